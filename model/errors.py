@@ -1,0 +1,31 @@
+"""The errors that Wordlens raises on purpose. Each message is a sentence that names the cause."""
+
+from collections.abc import Sequence
+
+
+class WordlensError(Exception):
+    """Base of every expected failure."""
+
+
+class InputError(WordlensError):
+    """What was typed, uploaded or asked for cannot be used."""
+
+
+class NotFoundError(WordlensError):
+    """No word, experiment or corpus goes by that name."""
+
+    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = list(suggestions)
+
+
+class ConflictError(WordlensError):
+    """The request would overwrite or change something that must stay."""
+
+
+class StorageError(WordlensError):
+    """A stored file cannot be read or written."""
+
+
+class UnavailableError(WordlensError):
+    """A model or data package is missing, or a queue is full. Trying later may work."""
