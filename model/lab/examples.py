@@ -1,0 +1,83 @@
+"""The built-in pairs, the `[big/small]` notation, and the filler prose."""
+
+import random
+import re
+import tomllib
+from pathlib import Path
+
+from ..errors import InputError, NotFoundError
+from .results import Pair
+
+HERE = Path(__file__).parent
+CHOICE = re.compile(r"\[([^\[\]/]*)/([^\[\]/]*)\]")
+
+PAIRS = tuple(
+    Pair(name=name, **fields)
+    for name, fields in tomllib.loads((HERE / "pairs.toml").read_text("utf-8")).items()
+)
+DEFAULT_PAIR = PAIRS[0]
+FILLER_SENTENCES = tuple((HERE / "filler.txt").read_text("utf-8").splitlines())
+
+HEADS_TEXTS = (
+    "The suitcase would not fit in the car because it was too big.",
+    "red fox blue owl green frog red fox blue owl green",
+    "When Mary and John went to the shop, John gave a drink to",
+    "The keys to the old cabinet in the hall",
+)
+ORDER_TEXT = HEADS_TEXTS[0]
+
+
+def find_pair(name: str) -> Pair:
+    for pair in PAIRS:
+        if pair.name == name:
+            return pair
+    raise NotFoundError(f"No built-in pair is named “{name[:100]}”.", [p.name for p in PAIRS])
+
+
+def deciding_words(pair: Pair) -> list[str]:
+    """The two words of the sentence's one `[big/small]`."""
+    choices = _choices(pair.sentence, "sentence")
+    if len(choices) != 1:
+        raise InputError(
+            "The sentence needs exactly one deciding word, written like [big/small]; "
+            f"it has {len(choices)}."
+        )
+    return choices[0]
+
+
+def prompts_of(pair: Pair, filler_words: int = 0) -> list[str]:
+    """The pair's two prompts, with filler between the sentence and the question if asked."""
+    deciding_words(pair)
+    _choices(pair.question, "question")
+    if not pair.question.strip():
+        raise InputError("The question is empty.")
+    between = f" {filler(filler_words)}" if filler_words else ""
+    answer = f"Answer: {pair.answer_start.strip()}".rstrip()  # a candidate brings its own space
+    sides = [(_choose(pair.sentence, side), _choose(pair.question, side)) for side in (1, 2)]
+    return [f"{sentence}{between}\nQuestion: {question}\n{answer}" for sentence, question in sides]
+
+
+def filler(words: int) -> str:
+    """That many words of model-written prose, ending in a full stop. Longer extends shorter."""
+    sentences = list(FILLER_SENTENCES)
+    shuffler = random.Random(0)
+    prose: list[str] = []
+    while len(prose) < words:
+        prose += " ".join(sentences).split()
+        shuffler.shuffle(sentences)  # models learn to copy a passage that repeats exactly
+    return " ".join(prose[:words]).rstrip(".,") + "." if words > 0 else ""
+
+
+def _choose(text: str, side: int) -> str:
+    return CHOICE.sub(lambda choice: choice[side].strip(), text).strip()
+
+
+def _choices(text: str, field: str) -> list[list[str]]:
+    if re.search(r"[\[\]]", CHOICE.sub("", text)):
+        raise InputError(
+            f"The {field} has brackets that are not two words with a slash, like [big/small]."
+        )
+    choices = [[word.strip() for word in choice] for choice in CHOICE.findall(text)]
+    if any(not first or not second or first == second for first, second in choices):
+        raise InputError(f"The {field}'s brackets need two different words, like [big/small].")
+    return choices

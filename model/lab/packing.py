@@ -1,0 +1,116 @@
+"""Many knock-outs in one sequence.
+
+Hiding a token changes nothing before it. So a pack holds the intact prompt once, then only the
+changed end of each variant, with a mask that lets each end see the intact start and itself. That
+halves the arithmetic, and does it in a few large products instead of many small ones.
+"""
+
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AttentionInterface
+
+from .models import LabModel
+
+# Plain softmax attention, with order taken only from `position_ids` and the mask. Each is tested.
+PACKABLE = {"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"}
+PACKED_ATTENTION = "wordlens_packed"
+
+
+@dataclass(frozen=True)
+class Batch:
+    logits: Tensor  # (variant, vocabulary), at the last position
+    # By layer, (head, key): what the last position attends to, if the first variant is intact.
+    attention: dict[int, Tensor]
+
+
+def can_pack(model: LabModel, length: int) -> bool:
+    # A custom mask replaces a sliding window too, so the prompt must fit inside the window.
+    window = getattr(model.config, "sliding_window", None) or length
+    return model.config.model_type in PACKABLE and length <= window
+
+
+def changed_positions(hidden: Set[int], length: int) -> list[int]:
+    """The positions to compute again. Hidden ones are not among them: nothing reads them."""
+    return [place for place in range(min(hidden, default=length), length) if place not in hidden]
+
+
+def run_packed(model: LabModel, ids: list[int], variants: list[Set[int]]) -> Batch:
+    length = len(ids)
+    starts = [min(hidden, default=length) for hidden in variants]
+    # For each place in the pack: its position in the prompt, its variant (-1 for the intact
+    # start), and how much of the intact start it may see.
+    places = [(position, -1, 0) for position in range(max(starts))]
+    last_places = []
+    for number, (hidden, start) in enumerate(zip(variants, starts, strict=True)):
+        places += [(position, number, start) for position in changed_positions(hidden, length)]
+        last_places.append(len(places) - 1 if hidden else length - 1)
+    position, owner, reach = model.tensor(places).T
+    own = (owner[:, None] == owner) & (position <= position[:, None])  # (query, key)
+    shared = (owner == -1) & (position < reach[:, None])
+    # The mask is added to the scores, so it cannot be boolean.
+    mask = torch.where(own | shared, 0.0, torch.finfo(torch.float32).min)
+
+    attention: dict[int, Tensor] = {}
+    wanted = model.tensor(last_places)
+    with model.running(PACKED_ATTENTION) as network, _last_feed_forward_only_at(network, wanted):
+        output = network(
+            model.tensor(ids)[position][None],
+            position_ids=position[None],
+            attention_mask=mask[None, None],
+            logits_to_keep=wanted,
+            use_cache=False,
+            intact_length=0 if variants[0] else length,
+            last_weights=attention,
+        )
+    return Batch(output.logits[0], attention)
+
+
+def _attend(
+    module: Any,
+    query: Tensor,  # (1, head, place, head width)
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor,
+    *,
+    scaling: float,
+    intact_length: int,
+    last_weights: dict[int, Tensor],
+    **_: Any,
+) -> tuple[Tensor, None]:
+    """Fused attention that also keeps the one row of weights that the experiment reports.
+
+    Forming a pack's whole matrices only to read that row would take a third of the time.
+    """
+    if intact_length:
+        keys = key[0, :, :intact_length].repeat_interleave(query.shape[1] // key.shape[1], dim=0)
+        scores = torch.einsum("hd,hkd->hk", query[0, :, intact_length - 1], keys)
+        last_weights[module.layer_idx] = (scores * scaling).softmax(-1)
+    mixed = torch.nn.functional.scaled_dot_product_attention(
+        query, key, value, mask, scale=scaling, enable_gqa=query.shape[1] != key.shape[1]
+    )
+    return mixed.transpose(1, 2).contiguous(), None
+
+
+AttentionInterface.register(PACKED_ATTENTION, _attend)
+
+
+@contextmanager
+def _last_feed_forward_only_at(network: Any, places: Tensor) -> Iterator[None]:
+    """Nothing attends to the last block's output, so only the places that predict need it."""
+    last = [module for path, module in network.named_modules() if path.endswith(".mlp")][-1]
+    whole: list[Tensor] = []
+
+    def narrow(_: Any, inputs: tuple[Tensor]) -> Tensor:
+        whole.append(inputs[0])
+        return inputs[0][:, places]
+
+    def widen(_: Any, __: Any, output: Tensor) -> Tensor:
+        return torch.zeros_like(whole.pop()).index_copy(1, places, output)
+
+    with last.register_forward_pre_hook(narrow), last.register_forward_hook(widen):
+        yield

@@ -1,0 +1,115 @@
+"""Tiny random models saved as folders, GPT-2, and plain transformers calls to compare with."""
+
+import functools
+
+import pytest
+import torch
+from tokenizers import ByteLevelBPETokenizer, processors
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
+
+from wordlens.model.errors import UnavailableError
+from wordlens.model.lab.catalogue import DEFAULT_MODEL, download
+from wordlens.model.lab.examples import FILLER_SENTENCES, PAIRS, prompts_of
+from wordlens.model.lab.models import load_model
+
+VOCABULARY = 1200
+SIZES = {
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 400,
+    "vocab_size": VOCABULARY,
+    "initializer_range": 0.2,  # large enough that every token moves the prediction
+    "bos_token_id": 0,
+    "eos_token_id": 0,
+}
+GROUPED = {"intermediate_size": 48, "num_key_value_heads": 2, "head_dim": 8}
+OWN_SIZES = {
+    "gpt2": {},
+    "bloom": {},
+    "bert": {"intermediate_size": 48},
+    "gpt_neox": {"intermediate_size": 48},
+    "opt": {"ffn_dim": 48, "word_embed_proj_dim": 32, "init_std": 0.2},
+    "qwen3_5_text": GROUPED
+    | {
+        "num_hidden_layers": 4,
+        "layer_types": ["linear_attention", "full_attention"] * 2,
+        "linear_key_head_dim": 8,
+        "linear_value_head_dim": 8,
+        "linear_num_key_heads": 2,
+        "linear_num_value_heads": 4,
+    },
+}
+
+
+@pytest.fixture(scope="session")
+def tiny_tokenizer():
+    """Byte-level like GPT-2's, but keen to add a start token, as many tokenizers are."""
+    tokenizer = ByteLevelBPETokenizer()
+    texts = [*FILLER_SENTENCES, *(prompt for pair in PAIRS for prompt in prompts_of(pair))]
+    tokenizer.train_from_iterator(
+        texts, VOCABULARY - 8, special_tokens=["<s>"], show_progress=False
+    )
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 0)])
+    return PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer, bos_token="<s>")
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory, tiny_tokenizer):
+    @functools.cache
+    def save(model_type, **changes):
+        sizes = SIZES | OWN_SIZES.get(model_type, GROUPED) | changes
+        folder = tmp_path_factory.mktemp(model_type)
+        with torch.random.fork_rng():
+            torch.manual_seed(0)
+            network = AutoModelForCausalLM.from_config(AutoConfig.for_model(model_type, **sizes))
+        network.save_pretrained(folder)
+        tiny_tokenizer.save_pretrained(folder)
+        return str(folder)
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_folder):
+    return functools.cache(lambda *kind, **changes: load_model(tiny_folder(*kind, **changes)))
+
+
+@pytest.fixture(params=["gpt2", "llama", "qwen3_5_text"])
+def model(request, tiny):
+    """A model with a position table, a rotary one, and a hybrid."""
+    return tiny(request.param)
+
+
+@pytest.fixture(scope="session")
+def gpt2():
+    try:
+        download(DEFAULT_MODEL)
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    return load_model(DEFAULT_MODEL)
+
+
+class Plain:
+    """A second copy of a model, used as transformers' own documentation would."""
+
+    def __init__(self, folder):
+        self.tokenizer = AutoTokenizer.from_pretrained(folder)
+        self.network = AutoModelForCausalLM.from_pretrained(folder, attn_implementation="eager")
+        self.network.requires_grad_(False)
+
+    def ids(self, text):
+        return self.tokenizer.encode(text, add_special_tokens=False)
+
+    def run(self, text, **options):
+        return self.network(torch.tensor([self.ids(text)]), **options)
+
+    def contrast(self, text, candidates, **options):
+        log_probabilities = self.run(text, **options).logits[0, -1].log_softmax(-1)
+        x, y = (self.ids(f" {candidate}")[0] for candidate in candidates)
+        return float(log_probabilities[x] - log_probabilities[y])
+
+
+@pytest.fixture(scope="session")
+def plain():
+    return functools.cache(lambda model: Plain(model.name))

@@ -1,0 +1,136 @@
+import json
+import re
+
+import pytest
+import torch
+from transformers import AutoConfig, AutoModel
+
+from wordlens.model.errors import InputError
+from wordlens.model.lab import anatomy
+from wordlens.model.lab.anatomy import BASE_2017, config_of, describe, parse_config, path_table
+from wordlens.model.lab.catalogue import BUILT_IN_MODELS, is_downloaded, read_config
+
+SMALL = {
+    "hidden_size": 8,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 16,
+}
+ATTENTION = re.compile(r"\.(attn|self_attn|linear_attn|attention|self_attention)\.")
+FEED_FORWARD = re.compile(r"\.(mlp|fc1|fc2)\.")
+UNUSUAL = {"qwen2_moe": {"decoder_sparse_step": 2, "mlp_only_layers": [3]}}
+
+
+def weights_in(layer, half):
+    """Matrices only, leaving out biases and rates that happen to be stored with several axes."""
+    return sum(
+        weights.numel()
+        for name, weights in layer.named_parameters(prefix="layer")
+        if half.search(name) and weights.ndim > 1 and not name.endswith(("bias", "A_log"))
+    )
+
+
+@pytest.mark.parametrize("model_type", sorted(anatomy.CHECKED_TYPES))
+def test_counts_equal_the_weights_that_transformers_builds(model_type):
+    config = AutoConfig.for_model(model_type, **UNUSUAL.get(model_type, {}))
+    result = describe(json.loads(config.to_json_string(use_diff=False)))
+    config.num_hidden_layers = depth = min(config.num_hidden_layers, 5)
+    with torch.device("meta"):  # shapes without memory, so the sizes can be the real ones
+        network = AutoModel.from_config(config)
+    blocks = next(m for m in network.modules() if isinstance(m, torch.nn.ModuleList))
+    assert [(layer.attention, layer.feed_forward) for layer in result.layers[:depth]] == [
+        (weights_in(block, ATTENTION), weights_in(block, FEED_FORWARD)) for block in blocks[:depth]
+    ]
+    assert result.embedding == network.get_input_embeddings().weight.numel()
+    assert result.notes == []
+
+
+def test_counts_equal_those_of_a_saved_model(model):
+    result = describe(config_of(model.name))
+    assert result.attention == weights_in(model.network, ATTENTION)
+    assert result.feed_forward == result.feed_forward_active
+    assert result.feed_forward == weights_in(model.network, FEED_FORWARD)
+
+
+def test_the_2017_block():
+    layer = describe(config_of(BASE_2017)).layers[0]
+    assert (layer.attention, layer.feed_forward) == (1_048_576, 2_097_152)
+
+
+@pytest.mark.parametrize("name", [model.name for model in BUILT_IN_MODELS])
+def test_shipped_facts_equal_the_real_config(name):
+    assert describe(config_of(name)).notes == []
+    if is_downloaded(name):
+        assert describe(config_of(name)) == describe(read_config(name))
+
+
+def test_a_token_passes_through_only_its_chosen_experts():
+    layer = describe(SMALL | {"num_experts": 10, "num_experts_per_tok": 2}).layers[0]
+    router, expert = 8 * 10, 2 * 8 * 16
+    assert layer.feed_forward == router + 10 * expert
+    assert layer.feed_forward_active == router + 2 * expert
+
+
+def test_a_nested_hybrid_has_one_full_layer_in_four():
+    result = describe(AutoConfig.for_model("qwen3_5").to_dict())
+    assert [layer.kind for layer in result.layers] == ["linear", "linear", "linear", "full"] * 8
+    assert "Only the language model" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "kinds"),
+    [
+        ({"model_type": "qwen3_next", "full_attention_interval": 2}, ["linear", "full"]),
+        ({"linear_attn_config": {"kda_layers": [2]}}, ["full", "linear"]),
+        ({"sliding_window": 4}, ["sliding", "sliding"]),
+        ({"sliding_window": 4, "use_sliding_window": False}, ["full", "full"]),
+        ({"sliding_window": 4, "model_type": "gemma2"}, ["sliding", "full"]),
+        ({"index_topk": 4}, ["sparse", "sparse"]),
+        ({"compress_ratios": [0, 4, 0]}, ["sliding", "compressed"]),
+    ],
+)
+def test_layer_types_that_are_implied(fields, kinds):
+    assert [layer.kind for layer in describe(SMALL | fields).layers] == kinds
+
+
+def test_what_is_unknown_is_said_and_not_counted():
+    result = describe(SMALL | {"layer_types": ["wormhole", "linear_attention"]})
+    assert result.unknown_layer_types == ["wormhole"]
+    assert (result.attention, result.feed_forward) == (None, 512)
+    for cause in ("“wormhole”", "“linear_num_heads”", "has not been checked"):
+        assert any(cause in note for note in result.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" ", "empty"),
+        ('{\n"a": }', "line 2"),
+        ("[1]", "JSON object"),
+        ("[" * 100_000, "nested too deeply"),
+        (" " * 200_001, "limit is 200,000"),
+        ("{}", "no “hidden_size”"),
+        (json.dumps(SMALL | {"hidden_size": "8"}), "whole number"),
+        (json.dumps(SMALL | {"num_attention_heads": -1}), "whole number"),
+        (json.dumps(SMALL | {"num_hidden_layers": 10**8}), "limit is 1,000"),
+        (json.dumps(SMALL | {"layer_types": "full"}), "must be a list"),
+        (json.dumps(SMALL | {"layer_types": ["conv"]}), "lists 1 layers"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_paste_is_explained(text, cause):
+    with pytest.raises(InputError, match=cause):
+        describe(parse_config(text))
+
+
+def test_a_paste_may_start_with_a_byte_order_mark():
+    assert parse_config("\ufeff" + json.dumps(SMALL)) == SMALL
+
+
+def test_paths_and_work():
+    rows = path_table(125, width=10, kernel=5, window=50)
+    assert [row.path for row in rows] == [1, 125, 3, 3]
+    assert [row.work for row in rows] == [156_250, 12_500, 62_500, 62_500]
+    assert [row.path for row in path_table(2)] == [1, 2, 1, 1]
+    with pytest.raises(InputError, match="from 2"):
+        path_table(1)

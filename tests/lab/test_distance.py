@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import pytest
+
+from wordlens.model.lab.distance import distance_steps
+from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
+from wordlens.model.lab.steps import finish
+
+
+@pytest.fixture
+def small_slices(monkeypatch):
+    monkeypatch.setattr("wordlens.model.lab.models.LARGEST_SLICE", 50)
+
+
+def assert_equals_whole_passes(result, plain):
+    for point in result.points:
+        prompts = prompts_of(DEFAULT_PAIR, point.filler_words)
+        x, y = (plain.contrast(prompt, DEFAULT_PAIR.candidates) for prompt in prompts)
+        assert point.contrasts == pytest.approx([x, y], abs=1e-3)
+        assert point.swing == pytest.approx(x - y, abs=1e-3)
+        assert point.right == (x > 0 > y)
+
+
+def test_the_sweep_equals_whole_passes_and_ends_at_the_context(model, plain, small_slices):
+    result = finish(distance_steps(model, DEFAULT_PAIR))
+    assert [point.filler_words for point in result.points] == result.planned
+    assert result.planned[:-1] == [0, 32, 128]
+    one_more = max(
+        len(plain(model).ids(p)) for p in prompts_of(DEFAULT_PAIR, result.planned[-1] + 1)
+    )
+    assert result.points[-1].tokens <= result.context < one_more
+    assert_equals_whole_passes(result, plain(model))
+
+
+def test_a_sliding_window_survives_being_read_in_slices(tiny, plain, small_slices):
+    model = tiny("mistral", sliding_window=40)
+    assert_equals_whole_passes(finish(distance_steps(model, DEFAULT_PAIR, 128)), plain(model))
+
+
+def test_points_appear_one_by_one_between_small_slices_of_shared_work(tiny, small_slices):
+    model, read, results = tiny("llama"), [0], []
+    table = model.network.get_input_embeddings()
+    with table.register_forward_pre_hook(lambda _, ids: read.append(read.pop() + ids[0].numel())):
+        for step in distance_steps(model, DEFAULT_PAIR):
+            read.append(0)
+            results += [step] if step else []
+    assert [len(result.points) for result in results] == [0, 1, 2, 3, 4]
+    assert max(read) <= 50
+    assert sum(read) < 0.7 * 2 * sum(point.tokens for point in results[-1].points)
+
+
+def test_filler_that_names_a_candidate_is_reported(tiny):
+    pair = replace(DEFAULT_PAIR, candidates=["Sun", "car"])
+    assert next(distance_steps(tiny("gpt2"), pair)).words_in_filler == ["Sun"]
+
+
+def test_gpt2_starts_from_the_plain_pair(gpt2):
+    points = finish(distance_steps(gpt2, DEFAULT_PAIR, most_words=32)).points
+    assert points[0].contrasts == pytest.approx([2.694, 3.059], abs=1e-3)
+    assert [(point.filler_words, point.right) for point in points] == [(0, False), (32, False)]

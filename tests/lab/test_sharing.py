@@ -1,0 +1,116 @@
+"""One model serves everyone: no experiment may leave a trace on it."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
+
+import pytest
+import torch
+from pydantic import TypeAdapter
+
+from wordlens.model.errors import InputError
+from wordlens.model.lab import anatomy
+from wordlens.model.lab.distance import distance_steps
+from wordlens.model.lab.examples import PAIRS, prompts_of
+from wordlens.model.lab.heads import run_heads
+from wordlens.model.lab.knockout import hide_tokens, knockout_steps, run_knockout
+from wordlens.model.lab.order import run_order
+from wordlens.model.lab.pairs import compare_prompts, run_pair, scoreboard_steps
+from wordlens.model.lab.steps import finish
+
+EXPERIMENTS = {
+    "heads": lambda model, pair: run_heads(model, pair.sentence)[0],
+    "pair": run_pair,
+    "prompts": lambda model, pair: compare_prompts(model, prompts_of(pair), ["car", "the"]),
+    "scoreboard": lambda model, pair: finish(scoreboard_steps(model, [pair])),
+    "knockout": lambda model, pair: run_knockout(model, pair.sentence, ["car", "the"]),
+    "hiding": lambda model, pair: hide_tokens(model, pair.sentence, ["car", "the"], [1, 3]),
+    "order": lambda model, pair: run_order(model, pair.sentence),
+    "distance": lambda model, pair: finish(distance_steps(model, pair, most_words=32)),
+}
+
+
+def state_of(model):
+    run_heads(model, "a")  # transformers adds its own recording hooks on first use
+    network = model.network
+    return (
+        network.config.to_json_string(),
+        network.config._attn_implementation,
+        [(len(m._forward_hooks), len(m._forward_pre_hooks), m.training) for m in network.modules()],
+        [weights.numpy().tobytes() for weights in network.state_dict().values()],
+        model.tokenizer.backend_tokenizer.to_str(),
+        torch.is_grad_enabled(),
+        torch.is_inference_mode_enabled(),
+    )
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_results_survive_json(tiny, name):
+    result = EXPERIMENTS[name](tiny("gpt2"), PAIRS[0])
+    adapter = TypeAdapter(type(result))
+    assert adapter.validate_json(adapter.dump_json(result)) == result
+
+
+def test_anatomy_survives_json():
+    for result in (anatomy.describe(anatomy.config_of(anatomy.BASE_2017)), *anatomy.path_table(9)):
+        adapter = TypeAdapter(type(result))
+        assert adapter.validate_json(adapter.dump_json(result)) == result
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_leaves_no_trace_even_if_it_fails(tiny, name):
+    model = tiny("gpt2")
+    before = state_of(model)
+    EXPERIMENTS[name](model, PAIRS[0])
+    last_step = model.network.transformer.ln_f
+    with last_step.register_forward_hook(lambda *_: 1 / 0), pytest.raises(ZeroDivisionError):
+        EXPERIMENTS[name](model, PAIRS[0])
+    assert state_of(model) == before
+
+
+def test_generators_stepped_in_turn_equal_their_solo_runs(model):
+    def start():
+        return [
+            distance_steps(model, PAIRS[0], most_words=32),
+            knockout_steps(model, prompts_of(PAIRS[1])[0], ["car", "the"]),
+            scoreboard_steps(model, PAIRS[:3]),
+        ]
+
+    before, solo, turns = state_of(model), [list(steps) for steps in start()], []
+    with ThreadPoolExecutor(1) as other_thread:
+        for turn in zip_longest(*start()):
+            turns.append(turn)
+            assert state_of(model) == before
+            assert other_thread.submit(model.lock.acquire, blocking=False).result()
+            other_thread.submit(model.lock.release).result()
+    assert turns == list(zip_longest(*solo))
+
+
+def test_thirty_requests_at_once_equal_their_solo_runs_while_one_fails(tiny):
+    model, experiments = tiny("gpt2"), list(EXPERIMENTS.values())
+    pairs = [pair for pair in PAIRS if run_pair(model, pair).first_token]
+    requests = [(experiments[i % 8], pairs[i % len(pairs)]) for i in range(30)]
+    solo = [experiment(model, pair) for experiment, pair in requests]
+    (poison,) = model.tokenizer.encode("~", add_special_tokens=False)
+
+    def fail_on_poison(_, inputs):
+        if poison in inputs[0]:
+            raise InputError("Poisoned midway.")
+
+    table = model.network.get_input_embeddings()
+    with table.register_forward_pre_hook(fail_on_poison), ThreadPoolExecutor(31) as pool:
+        futures = [pool.submit(experiment, model, pair) for experiment, pair in requests[:15]]
+        failing = pool.submit(run_knockout, model, "the ~ car", ["car", "the"])
+        futures += [pool.submit(experiment, model, pair) for experiment, pair in requests[15:]]
+    assert [future.result() for future in futures] == solo
+    assert isinstance(failing.exception(), InputError)
+
+
+def test_the_light_modules_need_neither_torch_nor_transformers():
+    code = (
+        "import sys; from wordlens.model.lab import anatomy, catalogue, examples, results, steps;"
+        "catalogue.is_downloaded(catalogue.DEFAULT_MODEL);"
+        "print({'torch', 'transformers'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from wordlens.model.errors import InputError
+from wordlens.model.lab.embeddings import word_embeddings
+from wordlens.model.lab.tokens import encode, encode_candidates, encode_prompt, token_text
+
+
+def test_characters_split_over_tokens_are_readable_and_marked(gpt2):
+    tokens = encode(gpt2, "naïve 猫 🙂").tokens
+    assert tokens == ["na", "ïve", " 猫 (1/3)", "猫 (2/3)", "猫 (3/3)", " 🙂"]
+
+
+def test_no_start_token_even_where_the_tokenizer_would_add_one(tiny):
+    model = tiny("llama")
+    encoded = encode(model, "Hello")
+    assert model.tokenizer.encode("Hello") == [0, *encoded.ids]
+    assert "".join(encoded.tokens) == "Hello"
+
+
+@pytest.mark.parametrize("text", ["<b>x</b> %{z} {{7*7}}", "  two\n\nlines\t ", "<|endoftext|> a"])
+def test_tokens_spell_the_text_as_typed(gpt2, text):
+    assert "".join(encode(gpt2, text).tokens) == text
+
+
+def test_no_token_on_its_own_is_unreadable(tiny):
+    model = tiny("gpt2")
+    texts = [token_text(model, token) for token in range(model.config.vocab_size)]
+    assert not any("Ġ" in text or "\ufffd" in text for text in texts)
+    assert {" the", "\\xe7 (part of a character)", "(unused token 1199)"} <= set(texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "empty"), (" \n", "empty"), ("x" * 5000, "limit here is 128"), ("a\ud800", "broken")],
+    ids=["empty", "blank", "long", "surrogate"],
+)
+def test_unusable_text_is_refused(tiny, text, cause):
+    with pytest.raises(InputError, match=cause):
+        encode_prompt(tiny("gpt2"), text)
+
+
+def test_a_leading_space_makes_no_new_candidate(gpt2):
+    bare, spaced = (encode_candidates(gpt2, [jar, "councilmen"]) for jar in ("jar", " jar"))
+    assert bare == spaced
+    assert [candidate.tokens for candidate in bare.shown()] == [[" jar"], [" council", "men"]]
+
+
+@pytest.mark.parametrize(
+    ("candidates", "cause"),
+    [
+        (["jar", " jar"], "the same"),
+        (["council", "councilmen"], "same token, “ council”"),
+        (["jar"], "exactly two"),
+        (["jar", " "], "empty"),
+        (["jar", "lid " * 17], "16 tokens"),
+    ],
+)
+def test_unusable_candidates_are_refused(gpt2, candidates, cause):
+    with pytest.raises(InputError, match=cause):
+        encode_candidates(gpt2, candidates)
+
+
+def test_embeddings_are_the_rows_of_single_token_words(model, plain):
+    found = word_embeddings(model, ["the", "zzyzx", "", "because"])
+    table = plain(model).network.get_input_embeddings().weight.numpy()
+    assert found.words == ["the", "because"]
+    assert found.vectors.dtype == np.float32
+    np.testing.assert_array_equal(found.vectors, table[plain(model).ids(" the because")])
+    assert found.table_shape == table.shape
+    assert found.table_std == pytest.approx(table.std(), rel=1e-3)
+    assert word_embeddings(model, ["zzyzx"]).vectors.shape == (0, 32)
