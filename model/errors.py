@@ -6,6 +6,9 @@ from collections.abc import Sequence
 class WordlensError(Exception):
     """Base of every expected failure."""
 
+    field: str | None = None
+    """Which of several inputs was the cause, where the caller has said."""
+
 
 class InputError(WordlensError):
     """What was typed, uploaded or asked for cannot be used."""

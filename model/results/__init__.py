@@ -1,0 +1,1 @@
+"""Result objects: what a page shows and its JSON twin returns."""

@@ -1,0 +1,72 @@
+"""Scripts and styles: compressed once, and fetched once."""
+
+import gzip
+import hashlib
+import mimetypes
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+
+from ..model.errors import NotFoundError
+
+STATIC = Path(__file__).resolve().parent.parent / "static"
+
+router = APIRouter(include_in_schema=False)
+
+
+def _in_package(package: str, path: str) -> Path:
+    spec = find_spec(package)
+    assert spec and spec.submodule_search_locations, f"{package} is not installed"
+    return Path(spec.submodule_search_locations[0]) / path
+
+
+FILES = {
+    "htmx.min.js": _in_package("js_lib_htmx", "static/htmx/htmx.min.js"),
+    "plotly.min.js": _in_package("plotly", "package_data/plotly.min.js"),
+    **{file.name: file for file in sorted(STATIC.glob("*.*"))},
+}
+STYLESHEETS = [name for name in FILES if name.endswith(".css")]
+
+# Part of every asset's address, so that browsers may keep each one for good.
+VERSION = hashlib.sha256(
+    repr([(file.stat().st_size, file.stat().st_mtime) for file in FILES.values()]).encode()
+).hexdigest()[:10]
+
+
+@dataclass(frozen=True)
+class Compressed:
+    """A body that is sent many times, and so is worth compressing only once."""
+
+    body: bytes
+    media_type: str | None
+
+    @classmethod
+    def of(cls, content: bytes, media_type: str | None) -> "Compressed":
+        return cls(gzip.compress(content, compresslevel=6, mtime=0), media_type)
+
+    def response(self, request: Request, cache_control: str = "no-cache") -> Response:
+        # The last eight bytes of a gzip stream are the content's checksum and length.
+        tag = f'W/"{self.body[-8:].hex()}"'
+        headers = {"Cache-Control": cache_control, "ETag": tag, "Vary": "Accept-Encoding"}
+        if request.headers.get("if-none-match") == tag:
+            return Response(status_code=304, headers=headers)
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(gzip.decompress(self.body), 200, headers, self.media_type)
+        return Response(self.body, 200, headers | {"Content-Encoding": "gzip"}, self.media_type)
+
+
+@cache
+def compressed(name: str) -> Compressed:
+    # Windows' registry can call a script plain text, and browsers then refuse to run it.
+    media_type = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
+    return Compressed.of(FILES[name].read_bytes(), media_type)
+
+
+@router.get("/static/{version}/{name}")
+def asset(request: Request, version: str, name: str) -> Response:
+    if name not in FILES:
+        raise NotFoundError(f"There is no file “{name[:80]}”.")
+    return compressed(name).response(request, "public, max-age=31536000, immutable")

@@ -1,0 +1,101 @@
+"""The `wordlens` command. Each command imports what it needs, so that none waits for another's."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from ..model.errors import WordlensError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "wordlens",
+        description="Watch a language model discover word classes, beside its control. "
+        "With no command, serves the app and opens a browser.",
+    )
+    parser.add_argument("--version", action="version", version=version("wordlens"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, home: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        if home:
+            sub.add_argument("--home", type=Path, metavar="DIR", help="where your work is kept")
+        return sub
+
+    serve = command("serve", "Serve the app.")
+    serve.add_argument("--host", help="the address to listen on (default 127.0.0.1)")
+    serve.add_argument("--port", type=int, default=8000, help="default 8000; 0 takes a free one")
+    serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    serve.add_argument("--classroom", action="store_true", help="let phones on the LAN join")
+    serve.add_argument("--public-url", metavar="URL", help="the address that visitors use")
+    serve.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="another host name"
+    )
+    serve.add_argument(
+        "--model", action="append", default=[], help="add a Hugging Face name or folder to the lab"
+    )
+    serve.add_argument("--device", default="cpu", help="where the lab's models run, such as cuda")
+
+    train = command("train", "Train a real run and its shuffled control.")
+    train.add_argument("files", nargs="*", type=Path, metavar="FILE", help="plain text files")
+    train.add_argument("--name", required=True, help="the new experiment's name")
+    train.add_argument("--corpus", help="novels (the default), moby-dick or a Gutenberg text")
+    train.add_argument("--recipe", default="quick", help="quick (the default), tuned or reference")
+    train.add_argument("--steps", type=int, metavar="N", help="instead of the recipe's")
+    train.add_argument("--dim", type=int, metavar="N", help="numbers a word (default 64)")
+    train.add_argument("--seed", type=int, default=0, metavar="N", help="default 0")
+    train.add_argument(
+        "--seeds", type=int, default=1, metavar="N", help="train N seeds, and report their spread"
+    )
+    train.add_argument("--labels", type=Path, metavar="FILE", help="a word,class file")
+
+    report = command("report", "Print an experiment's figures.")
+    report.add_argument("name", metavar="NAME")
+    report.add_argument("--json", action="store_true", help="as /api/experiments/NAME gives them")
+    report.add_argument("--label-set", metavar="SET", help="default word-class")
+
+    label = command("label", "Add a word,class file to an experiment's corpus.")
+    label.add_argument("name", metavar="NAME")
+    label.add_argument("file", type=Path, metavar="FILE")
+
+    export = command("export", "Write an experiment's vectors or figures.")
+    export.add_argument("name", metavar="NAME")
+    export.add_argument(
+        "--format", required=True, choices=("projector", "word2vec", "csv", "figures")
+    )
+    export.add_argument("--out", required=True, type=Path, metavar="DIR")
+    export.add_argument("--run", default="real", choices=("real", "shuffled"))
+    export.add_argument("--label-set", metavar="SET", help="default word-class")
+
+    fetch = command("fetch", "Download NLTK's data and the lab's models.", home=False)
+    fetch.add_argument("models", nargs="*", metavar="MODEL", help="default GPT-2")
+    fetch.add_argument("--no-models", action="store_true", help="only NLTK's data")
+
+    check = command("check", "Say whether this machine is ready for an offline lesson.")
+    check.add_argument("--port", type=int, default=8000, help="the port that you will serve on")
+
+    rebuild = command("rebuild", "Make the shipped artifacts again.", home=False)
+    rebuild.add_argument(
+        "parts", nargs="*", metavar="PART", help="corpora, reference, tuned, umap, evidence or lab"
+    )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if not given or (given[0].startswith("--") and given[0] not in ("--help", "--version")):
+        given.insert(0, "serve")
+    options = build_parser().parse_args(given)
+
+    from . import commands
+
+    try:
+        return getattr(commands, options.command)(options) or 0
+    except WordlensError as error:
+        print(f"wordlens: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nwordlens: stopped.", file=sys.stderr)
+        return 130

@@ -1,0 +1,96 @@
+"""What each command of `cli.py` does."""
+
+from argparse import Namespace
+
+from pydantic_core import to_json
+
+from ..model.catalogue import corpus_name
+from ..model.errors import InputError, StorageError
+from ..model.label_file import read_label_table
+from ..model.library import Library
+from ..model.order import Order, check_documents
+from ..model.reading import read_documents
+from ..model.recipes import check_seed, choose_recipe
+from ..model.results.summary import summarise
+from .settings import Settings
+from .terminal import progress_bar, report_text
+
+
+def serve(options: Namespace) -> None:
+    from .server import run
+
+    settings = Settings(
+        home=options.home,
+        host=options.host or ("0.0.0.0" if options.classroom else "127.0.0.1"),
+        port=options.port,
+        public_url=options.public_url,
+        allowed_hosts=tuple(options.allow_host),
+        classroom=options.classroom,
+        models=tuple(options.model),
+        device=options.device,
+    )
+    run(settings, open_browser=not options.no_browser)
+
+
+def train(options: Namespace) -> None:
+    library = Library(options.home)
+    name = library.free_name(options.name)
+    recipe = choose_recipe(options.recipe, options.steps, options.dim)
+    check_seed(options.seed, options.seeds)
+    if options.files and options.corpus:
+        raise InputError("Give either files or --corpus, not both.")
+    documents = read_documents(*options.files)
+    if documents:
+        check_documents(documents)
+    text = documents or corpus_name(options.corpus or "novels")
+    table = read_label_table(*read_documents(options.labels)) if options.labels else None
+
+    with progress_bar() as bar:
+        Order(name, text, recipe, options.seed, table, options.seeds).carry_out(library, bar)
+
+    experiment = library.open(name)
+    print(report_text(summarise(experiment, library.labels(experiment))))
+    if table and (own := table.for_corpus(experiment.corpus)).hash != next(
+        iter(experiment.known_scores)
+    ):
+        print(f"\n{report_text(summarise(experiment, own))}")
+
+
+def report(options: Namespace) -> None:
+    library = Library(options.home)
+    experiment = library.open(options.name)
+    summary = summarise(experiment, library.labels(experiment, options.label_set))
+    print(
+        to_json(summary, indent=2, ensure_ascii=True).decode()
+        if options.json
+        else report_text(summary)
+    )
+
+
+def label(options: Namespace) -> None:
+    library = Library(options.home)
+    experiment = library.open(options.name)
+    added = library.add_labels(experiment.corpus, read_label_table(*read_documents(options.file)))
+    print(report_text(summarise(experiment, added)))
+
+
+def export(options: Namespace) -> None:
+    from .exports import export_files
+
+    library = Library(options.home)
+    experiment = library.open(options.name)
+    labels = library.labels(experiment, options.label_set)
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+        for name, content in export_files(experiment, labels, options.format, options.run).items():
+            (options.out / name).write_bytes(content)
+            print(options.out / name)
+    except OSError as error:
+        raise StorageError(f"Cannot write to “{options.out}”: {error.strerror}.") from error
+
+
+def rebuild(options: Namespace) -> None:
+    from ..model.rebuild import rebuild as rebuild_parts
+
+    with progress_bar() as bar:
+        rebuild_parts(options.parts, bar)

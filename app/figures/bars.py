@@ -1,0 +1,71 @@
+"""Figures by class."""
+
+from collections.abc import Sequence
+
+from ...model.experiment import RunName
+from ...model.labels import class_name
+from ...model.results.probe import Probe
+from ...model.results.summary import LabelSummary
+from .figure import Figure, chance_ticks, named_ticks, share_axis
+from .style import Palette
+
+
+def class_bars(
+    id: str,
+    title: str,
+    classes: Sequence[tuple[str, int, float, float]],
+    measure: str,
+    palette: Palette,
+) -> Figure:
+    """One bar for each (class, words, share, chance)."""
+    labels, sizes, shares, chances = zip(*classes, strict=True)
+    places = list(range(len(labels)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "name": measure,
+        "x": shares,
+        "y": places,
+        "width": 0.55,
+        "marker": {"color": [palette(label).colour for label in labels]},
+        "hovertemplate": "%{x}<extra></extra>",
+    }
+    names = [f"{class_name(label)} ({size:,})" for label, size in zip(labels, sizes, strict=True)]
+    values = [
+        {"x": max(share, level), "y": place, "text": f"{share:.0%}", "xanchor": "left", "xshift": 5}
+        for place, share, level in zip(places, shares, chances, strict=True)
+    ]
+    layout = {
+        "xaxis": share_axis(1.14, dtick=0.25),
+        "yaxis": named_ticks(names) | {"range": [len(labels) - 0.5, -0.5]},
+        "annotations": values,
+        "hovermode": "closest",
+    }
+    data = [bars, chance_ticks(places, chances, across=True)]
+    return Figure(id, title, ("series", "share", "class"), data, layout)
+
+
+def probe_bars(probe: Probe, palette: Palette) -> dict[RunName, Figure]:
+    return {
+        run: class_bars(
+            f"probe-{run}",
+            f"Probe accuracy for each class, {run} run, with chance",
+            [(it.name, it.words, it.accuracy, it.chance) for it in its.classes],
+            "accuracy",
+            palette,
+        )
+        for run, its in probe.runs.items()
+    }
+
+
+def neighbour_bars(labels: LabelSummary, palette: Palette) -> dict[RunName, Figure]:
+    return {
+        run: class_bars(
+            f"neighbours-{run}",
+            f"Neighbours of the same class, for each class, {run} run, with chance",
+            [(it.name, it.words, it.neighbours[run], it.chance) for it in labels.classes],
+            "neighbours",
+            palette,
+        )
+        for run in labels.classes[0].neighbours
+    }

@@ -1,0 +1,64 @@
+"""A figure, and the pieces that most figures are made of."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from ...model.experiment import RunName
+from .style import MUTED, RUN_COLOURS, RUN_DASHES
+
+Spec = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Figure:
+    id: str
+    title: str
+    """Read out in place of the picture, and printed on a saved copy."""
+    columns: tuple[str, str, str]
+    """Headings for the table of its numbers: the series, x and y; or the row, column and value."""
+    data: list[Spec]
+    layout: Spec = field(default_factory=dict)
+
+    @property
+    def attribute(self) -> Markup:
+        """As JSON, safe between single quotes. Escaping every double quote would double its size."""
+        text = to_json(self, inf_nan_mode="null").decode()
+        return Markup(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;"))
+
+
+def literal(text: str) -> str:
+    """Text that Plotly shows as it is. It would act on tags, and on %{…} in hover text."""
+    return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def named_ticks(names: Sequence[str]) -> Spec:
+    """An axis of whole positions. Plotly would merge categories that have the same name."""
+    ticks = [literal(name) for name in names]
+    return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False}
+
+
+def run_line(run: RunName, x: Sequence[float], y: Sequence[float], **more: Any) -> Spec:
+    line = {"color": RUN_COLOURS[run], "dash": RUN_DASHES[run], "width": 2.5}
+    return {"name": run, "x": list(x), "y": list(y), "mode": "lines", "line": line} | more
+
+
+def chance_line(x: Sequence[float], y: Sequence[float], name: str = "chance") -> Spec:
+    line = {"color": MUTED, "dash": "2px,3px", "width": 1.5}
+    return {"name": name, "x": list(x), "y": list(y), "mode": "lines", "line": line}
+
+
+def chance_ticks(places: Sequence[float], levels: Sequence[float], across: bool = False) -> Spec:
+    """A short stroke at each bar's chance level. `across` is for bars that lie flat."""
+    x, y = (levels, places) if across else (places, levels)
+    shape = "line-ns-open" if across else "line-ew-open"
+    marker = {"symbol": shape, "size": 22, "color": "var(--ink)", "line": {"width": 2.5}}
+    return {"name": "chance", "x": list(x), "y": list(y), "mode": "markers", "marker": marker}
+
+
+def share_axis(top: float = 1.03, **more: Any) -> Spec:
+    return {"range": [0, top], "tickformat": ".0%", "hoverformat": ".1%"} | more

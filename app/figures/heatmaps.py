@@ -1,0 +1,61 @@
+"""Attention weights as a grid."""
+
+from collections.abc import Sequence
+
+from ...model.experiment import RunName
+from ...model.results.attention import Attention
+from .figure import Figure, named_ticks
+from .style import HEAT, INK
+
+MOST_TICKS = 32
+
+
+def heatmap(
+    id: str, title: str, tokens: Sequence[str], weights: Sequence[Sequence[float]], row: int
+) -> Figure:
+    """Rows attend to columns. Masked cells are left blank, so that they differ from zero."""
+    size = len(tokens)
+    cells = [
+        [round(weight, 4) for weight in its[: query + 1]] + [None] * (size - query - 1)
+        for query, its in enumerate(weights)
+    ]
+    gap = 2 if size <= 24 else 0
+    trace = {
+        "type": "heatmap",
+        "z": cells,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": HEAT,
+        "xgap": gap,
+        "ygap": gap,
+        "hoverongaps": False,
+        "hovertemplate": "%{y} → %{x}: <b>%{z:.1%}</b><extra></extra>",
+        "colorbar": {"thickness": 9, "len": 0.5, "y": 1, "yanchor": "top", "outlinewidth": 0}
+        | {"tickformat": ".0%", "dtick": 0.5, "x": 0.94},
+    }
+    # Hover text takes its words from the ticks, so a long sentence keeps all and shrinks them.
+    ticks = named_ticks(tokens) | {"constrain": "domain", "fixedrange": size <= MOST_TICKS}
+    if size > 16:
+        ticks["tickfont"] = {"size": max(4, min(13, 330 // size))}
+    outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+    layout = {
+        "xaxis": ticks | {"range": [-0.55, size - 0.45], "tickangle": -45 if size <= 24 else -90},
+        "yaxis": ticks | {"range": [size - 0.45, -0.55]},
+        "shapes": [outline | {"type": "rect", "line": {"color": INK, "width": 2}}],
+        "hovermode": "closest",
+    }
+    return Figure(id, title, ("word", "attends to", "weight"), [trace], layout)
+
+
+def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
+    tokens = [token.text if token.known else f"{token.text} (?)" for token in attention.tokens]
+    return {
+        run: heatmap(
+            f"heatmap-{run}",
+            f"Attention weights, {run} run",
+            tokens,
+            its.weights,
+            attention.position,
+        )
+        for run, its in attention.runs.items()
+    }

@@ -1,0 +1,70 @@
+"""Word maps."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ...model.experiment import RunName
+from ...model.labels import class_name
+from ...model.results.maps import WordMap
+from .figure import Figure, literal
+from .style import Palette
+
+
+def scatter_map(
+    id: str,
+    title: str,
+    words: Sequence[str],
+    classes: Sequence[str | None],
+    x: Sequence[float],
+    y: Sequence[float],
+    reach: float,
+    palette: Palette,
+) -> Figure:
+    places = defaultdict(list)
+    for place, label in enumerate(classes):
+        places[label].append(place)
+    size = 5.5 if len(words) > 400 else 9
+    data = [
+        {
+            "name": literal(class_name(label or "word")),
+            "meta": {"label": label},
+            "mode": "markers",
+            "x": [x[place] for place in members],
+            "y": [y[place] for place in members],
+            "text": [literal(words[place]) for place in members],
+            "hovertemplate": "<b>%{text}</b> · %{fullData.name}<extra></extra>",
+            "marker": {
+                "color": palette(label).colour,
+                "symbol": palette(label).shape,
+                "size": size + (1.5 if palette(label).shape.startswith("triangle") else 0),
+                "opacity": 0.8,
+            },
+        }
+        # The largest class goes underneath, so that it hides none of the others.
+        for label, members in sorted(places.items(), key=lambda item: -len(item[1]))
+    ]
+    axis = {"range": [-reach * 1.04, reach * 1.04], "visible": False, "fixedrange": False}
+    layout = {
+        "xaxis": axis,
+        "yaxis": axis | {"scaleanchor": "x"},
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "hovermode": "closest",
+    }
+    return Figure(id, title, ("class", "x", "y"), data, layout)
+
+
+def run_maps(word_map: WordMap, palette: Palette) -> dict[RunName, Figure]:
+    """Both runs at their last frame, on the same scale."""
+    return {
+        run: scatter_map(
+            f"map-{run}",
+            f"{word_map.projection.upper()} map of {len(word_map.words):,} words, {run} run",
+            word_map.words,
+            word_map.classes,
+            frames.x[-1],
+            frames.y[-1],
+            word_map.reach,
+            palette,
+        )
+        for run, frames in word_map.runs.items()
+    }

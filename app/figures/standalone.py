@@ -1,0 +1,43 @@
+"""An experiment's figures as one HTML file that needs no server and no network."""
+
+from markupsafe import Markup
+
+from ...model.experiment import Experiment
+from ...model.labels import LabelSet
+from ...model.results.attention import attend
+from ...model.results.maps import word_map
+from ...model.results.probe import examine_probe
+from ...model.results.summary import summarise
+from ...model.typed import example_sentences
+from ..assets import FILES, STYLESHEETS
+from ..templating import templates
+from .bars import neighbour_bars, probe_bars
+from .curves import summary_curves
+from .heatmaps import attention_heatmaps
+from .maps import run_maps
+from .style import Palette
+
+
+def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
+    summary, palette = summarise(experiment, labels), Palette(labels.classes if labels else ())
+    pairs = {"The map": run_maps(word_map(experiment, labels, final_only=True), palette)}
+    if summary.labels:
+        pairs["Neighbours, by class"] = neighbour_bars(summary.labels, palette)
+        pairs["Probe, by class"] = probe_bars(examine_probe(experiment, labels), palette)
+    example = example_sentences(experiment.corpus)[0]
+    pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
+    text = templates.get_template("standalone.html").render(
+        summary=summary,
+        palette=palette,
+        pairs=pairs,
+        curves=summary_curves(summary),
+        styles=_inline(*STYLESHEETS),
+        plotly=_inline("plotly.min.js"),
+        charts=_inline("charts.js"),
+    )
+    return {"figures.html": text.encode()}
+
+
+def _inline(*names: str) -> Markup:
+    text = "\n".join(FILES[name].read_text(encoding="utf-8") for name in names)
+    return Markup(text.replace("</script", "<\\/script"))

@@ -1,0 +1,42 @@
+"""Colours and shapes. Colours are names from the stylesheet, so they follow light and dark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...model.experiment import RunName
+
+INK, MUTED, FAINT, ACCENT = "var(--ink)", "var(--muted)", "var(--faint)", "var(--accent)"
+HEAT = [[0, "var(--heat-0)"], [0.35, "var(--heat-1)"], [0.7, "var(--heat-2)"], [1, "var(--heat-3)"]]
+RUN_COLOURS: dict[RunName, str] = {"real": INK, "shuffled": "var(--control)"}
+RUN_DASHES: dict[RunName, str] = {"real": "solid", "shuffled": "6px,3px"}
+
+_SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "cross", "star")
+_OTHER_COLOURS = 6
+
+
+@dataclass(frozen=True)
+class Mark:
+    colour: str
+    shape: str
+
+
+_WORD_CLASS_MARKS = {
+    "NOUN": Mark("var(--noun)", "circle"),
+    "VERB": Mark("var(--verb)", "triangle-up"),
+    "ADJ": Mark("var(--adjective)", "square"),
+    "ADV": Mark("var(--adverb)", "diamond"),
+}
+UNLABELLED = Mark(MUTED, "circle-open")
+
+
+class Palette:
+    """The four word classes keep their marks everywhere. Other classes get other colours."""
+
+    def __init__(self, classes: Sequence[str]) -> None:
+        self._marks = {
+            label: Mark(f"var(--class-{place % _OTHER_COLOURS})", _SHAPES[place % len(_SHAPES)])
+            for place, label in enumerate(classes)
+        } | _WORD_CLASS_MARKS
+
+    def __call__(self, label: str | None) -> Mark:
+        return self._marks.get(label or "", UNLABELLED)

@@ -1,0 +1,182 @@
+"""Slow work, queued for another process so that pages never wait for it."""
+
+import asyncio
+import multiprocessing
+import secrets
+import threading
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from multiprocessing.reduction import ForkingPickler
+from typing import Any, Literal
+
+from ..model.errors import NotFoundError, UnavailableError, WordlensError
+from .worker import Task, serve
+
+State = Literal["queued", "running", "done", "failed", "stopped"]
+
+KEPT_BYTES = 100_000_000
+
+
+@dataclass(eq=False)
+class Job:
+    kind: str
+    title: str
+    key: Hashable
+    task: Task | None
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    state: State = "queued"
+    progress: Any = None
+    result: Any = None
+    error: WordlensError | None = None
+    size: int = 0
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+    async def settle(self, seconds: float) -> None:
+        """Wait for the end, but no longer than this, without holding one of the server's threads."""
+        deadline = time.monotonic() + seconds
+        while self.active and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, far_end = context.Pipe()
+        self.process = context.Process(target=serve, args=(far_end,), daemon=True)
+        self.process.start()
+        far_end.close()
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+class JobQueue:
+    """At most `limit` jobs wait or run, and the last `remembered` finished ones stay to be read.
+
+    A `shared` worker lives on and takes its jobs in turn. Otherwise each job has a process to
+    itself, which gives its memory back at the end and can be killed at any moment.
+    """
+
+    def __init__(self, name: str, limit: int, remembered: int, shared: bool = False) -> None:
+        self._name, self.limit, self._remembered, self._shared = name, limit, remembered, shared
+        self._jobs: list[Job] = []
+        self._sent: dict[str, Job] = {}
+        self._worker: _Worker | None = None
+        self._changed = threading.Condition()
+        self._manager: threading.Thread | None = None
+        self._closed = False
+
+    @property
+    def jobs(self) -> list[Job]:
+        return list(self._jobs)
+
+    def submit(self, kind: str, title: str, task: Task, key: Hashable = None) -> Job:
+        """Queue a task, unless one with the same key is under way or its result is still kept."""
+        with self._changed:
+            for job in self._jobs if key is not None else ():
+                if job.key == key and (job.active or (self._shared and job.state == "done")):
+                    return job
+            if sum(job.active for job in self._jobs) >= self.limit:
+                raise UnavailableError(
+                    f"The {self._name} queue is full, with {self.limit} jobs. Try again shortly."
+                )
+            job = Job(kind, title, key, task)
+            self._jobs.append(job)
+            if self._manager is None:
+                self._manager = threading.Thread(target=self._manage, daemon=True)
+                self._manager.start()
+            self._changed.notify()
+            return job
+
+    def find(self, job_id: str) -> Job:
+        for job in self.jobs:
+            if job.id == job_id:
+                return job
+        raise NotFoundError("There is no such job. The server may have restarted since.")
+
+    def stop(self, job: Job) -> None:
+        self._finish(job, "stopped")
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for job in self.jobs:
+                self.stop(job)
+            self._changed.notify()
+        if self._manager:
+            self._manager.join()
+
+    def _manage(self) -> None:
+        """The one thread that talks to the worker."""
+        while not self._closed:
+            with self._changed:
+                self._changed.wait_for(
+                    lambda: self._closed or self._sent or any(job.active for job in self._jobs)
+                )
+            try:
+                self._drop_finished()
+                self._send_queued()
+                if self._worker and self._sent and self._worker.connection.poll(0.01):
+                    self._receive(self._worker.connection.recv_bytes())
+            except (EOFError, OSError):
+                died = "The worker process ended before its work did, perhaps for lack of memory."
+                for job in self._sent.values():
+                    self._finish(job, "failed", error=UnavailableError(died))
+                self._end_worker()
+        self._end_worker()
+
+    def _drop_finished(self) -> None:
+        for job in [job for job in self._sent.values() if not job.active]:
+            del self._sent[job.id]
+            if not self._shared:
+                self._end_worker()
+            elif self._worker and job.state == "stopped":
+                self._worker.connection.send((job.id, None))
+
+    def _send_queued(self) -> None:
+        for job in self.jobs:
+            with self._changed:
+                if job.state != "queued" or (self._sent and not self._shared):
+                    continue
+                job.state, task = "running", job.task
+            if self._worker and not self._sent and not self._worker.process.is_alive():
+                self._end_worker()
+            self._sent[job.id] = job
+            self._worker = self._worker or _Worker()
+            self._worker.connection.send((job.id, task))
+
+    def _receive(self, message: bytes) -> None:
+        job_id, kind, payload = ForkingPickler.loads(message)
+        if job := self._sent.get(job_id):
+            job.size = max(job.size, len(message))
+            if kind == "progress":
+                job.progress = payload
+            elif kind == "done":
+                self._finish(job, "done", result=payload)
+            else:
+                self._finish(job, "failed", error=payload)
+
+    def _finish(
+        self, job: Job, state: State, result: Any = None, error: WordlensError | None = None
+    ) -> None:
+        with self._changed:
+            if not job.active:
+                return
+            job.result, job.error, job.task, job.state = result, error, None, state
+            earlier = [other for other in self._jobs if not other.active and other is not job]
+            while earlier and (
+                len(earlier) >= self._remembered or sum(it.size for it in earlier) > KEPT_BYTES
+            ):
+                self._jobs.remove(earlier.pop(0))
+
+    def _end_worker(self) -> None:
+        if self._worker:
+            self._worker.end()
+        self._worker = None
+        self._sent.clear()

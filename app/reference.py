@@ -1,0 +1,63 @@
+"""The API reference, read out of the OpenAPI schema so that it cannot go stale."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: str
+    required: bool = False
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    description: str
+    takes: list[Field]
+    returns: list[Field]
+
+
+def api_reference(openapi: Schema) -> dict[str, list[Route]]:
+    """The routes, grouped by their tags."""
+
+    def fields(message: Schema) -> list[Field]:
+        schema = next(iter(message.get("content", {}).values()), {}).get("schema", {})
+        schema = openapi["components"]["schemas"].get(_kind(schema), schema)
+        return [
+            Field(name, _kind(it), name in schema.get("required", ()), it.get("description", ""))
+            for name, it in schema.get("properties", {}).items()
+        ]
+
+    groups = defaultdict(list)
+    for path, methods in openapi["paths"].items():
+        for method, route in methods.items():
+            parameters = [
+                Field(it["name"], _kind(it["schema"]), it["required"], it.get("description", ""))
+                for it in route.get("parameters", ())
+                if it["in"] == "query"
+            ]
+            takes = parameters + fields(route.get("requestBody", {}))
+            returns = fields(next(iter(route["responses"].values())))
+            groups[route["tags"][0]].append(
+                Route(method.upper(), path, route["description"], takes, returns)
+            )
+    return dict(groups)
+
+
+def _kind(schema: Schema) -> str:
+    if "$ref" in schema:
+        return str(schema["$ref"].rpartition("/")[2])
+    if "anyOf" in schema:
+        return " or ".join(map(_kind, schema["anyOf"]))
+    if "enum" in schema:
+        return " | ".join(map(str, schema["enum"]))
+    if "items" in schema:
+        return f"list of {_kind(schema['items'])}"
+    return "file" if "contentMediaType" in schema else str(schema.get("type", "any"))

@@ -1,0 +1,56 @@
+"""What the routes work with, and how they ask for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+
+from ..model.experiment import Experiment
+from ..model.labels import LabelSet
+from ..model.library import Library
+from .jobs import JobQueue
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    library: Library
+    jobs: JobQueue
+
+
+@dataclass
+class Choice:
+    """The experiment and label set that a request names, opened when first needed."""
+
+    library: Library
+    name: str
+    labels_name: str | None
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return self.library.open(self.name)
+
+    @cached_property
+    def labels(self) -> LabelSet | None:
+        return self.library.labels(self.experiment, self.labels_name)
+
+
+LabelsName = Annotated[str | None, Query(description="A label set. By default, word class.")]
+
+
+# These are async only so that FastAPI does not spend a thread on each.
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Served = Annotated[Services, Depends(_services)]
+
+
+async def _choice(services: Served, name: str, labels: LabelsName = None) -> Choice:
+    return Choice(services.library, name, labels)
+
+
+Chosen = Annotated[Choice, Depends(_choice)]

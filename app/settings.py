@@ -1,0 +1,55 @@
+"""How one server is set up."""
+
+import ipaddress
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ..model.errors import InputError
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path | None = None
+    host: str = "127.0.0.1"
+    port: int = 8000
+    public_url: str | None = None
+    allowed_hosts: tuple[str, ...] = ()
+    classroom: bool = False
+    models: tuple[str, ...] = ()
+    device: str = "cpu"
+    key: str = field(
+        default_factory=lambda: os.environ.get("WORDLENS_KEY") or secrets.token_urlsafe(18),
+        repr=False,
+    )
+
+    def __post_init__(self) -> None:
+        address = urlsplit(self.public_url or "http://localhost")
+        if address.scheme not in ("http", "https") or not address.hostname or address.query:
+            raise InputError(
+                f"The public URL must look like https://school.example/wordlens, "
+                f"not “{self.public_url}”."
+            )
+
+    @property
+    def needs_key(self) -> bool:
+        """Whether others can reach the server."""
+        return self.classroom or self.public_url is not None or not is_loopback(self.host)
+
+    @property
+    def prefix(self) -> str:
+        return urlsplit(self.public_url or "").path.rstrip("/")
+
+    @property
+    def local_url(self) -> str:
+        host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.prefix}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,45 @@
+"""The small model's slow work, in the form that a job queue takes."""
+
+from functools import partial
+from itertools import count
+
+from ..model.errors import ConflictError
+from ..model.library import Library
+from ..model.names import folded
+from ..model.order import Order
+from ..model.progress import Progress, Report
+from ..model.umap_view import umap_view
+from .jobs import Job
+from .services import Services
+
+
+def check_name(services: Services, asked: str) -> str:
+    """The name, if neither a stored experiment nor one in the queue has it."""
+    name = services.library.free_name(asked)
+    if any(job.active and job.key == ("train", folded(name)) for job in services.jobs.jobs):
+        raise ConflictError(f"An experiment called “{name}” is already in the queue.")
+    return name
+
+
+def spare_name(services: Services, stem: str) -> str:
+    taken = {folded(entry.name) for entry in services.library.entries()}
+    taken |= {folded(job.title) for job in services.jobs.jobs if job.active}
+    return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
+
+
+def start_training(services: Services, order: Order) -> Job:
+    task = partial(order.carry_out, services.library)
+    return services.jobs.submit("train", order.name, task, key=("train", folded(order.name)))
+
+
+def start_umap(services: Services, name: str) -> Job:
+    services.library.own_folder(name)
+    task = partial(_make_umap, services.library, name)
+    return services.jobs.submit("umap", f"UMAP of {name}", task, key=("umap", name))
+
+
+def _make_umap(library: Library, name: str, report: Report) -> str:
+    report(Progress("Laying out the words. The first time, this takes a minute or two"))
+    experiment = library.open(name)
+    library.save_umap(experiment, umap_view(experiment, library.labels(experiment)))
+    return name

@@ -1,0 +1,24 @@
+"""Array types, and the little vector arithmetic that several modules share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each row scaled to length 1, so that a dot product is a cosine."""
+    vectors = vectors.astype(np.float32, copy=False)
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    unit: Floats = vectors / np.maximum(lengths, 1e-12)
+    return unit
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """The places of the largest values, largest first."""
+    count = min(count, len(values))
+    top = np.argpartition(-values, count - 1)[:count]
+    return top[np.argsort(-values[top], kind="stable")]

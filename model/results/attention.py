@@ -1,0 +1,92 @@
+"""What the head does with a typed sentence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..experiment import Experiment, RunName
+from ..labels import LabelSet
+from ..typed import Token, read_sentence
+from .words import Prediction, label_of, likeliest
+
+
+@dataclass(frozen=True)
+class ProbeGuess:
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class AttentionInRun:
+    weights: list[list[float]]
+    """[query][key], 0 where masked."""
+    next: list[Prediction]
+    """After the chosen position."""
+    probe: list[ProbeGuess | None]
+
+
+@dataclass(frozen=True)
+class Attention:
+    finding: str
+    tokens: list[Token]
+    labels: list[str | None]
+    dropped: list[str]
+    position: int
+    step: int
+    runs: dict[RunName, AttentionInRun]
+
+
+def attend(
+    experiment: Experiment,
+    labels: LabelSet | None,
+    text: str,
+    position: int | None = None,
+    step: int | None = None,
+) -> Attention:
+    corpus = experiment.corpus
+    sentence = read_sentence(text, corpus, experiment.recipe.context)
+    position, step = sentence.position(position), experiment.runs["real"].at(step).step
+
+    def guess(run: RunName, word: int) -> ProbeGuess | None:
+        if labels is None or labels.class_of(word) is None:
+            return None
+        probabilities = experiment.scores(labels)[run].probabilities[step][word]
+        return ProbeGuess(labels.classes[probabilities.argmax()], float(probabilities.max()))
+
+    runs = {}
+    for name, run in experiment.runs.items():
+        reading = run.at(step).read(sentence.ids)
+        runs[name] = AttentionInRun(
+            reading.attended.weights[0].tolist(),
+            likeliest(reading.next_after(position), corpus, labels),
+            [guess(name, word) for word in sentence.ids],
+        )
+    return Attention(
+        _finding(sentence.tokens, position, step, runs),
+        sentence.tokens,
+        [label_of(word, corpus, labels) for word in sentence.ids],
+        sentence.dropped,
+        position,
+        step,
+        runs,
+    )
+
+
+def _finding(
+    tokens: list[Token], position: int, step: int, runs: dict[RunName, AttentionInRun]
+) -> str:
+    word = tokens[position].text
+    if position == 0:
+        return f"“{word}” comes first, so in both runs it can attend only to itself."
+
+    def favourite(run: RunName) -> str:
+        weights = runs[run].weights[position]
+        top = int(np.argmax(weights))
+        return f"{'itself' if top == position else f'“{tokens[top].text}”'} ({weights[top]:.0%})"
+
+    if step == 0:
+        return f"Before training the two runs are one model, and “{word}” attends most to {favourite('real')}."
+    return (
+        f"“{word}” attends most to {favourite('real')} in the real run, and to "
+        f"{favourite('shuffled')} in the shuffled one; an even spread is {1 / (position + 1):.0%}."
+    )

@@ -1,0 +1,116 @@
+"""The probe in detail: what it gets right, what it confuses, and on which words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, largest
+from ..errors import InputError
+from ..experiment import Experiment, RunName
+from ..labels import LabelSet
+from ..measures import chance
+from .findings import clearly_above
+
+LISTED = 8
+DOMINANT_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class ReadWord:
+    word: str
+    label: str
+    predicted: str
+    probabilities: dict[str, float]
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    name: str
+    words: int
+    accuracy: float
+    chance: float
+    """How often the probe gives this answer at all: what it would score here by blind luck."""
+
+
+@dataclass(frozen=True)
+class ProbeInRun:
+    accuracy: float
+    balanced_accuracy: float
+    classes: list[ClassResult]
+    confusion: list[list[list[str]]]
+    """[true class][predicted class]: the words, most frequent first."""
+    mixed: list[ReadWord]
+    mistakes: list[ReadWord]
+
+
+@dataclass(frozen=True)
+class Probe:
+    finding: str
+    words: int
+    classes: list[str]
+    chance: float
+    balanced_chance: float
+    one_class_dominates: bool
+    runs: dict[RunName, ProbeInRun]
+
+    def cell(self, name: str) -> tuple[int, int]:
+        """The confusion cell "row-column". By default, the real run's commonest mistake."""
+        places = range(len(self.classes))
+        cells = {f"{true}-{said}": (true, said) for true in places for said in places}
+        words = self.runs["real"].confusion
+        mistakes = (cell for cell in cells.values() if cell[0] != cell[1])
+        return cells.get(name) or max(mistakes, key=lambda cell: len(words[cell[0]][cell[1]]))
+
+
+def examine_probe(experiment: Experiment, labels: LabelSet | None) -> Probe:
+    if labels is None:
+        raise InputError(
+            f"“{experiment.name}” has no labels for a probe to learn. "
+            "Add a word,class file on the Experiments page."
+        )
+    words = [experiment.corpus.vocabulary[word] for word in labels.measured]
+    runs = {
+        name: _examine_run(scores.probabilities[experiment.recipe.steps], labels, words)
+        for name, scores in experiment.scores(labels).items()
+    }
+    level, even = chance(labels).probe, 1 / len(labels.classes)
+    dominates = level > DOMINANT_SHARE
+    if dominates:
+        (real, shuffled), luck = (run.balanced_accuracy for run in runs.values()), even
+    else:
+        (real, shuffled), luck = (run.accuracy for run in runs.values()), level
+    can = "can" if clearly_above(real, luck, len(words)) else "cannot clearly"
+    finding = (
+        f"A simple probe {can} read {labels.title} from a word's vector: it is right on {real:.0%} "
+        f"of unseen words{', each class counting equally' if dominates else ''}, "
+        f"against {shuffled:.0%} in the shuffled run and {luck:.0%} by chance."
+    )
+    return Probe(finding, len(words), list(labels.classes), level, even, dominates, runs)
+
+
+def _examine_run(table: Floats, labels: LabelSet, words: list[str]) -> ProbeInRun:
+    probabilities, truth, classes = table[labels.measured], labels.truth, labels.classes
+    predicted = probabilities.argmax(axis=1)
+    confusion: list[list[list[str]]] = [[[] for _ in classes] for _ in classes]
+    for word, true, said in zip(words, truth, predicted, strict=True):
+        confusion[true][said].append(word)
+
+    def read(place: int) -> ReadWord:
+        shares = dict(zip(classes, probabilities[place].tolist(), strict=True))
+        return ReadWord(words[place], classes[truth[place]], classes[predicted[place]], shares)
+
+    results = [
+        ClassResult(
+            name, size, len(confusion[place][place]) / size, float((predicted == place).mean())
+        )
+        for place, (name, size) in enumerate(zip(classes, labels.sizes.tolist(), strict=True))
+    ]
+    ranked, wrong = np.sort(probabilities, axis=1), predicted != truth
+    return ProbeInRun(
+        float(1 - wrong.mean()),
+        float(np.mean([result.accuracy for result in results])),
+        results,
+        confusion,
+        mixed=[read(place) for place in largest(ranked[:, -2], LISTED)],
+        mistakes=[read(place) for place in largest(ranked[:, -1] * wrong, LISTED) if wrong[place]],
+    )

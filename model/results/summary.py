@@ -1,0 +1,185 @@
+"""An experiment in figures."""
+
+import math
+from dataclasses import dataclass
+
+from ..corpus import Corpus
+from ..experiment import Experiment, Provenance, RunName, Scores
+from ..labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
+from ..measures import Measures, chance
+from ..recipes import Recipe
+from .findings import verdict
+
+FEW_MEASURED = 200
+
+
+@dataclass(frozen=True)
+class CorpusSummary:
+    title: str
+    sentences: int
+    words: int
+    vocabulary: int
+    measured: int
+
+
+@dataclass(frozen=True)
+class ClassSummary:
+    name: str
+    words: int
+    chance: float
+    """Its share of the measured words."""
+    neighbours: dict[RunName, float]
+    probe: dict[RunName, float]
+
+
+@dataclass(frozen=True)
+class LabelSummary:
+    name: str
+    title: str
+    source: str
+    classes: list[ClassSummary]
+
+
+@dataclass(frozen=True)
+class ChanceLevels:
+    loss: float
+    neighbours: float | None
+    probe: float | None
+
+
+@dataclass(frozen=True)
+class Curve:
+    steps: list[int]
+    values: list[float]
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    loss: float
+    held_out_loss: float | None
+    neighbours: float | None
+    probe: float | None
+    variance: float
+    curves: dict[str, Curve]
+    """For each of `loss`, `held_out_loss`, `neighbours` and `probe` that was recorded."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    finding: str
+    corpus: CorpusSummary
+    parameters: int
+    chance: ChanceLevels
+    runs: dict[RunName, RunSummary]
+    labels: LabelSummary | None
+    recipe: Recipe
+    seed: int
+    stored_steps: list[int]
+    provenance: Provenance
+    notes: list[str]
+
+
+def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
+    corpus = experiment.corpus
+    scores = experiment.scores(labels) if labels else {}
+    runs = {name: _run_summary(experiment, name, scores.get(name)) for name in experiment.runs}
+    return Summary(
+        experiment.name,
+        _finding(runs, scores, labels),
+        CorpusSummary(
+            corpus.title,
+            len(corpus.sentences),
+            len(corpus.ids),
+            len(corpus.vocabulary),
+            len(labels.measured) if labels else 0,
+        ),
+        experiment.parameters,
+        chance_levels(corpus, labels),
+        runs,
+        _label_summary(labels, scores) if labels else None,
+        experiment.recipe,
+        experiment.seed,
+        experiment.stored_steps,
+        experiment.provenance,
+        [*_warnings(experiment, labels), *corpus.notes, *(labels.notes if labels else ())],
+    )
+
+
+def chance_levels(corpus: Corpus, labels: LabelSet | None) -> ChanceLevels:
+    blind_loss = math.log(len(corpus.vocabulary))
+    if labels is None:
+        return ChanceLevels(blind_loss, None, None)
+    return ChanceLevels(blind_loss, chance(labels).neighbours, chance(labels).probe)
+
+
+def curves_of(
+    steps: list[int],
+    loss: list[float],
+    held_out_loss: list[float] | None,
+    measures: dict[int, Measures] | None,
+) -> dict[str, Curve]:
+    curves = {"loss": Curve(steps, loss[: len(steps)])}
+    if held_out_loss:
+        curves["held_out_loss"] = Curve(steps, held_out_loss[: len(steps)])
+    if measures is not None:
+        curves["neighbours"] = Curve(list(measures), [at.neighbours for at in measures.values()])
+        curves["probe"] = Curve(list(measures), [at.probe for at in measures.values()])
+    return curves
+
+
+def _run_summary(experiment: Experiment, name: RunName, scores: Scores | None) -> RunSummary:
+    history, measures = experiment.runs[name].history, scores.measures if scores else None
+    curves = curves_of(history.steps, history.loss, history.held_out_loss, measures)
+    last = {measure: curve.values[-1] for measure, curve in curves.items()}
+    return RunSummary(
+        last["loss"],
+        last.get("held_out_loss"),
+        last.get("neighbours"),
+        last.get("probe"),
+        history.variance,
+        curves,
+    )
+
+
+def _label_summary(labels: LabelSet, scores: dict[RunName, Scores]) -> LabelSummary:
+    classes = [
+        ClassSummary(
+            label,
+            int(labels.sizes[place]),
+            float(labels.shares[place]),
+            {run: its.final.neighbours_by_class[place] for run, its in scores.items()},
+            {run: its.final.probe_by_class[place] for run, its in scores.items()},
+        )
+        for place, label in enumerate(labels.classes)
+    ]
+    return LabelSummary(labels.name, labels.title, labels.source, classes)
+
+
+def _finding(
+    runs: dict[RunName, RunSummary], scores: dict[RunName, Scores], labels: LabelSet | None
+) -> str:
+    if labels is None:
+        real, shuffled = (run.held_out_loss or run.loss for run in runs.values())
+        return (
+            f"The model's loss ends at {real:.2f} on real sentences and {shuffled:.2f} on shuffled "
+            "ones; there are no labels to say how it grouped the words."
+        )
+    real, shuffled = (its.final.neighbours for its in scores.values())
+    level = chance(labels).neighbours
+    return (
+        f"{verdict(real, shuffled, level, labels)}: {real:.0%} of a word's neighbours share its "
+        f"class, against {shuffled:.0%} with the sentences shuffled and {level:.0%} by chance."
+    )
+
+
+def _warnings(experiment: Experiment, labels: LabelSet | None) -> list[str]:
+    if labels is None and experiment.corpus.tags:
+        return [
+            f"Too few words occur {MIN_MEASURED_COUNT} times or more to measure word classes. "
+            "A longer text would give measures."
+        ]
+    if labels is None or len(labels.measured) >= FEW_MEASURED:
+        return []
+    reason = "repeat enough to measure" if labels.name == WORD_CLASS else "are measured"
+    return [f"Few words {reason} ({len(labels.measured)}), so these figures are rough."]
