@@ -1,4 +1,4 @@
-"""Who may ask what. Checked before a request's body is read, and every write is closed by default."""
+"""Who may ask what. Checked before a body is read, and every write is closed by default."""
 
 import hashlib
 import ipaddress

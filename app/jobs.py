@@ -36,7 +36,7 @@ class Job:
         return self.state in ("queued", "running")
 
     async def settle(self, seconds: float) -> None:
-        """Wait for the end, but no longer than this, without holding one of the server's threads."""
+        """Wait for the end, but no longer than this, and without holding a thread."""
         deadline = time.monotonic() + seconds
         while self.active and time.monotonic() < deadline:
             await asyncio.sleep(0.02)

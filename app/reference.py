@@ -28,7 +28,8 @@ def api_reference(openapi: Schema) -> dict[str, list[Route]]:
     """The routes, grouped by their tags."""
 
     def fields(message: Schema) -> list[Field]:
-        schema = next(iter(message.get("content", {}).values()), {}).get("schema", {})
+        content: Schema = next(iter(message.get("content", {}).values()), {})
+        schema = content.get("schema", {})
         schema = openapi["components"]["schemas"].get(_kind(schema), schema)
         return [
             Field(name, _kind(it), name in schema.get("required", ()), it.get("description", ""))

@@ -62,7 +62,7 @@ def backward(
     candidates: Candidates | None = None,
     dropout: Tensor | None = None,
 ) -> float:
-    """Set every parameter's gradient for the mean next-word loss on (B, T), and return that loss."""
+    """Set every parameter's gradient for the mean next-word loss on (B, T). Returns that loss."""
     model.zero_grad()
     with torch.autocast("cpu", torch.bfloat16, enabled=precision == torch.bfloat16):
         stream = model.attend(inputs).stream

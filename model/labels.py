@@ -110,7 +110,9 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
     if corpus.tags is None:
         return {}
     word_class = {word: next(iter(tags)) for word, tags in corpus.tags.universal.items()}
-    tables = {WORD_CLASS: ("word class", word_class, WORD_CLASSES)}
+    tables: dict[str, tuple[str, dict[str, str], tuple[str, ...]]] = {
+        WORD_CLASS: ("word class", word_class, WORD_CLASSES)
+    }
     for name, (title, class_of) in _FROM_PENN.items():
         table = {
             word: class_of.get(next(iter(tags)), "") for word, tags in corpus.tags.penn.items()

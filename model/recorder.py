@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from threading import Event
+from typing import Any
 
 import numpy as np
 import torch
@@ -117,9 +118,11 @@ class Recorder:
 
         self._tables.append(self.embeddings.astype(np.float16))
         if keep_weights:
-            precision = np.float32 if is_last else np.float16
-            weights = {name: array.astype(precision) for name, array in model.arrays().items()}
-            self._snapshots[step] = Snapshot(step, dict(weights))
+            precision: type[np.floating[Any]] = np.float32 if is_last else np.float16
+            weights: dict[str, Floats] = {
+                name: np.asarray(array, precision) for name, array in model.arrays().items()
+            }
+            self._snapshots[step] = Snapshot(step, weights)
         self.steps.append(step)  # last, so that a watcher never sees a step without its figures
 
 

@@ -13,7 +13,8 @@ FIXED_SENTENCE = 20
 LONGEST_SENTENCE = 400
 
 _GUTENBERG_START = re.compile(
-    r"\*{3}\s*START OF (THE|THIS)\s+PROJECT\s+GUTENBERG[^*]{0,400}\*{3}|\*END\*\s*THE SMALL PRINT.*",
+    r"\*{3}\s*START OF (THE|THIS)\s+PROJECT\s+GUTENBERG[^*]{0,400}\*{3}"
+    r"|\*END\*\s*THE SMALL PRINT.*",
     re.IGNORECASE,
 )
 _GUTENBERG_END = re.compile(

@@ -18,7 +18,7 @@ def umap_view(experiment: Experiment, labels: LabelSet | None) -> dict[RunName, 
 
 
 def _points(vectors: Floats, fitted: Ints, seed: int) -> Floats:
-    """Fitted on the mapped words. The others, which another label set may show, are placed after."""
+    """Fitted on the mapped words. Others, which another label set may show, are placed after."""
     from umap import UMAP  # its first import compiles for about a minute
 
     neighbours = min(15, len(fitted) - 1)

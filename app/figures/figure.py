@@ -26,7 +26,7 @@ class Figure:
 
     @property
     def attribute(self) -> Markup:
-        """As JSON, safe between single quotes. Escaping every double quote would double its size."""
+        """As JSON, safe between single quotes. Escaping double quotes would double its size."""
         text = to_json(self, inf_nan_mode="null").decode()
         return Markup(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;"))
 

@@ -85,7 +85,10 @@ def _finding(
         return f"{'itself' if top == position else f'“{tokens[top].text}”'} ({weights[top]:.0%})"
 
     if step == 0:
-        return f"Before training the two runs are one model, and “{word}” attends most to {favourite('real')}."
+        return (
+            "Before training the two runs are one model, "
+            f"and “{word}” attends most to {favourite('real')}."
+        )
     return (
         f"“{word}” attends most to {favourite('real')} in the real run, and to "
         f"{favourite('shuffled')} in the shuffled one; an even spread is {1 / (position + 1):.0%}."
