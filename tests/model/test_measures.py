@@ -1,0 +1,98 @@
+"""The measures, and the sentences that are made from them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from wordlens.model.experiment import Scores
+from wordlens.model.labels import LabelSet, tagged_label_sets
+from wordlens.model.measures import measure
+from wordlens.model.results.probe import examine_probe
+from wordlens.model.results.summary import summarise
+from wordlens.model.results.versus import versus
+
+from ..fixtures.samples import tiny_experiment
+
+HALVES = LabelSet("halves", "half", "a test", ("a", "b"), np.arange(60) % 2, np.arange(60))
+
+
+def with_runs(experiment, labels, real, shuffled):
+    """The experiment, with its stored runs put in other places."""
+    chosen = {"real": real, "shuffled": shuffled}
+    scores = {place: experiment.scores(labels)[run] for place, run in chosen.items()}
+    return replace(experiment, known_scores={labels.hash: scores})
+
+
+def test_classes_that_lie_apart_score_in_full():
+    vectors = np.eye(2)[HALVES.labels] + np.random.default_rng(0).normal(0, 0.05, (60, 2))
+    measures, _ = measure(vectors, HALVES)
+    assert (measures.neighbours, measures.probe) == (1, 1)
+
+
+def test_noise_scores_at_chance_though_a_probe_could_learn_it_by_heart():
+    # With more numbers than words, a probe that had seen a word would always get it right.
+    measures, probabilities = measure(np.random.default_rng(0).normal(size=(60, 300)), HALVES)
+    assert measures.probe == pytest.approx(0.5, abs=0.15)
+    assert measures.neighbours == pytest.approx(0.5, abs=0.06)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1, rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "label"),
+    [
+        ("word-class", "happy", "ADJ"),
+        ("word-class", "the", None),
+        ("number", "eyes", "plural"),
+        ("verb-form", "walking", "-ing"),
+        ("proper-noun", "emma", "proper"),
+    ],
+)
+def test_label_sets_from_the_tags(reference, name, word, label):
+    labels = tagged_label_sets(reference.corpus)[name]
+    assert labels.class_of(reference.corpus.index[word]) == label
+
+
+@pytest.mark.parametrize(
+    ("real", "shuffled", "opening", "probe"),
+    [
+        ("real", "shuffled", "Just by guessing the next word, the model groups", "probe can read"),
+        ("real", "real", "Words group by word class, but word order is not", "probe can read"),
+        ("shuffled", "shuffled", "No clear grouping", "cannot clearly read"),
+        ("shuffled", "real", "No clear grouping", "cannot clearly read"),
+    ],
+)
+def test_findings_follow_the_figures(reference, word_class, real, shuffled, opening, probe):
+    experiment = with_runs(reference, word_class, real, shuffled)
+    summary = summarise(experiment, word_class)
+    assert summary.finding.startswith(opening)
+    assert f": {summary.runs['real'].neighbours:.0%} of a word's" in summary.finding
+    assert f"against {summary.runs['shuffled'].neighbours:.0%} with" in summary.finding
+    assert probe in examine_probe(experiment, word_class).finding
+
+
+def test_a_probe_that_always_names_the_largest_class_is_not_praised(reference):
+    number = tagged_label_sets(reference.corpus)["number"]
+    lazy = Scores({}, {4000: np.tile([0.9, 0.1], (3110, 1))})
+    experiment = replace(reference, known_scores={number.hash: {"real": lazy, "shuffled": lazy}})
+    probe = examine_probe(experiment, number)
+    assert probe.runs["real"].accuracy == pytest.approx(probe.chance)
+    assert "cannot clearly read number" in probe.finding
+    assert "50% of unseen words, each class counting equally" in probe.finding
+
+
+def test_the_confusion_matrix_holds_every_word_once(reference, word_class):
+    run = examine_probe(reference, word_class).runs["real"]
+    assert [sum(map(len, row)) for row in run.confusion] == [616, 409, 184, 111]
+    right = sum(len(run.confusion[place][place]) for place in range(4))
+    assert right / 1320 == pytest.approx(reference.scores(word_class)["real"].final.probe)
+    assert [word.label != word.predicted for word in run.mistakes] == [True] * 8
+
+
+def test_without_labels_nothing_is_claimed_about_classes(reference, word_class):
+    bare = summarise(tiny_experiment(), None)
+    assert "there are no labels" in bare.finding
+    assert (bare.runs["real"].neighbours, bare.chance.probe) == (None, None)
+    both = versus(bare, summarise(reference, word_class))
+    assert both.finding.startswith("“tiny” has no labels to measure; in “reference”, 6")
+    assert not both.same_corpus
