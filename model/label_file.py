@@ -18,8 +18,9 @@ MAX_CLASSES = 20
 MAX_CLASS_NAME = 40
 MAX_CHARACTERS = 5_000_000
 
+_CONTROL = regex.compile(r"\p{Cc}")
 _WORD_HEADINGS = {"word", "words", "token", "term"}
-_CLASS_HEADINGS = {"class", "classes", "label", "category", "tag"}
+_CLASS_HEADINGS = {"class", "classes", "label", "category", "tag", "pos", "word class"}
 
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
@@ -34,6 +35,7 @@ class LabelTable:
 
     def for_corpus(self, corpus: Corpus) -> LabelSet:
         """Every word that the file and the vocabulary share is measured."""
+        _check_classes(Counter(self.table.values()), self.file)
         known = Counter(label for word, label in self.table.items() if word in corpus.index)
         classes = sorted(set(self.table.values()), key=lambda label: (-known[label], label))
         if known[classes[-1]] < MIN_CLASS_SIZE:
@@ -74,21 +76,26 @@ def read_label_table(document: Document) -> LabelTable:
 
 
 def _rows(document: Document) -> list[Row]:
-    """The rows that are not blank, split at whichever separator gives most of them two cells."""
+    """The rows that are not blank, split at whichever separator gives the first ones two cells."""
 
-    def split_at(separator: str) -> list[Row]:
+    def split(text: str, separator: str) -> list[Row]:
         reader = csv.reader(
-            io.StringIO(document.text, newline=None), delimiter=separator, skipinitialspace=True
+            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
         )
-        rows = ((reader.line_num, [_tidy(cell) for cell in cells]) for cells in reader)
-        return [(line, cells) for line, cells in rows if any(cells)]
+        return [(reader.line_num, cells) for cells in reader if any(cells)]
 
+    def pairs_at(separator: str) -> int:
+        return sum(len(_filled(row)) > 1 for _, row in split(document.text[:50_000], separator))
+
+    separator = max(",;\t", key=pairs_at)
     try:
-        return max(
-            map(split_at, ",;\t"), key=lambda rows: sum(len(_filled(row)) > 1 for _, row in rows)
-        )
+        rows = split(document.text, separator)
     except csv.Error as error:
         raise InputError(f"“{document.name}” cannot be read as a table: {error}.") from error
+    if any(cell.count("\n") > 1 and separator in cell for _, row in rows for cell in row):
+        raise InputError(f'A quotation mark (") in “{document.name}” is not closed on its line.')
+    tidied = ((line, [_tidy(cell) for cell in cells]) for line, cells in rows)
+    return [(line, cells) for line, cells in tidied if any(cells)]
 
 
 def _pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
@@ -104,9 +111,13 @@ def _pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
         ]
     rows = [(line, _filled(cells)) for line, cells in rows]
     if heading is None:
+        if _class_comes_first(rows):
+            notes.append("The first column was read as the class, and the second as the word.")
+            rows = [(line, cells[::-1]) for line, cells in rows]
         # A real class has several words, so a row at the top with a class of its own is a title.
-        sizes = Counter(cells[-1] for _, cells in rows if len(cells) > 1)
-        first = next((at for at, (_, row) in enumerate(rows[:20]) if sizes[row[-1]] > 1), 0)
+        sizes = Counter(cells[1] for _, cells in rows if len(cells) > 1)
+        is_data = [len(cells) > 1 and sizes[cells[1]] > 1 for _, cells in rows[:20]]
+        first = is_data.index(True) if any(is_data) else 0
         if first:
             notes.append(f"What stands above line {rows[first][0]} was read as a heading.")
         rows = rows[first:]
@@ -122,6 +133,13 @@ def _pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
             f"from line {short[0]}."
         )
     return [(line, cells) for line, cells in rows if len(cells) == 2], notes
+
+
+def _class_comes_first(rows: list[Row]) -> bool:
+    """Classes repeat and words do not."""
+    pairs = {tuple(cells) for _, cells in rows if len(cells) == 2}
+    firsts, seconds = ({pair[column] for pair in pairs} for column in (0, 1))
+    return 2 * len(firsts) <= len(seconds) > 0
 
 
 def _columns(cells: list[str]) -> list[int]:
@@ -141,7 +159,7 @@ def _check_classes(sizes: Counter[str], file: str) -> None:
     if len(sizes) > MAX_CLASSES:
         raise InputError(
             f"“{file}” has {len(sizes):,} classes, and the limit is {MAX_CLASSES}. "
-            "Is the word in the first column and its class in the second?"
+            "Does each line hold a word and then its class?"
         )
     smallest, size = sizes.most_common()[-1]
     if size < MIN_CLASS_SIZE:
@@ -152,7 +170,7 @@ def _check_classes(sizes: Counter[str], file: str) -> None:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(regex.sub(r"\p{Cc}", " ", normalise(cell)).lower().split())
+    return " ".join(_CONTROL.sub(" ", normalise(cell)).lower().split())
 
 
 def _filled(cells: list[str]) -> list[str]:

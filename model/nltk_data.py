@@ -3,6 +3,8 @@
 import io
 import os
 import socket
+from http.client import HTTPException
+from xml.etree.ElementTree import ParseError
 
 import nltk
 
@@ -38,7 +40,7 @@ def _download(package: str) -> bool:
     socket.setdefaulttimeout(15)
     try:
         return bool(nltk.download(package, quiet=True, print_error_to=io.StringIO()))
-    except OSError:
+    except (OSError, HTTPException, ParseError):  # a sign-in page may answer in NLTK's place
         return False
     finally:
         socket.setdefaulttimeout(before)

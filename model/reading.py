@@ -1,5 +1,7 @@
 """Users' files: from bytes to text, or a message that says why not."""
 
+import math
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,7 +33,8 @@ class Document:
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
-            f"That is {size / 1e6:,.1f} MB of text, and the limit is {MAX_BYTES // 10**6} MB."
+            f"That is {math.ceil(size / 1e5) / 10:,} MB of text, "
+            f"and the limit is {MAX_BYTES // 10**6} MB."
         )
 
 
@@ -63,6 +66,16 @@ def read_documents(*paths: str | Path) -> list[Document]:
     files = [Path(path) for path in paths]
     try:
         check_size(sum(file.stat().st_size for file in files))
-        return [decode(file.read_bytes(), file.name) for file in files]
+        return [_read_document(file) for file in files]
     except OSError as error:
         raise InputError(f"“{error.filename}” cannot be read: {error.strerror}.") from error
+
+
+def _read_document(path: Path) -> Document:
+    # A name need not be valid text, and one that is not could never be stored or printed.
+    name = os.fsencode(path.name).decode(errors="replace")
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)  # a pipe does not know its size
+    if len(data) > MAX_BYTES:
+        raise InputError(f"“{name}” is over the limit of {MAX_BYTES // 10**6} MB.")
+    return decode(data, name)

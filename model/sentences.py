@@ -11,6 +11,7 @@ from .tokens import normalise
 LONGEST_MEAN_SENTENCE = 60
 FIXED_SENTENCE = 20
 LONGEST_SENTENCE = 400
+PIECE_CHARACTERS = 50_000
 
 _GUTENBERG_START = re.compile(
     r"\*{3}\s*START OF (THE|THIS)\s+PROJECT\s+GUTENBERG[^*]{0,400}\*{3}"
@@ -31,9 +32,9 @@ class _AnyLanguage(PunktLanguageVars):  # type: ignore[misc]
 def split_document(document: Document) -> tuple[list[str], list[str]]:
     """The document's sentences, and notes on how they were found."""
     notes = []
-    if document.encoding == "windows-1252":
+    if not document.encoding.startswith("utf"):
         notes.append(
-            f"“{document.name}” was read as Windows-1252. "
+            f"“{document.name}” was read as {document.encoding.capitalize()}. "
             "If its letters look wrong, save it as UTF-8."
         )
     lines = "\n".join(normalise(document.text).splitlines())
@@ -61,11 +62,7 @@ def _split(text: str) -> tuple[list[str], str]:
     # Line breaks are ignored where there is punctuation, so wrapping cannot change the corpus.
     running = " ".join(lines)
     fewest = running.count(" ") / LONGEST_MEAN_SENTENCE
-
-    # Punkt without its trained English data: the same split on every machine, in any language.
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    sentences = PunktSentenceTokenizer(parameters, lang_vars=_AnyLanguage()).tokenize(running)
+    sentences = _at_stops(running)
     if len(sentences) >= fewest:
         return sentences, "at full stops, question marks and exclamation marks"
     if len(lines) >= fewest:
@@ -73,6 +70,25 @@ def _split(text: str) -> tuple[list[str], str]:
     return _every(FIXED_SENTENCE, running), (
         f"every {FIXED_SENTENCE} words, because it has few full stops or line ends"
     )
+
+
+def _at_stops(text: str) -> list[str]:
+    """A piece at a time, because NLTK gives up on any search that lasts five seconds."""
+    # Punkt without its trained English data: the same split on every machine, in any language.
+    parameters = PunktParameters()
+    parameters.abbrev_types = set(_ABBREVIATIONS.split())
+    punkt = PunktSentenceTokenizer(parameters, lang_vars=_AnyLanguage())
+    sentences: list[str] = []
+    start = 0
+    while start < len(text):
+        space = text.find(" ", start + PIECE_CHARACTERS)
+        piece = text[start:space] if space > 0 else text[start:]
+        spans, done = list(punkt.span_tokenize(piece)), len(piece) + 1
+        if space > 0 and len(spans) > 1:
+            done = spans.pop()[0]  # the last sentence may go on, so the next piece begins with it
+        sentences += (piece[first:last] for first, last in spans)
+        start += done
+    return sentences
 
 
 def _every(count: int, text: str) -> list[str]:

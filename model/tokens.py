@@ -12,7 +12,7 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d]*")
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ´`", "'")
     | dict.fromkeys("“”„‟", '"')
-    | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")  # invisible: soft hyphens and the like
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff\ufe0f", "")  # invisible: soft hyphens and the like
     | {"_": " "}  # _italics_
 )
 
