@@ -46,7 +46,7 @@ def reading(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = "is missing" if isinstance(error, FileNotFoundError) else "cannot be read"
         raise StorageError(f"{path.name} {cause}.") from error
-    except (ValueError, LookupError, TypeError, SafetensorError) as error:
+    except (ValueError, LookupError, TypeError, RecursionError, SafetensorError) as error:
         raise StorageError(f"{path.name} is cut short or damaged.") from error
 
 

@@ -43,6 +43,7 @@ class Order:
             labels = tagged_label_sets(corpus).get(WORD_CLASS) or next(iter(extra), None)
             results = other_seeds(corpus, labels, self.recipe, seeds, report)
             experiment = replace(experiment, other_seeds=tuple(results))
+        # The labels go first, so that no experiment is ever seen without those it was given.
         if self.labels:
             library.add_labels(corpus, self.labels)
         library.save(experiment)

@@ -83,12 +83,12 @@ def read_corpus(folder: Path) -> Corpus:
     record = read_json(folder / "corpus.json", _CORPUS)
     arrays = _read_arrays(folder / "corpus.safetensors")
     with reading(folder / "corpus.safetensors"):
-        ids, starts = arrays["ids"], arrays["starts"]
-    corpus = Corpus(
-        record.title, record.sentences, record.vocabulary, ids, starts, record.tags, record.notes
-    )
-    if corpus.hash != record.hash:
-        raise StorageError("The corpus is damaged: its words no longer match its hash.")
+        ids, starts, tags = arrays["ids"], arrays["starts"], record.tags
+        corpus = Corpus(
+            record.title, record.sentences, record.vocabulary, ids, starts, tags, record.notes
+        )
+        if corpus.hash != record.hash or len(starts) != len(record.sentences) + 1:
+            raise StorageError("The corpus is damaged: its words no longer match its hash.")
     return corpus
 
 
@@ -176,6 +176,12 @@ def read_experiment(folder: Path) -> Experiment:
             for name in RUNS
         }
         known = {key: {name: scores(key, name) for name in RUNS} for key in manifest.measures}
+        whole = all(_is_whole(run, manifest.recipe, corpus) for run in runs.values())
+        measured = all(
+            _fit(its, manifest.recipe) for both in known.values() for its in both.values()
+        )
+        if not (whole and measured):
+            raise StorageError(f"{MANIFEST} and runs.safetensors do not agree.")
     return Experiment(
         folder.name,
         corpus,
@@ -184,17 +190,42 @@ def read_experiment(folder: Path) -> Experiment:
         manifest.provenance,
         runs,
         known,
-        _read_umap(folder),
+        _read_umap(folder, corpus),
         manifest.other_seeds,
     )
 
 
-def _read_umap(folder: Path) -> dict[RunName, Floats] | None:
+def _is_whole(run: Run, recipe: Recipe, corpus: Corpus) -> bool:
+    """Damage that leaves a file well formed must show on opening, and not later on some page."""
+    history, words = run.history, len(corpus.vocabulary)
+    shapes = {name: array.shape for name, array in run.final.weights.items()}
+    return (
+        run.final.step == recipe.steps
+        and len(history.loss) == len(history.held_out_loss or history.loss) == len(history.steps)
+        and run.frames.shape == (len(history.steps), words, 2)
+        and shapes["embedding.weight"] == (words, recipe.dim)
+        and shapes["position.weight"] == (recipe.context, recipe.dim)
+        and all(
+            {name: array.shape for name, array in snapshot.weights.items()} == shapes
+            for snapshot in run.snapshots.values()
+        )
+    )
+
+
+def _fit(scores: Scores, recipe: Recipe) -> bool:
+    final, classes = scores.measures[recipe.steps], scores.probabilities[recipe.steps].shape[1]
+    return len(final.neighbours_by_class) == len(final.probe_by_class) == classes
+
+
+def _read_umap(folder: Path, corpus: Corpus) -> dict[RunName, Floats] | None:
+    """None if it is not made yet, or damaged: either way it can be made again."""
     try:
         points = _read_arrays(folder / UMAP)
     except StorageError:
-        return None  # not made yet, or damaged: either way it can be made again
-    return {name: points[name] for name in RUNS}
+        return None
+    shapes = {name: array.shape for name, array in points.items()}
+    fits = shapes == dict.fromkeys(RUNS, (len(corpus.vocabulary), 2))
+    return {name: points[name] for name in RUNS} if fits else None
 
 
 def _weights_key(run: RunName, step: int) -> str:

@@ -1,0 +1,96 @@
+"""A home folder in format 1, which every later version must open. Never make it again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from wordlens.model.library import Library
+from wordlens.model.recipes import Recipe
+from wordlens.model.results.attention import attend
+from wordlens.model.results.summary import summarise
+
+FROZEN = Path(__file__).parent.parent / "fixtures" / "format-1"
+EMMA = 32
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    return Library(shutil.copytree(FROZEN, tmp_path_factory.mktemp("frozen") / "home"))
+
+
+@pytest.fixture(scope="module")
+def frozen(library):
+    return library.open("frozen")
+
+
+def test_it_is_listed(library):
+    [entry] = (entry for entry in library.entries() if not entry.shipped)
+    assert (entry.name, entry.corpus, entry.recipe) == ("frozen", "emma.txt", "quick")
+    assert (entry.label_sets, entry.unreadable) == (("roles",), None)
+
+
+def test_its_corpus(frozen):
+    corpus = frozen.corpus
+    assert (len(corpus.sentences), len(corpus.ids), len(corpus.vocabulary)) == (239, 6043, 135)
+    assert corpus.sentences[1].startswith("She was the youngest of the two daughters")
+    assert (corpus.vocabulary[EMMA], corpus.counts[EMMA]) == ("emma", 28)
+    assert corpus.tags.universal["emma"] == {"NOUN": 28}
+    assert corpus.tags.penn["emma"] == {"NNP": 27, "NNS": 1}
+    assert corpus.notes[0].startswith("“emma.txt” was split into sentences")
+
+
+def test_how_it_was_made(frozen):
+    assert frozen.recipe == Recipe(
+        "quick",
+        steps=40,
+        windows=4,
+        learning_rate=0.03,
+        dim=4,
+        context=96,
+        weight_decay=0.1,
+        head_decay=0.1,
+        betas=(0.8, 0.95),
+        cooldown=0.8,
+        embedding_std=0.05,
+        candidates=400,
+        holds_out=True,
+    )
+    assert (frozen.seed, frozen.parameters, frozen.stored_steps) == (5, 1647, [0, 10, 20, 30, 40])
+    made = frozen.provenance
+    assert (made.corpus_hash, made.precision) == ("178fec7731df7e90", "bfloat16")
+    assert made.versions["wordlens"] == "0.1.0"
+    [other] = frozen.other_seeds
+    assert (other.seed, other.runs["shuffled"].probe) == (6, 0.75)
+
+
+def test_its_weights_and_maps(frozen):
+    real, shuffled = frozen.runs["real"], frozen.runs["shuffled"]
+    assert real.final.embeddings[EMMA] == approx([-0.308265, -0.21387, 0.247132, 0.381733], 1e-5)
+    assert shuffled.final.embeddings[EMMA, 0] == approx(-0.37342918)
+    assert shuffled.at(0).embeddings[EMMA].tolist() == approx(
+        [0.0193, 0.0485, 0.0095, 0.0092], 0.01
+    )
+    assert real.frames[-1, EMMA].tolist() == approx([0.2092, 0.01955], 1e-3)
+    assert frozen.umap["shuffled"][EMMA] == approx([-0.21722603, 0.09330654])
+    weights = attend(frozen, None, "emma was very").runs["real"].weights
+    assert weights[2] == approx([0.28434, 0.26339, 0.45227], 1e-4)
+
+
+def test_its_stored_measures_still_belong_to_its_word_classes(library, frozen):
+    labels = library.labels(frozen)
+    assert labels.hash in frozen.known_scores
+    real, shuffled = summarise(frozen, labels).runs.values()
+    assert (labels.classes, labels.sizes.tolist()) == (("NOUN", "VERB"), [5, 7])
+    assert (real.loss, real.held_out_loss, shuffled.loss) == approx((3.455336, 3.991208, 3.493092))
+    assert (real.neighbours, shuffled.neighbours) == approx((57 / 120, 58 / 120))
+    assert real.curves["probe"].values == approx([4 / 12, 7 / 12, 7 / 12, 6 / 12, 6 / 12])
+
+
+def test_its_added_label_set(library, frozen):
+    roles = library.labels(frozen, "roles")
+    assert (roles.classes, roles.sizes.tolist()) == (("person", "link"), [6, 5])
+    assert roles.class_of(EMMA) == "person"
+    assert roles.notes[0].startswith("1 of the 12 words in “roles.csv”")
+    assert summarise(frozen, roles).runs["real"].probe == approx(7 / 11)
