@@ -11,7 +11,7 @@ from multiprocessing.reduction import ForkingPickler
 from typing import Any, Literal
 
 from ..model.errors import NotFoundError, UnavailableError, WordlensError
-from .worker import Task, serve
+from .worker import Task, logged, serve
 
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
@@ -79,6 +79,8 @@ class JobQueue:
     def submit(self, kind: str, title: str, task: Task, key: Hashable = None) -> Job:
         """Queue a task, unless one with the same key is under way or its result is still kept."""
         with self._changed:
+            if self._closed:
+                raise UnavailableError("The server is stopping.")
             for job in self._jobs if key is not None else ():
                 if job.key == key and (job.active or (self._shared and job.state == "done")):
                     return job
@@ -125,10 +127,16 @@ class JobQueue:
                 if self._worker and self._sent and self._worker.connection.poll(0.01):
                     self._receive(self._worker.connection.recv_bytes())
             except (EOFError, OSError):
-                died = "The worker process ended before its work did, perhaps for lack of memory."
-                for job in self._sent.values():
-                    self._finish(job, "failed", error=UnavailableError(died))
-                self._end_worker()
+                self._fail_sent(
+                    "The worker process ended before its work did, perhaps for lack of memory."
+                )
+            except Exception as error:  # if this thread ended, every later job would wait for ever
+                self._fail_sent(logged(error))
+        self._end_worker()
+
+    def _fail_sent(self, cause: str) -> None:
+        for job in self._sent.values():
+            self._finish(job, "failed", error=UnavailableError(cause))
         self._end_worker()
 
     def _drop_finished(self) -> None:

@@ -1,5 +1,6 @@
 """The small model's slow work, in the form that a job queue takes."""
 
+import threading
 from functools import partial
 from itertools import count
 
@@ -12,13 +13,25 @@ from ..model.umap_view import umap_view
 from .jobs import Job
 from .services import Services
 
+_ordering = threading.Lock()
+
 
 def check_name(services: Services, asked: str) -> str:
     """The name, if neither a stored experiment nor one in the queue has it."""
     name = services.library.free_name(asked)
+    _check_not_queued(services, name)
+    return name
+
+
+def rename(services: Services, name: str, to: str) -> str:
+    """A name that a job is training towards is taken, or that job's work would be lost."""
+    _check_not_queued(services, to.strip())
+    return services.library.rename(name, to)
+
+
+def _check_not_queued(services: Services, name: str) -> None:
     if any(job.active and job.key == ("train", folded(name)) for job in services.jobs.jobs):
         raise ConflictError(f"An experiment called “{name}” is already in the queue.")
-    return name
 
 
 def spare_name(services: Services, stem: str) -> str:
@@ -29,7 +42,9 @@ def spare_name(services: Services, stem: str) -> str:
 
 def start_training(services: Services, order: Order) -> Job:
     task = partial(order.carry_out, services.library)
-    return services.jobs.submit("train", order.name, task, key=("train", folded(order.name)))
+    with _ordering:  # another order may have taken the name while this one's text was being read
+        _check_not_queued(services, order.name)
+        return services.jobs.submit("train", order.name, task, key=("train", folded(order.name)))
 
 
 def start_umap(services: Services, name: str) -> Job:

@@ -4,7 +4,6 @@ A task is called with a function for reporting progress. One that returns a gene
 in turn with the others, so long work cannot starve short work; what it yields is its result so far.
 """
 
-import multiprocessing
 import os
 import signal
 import sys
@@ -12,6 +11,8 @@ import threading
 import traceback
 from collections.abc import Callable, Generator
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import ForkingPickler
+from queue import SimpleQueue
 from typing import Any
 
 import psutil
@@ -25,16 +26,14 @@ def serve(connection: Connection) -> None:
     """Receives (id, task), or (id, None) to drop one. Sends (id, kind, payload)."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(connection, inbox), daemon=True).start()
 
     turns: dict[str, Generator[None]] = {}
     fresh: list[str] = []
     while True:
-        while connection.poll(0 if turns else None):
-            try:
-                job, task = connection.recv()
-            except EOFError:
-                return
+        while not (turns and inbox.empty()):
+            job, task = ForkingPickler.loads(inbox.get())
             if task is None:
                 turns.pop(job, None)
             else:
@@ -64,15 +63,22 @@ def _slices(job: str, task: Task, connection: Connection) -> Generator[None]:
     except WordlensError as error:
         connection.send((job, "failed", error))
     except Exception as error:
-        traceback.print_exc()
-        cause = (
-            f"The work failed unexpectedly ({type(error).__name__}). The server's log says more."
-        )
-        connection.send((job, "failed", UnavailableError(cause)))
+        connection.send((job, "failed", UnavailableError(logged(error))))
 
 
-def _exit_with_parent() -> None:
-    """A server that is killed outright cannot end its workers, so they watch for it."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
+def logged(error: Exception) -> str:
+    """Log a fault, and say of it what a visitor may read."""
+    traceback.print_exception(error)
+    return f"The work failed unexpectedly ({type(error).__name__}). The server's log says more."
+
+
+def _listen(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
+    """Always reads, or the two sides could each wait to write to a full pipe.
+
+    A server that is killed outright cannot end its workers, so the pipe's closing does.
+    """
+    try:
+        while True:
+            inbox.put(connection.recv_bytes())
+    finally:
         os._exit(1)

@@ -74,7 +74,7 @@ def _order(
         chosen = choose_recipe(recipe, steps, dim)
         check_seed(seed)
     with blaming("name"):
-        name = check_name(services, name or spare_name(services, recipe))
+        name = check_name(services, name.strip() or spare_name(services, recipe))
     with blaming("text"):
         check_size(sum(file.size or 0 for file in files) + len(text.encode()))
         documents = [decode(file.file.read(), file.filename) for file in files if file.filename]

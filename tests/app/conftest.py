@@ -1,0 +1,53 @@
+import pytest
+
+from wordlens.app import cli
+from wordlens.app.jobs import Job, JobQueue
+from wordlens.model.errors import WordlensError
+from wordlens.model.library import Library
+from wordlens.model.progress import ignore
+
+from ..fixtures.samples import label_table, tiny_experiment
+
+
+@pytest.fixture
+def home(tmp_path):
+    """The home folder that `serve` uses. It holds the experiment `tiny`, labelled by `things`."""
+    library, experiment = Library(tmp_path / "home"), tiny_experiment()
+    library.add_labels(experiment.corpus, label_table())
+    library.save(experiment)
+    return library.home
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    monkeypatch.setenv("WORDLENS_OFFLINE", "1")
+
+
+@pytest.fixture
+def command(tmp_path, capsys, offline):
+    """Runs `wordlens …` on the test's home folder, and gives its status, output and errors."""
+
+    def run(*arguments):
+        status = cli.main([*map(str, arguments), "--home", str(tmp_path / "home")])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def jobs_at_once(monkeypatch, offline):
+    """Does each job inside its request, which saves the seconds that a worker takes to start."""
+
+    def submit(queue, kind, title, task, key=None):
+        try:
+            return Job(kind, title, key, None, state="done", result=task(ignore))
+        except WordlensError as error:
+            return Job(kind, title, key, None, state="failed", error=error)
+
+    monkeypatch.setattr(JobQueue, "submit", submit)
+
+
+@pytest.fixture
+def jobs_wait(monkeypatch):
+    """No job ever leaves the queue."""
+    monkeypatch.setattr(JobQueue, "_manage", lambda queue: None)

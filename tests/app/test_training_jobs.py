@@ -1,0 +1,83 @@
+"""Training from the page: the queue, the live view and the UMAP job."""
+
+import numpy as np
+import pytest
+
+from wordlens.app.tasks import start_training
+from wordlens.model.errors import ConflictError
+from wordlens.model.order import Order
+
+from ..fixtures.processes import eventually
+from ..fixtures.samples import LABEL_FILE, TINY, designed_text
+
+FILES = {"files": ("wald.txt", designed_text()), "labels": ("things.csv", LABEL_FILE)}
+RESULT = {"HX-Request": "true", "HX-Target": "result"}
+
+
+def status(client, job):
+    return client.get(f"/api/jobs/{job['id']}").json()
+
+
+def ended(client, job):
+    eventually(lambda: status(client, job)["state"] not in ("queued", "running"))
+    return status(client, job)
+
+
+def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
+    client = serve()
+    long, short = (
+        client.post("/api/train", data={"name": name, "steps": steps}, files=FILES).json()
+        for name, steps in {"long": 20_000, "short": 4}.items()
+    )
+    assert eventually(lambda: status(client, long)["share"] or status(client, long)["error"]) < 1
+
+    reloaded = client.get("/train").text
+    assert "of 20,000" in reloaded
+    assert "Waiting, number 1 in the queue" in reloaded
+    assert "Real" in reloaded and "Shuffled" in reloaded and "löwe" in reloaded
+    assert client.post(f"/train/{long['id']}/stop", headers=RESULT).status_code == 200
+
+    assert [ended(client, job)["state"] for job in (long, short)] == ["stopped", "done"]
+    assert 'href="/?experiment=short"' in client.get("/train").text
+    assert client.get("/api/experiments/short").json()["corpus"]["measured"] == 12
+    assert [path.name for path in (tmp_path / "home/experiments").glob("[!.]*")] == ["short"]
+
+
+def test_the_queue_holds_five_and_a_place_can_be_given_up(serve, jobs_wait):
+    client = serve()
+    jobs = [client.post("/api/train").json() for _ in range(5)]
+    assert [job["title"] for job in jobs] == [f"quick-{number}" for number in range(1, 6)]
+    full = client.post("/api/train")
+    assert (full.status_code, "queue is full" in full.json()["detail"]) == (503, True)
+
+    assert client.delete(f"/api/jobs/{jobs[1]['id']}").json()["state"] == "stopped"
+    assert client.post("/api/train").json()["title"] == "quick-2"
+    assert len(client.get("/api/jobs").json()["jobs"]) == 6
+
+
+def test_a_name_in_the_queue_is_taken(serve, jobs_wait):
+    client = serve()
+    client.post("/api/train", data={"name": "mine"})
+    again = client.post("/api/train", data={"name": "MINE"})
+    assert (again.status_code, "already in the queue" in again.text) == (409, True)
+    # An order that was checked before the first was queued must not pass for that one.
+    with pytest.raises(ConflictError, match="already in the queue"):
+        start_training(client.app.state.services, Order("mine", "moby-dick", TINY))
+
+
+def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes a minute, and 26 words do not
+    client, view = serve(), "/api/experiments/tiny/map?projection=umap"
+    assert "has not been made yet" in client.get(view).json()["detail"]
+    job = client.post("/api/experiments/tiny/umap").json()
+    assert f"/jobs/{job['id']}" in client.post("/experiments/tiny/umap").text
+
+    assert ended(client, job)["error"] is None
+    assert client.get(f"/jobs/{job['id']}").headers["hx-trigger"] == "job-done"
+    made = client.get(view).json()
+    assert (made["projection"], made["steps"], len(made["words"])) == ("umap", [8], 12)
+    for run in made["runs"].values():
+        assert np.ptp(run["x"]) > 0.5
+        assert np.max(run["x"]) == pytest.approx(-np.min(run["x"]), abs=0.02)
+    unmapped = client.get("/api/experiments/tiny/path?word=der&projection=umap").json()
+    assert np.isfinite(unmapped["runs"]["real"]["frames"]["x"]).all()
