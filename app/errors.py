@@ -7,8 +7,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..model.errors import InputError, NotFoundError, WordlensError
+from ..model.reading import MAX_BYTES
 from .access import route_path
 from .page import Page, status_of
 
@@ -26,6 +29,37 @@ def blaming(field: str) -> Iterator[None]:
 def install(app: FastAPI) -> None:
     for kind in (WordlensError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _reply)
+    # Every route has inherited the limit on a body. The app's own copy stands outside all
+    # middleware, where it would replace any reply with plain text, even "this needs the key".
+    app.max_body_size = None
+    app.add_middleware(_NamingTheLimit)
+
+
+class _NamingTheLimit:
+    """Starlette answers a body that is too large by itself, without saying what would fit."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        limit = None
+
+        async def send_unless_too_large(message: Message) -> None:
+            nonlocal limit
+            if message.get("status") == 413:
+                limit = scope.get(MAX_BODY_SIZE_SCOPE_KEY)
+            if limit is None:
+                await send(message)
+
+        await self._app(scope, receive, send_unless_too_large)
+        if limit is not None:
+            await JSONResponse({"detail": _too_large(limit)}, 413)(scope, receive, send)
+
+
+def _too_large(limit: int) -> str:
+    size = f"{limit / 1e6:g} MB" if limit >= 1e6 else f"{limit / 1e3:g} kB"
+    text = f", of which {MAX_BYTES / 1e6:g} MB may be text" if limit > MAX_BYTES else ""
+    return f"That is too much to send. The limit here is {size}{text}."
 
 
 def _reply(request: Request, raised: Exception) -> Response:

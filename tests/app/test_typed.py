@@ -1,0 +1,182 @@
+"""What people type as a word or a sentence."""
+
+import html
+import json
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+
+
+@pytest.fixture
+def word(client):
+    return lambda typed: client.get("/api/experiments/reference/word", params={"word": typed})
+
+
+@pytest.fixture
+def attention(client):
+    return lambda text: client.get("/api/experiments/reference/attention", params={"text": text})
+
+
+@pytest.fixture
+def page(client):
+    return lambda path, **query: BeautifulSoup(client.get(path, params=query).text, "html.parser")
+
+
+def heatmaps(page):
+    values = (value for tag in page.find_all() for value in tag.attrs.values())
+    return [json.loads(value) for value in values if '"type":"heatmap"' in value]
+
+
+def test_repeated_words_never_merge(attention, page):
+    text = "the dog saw the other dog"
+    for run in attention(text).json()["runs"].values():
+        assert np.shape(run["weights"]) == (6, 6)
+        assert not np.triu(run["weights"], 1).any()
+        np.testing.assert_allclose(np.sum(run["weights"], axis=1), 1, rtol=1e-5)
+    real, shuffled = heatmaps(page("/attention", text=text))
+    for axis in (real["layout"]["xaxis"], shuffled["layout"]["yaxis"]):
+        assert axis["tickvals"] == [0, 1, 2, 3, 4, 5]
+        assert [tick.split()[0] for tick in axis["ticktext"]] == text.split()
+
+
+def test_unknown_words_keep_their_places_and_are_marked(attention, page):
+    tokens = attention("WiFi emoji selfie").json()["tokens"]
+    assert [it["text"] for it in tokens] == ["WiFi", "emoji", "selfie"]
+    assert [it["known"] for it in tokens] == [False] * 3
+    assert "wife" in tokens[0]["suggestions"]
+    shown = page("/attention", text="WiFi emoji selfie")
+    assert [it.text for it in shown.select(".notice .unknown-word")] == [
+        "WiFi?",
+        "emoji?",
+        "selfie?",
+    ]
+
+
+def test_the_offered_sentences_have_no_unknown_word(attention, page):
+    offered = [link.text for link in page("/attention").select(".examples a")]
+    assert len(offered) >= 3
+    assert all(it["known"] for text in offered for it in attention(text).json()["tokens"])
+
+
+@pytest.mark.parametrize("typed", [" Emma ", "EMMA", "emma.", "“Emma!”", "_emma_"])
+def test_case_space_and_punctuation_do_not_hide_a_word(word, page, typed):
+    assert word(typed).json()["word"] == "emma"
+    assert "nearest to “emma”" in page("/word", word=typed).h1.text
+
+
+def test_a_curly_apostrophe_is_a_straight_one(attention, word):
+    curly = attention("I don’t").json()
+    assert curly == attention("I don't").json()
+    assert [it["text"] for it in curly["tokens"]] == ["I", "don", "t"]
+    assert word("don’t").json()["suggestions"] == ["don", "t"]
+
+
+@pytest.mark.parametrize("typed", ["zzyzx", "(", "नदी", ".*", "<unknown>x"])
+def test_a_word_outside_the_vocabulary_gets_suggestions(word, page, typed):
+    reply = word(typed)
+    assert reply.status_code == 404
+    assert f"“{typed}” is not in this vocabulary" in reply.json()["detail"]
+    suggested = reply.json()["suggestions"][0]
+    assert word(suggested).json()["word"] == suggested
+    assert page("/word", word=typed).select_one(".error a").text == suggested
+
+
+def test_completions_match_literally(page):
+    def completed(typed):
+        return [it["value"] for it in page("/word/completions", word=typed).select("option")]
+
+    assert completed("Happ")[:2] == ["happy", "happiness"]
+    assert completed("h.pp") == completed("(") == []
+
+
+def test_a_slip_suggests_the_word(word):
+    assert word("hapy").json()["suggestions"][0] == "happy"
+
+
+def test_a_word_outside_the_classes_has_neighbours_and_no_probe(word):
+    the = word("the").json()
+    assert "outside the four measured classes" in the["note"]
+    assert [(len(it["neighbours"]), it["probe"]) for it in the["runs"].values()] == [(10, None)] * 2
+
+
+@pytest.mark.parametrize("text", ["", "   ", "123 !!!"])
+def test_no_words_get_a_prompt(attention, page, text):
+    reply = attention(text)
+    assert reply.status_code == 422
+    assert reply.json()["detail"].startswith("Type some words.")
+    assert ("“123 !!!” was left out" in reply.json()["detail"]) == bool(text.strip())
+    assert "Type some words." in page("/attention", text=text).select_one("form .error").text
+
+
+def test_an_empty_word_gets_a_prompt(word):
+    assert word("  ").json() == {"detail": "Type a word."}
+
+
+def test_what_was_dropped_is_said(attention, page):
+    assert attention("she had 12 cats!").json()["dropped"] == ["12", "!"]
+    assert page("/attention", text="she had 12 cats!").select_one(".notice code").text == "12 !"
+
+
+def test_one_word(attention):
+    runs = attention("she").json()["runs"].values()
+    assert [(it["weights"], len(it["next"])) for it in runs] == [([[1]], 8)] * 2
+
+
+def test_the_longest_sentence_and_word_are_read_whole(attention):
+    assert np.shape(attention("she " * 96).json()["runs"]["real"]["weights"]) == (96, 96)
+    assert attention(("x" * 40).ljust(2000)).json()["tokens"][0]["text"] == "x" * 40
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("she " * 97, "97 words, and the model reads 96 at most"),
+        ("x" * 41, "may have 40 letters"),
+        ("x" * 5000, "96 words, and 2,000 characters"),
+    ],
+    ids=["97 words", "41 letters", "5000 letters"],
+)
+def test_a_limit_is_stated_and_nothing_is_cut(attention, text, limit):
+    reply = attention(text)
+    assert reply.status_code == 422
+    assert limit in reply.json()["detail"]
+
+
+def test_a_word_of_5000_letters_gets_the_limit(word):
+    assert (
+        word("x" * 5000).json()["detail"] == "A word may have 40 letters, and one here has 5,000."
+    )
+
+
+@pytest.mark.parametrize("typed", ["<b>x</b>", "<a href=//x>y</a>", "%{z}", "{{7*7}}", "\"'><b>x"])
+def test_markup_is_shown_as_typed(page, typed):
+    for path in ("/word", "/"):
+        shown = page(path, word=typed)
+        assert shown.select_one("input[name=word]")["value"] == typed
+        assert f"“{typed}” is not in this vocabulary" in shown.main.text
+
+    shown = page("/attention", text=f"she {typed}")
+    field = shown.select_one("[name=text]")
+    assert field.get("value", field.text) == f"she {typed}"
+    assert not shown.select("a[href='//x']") + shown.find_all("b", string="x")
+    dropped = shown.select_one(".notice code").text
+    assert dropped.replace(" ", "") == "".join(it for it in typed if not it.isalpha() and it != " ")
+
+
+def test_a_class_name_with_markup_reaches_plotly_as_text(serve, home):
+    name, client = "<b>%{z}</b>", serve()
+    words = client.get("/api/experiments/tiny/embeddings").json()["words"][1:11]
+    file = "".join(f"{word},{name if at % 2 else 'plain'}\n" for at, word in enumerate(words))
+    client.post("/api/experiments/tiny/labels", files={"file": ("odd.csv", file)})
+
+    shown = BeautifulSoup(client.get("/probe?experiment=tiny&labels=odd").text, "html.parser")
+    assert name in shown.main.text
+    values = [value for tag in shown.find_all() for value in tag.attrs.values()]
+    figures = [json.loads(value)["layout"] for value in values if '"ticktext"' in value]
+    axes = [it for layout in figures for it in layout.values() if "ticktext" in str(it)]
+    ticks = [tick for axis in axes for tick in axis["ticktext"] if "z}" in tick]
+    assert ticks
+    for tick in ticks:
+        assert name in html.unescape(tick)
+        assert "<b>" not in tick and "%{" not in tick
