@@ -55,6 +55,8 @@ class Gate:
                 MutableHeaders(scope=message).update(SECURITY_HEADERS)
             await send(message)
 
+        # Routing takes the prefix off if it is there, so a proxy may keep or strip it.
+        scope["root_path"] = self._settings.prefix
         request = Request(scope)
         request.state.teacher = self._is_teacher(request)
         answer = self._refusal(request) or self._sign_in(request) or self._app

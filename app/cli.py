@@ -1,6 +1,7 @@
 """The `wordlens` command. Each command imports what it needs, so that none waits for another's."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -78,12 +79,14 @@ def build_parser() -> argparse.ArgumentParser:
 
     rebuild = command("rebuild", "Make the shipped artifacts again.", home=False)
     rebuild.add_argument(
-        "parts", nargs="*", metavar="PART", help="corpora, reference, tuned, umap, evidence or lab"
+        "parts", nargs="*", metavar="PART", help="corpora, reference, tuned, umap, evidence or lab; default all"
     )
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot carry every letter
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or (given[0].startswith("--") and given[0] not in ("--help", "--version")):
         given.insert(0, "serve")

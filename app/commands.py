@@ -1,14 +1,18 @@
 """What each command of `cli.py` does."""
 
+import sys
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 
 from pydantic_core import to_json
 
 from ..model.catalogue import corpus_name
-from ..model.errors import InputError, StorageError
+from ..model.errors import InputError, StorageError, WordlensError
 from ..model.label_file import read_label_table
 from ..model.library import Library
 from ..model.order import Order, check_documents
+from ..model.progress import Report
 from ..model.reading import read_documents
 from ..model.recipes import check_seed, choose_recipe
 from ..model.results.summary import summarise
@@ -87,6 +91,43 @@ def export(options: Namespace) -> None:
             print(options.out / name)
     except OSError as error:
         raise StorageError(f"Cannot write to “{options.out}”: {error.strerror}.") from error
+
+
+def fetch(options: Namespace) -> int:
+    from ..model import nltk_data
+    from ..model.lab.catalogue import DEFAULT_MODEL
+    from .desk import fetch_model
+
+    def nltk(report: Report) -> None:
+        nltk_data.require(*nltk_data.TAGGER, *nltk_data.TEXTS)
+
+    names = [] if options.no_models else options.models or [DEFAULT_MODEL]
+    wanted: dict[str, Callable[[Report], object]] = {"NLTK's data": nltk}
+    wanted |= {name: partial(fetch_model, name) for name in names}
+    failures = 0
+    for name, get in wanted.items():
+        try:
+            with progress_bar() as bar:
+                get(bar)
+            print(f"{name}: ready")
+        except WordlensError as error:  # one that cannot be had does not stop the others
+            print(f"wordlens: {error}", file=sys.stderr)
+            failures += 1
+    return min(failures, 1)
+
+
+def check(options: Namespace) -> int:
+    from .classroom.readiness import check_readiness
+
+    findings = list(check_readiness(Library(options.home), options.port))
+    for it in findings:
+        print(f"{'ok' if it.passed else 'FIX' if it.essential else 'note':5}{it.text}")
+    if any(it.essential and not it.passed for it in findings):
+        print("\nNot ready: mend what is marked FIX.")
+        return 1
+    limits = "" if all(it.passed for it in findings) else ", with the limits noted"
+    print(f"\nReady for an offline lesson{limits}. Start it with: wordlens serve --classroom")
+    return 0
 
 
 def rebuild(options: Namespace) -> None:

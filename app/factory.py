@@ -1,5 +1,6 @@
 """Puts the web app together."""
 
+import asyncio
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,7 +13,13 @@ from ..model.library import SHIPPED, Library
 from . import assets, errors
 from .access import Gate
 from .jobs import JobQueue
-from .routes import about, attention, compare, experiments, probe, train, word
+from .lab import anatomy, classes, effects, heads, models, order, pairs
+from .desk import Desk
+from .on_demand import OnDemand
+from .routes import about, attention, compare, evidence, experiments, mechanism, probe, train, word
+from .classroom.room import Room
+from .classroom.throttle import Throttle
+from .routes import lessons, room, room_pages
 from .services import Services
 from .settings import Settings
 
@@ -27,26 +34,47 @@ ROUTERS = (
     experiments.uploads,
     train.router,
     train.uploads,
+    mechanism.router,
+    evidence.router,
+    *(view.router for view in (models, heads, pairs, effects, order, anatomy, classes)),
+    anatomy.uploads,
+    lessons.router,
+    room.router,
+    room_pages.router,
 )
-OPEN_WRITES: set[str] = set()
+OPEN_WRITES = {
+    *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy")),
+    *(f"/api/room/{action}" for action in ("join", "vote", "send")),
+    *("/lab/anatomy", "/join", "/room/vote", "/room/send"),
+}
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
-    services = Services(settings, Library(settings.home), JobQueue("training", 5, remembered=5))
+    on_demand = OnDemand(JobQueue("lab", limit=64, remembered=256, shared=True))
+    services = Services(
+        settings,
+        Library(settings.home),
+        JobQueue("training", limit=5, remembered=5),
+        on_demand,
+        Desk(on_demand, settings.models, settings.device),
+        Room() if settings.has_room else None,
+    )
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         warming = threading.Timer(0.5, _warm_up, (services.library,))
         warming.start()
+        tidying = asyncio.create_task(on_demand.drop_forgotten_work())
         yield
         warming.cancel()
-        services.jobs.close()
+        tidying.cancel()
+        for queue in (services.jobs, on_demand.queue, services.lab.downloads):
+            queue.close()
 
     app = FastAPI(
         title="Wordlens",
         version=version("wordlens"),
-        root_path=settings.prefix,
         lifespan=lifespan,
         max_body_size=300_000,
         # FastAPI's own documentation pages load from a CDN. /reference is the offline one.
@@ -58,6 +86,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(router)
     errors.install(app)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
+    if services.room:
+        app.add_middleware(Throttle, room=services.room)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)
     return app
 

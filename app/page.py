@@ -18,7 +18,9 @@ from ..model.errors import (
 from ..model.library import SHIPPED, Entry
 from . import assets
 from .access import route_path
+from .classroom.room import Seat
 from .figures.style import Palette
+from .jobs import Job
 from .services import Choice, Served, Services
 from .templating import templates
 
@@ -45,6 +47,8 @@ class Page(Choice):
         self.request, self.services = request, services
         self.path = route_path(request)
         self.teacher: bool = request.state.teacher
+        self.room = services.room
+        self.seat: Seat | None = request.state.seat if self.room else None
         self.parts = set(query["show"].split(",")) if query.get("show") else None
         self.carried = {name: query[name] for name in ("experiment", "labels") if query.get(name)}
         """The choices that follow the visitor from page to page."""
@@ -62,12 +66,12 @@ class Page(Choice):
         """What a form must send again, to get this same page back."""
         return self.carried | ({"show": ",".join(sorted(self.parts))} if self.parts else {})
 
-    def url(self, path: str, **query: Any) -> str:
+    def url(self, path: str, /, **query: Any) -> str:
         given = {name: it for name, it in (self.carried | query).items() if it is not None}
         encoded = f"?{urlencode(given, doseq=True)}" if given else ""
         return f"{self.services.settings.prefix}{quote(path)}{encoded}"
 
-    def here(self, **changes: Any) -> str:
+    def here(self, /, **changes: Any) -> str:
         """This address, with some of its parameters changed."""
         query = self.request.query_params
         return self.url(self.path, **({name: query.getlist(name) for name in query} | changes))
@@ -129,6 +133,12 @@ class Page(Choice):
         text = templates.get_template(template).render(context, page=self)
         headers = {"Vary": "HX-Request, HX-Target", "Cache-Control": "no-cache"}
         return HTMLResponse(text, headers=headers)
+
+    def job_line(self, job: Job, path: str) -> Response:
+        """A job's progress, polled at `path`, for a page that loads afresh when it is done."""
+        if job.state == "done":
+            return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
+        return self.html("results/job.html", {"job": job, "path": path})
 
     def go_to(self, address: str) -> Response:
         if self.is_swap:

@@ -1,7 +1,5 @@
-"""Takes the port, says where the app is, and runs it."""
+"""Says where the app is, and runs it."""
 
-import errno
-import socket
 import threading
 import webbrowser
 from dataclasses import replace
@@ -9,24 +7,10 @@ from urllib.parse import quote
 
 import uvicorn
 
-from ..model.errors import UnavailableError
+from .classroom.network import join_urls
 from .factory import create_app
+from .listening import listen
 from .settings import Settings
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=1024)
-    except (OSError, OverflowError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise UnavailableError(
-                f"Port {port} is taken, perhaps by another Wordlens. Try --port {port + 1}."
-            ) from error
-        raise UnavailableError(f"Cannot listen on {host}, port {port}: {error}.") from error
-    # Connections inherit this. Without it, a reply's body can wait 40 ms behind its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def run(settings: Settings, open_browser: bool) -> None:
@@ -42,11 +26,13 @@ def run(settings: Settings, open_browser: bool) -> None:
         print(
             f"Teacher's link, needed to train or change anything: {address}{start}{key}", flush=True
         )
+    for url in join_urls(settings)[:1] if settings.has_room else ():
+        print(f"Students join at {url}", flush=True)
     if open_browser:
         opening = threading.Timer(0.2, webbrowser.open, (settings.local_url + start + key,))
         opening.daemon = True
         opening.start()
 
     # No access log: addresses hold what visitors type, and the teacher key.
-    config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2)
+    config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2, timeout_keep_alive=30)
     uvicorn.Server(config).run([listener])

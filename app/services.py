@@ -10,6 +10,9 @@ from ..model.experiment import Experiment
 from ..model.labels import LabelSet
 from ..model.library import Library
 from .jobs import JobQueue
+from .classroom.room import Room
+from .desk import Desk
+from .on_demand import OnDemand
 from .settings import Settings
 
 
@@ -18,6 +21,9 @@ class Services:
     settings: Settings
     library: Library
     jobs: JobQueue
+    on_demand: OnDemand
+    lab: Desk
+    room: Room | None
 
 
 @dataclass

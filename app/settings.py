@@ -34,9 +34,13 @@ class Settings:
             )
 
     @property
+    def has_room(self) -> bool:
+        return self.classroom or self.public_url is not None
+
+    @property
     def needs_key(self) -> bool:
         """Whether others can reach the server."""
-        return self.classroom or self.public_url is not None or not is_loopback(self.host)
+        return self.has_room or not is_loopback(self.host)
 
     @property
     def prefix(self) -> str:

@@ -54,7 +54,7 @@ def start_umap(services: Services, name: str) -> Job:
 
 
 def _make_umap(library: Library, name: str, report: Report) -> str:
-    report(Progress("Laying out the words. The first time, this takes a minute or two"))
+    report(Progress("Laying out the words. This can take a minute"))
     experiment = library.open(name)
     library.save_umap(experiment, umap_view(experiment, library.labels(experiment)))
     return name

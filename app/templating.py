@@ -1,7 +1,7 @@
 """The template environment, with the filters that turn figures into words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,10 @@ from markupsafe import Markup, escape
 from pydantic_core import to_json
 
 from ..model.corpus import UNKNOWN
+from ..model.lab.results import PairResult
 from ..model.labels import class_name
+from ..model.library import SHIPPED
+from .figures.strips import strip
 
 
 def percent(share: float | None, decimals: int = 0) -> str:
@@ -38,13 +41,45 @@ def thousands(count: int) -> str:
     return f"{count:,}"
 
 
+def tiny(number: float) -> str:
+    """Readable however near to 0 it is."""
+    return (
+        fixed(number)
+        if number == 0 or abs(number) >= 0.01
+        else f"{number:.0e}".replace("e-0", "e-")
+    )
+
+
+def rough(count: int) -> str:
+    """A large count to three figures, with its size in words."""
+    sizes = ("", " thousand", " million", " billion", " trillion", " quadrillion")
+    size = min((len(str(count)) - 1) // 3, len(sizes) - 1)
+    return f"{float(f'{count / 1000**size:.3g}'):,g}{sizes[size]}"
+
+
+def largest_contrast(results: Iterable[PairResult]) -> float:
+    scores = (result.first_token or result.whole for result in results)
+    return max(1.0, *(abs(contrast) for score in scores for contrast in score.contrasts))
+
+
+def visible(token: str) -> str:
+    """A model's token, with white space that would otherwise vanish drawn in."""
+    return (token.strip(" ") or "␣" * len(token)).replace("\n", "↵").replace("\t", "⇥")
+
+
 def json(value: Any) -> str:
     return to_json(value).decode()
 
 
-def likeliest(runs: Mapping[str, Any]) -> float:
+def likeliest(runs: Mapping[str, Any], field: str = "next") -> float:
     """The largest next-word probability of any run, so that their bars share a scale."""
-    return float(max(run.next[0].probability for run in runs.values()))
+    return float(max(getattr(run, field)[0].probability for run in runs.values()))
+
+
+def prose(text: str) -> Markup:
+    """A lesson's text: paragraphs at blank lines, and *emphasis*. Anything else stays text."""
+    paragraphs = (re.sub(r"\*([^*]+)\*", r"<em>\1</em>", escape(it)) for it in re.split(r"\n\s*\n", text))
+    return Markup("".join(f"<p>{it}</p>" for it in paragraphs if it.strip()))
 
 
 def code_spans(text: str) -> Markup:
@@ -60,6 +95,6 @@ templates = Environment(
     auto_reload=False,
 )
 _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands, class_name]
-_filters += [json, likeliest, code_spans]
+_filters += [prose, tiny, rough, largest_contrast, visible, json, likeliest, code_spans]
 templates.filters |= {function.__name__: function for function in _filters}
-templates.globals |= {"UNKNOWN": UNKNOWN, "zip": zip}
+templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED, "zip": zip, "strip": strip}

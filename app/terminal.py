@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from ..model.experiment import RUNS, RunName, SeedResult
 from ..model.labels import class_name
 from ..model.progress import Progress, Report
 from ..model.results.summary import Summary
@@ -57,4 +58,21 @@ def report_text(summary: Summary) -> str:
     width = max(len(row[0]) for row in rows)
     table = [name.ljust(width) + "".join(cell.rjust(10) for cell in cells) for name, *cells in rows]
     notes = [f"Note: {note}" for note in summary.notes]
-    return "\n".join([*lines, "", *table, "", summary.finding, *notes])
+    return "\n".join([*lines, "", *table, "", *_spread(summary.seeds), summary.finding, *notes])
+
+
+def _spread(seeds: list[SeedResult]) -> list[str]:
+    def span(measure: str, run: RunName) -> str:
+        values = [getattr(seed.runs[run], measure) for seed in seeds]
+        low, high = (
+            fixed(it) if measure == "loss" else percent(it, 1) for it in (min(values), max(values))
+        )
+        return f"{run} {low} to {high}"
+
+    if not seeds:
+        return []
+    measures = (
+        ["loss", "neighbours", "probe"] if seeds[0].runs["real"].probe is not None else ["loss"]
+    )
+    spans = [f"  {it}: {', '.join(span(it, run) for run in RUNS)}" for it in measures]
+    return [f"Over {len(seeds)} seeds:", *spans, ""]

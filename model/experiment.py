@@ -41,10 +41,10 @@ class Snapshot:
 
         return OneHead.from_arrays(self.weights).requires_grad_(False)
 
-    def read(self, ids: Sequence[int], hidden: Sequence[int] = ()) -> "SentencePass":
+    def read(self, ids: Sequence[int]) -> "SentencePass":
         from .sentence_pass import SentencePass
 
-        return SentencePass(self.model, ids, hidden)
+        return SentencePass(self.model, ids)
 
 
 @dataclass(frozen=True)

@@ -69,18 +69,31 @@ def held_out_probabilities(vectors: Floats, labels: LabelSet) -> Floats:
 
     A measured word is read by the fold that left it out, any other word by all the folds.
     """
-    from sklearn.model_selection import StratifiedKFold
-
     vectors = vectors.astype(np.float32, copy=False)
     measured, truth = labels.measured, labels.truth
     overall = np.zeros((len(vectors), len(labels.classes)), dtype=np.float32)
     held_out = overall[measured]
-    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(measured, truth):
+    for train, test in _folds(truth):
         probabilities = fit_probe(vectors[measured[train]], truth[train], vectors)
         overall += probabilities / FOLDS
         held_out[test] = probabilities[measured[test]]
     overall[measured] = held_out
     return overall
+
+
+def probe_accuracy(vectors: Floats, truth: Ints) -> float:
+    """The probe measure alone, for rows that all have a class."""
+    right = sum(
+        (fit_probe(vectors[train], truth[train], vectors[test]).argmax(axis=1) == truth[test]).sum()
+        for train, test in _folds(truth)
+    )
+    return float(right / len(truth))
+
+
+def _folds(truth: Ints) -> list[tuple[Ints, Ints]]:
+    from sklearn.model_selection import StratifiedKFold
+
+    return list(StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(truth, truth))
 
 
 def measure(vectors: Floats, labels: LabelSet) -> tuple[Measures, Floats]:

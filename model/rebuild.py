@@ -6,12 +6,20 @@ from functools import partial
 from . import nltk_data
 from .catalogue import SHIPPED_CORPORA
 from .errors import InputError
+from .evidence.cheats import run_cheats
+from .evidence.checks import check_steps
+from .evidence.records import Seeds
+from .evidence.sweeps import run_sweeps
+from .experiment import Experiment
 from .files import ARTIFACTS
-from .labels import WORD_CLASS, tagged_label_sets
+from .lab.stored import store_examples
+from .labels import WORD_CLASS, LabelSet, tagged_label_sets
 from .library import SHIPPED
+from .measures import chance
 from .prepare import corpus_from_gutenberg
 from .progress import Progress, Report
 from .recipes import RECIPES
+from .shipped import write_shipped
 from .store import (
     UMAP,
     corpus_files,
@@ -22,9 +30,12 @@ from .store import (
     write_files,
 )
 from .training import train
+from .trials import other_seeds
 from .umap_view import umap_view
 
 CORPUS = "novels"
+SEEDS = 5
+EVIDENCE = ("checks", "cheats", "sweeps", "seeds")
 
 
 def rebuild(parts: Sequence[str], report: Report) -> None:
@@ -33,11 +44,17 @@ def rebuild(parts: Sequence[str], report: Report) -> None:
         "corpora": _corpora,
         **{name: partial(_experiment, name) for name in SHIPPED},
         "umap": _umap,
+        "checks": _checks,
+        "cheats": _cheats,
+        "sweeps": _sweeps,
+        **{f"seeds-{name}": partial(_seeds, name) for name in RECIPES},
+        "lab": store_examples,
     }
-    if unknown := set(parts) - makers.keys():
-        raise InputError(f"There is no part “{min(unknown)}”. Choose from: {', '.join(makers)}.")
+    if unknown := set(parts) - {*makers, "evidence"}:
+        offered = ", ".join([*makers, "evidence"])
+        raise InputError(f"There is no part “{min(unknown)}”. Choose from: {offered}.")
     for name, make in makers.items():
-        if name in parts or not parts:
+        if not parts or name in parts or ("evidence" in parts and name.startswith(EVIDENCE)):
             make(report)
 
 
@@ -58,7 +75,42 @@ def _experiment(name: str, report: Report) -> None:
 def _umap(report: Report) -> None:
     for name in SHIPPED:
         report(Progress(f"UMAP of {name}"))
-        folder = ARTIFACTS / "experiments" / name
-        experiment = read_experiment(folder)
-        points = umap_view(experiment, tagged_label_sets(experiment.corpus)[WORD_CLASS])
-        write_files(folder, {UMAP: umap_file(points)})
+        points = umap_view(_shipped(name), _word_class())
+        write_files(ARTIFACTS / "experiments" / name, {UMAP: umap_file(points)})
+
+
+def _checks(report: Report) -> None:
+    for name in SHIPPED:
+        for step in check_steps(_shipped(name), _word_class()):
+            if isinstance(step, Progress):
+                report(step)
+            else:
+                write_shipped(f"evidence/checks-{name}", step)
+
+
+def _cheats(report: Report) -> None:
+    report(Progress("Four ways to cheat"))
+    write_shipped("evidence/cheats", run_cheats(_shipped(SHIPPED[0]), _word_class()))
+
+
+def _sweeps(report: Report) -> None:
+    write_shipped(
+        "evidence/sweeps",
+        run_sweeps(shipped_corpus(CORPUS), _word_class(), RECIPES["quick"], report),
+    )
+
+
+def _seeds(name: str, report: Report) -> None:
+    labels = _word_class()
+    results = other_seeds(shipped_corpus(CORPUS), labels, RECIPES[name], range(SEEDS), report)
+    write_shipped(
+        f"evidence/seeds-{name}", Seeds(name, len(labels.measured), chance(labels), results)
+    )
+
+
+def _shipped(name: str) -> Experiment:
+    return read_experiment(ARTIFACTS / "experiments" / name)
+
+
+def _word_class() -> LabelSet:
+    return tagged_label_sets(shipped_corpus(CORPUS))[WORD_CLASS]

@@ -62,7 +62,16 @@ RECIPES = {
         Recipe("reference", steps=4000, windows=32, learning_rate=3e-3),
         _QUICK,
         replace(
-            _QUICK, name="tuned", steps=4000, learning_rate=0.015, cooldown=1.0, candidates=800
+            _QUICK,
+            name="tuned",
+            steps=5000,
+            learning_rate=0.015,
+            weight_decay=0.12,
+            head_decay=0.3,
+            dropout=0.2,
+            betas=(0.9, 0.99),
+            cooldown=1.0,
+            candidates=1000,
         ),
     )
 }

@@ -10,21 +10,24 @@ from .network import OneHead
 
 
 class SentencePass:
-    """One pass over a sentence, with the words at the `hidden` places unseen by later ones."""
-
-    def __init__(self, model: OneHead, ids: Sequence[int], hidden: Sequence[int] = ()) -> None:
-        mask = None
-        if hidden:
-            mask = torch.zeros(len(ids), len(ids), dtype=torch.bool)
-            mask[:, list(hidden)] = True
-            mask.fill_diagonal_(False)
-        self.model = model
-        self.attended = model.attend(torch.tensor([ids]), mask)
+    def __init__(self, model: OneHead, ids: Sequence[int]) -> None:
+        self._model, self._ids = model, torch.tensor([ids])
+        self.attended = model.attend(self._ids)
 
     def next_after(self, position: int) -> Floats:
         """Each word's probability of coming next."""
         return self.predict(self.attended.stream[0, position])
 
-    def predict(self, vector: Tensor) -> Floats:
-        probabilities: Floats = self.model.output(vector).softmax(dim=-1).detach().numpy()
+    def next_hiding(self, variants: Sequence[Sequence[int]]) -> Floats:
+        """(variants, V): the same at the end, with each variant's places unseen by later words."""
+        length = self._ids.shape[1]
+        mask = torch.zeros(len(variants), length, length, dtype=torch.bool)
+        for row, places in enumerate(variants):
+            mask[row, :, list(places)] = True
+        mask &= ~torch.eye(length, dtype=torch.bool)
+        return self.predict(self._model.attend(self._ids, mask).stream[:, -1])
+
+    def predict(self, vector: Tensor | Floats) -> Floats:
+        scores = self._model.output(torch.as_tensor(vector, dtype=torch.float32))
+        probabilities: Floats = scores.softmax(dim=-1).numpy()
         return probabilities

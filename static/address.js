@@ -1,27 +1,38 @@
 // The address holds the view, so that Back, a reload or a pasted link restores it.
 
-/** Inside a lesson the address is the lesson's, and a view leaves it alone. */
-export const isEmbedded = (element) => Boolean(element.closest("[data-embeds]"));
-
+/** Inside a lesson the address is the lesson's, so a view's parameters go into its `state`. */
 export function remember(element, changes) {
-  if (isEmbedded(element)) return;
   const address = new URL(location);
+  const isEmbedded = Boolean(element.closest("[data-embeds]"));
+  const query = isEmbedded ? new URLSearchParams(address.searchParams.get("state") ?? "") : address.searchParams;
   for (const [name, value] of Object.entries(changes)) {
-    address.searchParams.delete(name);
-    for (const each of [value ?? []].flat()) address.searchParams.append(name, each);
+    query.delete(name);
+    for (const each of [value ?? []].flat()) query.append(name, each);
   }
+  if (isEmbedded && query.size) address.searchParams.set("state", query);
+  else if (isEmbedded) address.searchParams.delete("state");
   history.replaceState(history.state, "", address);
 }
+
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+  if (xhr.status !== 200 || !elt.matches("[data-embeds] #query:not(.marker)")) return;
+  const address = new URL(location);
+  address.searchParams.set("state", new URL(xhr.responseURL).searchParams);
+  history.replaceState(history.state, "", address);
+});
 
 /** Go to a page without a reload, which would end full screen. */
 export function visit(address) {
   const link = Object.assign(document.createElement("a"), { href: address, hidden: true });
+  // Loading the same page afresh must not add a step to the history.
+  if (link.href === location.href) link.setAttribute("hx-replace-url", "true");
   document.body.append(link);
   htmx.process(link);
   link.click();
 }
 
 document.addEventListener("change", ({ target }) => {
+  if ("remembered" in target.dataset) remember(target, { [target.name]: target.value });
   if (!target.dataset.picks) return;
   const address = new URL(location);
   for (const name of target.dataset.drops.split(" ")) address.searchParams.delete(name);

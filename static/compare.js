@@ -46,12 +46,6 @@ export function compare(root) {
     remember(root, { word: mark()?.word });
     refresh();
   });
-  root.addEventListener("chart-click", ({ target, detail }) => {
-    if (!target.closest(".map") || !detail.text) return;
-    const field = root.querySelector("#word");
-    field.value = detail.text;
-    field.form.requestSubmit();
-  });
 
   if (!slider) return;
   const show = (frame) => {

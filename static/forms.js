@@ -3,15 +3,20 @@
 const pending = new Set();
 let typing;
 
-/** Send the field's form, without the fields that a change to this one makes meaningless. */
+/** The form's next request goes without the fields that a change to this one makes meaningless. */
+function outdate(field) {
+  if (field.form && field.dataset.resets) field.form.resets = [...field.form.resets ?? [], ...field.dataset.resets.split(" ")];
+}
+
 function send(field) {
   const { form } = field;
-  form.resets = field.dataset.resets?.split(" ") ?? [];
+  outdate(field);
   form.requestSubmit();
 }
 
 document.addEventListener("input", (event) => {
   const field = event.target;
+  outdate(field);
   // Choosing from a list of completions is not typing, and means "this one".
   const chose = "submitsChoice" in field.dataset && [undefined, "insertReplacementText"].includes(event.inputType);
   if (!("live" in field.dataset || chose || ("submitsChoice" in field.dataset && !field.value))) return;
@@ -30,6 +35,13 @@ document.addEventListener("click", (event) => {
   if (!field || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   field.value = new URL(example.href).searchParams.get(field.name);
+  send(field);
+});
+
+document.addEventListener("chart-click", ({ detail }) => {
+  const field = document.querySelector("[data-takes-clicks]");
+  if (!field || !detail.text) return;
+  field.value = detail.text;
   send(field);
 });
 
@@ -67,8 +79,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     return;
   }
   const message = type.includes("html") ? xhr.response
-    : escaped(type.includes("json") ? JSON.parse(xhr.response).detail
-      : xhr.status === 413 ? "That is more than this server takes." : `The server failed (${xhr.status}).`);
+    : escaped(type.includes("json") ? JSON.parse(xhr.response).detail : `The server failed (${xhr.status}).`);
   showError(source, message, xhr.getResponseHeader("X-Field"));
 });
 

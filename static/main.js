@@ -4,8 +4,11 @@ import { visit } from "./address.js";
 import { redraw, release } from "./charts.js";
 import { compare } from "./compare.js";
 import { order } from "./forms.js";
+import { heads } from "./heads.js";
+import { fit } from "./present.js";
+import { room } from "./room.js";
 
-const widgets = { compare, order };
+const widgets = { compare, heads, order, room };
 const started = new WeakSet();
 let figures = [];
 
@@ -18,6 +21,7 @@ function start() {
     if (!started.has(chart)) redraw(chart);
     started.add(chart);
   }
+  fit();
   figures.forEach(release);
   figures = [...document.querySelectorAll(".chart figure")];
 }
@@ -28,4 +32,4 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   // A new page starts at its content, for the keyboard and for screen readers.
   if (target === document.body) document.getElementById("main").focus({ preventScroll: true });
 });
-document.addEventListener("job-done", () => visit(location.href));
+document.addEventListener("page-outdated", () => visit(location.href));

@@ -38,7 +38,7 @@ def literal(text: str) -> str:
 
 def named_ticks(names: Sequence[str]) -> Spec:
     """An axis of whole positions. Plotly would merge categories that have the same name."""
-    ticks = [literal(name) for name in names]
+    ticks = [literal(name.replace("\n", "↵")) for name in names]
     return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False}
 
 

@@ -1,13 +1,36 @@
 """Attention weights as a grid."""
 
+import base64
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
+
+from ...model.arrays import Floats
 from ...model.experiment import RunName
 from ...model.results.attention import Attention
 from .figure import Figure, named_ticks
 from .style import HEAT, INK
 
 MOST_TICKS = 32
+THUMBNAIL_CELLS = 24
+
+
+@dataclass(frozen=True)
+class Thumbnails:
+    size: int
+    cells: str
+    """One byte a cell, head after head, in base 64. `static/heads.js` paints them."""
+
+
+def thumbnails(weights: Floats) -> Thumbnails:
+    """Where cells are merged the largest stays, so that a thin diagonal survives."""
+    edges = np.arange(0, weights.shape[-1], math.ceil(weights.shape[-1] / THUMBNAIL_CELLS))
+    cells = (weights.astype(np.float32) * 255).round().astype(np.uint8)
+    for axis in (-1, -2):
+        cells = np.maximum.reduceat(cells, edges, axis=axis)
+    return Thumbnails(len(edges), base64.b64encode(cells.tobytes()).decode())
 
 
 def heatmap(

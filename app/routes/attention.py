@@ -16,6 +16,9 @@ router = APIRouter(tags=["Attention"])
 Position = Annotated[
     int | None, Query(description="The chosen word, counted from 0. By default, the last.")
 ]
+Hidden = Annotated[
+    tuple[int, ...], Query(max_length=128, description="Positions to hide, counted from 0.")
+]
 
 
 def sentence_form(page: Page, text: str | None) -> dict[str, Any]:

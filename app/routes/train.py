@@ -150,10 +150,7 @@ def umap_form(page: Paged, name: str) -> Response:
 @router.get("/jobs/{job_id}", include_in_schema=False)
 def job_line(page: Paged, job_id: str) -> Response:
     """One job's progress, for a page that waits for it and loads afresh when it is done."""
-    job = page.services.jobs.find(job_id)
-    if job.state == "done":
-        return Response(status_code=204, headers={"HX-Trigger": "job-done"})
-    return page.html("results/job.html", {"job": job})
+    return page.job_line(page.services.jobs.find(job_id), f"/jobs/{job_id}")
 
 
 @uploads.post("/api/train", status_code=202)

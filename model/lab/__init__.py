@@ -1,5 +1,5 @@
 """The lab: experiments on pretrained models.
 
-`results`, `catalogue`, `examples`, `anatomy` and `steps` import neither torch nor transformers,
-so a web server can use them. This file imports nothing, to keep it that way.
+Only the modules that run a model import torch or transformers, so a web server can use the rest.
+This file imports nothing, to keep it that way.
 """

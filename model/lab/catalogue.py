@@ -30,13 +30,14 @@ HUB_TIMEOUT_SECONDS = 15
 class ListedModel:
     name: str  # a Hugging Face name or a folder
     title: str
+    megabytes: int | None = None  # to download, where that is known without asking the hub
 
 
 BUILT_IN_MODELS = (
-    ListedModel("openai-community/gpt2", "GPT-2"),
-    ListedModel("distilbert/distilgpt2", "DistilGPT-2"),
-    ListedModel("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct"),
-    ListedModel("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct"),
+    ListedModel("openai-community/gpt2", "GPT-2", 551),
+    ListedModel("distilbert/distilgpt2", "DistilGPT-2", 356),
+    ListedModel("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", 272),
+    ListedModel("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", 727),
 )
 DEFAULT_MODEL = BUILT_IN_MODELS[0].name
 

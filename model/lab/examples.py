@@ -3,6 +3,8 @@
 import random
 import re
 import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, NotFoundError
@@ -15,6 +17,7 @@ PAIRS = tuple(
     Pair(name=name, **fields)
     for name, fields in tomllib.loads((HERE / "pairs.toml").read_text("utf-8")).items()
 )
+CLASSIC_PAIRS = PAIRS[:3]
 DEFAULT_PAIR = PAIRS[0]
 FILLER_SENTENCES = tuple((HERE / "filler.txt").read_text("utf-8").splitlines())
 
@@ -32,6 +35,15 @@ def find_pair(name: str) -> Pair:
         if pair.name == name:
             return pair
     raise NotFoundError(f"No built-in pair is named “{name[:100]}”.", [p.name for p in PAIRS])
+
+
+def written_pair(sentence: str, question: str, candidates: Sequence[str], start: str) -> Pair:
+    """The pair as typed. One that matches a built-in pair gets that one's name and credit."""
+    pair = Pair(
+        sentence.strip(), question.strip(), [it.strip() for it in candidates], start.strip()
+    )
+    deciding_words(pair)
+    return next((it for it in PAIRS if replace(it, name="", source="") == pair), pair)
 
 
 def deciding_words(pair: Pair) -> list[str]:

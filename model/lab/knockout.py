@@ -1,12 +1,11 @@
 """Weights against effects: the attention a token is paid, beside what hiding it changes."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 import torch
-from scipy.stats import spearmanr
 
 from ..errors import InputError
+from ..ranks import chance_agreement, rank_agreement
 from .masking import check_mask, run_variants
 from .models import LabModel
 from .packing import can_pack
@@ -42,7 +41,7 @@ def knockout_steps(
     effect = [answers.contrast(row) - contrast for row in logits[2:]]
     paid = torch.cat(list(attention.values()))[:, :-1]  # (layer and head, key)
     mean, largest = paid.mean(0).tolist(), paid.amax(0).tolist()
-    rho = _rho(mean, effect)
+    rho = rank_agreement(mean, effect)
     yield KnockoutResult(
         model=model.name,
         tokens=text.tokens,
@@ -52,8 +51,8 @@ def knockout_steps(
         attention_max=largest,
         effect=effect,
         rho=rho,
-        rho_max=_rho(largest, effect),
-        rho_chance=None if rho is None else min(1.0, 1.96 / math.sqrt(len(effect) - 1)),
+        rho_max=rank_agreement(largest, effect),
+        rho_chance=None if rho is None else chance_agreement(len(effect)),
         mask_check=mask_check,
         attention_layers=list(attention),
         packed=can_pack(model, len(text.ids)),
@@ -90,10 +89,3 @@ def _encode(model: LabModel, prompt: str) -> Encoded:
             "Knock-out needs at least two tokens: one to hide and one to predict from."
         )
     return text
-
-
-def _rho(attention: list[float], effect: list[float]) -> float | None:
-    sizes = [abs(value) for value in effect]
-    if len(sizes) < 3 or len(set(sizes)) == 1 or len(set(attention)) == 1:
-        return None
-    return float(spearmanr(attention, sizes).statistic)

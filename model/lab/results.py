@@ -5,7 +5,17 @@ each shows the character and its part, as in "猫 (1/3)". Layers, heads and posi
 Contrasts, swings and effects are in nats.
 """
 
-from dataclasses import dataclass
+import base64
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import NotFoundError
+from ..measures import Chance
+from ..tokens import normalise, words_of
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,24 @@ class HeadsResult:
     layers: list[LayerHeads]
     uniform: HeadScores  # the control: a head that spreads its attention evenly
     next: list[NextToken]
+
+
+@dataclass(frozen=True)
+class HeadMaps:
+    """Every head's scores with its matrix, packed small enough to store and to pass around."""
+
+    scores: HeadsResult
+    packed: str = field(repr=False)
+
+    @classmethod
+    def of(cls, scores: HeadsResult, weights: Floats) -> "HeadMaps":
+        return cls(scores, base64.b64encode(weights.astype("<f2").tobytes()).decode())
+
+    @cached_property
+    def weights(self) -> Floats:
+        """(matrix, head, query, key)"""
+        size, heads = len(self.scores.tokens), max(len(it.heads) for it in self.scores.layers)
+        return np.frombuffer(base64.b64decode(self.packed), "<f2").reshape(-1, heads, size, size)
 
 
 @dataclass(frozen=True)
@@ -195,6 +223,39 @@ class DistanceResult:
     planned: list[int]  # filler lengths, in words
     points: list[DistancePoint]
     words_in_filler: list[str]  # candidates or deciding words for which the filler is not neutral
+
+
+@dataclass(frozen=True)
+class MeasuredTable:
+    neighbours: float
+    probe: float
+    variance: float  # the share of it on the map's two axes
+    x: list[float]
+    y: list[float]
+    nearest: list[list[int]]  # for each word, the places of its nearest words, nearest first
+    cosines: list[list[float]]
+
+
+@dataclass(frozen=True)
+class ClassesResult:
+    model: str
+    words: list[str]  # the measured words that the model reads as one token
+    classes: list[str]
+    left_out: int
+    width: int
+    chance: Chance
+    tables: dict[str, MeasuredTable]  # "pretrained", and its control, "random"
+    small_model_neighbours: float  # `reference`, on the same words
+    small_model_probe: float
+
+    def place_of(self, typed: str) -> int:
+        word = " ".join(words_of(normalise(typed[:100])))
+        if word not in self.words:
+            raise NotFoundError(
+                f"“{typed.strip()[:40]}” is not among these {len(self.words):,} words.",
+                get_close_matches(word, self.words) or self.words[20:24],
+            )
+        return self.words.index(word)
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from ..corpus import Corpus
-from ..experiment import Experiment, Provenance, RunName, Scores
+from ..experiment import Experiment, Outcome, Provenance, RunName, Scores, SeedResult
 from ..labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
-from ..measures import Measures, chance
+from ..measures import NEIGHBOURS, Measures, chance
 from ..recipes import Recipe
 from .findings import verdict
 
@@ -78,6 +78,8 @@ class Summary:
     stored_steps: list[int]
     provenance: Provenance
     notes: list[str]
+    seeds: list[SeedResult]
+    """Every seed's final figures, this one's first. Empty if only one was trained."""
 
 
 def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
@@ -103,6 +105,7 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
         experiment.stored_steps,
         experiment.provenance,
         [*_warnings(experiment, labels), *corpus.notes, *(labels.notes if labels else ())],
+        _seeds(experiment, labels, runs),
     )
 
 
@@ -126,6 +129,22 @@ def curves_of(
         curves["neighbours"] = Curve(list(measures), [at.neighbours for at in measures.values()])
         curves["probe"] = Curve(list(measures), [at.probe for at in measures.values()])
     return curves
+
+
+def _seeds(
+    experiment: Experiment, labels: LabelSet | None, runs: dict[RunName, RunSummary]
+) -> list[SeedResult]:
+    # The other seeds kept only their figures, which are those of the first label set.
+    measured_with = next(iter(experiment.known_scores), None)
+    if not experiment.other_seeds or (labels and labels.hash != measured_with):
+        return []
+    if labels and experiment.other_seeds[0].runs["real"].neighbours is None:
+        return []
+    own = {
+        name: Outcome(its.loss, its.held_out_loss, its.neighbours, its.probe)
+        for name, its in runs.items()
+    }
+    return [SeedResult(experiment.seed, own), *experiment.other_seeds]
 
 
 def _run_summary(experiment: Experiment, name: RunName, scores: Scores | None) -> RunSummary:
@@ -182,4 +201,7 @@ def _warnings(experiment: Experiment, labels: LabelSet | None) -> list[str]:
     if labels is None or len(labels.measured) >= FEW_MEASURED:
         return []
     reason = "repeat enough to measure" if labels.name == WORD_CLASS else "are measured"
-    return [f"Few words {reason} ({len(labels.measured)}), so these figures are rough."]
+    warning = f"Few words {reason} ({len(labels.measured)}), so these figures are rough."
+    if len(labels.measured) <= NEIGHBOURS + 1:
+        warning += " Each is among every other's neighbours, so that measure says nothing."
+    return [warning]

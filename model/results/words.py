@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, largest
-from ..corpus import Corpus
+from ..corpus import UNKNOWN, Corpus
 from ..labels import WORD_CLASS, LabelSet
 from ..measures import NEIGHBOURS
 
@@ -62,3 +62,8 @@ def probe_reading(word_id: int, probabilities: Floats, labels: LabelSet) -> dict
     if labels.class_of(word_id) is None:
         return None
     return dict(zip(labels.classes, probabilities[word_id].tolist(), strict=True))
+
+
+def spoken(word: str) -> str:
+    """A word as a sentence names it."""
+    return "a rare word" if word == UNKNOWN else f"“{word}”"

@@ -73,7 +73,7 @@ def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
     assert f"/jobs/{job['id']}" in client.post("/experiments/tiny/umap").text
 
     assert ended(client, job)["error"] is None
-    assert client.get(f"/jobs/{job['id']}").headers["hx-trigger"] == "job-done"
+    assert client.get(f"/jobs/{job['id']}").headers["hx-trigger"] == "page-outdated"
     made = client.get(view).json()
     assert (made["projection"], made["steps"], len(made["words"])) == ("umap", [8], 12)
     for run in made["runs"].values():

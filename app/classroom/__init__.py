@@ -1,0 +1,1 @@
+"""Lessons, and the room in which phones follow a teacher."""

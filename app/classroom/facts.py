@@ -1,0 +1,147 @@
+"""The figures that a lesson's text can name in braces, so that none is ever typed in."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import cached_property
+
+from ...model.errors import InputError
+from ...model.evidence.argument import stored_checks
+from ...model.evidence.records import Cheats
+from ...model.experiment import Experiment
+from ...model.lab import findings, questions
+from ...model.lab.catalogue import DEFAULT_MODEL
+from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
+from ...model.lab.steps import Result
+from ...model.lab.stored import stored_answer
+from ...model.labels import LabelSet
+from ...model.results.attention import attend
+from ...model.results.findings import clearly_above, most_attended_and_decisive
+from ...model.results.learning import learn
+from ...model.results.summary import summarise
+from ...model.results.word import look_up
+from ...model.shipped import read_shipped
+from ..templating import fixed, percent, signed, thousands
+
+_PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
+
+
+class Facts:
+    def __init__(self, experiment: Experiment, labels: LabelSet | None) -> None:
+        self._experiment, self._labels = experiment, labels
+
+    def fill(self, text: str) -> str:
+        return _PLACE.sub(lambda place: self._value(place[1], place[2]), text)
+
+    @cached_property
+    def figures(self) -> dict[str, str]:
+        """Written as {name}."""
+        return self._of_the_experiment() | _of_the_cheats() | _of_the_lab()
+
+    @cached_property
+    def look_ups(self) -> dict[str, Callable[[str], str]]:
+        """Written as {name:words}. All are about the real run."""
+        experiment, labels = self._experiment, self._labels
+
+        def attended(text: str) -> tuple[str, float]:
+            attention = attend(experiment, labels, text)
+            weights = attention.runs["real"].weights[-1]
+            return attention.tokens[weights.index(max(weights))].text, max(weights)
+
+        def nearest(word: str) -> str:
+            return look_up(experiment, labels, word).runs["real"].neighbours[0].word
+
+        def expected(text: str) -> str:
+            likeliest = attend(experiment, labels, text).runs["real"].next
+            return next(it.word for it in likeliest if it.word in experiment.corpus.index)
+
+        return {
+            "nearest": nearest,
+            "next": expected,
+            "attends": lambda text: attended(text)[0],
+            "weight": lambda text: percent(attended(text)[1]),
+            "loss_before": lambda text: fixed(learn(experiment, text).runs["real"].before.loss),
+            "loss_after": lambda text: fixed(learn(experiment, text).runs["real"].after.loss),
+        }
+
+    def _value(self, name: str, words: str | None) -> str:
+        if words is not None and name in self.look_ups:
+            return self.look_ups[name](words)
+        if words is None and name in self.figures:
+            return self.figures[name]
+        near = get_close_matches(name, [*self.figures, *(f"{it}:…" for it in self.look_ups)], 1)
+        hint = f" Did you mean {{{near[0]}}}?" if near else ""
+        raise InputError(f"There is no figure {{{name}}}.{hint}")
+
+    def _of_the_experiment(self) -> dict[str, str]:
+        summary = summarise(self._experiment, self._labels)
+        checks = stored_checks(self._experiment, self._labels)
+        counted = checks.vectors[-1].runs["real"].neighbours if checks else None
+        figures = {
+            "corpus": summary.corpus.title,
+            "words": thousands(summary.corpus.words),
+            "vocabulary": thousands(summary.corpus.vocabulary),
+            "measured": thousands(summary.corpus.measured),
+            "numbers": str(summary.recipe.dim),
+            "parameters": thousands(summary.parameters),
+            "steps": thousands(summary.recipe.steps),
+            "neighbours_chance": percent(summary.chance.neighbours),
+            "probe_chance": percent(summary.chance.probe),
+            "neighbours_counting": percent(counted),
+        }
+        for name, run in summary.runs.items():
+            groups = clearly_above(
+                run.neighbours or 0, summary.chance.neighbours or 0, summary.corpus.measured or 1
+            )
+            figures |= {
+                f"loss_{name}": fixed(run.loss),
+                f"neighbours_{name}": percent(run.neighbours),
+                f"probe_{name}": percent(run.probe),
+                f"{name}_groups": _yes_or_no(groups),
+            }
+        return figures
+
+
+def _of_the_cheats() -> dict[str, str]:
+    cheats = read_shipped("evidence/cheats", Cheats)
+    return {
+        "noise_same_colour": percent(cheats.noise.same_cluster),
+        "noise_same_class": percent(cheats.noise.same_class),
+        "sixty_neighbours": percent(cheats.sixty.runs["real"].neighbours),
+        "sixty_chance": percent(cheats.sixty.chance.neighbours),
+    }
+
+
+def _of_the_lab() -> dict[str, str]:
+    """GPT-2's stored answers, so that a lesson needs no download."""
+    prompt = prompts_of(DEFAULT_PAIR)[0]
+    score = _stored(questions.AskPair(DEFAULT_MODEL, DEFAULT_PAIR)).whole
+    board = _stored(questions.AskScoreboard(DEFAULT_MODEL))
+    order = _stored(questions.AskOrder(DEFAULT_MODEL, ORDER_TEXT))
+    sweep = _stored(questions.AskDistance(DEFAULT_MODEL, DEFAULT_PAIR))
+    knockout = _stored(questions.AskKnockout(DEFAULT_MODEL, prompt, DEFAULT_PAIR.candidates))
+    attended, decisive = most_attended_and_decisive(knockout.attention_mean, knockout.effect)
+    return {
+        "suitcase_right": _yes_or_no(score.right),
+        "suitcase_verdict": findings.pair_verdict(score, DEFAULT_PAIR.candidates),
+        "suitcase_big": signed(score.contrasts[0]),
+        "suitcase_small": signed(score.contrasts[1]),
+        "pairs": str(board.scored),
+        "pairs_right": str(board.right),
+        "order_noticed": _yes_or_no(findings.first_step_notices_order(order)),
+        "order_finding": findings.of_order(order),
+        "most_attended": knockout.tokens[attended].strip(),
+        "most_attention": percent(knockout.attention_mean[attended]),
+        "most_decisive": knockout.tokens[decisive].strip(),
+        "distance_finding": findings.of_distance(sweep),
+    }
+
+
+def _stored(question: questions.Question[Result]) -> Result:
+    answer = stored_answer(question)
+    assert answer is not None, "artifacts/lab is out of date: run “wordlens rebuild lab”"
+    return answer
+
+
+def _yes_or_no(true: bool) -> str:
+    return "Yes" if true else "No"

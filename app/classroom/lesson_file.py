@@ -1,0 +1,141 @@
+"""A lesson's TOML file: its shape, and the line on which anything is wrong with it."""
+
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Self
+from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from ...model.errors import InputError, WordlensError
+from ...model.library import SHIPPED
+from .facts import Facts
+
+MAX_CHARACTERS = 200_000
+VIEWS = re.compile(
+    r"/(|word|probe|train|attention(/(steps|learn|hide))?"
+    r"|evidence(/(cheats|luck|frequency|size|order|counting|directions|axis))?"
+    r"|lab(/(pairs|effects|order|distance|anatomy|classes))?)"
+)
+
+
+def _filled(text: str, info: ValidationInfo) -> str:
+    assert info.context is not None
+    try:
+        return str(info.context["facts"].fill(text))
+    except WordlensError as error:
+        raise ValueError(str(error)) from error
+
+
+Text = Annotated[str, AfterValidator(_filled)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Screen(_Table):
+    title: Text
+    text: Text = ""
+    view: str = ""
+    minutes: float = Field(2, gt=0, le=120)
+    notes: Text = ""
+    options: list[Text] = Field([], max_length=6)
+    """With options, the title is a question, and the view waits until the answer is revealed."""
+    correct: Text = ""
+    reveal: Text = ""
+
+    @property
+    def parts(self) -> list[str]:
+        return dict(parse_qsl(urlsplit(self.view).query)).get("show", "").split(",")
+
+    @field_validator("view")
+    @classmethod
+    def _is_a_view(cls, view: str) -> str:
+        address = urlsplit(view)
+        if address.scheme or address.netloc or not VIEWS.fullmatch(address.path):
+            raise ValueError(f"“{view[:60]}” is not a view. Write one like /attention?show=sentence.")
+        if not dict(parse_qsl(address.query)).get("show"):
+            raise ValueError("A view needs show=, with the parts of the page to show.")
+        return view
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if len(self.options) == 1 or (self.options and not self.reveal):
+            raise ValueError("A question needs two options or more, and a reveal.")
+        return self
+
+
+class Task(_Table):
+    question: Text
+    answer: Text
+
+
+class Lesson(_Table):
+    title: Text
+    summary: Text = ""
+    experiment: str = SHIPPED[0]
+    preparation: Text = ""
+    screen: list[Screen] = Field(min_length=1, max_length=100)
+    task: list[Task] = []
+
+    @property
+    def minutes(self) -> float:
+        return sum(screen.minutes for screen in self.screen)
+
+
+def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
+    """The lesson, with its figures filled in from the experiment that it names."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"A lesson may have {MAX_CHARACTERS:,} characters at most.")
+    try:
+        content = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, where = str(error).rpartition(" (at ")
+        line = re.search(r"line (\d+)", where)
+        raise InputError(f"Line {line[1] if line else len(text.splitlines())}: {cause}.") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("A value is nested too deeply, or is too long a number.") from error
+    try:
+        facts = facts_of(str(content.get("experiment", SHIPPED[0])))
+    except WordlensError as error:
+        raise InputError(f"Line {_line_of(['experiment'], text)}: {error}") from error
+    try:
+        return Lesson.model_validate(content, context={"facts": facts})
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the spelling is the better clue.
+        problem = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
+        raise InputError(f"Line {_line_of(problem['loc'], text)}: {_cause(problem)}") from error
+
+
+def _cause(problem: Any) -> str:
+    key = next((part for part in reversed(problem["loc"]) if isinstance(part, str)), "")
+    return {
+        "extra_forbidden": f"“{key}” is not a key that a lesson can have here.",
+        "missing": f"“{key}” is missing.",
+        "value_error": problem["msg"].removeprefix("Value error, "),
+    }.get(problem["type"], f"“{key}” cannot be used: {problem['msg'].lower()}.")
+
+
+def _line_of(place: Sequence[int | str], text: str) -> int:
+    """tomllib keeps no positions, so look for the table's heading and then for the key."""
+    lines = text.splitlines()
+    headings = [at for at, line in enumerate(lines) if re.match(r"\s*\[\[", line)]
+    start, keys = 0, list(place)
+    if len(keys) > 1 and isinstance(keys[1], int):
+        own = [at for at in headings if lines[at].strip("[ \t").startswith(str(keys[0]))]
+        start, keys = (own[keys[1]], keys[2:]) if keys[1] < len(own) else (0, keys)
+    end = next((at for at in headings if at > start), len(lines))
+    key = re.compile(rf"\s*(\[\[\s*)?{re.escape(str(keys[0]))}\s*[=\]]") if keys else None
+    reach = range(start, len(lines) if len(place) == 1 else end)
+    return next((at for at in reach if key and key.match(lines[at])), start) + 1

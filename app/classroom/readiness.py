@@ -1,0 +1,91 @@
+"""`wordlens check`: can this machine give a lesson with no internet?"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import psutil
+
+from ...model import nltk_data
+from ...model.errors import InputError, UnavailableError, WordlensError
+from ...model.files import changing, write_through
+from ...model.lab.catalogue import DEFAULT_MODEL, complete_folder
+from ...model.library import SHIPPED, Library
+from ..assets import FILES
+from ..listening import listen
+from .network import lan_addresses
+from .shelf import shelf
+
+LEAST_MEMORY_GB = 2
+
+
+@dataclass(frozen=True)
+class Finding:
+    passed: bool
+    essential: bool
+    text: str
+
+
+def check_readiness(library: Library, port: int) -> Iterator[Finding]:
+    def shipped() -> str:
+        for name in SHIPPED:
+            library.open(name)
+        if missing := [name for name, file in FILES.items() if not file.is_file()]:
+            raise UnavailableError(f"{missing[0]} is missing.")
+        return "The shipped experiments open, and the pages' scripts are here."
+
+    def lessons() -> str:
+        for it in (found := shelf(library)):
+            if it.broken:
+                raise InputError(f"The lesson file {it.name}.toml is broken. {it.broken}")
+        return f"All {len(found)} lessons open."
+
+    def home() -> str:
+        with changing(library.home) as scratch:
+            write_through(scratch, bytes(20_000_000))  # about one trained experiment
+        return f"There is room to save an experiment in {library.home}."
+
+    def free_port() -> str:
+        listen("0.0.0.0", port).close()
+        return f"Port {port} is free. A firewall may still ask whether to let phones in."
+
+    def network() -> str:
+        if not (addresses := lan_addresses()):
+            raise UnavailableError("This machine is on no network, so phones cannot join.")
+        return f"Phones on this network can try http://{addresses[0]}:{port}/join."
+
+    def memory() -> str:
+        if (free := psutil.virtual_memory().available / 1e9) < LEAST_MEMORY_GB:
+            raise UnavailableError(f"Only {free:.1f} GB of memory is free; the lab needs 2.")
+        return f"{free:.0f} GB of memory is free."
+
+    def tagger() -> str:
+        if not all(map(nltk_data.is_present, (*nltk_data.TAGGER, *nltk_data.TEXTS))):
+            raise UnavailableError(
+                "NLTK's data is missing: your own texts get borrowed labels, and only the two "
+                "shipped corpora can be picked by name."
+            )
+        return "NLTK's tagger and texts are here."
+
+    def model() -> str:
+        try:
+            complete_folder(DEFAULT_MODEL)
+        except UnavailableError as error:
+            raise UnavailableError("GPT-2 is missing: the lab shows stored examples only.") from error
+        return "GPT-2 is here."
+
+    fetch = "Run “wordlens fetch” while you are online."
+    checks: list[tuple[Callable[[], str], bool, str]] = [
+        (shipped, True, "Install Wordlens again."),
+        (lessons, True, "Mend or remove that file."),
+        (home, True, "Free some space, or give another folder with --home."),
+        (free_port, True, ""),
+        (network, False, "Join the room's Wi-Fi or start a hotspot; it needs no internet."),
+        (memory, False, "Close some other programs."),
+        (tagger, False, fetch),
+        (model, False, fetch),
+    ]
+    for check, essential, remedy in checks:
+        try:
+            yield Finding(True, essential, check())
+        except WordlensError as error:
+            yield Finding(False, essential, f"{error} {remedy}".strip())

@@ -1,0 +1,169 @@
+"""The room: where the teacher is, who has joined, their votes and what they sent in.
+
+It lives in memory only. A student is a random number in a cookie, and nothing more.
+"""
+
+import secrets
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from ...model.errors import ConflictError, InputError, NotFoundError, UnavailableError
+
+MAX_SEATS = 400
+MAX_SENT_CHARACTERS = 200
+SENT_PER_SEAT = 3
+REMEMBERED_POLLS = 100
+PRESENT_SECONDS = 30
+GONE_SECONDS = 3600
+
+
+@dataclass(eq=False)
+class Seat:
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(12))
+    seen: float | None = None
+    """When its browser last asked for anything. None if it never came back after joining."""
+
+
+@dataclass(eq=False)
+class Poll:
+    id: str
+    question: str
+    options: list[str]
+    correct: str = ""
+    revealed: bool = False
+    votes: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def tally(self) -> list[int]:
+        counts = Counter(list(self.votes.values()))
+        return [counts[option] for option in range(len(self.options))]
+
+
+@dataclass(frozen=True)
+class Sent:
+    id: str
+    text: str
+
+
+class Room:
+    def __init__(self) -> None:
+        self.address: str | None = None
+        self.version = ""
+        """Changes whenever the followers should load the address afresh."""
+        self._seats: dict[str, Seat] = {}
+        self._polls: dict[str, Poll] = {}
+        self._sent: list[tuple[Seat, Sent]] = []
+        self._lock = threading.Lock()
+
+    def join(self, seat: Seat | None) -> Seat:
+        with self._lock:
+            if seat is None:
+                if len(self._seats) >= MAX_SEATS:
+                    self._free_a_seat()
+                seat = Seat()
+                self._seats[seat.id] = seat
+            return seat
+
+    def seat(self, id: str) -> Seat | None:
+        if seat := self._seats.get(id):
+            seat.seen = time.monotonic()
+        return seat
+
+    @property
+    def present(self) -> int:
+        since = time.monotonic() - PRESENT_SECONDS
+        return sum(it.seen is not None and it.seen > since for it in list(self._seats.values()))
+
+    def show(self, address: str) -> None:
+        """Send the followers to a page of this server."""
+        if not address.startswith("/") or address[1:2] in ("/", "\\") or not address.isprintable():
+            raise InputError("The address must be a path on this server, such as /probe.")
+        parts = urlsplit(address)
+        pairs = [it for it in parse_qsl(parts.query, keep_blank_values=True) if it[0] != "key"]
+        address = parts.path + (f"?{urlencode(pairs)}" if pairs else "")
+        if address != self.address:
+            self.address = address
+            self._changed()
+
+    def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
+        """The poll with this id, opened if it is new or its options have been edited."""
+        if not question.strip() or not 2 <= len(options) <= 6:
+            raise InputError("A question needs some words, and from two to six options.")
+        with self._lock:
+            if id not in self._polls or self._polls[id].options != list(options):
+                self._polls[id] = Poll(id, question, list(options), correct)
+            if len(self._polls) > REMEMBERED_POLLS:
+                del self._polls[next(iter(self._polls))]
+            return self._polls[id]
+
+    def opened(self, id: str) -> Poll | None:
+        return self._polls.get(id)
+
+    def poll(self, id: str) -> Poll:
+        if poll := self.opened(id):
+            return poll
+        raise NotFoundError("That question is not open.")
+
+    def vote(self, seat: Seat, id: str, option: int) -> Poll:
+        with self._lock:
+            poll = self.poll(id)
+            if poll.revealed:
+                raise ConflictError("The answer has been revealed, so the vote is closed.")
+            if not 0 <= option < len(poll.options):
+                raise InputError(f"The options run from 0 to {len(poll.options) - 1}.")
+            poll.votes[seat.id] = option
+            return poll
+
+    def reveal(self, id: str, revealed: bool = True) -> Poll:
+        """With False, the question is asked again from no votes."""
+        with self._lock:
+            poll = self.poll(id)
+            poll.revealed = revealed
+            if not revealed:
+                poll.votes.clear()
+        self._changed()
+        return poll
+
+    def send(self, seat: Seat, text: str) -> Sent:
+        """A seat's newest few are kept."""
+        sent = Sent(secrets.token_hex(6), " ".join(text.split()))
+        if not 0 < len(sent.text) <= MAX_SENT_CHARACTERS:
+            raise InputError(f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most.")
+        with self._lock:
+            own = [it for it in self._sent if it[0] is seat]
+            if len(own) >= SENT_PER_SEAT:
+                self._sent.remove(own[0])
+            self._sent.append((seat, sent))
+        return sent
+
+    @property
+    def inbox(self) -> list[Sent]:
+        return [sent for _, sent in self._sent]
+
+    def take(self, id: str) -> Sent:
+        with self._lock:
+            for entry in self._sent:
+                if entry[1].id == id:
+                    self._sent.remove(entry)
+                    return entry[1]
+        raise NotFoundError("That is no longer in the inbox.")
+
+    def empty(self) -> None:
+        """For the next class."""
+        with self._lock:
+            self._seats, self._polls, self._sent, self.address = {}, {}, [], None
+        self._changed()
+
+    def _changed(self) -> None:
+        self.version = secrets.token_hex(4)  # not a count, which a restart would repeat
+
+    def _free_a_seat(self) -> None:
+        seat = min(self._seats.values(), key=lambda it: it.seen or float("-inf"))
+        if seat.seen is not None and seat.seen > time.monotonic() - GONE_SECONDS:
+            raise UnavailableError(f"The room is full, with {MAX_SEATS} browsers.")
+        del self._seats[seat.id]
+        self._sent = [entry for entry in self._sent if entry[0] is not seat]

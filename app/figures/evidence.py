@@ -1,0 +1,237 @@
+"""The charts that go with each doubt."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ...model.evidence.argument import DoubtName, Evidence
+from ...model.evidence.axis import Axis
+from ...model.evidence.records import Cheats, Checks, Points, Seeds, SweepPoint, Sweeps
+from ...model.experiment import RUNS, Experiment, RunName
+from ...model.labels import LabelSet
+from ...model.projection import mapped_words
+from .figure import (
+    Figure,
+    Spec,
+    chance_line,
+    chance_ticks,
+    literal,
+    named_ticks,
+    run_line,
+    share_axis,
+)
+from .maps import scatter_map
+from .style import RUN_COLOURS, Palette
+
+MEASURES = ("neighbours", "probe")
+_MARKERS: dict[RunName, Spec] = {
+    "real": {"color": RUN_COLOURS["real"], "size": 7},
+    "shuffled": {"color": RUN_COLOURS["shuffled"], "size": 7, "symbol": "x"},
+}
+
+
+def doubt_figures(
+    doubt: DoubtName,
+    evidence: Evidence,
+    experiment: Experiment,
+    labels: LabelSet | None,
+    vectors: str,
+) -> dict[str, Figure]:
+    checks, sweeps = evidence.checks, evidence.sweeps
+    if doubt == "cheats":
+        return _cheats(evidence.cheats)
+    if doubt == "luck":
+        return {measure: _seeds(evidence.seeds, measure) for measure in MEASURES}
+    if doubt == "size":
+        widths = [f"{it.setting:.0f}" for it in sweeps.widths]
+        shares = [f"{it.setting:.0%}" for it in sweeps.shares]
+        return _sweep("widths", "numbers a word", widths, sweeps.widths, sweeps) | _sweep(
+            "shares", "share of the text", shares, sweeps.shares, sweeps
+        )
+    if doubt == "order":
+        names = [
+            f"{it.setting:.0f}" if it.setting else "sentence"
+            for it in sweeps.windows
+        ]
+        return _sweep("windows", "words shuffled together", names, sweeps.windows, sweeps)
+    if checks and doubt == "frequency":
+        return _frequency(checks)
+    if checks and labels and doubt == "counting":
+        chosen = next((it for it in checks.vectors if it.name == vectors), checks.vectors[-1])
+        words = [experiment.corpus.vocabulary[word] for word in labels.measured]
+        classes = [labels.classes[place] for place in labels.truth]
+        return {
+            run: _map(
+                f"vectors-{run}",
+                f"{chosen.title}, {run} run",
+                words,
+                classes,
+                points,
+                labels.classes,
+            )
+            for run, points in chosen.points.items()
+        }
+    return {}
+
+
+def axis_figures(axis: Axis, experiment: Experiment, labels: LabelSet | None) -> dict[str, Figure]:
+    """The mapped words along the axis, spread upward by how often they occur."""
+    shown = mapped_words(experiment.corpus, labels).tolist()
+    figures: dict[str, Figure] = {}
+    for run, its in axis.runs.items():
+        figure = scatter_map(
+            f"axis-{run}",
+            f"Words along the axis, {run} run",
+            [axis.words[word] for word in shown],
+            [labels.class_of(word) if labels else None for word in shown],
+            [its.cosines[word] for word in shown],
+            experiment.corpus.counts[shown].tolist(),
+            1,
+            Palette(labels.classes if labels else ()),
+        )
+        title = literal(f"← {axis.groups[0][0]}   ·   {axis.groups[1][0]} →")
+        layout = {
+            "xaxis": {"range": [-1, 1], "zeroline": True, "title": {"text": title}},
+            "yaxis": {"type": "log", "dtick": 1, "title": {"text": "times seen"}},
+            "hovermode": "closest",
+        }
+        figures[run] = replace(figure, columns=("class", "cosine", "times seen"), layout=layout)
+    return figures
+
+
+def _map(
+    id: str,
+    title: str,
+    words: Sequence[str],
+    classes: Sequence[str],
+    points: Points,
+    order: Sequence[str] = (),
+) -> Figure:
+    return scatter_map(id, title, words, classes, points.x, points.y, 1.05, Palette(order))
+
+
+def _cheats(cheats: Cheats) -> dict[str, Figure]:
+    noise, designed, sixty = cheats.noise, cheats.designed, cheats.sixty
+    groups = [f"group {cluster + 1}" for cluster in noise.clusters]
+    figures = {
+        "clusters": _map(
+            "clusters",
+            "Noise, coloured by k-means",
+            noise.words,
+            groups,
+            noise.points,
+            sorted(set(groups)),
+        ),
+        "noise": _map(
+            "noise", "The same noise, by word class", noise.words, noise.classes, noise.points
+        ),
+        "sixty": _map(
+            "sixty", "The map from sixty sentences", sixty.words, sixty.classes, sixty.points
+        ),
+    }
+    for name, design in (("grammatical", designed.grammatical), ("arbitrary", designed.arbitrary)):
+        figure = _map(
+            name, f"The map from {name} sentences", designed.words, designed.classes, design.points
+        )
+        # Words that share a slot lie on top of each other, so one is named above and one below.
+        slots = design.slots
+        figure.layout["annotations"] = [
+            {"x": x, "y": y, "text": word, "yshift": 15 if slots.index(slot) == at else -15}
+            for at, (word, slot, x, y) in enumerate(
+                zip(designed.words, slots, design.points.x, design.points.y, strict=True)
+            )
+        ]
+        for axis in ("xaxis", "yaxis"):
+            figure.layout[axis] = figure.layout[axis] | {"range": [-1.35, 1.35]}
+        figures[name] = figure
+    losses = [run_line(run, sixty.steps, loss) for run, loss in sixty.loss.items()]
+    figures["loss"] = Figure(
+        "sixty-loss",
+        "The loss on sixty sentences",
+        ("run", "step", "loss"),
+        [*losses, chance_line([0, sixty.steps[-1]], [sixty.chance_loss] * 2)],
+        {
+            "xaxis": {"title": {"text": "step"}},
+            "yaxis": {"rangemode": "tozero"},
+            "showlegend": True,
+        },
+    )
+    return figures
+
+
+def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:
+    def dots(run: RunName) -> Spec:
+        x = [getattr(it.runs[run], measure) for seeds in recipes for it in seeds.results]
+        y = [row for row, seeds in enumerate(recipes) for _ in seeds.results]
+        marker = _MARKERS[run] | {"size": 10, "opacity": 0.6}
+        return {"name": run, "x": x, "y": y, "mode": "markers", "marker": marker}
+
+    levels = [getattr(seeds.chance, measure) for seeds in recipes]
+    layout = {
+        "xaxis": share_axis(),
+        "yaxis": named_ticks([it.recipe for it in recipes]) | {"range": [len(recipes) - 0.5, -0.5]},
+        "hovermode": "closest",
+        "showlegend": True,
+    }
+    data = [*map(dots, RUNS), chance_ticks(range(len(recipes)), levels, across=True)]
+    return Figure(
+        f"seeds-{measure}",
+        f"{measure.capitalize()} for each seed",
+        ("run", measure, "recipe"),
+        data,
+        layout,
+    )
+
+
+def _lines(
+    id: str,
+    what: str,
+    along: str,
+    ticks: Sequence[str],
+    runs: Mapping[RunName, Sequence[float]],
+    chance: Sequence[float] | None,
+) -> Figure:
+    places = range(len(ticks))
+    data = [
+        run_line(run, places, values, mode="lines+markers", marker=_MARKERS[run])
+        for run, values in runs.items()
+    ]
+    layout = {
+        "xaxis": named_ticks(ticks) | {"title": {"text": along}},
+        "yaxis": share_axis() if chance else {"rangemode": "tozero", "hoverformat": ".2f"},
+        "showlegend": True,
+    }
+    data += [chance_line(places, chance)] if chance else []
+    return Figure(id, f"{what.capitalize()}, by {along}", ("run", along, what), data, layout)
+
+
+def _sweep(
+    name: str, along: str, ticks: Sequence[str], points: Sequence[SweepPoint], sweeps: Sweeps
+) -> dict[str, Figure]:
+    return {
+        f"{name}-{measure}": _lines(
+            f"{name}-{measure}",
+            measure,
+            along,
+            ticks,
+            {run: [getattr(it.runs[run], measure) for it in points] for run in points[0].runs},
+            [getattr(sweeps.chance, measure)] * len(points),
+        )
+        for measure in MEASURES
+    }
+
+
+def _frequency(checks: Checks) -> dict[str, Figure]:
+    bands = checks.frequency.bands
+    ticks = [f"{it.least}+" if it is bands[-1] else f"{it.least}–{it.most}" for it in bands]
+    moved = {run: [band.moved[run] for band in bands] for run in RUNS}
+    return {
+        measure: _lines(
+            f"bands-{measure}",
+            measure,
+            "times seen",
+            ticks,
+            {run: [getattr(band.runs[run], measure) for band in bands] for run in RUNS},
+            [getattr(band.chance, measure) for band in bands],
+        )
+        for measure in MEASURES
+    } | {"moved": _lines("moved", "distance moved", "times seen", ticks, moved, None)}

@@ -1,0 +1,95 @@
+"""Anatomy: what a config alone says about a model."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Response
+
+from ...model.lab import findings
+from ...model.lab.anatomy import (
+    BASE_2017,
+    BASE_2017_TITLE,
+    LAYER_KINDS,
+    config_of,
+    describe,
+    parse_config,
+    path_table,
+)
+from ...model.lab.catalogue import DEFAULT_MODEL
+from ...model.lab.results import Anatomy, PathRow
+from ..errors import blaming
+from ..figures.lab import parameter_bars
+from ..page import Context, Page, Paged
+from ..services import Served
+
+router = APIRouter(tags=["Lab"])
+# A form's encoding can triple the size of a config that is itself within its limit.
+uploads = APIRouter(tags=["Lab"], max_body_size=700_000)
+
+Power = Annotated[int, Query(ge=1, le=23, description="The text has 2 to this power tokens.")]
+
+
+@dataclass(frozen=True)
+class Pasted:
+    config: str
+
+
+@dataclass(frozen=True)
+class Paths:
+    rows: list[PathRow]
+
+
+@router.get("/api/lab/anatomy")
+def listed_anatomy(services: Served, model: str = DEFAULT_MODEL) -> Anatomy:
+    """Layer types and parameter counts of a listed model, or of `transformer-2017`."""
+    return describe(config_of(model if model == BASE_2017 else services.lab.find(model).name))
+
+
+@uploads.post("/api/lab/anatomy")
+def pasted_anatomy(pasted: Pasted) -> Anatomy:
+    """The same for the text of any `config.json`."""
+    with blaming("config"):
+        return describe(parse_config(pasted.config))
+
+
+@router.get("/api/lab/paths")
+def paths(length: int = 1024, width: Annotated[int, Query(le=10**9)] = 512) -> Paths:
+    """Path length and work in four kinds of layer, for a text of this many tokens."""
+    return Paths(path_table(length, width))
+
+
+@router.get("/lab/anatomy", include_in_schema=False)
+def anatomy_page(page: Paged, model: str = DEFAULT_MODEL, power: Power = 10) -> Response:
+    return _render(page, model, None, power)
+
+
+@uploads.post("/lab/anatomy", include_in_schema=False)
+def pasted_page(page: Paged, config: Annotated[str, Form()] = "") -> Response:
+    return _render(page, DEFAULT_MODEL, config, 10)
+
+
+@router.get("/lab/anatomy/paths", include_in_schema=False)
+def paths_part(page: Paged, power: Power, width: Annotated[int, Query(le=10**9)]) -> Response:
+    return page.html(
+        "results/lab/paths.html", {"length": 2**power, "paths": path_table(2**power, width)}
+    )
+
+
+def _render(page: Page, model: str, config: str | None, power: int) -> Response:
+    def result() -> Context:
+        pasted = config is not None
+        anatomy = (
+            pasted_anatomy(Pasted(config or "")) if pasted else listed_anatomy(page.services, model)
+        )
+        return {
+            "result": anatomy,
+            "finding": findings.of_anatomy(anatomy),
+            "bars": parameter_bars(anatomy),
+            "kinds": LAYER_KINDS,
+            "pasted": pasted,
+            "length": 2**power,
+            "paths": path_table(2**power, anatomy.width),
+        }
+
+    titles = page.services.lab.titles | {BASE_2017: BASE_2017_TITLE}
+    return page.render("lab/anatomy.html", result, model=model, titles=titles, power=power)

@@ -1,0 +1,86 @@
+"""Weights are not effects: the attention that a token is paid, beside what hiding it changes."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from ...model.lab.catalogue import DEFAULT_MODEL
+from ...model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
+from ...model.lab.questions import AskHiding, AskKnockout
+from ...model.lab.results import HidingResult, KnockoutResult
+from ...model.results.findings import weights_against_effects
+from ..figures.effects import effect_bars
+from ..page import Context, Paged
+from ..routes.attention import Hidden
+from ..services import Served
+from ..desk import Reply
+from .views import Answers, ModelName, lab_page
+
+router = APIRouter(tags=["Lab"])
+
+
+@dataclass(frozen=True)
+class Prompt:
+    prompt: str
+    candidates: tuple[str, str]
+    model: str = DEFAULT_MODEL
+
+
+async def _prompt(
+    model: ModelName = DEFAULT_MODEL,
+    prompt: str = prompts_of(DEFAULT_PAIR)[0],
+    first: Annotated[str, Query(description="A candidate.")] = DEFAULT_PAIR.candidates[0],
+    second: Annotated[str, Query(description="The other.")] = DEFAULT_PAIR.candidates[1],
+) -> Prompt:
+    # A browser sends a line break as two characters, which a model would read as two tokens.
+    return Prompt(prompt.replace("\r\n", "\n"), (first.strip(), second.strip()), model)
+
+
+Typed = Annotated[Prompt, Depends(_prompt)]
+
+
+@router.get("/lab/effects", include_in_schema=False)
+async def effects_page(page: Paged, form: Typed, hidden: Hidden = ()) -> Response:
+    asked = (form.model, form.prompt, form.candidates)
+
+    def show(answers: Answers) -> Context:
+        if (result := answers["knockout"].result) is None:
+            return {"result": None}
+        paid = (result.tokens, result.attention_mean, result.effect)
+        return {
+            "result": result,
+            "finding": weights_against_effects(*paid),
+            "bars": effect_bars("lab", *paid, hidden),
+        }
+
+    return await lab_page(
+        page,
+        "lab/effects.html",
+        lambda: {"knockout": AskKnockout(*asked), "hiding": AskHiding(*asked, sorted(set(hidden)))},
+        show,
+        form=form,
+        hidden=hidden,
+        examples={pair.name: (prompts_of(pair)[0], *pair.candidates) for pair in CLASSIC_PAIRS},
+    )
+
+
+@router.post("/api/lab/knockout")
+async def knockout(services: Served, asked: Prompt) -> KnockoutResult:
+    """For each token but the last: the attention paid to it, and the effect of hiding it."""
+    return await services.lab.live(AskKnockout(asked.model, asked.prompt, asked.candidates))
+
+
+@router.get("/api/lab/knockout")
+async def knockout_result(services: Served, asked: Typed) -> Reply[KnockoutResult]:
+    """The same, with the stored answer to a built-in example if the model is not here."""
+    return await services.lab.live_or_stored(
+        AskKnockout(asked.model, asked.prompt, asked.candidates)
+    )
+
+
+@router.get("/api/lab/hiding")
+async def hiding_result(services: Served, asked: Typed, hidden: Hidden = ()) -> Reply[HidingResult]:
+    """The prediction before and after several tokens are hidden at once."""
+    question = AskHiding(asked.model, asked.prompt, asked.candidates, sorted(set(hidden)))
+    return await services.lab.live_or_stored(question)

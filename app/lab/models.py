@@ -1,0 +1,60 @@
+"""The lab's models: which are here, and downloading the others."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from ...model.lab.catalogue import is_downloaded
+from ..page import Paged
+from ..routes.train import JobStatus
+from ..services import Served
+
+router = APIRouter(tags=["Lab"])
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    name: str
+    title: str
+    megabytes: int | None
+    downloaded: bool
+    download: JobStatus | None
+
+
+@dataclass(frozen=True)
+class ModelListing:
+    models: list[ModelStatus]
+
+
+@dataclass(frozen=True)
+class DownloadOrder:
+    model: str
+
+
+@router.get("/api/lab/models")
+def list_models(services: Served) -> ModelListing:
+    """The models that may be asked, each with its latest download."""
+    jobs = {job.key: JobStatus.of(job) for job in services.lab.downloads.jobs}
+    return ModelListing(
+        [
+            ModelStatus(it.name, it.title, it.megabytes, is_downloaded(it.name), jobs.get(it.name))
+            for it in services.lab.models
+        ]
+    )
+
+
+@router.post("/api/lab/downloads", status_code=202)
+def start_download(services: Served, order: DownloadOrder) -> JobStatus:
+    """Download a listed model from Hugging Face. `/api/lab/models` shows the progress."""
+    return JobStatus.of(services.lab.start_download(order.model))
+
+
+@router.post("/lab/downloads", include_in_schema=False)
+def download_form(page: Paged, model: Annotated[str, Form()]) -> Response:
+    return download_line(page, page.services.lab.start_download(model).id)
+
+
+@router.get("/lab/downloads/{job_id}", include_in_schema=False)
+def download_line(page: Paged, job_id: str) -> Response:
+    return page.job_line(page.services.lab.downloads.find(job_id), f"/lab/downloads/{job_id}")

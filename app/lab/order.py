@@ -1,0 +1,57 @@
+"""Order: shuffled text, with the position table on and off."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Response
+
+from ...model.lab import findings
+from ...model.lab.catalogue import DEFAULT_MODEL
+from ...model.lab.examples import HEADS_TEXTS, ORDER_TEXT
+from ...model.lab.questions import AskOrder
+from ...model.lab.results import OrderResult
+from ..figures.lab import order_figures
+from ..page import Context, Paged
+from ..services import Served
+from ..desk import Reply
+from .views import Answers, ModelName, lab_page
+
+router = APIRouter(tags=["Lab"])
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    model: str = DEFAULT_MODEL
+
+
+@router.get("/lab/order", include_in_schema=False)
+async def order_page(page: Paged, model: str = DEFAULT_MODEL, text: str = ORDER_TEXT) -> Response:
+    def show(answers: Answers) -> Context:
+        result = answers["order"].result
+        assert result is not None
+        figures = order_figures(result)
+        return {"result": result, "finding": findings.of_order(result), "figures": figures}
+
+    return await lab_page(
+        page,
+        "lab/order.html",
+        lambda: {"order": AskOrder(model, text)},
+        show,
+        model=model,
+        text=text,
+        examples=HEADS_TEXTS,
+    )
+
+
+@router.post("/api/lab/order")
+async def order(services: Served, asked: Text) -> OrderResult:
+    """How much shuffling changes the last position, by layer, with and without positions."""
+    return await services.lab.live(AskOrder(asked.model, asked.text))
+
+
+@router.get("/api/lab/order")
+async def order_result(
+    services: Served, model: ModelName = DEFAULT_MODEL, text: str = ORDER_TEXT
+) -> Reply[OrderResult]:
+    """The same, with the stored answer to a built-in example if the model is not here."""
+    return await services.lab.live_or_stored(AskOrder(model, text))

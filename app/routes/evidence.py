@@ -1,0 +1,98 @@
+"""Evidence: the doubts about the claim, and an axis of the visitor's own."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
+
+from ...model.evidence.argument import DoubtName, Evidence, argue, stored_checks
+from ...model.evidence.axis import Axis, example_axes, lay_along
+from ...model.progress import Report
+from ..figures.evidence import axis_figures, doubt_figures
+from ..page import Context, Page, Paged
+from ..services import Choice, Chosen, Served
+from ..worker import Task
+
+router = APIRouter(tags=["Evidence"])
+
+Group = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
+
+
+def _checking(chosen: Choice) -> tuple[Hashable, Task] | None:
+    """The work that this experiment's checks still need, if any."""
+    experiment, labels = chosen.experiment, chosen.labels
+    if labels is None or stored_checks(experiment, labels):
+        return None
+    task = partial(_check, Choice(chosen.library, chosen.name, chosen.labels_name))
+    return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
+
+
+def _check(chosen: Choice, report: Report) -> object:
+    from ...model.evidence.checks import check_steps
+
+    assert chosen.labels is not None
+    return check_steps(chosen.experiment, chosen.labels)
+
+
+async def _render(page: Page, doubt: DoubtName | None, vectors: str = "") -> Response:
+    work = await run_in_threadpool(_checking, page)
+    job = page.services.on_demand.ask(*work) if work else None
+
+    def result() -> Context:
+        experiment, labels = page.experiment, page.labels
+        evidence = argue(
+            experiment, labels, job.result if job else stored_checks(experiment, labels)
+        )
+        figures = doubt_figures(doubt, evidence, experiment, labels, vectors) if doubt else {}
+        return {"result": evidence, "figures": figures, "job": job}
+
+    if job and job.active and page.request.headers.get("hx-trigger") == "checking":
+        response = page.html("evidence/checking.html", {"job": job})
+        response.headers.update({"HX-Retarget": "#checking", "HX-Reswap": "outerHTML"})
+        return response
+    return await run_in_threadpool(
+        lambda: page.render("evidence.html", result, doubt=doubt, vectors=vectors)
+    )
+
+
+@router.get("/evidence", include_in_schema=False)
+async def evidence_page(page: Paged) -> Response:
+    return await _render(page, None)
+
+
+@router.get("/evidence/axis", include_in_schema=False)
+def axis_page(page: Paged, start: str | None = None, end: str | None = None) -> Response:
+    examples = example_axes(page.experiment.corpus)
+    first, second = (
+        own if typed is None else typed
+        for typed, own in zip((start, end), examples[0], strict=True)
+    )
+
+    def result() -> Context:
+        axis = lay_along(page.experiment, page.labels, first, second)
+        return {"result": axis, "figures": axis_figures(axis, page.experiment, page.labels)}
+
+    return page.render("axis.html", result, start=first, end=second, examples=examples)
+
+
+@router.get("/evidence/{doubt}", include_in_schema=False)
+async def doubt_page(page: Paged, doubt: DoubtName, vectors: str = "counted") -> Response:
+    return await _render(page, doubt, vectors)
+
+
+@router.get("/api/experiments/{name}/evidence")
+async def evidence_result(services: Served, chosen: Chosen) -> Evidence:
+    """Every doubt, with its measurements and verdict. An experiment's first takes some seconds."""
+    work = await run_in_threadpool(_checking, chosen)
+    experiment, labels = chosen.experiment, chosen.labels
+    job = await services.on_demand.finished(*work) if work else None
+    checks = job.result if job else stored_checks(experiment, labels)
+    return await run_in_threadpool(argue, experiment, labels, checks)
+
+
+@router.get("/api/experiments/{name}/axis")
+def axis_result(chosen: Chosen, start: Group, end: Group) -> Axis:
+    """Every word's place along the axis that runs from one group of words to another."""
+    return lay_along(chosen.experiment, chosen.labels, start, end)

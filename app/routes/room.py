@@ -1,0 +1,140 @@
+"""The room's JSON routes. `room_pages.py` puts forms in front of them."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+from pydantic import Field
+
+from ...model.errors import ConflictError, NotFoundError
+from ..classroom.room import Poll, Room, Seat, Sent
+from ..classroom.throttle import SEAT_COOKIE
+from ..page import Paged
+
+router = APIRouter(tags=["Room"])
+
+Line = Annotated[str, Field(max_length=300)]
+
+
+async def _room(page: Paged) -> Room:
+    if page.room is None:
+        raise NotFoundError("No room is open. Start the server with --classroom or --public-url.")
+    return page.room
+
+
+Opened = Annotated[Room, Depends(_room)]
+
+
+async def _seat(page: Paged, room: Opened) -> Seat:
+    if page.seat is None:
+        raise ConflictError("This browser has not joined the room. Open /join first.")
+    return page.seat
+
+
+Seated = Annotated[Seat, Depends(_seat)]
+
+
+@dataclass(frozen=True)
+class RoomState:
+    address: str | None
+    version: str
+    joined: bool
+    present: int
+    inbox: list[Sent] | None
+    """For the teacher only."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    poll: str
+    question: str
+    options: list[str]
+    votes: list[int]
+    correct: str | None
+
+    @classmethod
+    def of(cls, poll: Poll) -> "Tally":
+        correct = poll.correct if poll.revealed else None
+        return cls(poll.id, poll.question, poll.options, poll.tally, correct)
+
+
+@dataclass(frozen=True)
+class Address:
+    address: Annotated[str, Field(max_length=8000)]
+
+
+@dataclass(frozen=True)
+class Question:
+    question: Line
+    options: list[Line]
+    correct: Line = ""
+
+
+@dataclass(frozen=True)
+class Vote:
+    poll: str
+    option: int
+
+
+@dataclass(frozen=True)
+class Revealing:
+    poll: str
+    revealed: bool = True
+
+
+@dataclass(frozen=True)
+class Sending:
+    text: str
+
+
+@router.get("/api/room")
+async def room_state(page: Paged, room: Opened) -> RoomState:
+    """Where the teacher is. Followers load `address` whenever `version` changes."""
+    inbox = room.inbox if page.teacher else None
+    return RoomState(room.address, room.version, page.seat is not None, room.present, inbox)
+
+
+@router.post("/api/room/join", status_code=204)
+async def join(page: Paged, room: Opened, response: Response) -> None:
+    """Take a seat. It is a random number in a cookie, which voting and sending need."""
+    response.set_cookie(SEAT_COOKIE, room.join(page.seat).id, httponly=True, samesite="lax")
+
+
+@router.post("/api/room/show")
+async def show(page: Paged, room: Opened, to: Address) -> RoomState:
+    """Move the room to a page of this server."""
+    room.show(to.address)
+    return await room_state(page, room)
+
+
+@router.post("/api/room/ask")
+async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
+    """Put a question to the room, and move the room to it."""
+    poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
+    room.show(page.url("/room/question", poll=poll.id))
+    return Tally.of(poll)
+
+
+@router.get("/api/room/tally")
+async def tally(room: Opened, poll: str) -> Tally:
+    """The votes so far, and the answer once it is revealed."""
+    return Tally.of(room.poll(poll))
+
+
+@router.post("/api/room/vote")
+async def vote(room: Opened, seat: Seated, cast: Vote) -> Tally:
+    """Vote, or change your vote. Options count from 0."""
+    return Tally.of(room.vote(seat, cast.poll, cast.option))
+
+
+@router.post("/api/room/reveal")
+async def reveal(room: Opened, asked: Revealing) -> Tally:
+    """Close the vote and show the answer. With `revealed` false, ask again from no votes."""
+    return Tally.of(room.reveal(asked.poll, asked.revealed))
+
+
+@router.post("/api/room/send", status_code=201)
+async def send(room: Opened, seat: Seated, sending: Sending) -> Sent:
+    """Send a word or a sentence to the teacher's inbox."""
+    return room.send(seat, sending.text)

@@ -1,0 +1,96 @@
+"""The room's pages: the join screen, joining, voting, and the teacher's inbox."""
+
+from typing import Annotated
+
+import segno
+from fastapi import APIRouter, Form, Response
+
+from ...model.tokens import normalise, words_of
+from ..classroom.network import join_urls
+from ..classroom.shelf import shelf
+from ..page import Paged
+from . import room as api
+from .room import Opened, Seated
+
+router = APIRouter(include_in_schema=False)
+
+Text = Annotated[str, Form(max_length=2000)]
+
+
+@router.get("/room")
+def join_screen(page: Paged, network: int = 0) -> Response:
+    urls = join_urls(page.services.settings) if page.room else []
+    url = urls[network % len(urls)] if urls else None
+    code = url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3)
+    return page.render(
+        "room/screen.html", url=url, code=code, urls=urls, network=network, lessons=shelf(page.library)
+    )
+
+
+@router.get("/join")
+async def join_page(page: Paged, room: Opened) -> Response:
+    return page.render("room/join.html")
+
+
+@router.post("/join")
+async def join_form(page: Paged, room: Opened) -> Response:
+    response = page.go_to(page.url("/join"))
+    await api.join(page, room, response)
+    return response
+
+
+@router.get("/room/question")
+async def question_page(page: Paged, room: Opened, poll: str) -> Response:
+    return page.render("room/question.html", poll=room.poll(poll))
+
+
+@router.get("/room/tally")
+async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
+    return page.html("room/tally.html", {"poll": room.poll(poll)})
+
+
+@router.post("/room/ask")
+async def ask_form(
+    page: Paged, room: Opened, question: Text = "", options: Text = "", correct: Text = ""
+) -> Response:
+    listed = [option.strip() for option in options.split(",") if option.strip()]
+    asked = await api.ask(page, room, api.Question(question, listed, correct.strip()))
+    return page.go_to(page.url("/room/question", poll=asked.poll))
+
+
+@router.post("/room/vote")
+async def vote_form(
+    page: Paged, room: Opened, seat: Seated, poll: Text, option: Annotated[int, Form()]
+) -> Response:
+    return page.html("room/poll.html", {"poll": room.vote(seat, poll, option)})
+
+
+@router.post("/room/reveal")
+async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()]) -> Response:
+    room.reveal(poll, revealed)
+    return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
+
+
+@router.post("/room/send")
+async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
+    return page.html("room/sent.html", {"sent": room.send(seat, text)})
+
+
+@router.get("/room/inbox")
+async def inbox_page(page: Paged, room: Opened) -> Response:
+    return page.render("inbox.html", keep_address=True)
+
+
+@router.post("/room/inbox/{id}")
+async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
+    text = room.take(id).text
+    if shown:
+        is_word = len(words_of(normalise(text))) == 1
+        room.show(page.url("/word", word=text) if is_word else page.url("/attention", text=text))
+    return await inbox_page(page, room)
+
+
+@router.post("/room/empty")
+async def empty_form(page: Paged, room: Opened) -> Response:
+    room.empty()
+    return page.go_to(page.url("/room"))

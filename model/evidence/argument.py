@@ -1,0 +1,84 @@
+"""The whole argument: the claim, each doubt about it, and what the measurements say."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..experiment import Experiment
+from ..labels import WORD_CLASS, LabelSet
+from ..library import SHIPPED
+from ..measures import chance
+from ..recipes import RECIPES
+from ..results.summary import summarise
+from ..shipped import read_shipped
+from . import verdicts
+from .records import Cheats, Checks, Seeds, Sweeps
+from .verdicts import Verdict
+
+DoubtName = Literal["cheats", "luck", "frequency", "size", "order", "counting", "directions"]
+
+QUESTIONS: dict[DoubtName, str] = {
+    "cheats": "Can a demonstration like this be faked?",
+    "luck": "Is it luck?",
+    "frequency": "Is it just frequency?",
+    "size": "Does it take a big model, or a big text?",
+    "order": "How much word order is needed?",
+    "counting": "Does it need a neural network?",
+    "directions": "Is word class the only direction?",
+}
+
+
+@dataclass(frozen=True)
+class Doubt:
+    question: str
+    verdict: Verdict | None
+    """None while this experiment's checks are not done, or if it has no labels."""
+    about_this_experiment: bool
+    """Otherwise it was measured once, on the shipped novels."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    claim: str
+    words: int
+    doubts: dict[DoubtName, Doubt]
+    checks: Checks | None
+    cheats: Cheats
+    seeds: list[Seeds]
+    """This experiment's own, if it has several, then those of each recipe on the novels."""
+    sweeps: Sweeps
+
+
+def stored_checks(experiment: Experiment, labels: LabelSet | None) -> Checks | None:
+    if experiment.name not in SHIPPED or labels is None or labels.name != WORD_CLASS:
+        return None
+    checks = read_shipped(f"evidence/checks-{experiment.name}", Checks)
+    return checks if checks.trained == experiment.provenance.created else None
+
+
+def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None) -> Evidence:
+    summary = summarise(experiment, labels)
+    cheats, sweeps = (
+        read_shipped("evidence/cheats", Cheats),
+        read_shipped("evidence/sweeps", Sweeps),
+    )
+    seeds = {name: read_shipped(f"evidence/seeds-{name}", Seeds) for name in RECIPES}
+    own = seeds[experiment.recipe.name] if stored_checks(experiment, labels) else None
+    if summary.seeds and labels:
+        own = Seeds(experiment.name, len(labels.measured), chance(labels), summary.seeds)
+        seeds = {"": own} | seeds
+    words = summary.corpus.measured
+    general = {
+        "cheats": verdicts.on_cheats(cheats),
+        "size": verdicts.on_size(sweeps),
+        "order": verdicts.on_order(sweeps),
+    }
+    found = dict(general)
+    if checks:
+        found |= {
+            "luck": verdicts.on_luck(checks, own),
+            "frequency": verdicts.on_frequency(checks, words),
+            "counting": verdicts.on_counting(checks, words),
+            "directions": verdicts.on_directions(checks),
+        }
+    doubts = {it: Doubt(asked, found.get(it), it not in general) for it, asked in QUESTIONS.items()}
+    return Evidence(summary.finding, words, doubts, checks, cheats, list(seeds.values()), sweeps)

@@ -1,0 +1,163 @@
+"""The doubts that can be put to any one experiment, without training it again."""
+
+from collections.abc import Callable, Generator, Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from ..arrays import Floats, unit_rows
+from ..corpus import MIN_COUNT
+from ..experiment import RUNS, Experiment, RunName
+from ..labels import LabelSet, tagged_label_sets
+from ..measures import NEIGHBOURS, Chance, chance, measure, nearest, probe_accuracy
+from ..progress import Progress
+from .counting import counted_vectors
+from .points import map_points
+from .records import Band, Checks, Direction, Figures, Frequency, Interval, Luck, Null, Vectors
+
+RESAMPLES = 2000
+PERMUTATIONS = {"neighbours": 1000, "probe": 100}
+BAND_EDGES = (MIN_COUNT, 13, 25, 50, 100, 500)
+
+Part = TypeVar("Part")
+Stages = Generator[Progress, None, Part]
+
+
+def check_steps(experiment: Experiment, labels: LabelSet) -> Iterator[Progress | Checks]:
+    """Says where it has got to after each slice of work, and ends with the checks."""
+    luck = yield from _luck(experiment, labels)
+    yield Progress("Sorting the words by frequency", 0.6)
+    frequency = _frequency(experiment, labels)
+    vectors = yield from _other_vectors(experiment, labels)
+    directions = yield from _directions(experiment, labels)
+    yield Checks(
+        experiment.provenance.created, chance(labels), luck, frequency, vectors, directions
+    )
+
+
+def _by_word(experiment: Experiment, labels: LabelSet, run: RunName) -> dict[str, Floats]:
+    """Both measures for each word of the vocabulary, with neighbours among the measured words."""
+    unit = experiment.runs[run].final.unit_embeddings
+    agreement = np.zeros(len(unit))
+    for words in np.array_split(np.flatnonzero(labels.labels >= 0), 16):
+        cosines = unit[words] @ unit[labels.measured].T
+        cosines[words[:, None] == labels.measured] = -np.inf
+        count = min(NEIGHBOURS, len(labels.measured) - 1)
+        closest = np.argpartition(cosines, -count, axis=1)[:, -count:]
+        agreement[words] = (labels.truth[closest] == labels.labels[words, None]).mean(axis=1)
+    said = experiment.scores(labels)[run].probabilities[experiment.recipe.steps].argmax(axis=1)
+    return {"neighbours": agreement, "probe": (said == labels.labels).astype(float)}
+
+
+def _luck(experiment: Experiment, labels: LabelSet) -> Stages[Luck]:
+    random, words = np.random.default_rng(0), len(labels.measured)
+    intervals: dict[str, dict[RunName, Interval]] = {name: {} for name in PERMUTATIONS}
+    for run in RUNS:
+        for name, values in _by_word(experiment, labels, run).items():
+            own = values[labels.measured]
+            means = [own[random.integers(words, size=words)].mean() for _ in range(RESAMPLES)]
+            intervals[name][run] = Interval(float(own.mean()), *np.quantile(means, (0.025, 0.975)))
+
+    vectors = experiment.runs["real"].final.embeddings[labels.measured]
+    closest = nearest(vectors)
+    scores: dict[str, list[float]] = {name: [] for name in PERMUTATIONS}
+    for _ in range(PERMUTATIONS["neighbours"]):
+        dealt = random.permutation(labels.truth)
+        scores["neighbours"].append(float((dealt[closest] == dealt[:, None]).mean()))
+    for done in range(PERMUTATIONS["probe"]):
+        yield Progress("Dealing the labels out at random", 0.6 * done / PERMUTATIONS["probe"])
+        scores["probe"].append(probe_accuracy(vectors, random.permutation(labels.truth)))
+    nulls = {
+        name: Null(
+            len(its),
+            float(np.mean(its)),
+            max(its),
+            as_good=sum(score >= intervals[name]["real"].value for score in its),
+        )
+        for name, its in scores.items()
+    }
+    return Luck(intervals, RESAMPLES, nulls)
+
+
+def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
+    counts, labelled = experiment.corpus.counts, labels.labels >= 0
+    by_word = {run: _by_word(experiment, labels, run) for run in RUNS}
+    moved = {
+        name: np.linalg.norm(run.final.embeddings - run.at(0).embeddings, axis=1)
+        for name, run in experiment.runs.items()
+    }
+    bands = []
+    for least, beyond in pairwise((*BAND_EDGES, counts.max() + 1)):
+        words = np.flatnonzero(labelled & (counts >= least) & (counts < beyond))
+        if len(words) < NEIGHBOURS:
+            continue
+        truth = labels.labels[words]
+        # Bands differ in their mix of classes, so each has chance levels of its own.
+        level = Chance(
+            float(labels.shares[truth].mean()), float(np.bincount(truth).max() / len(words))
+        )
+        runs = {
+            run: Figures(float(its["neighbours"][words].mean()), float(its["probe"][words].mean()))
+            for run, its in by_word.items()
+        }
+        distances = {run: float(np.median(its[words])) for run, its in moved.items()}
+        bands.append(Band(least, int(counts[words].max()), len(words), level, runs, distances))
+    rho = {run: float(spearmanr(counts[1:], its[1:]).statistic) for run, its in moved.items()}
+    on_counts = probe_accuracy(np.log(counts[labels.measured, None]), labels.truth)
+    return Frequency(bands, rho, on_counts)
+
+
+def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vectors]]:
+    corpus, dim = experiment.corpus, experiment.recipe.dim
+    texts = dict(zip(RUNS, (corpus.ids, corpus.shuffled(experiment.seed)), strict=True))
+
+    def weights(run: RunName, *names: str) -> Floats:
+        tables = [experiment.runs[run].final.weights[f"{name}.weight"] for name in names]
+        return tables[0] if len(tables) == 1 else np.hstack([unit_rows(it) for it in tables])
+
+    def counted(run: RunName, both_sides: bool) -> Floats:
+        return counted_vectors(texts[run], len(corpus.vocabulary), dim, both_sides)
+
+    makers: dict[str, tuple[str, Callable[[RunName], Floats]]] = {
+        "input": ("Model, input side", lambda run: weights(run, "embedding")),
+        "output": ("Model, output side", lambda run: weights(run, "output")),
+        "joined": ("Model, both sides", lambda run: weights(run, "embedding", "output")),
+        "next": ("Counting, next word", lambda run: counted(run, False)),
+        "counted": ("Counting, both sides", lambda run: counted(run, True)),
+    }
+    found: list[Vectors] = []
+    for name, (title, make) in makers.items():
+        vectors = Vectors(name, title, {}, {})
+        for run in RUNS:
+            yield Progress("Trying other vectors", 0.65 + 0.25 * len(found) / len(makers))
+            table = make(run)
+            measures, _ = measure(table, labels)
+            vectors.runs[run] = Figures(measures.neighbours, measures.probe)
+            vectors.points[run] = map_points(table[labels.measured])
+        found.append(vectors)
+    return found
+
+
+def _directions(experiment: Experiment, main: LabelSet) -> Stages[list[Direction]]:
+    found = []
+    for labels in tagged_label_sets(experiment.corpus).values():
+        if labels.hash == main.hash:
+            continue
+        yield Progress("Trying other label sets", 0.95)
+        runs = {
+            name: measure(run.final.embeddings, labels)[0] for name, run in experiment.runs.items()
+        }
+        found.append(
+            Direction(
+                labels.name,
+                labels.title,
+                len(labels.measured),
+                chance(labels),
+                {run: Figures(its.neighbours, its.probe) for run, its in runs.items()},
+                {run: its.balanced_probe for run, its in runs.items()},
+                1 / len(labels.classes),
+            )
+        )
+    return found

@@ -1,0 +1,60 @@
+"""Training again and again with one thing changed. Only the final figures are kept."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Ints
+from ..corpus import Corpus
+from ..experiment import RUNS, RunName
+from ..labels import LabelSet
+from ..measures import chance
+from ..progress import Report
+from ..recipes import Recipe
+from ..trials import Trial, run_trials
+from .records import SweepPoint, Sweeps
+
+WIDTHS = (2, 4, 8, 16, 32, 64, 128)
+SHARES = (0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0)
+WINDOWS = (1, 2, 3, 4, 8, 16, None)
+BLOCK = 400
+
+
+def share_of(ids: Ints, share: float) -> Ints:
+    """Blocks taken evenly through the text, so that a small share still samples every book."""
+    blocks = [ids[at : at + BLOCK] for at in range(0, len(ids), BLOCK)]
+    count = max(round(share * len(blocks)), 1)
+    return np.concatenate([blocks[at * len(blocks) // count] for at in range(count)])
+
+
+def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report) -> Sweeps:
+    """Every run has the whole corpus's vocabulary and measured words, and seed 0."""
+    recipe = replace(recipe, holds_out=False)
+    texts = dict(zip(RUNS, (corpus.ids, corpus.shuffled(0)), strict=True))
+
+    def sweep(stage: str, trials: dict[float | None, dict[RunName, Trial]]) -> list[SweepPoint]:
+        flat = [trial for runs in trials.values() for trial in runs.values()]
+        outcomes = iter(run_trials(flat, corpus, labels, stage, report))
+        return [
+            SweepPoint(setting, {run: next(outcomes) for run in runs})
+            for setting, runs in trials.items()
+        ]
+
+    def both(recipe: Recipe, share: float = 1) -> dict[RunName, Trial]:
+        return {run: Trial(partial(share_of, ids, share), recipe) for run, ids in texts.items()}
+
+    return Sweeps(
+        recipe.name,
+        len(labels.measured),
+        chance(labels),
+        sweep("Widths", {width: both(replace(recipe, dim=width)) for width in WIDTHS}),
+        sweep("Shares of the text", {share: both(recipe, share) for share in SHARES}),
+        sweep(
+            "Shuffling windows",
+            {
+                size: {"shuffled": Trial(partial(corpus.shuffled, 0, size), recipe)}
+                for size in WINDOWS
+            },
+        ),
+    )

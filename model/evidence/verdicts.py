@@ -1,0 +1,140 @@
+"""Each doubt's verdict, chosen by the figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..results.findings import clearly_above
+from .records import Cheats, Checks, Seeds, SweepPoint, Sweeps
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: str
+    """In a word or two."""
+    reason: str
+
+
+def on_cheats(cheats: Cheats) -> Verdict:
+    noise, designed, sixty, own = cheats.noise, cheats.designed, cheats.sixty, cheats.own_words
+    exposed = [
+        not clearly_above(noise.same_class, noise.chance, len(noise.words)),
+        designed.arbitrary.same_slot > designed.arbitrary.same_class,
+        not clearly_above(
+            sixty.runs["real"].neighbours or 0, sixty.chance.neighbours, len(sixty.words)
+        ),
+        not clearly_above(own.on_unseen_words, own.chance, own.words),
+    ]
+    return Verdict(
+        "Easily" if any(exposed) else "Not these",
+        f"k-means paints tidy groups on pure noise, and a probe scores {own.on_training_words:.0%} "
+        f"on random labels. {sum(exposed)} of {len(exposed)} such tricks collapse "
+        "under a fair check.",
+    )
+
+
+def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
+    null, (real, shuffled) = (
+        checks.luck.nulls["neighbours"],
+        checks.luck.intervals["neighbours"].values(),
+    )
+    holds = null.as_good < 0.05 * null.permutations and real.low > shuffled.high
+    reason = (
+        f"{null.as_good or 'None'} of {null.permutations:,} random labellings scored as well as "
+        f"the true one's {real.value:.0%} on neighbours."
+    )
+    if seeds:
+        own, control = (
+            [it.runs[run].neighbours or 0 for it in seeds.results] for run in ("real", "shuffled")
+        )
+        holds &= min(own) > max(control)
+        reason += (
+            f" Over {len(own)} seeds, real runs score {min(own):.0%} to {max(own):.0%}, "
+            f"and shuffled ones {min(control):.0%} to {max(control):.0%}."
+        )
+    return Verdict("No" if holds else "It may be", reason)
+
+
+def on_frequency(checks: Checks, words: int) -> Verdict:
+    frequency, real = checks.frequency, checks.luck.intervals["probe"]["real"].value
+    reason = (
+        f"A probe given only each word's count scores {frequency.probe_on_counts:.0%}, against "
+        f"{real:.0%} from its vector and {checks.chance.probe:.0%} by chance."
+    )
+    for rarest in frequency.bands[:1]:
+        reason += (
+            f" On words seen {rarest.least} to {rarest.most} times, the vectors give "
+            f"{rarest.runs['real'].probe:.0%} (chance {rarest.chance.probe:.0%})."
+        )
+    return Verdict(
+        "No" if clearly_above(real, frequency.probe_on_counts, words) else "It may be", reason
+    )
+
+
+def on_size(sweeps: Sweeps) -> Verdict:
+    def first_to_work(points: Sequence[SweepPoint]) -> tuple[float | None, str] | None:
+        for point in points:
+            real, shuffled = _neighbours(point)
+            if clearly_above(real, shuffled, sweeps.words):
+                return point.setting, f"{real:.0%} to {shuffled:.0%}"
+        return None
+
+    width, share = first_to_work(sweeps.widths), first_to_work(sweeps.shares)
+    if width is None or share is None:
+        return Verdict("Unclear", "No width, or no share of the text, clearly beats its control.")
+    return Verdict(
+        "Yes" if width[0] == sweeps.widths[-1].setting or share[0] == 1 else "No",
+        f"The real run clearly beats its control with {width[0]:.0f} numbers a word "
+        f"({width[1]} on neighbours), and with {share[0]:.0%} of the text ({share[1]}).",
+    )
+
+
+def on_order(sweeps: Sweeps) -> Verdict:
+    shares = {it.setting: _neighbours(it)[0] for it in sweeps.windows}
+    intact, swapped, gone = shares[1], shares[2], shares[None]
+    if not clearly_above(intact, gone, sweeps.words):
+        return Verdict("None", f"Shuffling takes neighbours only from {intact:.0%} to {gone:.0%}.")
+    halved = next(size for size, share in shares.items() if share - gone <= (intact - gone) / 2)
+    return Verdict(
+        "Close order" if halved else "A little",
+        f"Shuffling within pairs of words takes neighbours from {intact:.0%} to {swapped:.0%}, and "
+        f"within {f'runs of {halved:.0f}' if halved else 'sentences'} at least half of the gain "
+        f"is gone. Fully shuffled gives {gone:.0%}, and chance {sweeps.chance.neighbours:.0%}.",
+    )
+
+
+def on_counting(checks: Checks, words: int) -> Verdict:
+    real = {it.name: it.runs["real"] for it in checks.vectors}
+    model, counted = real["input"], real["counted"]
+    wins = [
+        name for name in ("neighbours", "probe") if getattr(counted, name) > getattr(model, name)
+    ]
+    outcome = {0: "loses on both measures", 2: "wins on both measures"}.get(len(wins))
+    needed = clearly_above(model.neighbours, counted.neighbours, words)
+    works = clearly_above(counted.neighbours, checks.chance.neighbours, words)
+    return Verdict(
+        "It helps" if needed else "No" if works else "Unclear",
+        "Just counting which words stand side by side "
+        f"{outcome or f'wins on the {wins[0]} measure'}: "
+        f"{counted.neighbours:.0%} on neighbours and {counted.probe:.0%} on the probe, against "
+        f"the model's {model.neighbours:.0%} and {model.probe:.0%}.",
+    )
+
+
+def on_directions(checks: Checks) -> Verdict:
+    if not checks.directions:
+        return Verdict("Untested", "This text has no other label sets. Try an axis of your own.")
+    said, found = [], False
+    for it in checks.directions:
+        real, shuffled = it.balanced.values()
+        found |= clearly_above(real, max(shuffled, it.balanced_chance), it.words)
+        said.append(
+            f"{it.title} {real:.0%} (shuffled {shuffled:.0%}, chance {it.balanced_chance:.0%})"
+        )
+    return Verdict(
+        "No" if found else "So far",
+        f"With each class counting equally, a probe reads {'; '.join(said)}.",
+    )
+
+
+def _neighbours(point: SweepPoint) -> list[float]:
+    return [outcome.neighbours or 0 for outcome in point.runs.values()]

@@ -1,0 +1,91 @@
+"""Knock-out on the small model: the attention that a word is paid, beside what hiding it does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, largest
+from ..errors import InputError
+from ..experiment import Experiment, RunName
+from ..labels import LabelSet
+from ..ranks import chance_agreement, rank_agreement
+from ..typed import Token, find_word, read_sentence
+from .findings import weights_against_effects
+from .words import Prediction, likeliest
+
+
+@dataclass(frozen=True)
+class HidingInRun:
+    contrast: float
+    attention: list[float]
+    """These two have an entry for each word but the last."""
+    effect: list[float]
+    rho: float | None
+    hidden_contrast: float
+    hidden_next: list[Prediction]
+
+
+@dataclass(frozen=True)
+class Hiding:
+    finding: str
+    tokens: list[Token]
+    dropped: list[str]
+    candidates: list[str]
+    hidden: list[int]
+    rho_chance: float
+    runs: dict[RunName, HidingInRun]
+
+
+def hide_words(
+    experiment: Experiment,
+    labels: LabelSet | None,
+    text: str,
+    candidates: Sequence[str] = ("", ""),
+    hidden: Sequence[int] = (),
+) -> Hiding:
+    """A candidate that is left blank is one of the two words that the real run expects most."""
+    corpus = experiment.corpus
+    sentence = read_sentence(text, corpus, experiment.recipe.context)
+    ids, earlier = sentence.ids, range(len(sentence.ids) - 1)
+    if not earlier:
+        raise InputError("Type at least two words: one to hide and one to predict from.")
+    if not set(hidden) <= set(earlier):
+        raise InputError(f"Only the words at positions 0 to {earlier[-1]} can be hidden.")
+    readings = {name: run.final.read(ids) for name, run in experiment.runs.items()}
+    typed = [find_word(it, corpus) if it.strip() else None for it in candidates]
+    expected = largest(readings["real"].next_after(-1)[1:], 3) + 1
+    spare = (word for word in expected.tolist() if word not in typed)
+    first, second = (word or next(spare) for word in typed)
+    if first == second:
+        raise InputError("The two answers must be different words.")
+
+    def contrast(probabilities: Floats) -> float:
+        logs = np.log(np.maximum(probabilities[[first, second]], 1e-38))
+        return float(logs[0] - logs[1])
+
+    runs = {}
+    for name, reading in readings.items():
+        intact = contrast(reading.next_after(-1))
+        effect = [contrast(row) - intact for row in reading.next_hiding([[at] for at in earlier])]
+        attention = reading.attended.weights[0, -1, :-1].tolist()
+        (changed,) = reading.next_hiding([hidden])
+        runs[name] = HidingInRun(
+            intact,
+            attention,
+            effect,
+            rank_agreement(attention, effect),
+            contrast(changed),
+            likeliest(changed, corpus, labels, 5),
+        )
+    texts = [token.text for token in sentence.tokens]
+    said = weights_against_effects(texts, runs["real"].attention, runs["real"].effect)
+    return Hiding(
+        f"In the real run, {said}",
+        sentence.tokens,
+        sentence.dropped,
+        [corpus.vocabulary[first], corpus.vocabulary[second]],
+        sorted(set(hidden)),
+        chance_agreement(len(earlier)),
+        runs,
+    )

@@ -1,0 +1,132 @@
+"""One word's way through the head, with the model's own numbers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..experiment import Experiment, RunName
+from ..labels import LabelSet
+from ..typed import Token, read_sentence
+from .words import Prediction, likeliest, spoken
+
+Softness = Literal["even", "trained", "sharp", "hard"]
+SCORE_FACTORS: dict[Softness, float] = {"even": 0, "trained": 1, "sharp": 3}
+SHOWN = 5
+
+Vector = list[float]
+
+
+@dataclass(frozen=True)
+class WalkInRun:
+    """Lists by word run from the first word to the chosen one."""
+
+    embedding: Vector
+    position: Vector
+    held: Vector
+    query: Vector
+    keys: list[Vector]
+    scores: list[float]
+    weights: list[float]
+    values: list[Vector]
+    mixed: Vector
+    stream: Vector
+    next: list[Prediction]
+    next_without_attention: list[Prediction]
+    changed_weights: list[float]
+    """As the softness, or the weights that were given, make them."""
+    changed_next: list[Prediction]
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    finding: str
+    tokens: list[Token]
+    dropped: list[str]
+    position: int
+    softness: Softness
+    runs: dict[RunName, WalkInRun]
+
+    def largest(self, *names: str) -> float:
+        """The size of the largest number under these names in either run, for a shared scale."""
+        arrays = (getattr(run, name) for run in self.runs.values() for name in names)
+        return max(1e-9, *(float(np.abs(array).max()) for array in arrays))
+
+    def likeliest(self, *names: str) -> float:
+        return float(
+            max(getattr(run, it)[0].probability for run in self.runs.values() for it in names)
+        )
+
+
+def walk_through(
+    experiment: Experiment,
+    labels: LabelSet | None,
+    text: str,
+    position: int | None = None,
+    softness: Softness = "trained",
+    weights: Mapping[RunName, Sequence[float]] | None = None,
+) -> Walkthrough:
+    sentence = read_sentence(text, experiment.corpus, experiment.recipe.context)
+    at = sentence.position(position)
+
+    def walk(name: RunName) -> WalkInRun:
+        snapshot = experiment.runs[name].final
+        reading = snapshot.read(sentence.ids[: at + 1])
+        steps = {key: tensor[0].numpy() for key, tensor in vars(reading.attended).items()}
+        given = (weights or {}).get(name)
+        changed = _shares(given, at + 1) if given else soften(steps["scores"][at], softness)
+
+        def after(vector: Floats) -> list[Prediction]:
+            return likeliest(reading.predict(vector), experiment.corpus, labels, SHOWN)
+
+        return WalkInRun(
+            embedding=snapshot.embeddings[sentence.ids[at]].tolist(),
+            position=snapshot.weights["position.weight"][at].tolist(),
+            held=steps["held"][at].tolist(),
+            query=steps["queries"][at].tolist(),
+            keys=steps["keys"].tolist(),
+            scores=steps["scores"][at].tolist(),
+            weights=steps["weights"][at].tolist(),
+            values=steps["values"].tolist(),
+            mixed=steps["mixed"][at].tolist(),
+            stream=steps["stream"][at].tolist(),
+            next=after(steps["stream"][at]),
+            next_without_attention=after(steps["held"][at]),
+            changed_weights=changed.tolist(),
+            changed_next=after(steps["held"][at] + changed @ steps["values"]),
+        )
+
+    runs = {name: walk(name) for name in experiment.runs}
+    finding = _finding(sentence.tokens[at].text, runs["real"])
+    return Walkthrough(finding, sentence.tokens, sentence.dropped, at, softness, runs)
+
+
+def soften(scores: Floats, softness: Softness) -> Floats:
+    """`hard` is a dictionary's look-up: the best match takes all."""
+    if softness == "hard":
+        return np.where(np.arange(len(scores)) == scores.argmax(), 1.0, 0.0)
+    raised = np.exp((scores - scores.max()) * SCORE_FACTORS[softness])
+    shares: Floats = raised / raised.sum()
+    return shares
+
+
+def _shares(weights: Sequence[float], count: int) -> Floats:
+    if len(weights) != count or not all(0 <= weight <= 1 for weight in weights):
+        raise InputError(
+            f"Give {count} weights from 0 to 1: one for each word up to the chosen one."
+        )
+    given = np.array(weights)
+    return given / given.sum() if given.any() else given  # all at 0 switches attention off
+
+
+def _finding(word: str, run: WalkInRun) -> str:
+    best, alone = run.next[0], run.next_without_attention[0]
+    with_it = f"After “{word}”, the real run expects {spoken(best.word)} ({best.probability:.0%})"
+    if alone.word == best.word:
+        return f"{with_it}; without attention it still does ({alone.probability:.0%})."
+    return (
+        f"{with_it}; without attention it would say {spoken(alone.word)} ({alone.probability:.0%})."
+    )

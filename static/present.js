@@ -1,0 +1,70 @@
+// Presenter mode, the keys that step through a lesson, and fitting a lesson's screen to the display.
+
+import { drawCharts, element, showDialog } from "./charts.js";
+
+const root = document.documentElement;
+const SMALLEST_TYPE = 11;
+const KEYS = [
+  ["→ or Page Down", "Reveal the answer, or go to the lesson's next screen"],
+  ["← or Page Up", "Go to the previous screen"],
+  ["P", "Start or end presenter mode"],
+  ["Esc", "End presenter mode"],
+  ["?", "List these keys"],
+];
+
+function present(on) {
+  root.classList.toggle("presenting", on);
+  sessionStorage.presenting = on ? "yes" : "";
+  // A browser may refuse full screen; the large type is worth having all the same.
+  if (on) root.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+  refit();
+}
+
+/** Make the type smaller until a lesson's screen needs no scrolling. Everything is sized in rem. */
+export function fit() {
+  const button = document.querySelector("[data-presents]");
+  button.ariaPressed = root.classList.contains("presenting");
+  const lesson = document.querySelector(".lesson");
+  if (!lesson?.dataset.fitted) root.style.fontSize = "";
+  if (!lesson || innerWidth < 900) return;
+  lesson.dataset.fitted = "true";
+  const before = parseFloat(getComputedStyle(root).fontSize);
+  let size = before;
+  while (root.scrollHeight > innerHeight && size > SMALLEST_TYPE) root.style.fontSize = `${size -= 0.5}px`;
+  if (size !== before) drawCharts(document);
+}
+
+function refit() {
+  root.style.fontSize = "";
+  fit();
+  drawCharts(document);
+}
+
+function listKeys() {
+  const rows = KEYS.map(([key, what]) => element("tr", {}, element("th", { scope: "row" }, element("b", {}, key)), element("td", {}, what)));
+  showDialog("Keys", element("table", { className: "data" }, ...rows));
+}
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const isTyping = target.matches("textarea, select, input:not([type=range], [type=radio], [type=checkbox])");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  // Arrows belong to a focused slider or choice. A clicker's keys still turn the page.
+  if (key.startsWith("Arrow") && target.matches("input, .scrolls")) return;
+  const step = { ArrowRight: "next", PageDown: "next", ArrowLeft: "previous", PageUp: "previous" }[key];
+  const control = step && document.querySelector(`[data-step-to=${step}]`);
+  if (control) control.click();
+  else if (key === "?") listKeys();
+  else if (key.toLowerCase() === "p") present(!root.classList.contains("presenting"));
+  else if (key === "Escape" && root.classList.contains("presenting")) present(false);
+  else return;
+  event.preventDefault();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-presents]")) present(!root.classList.contains("presenting"));
+});
+document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
+addEventListener("resize", () => document.querySelector(".lesson") && innerWidth >= 900 && refit());
+root.classList.toggle("presenting", Boolean(sessionStorage.presenting));

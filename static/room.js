@@ -1,0 +1,80 @@
+// The room's bar. A leading teacher's address goes to the server, and followers go where it says.
+// Each tab asks every second, so one that slept or lost the network simply catches up.
+
+import { visit } from "./address.js";
+
+const TICK_MILLISECONDS = 1000;
+const here = () => location.pathname + location.search;
+let bar, ticking, busy;
+let shared; // the address that this teacher's tab last sent, or was sent to
+let lastTick; // its address one tick ago: a sentence is shared once the typing pauses
+let arriving = false;
+
+export function room(element) {
+  bar = element;
+  const { role, place } = bar.dataset;
+  if (place === "door") Object.assign(sessionStorage, { linked: "yes", version: role === "teacher" ? bar.dataset.version : "" });
+  if (role === "student") sessionStorage.linked ??= "yes";
+  if (arriving) shared = here();
+  arriving = false;
+  lastTick = here();
+  bar.querySelector("[data-links]").addEventListener("click", () => {
+    link(!sessionStorage.linked);
+    sessionStorage.version = shared = "";
+    tick();
+  });
+  link(sessionStorage.linked);
+  ticking ??= setInterval(tick, TICK_MILLISECONDS);
+  tick();
+}
+
+function link(on) {
+  sessionStorage.linked = on ? "yes" : "";
+  bar.classList.toggle("linked", Boolean(on));
+}
+
+async function tick() {
+  if (busy || !bar.isConnected || document.hidden) return;
+  const { role, place, api } = bar.dataset;
+  const leads = role === "teacher" && sessionStorage.linked && place === "stage";
+  const sends = leads && !arriving && here() !== shared && here() === lastTick;
+  const address = lastTick = here();
+  busy = true;
+  try {
+    const body = JSON.stringify({ address });
+    const reply = await fetch(sends ? `${api}/show` : api, {
+      signal: AbortSignal.timeout(4000),
+      ...(sends && { method: "POST", headers: { "Content-Type": "application/json" }, body }),
+    });
+    if (!reply.ok) throw new Error(reply.statusText);
+    const state = await reply.json();
+    if (sends) [shared, sessionStorage.version] = [address, state.version];
+    update(state);
+    bar.classList.remove("lost");
+  } catch {
+    bar.classList.add("lost");
+  } finally {
+    busy = false;
+  }
+}
+
+function update({ address, version, joined, present, inbox }) {
+  const { role, place } = bar.dataset;
+  for (const count of document.querySelectorAll("[data-present]")) count.textContent = present;
+  for (const count of document.querySelectorAll("[data-inbox]")) count.textContent = inbox.length;
+  if (role === "student" && !joined) return visit(bar.dataset.door); // the server has restarted
+  if (!sessionStorage.linked || place === "backstage" || version === sessionStorage.version) return;
+  sessionStorage.version = version;
+  if (!address || (role === "teacher" && address === shared)) return;
+  arriving = true;
+  visit(address);
+}
+
+// A student who goes somewhere else, or starts typing, is exploring until they ask to come back.
+function explore({ isTrusted, target }) {
+  if (isTrusted && bar?.dataset.role === "student" && target.closest("a[href], main input:not([type=radio], [type=range], [type=checkbox]), main textarea")) link(false);
+}
+document.addEventListener("click", (event) => event.target.closest("a[href]") && explore(event), true);
+document.addEventListener("input", explore);
+document.addEventListener("visibilitychange", () => bar && tick());
+document.addEventListener("htmx:sendError", () => { if (arriving) sessionStorage.version = ""; });
