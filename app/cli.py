@@ -79,7 +79,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     rebuild = command("rebuild", "Make the shipped artifacts again.", home=False)
     rebuild.add_argument(
-        "parts", nargs="*", metavar="PART", help="corpora, reference, tuned, umap, evidence or lab; default all"
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help="corpora, reference, tuned, umap, evidence or lab; default all",
     )
     return parser
 

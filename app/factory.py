@@ -12,14 +12,26 @@ from starlette.middleware.gzip import GZipMiddleware
 from ..model.library import SHIPPED, Library
 from . import assets, errors
 from .access import Gate
-from .jobs import JobQueue
-from .lab import anatomy, classes, effects, heads, models, order, pairs
-from .desk import Desk
-from .on_demand import OnDemand
-from .routes import about, attention, compare, evidence, experiments, mechanism, probe, train, word
 from .classroom.room import Room
 from .classroom.throttle import Throttle
-from .routes import lessons, room, room_pages
+from .desk import Desk
+from .jobs import JobQueue
+from .lab import anatomy, classes, effects, heads, models, order, pairs
+from .on_demand import OnDemand
+from .routes import (
+    about,
+    attention,
+    compare,
+    evidence,
+    experiments,
+    lessons,
+    mechanism,
+    probe,
+    room,
+    room_pages,
+    train,
+    word,
+)
 from .services import Services
 from .settings import Settings
 

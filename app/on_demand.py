@@ -31,7 +31,10 @@ class OnDemand:
 
     def _submit(self, key: Hashable, task: Task) -> Job:
         who = asker.get()
-        if who and sum(job.active and job.title == who for job in self.queue.jobs) >= JOBS_PER_ASKER:
+        if (
+            who
+            and sum(job.active and job.title == who for job in self.queue.jobs) >= JOBS_PER_ASKER
+        ):
             raise UnavailableError("This browser already has several questions in the lab's queue.")
         return self.queue.submit("on demand", who, task, key)
 

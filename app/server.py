@@ -34,5 +34,11 @@ def run(settings: Settings, open_browser: bool) -> None:
         opening.start()
 
     # No access log: addresses hold what visitors type, and the teacher key.
-    config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2, timeout_keep_alive=30)
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=2,
+        timeout_keep_alive=30,
+    )
     uvicorn.Server(config).run([listener])

@@ -9,9 +9,9 @@ from fastapi import Depends, Query, Request
 from ..model.experiment import Experiment
 from ..model.labels import LabelSet
 from ..model.library import Library
-from .jobs import JobQueue
 from .classroom.room import Room
 from .desk import Desk
+from .jobs import JobQueue
 from .on_demand import OnDemand
 from .settings import Settings
 

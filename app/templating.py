@@ -78,12 +78,14 @@ def likeliest(runs: Mapping[str, Any], field: str = "next") -> float:
 
 def prose(text: str) -> Markup:
     """A lesson's text: paragraphs at blank lines, and *emphasis*. Anything else stays text."""
-    paragraphs = (re.sub(r"\*([^*]+)\*", r"<em>\1</em>", escape(it)) for it in re.split(r"\n\s*\n", text))
+    paragraphs = (
+        re.sub(r"\*([^*]+)\*", r"<em>\1</em>", str(escape(it))) for it in re.split(r"\n\s*\n", text)
+    )
     return Markup("".join(f"<p>{it}</p>" for it in paragraphs if it.strip()))
 
 
 def code_spans(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 templates = Environment(

@@ -103,7 +103,7 @@ def example_words(corpus: Corpus, labels: LabelSet | None = None) -> list[str]:
 
 
 @lru_cache(5)
-def example_sentences(corpus: Corpus, count: int = 4) -> list[str]:
+def example_sentences(corpus: Corpus, count: int = 3) -> list[str]:
     """Sentences that have no unknown word: the model-written ones, then the corpus's own."""
     found = [text for text in _EXAMPLE_SENTENCES if set(words_of(text)) <= corpus.index.keys()]
     for start, end in zip(corpus.starts[:5000], corpus.starts[1:], strict=False):

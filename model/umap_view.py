@@ -22,7 +22,14 @@ def _points(vectors: Floats, fitted: Ints, seed: int) -> Floats:
     from umap import UMAP  # its first import compiles for about a minute
 
     neighbours = min(15, len(fitted) - 1)
-    mapper = UMAP(neighbours, metric="cosine", min_dist=0.3, random_state=seed, n_jobs=1, compatibility_layout=True)
+    mapper = UMAP(
+        neighbours,
+        metric="cosine",
+        min_dist=0.3,
+        random_state=seed,
+        n_jobs=1,
+        compatibility_layout=True,
+    )
     points = np.empty((len(vectors), 2), dtype=np.float32)
     points[fitted] = mapper.fit_transform(vectors[fitted])
     others = np.setdiff1d(np.arange(len(vectors)), fitted)

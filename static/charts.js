@@ -75,7 +75,7 @@ function themed(chart, figure) {
   const layout = {
     font: { family: style.fontFamily, size, color: "var(--muted)" },
     hoverlabel: { bgcolor: "var(--card)", bordercolor: "var(--edge)", font: { family: style.fontFamily, size, color: "var(--ink)" } },
-    margin: { l: 4, r: 8, t: 6, b: 4, pad: 3 },
+    margin: { l: 4, r: 8, t: 6, b: 4, pad: 3 }, minreducedheight: 24,
     paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     showlegend: false, hovermode: "x unified", uirevision: "kept",

@@ -64,7 +64,9 @@ class Screen(_Table):
     def _is_a_view(cls, view: str) -> str:
         address = urlsplit(view)
         if address.scheme or address.netloc or not VIEWS.fullmatch(address.path):
-            raise ValueError(f"“{view[:60]}” is not a view. Write one like /attention?show=sentence.")
+            raise ValueError(
+                f"“{view[:60]}” is not a view. Write one like /attention?show=sentence."
+            )
         if not dict(parse_qsl(address.query)).get("show"):
             raise ValueError("A view needs show=, with the parts of the page to show.")
         return view

@@ -7,7 +7,18 @@ import psutil
 
 from ..settings import Settings
 
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "utun", "tun", "tailscale")
+_VIRTUAL = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vboxnet",
+    "vethernet",
+    "utun",
+    "tun",
+    "tailscale",
+)
 
 
 def lan_addresses() -> list[str]:

@@ -70,7 +70,9 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         try:
             complete_folder(DEFAULT_MODEL)
         except UnavailableError as error:
-            raise UnavailableError("GPT-2 is missing: the lab shows stored examples only.") from error
+            raise UnavailableError(
+                "GPT-2 is missing: the lab shows stored examples only."
+            ) from error
         return "GPT-2 is here."
 
     fetch = "Run “wordlens fetch” while you are online."

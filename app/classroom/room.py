@@ -132,7 +132,9 @@ class Room:
         """A seat's newest few are kept."""
         sent = Sent(secrets.token_hex(6), " ".join(text.split()))
         if not 0 < len(sent.text) <= MAX_SENT_CHARACTERS:
-            raise InputError(f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most.")
+            raise InputError(
+                f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most."
+            )
         with self._lock:
             own = [it for it in self._sent if it[0] is seat]
             if len(own) >= SENT_PER_SEAT:

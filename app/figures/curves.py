@@ -26,7 +26,11 @@ def training_curves(
                 data.append(
                     run_line(run, held.steps, held.values, name=f"{run}, held out", line=thin)
                 )
-        y = {"nticks": 4, "hoverformat": ".2f"} if measure == "loss" else share_axis(dtick=0.5)
+        y = (
+            {"nticks": 4, "hoverformat": ".2f"}
+            if measure == "loss"
+            else share_axis(1.08, dtick=0.5)
+        )
         x = {"range": [0, steps], "nticks": 5, "tickformat": ",", "showgrid": False}
         figures[measure] = Figure(
             f"{prefix}-{measure}",

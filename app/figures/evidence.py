@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...model.evidence.argument import DoubtName, Evidence
 from ...model.evidence.axis import Axis
-from ...model.evidence.records import Cheats, Checks, Points, Seeds, SweepPoint, Sweeps
+from ...model.evidence.records import Cheats, Checks, Design, Points, Seeds, SweepPoint, Sweeps
 from ...model.experiment import RUNS, Experiment, RunName
 from ...model.labels import LabelSet
 from ...model.projection import mapped_words
@@ -48,10 +48,7 @@ def doubt_figures(
             "shares", "share of the text", shares, sweeps.shares, sweeps
         )
     if doubt == "order":
-        names = [
-            f"{it.setting:.0f}" if it.setting else "sentence"
-            for it in sweeps.windows
-        ]
+        names = [f"{it.setting:.0f}" if it.setting else "sentence" for it in sweeps.windows]
         return _sweep("windows", "words shuffled together", names, sweeps.windows, sweeps)
     if checks and doubt == "frequency":
         return _frequency(checks)
@@ -132,13 +129,8 @@ def _cheats(cheats: Cheats) -> dict[str, Figure]:
         figure = _map(
             name, f"The map from {name} sentences", designed.words, designed.classes, design.points
         )
-        # Words that share a slot lie on top of each other, so one is named above and one below.
-        slots = design.slots
         figure.layout["annotations"] = [
-            {"x": x, "y": y, "text": word, "yshift": 15 if slots.index(slot) == at else -15}
-            for at, (word, slot, x, y) in enumerate(
-                zip(designed.words, slots, design.points.x, design.points.y, strict=True)
-            )
+            _slot_name(designed.words, design, slot) for slot in set(design.slots)
         ]
         for axis in ("xaxis", "yaxis"):
             figure.layout[axis] = figure.layout[axis] | {"range": [-1.35, 1.35]}
@@ -156,6 +148,14 @@ def _cheats(cheats: Cheats) -> dict[str, Figure]:
         },
     )
     return figures
+
+
+def _slot_name(words: Sequence[str], design: Design, slot: int) -> Spec:
+    """Words that share a slot lie on top of each other, so they are named together."""
+    own = [at for at, its in enumerate(design.slots) if its == slot]
+    x, y = (sum(axis[at] for at in own) / len(own) for axis in (design.points.x, design.points.y))
+    side = {"xanchor": "left", "xshift": 16} if slot % 2 else {"xanchor": "right", "xshift": -16}
+    return {"x": x, "y": y, "text": ", ".join(words[at] for at in own)} | side
 
 
 def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:
@@ -196,7 +196,8 @@ def _lines(
         for run, values in runs.items()
     ]
     layout = {
-        "xaxis": named_ticks(ticks) | {"title": {"text": along}},
+        "xaxis": named_ticks(ticks)
+        | {"title": {"text": along}, "tickangle": -30 if "–" in "".join(ticks) else 0},
         "yaxis": share_axis() if chance else {"rangemode": "tozero", "hoverformat": ".2f"},
         "showlegend": True,
     }

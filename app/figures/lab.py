@@ -102,7 +102,7 @@ def parameter_bars(anatomy: Anatomy) -> Figure | None:
         "hoverinfo": "skip",
     }
     layout = {
-        "xaxis": {"range": [0, max(known.values()) * 1.45], "visible": False},
+        "xaxis": {"range": [0, max(known.values()) * 1.9], "visible": False},
         "yaxis": named_ticks(list(known)) | {"range": [len(known) - 0.5, -0.5]},
         "annotations": [
             {"x": float(count), "y": place, "text": f"{count:,}", "xanchor": "left", "xshift": 5}

@@ -7,10 +7,10 @@ from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.questions import AskClasses
 from ...model.lab.results import ClassesResult
 from ...model.labels import WORD_CLASSES
+from ..desk import Reply
 from ..figures.lab import table_maps
 from ..page import Context, Paged
 from ..services import Served
-from ..desk import Reply
 from .views import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])

@@ -10,11 +10,11 @@ from ...model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
 from ...model.lab.questions import AskHiding, AskKnockout
 from ...model.lab.results import HidingResult, KnockoutResult
 from ...model.results.findings import weights_against_effects
+from ..desk import Reply
 from ..figures.effects import effect_bars
 from ..page import Context, Paged
 from ..routes.attention import Hidden
 from ..services import Served
-from ..desk import Reply
 from .views import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])

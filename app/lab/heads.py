@@ -8,10 +8,10 @@ from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.examples import HEADS_TEXTS
 from ...model.lab.opened_head import OpenedHead, open_head
 from ...model.lab.questions import AskHeads
+from ..desk import Reply
 from ..figures.heatmaps import heatmap, thumbnails
 from ..page import Context, Paged
 from ..services import Served
-from ..desk import Reply
 from .views import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])

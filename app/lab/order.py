@@ -9,10 +9,10 @@ from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.examples import HEADS_TEXTS, ORDER_TEXT
 from ...model.lab.questions import AskOrder
 from ...model.lab.results import OrderResult
+from ..desk import Reply
 from ..figures.lab import order_figures
 from ..page import Context, Paged
 from ..services import Served
-from ..desk import Reply
 from .views import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])

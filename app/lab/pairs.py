@@ -10,10 +10,10 @@ from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
 from ...model.lab.examples import DEFAULT_PAIR, PAIRS, find_pair, written_pair
 from ...model.lab.questions import AskDistance, AskPair, AskPrompts, AskScoreboard, Question
 from ...model.lab.results import DistanceResult, Pair, PairResult, PairScore, Scoreboard
+from ..desk import Reply
 from ..figures.lab import distance_figures
 from ..page import Context, Paged
 from ..services import Served
-from ..desk import Reply
 from .views import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])

@@ -8,8 +8,8 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import WordlensError
 from ...model.lab.questions import Question
-from ..page import Context, Page, status_of
 from ..desk import Answer
+from ..page import Context, Page, status_of
 
 WAIT_SECONDS = 0.4
 

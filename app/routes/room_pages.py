@@ -23,7 +23,12 @@ def join_screen(page: Paged, network: int = 0) -> Response:
     url = urls[network % len(urls)] if urls else None
     code = url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3)
     return page.render(
-        "room/screen.html", url=url, code=code, urls=urls, network=network, lessons=shelf(page.library)
+        "room/screen.html",
+        url=url,
+        code=code,
+        urls=urls,
+        network=network,
+        lessons=shelf(page.library),
     )
 
 

@@ -16,10 +16,10 @@ GROUP_LIMIT = 50
 LISTED = 10
 # Model-written, from words that are common in the shipped novels.
 _EXAMPLES = (
+    ("house letter friend day room word", "see take give make tell find"),
     ("walk look seem want", "walked looked seemed wanted"),
     ("day word friend hour", "days words friends hours"),
     ("man girl sister lady", "emma anne elinor harriet"),
-    ("good happy pleasant kind", "bad sad ill sorry"),
 )
 
 

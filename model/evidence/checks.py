@@ -103,7 +103,9 @@ def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
             for run, its in by_word.items()
         }
         distances = {run: float(np.median(its[words])) for run, its in moved.items()}
-        bands.append(Band(least, int(counts[words].max()), len(words), level, runs, distances))
+        bands.append(
+            Band(least, int(min(beyond - 1, counts.max())), len(words), level, runs, distances)
+        )
     rho = {run: float(spearmanr(counts[1:], its[1:]).statistic) for run, its in moved.items()}
     on_counts = probe_accuracy(np.log(counts[labels.measured, None]), labels.truth)
     return Frequency(bands, rho, on_counts)
@@ -135,7 +137,7 @@ def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vect
             table = make(run)
             measures, _ = measure(table, labels)
             vectors.runs[run] = Figures(measures.neighbours, measures.probe)
-            vectors.points[run] = map_points(table[labels.measured])
+            vectors.points[run] = map_points(unit_rows(table[labels.measured]))
         found.append(vectors)
     return found
 

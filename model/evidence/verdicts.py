@@ -75,7 +75,7 @@ def on_size(sweeps: Sweeps) -> Verdict:
         for point in points:
             real, shuffled = _neighbours(point)
             if clearly_above(real, shuffled, sweeps.words):
-                return point.setting, f"{real:.0%} to {shuffled:.0%}"
+                return point.setting, f"{real:.0%} against {shuffled:.0%}"
         return None
 
     width, share = first_to_work(sweeps.widths), first_to_work(sweeps.shares)
@@ -95,7 +95,7 @@ def on_order(sweeps: Sweeps) -> Verdict:
         return Verdict("None", f"Shuffling takes neighbours only from {intact:.0%} to {gone:.0%}.")
     halved = next(size for size, share in shares.items() if share - gone <= (intact - gone) / 2)
     return Verdict(
-        "Close order" if halved else "A little",
+        "Short range" if halved else "A little",
         f"Shuffling within pairs of words takes neighbours from {intact:.0%} to {swapped:.0%}, and "
         f"within {f'runs of {halved:.0f}' if halved else 'sentences'} at least half of the gain "
         f"is gone. Fully shuffled gives {gone:.0%}, and chance {sweeps.chance.neighbours:.0%}.",

@@ -28,7 +28,9 @@ def _plainly(labels: LabelSet) -> str:
     return "class" if labels.name == WORD_CLASS else labels.title
 
 
-def most_attended_and_decisive(attention: Sequence[float], effect: Sequence[float]) -> tuple[int, int]:
+def most_attended_and_decisive(
+    attention: Sequence[float], effect: Sequence[float]
+) -> tuple[int, int]:
     places = range(len(effect))
     return max(places, key=lambda at: attention[at]), max(places, key=lambda at: abs(effect[at]))
 

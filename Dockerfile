@@ -1,0 +1,39 @@
+ARG BASE=python:3.11-slim
+
+FROM ${BASE} AS build
+# PyPI's torch for Linux brings gigabytes of CUDA. Empty this to use pip's own index.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+ENV PATH=/opt/wordlens/bin:$PATH PIP_NO_CACHE_DIR=1
+RUN python -m venv /opt/wordlens \
+    && pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} torch==2.13.0
+COPY pyproject.toml README.md LICENSE /source/
+COPY app /source/app
+COPY model /source/model
+COPY static /source/static
+COPY templates /source/templates
+COPY artifacts /source/artifacts
+RUN pip install /source
+
+# A folder of the build context that holds NLTK's data. What it lacks is downloaded.
+ARG NLTK_FROM=nltk_data
+ARG WITH_GPT2=yes
+ENV NLTK_DATA=/opt/nltk_data HF_HUB_CACHE=/opt/models
+# COPY must match something, so the licence goes along in case there is no such folder.
+COPY LICENSE ${NLTK_FROM}* /opt/nltk_data/
+RUN rm /opt/nltk_data/LICENSE && mkdir /opt/models && chmod -R u=rwX,go=rX /opt/nltk_data \
+    && if [ "$WITH_GPT2" = yes ]; then wordlens fetch; else wordlens fetch --no-models; fi
+
+FROM ${BASE}
+RUN useradd --create-home --uid 1000 wordlens && install -d -o wordlens -g wordlens /data
+COPY --from=build /opt/wordlens /opt/wordlens
+COPY --from=build /opt/nltk_data /opt/nltk_data
+COPY --from=build --chown=1000:1000 /opt/models /opt/models
+ENV PATH=/opt/wordlens/bin:$PATH WORDLENS_HOME=/data NLTK_DATA=/opt/nltk_data \
+    HF_HUB_CACHE=/opt/models NUMBA_CACHE_DIR=/data/.numba
+USER 1000
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=30s --timeout=5s --start-period=20s \
+    CMD ["python", "-c", "import urllib.request as it; it.urlopen('http://127.0.0.1:8000/healthz')"]
+ENTRYPOINT ["wordlens", "serve", "--host", "0.0.0.0", "--no-browser"]

@@ -1,0 +1,176 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from wordlens.model.evidence import cheats, verdicts
+from wordlens.model.evidence.argument import stored_checks
+from wordlens.model.evidence.checks import check_steps
+from wordlens.model.evidence.counting import ppmi
+from wordlens.model.evidence.records import Cheats, Figures, Interval, Seeds, Sweeps
+from wordlens.model.evidence.sweeps import share_of
+from wordlens.model.files import ARTIFACTS
+from wordlens.model.library import SHIPPED, Library
+from wordlens.model.recipes import RECIPES
+from wordlens.model.shipped import read_shipped
+
+from ..fixtures.samples import LABEL_FILE, designed_text
+
+
+@pytest.fixture(scope="module")
+def checks(reference, word_class):
+    return stored_checks(reference, word_class)
+
+
+def test_the_stored_checks_are_what_the_code_computes(reference, word_class, checks):
+    *_, fresh = check_steps(reference, word_class)
+    for ours, stored in zip(fresh.vectors, checks.vectors, strict=True):
+        assert vars(ours.runs["real"]) == pytest.approx(vars(stored.runs["real"]), abs=0.005)
+    for ours, stored in zip(fresh.frequency.bands, checks.frequency.bands, strict=True):
+        assert vars(ours.runs["real"]) == pytest.approx(vars(stored.runs["real"]), abs=0.005)
+    headline = reference.scores(word_class)["real"].final
+    for measure, null in fresh.luck.nulls.items():
+        interval = fresh.luck.intervals[measure]["real"]
+        assert interval.value == pytest.approx(getattr(headline, measure), abs=0.001)
+        assert interval.low < interval.value < interval.high
+        assert null.mean == pytest.approx(checks.luck.nulls[measure].mean, abs=0.005)
+    assert fresh.luck.nulls["neighbours"].mean == pytest.approx(fresh.chance.neighbours, abs=0.003)
+
+
+def test_the_probes_interval_is_as_wide_as_a_binomials(checks):
+    interval = checks.luck.intervals["probe"]["real"]
+    expected = 2 * 1.96 * np.sqrt(interval.value * (1 - interval.value) / 1320)
+    assert interval.high - interval.low == pytest.approx(expected, rel=0.1)
+
+
+def test_the_checks_agree_with_the_prototypes_figures(checks):
+    real = {it.name: tuple(vars(it.runs["real"]).values()) for it in checks.vectors}
+    assert real["counted"] == pytest.approx((0.88, 0.91), abs=0.02)
+    assert real["output"] == pytest.approx((0.82, 0.88), abs=0.025)
+    assert real["joined"] == pytest.approx((0.85, 0.90), abs=0.02)
+    assert checks.frequency.bands[0].runs["real"].probe == pytest.approx(0.75, abs=0.02)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_stored_checks_belong_to_one_training_and_one_label_set(name):
+    library = Library()
+    experiment = library.open(name)
+    assert stored_checks(experiment, library.labels(experiment))
+    assert stored_checks(experiment, library.labels(experiment, "number")) is None
+    retrained = replace(experiment, provenance=replace(experiment.provenance, created="later"))
+    assert stored_checks(retrained, library.labels(experiment)) is None
+
+
+def test_the_stored_cheats_are_what_the_code_computes(reference, word_class, with_nltk_data):
+    stored, fresh = (
+        read_shipped("evidence/cheats", Cheats),
+        cheats.run_cheats(reference, word_class),
+    )
+    assert fresh.noise.same_cluster > 0.9 > 0.4 > fresh.noise.same_class
+    assert fresh.noise.same_class == pytest.approx(stored.noise.same_class, abs=0.002)
+    assert vars(fresh.own_words) == pytest.approx(vars(stored.own_words), abs=0.01)
+    for designed in (fresh.designed, stored.designed):
+        assert (designed.grammatical.same_class, designed.grammatical.same_slot) == (1, 1)
+        assert (designed.arbitrary.same_class, designed.arbitrary.same_slot) == (0, 1)
+    assert fresh.sixty.sentences == 60
+    assert fresh.sixty.loss["real"][-1] < 0.1 * fresh.sixty.chance_loss
+    assert fresh.sixty.runs["real"].neighbours == pytest.approx(
+        fresh.sixty.chance.neighbours, abs=0.05
+    )
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_every_recipe_has_five_different_seeds(recipe):
+    results = read_shipped(f"evidence/seeds-{recipe}", Seeds).results
+    assert len({it.seed for it in results}) == len({it.runs["real"].loss for it in results}) == 5
+
+
+def test_the_artifacts_fit_their_budget():
+    assert sum(file.stat().st_size for file in ARTIFACTS.rglob("*") if file.is_file()) <= 30e6
+
+
+def test_ppmi_of_a_text_counted_by_hand():
+    # Four pairs: (0,1) twice, (1,0) and (1,2). 0 starts two of them, and 1 ends two.
+    table = ppmi(np.array([0, 1, 0, 1, 2]), 3).toarray()
+    assert table == pytest.approx(np.log(2) * np.array([[0, 1, 0], [1, 0, 1], [0, 0, 0]]))
+
+
+def test_a_share_of_the_text_samples_all_of_it():
+    text = np.arange(400_000)
+    assert np.array_equal(share_of(text, 1), text)
+    share = share_of(text, 0.01)
+    assert len(share) == 4000
+    assert set(share // 100_000) == {0, 1, 2, 3}
+
+
+def test_verdicts_turn_with_the_figures(checks):
+    def with_real(measure, interval):
+        intervals = checks.luck.intervals | {
+            measure: checks.luck.intervals[measure] | {"real": interval}
+        }
+        return replace(checks, luck=replace(checks.luck, intervals=intervals))
+
+    assert verdicts.on_luck(checks, None).answer == "No"
+    assert (
+        verdicts.on_luck(with_real("neighbours", Interval(0.36, 0.34, 0.38)), None).answer
+        == "It may be"
+    )
+    assert verdicts.on_frequency(checks, 1320).answer == "No"
+    assert (
+        verdicts.on_frequency(with_real("probe", Interval(0.48, 0.45, 0.5)), 1320).answer
+        == "It may be"
+    )
+
+    assert "wins on both" in verdicts.on_counting(checks, 1320).reason
+    poor = replace(checks.vectors[-1], runs={"real": Figures(0.35, 0.45)})
+    lost = verdicts.on_counting(replace(checks, vectors=[*checks.vectors[:-1], poor]), 1320)
+    assert (lost.answer, "loses on both" in lost.reason) == ("It helps", True)
+
+    sweeps = read_shipped("evidence/sweeps", Sweeps)
+    flat = [replace(it, runs=sweeps.windows[0].runs) for it in sweeps.windows]
+    assert verdicts.on_order(sweeps).answer == "Short range"
+    assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "None"
+    assert verdicts.on_size(replace(sweeps, shares=sweeps.shares[-1:])).answer == "Yes"
+
+
+def test_your_own_text_gets_seeds_and_its_own_checks(command, serve, tmp_path):
+    (tmp_path / "text.txt").write_text(designed_text(), "utf-8")
+    (tmp_path / "things.csv").write_text(LABEL_FILE, "utf-8")
+    options = ["--steps", 8, "--dim", 8, "--seeds", 3, "--labels", tmp_path / "things.csv"]
+    status, printed, _ = command("train", tmp_path / "text.txt", "--name", "own", *options)
+    assert (status, "Over 3 seeds:" in printed) == (0, True)
+    seeds = json.loads(command("report", "own", "--json")[1])["seeds"]
+    assert [it["seed"] for it in seeds] == [0, 1, 2]
+
+    client = serve()
+    assert "Putting the doubts" in client.get("/evidence?experiment=own").text
+    evidence = client.get("/api/experiments/own/evidence").json()
+    assert evidence["seeds"][0]["results"] == seeds
+    assert "Over 3 seeds" in evidence["doubts"]["luck"]["verdict"]["reason"]
+    for doubt in evidence["doubts"]:
+        page = client.get(f"/evidence/{doubt}?experiment=own")
+        assert (page.status_code, "Not measured" in page.text) == (200, False)
+
+
+def test_an_axis_is_the_cosine_with_the_groups_difference(client, reference):
+    query = {"start": "House, letter zzyzx", "end": "see take"}
+    axis = client.get("/api/experiments/reference/axis", params=query).json()
+    table, index = reference.runs["real"].final.embeddings, reference.corpus.index
+    unit = table / np.linalg.norm(table, axis=1, keepdims=True)
+    line = unit[index["see"]] + unit[index["take"]] - unit[index["house"]] - unit[index["letter"]]
+    assert axis["runs"]["real"]["cosines"] == pytest.approx(
+        unit @ line / np.linalg.norm(line), abs=1e-3
+    )
+    assert axis["dropped"] == ["zzyzx"]
+    listed = {it["word"] for end in axis["runs"]["real"]["ends"] for it in end}
+    assert len(listed) == 20 and not listed & {"house", "letter", "see", "take"}
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "cause"),
+    [("", "see", "both groups"), ("zzyzx", "see", "zzyzx"), ("see", "See", "same words")],
+)
+def test_an_axis_that_cannot_be_drawn(client, start, end, cause):
+    reply = client.get("/api/experiments/reference/axis", params={"start": start, "end": end})
+    assert (reply.status_code, cause in reply.json()["detail"]) == (422, True)

@@ -1,0 +1,154 @@
+import html
+import re
+import socket
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordlens.app.classroom.facts import Facts
+from wordlens.app.classroom.lesson_file import read_lesson
+from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS, open_lesson
+from wordlens.model.errors import InputError
+from wordlens.model.library import Library
+
+LESSON = """\
+title = "Tiere und Orte"
+
+[[screen]]
+title = "First"
+text = "Of {measured} words, <b>{neighbours_real}</b> are *near* “{nearest:sister}”."
+
+[[screen]]
+title = "Second"
+view = "/word?word=light&show=probe"
+"""
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(text, name="mine", encoding="utf-8"):
+        (tmp_path / "home/lessons").mkdir(parents=True, exist_ok=True)
+        (tmp_path / f"home/lessons/{name}.toml").write_bytes(text.encode(encoding))
+
+    return write
+
+
+@pytest.mark.parametrize("name", SHIPPED_LESSONS)
+def test_a_shipped_lesson_is_whole(name):
+    lesson = open_lesson(Library(), name)
+    assert 18 <= lesson.minutes <= 22
+    assert len(lesson.task) >= 5 and all(screen.notes for screen in lesson.screen)
+    questions = [screen for screen in lesson.screen if screen.options]
+    assert questions and all(screen.correct in screen.options for screen in questions)
+
+
+def test_figures_come_from_the_named_experiment_and_text_stays_text(serve, save):
+    client = serve()
+    for experiment in ("reference", "tuned"):
+        save(f'experiment = "{experiment}"\n{LESSON}', experiment)
+        api = f"/api/experiments/{experiment}"
+        share = client.get(api).json()["runs"]["real"]["neighbours"]
+        word = client.get(f"{api}/word?word=sister").json()["runs"]["real"]["neighbours"][0]["word"]
+        expected = f"Of 1,320 words, &lt;b&gt;{share:.0%}&lt;/b&gt; are <em>near</em> “{word}”."
+        assert expected in client.get(f"/lessons/{experiment}").text
+        view = re.search(
+            r'data-embeds hx-get="(.*?)"', client.get(f"/lessons/{experiment}?screen=2").text
+        )
+        assert f"experiment={experiment}" in view[1]
+        assert "Which class does its vector" in client.get(html.unescape(view[1])).text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+def test_a_lesson_as_an_editor_saves_it(serve, save, encoding):
+    save(LESSON.replace("\n", "\r\n"), "saved", encoding)
+    save(LESSON, "clean")
+    lessons = {it["name"]: it["lesson"] for it in serve().get("/api/lessons").json()["lessons"]}
+    assert lessons["saved"] == lessons["clean"] is not None
+
+
+def test_an_edited_copy_takes_a_shipped_lessons_place(serve, save):
+    client = serve()
+    copy = client.get("/lessons/nouns/file").content.decode()
+    save(copy.replace("One game:", "Our game:"), "nouns")
+    assert "Our game:" in client.get("/lessons/nouns").text
+    assert len(client.get("/api/lessons").json()["lessons"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "said"),
+    [
+        ('"Second"', '"Second', "Line 8: Illegal character"),
+        ('"Second"', "“Second”", "Line 8: Invalid value"),
+        ('title = "Second"', 'titel = "Second"', "Line 8: “titel” is not a key"),
+        ('title = "Second"', "", "Line 7: “title” is missing"),
+        (
+            "{measured}",
+            "{mesured}",
+            "Line 5: There is no figure {mesured}. Did you mean {measured}?",
+        ),
+        (":sister", ":zzyzx", "Line 5: “zzyzx” is not in this vocabulary"),
+        ("/word?", "/lessons?", "Line 9: “/lessons?word=light&show=probe” is not a view"),
+        ("/word?", "//other.example/word?", "is not a view"),
+        ("&show=probe", "", "Line 9: A view needs show="),
+        ('"First"', '"First"\nminutes = "soon"', "Line 5: “minutes” cannot be used"),
+        ('"Second"', '"Second"\noptions = ["Yes"]', "Line 7: A question needs two options"),
+        ('Orte"', 'Orte"\nexperiment = "gone"', "Line 2: There is no experiment called “gone”"),
+        ('[[screen]]\ntitle = "Second"', '[[screens]]\ntitle = "Second"', "Line 7: “screens”"),
+    ],
+)
+def test_a_broken_lesson_is_reported_with_its_line(serve, save, right, wrong, said):
+    save(LESSON.replace(right, wrong))
+    client = serve()
+    assert said in html.unescape(client.get("/lessons").text)
+    assert client.get("/lessons/mine").status_code == 422
+    assert client.get("/lessons/nouns").status_code == 200
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=80)
+@given(st.integers(0, 4000), st.integers(0, 60), st.text("[]{}=\"'\n :,.01ax\\", max_size=8))
+def test_a_mangled_lesson_opens_or_names_a_line(reference, word_class, at, cut, inserted):
+    text = (SHIPPED_FOLDER / "nouns.toml").read_text("utf-8")
+    try:
+        lesson = read_lesson(
+            text[:at] + inserted + text[at + cut :], lambda name: Facts(reference, word_class)
+        )
+    except InputError as error:
+        assert re.match(r"Line \d+: \S", str(error))
+    else:
+        assert lesson.screen
+
+
+def test_alone_the_answer_waits_for_a_guess(client):
+    asked = client.get("/lessons/nouns?screen=4").text
+    assert "data-embeds" not in asked and "It scores" not in asked
+    answered = client.get("/lessons/nouns?screen=4&guess=0").text
+    assert (
+        "data-embeds" in answered and "It scores" in answered and 'aria-label="wrong"' in answered
+    )
+
+
+def test_the_worksheet_has_its_answers_only_when_asked(client):
+    answer = "It destroys their order."
+    assert answer not in client.get("/lessons/nouns/worksheet").text
+    assert answer in client.get("/lessons/nouns/worksheet?answers=true").text
+    assert "18.5–20" in client.get("/lessons/nouns/notes").text
+
+
+def test_check_says_what_to_fix(command, save, monkeypatch, tmp_path):
+    # Its trial of the port would otherwise listen on every interface.
+    create = socket.create_server
+    monkeypatch.setattr(
+        socket, "create_server", lambda at, **more: create(("127.0.0.1", at[1]), **more)
+    )
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+    status, printed, _ = command("check", "--port", 0)
+    assert status == 0 and "Ready for an offline lesson, with the limits noted" in printed
+    assert re.search("note GPT-2 is missing.*wordlens fetch", printed)
+
+    save("title = ")
+    with create(("127.0.0.1", 0)) as taken:
+        status, printed, _ = command("check", "--port", taken.getsockname()[1])
+    assert status == 1
+    assert re.search(r"FIX  The lesson file mine.toml is broken. Line 1", printed)
+    assert re.search(r"FIX  Port \d+ is taken", printed)

@@ -1,0 +1,177 @@
+import re
+
+import pytest
+import segno
+
+from wordlens.app.classroom import room as rooms
+from wordlens.app.classroom import throttle
+from wordlens.app.on_demand import JOBS_PER_ASKER
+
+KEY = "the-teachers-key"
+
+
+class Browser:
+    """One visitor's own headers, on a client that they all share, as a class shares an address."""
+
+    def __init__(self, client, **headers):
+        self.client, self.headers = client, headers
+
+    def get(self, path, **query):
+        return self.client.get(path, params=query or None, headers=self.headers)
+
+    def post(self, action, **body):
+        return self.client.post(f"/api/room/{action}", json=body, headers=self.headers)
+
+    def join(self):
+        reply = self.post("join")
+        self.client.cookies.clear()
+        if reply.status_code == 204:
+            self.headers["Cookie"] = reply.headers["set-cookie"].partition(";")[0]
+        return reply
+
+
+@pytest.fixture
+def teacher(serve):
+    return Browser(serve(classroom=True, key=KEY), Authorization=f"Bearer {KEY}")
+
+
+@pytest.fixture
+def student(teacher):
+    def arrive():
+        browser = Browser(teacher.client)
+        browser.join()
+        assert browser.get("/api/room").json()["joined"]
+        return browser
+
+    return arrive
+
+
+@pytest.fixture
+def poll(teacher):
+    return teacher.post("ask", question="Nouns?", options=["Yes", "No"], correct="No").json()[
+        "poll"
+    ]
+
+
+def test_only_the_teacher_moves_the_room(teacher, student):
+    ada = student()
+    assert ada.post("show", address="/probe").status_code == 403
+    teacher.post("show", address=f"/word?word=light&key={KEY}")
+    first = ada.get("/api/room").json()
+    assert (first["address"], first["present"]) == ("/word?word=light", 1)
+    teacher.post("show", address="/word?word=light")
+    assert ada.get("/api/room").json()["version"] == first["version"]
+
+
+@pytest.mark.parametrize(
+    "address", ["//other.example", "/\\other.example", "/\t/x", "javascript:1", ""]
+)
+def test_the_room_cannot_be_sent_to_another_site(teacher, address):
+    assert teacher.post("show", address=address).status_code == 422
+
+
+def test_one_vote_a_browser_changeable_until_the_reveal(teacher, student, poll):
+    ada, ben = student(), student()
+    for voter, option in ((ada, 0), (ada, 0), (ben, 0), (ben, 1)):
+        tally = voter.post("vote", poll=poll, option=option).json()
+    assert (tally["votes"], tally["correct"]) == ([1, 1], None)
+    ada.join()
+    assert ada.post("vote", poll=poll, option=1).json()["votes"] == [0, 2]
+    assert ada.post("vote", poll=poll, option=2).status_code == 422
+    assert Browser(teacher.client).post("vote", poll=poll, option=0).status_code == 409
+
+    assert ada.post("reveal", poll=poll).status_code == 403
+    assert teacher.post("reveal", poll=poll).json()["correct"] == "No"
+    assert "closed" in ada.post("vote", poll=poll, option=0).json()["detail"]
+    assert ben.get("/api/room/tally", poll=poll).json()["votes"] == [0, 2]
+    assert teacher.post("reveal", poll=poll, revealed=False).json()["votes"] == [0, 0]
+
+
+def test_in_a_room_a_lessons_answer_waits_for_the_teacher(teacher, student):
+    ada = student()
+    assert "Reveal the answer" in teacher.get("/lessons/nouns", screen=4).text
+    assert "It scores" not in ada.get("/lessons/nouns", screen=4, guess=0).text
+    teacher.post("reveal", poll="nouns-4")
+    assert "It scores" in ada.get("/lessons/nouns", screen=4).text
+
+
+def test_what_is_sent_in_stays_unseen_until_picked(teacher, student):
+    ada, ben = student(), student()
+    sent = ada.post("send", text="<b>my  own</b> words").json()
+    for visitor, path in (
+        (ben, "/api/room"),
+        (ben, "/room/inbox"),
+        (teacher, "/room"),
+        (teacher, "/"),
+    ):
+        assert "my own" not in visitor.get(path).text
+    headers = {"HX-Request": "true", "HX-Target": "result"}
+    assert "my own" not in ben.client.get("/room/inbox", headers=ben.headers | headers).text
+    assert "&lt;b&gt;my own" in teacher.get("/room/inbox").text
+
+    teacher.client.post(
+        f"/room/inbox/{sent['id']}", data={"shown": "true"}, headers=teacher.headers
+    )
+    assert ben.get("/api/room").json()["address"] == "/attention?text=%3Cb%3Emy+own%3C%2Fb%3E+words"
+
+
+def test_one_student_cannot_fill_the_inbox(teacher, student):
+    student().post("send", text="whale")
+    ben = student()
+    for number in range(8):
+        ben.post("send", text=str(number))
+    assert ben.post("send", text="x" * 201).status_code == 422
+    assert [it["text"] for it in teacher.get("/api/room").json()["inbox"]] == [
+        "whale",
+        "5",
+        "6",
+        "7",
+    ]
+
+
+def test_the_room_has_a_cap_that_joining_over_and_over_cannot_use_up(teacher, student, monkeypatch):
+    monkeypatch.setattr(rooms, "MAX_SEATS", 3)
+    ada = student()
+    for _ in range(10):
+        Browser(teacher.client).join()
+    student(), student()
+    refused = Browser(teacher.client).join()
+    assert (refused.status_code, "full" in refused.text) == (503, True)
+    assert ada.get("/api/room").json()["joined"]
+
+
+def test_a_flood_from_the_same_address_limits_only_the_flooder(teacher, student, monkeypatch):
+    monkeypatch.setattr(throttle, "SEAT_RATE", 0.01)
+    monkeypatch.setattr(throttle, "CROWD_RATE", 0.01)
+    monkeypatch.setattr(throttle, "BURST_SECONDS", 350)
+    for flooder, allowed in ((student(), 3), (Browser(teacher.client), 4)):
+        statuses = [flooder.get("/api/room").status_code for _ in range(allowed + 1)]
+        assert statuses == [200] * allowed + [429]
+    assert student().get("/word").status_code == teacher.get("/word").status_code == 200
+
+
+def test_one_browser_cannot_fill_the_labs_queue(teacher, student, jobs_wait, monkeypatch):
+    monkeypatch.setattr("wordlens.app.desk.is_downloaded", lambda name: True)
+    monkeypatch.setattr("wordlens.app.lab.views.WAIT_SECONDS", 0)
+    monkeypatch.setattr("wordlens.app.on_demand.FORGOTTEN_AFTER_SECONDS", 600)
+    ada = student()
+    statuses = [ada.get("/lab", text=f"text {at}").status_code for at in range(JOBS_PER_ASKER + 1)]
+    assert statuses == [200] * JOBS_PER_ASKER + [503]
+    assert student().get("/lab", text="another").status_code == 200
+
+
+@pytest.mark.parametrize("kept", ["", "/class/7b"])
+def test_the_join_screen_behind_a_proxy_and_without_the_key(serve, kept):
+    client = serve(public_url="https://school.example/class/7b/", key=KEY)
+    page = Browser(client, Authorization=f"Bearer {KEY}").get(f"{kept}/room").text
+    url = "https://school.example/class/7b/join"
+    assert url in page and KEY not in page
+    code = segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3)
+    assert code.replace("'", "&#39;") in page
+    addresses = re.findall(r'(?:href|src|hx-get|hx-post|data-api|data-door)="(/[^"]*)"', page)
+    assert len(addresses) > 20 and all(it.startswith("/class/7b/") for it in addresses)
+
+
+def test_without_the_flags_there_is_no_room(client):
+    assert "--classroom" in client.post("/api/room/join").json()["detail"]
+    assert "No room is open" in client.get("/room").text

@@ -1,0 +1,46 @@
+"""Generated requests for every documented route. None may make the server fail."""
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+
+from wordlens.app.api import Settings, create_app
+
+from .test_room import KEY
+
+OPERATIONS = [
+    it.ok()
+    for it in schemathesis.openapi.from_dict(create_app(Settings()).openapi()).get_all_operations()
+]
+# The two causes for which the API promises a 503.
+UNAVAILABLE = ("is not downloaded", "queue is full")
+
+
+@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda it: it.label)
+def test_no_request_gives_a_server_error(operation, serve, jobs_wait, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+    client = serve(classroom=True, key=KEY)
+    client.post("/api/room/join")
+    modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
+
+    @settings(
+        max_examples=12,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(modes[0] | modes[1])
+    def ask(case):
+        if "name" in (case.path_parameters or {}):
+            case.path_parameters["name"] = "reference"  # a random one would only ever be a 404
+        request = case.as_transport_kwargs(base_url="http://localhost")
+        request.pop("cookies")
+        request["headers"] = {**request["headers"], "Authorization": f"Bearer {KEY}"}
+        if isinstance(request.get("data"), bytes | str):
+            request["content"] = request.pop("data")
+        reply = client.request(**request)
+        assert reply.status_code < 500 or any(cause in reply.text for cause in UNAVAILABLE)
+
+    ask()
