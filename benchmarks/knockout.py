@@ -1,13 +1,9 @@
 """Knock-out on GPT-2: its speed against a plain loop of single passes, and its memory."""
 
-import statistics
 import sys
-import time
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
-import psutil
 import torch
 from transformers import AutoModelForCausalLM
 
@@ -16,6 +12,8 @@ from wordlens.model.lab.examples import DEFAULT_PAIR, filler, prompts_of
 from wordlens.model.lab.knockout import run_knockout
 from wordlens.model.lab.models import load_model
 from wordlens.model.lab.tokens import TOKEN_LIMIT, encode, encode_candidates
+
+from .tools import Row, in_turns, run_watched
 
 ROUNDS = 5
 
@@ -40,7 +38,7 @@ def plain_loop(network: Any, ids: list[int], x: int, y: int, **options: Any) -> 
     return [contrast([position]) - intact for position in earlier]
 
 
-def speed() -> list[tuple[str, float, str]]:
+def speed() -> list[Row]:
     model = load_model(DEFAULT_MODEL)
     plain = AutoModelForCausalLM.from_pretrained(
         download(DEFAULT_MODEL), attn_implementation="eager"
@@ -53,23 +51,17 @@ def speed() -> list[tuple[str, float, str]]:
         "plain": lambda: plain_loop(*task),
         "trimmed": lambda: plain_loop(*task, logits_to_keep=1),
     }
-    seconds: dict[str, list[float]] = {name: [] for name in ways}
-    effects = {}
-    for _ in range(ROUNDS):  # in turn, so that other work on the machine slows all alike
-        for name, way in ways.items():
-            start = time.perf_counter()
-            effects[name] = way()
-            seconds[name].append(time.perf_counter() - start)
-    median = {name: statistics.median(times) for name, times in seconds.items()}
+    effects = {name: way() for name, way in ways.items()}
+    median = in_turns(ways, ROUNDS)
     error = max(abs(a - b) for a, b in zip(effects["ours"], effects["plain"], strict=True))
     return [
         ("Knock-out, speed-up over a plain loop", median["plain"] / median["ours"], "at least 5"),
         (
             "Knock-out, speed-up over a loop that scores only the last position",
             median["trimmed"] / median["ours"],
-            "none",
+            "",
         ),
-        ("Knock-out, seconds for the suitcase prompt", median["ours"], "none"),
+        ("Knock-out, seconds for the suitcase prompt", median["ours"], ""),
         ("Knock-out, largest difference from the loop in nats", error, "at most 0.001"),
     ]
 
@@ -80,28 +72,11 @@ def run_at_the_limit() -> None:
     assert len(run_knockout(model, prompt, DEFAULT_PAIR.candidates).tokens) == TOKEN_LIMIT
 
 
-def peak_gigabytes() -> float:
-    """Of a fresh process that loads GPT-2 and runs at the limit, sampled every 5 ms."""
-    peak = 0
-    with psutil.Popen([sys.executable, __file__, "--at-the-limit"]) as child:
-        while child.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, child.memory_info().rss)
-            time.sleep(0.005)
-    if child.returncode:
-        raise RuntimeError("Knock-out failed at the token limit.")
-    return peak / 1e9
-
-
-def measure() -> list[tuple[str, float, str]]:
+def measure() -> list[Row]:
     download(DEFAULT_MODEL)
-    memory = (f"Knock-out, peak resident GB at {TOKEN_LIMIT} tokens", peak_gigabytes(), "under 2")
-    return [*speed(), memory]
+    _, peak = run_watched(sys.executable, "-m", __name__)
+    return [*speed(), (f"Knock-out, peak resident GB at {TOKEN_LIMIT} tokens", peak, "under 2")]
 
 
 if __name__ == "__main__":
-    if "--at-the-limit" in sys.argv:
-        run_at_the_limit()
-    else:
-        for what, figure, target in measure():
-            print(f"{what}: {figure:.3g} (target: {target})")
+    run_at_the_limit()

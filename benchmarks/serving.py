@@ -1,0 +1,79 @@
+"""Start-up, the time of a reply, the weight of the first page, and the server's memory."""
+
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from .tools import FRAGMENT, Browser, Row, Server, chromium, in_turns, serving
+
+SENTENCE = "she+was+very+happy+to+see+her+old+friend+in+the+garden"
+API = "/api/experiments/reference"
+
+
+def launch_ratio() -> float:
+    seconds = []
+
+    def launch() -> None:
+        start = time.perf_counter()
+        with serving() as server:
+            Browser(server).get("/")
+            seconds.append(time.perf_counter() - start)  # without the time that it takes to stop
+
+    bare = partial(subprocess.run, [sys.executable, "-c", "import os, torch; os._exit(0)"], check=True)
+    importing = in_turns({"launch": launch, "bare": bare}, rounds=5)["bare"]
+    return sorted(seconds)[2] / importing
+
+
+def replies(server: Server) -> Iterator[Row]:
+    get = Browser(server).get
+    ways = {
+        "/healthz": partial(get, "/healthz"),
+        "Word, JSON": partial(get, f"{API}/word?word=happy"),
+        "Word, as the page asks": partial(get, "/word?word=happy", **FRAGMENT),
+        "Attention, JSON": partial(get, f"{API}/attention?text={SENTENCE}"),
+        "Attention, as the page asks": partial(get, f"/attention?text={SENTENCE}", **FRAGMENT),
+    }
+    live = {
+        "Step by step": partial(get, f"/attention/steps?text={SENTENCE}", **FRAGMENT),
+        "One training step": partial(get, f"/attention/learn?text={SENTENCE}", **FRAGMENT),
+        "Hide words": partial(get, f"/attention/hide?text={SENTENCE}", **FRAGMENT),
+        "Your own axis": partial(get, "/evidence/axis", **FRAGMENT),
+    }
+    in_turns(ways | live, rounds=20)
+    seconds = in_turns(ways | live, rounds=300)
+    yield "/healthz, ms", seconds["/healthz"] * 1000, ""
+    for name in list(ways)[1:]:
+        yield f"{name}, × /healthz", seconds[name] / seconds["/healthz"], "at most 10"
+    for name in live:
+        yield f"{name}, × the attention page", seconds[name] / seconds["Attention, as the page asks"], "about 1"
+
+
+def first_load(server: Server) -> Iterator[Row]:
+    sizes: dict[str, float] = {}
+    fetched: Counter[str] = Counter()
+    with chromium() as browser:
+        page = browser.new_page()
+        network = page.context.new_cdp_session(page)
+        network.send("Network.enable")
+        urls: dict[str, str] = {}
+        network.on("Network.requestWillBeSent", lambda it: urls.update({it["requestId"]: it["request"]["url"]}))
+        network.on("Network.loadingFinished", lambda it: sizes.update({it["requestId"]: it["encodedDataLength"]}))
+        page.goto(f"http://127.0.0.1:{server.port}/", wait_until="networkidle")
+        yield "First load, MB over the wire", sum(sizes.values()) / 1e6, "under 2"
+        for path in ("/word", "/attention", "/probe", "/"):
+            page.goto(f"http://127.0.0.1:{server.port}{path}", wait_until="networkidle")
+    fetched.update(urls[id] for id, size in sizes.items() if size and "/static/" in urls[id])
+    yield "Static files fetched twice in five page loads", sum(it > 1 for it in fetched.values()), "0"
+
+
+def measure() -> Iterator[Row]:
+    yield "Launch to first page, × import torch", launch_ratio(), "at most 2"
+    with serving() as server:
+        yield from first_load(server)
+        yield from replies(server)
+        for path in ("/?experiment=tuned", "/?labels=number", "/evidence", "/lessons"):
+            Browser(server).get(path)
+        yield "Resident MB, with both experiments open and the probe loaded", server.megabytes, "under 500"

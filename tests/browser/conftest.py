@@ -1,0 +1,99 @@
+"""Real servers and a real Chromium. Any console error or outside request fails the test."""
+
+import re
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from ..fixtures.processes import wordlens
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+DRAWN = """() => !document.querySelector('[data-embeds]:empty, .htmx-request:not([data-polls])')
+    && [...document.querySelectorAll('.chart')].every(it => !it.offsetWidth || it.querySelector('svg'))
+    && [...document.querySelectorAll('[data-frames*=map]')].every(it => it.dataset.ready)"""
+
+expect.set_options(timeout=60_000)
+
+
+class Site:
+    def __init__(self, url, key):
+        self.url, self.key = url, key
+
+
+@contextmanager
+def served(folder, *flags):
+    """Without the lab's models, so that its pages are the same on every machine."""
+    before = f"import os; os.environ['HF_HUB_CACHE'] = {str(folder / 'no-models')!r}"
+    options = ("--host", "127.0.0.1", "--port", 0, "--no-browser", "--home", folder)
+    with wordlens("serve", *options, *flags, before=before) as process:
+        url = re.search(r"http\S+(?=/)", process.stdout.readline())[0]
+        key = process.stdout.readline().split("key=")[1].strip() if "--classroom" in flags else None
+        yield Site(url, key)
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("site")) as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def classroom(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("classroom"), "--classroom") as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    with sync_playwright() as playwright:
+        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+        try:
+            browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
+        except Error:
+            pytest.skip("No Chromium: install it, or run “playwright install chromium”.")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a page in a browser of its own."""
+    contexts, faults = [], []
+
+    def note_request(request):
+        if urlsplit(request.url).scheme.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+            faults.append(f"An outside request: {request.url}")
+
+    def note_message(message):
+        # Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
+        if message.type == "error" and not re.search(r"status of (404|409|422)|DISCONNECTED|^htmx:(afterRequest|sendAbort)$", message.text):
+            faults.append(message.text)
+
+    def note_response(response):
+        if response.status == 404 and "/static/" in response.url:
+            faults.append(f"A missing file: {response.url}")
+
+    def start(site, path="/", width=1280, height=720, **options):
+        phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
+        size = {"width": width, "height": height}
+        context = chromium.new_context(base_url=site.url, viewport=size, **phone, **options)
+        contexts.append(context)
+        context.set_default_timeout(60_000)
+        context.on("request", note_request)
+        context.on("response", note_response)
+        context.on("console", note_message)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        page = context.new_page()
+        page.drawn = lambda: page.wait_for_function(DRAWN)
+        page.goto(path)
+        page.drawn()
+        return page
+
+    yield start
+    for context in contexts:
+        context.close()
+    assert faults == []

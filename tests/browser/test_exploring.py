@@ -1,0 +1,177 @@
+import csv
+import re
+
+from playwright.sync_api import expect
+
+from ..fixtures.samples import LABEL_FILE, designed_text
+
+
+def plotted(page, id, expression):
+    return page.evaluate(f"(id => {{ const {{ data, layout }} = document.querySelector(`#${{id}} .plot`); return {expression} }})('{id}')")
+
+
+def until(page, id, condition):
+    page.wait_for_function(f"() => {{ const {{ data, layout }} = document.querySelector('#{id} .plot') ?? {{}}; return data && ({condition}) }}")
+
+
+def saved(page, id, choice):
+    page.click(f"#{id} summary")
+    with page.expect_download() as download:
+        page.click(f"#{id} >> text={choice}")
+    return download.value.path().read_bytes()
+
+
+def test_compare_fits_the_first_screen_and_dragging_needs_no_request(browse, site):
+    page = browse(site)
+    for part in ("h1", "#map-real", "#map-shuffled", "#step", "#curve-neighbours", "#curve-probe"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= 720, part
+    trained = plotted(page, "map-real", "data[0].x[0]")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.locator("#step").fill("0")
+    expect(page.locator("[data-measure=neighbours] [data-series=real]")).to_have_text("34%")
+    until(page, "map-real", f"data[0].x[0] !== {trained}")
+    page.click("[data-play]")
+    expect(page.locator("output")).not_to_have_text("step 0")
+    assert [it for it in requests if not it.endswith("icon.svg")] == []  # the tab's, from cache
+
+
+def test_the_address_restores_the_marked_word_the_filter_and_the_step(browse, site):
+    page = browse(site)
+    page.fill("#word", " Sister ")
+    page.press("#word", "Enter")
+    expect(page.locator(".marked")).to_contain_text("Nearest to sister")
+    page.uncheck("[data-filter][value=VERB]")
+    page.locator("#step").fill("10")
+    page.reload()
+    expect(page.locator("output")).to_have_text("step 1,000")
+    until(page, "map-shuffled", "layout.annotations?.[0].text === '<b>sister</b>'")
+    assert plotted(page, "map-real", "data.filter(it => it.visible === false).map(it => it.name)") == ["verb"]
+    page.click("nav >> text=Probe")
+    expect(page.locator(".confusion").first).to_be_visible()
+    page.go_back()
+    expect(page.locator("output")).to_have_text("step 1,000")
+
+
+def test_clicking_a_mark_finds_its_word(browse, site):
+    page = browse(site)
+    box = page.locator("#map-real").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2 + 3, box["y"] + box["height"] / 2)
+    expect(page.locator("#map-real .hovertext")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"word=\w+"))
+
+
+def test_typing_keeps_the_caret_and_a_late_reply_never_wins(browse, site):
+    page = browse(site, "/attention")
+    held = []
+    page.route(re.compile(r"text=slow"), lambda route: held.append(route))
+    with page.expect_request(re.compile("text=slow")):
+        page.fill("#text", "slow")
+    page.fill("#text", "the dog saw the other dog")
+    until(page, "heatmap-shuffled", "data[0].z.length === 6 && layout.xaxis.ticktext[5].startsWith('dog')")
+    held[0].continue_()
+    for _ in range(4):
+        page.press("#text", "ArrowLeft")
+    page.keyboard.type(" old")
+    until(page, "heatmap-real", "data[0].z.length === 7")
+    assert page.evaluate("[document.activeElement.id, document.activeElement.selectionStart]") == ["text", 25]
+    assert "other+old+dog" in page.url
+
+
+def test_errors_appear_beside_the_field_and_go_away(browse, site):
+    page = browse(site, "/word")
+    page.fill("#word", "hapy")
+    page.press("#word", "Enter")
+    page.click("#query .error >> text=happy")
+    expect(page.locator("#query .error")).to_be_empty()
+    expect(page.locator("#word")).to_have_value("happy")
+    page.goto("/attention")
+    page.fill("#text", "a " * 97)
+    expect(page.locator("#query .error")).to_contain_text("96 at most")
+
+
+def test_figures_save_and_show_their_numbers(browse, site):
+    page = browse(site, "/attention?text=the+dog+saw+the")
+    assert saved(page, "heatmap-real", "Save as PNG").startswith(b"\x89PNG")
+    assert b"<svg" in saved(page, "heatmap-real", "Save as SVG")
+    rows = list(csv.reader(saved(page, "heatmap-real", "Save as CSV").decode("utf-8-sig").splitlines()))
+    assert (rows[:2], len(rows)) == ([["word", "attends to", "weight"], ["the", "the", "1"]], 11)
+    page.click("#heatmap-shuffled summary")
+    page.click("#heatmap-shuffled >> text=Show the numbers")
+    expect(page.locator("dialog tbody tr")).to_have_count(10)
+
+
+def test_dragging_a_weight_changes_the_prediction_and_keeps_the_slider(browse, site):
+    page = browse(site, "/attention/steps?text=She+could+not")
+    before = page.locator("#outcome-real .bars").inner_text()
+    slider = page.locator("[name=real]").nth(1)
+    slider.press("Home")
+    expect(page.locator("#outcome-real .weighted small").nth(1)).to_have_text("0%")
+    expect(slider).to_be_focused()
+    after = page.locator("#outcome-real .bars").inner_text()
+    page.reload()
+    assert page.locator("#outcome-real .bars").inner_text() == after != before
+    page.click("label:has-text('hard, like')")
+    expect(page.locator("#outcome-real .weighted small").nth(1)).to_have_text("100%")
+
+
+def test_the_lab_without_a_model(browse, site):
+    page = browse(site, "/lab")
+    page.check("[name=head][value='5.1']")
+    expect(page.locator("h1")).to_contain_text("Head 1 of layer 5 pays")
+    painted = "document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data[3]"
+    assert page.evaluate(painted) == 255
+    page.click("text=Anatomy")
+    page.locator("#power").fill("13")
+    expect(page.locator("#paths")).to_contain_text("n = 8,192 tokens")
+
+
+def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
+    (tmp_path / "text.txt").write_text(designed_text(), "utf-16")
+    (tmp_path / "things.csv").write_text(LABEL_FILE.replace("tier", "=<b>%{x}</b>"), "utf-8")
+    page = browse(site, "/train")
+    page.select_option("#corpus", "own")
+    page.fill("[name=text]", "Too short.")
+    page.click("text=Train both runs")
+    expect(page.locator("[data-error~=text]")).to_contain_text("at least 5,000")
+
+    page.fill("[name=text]", "")
+    page.set_input_files("[name=files]", tmp_path / "text.txt")
+    page.click("text=Size, steps")
+    page.set_input_files("[name=labels]", tmp_path / "things.csv")
+    page.fill("[name=steps]", "20000")
+    page.click("text=Train both runs")
+    expect(page.locator("#map-shuffled svg").first).to_be_visible()
+    page.reload()
+    page.click("button:text-is('Stop')")
+    expect(page.locator(".job")).to_contain_text("Nothing of it was saved")
+
+    page.select_option("#corpus", "own")
+    page.set_input_files("[name=files]", tmp_path / "text.txt")
+    page.click("text=Size, steps")
+    page.set_input_files("[name=labels]", tmp_path / "things.csv")
+    page.fill("[name=steps]", "20")
+    page.click("text=Train both runs")
+    page.click("text=Explore it")
+    expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
+    assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV")
+
+    page.click("text=Experiments and downloads")
+    page.click("text=Rename or delete")
+    page.fill("[name=to]", "Bär")
+    page.click("button:text-is('Rename')")
+    expect(page.locator(".entry h2 a").last).to_have_text("Bär")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.click("text=Rename or delete")
+    page.click("button:text-is('Delete')")
+    expect(page.locator(".entry")).to_have_count(2)
+
+
+def test_exported_figures_draw_from_a_file(browse, site, tmp_path):
+    page = browse(site, "/reference")
+    (tmp_path / "figures.html").write_bytes(page.request.get("/api/experiments/tuned/export?format=figures").body())
+    page.goto((tmp_path / "figures.html").as_uri())
+    expect(page.locator("#map-real .point")).to_have_count(1320)

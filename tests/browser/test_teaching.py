@@ -1,0 +1,115 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
+from wordlens.model.library import Library
+
+from .test_every_page import violations
+
+
+def overflow(page):
+    return page.evaluate("[document.documentElement.scrollWidth - innerWidth, document.documentElement.scrollHeight - innerHeight]")
+
+
+def is_at(page, screen):
+    expect(page.locator(".lesson h1")).to_have_text(screen.title)
+    page.drawn()
+
+
+@pytest.mark.parametrize("name", SHIPPED_LESSONS)
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_every_screen_fits_a_projector_and_a_clicker_steps_through(browse, site, name, size):
+    page = browse(site, f"/lessons/{name}", *size)
+    page.click("[data-presents]")
+    for screen in open_lesson(Library(), name).screen:
+        is_at(page, screen)
+        if screen.options:
+            assert overflow(page) == [0, 0], screen.title
+            page.keyboard.press("ArrowRight")
+            expect(page.locator(".asking")).to_have_count(0)
+            page.drawn()
+        assert overflow(page) == [0, 0], screen.title
+        assert page.locator(".view .error:not(:empty)").count() == 0, screen.title
+        assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") >= size[1] / 52
+        page.keyboard.press("PageDown")
+
+
+def test_no_key_fires_while_typing(browse, site):
+    page = browse(site, "/lessons/nouns")
+    page.fill("#text", "")
+    page.keyboard.type("perhaps he? ")
+    for key in ("ArrowRight", "PageDown"):
+        page.keyboard.press(key)
+    expect(page.locator(".view h2").first).to_contain_text("after “he”")
+    assert page.locator("dialog, html.presenting").count() == 0
+    page.reload()
+    expect(page.locator("#text")).to_have_value("perhaps he? ")
+    page.keyboard.press("?")
+    expect(page.locator("dialog")).to_contain_text("Page Down")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile("screen=2"))
+    page.keyboard.press("PageUp")
+    expect(page).to_have_url(re.compile("screen=1"))
+
+
+def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
+    teacher = browse(classroom, f"/room?key={classroom.key}", 1024, 768)
+    assert classroom.key not in teacher.url + teacher.content()
+    phone, laptop = browse(classroom, "/join", 360, 640), browse(classroom, "/join")
+    phone.tap("text=Join the room >> nth=0")
+    laptop.click("text=Join the room >> nth=0")
+    expect(teacher.locator(".door [data-present]")).to_have_text("2")
+    teacher.click("text=Where do nouns come from?")
+    teacher.click("[data-presents]")
+
+    for number, screen in enumerate(open_lesson(Library(), "nouns").screen, 1):
+        if number == 2:  # the phone sleeps through a screen, and the laptop wanders off
+            is_at(teacher, screen)
+            is_at(laptop, screen)
+            laptop.click("nav >> text=Probe")
+            expect(laptop.locator(".confusion").first).to_be_visible()
+            teacher.keyboard.press("PageDown")
+            expect(teacher.locator(".tally")).to_be_visible()
+            phone.context.set_offline(False)
+            expect(phone.locator(".options")).to_be_visible()
+            assert "/probe" in laptop.url
+            laptop.click("text=Back to the teacher")
+            continue
+        for page in (teacher, phone, laptop):
+            is_at(page, screen)
+        if screen.options:
+            phone.tap("#option-0")
+            expect(phone.locator("#option-0")).to_have_attribute("aria-pressed", "true")
+            assert violations(phone) == []
+            phone.tap("#option-1")
+            laptop.click("#option-1")
+            expect(teacher.locator(".tally td:last-child")).to_have_text(["0", "2"])
+            teacher.keyboard.press("PageDown")
+            for page in (teacher, phone, laptop):
+                expect(page.locator(".tally th:has(.tick)")).to_contain_text(screen.correct)
+                page.drawn()
+            expect(phone.locator(".poll")).to_contain_text("You said “No”")
+        if screen.view.startswith("/train"):
+            teacher.click("text=Train both runs")
+            expect(phone.locator("#map-real svg").first).to_be_visible()
+            expect(teacher.locator(".job")).to_contain_text("Finished")
+            teacher.drawn()
+        assert overflow(teacher) == [0, 0] and overflow(phone)[0] == 0, screen.title
+        if number == 1:
+            phone.context.set_offline(True)
+        teacher.keyboard.press("PageDown")
+
+    phone.tap("text=Send in")
+    phone.fill("#sent-text", "the cat was very <b>happy</b>")
+    phone.tap("button:text-is('Send')")
+    expect(teacher.locator("[data-inbox]")).to_have_text("1")
+    assert "the cat" not in teacher.content()
+    inbox = browse(classroom, f"/room/inbox?key={classroom.key}", 360, 640)
+    inbox.tap("text=show them")
+    inbox.tap("text=Show the room")
+    for page in (teacher, phone, laptop):
+        expect(page.locator("#text")).to_have_value("the cat was very <b>happy</b>")
