@@ -1,11 +1,13 @@
 """Puts the web app together."""
 
 import asyncio
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
@@ -75,6 +77,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # Python runs one thread at a time, so more would only hold more memory.
+        current_default_thread_limiter().total_tokens = 10
         warming = threading.Timer(0.5, _warm_up, (services.library,))
         warming.start()
         tidying = asyncio.create_task(on_demand.drop_forgotten_work())
@@ -97,9 +101,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     errors.install(app)
-    app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
     if services.room:
         app.add_middleware(Throttle, room=services.room)
+    app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)
     return app
 
@@ -115,3 +119,4 @@ def _warm_up(library: Library) -> None:
     threadpool_limits(1, user_api="blas")
     for run in library.open(SHIPPED[0]).runs.values():
         run.final.read([1])
+    gc.freeze()  # or every full collection would stop the server to walk through torch's objects

@@ -12,9 +12,12 @@ NAMES = ("serving", "training", "knockout", "drawing", "classroom")
 
 def main() -> None:
     if unknown := set(sys.argv[1:]) - set(NAMES):
-        raise SystemExit(f"There is no benchmark “{min(unknown)}”. Choose from: {', '.join(NAMES)}.")
+        raise SystemExit(
+            f"There is no benchmark “{min(unknown)}”. Choose from: {', '.join(NAMES)}."
+        )
     processor = torch.cpu.get_capabilities().get("cpu_name", platform.machine())
-    print(f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}, torch {torch.__version__}")
+    versions = f"Python {platform.python_version()}, torch {torch.__version__}"
+    print(f"{processor}, {os.cpu_count()} cores, {versions}")
     for name in sys.argv[1:] or NAMES:
         print(f"\n{name}", flush=True)
         for what, figure, target in import_module(f"benchmarks.{name}").measure():

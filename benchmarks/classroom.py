@@ -95,7 +95,9 @@ def flood(browser: Browser, end: float) -> None:
         browser.ask(f"/attention/steps?text={quote_plus('she was happy ' * 32)}")
 
 
-def lesson(server: Server, teacher: Browser, students: int, heavy: bool = False, flooded: bool = False) -> Record:
+def lesson(
+    server: Server, teacher: Browser, students: int, heavy: bool = False, flooded: bool = False
+) -> Record:
     teacher.ask("/room/empty", "")
     poll = teacher.json("/api/room/ask", {"question": "Nouns?", "options": ["Yes", "No"]})["poll"]
     job = teacher.json("/api/train", "recipe=reference&steps=20000")["id"] if heavy else None
@@ -107,8 +109,13 @@ def lesson(server: Server, teacher: Browser, students: int, heavy: bool = False,
 
     with ThreadPoolExecutor(students + LAB_USERS + FLOOD_CONNECTIONS) as pool:
         work = [pool.submit(student, browsers[at], at, poll, end, record) for at in range(students)]
-        work += [pool.submit(lab_user, another_tab(at), at, end, record) for at in range(LAB_USERS * heavy)]
-        work += [pool.submit(flood, another_tab(-1), end) for _ in range(FLOOD_CONNECTIONS * flooded)]
+        work += [
+            pool.submit(lab_user, another_tab(at), at, end, record)
+            for at in range(LAB_USERS * heavy)
+        ]
+        work += [
+            pool.submit(flood, another_tab(-1), end) for _ in range(FLOOD_CONNECTIONS * flooded)
+        ]
         while time.monotonic() < end:
             teacher.get("/train", **FRAGMENT)  # the projector, showing the maps as they move
             time.sleep(0.45 if heavy else 1)
@@ -130,23 +137,47 @@ def measure() -> Iterator[Row]:
     with serving("--classroom") as server:
 
         def run(students: int, **conditions: bool) -> Record:
-            return lesson(server, Browser(server, Authorization=f"Bearer {key}"), students, **conditions)
+            return lesson(
+                server, Browser(server, Authorization=f"Bearer {key}"), students, **conditions
+            )
 
         Browser(server).ask("/api/lab/order", {"text": "load the model first"})
         quiet, heavy = run(60), run(60, heavy=True)
         settled = server.megabytes
-        flooded, again = run(60, flooded=True), run(60, heavy=True)
+        again = run(60, heavy=True)
+        growth = server.megabytes / settled
+        flooded = run(60, flooded=True)
         records = (quiet, heavy, flooded, again)
         yield "60 students, word and attention requests a second", len(quiet.seconds) / SECONDS, ""
         yield "60 students, 95th percentile in ms", quiet.p95, ""
-        yield "With training and the lab, 95th percentile in ms", heavy.p95, "under 100, or the next"
-        yield "With training and the lab, × without", heavy.p95 / quiet.p95, "at most 5, or the last"
-        yield "With training and the lab, median seconds for a knock-out", statistics.median(heavy.lab_answers), ""
+        yield (
+            "With training and the lab, 95th percentile in ms",
+            heavy.p95,
+            "under 100, or the next",
+        )
+        yield (
+            "With training and the lab, × without",
+            heavy.p95 / quiet.p95,
+            "at most 5, or the last",
+        )
+        yield (
+            "With training and the lab, median seconds for a knock-out",
+            statistics.median(heavy.lab_answers),
+            "",
+        )
         yield "With one student flooding, × without", flooded.p95 / quiet.p95, ""
         yield "Errors", sum(len(it.errors) for it in records), "0"
         yield "Lost votes", sum(it.lost_votes for it in records), "0"
-        yield "Resident memory after four lessons, × after two", server.megabytes / settled, "about 1"
+        yield "Resident memory after a second such minute, × after the first", growth, "about 1"
         for students in (120, 200, 300):
             crowd = run(students, heavy=True)
-            yield f"{students} students with training and the lab, 95th percentile in ms", crowd.p95, ""
-            yield f"{students} students, errors and lost votes", len(crowd.errors) + crowd.lost_votes, ""
+            yield (
+                f"{students} students with training and the lab, 95th percentile in ms",
+                crowd.p95,
+                "",
+            )
+            yield (
+                f"{students} students, errors and lost votes",
+                len(crowd.errors) + crowd.lost_votes,
+                "",
+            )

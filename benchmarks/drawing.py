@@ -27,7 +27,10 @@ PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done
 
 
 def bertviz_page(browser: Any, folder: Path) -> Any:
-    subprocess.run(["npm", "install", "--silent", "--prefix", folder, *(it for it, _ in SCRIPTS.values())], check=True)
+    subprocess.run(
+        ["npm", "install", "--silent", "--prefix", folder, *(it for it, _ in SCRIPTS.values())],
+        check=True,
+    )
 
     def answer(route: Any) -> None:
         name = route.request.url.rpartition("/")[2]
@@ -44,7 +47,9 @@ def bertviz_page(browser: Any, folder: Path) -> Any:
 
 def measure() -> Iterator[Row]:
     tokenizer = AutoTokenizer.from_pretrained(download(DEFAULT_MODEL))
-    network = AutoModelForCausalLM.from_pretrained(download(DEFAULT_MODEL), attn_implementation="eager")
+    network = AutoModelForCausalLM.from_pretrained(
+        download(DEFAULT_MODEL), attn_implementation="eager"
+    )
     prose, starts = tokenizer.encode(filler(800)), count(0, 7)
 
     def sentence(tokens: int) -> str:
@@ -61,24 +66,39 @@ def measure() -> Iterator[Row]:
             ours.evaluate("document.querySelector('#head .plot').data[0].z = []")
             ours.fill("#text", sentence(tokens))
             ours.press("#text", "Enter")
-            ours.wait_for_function("() => document.querySelector('#head .plot')?.data?.[0].z.length")
+            ours.wait_for_function(
+                "() => document.querySelector('#head .plot')?.data?.[0].z.length"
+            )
             ours.evaluate(PAINTED)
 
         def bertviz(view: Any, tokens: int) -> None:
             ids = tokenizer(sentence(tokens), return_tensors="pt").input_ids
             with torch.no_grad():
                 attention = network(ids, output_attentions=True).attentions
-            html = view(attention, tokenizer.convert_ids_to_tokens(ids[0]), html_action="return").data
+            html = view(
+                attention, tokenizer.convert_ids_to_tokens(ids[0]), html_action="return"
+            ).data
             (Path(scratch) / "view.html").write_text(html, "utf-8")
             theirs.goto(f"http://127.0.0.1:{server.port}/view.html")
             theirs.wait_for_function("() => document.querySelector('svg line')")
             theirs.evaluate(PAINTED)
 
         for tokens, rounds in ((12, 5), (100, 3)):
-            ways = {"Wordlens": partial(wordlens, tokens), "head view": partial(bertviz, head_view, tokens)}
+            ways = {
+                "Wordlens": partial(wordlens, tokens),
+                "head view": partial(bertviz, head_view, tokens),
+            }
             if tokens < 50:  # at 100 tokens it would draw 1.4 million lines
                 ways["model view"] = partial(bertviz, model_view, tokens)
             seconds = in_turns(ways, rounds)
-            yield f"{tokens} tokens, seconds to every head's thumbnail and one heatmap", seconds["Wordlens"], ""
+            yield (
+                f"{tokens} tokens, seconds to every head's thumbnail and one heatmap",
+                seconds["Wordlens"],
+                "",
+            )
             for view in list(ways)[1:]:
-                yield f"{tokens} tokens, speed-up over BertViz's {view}", seconds[view] / seconds["Wordlens"], ""
+                yield (
+                    f"{tokens} tokens, speed-up over BertViz's {view}",
+                    seconds[view] / seconds["Wordlens"],
+                    "",
+                )

@@ -22,7 +22,9 @@ def launch_ratio() -> float:
             Browser(server).get("/")
             seconds.append(time.perf_counter() - start)  # without the time that it takes to stop
 
-    bare = partial(subprocess.run, [sys.executable, "-c", "import os, torch; os._exit(0)"], check=True)
+    bare = partial(
+        subprocess.run, [sys.executable, "-c", "import os, torch; os._exit(0)"], check=True
+    )
     importing = in_turns({"launch": launch, "bare": bare}, rounds=5)["bare"]
     return sorted(seconds)[2] / importing
 
@@ -48,7 +50,11 @@ def replies(server: Server) -> Iterator[Row]:
     for name in list(ways)[1:]:
         yield f"{name}, × /healthz", seconds[name] / seconds["/healthz"], "at most 10"
     for name in live:
-        yield f"{name}, × the attention page", seconds[name] / seconds["Attention, as the page asks"], "about 1"
+        yield (
+            f"{name}, × the attention page",
+            seconds[name] / seconds["Attention, as the page asks"],
+            "about 1",
+        )
 
 
 def first_load(server: Server) -> Iterator[Row]:
@@ -59,14 +65,24 @@ def first_load(server: Server) -> Iterator[Row]:
         network = page.context.new_cdp_session(page)
         network.send("Network.enable")
         urls: dict[str, str] = {}
-        network.on("Network.requestWillBeSent", lambda it: urls.update({it["requestId"]: it["request"]["url"]}))
-        network.on("Network.loadingFinished", lambda it: sizes.update({it["requestId"]: it["encodedDataLength"]}))
+        network.on(
+            "Network.requestWillBeSent",
+            lambda it: urls.update({it["requestId"]: it["request"]["url"]}),
+        )
+        network.on(
+            "Network.loadingFinished",
+            lambda it: sizes.update({it["requestId"]: it["encodedDataLength"]}),
+        )
         page.goto(f"http://127.0.0.1:{server.port}/", wait_until="networkidle")
         yield "First load, MB over the wire", sum(sizes.values()) / 1e6, "under 2"
         for path in ("/word", "/attention", "/probe", "/"):
             page.goto(f"http://127.0.0.1:{server.port}{path}", wait_until="networkidle")
     fetched.update(urls[id] for id, size in sizes.items() if size and "/static/" in urls[id])
-    yield "Static files fetched twice in five page loads", sum(it > 1 for it in fetched.values()), "0"
+    yield (
+        "Static files fetched twice in five page loads",
+        sum(it > 1 for it in fetched.values()),
+        "0",
+    )
 
 
 def measure() -> Iterator[Row]:
@@ -76,4 +92,8 @@ def measure() -> Iterator[Row]:
         yield from replies(server)
         for path in ("/?experiment=tuned", "/?labels=number", "/evidence", "/lessons"):
             Browser(server).get(path)
-        yield "Resident MB, with both experiments open and the probe loaded", server.megabytes, "under 500"
+        yield (
+            "Resident MB, with both experiments open and the probe loaded",
+            server.megabytes,
+            "under 500",
+        )

@@ -59,7 +59,9 @@ class Server:
 def serving(*flags: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as home:
         options = ("--host", "127.0.0.1", "--port", "0", "--no-browser", "--home", home)
-        with psutil.Popen([*WORDLENS, "serve", *options, *flags], stdout=subprocess.PIPE, text=True) as process:
+        with psutil.Popen(
+            [*WORDLENS, "serve", *options, *flags], stdout=subprocess.PIPE, text=True
+        ) as process:
             try:
                 yield Server(int(re.findall(r":(\d+)/", process.stdout.readline())[0]), process)
             finally:
@@ -79,7 +81,9 @@ class Browser:
             kind = "x-www-form-urlencoded" if isinstance(body, str) else "json"
             headers["Content-Type"] = f"application/{kind}"
             body = body if isinstance(body, str) else json.dumps(body)
-        self._connection.request("GET" if body is None else "POST", path, body, self.headers | headers)
+        self._connection.request(
+            "GET" if body is None else "POST", path, body, self.headers | headers
+        )
         reply = self._connection.getresponse()
         if cookie := reply.getheader("set-cookie"):
             self.headers["Cookie"] = cookie.partition(";")[0]
@@ -107,4 +111,6 @@ def chromium() -> Iterator[Any]:
 
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=which("chromium"), args=[*quiet, "--disable-gpu"])
+        yield playwright.chromium.launch(
+            executable_path=which("chromium"), args=[*quiet, "--disable-gpu"]
+        )

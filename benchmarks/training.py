@@ -18,7 +18,9 @@ STEPS_A_TURN = 10
 
 
 def fresh_model() -> OneHead:
-    return OneHead.from_arrays(initial_weights(len(shipped_corpus("novels").vocabulary), REFERENCE, 0))
+    return OneHead.from_arrays(
+        initial_weights(len(shipped_corpus("novels").vocabulary), REFERENCE, 0)
+    )
 
 
 def plain_step() -> Callable[[], None]:
@@ -56,7 +58,9 @@ def step_seconds() -> dict[str, float]:
     for precision in {torch.float32, native_precision()}:
         stepper = Stepper(fresh_model(), shipped_corpus("novels").ids, REFERENCE, 0, precision)
         ways[str(precision).removeprefix("torch.")] = stepper.step
-    turns = {name: lambda way=way: [way() for _ in range(STEPS_A_TURN)] for name, way in ways.items()}
+    turns = {
+        name: lambda way=way: [way() for _ in range(STEPS_A_TURN)] for name, way in ways.items()
+    }
     return {name: seconds / STEPS_A_TURN for name, seconds in in_turns(turns, rounds=15).items()}
 
 
@@ -69,7 +73,11 @@ def quick(home: str, plain_seconds: float) -> Iterator[Row]:
     seconds = statistics.median(seconds for seconds, _ in runs)
     histories = [Library(home).open(f"seed {seed}").runs["real"].history for seed in range(3)]
     yield "quick, seconds from command to result", seconds, ""
-    yield "quick, speed-up over 8,000 plain steps", 2 * REFERENCE.steps * plain_seconds / seconds, "at least 25"
+    yield (
+        "quick, speed-up over 8,000 plain steps",
+        2 * REFERENCE.steps * plain_seconds / seconds,
+        "at least 25",
+    )
     held_out = statistics.mean(history.held_out_loss[-1] for history in histories)
     yield "quick, held-out loss over three seeds", held_out, "at most 4.80"
     yield "quick, peak resident GB", max(peak for _, peak in runs), "under 1.5"
@@ -78,7 +86,10 @@ def quick(home: str, plain_seconds: float) -> Iterator[Row]:
 def ten_times_the_text(home: str) -> Iterator[Row]:
     """Each copy after the first spells its long words its own way, so the vocabulary grows too."""
     words = " ".join(shipped_corpus("novels").sentences).split()
-    copies = [" ".join(f"{mark}{it}" if len(it) > 6 else it for it in words) for mark in ["", *"bcdfghjkl"]]
+    copies = [
+        " ".join(f"{mark}{it}" if len(it) > 6 else it for it in words)
+        for mark in ["", *"bcdfghjkl"]
+    ]
     costs = []
     for times in (1, 10):
         file = Path(home) / f"{times}.txt"
@@ -87,7 +98,11 @@ def ten_times_the_text(home: str) -> Iterator[Row]:
     yield "Ten times the text, × the time to prepare", costs[1][0] / costs[0][0], "at most 10"
     yield "Ten times the text, × the memory", costs[1][1] / costs[0][1], "at most 10"
     seconds, peak = train(home, "large", str(Path(home) / "10.txt"))
-    yield "Ten times the text, vocabulary", len(Library(home).open("large").corpus.vocabulary), "at most 8,000"
+    yield (
+        "Ten times the text, vocabulary",
+        len(Library(home).open("large").corpus.vocabulary),
+        "at most 8,000",
+    )
     yield "Ten times the text, seconds for all of quick", seconds, ""
     yield "Ten times the text, peak resident GB", peak, "under 1.5"
 

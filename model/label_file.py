@@ -12,7 +12,7 @@ from .corpus import Corpus
 from .errors import InputError
 from .labels import MIN_CLASS_SIZE, WORD_CLASSES, LabelSet, label_set
 from .reading import Document
-from .tokens import normalise, words_of
+from .tokens import is_word, normalise, words_of
 
 MAX_CLASSES = 20
 MAX_CLASS_NAME = 40
@@ -84,8 +84,11 @@ def _rows(document: Document) -> list[Row]:
         )
         return [(reader.line_num, cells) for cells in reader if any(cells)]
 
-    def pairs_at(separator: str) -> int:
-        return sum(len(_filled(row)) > 1 for _, row in split(document.text[:50_000], separator))
+    def pairs_at(separator: str) -> tuple[int, int]:
+        rows = (_filled(row) for _, row in split(document.text[:50_000], separator))
+        pairs = [row for row in rows if len(row) > 1]
+        # A class may hold another separator. The true one leaves a lone word in the first cell.
+        return len(pairs), sum(is_word(row[0].strip()) for row in pairs)
 
     separator = max(",;\t", key=pairs_at)
     try:

@@ -125,8 +125,8 @@ def _cause(problem: Any) -> str:
     return {
         "extra_forbidden": f"“{key}” is not a key that a lesson can have here.",
         "missing": f"“{key}” is missing.",
-        "value_error": problem["msg"].removeprefix("Value error, "),
-    }.get(problem["type"], f"“{key}” cannot be used: {problem['msg'].lower()}.")
+        "value_error": str(problem["msg"]).removeprefix("Value error, "),
+    }.get(str(problem["type"]), f"“{key}” cannot be used: {problem['msg'].lower()}.")
 
 
 def _line_of(place: Sequence[int | str], text: str) -> int:

@@ -10,17 +10,18 @@ from dataclasses import dataclass, field
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..access import route_path
 from ..on_demand import asker
 from .room import Room
 
 SEAT_COOKIE = "wordlens_seat"
-SEAT_RATE, CROWD_RATE = 12, 40
+SEAT_RATE, CROWD_RATE = 20, 100
 """Requests a second, for a browser that has joined and for all the others at one address."""
-BURST_SECONDS = 4
-AT_ONCE = 2
+BYTES_A_REQUEST = 10_000
+"""A long reply counts as several requests: its length is a fair guide to the work behind it."""
+BURST_SECONDS = 5
 MOST_ALLOWANCES = 5000
 UNLIMITED = ("/static/", "/join", "/api/room/join", "/healthz")
 TOO_FAST = "This browser is sending too many requests. Wait a moment, or join the room at /join."
@@ -28,17 +29,25 @@ TOO_FAST = "This browser is sending too many requests. Wait a moment, or join th
 
 @dataclass
 class Allowance:
-    rate: float
-    spent_until: float = 0.0
-    """Each request moves this on by its share of a second."""
-    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE))
+    """Once its burst is spent, requests wait in line. The line holds a second's worth."""
 
-    def spend(self) -> bool:
-        now = time.monotonic()
-        if self.spent_until > now + BURST_SECONDS:
-            return False
-        self.spent_until = max(self.spent_until, now) + 1 / self.rate
-        return True
+    rate: int
+    spent_until: float = 0.0
+    waiting: int = 0
+    line: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def wait_in_line(self) -> None:
+        self.waiting += 1
+        try:
+            async with self.line:
+                while (early := self.spent_until - time.monotonic() - BURST_SECONDS) > 0:
+                    await asyncio.sleep(early)
+                self.spend(1)
+        finally:
+            self.waiting -= 1
+
+    def spend(self, requests: float) -> None:
+        self.spent_until = max(self.spent_until, time.monotonic()) + requests / self.rate
 
 
 class Throttle:
@@ -51,23 +60,25 @@ class Throttle:
             return await self._app(scope, receive, send)
         request = Request(scope)
         seat = request.state.seat = self._room.seat(request.cookies.get(SEAT_COOKIE, ""))
-        path = route_path(request)
-        if request.state.teacher or path.startswith(UNLIMITED):
+        if request.state.teacher or route_path(request).startswith(UNLIMITED):
             return await self._app(scope, receive, send)
 
         who = seat.id if seat else request.client.host if request.client else ""
         allowance = self._allowance(who, SEAT_RATE if seat else CROWD_RATE)
-        if not allowance.spend():
+        if allowance.waiting >= allowance.rate:
             await asyncio.sleep(1)  # a refusal sent at once would only bring the next request
             refusal = JSONResponse({"detail": TOO_FAST}, 429, {"Retry-After": "1"})
             return await refusal(scope, receive, send)
-        asker.set(who)
-        if "/lab" in path or path.endswith("/evidence"):  # these wait, but for another process
-            return await self._app(scope, receive, send)
-        async with allowance.turns:
-            await self._app(scope, receive, send)
 
-    def _allowance(self, who: str, rate: float) -> Allowance:
+        async def send_and_count(message: Message) -> None:
+            allowance.spend(len(message.get("body", b"")) / BYTES_A_REQUEST)
+            await send(message)
+
+        await allowance.wait_in_line()
+        asker.set(who)
+        await self._app(scope, receive, send_and_count)
+
+    def _allowance(self, who: str, rate: int) -> Allowance:
         if who not in self._allowances:
             if len(self._allowances) >= MOST_ALLOWANCES:
                 del self._allowances[next(iter(self._allowances))]

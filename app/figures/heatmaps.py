@@ -13,7 +13,7 @@ from ...model.results.attention import Attention
 from .figure import Figure, named_ticks
 from .style import HEAT, INK
 
-MOST_TICKS = 32
+MOST_TICKS = 40
 THUMBNAIL_CELLS = 24
 
 
@@ -56,13 +56,23 @@ def heatmap(
         "colorbar": {"thickness": 9, "len": 0.5, "y": 1, "yanchor": "top", "outlinewidth": 0}
         | {"tickformat": ".0%", "dtick": 0.5, "x": 0.94},
     }
-    # Hover text takes its words from the ticks, so a long sentence keeps all and shrinks them.
-    ticks = named_ticks(tokens) | {"constrain": "domain", "fixedrange": size <= MOST_TICKS}
-    if size > 16:
-        ticks["tickfont"] = {"size": max(4, min(13, 330 // size))}
+    # Hover text takes its words from the ticks, so a long sentence keeps them, unseen.
+    ticks = named_ticks(tokens) | {
+        "ticks": "",
+        "constrain": "domain",
+        "fixedrange": size <= MOST_TICKS,
+    }
+    if size > MOST_TICKS:
+        ticks |= {"showticklabels": False, "automargin": False}
+    elif size > 16:
+        ticks["tickfont"] = {"size": min(13, 330 // size)}
     outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
-        "xaxis": ticks | {"range": [-0.55, size - 0.45], "tickangle": -45 if size <= 24 else -90},
+        "xaxis": ticks
+        | {
+            "range": [-0.55, size - 0.45],
+            "tickangle": 0 if size <= 4 else -45 if size <= 24 else -90,
+        },
         "yaxis": ticks | {"range": [size - 0.45, -0.55]},
         "shapes": [outline | {"type": "rect", "line": {"color": INK, "width": 2}}],
         "hovermode": "closest",

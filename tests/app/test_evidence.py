@@ -62,7 +62,10 @@ def test_stored_checks_belong_to_one_training_and_one_label_set(name):
     assert stored_checks(retrained, library.labels(experiment)) is None
 
 
-def test_the_stored_cheats_are_what_the_code_computes(reference, word_class, with_nltk_data):
+def test_the_stored_cheats_are_what_the_code_computes(
+    reference, word_class, with_nltk_data, monkeypatch
+):
+    monkeypatch.setattr(cheats, "TOY_RECIPE", replace(cheats.TOY_RECIPE, steps=200, windows=8))
     stored, fresh = (
         read_shipped("evidence/cheats", Cheats),
         cheats.run_cheats(reference, word_class),

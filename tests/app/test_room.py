@@ -1,4 +1,6 @@
 import re
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from types import SimpleNamespace
 
 import pytest
 import segno
@@ -140,14 +142,27 @@ def test_the_room_has_a_cap_that_joining_over_and_over_cannot_use_up(teacher, st
     assert ada.get("/api/room").json()["joined"]
 
 
-def test_a_flood_from_the_same_address_limits_only_the_flooder(teacher, student, monkeypatch):
-    monkeypatch.setattr(throttle, "SEAT_RATE", 0.01)
-    monkeypatch.setattr(throttle, "CROWD_RATE", 0.01)
-    monkeypatch.setattr(throttle, "BURST_SECONDS", 350)
-    for flooder, allowed in ((student(), 3), (Browser(teacher.client), 4)):
-        statuses = [flooder.get("/api/room").status_code for _ in range(allowed + 1)]
-        assert statuses == [200] * allowed + [429]
-    assert student().get("/word").status_code == teacher.get("/word").status_code == 200
+@pytest.mark.parametrize("joined", [True, False])
+def test_a_flood_from_the_same_address_holds_up_only_the_flooder(
+    teacher, student, monkeypatch, joined
+):
+    clock = SimpleNamespace(now=0.0)  # stands still, so that no allowance comes back by itself
+    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    for name, value in {"SEAT_RATE": 2, "CROWD_RATE": 2, "BURST_SECONDS": 2}.items():
+        monkeypatch.setattr(throttle, name, value)
+    flooder = student() if joined else Browser(teacher.client)
+    assert len(flooder.get("/probe").text) > 4 * throttle.BYTES_A_REQUEST  # its whole burst
+
+    with ThreadPoolExecutor(3) as pool:
+        requests = [pool.submit(flooder.get, "/api/room") for _ in range(3)]
+        try:
+            assert next(as_completed(requests)).result().status_code == 429
+            assert student().get("/word").status_code == teacher.get("/word").status_code == 200
+            assert sum(request.done() for request in requests) == 1
+        finally:
+            clock.now = 100.0
+            monkeypatch.setattr(throttle, "BURST_SECONDS", 100)
+    assert sorted(request.result().status_code for request in requests) == [200, 200, 429]
 
 
 def test_one_browser_cannot_fill_the_labs_queue(teacher, student, jobs_wait, monkeypatch):

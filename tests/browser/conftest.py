@@ -13,7 +13,8 @@ from ..fixtures.processes import wordlens
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 DRAWN = """() => !document.querySelector('[data-embeds]:empty, .htmx-request:not([data-polls])')
-    && [...document.querySelectorAll('.chart')].every(it => !it.offsetWidth || it.querySelector('svg'))
+    && [...document.querySelectorAll('.chart')]
+        .every(it => !it.offsetWidth || it.querySelector('svg'))
     && [...document.querySelectorAll('[data-frames*=map]')].every(it => it.dataset.ready)"""
 
 expect.set_options(timeout=60_000)
@@ -52,7 +53,9 @@ def chromium():
     with sync_playwright() as playwright:
         program = next(filter(None, map(shutil.which, PROGRAMS)), None)
         try:
-            browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
+            browser = playwright.chromium.launch(
+                executable_path=program, args=[*QUIET, "--disable-gpu"]
+            )
         except Error:
             pytest.skip("No Chromium: install it, or run “playwright install chromium”.")
         yield browser
@@ -65,12 +68,17 @@ def browse(chromium):
     contexts, faults = [], []
 
     def note_request(request):
-        if urlsplit(request.url).scheme.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+        if (
+            urlsplit(request.url).scheme.startswith("http")
+            and urlsplit(request.url).hostname != "127.0.0.1"
+        ):
             faults.append(f"An outside request: {request.url}")
 
     def note_message(message):
         # Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
-        if message.type == "error" and not re.search(r"status of (404|409|422)|DISCONNECTED|^htmx:(afterRequest|sendAbort)$", message.text):
+        if message.type == "error" and not re.search(
+            r"status of (404|409|422)|DISCONNECTED|^htmx:(afterRequest|sendAbort)$", message.text
+        ):
             faults.append(message.text)
 
     def note_response(response):

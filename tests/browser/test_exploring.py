@@ -6,12 +6,17 @@ from playwright.sync_api import expect
 from ..fixtures.samples import LABEL_FILE, designed_text
 
 
+def on_plot(id, expression):
+    plot = f"document.querySelector('#{id} .plot') ?? {{}}"
+    return f"() => {{ const {{ data, layout }} = {plot}; return data && ({expression}) }}"
+
+
 def plotted(page, id, expression):
-    return page.evaluate(f"(id => {{ const {{ data, layout }} = document.querySelector(`#${{id}} .plot`); return {expression} }})('{id}')")
+    return page.evaluate(on_plot(id, expression))
 
 
 def until(page, id, condition):
-    page.wait_for_function(f"() => {{ const {{ data, layout }} = document.querySelector('#{id} .plot') ?? {{}}; return data && ({condition}) }}")
+    page.wait_for_function(on_plot(id, condition))
 
 
 def saved(page, id, choice):
@@ -47,7 +52,9 @@ def test_the_address_restores_the_marked_word_the_filter_and_the_step(browse, si
     page.reload()
     expect(page.locator("output")).to_have_text("step 1,000")
     until(page, "map-shuffled", "layout.annotations?.[0].text === '<b>sister</b>'")
-    assert plotted(page, "map-real", "data.filter(it => it.visible === false).map(it => it.name)") == ["verb"]
+    assert plotted(
+        page, "map-real", "data.filter(it => it.visible === false).map(it => it.name)"
+    ) == ["verb"]
     page.click("nav >> text=Probe")
     expect(page.locator(".confusion").first).to_be_visible()
     page.go_back()
@@ -71,13 +78,20 @@ def test_typing_keeps_the_caret_and_a_late_reply_never_wins(browse, site):
     with page.expect_request(re.compile("text=slow")):
         page.fill("#text", "slow")
     page.fill("#text", "the dog saw the other dog")
-    until(page, "heatmap-shuffled", "data[0].z.length === 6 && layout.xaxis.ticktext[5].startsWith('dog')")
+    until(
+        page,
+        "heatmap-shuffled",
+        "data[0].z.length === 6 && layout.xaxis.ticktext[5].startsWith('dog')",
+    )
     held[0].continue_()
     for _ in range(4):
         page.press("#text", "ArrowLeft")
     page.keyboard.type(" old")
     until(page, "heatmap-real", "data[0].z.length === 7")
-    assert page.evaluate("[document.activeElement.id, document.activeElement.selectionStart]") == ["text", 25]
+    assert page.evaluate("[document.activeElement.id, document.activeElement.selectionStart]") == [
+        "text",
+        25,
+    ]
     assert "other+old+dog" in page.url
 
 
@@ -97,7 +111,9 @@ def test_figures_save_and_show_their_numbers(browse, site):
     page = browse(site, "/attention?text=the+dog+saw+the")
     assert saved(page, "heatmap-real", "Save as PNG").startswith(b"\x89PNG")
     assert b"<svg" in saved(page, "heatmap-real", "Save as SVG")
-    rows = list(csv.reader(saved(page, "heatmap-real", "Save as CSV").decode("utf-8-sig").splitlines()))
+    rows = list(
+        csv.reader(saved(page, "heatmap-real", "Save as CSV").decode("utf-8-sig").splitlines())
+    )
     assert (rows[:2], len(rows)) == ([["word", "attends to", "weight"], ["the", "the", "1"]], 11)
     page.click("#heatmap-shuffled summary")
     page.click("#heatmap-shuffled >> text=Show the numbers")
@@ -172,6 +188,8 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
 
 def test_exported_figures_draw_from_a_file(browse, site, tmp_path):
     page = browse(site, "/reference")
-    (tmp_path / "figures.html").write_bytes(page.request.get("/api/experiments/tuned/export?format=figures").body())
+    (tmp_path / "figures.html").write_bytes(
+        page.request.get("/api/experiments/tuned/export?format=figures").body()
+    )
     page.goto((tmp_path / "figures.html").as_uri())
     expect(page.locator("#map-real .point")).to_have_count(1320)

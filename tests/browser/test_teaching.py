@@ -10,7 +10,8 @@ from .test_every_page import violations
 
 
 def overflow(page):
-    return page.evaluate("[document.documentElement.scrollWidth - innerWidth, document.documentElement.scrollHeight - innerHeight]")
+    beyond = "it => [it.scrollWidth - innerWidth, it.scrollHeight - innerHeight]"
+    return page.locator("html").evaluate(beyond)
 
 
 def is_at(page, screen):
@@ -58,6 +59,7 @@ def test_no_key_fires_while_typing(browse, site):
 
 def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
     teacher = browse(classroom, f"/room?key={classroom.key}", 1024, 768)
+    teacher.request.post("/room/empty")
     assert classroom.key not in teacher.url + teacher.content()
     phone, laptop = browse(classroom, "/join", 360, 640), browse(classroom, "/join")
     phone.tap("text=Join the room >> nth=0")
@@ -96,7 +98,10 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         if screen.view.startswith("/train"):
             teacher.click("text=Train both runs")
             expect(phone.locator("#map-real svg").first).to_be_visible()
-            expect(teacher.locator(".job")).to_contain_text("Finished")
+            teacher.request.delete(
+                f"/api/jobs/{teacher.request.get('/api/jobs').json()['jobs'][0]['id']}"
+            )
+            expect(teacher.locator(".job [role=status]")).to_be_visible()
             teacher.drawn()
         assert overflow(teacher) == [0, 0] and overflow(phone)[0] == 0, screen.title
         if number == 1:

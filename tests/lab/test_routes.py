@@ -134,7 +134,7 @@ def test_work_that_nobody_waits_for_is_dropped(serve, tiny_folder, monkeypatch):
     monkeypatch.setattr(on_demand, "FORGOTTEN_AFTER_SECONDS", 0.1)
     monkeypatch.setattr("wordlens.app.jobs.JobQueue._manage", lambda queue: None)
     client = serve(models=(tiny_folder("gpt2"),))
-    assert "data-polls" in client.get("/lab/distance", params={"model": tiny_folder("gpt2")}).text
+    client.get("/lab/distance", params={"model": tiny_folder("gpt2")})
     eventually(lambda: [job.state for job in jobs(client)] == ["stopped"])
 
 

@@ -141,6 +141,12 @@ def test_what_a_csv_writer_writes_is_read_back(words, names, separator, quoting,
     assert label_table(text.getvalue()).table == table
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_every_class_may_hold_a_comma(separator):
+    text = LABEL_FILE.replace(",", separator).replace("\n", ", wild\n")
+    assert label_table(text).table["hund"] == "tier, wild"
+
+
 PIECES = [*',;\t"\n\r\0', "word", "class", "hund", *FORMS.values()]
 
 

@@ -1,0 +1,40 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+FOLDERS = ("app", "model", "static", "templates", "artifacts")
+SERVE = """
+from fastapi.testclient import TestClient
+from wordlens.app import api
+client = TestClient(api.create_app(), base_url="http://localhost")
+pages = ("/", "/evidence", "/lab/anatomy", "/lessons/nouns")
+print(api.__file__, *(client.get(it).status_code for it in pages))
+"""
+
+
+def test_the_wheel_holds_every_file_and_serves_from_another_folder(tmp_path):
+    source, installed = tmp_path / "source", tmp_path / "installed"
+    for folder in FOLDERS:
+        shutil.copytree(
+            ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    files = {
+        f"wordlens/{it.relative_to(source).as_posix()}" for it in source.rglob("*") if it.is_file()
+    }
+    for file in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / file, source)
+    build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
+
+    with zipfile.ZipFile(*(source / "dist").glob("*.whl")) as wheel:
+        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == files
+        wheel.extractall(installed)
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", SERVE], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed.strip() == f"{installed / 'wordlens' / 'app' / 'api.py'} 200 200 200 200"
