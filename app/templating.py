@@ -13,7 +13,7 @@ from ..model.corpus import UNKNOWN
 from ..model.lab.results import PairResult
 from ..model.labels import class_name
 from ..model.library import SHIPPED
-from .figures.strips import strip
+from .strips import strip
 
 
 def percent(share: float | None, decimals: int = 0) -> str:

@@ -1,5 +1,6 @@
 """A class on loopback: typing, looking up words and voting, with and without heavy work behind."""
 
+import gc
 import os
 import random
 import secrets
@@ -133,6 +134,7 @@ def lesson(
 
 def measure() -> Iterator[Row]:
     download(DEFAULT_MODEL)
+    gc.freeze()  # a full collection here would stall every student at once
     key = os.environ["WORDLENS_KEY"] = secrets.token_urlsafe()
     with serving("--classroom") as server:
 
