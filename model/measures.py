@@ -35,6 +35,12 @@ def chance(labels: LabelSet) -> Chance:
     return Chance(float((labels.shares**2).sum()), float(labels.shares.max()))
 
 
+def best_neighbours(labels: LabelSet) -> float:
+    """The highest possible score: a small class cannot fill all of a word's neighbours."""
+    count = min(NEIGHBOURS, len(labels.measured) - 1)
+    return float(labels.shares @ np.minimum(labels.sizes - 1, count) / count)
+
+
 def nearest(vectors: Floats, count: int = NEIGHBOURS) -> Ints:
     """For each row, the other rows with the highest cosine, in no set order."""
     unit, count = unit_rows(vectors), min(count, len(vectors) - 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..corpus import Corpus
 from ..experiment import Experiment, Outcome, Provenance, RunName, Scores, SeedResult
 from ..labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
-from ..measures import NEIGHBOURS, Measures, chance
+from ..measures import Measures, best_neighbours, chance
 from ..recipes import Recipe
 from .findings import verdict
 
@@ -202,6 +202,6 @@ def _warnings(experiment: Experiment, labels: LabelSet | None) -> list[str]:
         return []
     reason = "repeat enough to measure" if labels.name == WORD_CLASS else "are measured"
     warning = f"Few words {reason} ({len(labels.measured)}), so these figures are rough."
-    if len(labels.measured) <= NEIGHBOURS + 1:
-        warning += " Each is among every other's neighbours, so that measure says nothing."
+    if (ceiling := best_neighbours(labels)) < 0.95:
+        warning += f" With classes this small, neighbours cannot pass {ceiling:.0%}."
     return [warning]

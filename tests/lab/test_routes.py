@@ -149,7 +149,7 @@ def test_without_a_model_the_examples_are_shown_as_stored(without_models, view):
 
 def test_without_a_model_other_questions_say_what_is_missing(without_models):
     page = without_models.get("/lab", params={"text": "my own words"}).text
-    assert "only the built-in examples" in page and 'class="finding"' not in page
+    assert "the stored examples" in page and 'class="finding"' not in page
     reply = without_models.post(
         "/api/lab/pair", json={"prompts": PROMPTS, "candidates": CANDIDATES}
     )

@@ -96,3 +96,11 @@ def test_without_labels_nothing_is_claimed_about_classes(reference, word_class):
     both = versus(bare, summarise(reference, word_class))
     assert both.finding.startswith("“tiny” has no labels to measure; in “reference”, 6")
     assert not both.same_corpus
+
+
+def test_small_classes_get_a_warning_with_the_best_score_that_they_allow(library):
+    experiment = library.open("tiny")
+    labels = library.labels(experiment)
+    perfect, _ = measure(np.eye(3)[labels.labels], labels)
+    assert perfect.neighbours == 0.5  # five others of its class, among ten
+    assert "neighbours cannot pass 50%" in summarise(experiment, labels).notes[0]
