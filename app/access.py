@@ -33,6 +33,19 @@ def route_path(request: Request) -> str:
     return (path.removeprefix(prefix) or "/") if f"{path}/".startswith(f"{prefix}/") else path
 
 
+def set_cookie(
+    request: Request, response: Response, settings: Settings, name: str, value: str
+) -> None:
+    """For this app alone, where it shares a host with others."""
+    public = urlsplit(settings.public_url or "")
+    is_https = request.url.scheme == "https" or (
+        public.scheme == "https" and request.headers.get("host") == public.netloc
+    )
+    response.set_cookie(
+        name, value, path=settings.prefix or "/", secure=is_https, httponly=True, samesite="lax"
+    )
+
+
 class Gate:
     """`open_writes` are the paths that anyone may post to."""
 
@@ -88,7 +101,7 @@ class Gate:
         query = f"?{urlencode(rest)}" if rest else ""
         response = RedirectResponse(f"{self._settings.prefix}/{path}{query}", 303)
         if self._is_key(request.query_params["key"]):
-            response.set_cookie(self._cookie, self._settings.key, httponly=True, samesite="lax")
+            set_cookie(request, response, self._settings, self._cookie, self._settings.key)
         return response
 
     def _is_teacher(self, request: Request) -> bool:

@@ -1,11 +1,11 @@
 """Where the lab's questions are put: to a model in the worker, or else to the stored answers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
-from ..model.errors import WordlensError
+from ..model.errors import UnavailableError, WordlensError
 from ..model.lab.catalogue import (
     ListedModel,
     complete_folder,
@@ -45,6 +45,7 @@ class Answer(Generic[Result]):
 class Reply(Generic[Result]):
     stored: bool
     result: Result
+    finding: str | None = None
 
 
 class Desk:
@@ -65,7 +66,12 @@ class Desk:
         model, stored = self.find(question.model), stored_answer(question)
         if not is_downloaded(model.name):
             return Answer(model, stored, stored is not None, missing=True)
-        job = self._work.ask(question.key, self._task(question))
+        try:
+            job = self._work.ask(question.key, self._task(question))
+        except UnavailableError:
+            if stored is None:
+                raise
+            return Answer(model, stored, stored=True)
         await job.settle(0 if stored else seconds)
         running, live = job.active, job.result or job.progress
         if live is None and not job.error:
@@ -82,11 +88,16 @@ class Desk:
         result: Result = (await self._work.finished(question.key, self._task(question))).result
         return result
 
-    async def live_or_stored(self, question: Question[Result]) -> Reply[Result]:
+    async def live_or_stored(
+        self,
+        question: Question[Result],
+        finding: Callable[[Result], str | None] = lambda result: None,
+    ) -> Reply[Result]:
         stored = stored_answer(question)
         if stored is not None and not is_downloaded(question.model):
-            return Reply(True, stored)
-        return Reply(False, await self.live(question))
+            return Reply(True, stored, finding(stored))
+        result = await self.live(question)
+        return Reply(False, result, finding(result))
 
     def start_download(self, name: str) -> Job:
         model = self.find(name)
@@ -107,7 +118,7 @@ def fetch_model(name: str, report: Report) -> str:
 
 
 def _answer(question: Question[Result], device: str, report: Report) -> Steps[Result]:
-    yield from question.steps(_models(device).get(question.model))
+    return _models(device).steps(question.model, question.steps)
 
 
 @cache

@@ -1,5 +1,6 @@
 """From an error to a reply: JSON for programs, a page or a note for people."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,6 +25,17 @@ def blaming(field: str) -> Iterator[None]:
     except WordlensError as error:
         error.field = field
         raise
+
+
+async def refuse_half_characters(request: Request) -> None:
+    """JSON can spell half of an emoji, which no reply could ever carry."""
+    if request.method != "GET" and "json" in request.headers.get("content-type", ""):
+        try:
+            json.dumps(await request.json(), ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            raise InputError("The text holds half of a character. Type it again.") from error
+        except (ValueError, RecursionError):
+            pass  # a route that needs this body says what is wrong with it
 
 
 def install(app: FastAPI) -> None:

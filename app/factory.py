@@ -8,9 +8,11 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from anyio.to_thread import current_default_thread_limiter
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
+from fastapi.routing import iter_route_contexts
 from starlette.middleware.gzip import GZipMiddleware
 
+from ..model.errors import InputError
 from ..model.library import SHIPPED, Library
 from . import assets, errors
 from .access import Gate
@@ -72,7 +74,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         JobQueue("training", limit=5, remembered=5),
         on_demand,
         Desk(on_demand, settings.models, settings.device),
-        Room() if settings.has_room else None,
+        Room(settings.prefix) if settings.has_room else None,
     )
 
     @asynccontextmanager
@@ -87,11 +89,14 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         tidying.cancel()
         for queue in (services.jobs, on_demand.queue, services.lab.downloads):
             queue.close()
+        warming.join()  # an import that is still under way would fail noisily at exit
 
     app = FastAPI(
         title="Wordlens",
         version=version("wordlens"),
         lifespan=lifespan,
+        dependencies=[Depends(errors.refuse_half_characters)],
+        redirect_slashes=False,  # the redirect would lose a prefix that a proxy took off
         max_body_size=300_000,
         # FastAPI's own documentation pages load from a CDN. /reference is the offline one.
         docs_url=None,
@@ -100,12 +105,19 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.services = services
     for router in ROUTERS:
         app.include_router(router)
+    _check_prefix(app, settings.prefix)
     errors.install(app)
     if services.room:
         app.add_middleware(Throttle, room=services.room)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)
     return app
+
+
+def _check_prefix(app: FastAPI, prefix: str) -> None:
+    paths = (f"{route.path}/" for route in iter_route_contexts(app.routes))
+    if prefix and any(path.startswith(f"{prefix}/") for path in paths):
+        raise InputError(f"The public URL's path cannot be {prefix}: Wordlens has a page there.")
 
 
 def _warm_up(library: Library) -> None:

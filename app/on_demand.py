@@ -5,15 +5,17 @@ import time
 from collections.abc import Hashable
 from contextvars import ContextVar
 
+from starlette.requests import Request
+
 from ..model.errors import UnavailableError
 from .jobs import Job, JobQueue
 from .worker import Task
 
 FORGOTTEN_AFTER_SECONDS = 4.0
-JOBS_PER_ASKER = 8
+JOBS_PER_SEAT, JOBS_PER_CROWD = 8, 24
 
-asker: ContextVar[str] = ContextVar("asker", default="")
-"""The browser behind this request, where browsers are limited."""
+caller: ContextVar[Request] = ContextVar("caller")
+"""The request on whose behalf work is being asked for."""
 
 
 class OnDemand:
@@ -30,11 +32,10 @@ class OnDemand:
         return job
 
     def _submit(self, key: Hashable, task: Task) -> Job:
-        who = asker.get()
-        if (
-            who
-            and sum(job.active and job.title == who for job in self.queue.jobs) >= JOBS_PER_ASKER
-        ):
+        state = caller.get().state
+        who = getattr(state, "browser", "")  # set only where browsers are limited
+        own = sum(job.active and job.title == who for job in self.queue.jobs)
+        if who and own >= (JOBS_PER_SEAT if state.seat else JOBS_PER_CROWD):
             raise UnavailableError("This browser already has several questions in the lab's queue.")
         return self.queue.submit("on demand", who, task, key)
 
@@ -45,6 +46,8 @@ class OnDemand:
     async def finished(self, key: Hashable, task: Task) -> Job:
         while (job := self.ask(key, task)).active:
             await job.settle(1)
+            if job.active and await caller.get().is_disconnected():
+                raise UnavailableError("Nobody is waiting for this answer any more.")
         if job.error:
             raise job.error.with_traceback(None)
         return job

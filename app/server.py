@@ -18,7 +18,7 @@ def run(settings: Settings, open_browser: bool) -> None:
     settings = replace(settings, port=listener.getsockname()[1])
     app = create_app(settings)
 
-    start = "/room" if settings.classroom else "/"
+    start = "/room" if settings.has_room else "/"
     key = f"?key={quote(settings.key)}" if settings.needs_key else ""
     address = (settings.public_url or settings.local_url).rstrip("/")
     print(f"Wordlens is at {address}/", flush=True)

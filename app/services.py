@@ -12,7 +12,7 @@ from ..model.library import Library
 from .classroom.room import Room
 from .desk import Desk
 from .jobs import JobQueue
-from .on_demand import OnDemand
+from .on_demand import OnDemand, caller
 from .settings import Settings
 
 
@@ -48,6 +48,7 @@ LabelsName = Annotated[str | None, Query(description="A label set. By default, w
 
 # These are async only so that FastAPI does not spend a thread on each.
 async def _services(request: Request) -> Services:
+    caller.set(request)
     services: Services = request.app.state.services
     return services
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from ..model.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     home: Path | None = None
     host: str = "127.0.0.1"

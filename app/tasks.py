@@ -1,17 +1,21 @@
 """The small model's slow work, in the form that a job queue takes."""
 
 import threading
+from collections.abc import Hashable
 from functools import partial
 from itertools import count
 
 from ..model.errors import ConflictError
+from ..model.evidence.argument import stored_checks
+from ..model.labels import LabelSet
 from ..model.library import Library
 from ..model.names import folded
 from ..model.order import Order
 from ..model.progress import Progress, Report
 from ..model.umap_view import umap_view
 from .jobs import Job
-from .services import Services
+from .services import Choice, Services
+from .worker import Task
 
 _ordering = threading.Lock()
 
@@ -51,6 +55,21 @@ def start_umap(services: Services, name: str) -> Job:
     services.library.own_folder(name)
     task = partial(_make_umap, services.library, name)
     return services.jobs.submit("umap", f"UMAP of {name}", task, key=("umap", name))
+
+
+def checking_work(chosen: Choice) -> tuple[Hashable, Task] | None:
+    """The key and task for this experiment's checks, unless they are stored or it has no labels."""
+    experiment, labels = chosen.experiment, chosen.labels
+    if labels is None or stored_checks(experiment, labels):
+        return None
+    task = partial(_check, chosen.library, experiment.name, labels)
+    return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
+
+
+def _check(library: Library, name: str, labels: LabelSet, report: Report) -> object:
+    from ..model.evidence.checks import check_steps
+
+    return check_steps(library.open(name), labels)
 
 
 def _make_umap(library: Library, name: str, report: Report) -> str:

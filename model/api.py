@@ -15,7 +15,7 @@ from .errors import (
 from .evidence.axis import lay_along
 from .experiment import Experiment
 from .export import projector, spreadsheet, word2vec
-from .label_file import read_label_table
+from .label_file import LabelTable, read_label_table
 from .labels import LabelSet
 from .library import Library
 from .measures import chance, measure
@@ -38,6 +38,7 @@ __all__ = [
     "Experiment",
     "InputError",
     "LabelSet",
+    "LabelTable",
     "Library",
     "NotFoundError",
     "OneHead",

@@ -3,7 +3,7 @@
 `tuned` and `quick` were chosen by held-out loss and time alone, so no label shaped them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 from .errors import InputError
 
@@ -16,6 +16,7 @@ MAX_SEED = 2**32 - 1
 @dataclass(frozen=True)
 class Recipe:
     name: str
+    _: KW_ONLY
     steps: int
     windows: int
     """Stretches of `context` words in one step."""

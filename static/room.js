@@ -60,6 +60,7 @@ async function tick() {
 
 function update({ address, version, joined, present, inbox }) {
   const { role, place } = bar.dataset;
+  if (role === "teacher" && !inbox) return visit(bar.dataset.signIn); // it has restarted, with a new key
   for (const count of document.querySelectorAll("[data-present]")) count.textContent = present;
   for (const count of document.querySelectorAll("[data-inbox]")) count.textContent = inbox.length;
   if (role === "student" && !joined) return visit(bar.dataset.door); // the server has restarted
@@ -76,5 +77,9 @@ function explore({ isTrusted, target }) {
 }
 document.addEventListener("click", (event) => event.target.closest("a[href]") && explore(event), true);
 document.addEventListener("input", explore);
+// A vote that did not arrive must not look cast, and tapping it again must send it.
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+  if (elt.matches("form.poll") && xhr.status !== 200) elt.querySelectorAll(":checked").forEach((it) => { it.checked = false; });
+});
 document.addEventListener("visibilitychange", () => bar && tick());
 document.addEventListener("htmx:sendError", () => { if (arriving) sessionStorage.version = ""; });

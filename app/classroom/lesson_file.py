@@ -75,6 +75,8 @@ class Screen(_Table):
     def _can_be_answered(self) -> Self:
         if len(self.options) == 1 or (self.options and not self.reveal):
             raise ValueError("A question needs two options or more, and a reveal.")
+        if self.correct and self.correct not in self.options:
+            raise ValueError(f"The correct answer, “{self.correct}”, is not one of the options.")
         return self
 
 

@@ -18,7 +18,7 @@ MAX_SENT_CHARACTERS = 200
 SENT_PER_SEAT = 3
 REMEMBERED_POLLS = 100
 PRESENT_SECONDS = 30
-GONE_SECONDS = 3600
+GONE_SECONDS = 600
 
 
 @dataclass(eq=False)
@@ -50,7 +50,10 @@ class Sent:
 
 
 class Room:
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+        self.is_open = True
+        """Whether more browsers may join."""
         self.address: str | None = None
         self.version = ""
         """Changes whenever the followers should load the address afresh."""
@@ -62,6 +65,8 @@ class Room:
     def join(self, seat: Seat | None) -> Seat:
         with self._lock:
             if seat is None:
+                if not self.is_open:
+                    raise ConflictError("The teacher has closed the room. Ask them to open it.")
                 if len(self._seats) >= MAX_SEATS:
                     self._free_a_seat()
                 seat = Seat()
@@ -84,17 +89,25 @@ class Room:
             raise InputError("The address must be a path on this server, such as /probe.")
         parts = urlsplit(address)
         pairs = [it for it in parse_qsl(parts.query, keep_blank_values=True) if it[0] != "key"]
-        address = parts.path + (f"?{urlencode(pairs)}" if pairs else "")
+        prefix = "" if f"{parts.path}/".startswith(f"{self._prefix}/") else self._prefix
+        address = prefix + parts.path + (f"?{urlencode(pairs)}" if pairs else "")
         if address != self.address:
             self.address = address
             self._changed()
 
     def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
-        """The poll with this id, opened if it is new or its options have been edited."""
+        """The poll with this id, opened if it is new or has been edited."""
         if not question.strip() or not 2 <= len(options) <= 6:
             raise InputError("A question needs some words, and from two to six options.")
+        if correct and correct not in options:
+            raise InputError("The right answer must be one of the options, spelt the same.")
         with self._lock:
-            if id not in self._polls or self._polls[id].options != list(options):
+            known = self._polls.get(id)
+            if not known or (known.question, known.options, known.correct) != (
+                question,
+                list(options),
+                correct,
+            ):
                 self._polls[id] = Poll(id, question, list(options), correct)
             if len(self._polls) > REMEMBERED_POLLS:
                 del self._polls[next(iter(self._polls))]
@@ -158,6 +171,7 @@ class Room:
         """For the next class."""
         with self._lock:
             self._seats, self._polls, self._sent, self.address = {}, {}, [], None
+            self.is_open = True
         self._changed()
 
     def _changed(self) -> None:

@@ -13,7 +13,6 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..access import route_path
-from ..on_demand import asker
 from .room import Room
 
 SEAT_COOKIE = "wordlens_seat"
@@ -75,7 +74,7 @@ class Throttle:
             await send(message)
 
         await allowance.wait_in_line()
-        asker.set(who)
+        request.state.browser = who
         await self._app(scope, receive, send_and_count)
 
     def _allowance(self, who: str, rate: int) -> Allowance:

@@ -11,7 +11,7 @@ from ...model.lab.anatomy import (
     BASE_2017_TITLE,
     LAYER_KINDS,
     config_of,
-    describe,
+    describe_config,
     parse_config,
     path_table,
 )
@@ -42,14 +42,16 @@ class Paths:
 @router.get("/api/lab/anatomy")
 def listed_anatomy(services: Served, model: str = DEFAULT_MODEL) -> Anatomy:
     """Layer types and parameter counts of a listed model, or of `transformer-2017`."""
-    return describe(config_of(model if model == BASE_2017 else services.lab.find(model).name))
+    return describe_config(
+        config_of(model if model == BASE_2017 else services.lab.find(model).name)
+    )
 
 
 @uploads.post("/api/lab/anatomy")
 def pasted_anatomy(pasted: Pasted) -> Anatomy:
     """The same for the text of any `config.json`."""
     with blaming("config"):
-        return describe(parse_config(pasted.config))
+        return describe_config(parse_config(pasted.config))
 
 
 @router.get("/api/lab/paths")

@@ -1,5 +1,7 @@
 """Word classes at scale: a pretrained model's own embedding table."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
 from ...model.lab import findings
@@ -45,4 +47,5 @@ async def classes_result(
     services: Served, model: ModelName = DEFAULT_MODEL
 ) -> Reply[ClassesResult]:
     """The embedding table's map, measures and neighbours, beside a random table's."""
-    return await services.lab.live_or_stored(AskClasses(model))
+    finding = partial(findings.of_classes, title=services.lab.find(model).title)
+    return await services.lab.live_or_stored(AskClasses(model), finding)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 
+from ...model.lab import findings
 from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
 from ...model.lab.questions import AskHiding, AskKnockout
 from ...model.lab.results import HidingResult, KnockoutResult
-from ...model.results.findings import weights_against_effects
 from ..desk import Reply
 from ..figures.effects import effect_bars
 from ..page import Context, Paged
@@ -50,7 +50,7 @@ async def effects_page(page: Paged, form: Typed, hidden: Hidden = ()) -> Respons
         paid = (result.tokens, result.attention_mean, result.effect)
         return {
             "result": result,
-            "finding": weights_against_effects(*paid),
+            "finding": findings.of_knockout(result),
             "bars": effect_bars("lab", *paid, hidden),
         }
 
@@ -75,11 +75,11 @@ async def knockout(services: Served, asked: Prompt) -> KnockoutResult:
 async def knockout_result(services: Served, asked: Typed) -> Reply[KnockoutResult]:
     """The same, with the stored answer to a built-in example if the model is not here."""
     return await services.lab.live_or_stored(
-        AskKnockout(asked.model, asked.prompt, asked.candidates)
+        AskKnockout(asked.model, asked.prompt, asked.candidates), findings.of_knockout
     )
 
 
-@router.get("/api/lab/hiding")
+@router.get("/api/lab/hide")
 async def hiding_result(services: Served, asked: Typed, hidden: Hidden = ()) -> Reply[HidingResult]:
     """The prediction before and after several tokens are hidden at once."""
     question = AskHiding(asked.model, asked.prompt, asked.candidates, sorted(set(hidden)))

@@ -59,4 +59,5 @@ async def heads_result(
 ) -> Reply[OpenedHead]:
     """Every head's scores, one head's weights, and the likeliest next tokens."""
     reply = await services.lab.live_or_stored(AskHeads(model, text))
-    return Reply(reply.stored, open_head(reply.result, head))
+    opened = open_head(reply.result, head)
+    return Reply(reply.stored, opened, opened.finding)

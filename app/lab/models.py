@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from fastapi.responses import PlainTextResponse
 
-from ...model.lab.catalogue import is_downloaded
+from ...model.lab.catalogue import download_size, is_downloaded
 from ..page import Paged
 from ..routes.train import JobStatus
 from ..services import Served
@@ -53,6 +54,12 @@ def start_download(services: Served, order: DownloadOrder) -> JobStatus:
 @router.post("/lab/downloads", include_in_schema=False)
 def download_form(page: Paged, model: Annotated[str, Form()]) -> Response:
     return download_line(page, page.services.lab.start_download(model).id)
+
+
+@router.post("/lab/size", include_in_schema=False)
+def size_part(page: Paged, model: Annotated[str, Form()]) -> Response:
+    """A write, so that only the teacher can make the server ask the hub."""
+    return PlainTextResponse(f"({download_size(page.services.lab.find(model).name) / 1e6:,.0f} MB)")
 
 
 @router.get("/lab/downloads/{job_id}", include_in_schema=False)

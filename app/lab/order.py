@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
+from ...model.errors import InputError
 from ...model.lab import findings
 from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.examples import HEADS_TEXTS, ORDER_TEXT
@@ -26,6 +27,14 @@ class Text:
 
 @router.get("/lab/order", include_in_schema=False)
 async def order_page(page: Paged, model: str = DEFAULT_MODEL, text: str = ORDER_TEXT) -> Response:
+    def questions() -> dict[str, AskOrder]:
+        if (listed := page.services.lab.find(model)).rotary:  # said before any download
+            raise InputError(
+                f"{listed.title} has no position table to switch off: it marks order by "
+                "rotating queries and keys. Try GPT-2."
+            )
+        return {"order": AskOrder(model, text)}
+
     def show(answers: Answers) -> Context:
         result = answers["order"].result
         assert result is not None
@@ -35,7 +44,7 @@ async def order_page(page: Paged, model: str = DEFAULT_MODEL, text: str = ORDER_
     return await lab_page(
         page,
         "lab/order.html",
-        lambda: {"order": AskOrder(model, text)},
+        questions,
         show,
         model=model,
         text=text,
@@ -54,4 +63,4 @@ async def order_result(
     services: Served, model: ModelName = DEFAULT_MODEL, text: str = ORDER_TEXT
 ) -> Reply[OrderResult]:
     """The same, with the stored answer to a built-in example if the model is not here."""
-    return await services.lab.live_or_stored(AskOrder(model, text))
+    return await services.lab.live_or_stored(AskOrder(model, text), findings.of_order)

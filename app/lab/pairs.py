@@ -27,10 +27,12 @@ class PairForm:
     question: str
     first: str
     second: str
-    start: str
+    answer_start: str
 
     def pair(self) -> Pair:
-        return written_pair(self.sentence, self.question, (self.first, self.second), self.start)
+        return written_pair(
+            self.sentence, self.question, (self.first, self.second), self.answer_start
+        )
 
 
 async def _pair_form(
@@ -41,11 +43,11 @@ async def _pair_form(
     question: str | None = None,
     first: Annotated[str | None, Query(description="The answer with the first word.")] = None,
     second: Annotated[str | None, Query(description="The answer with the second.")] = None,
-    start: Annotated[str | None, Query(description="What the answer begins with.")] = None,
+    answer_start: Annotated[str | None, Query(description="What the answer begins with.")] = None,
 ) -> PairForm:
     known = find_pair(pair)
     usual = (known.sentence, known.question, *known.candidates, known.answer_start)
-    given = (sentence, question, first, second, start)
+    given = (sentence, question, first, second, answer_start)
     return PairForm(*(own if it is None else it for it, own in zip(given, usual, strict=True)))
 
 
@@ -114,7 +116,9 @@ async def pair_result(
     services: Served, form: Written, model: ModelName = DEFAULT_MODEL
 ) -> Reply[PairResult]:
     """A pair's first-token and whole-candidate scores, and where its prompts begin to differ."""
-    return await services.lab.live_or_stored(AskPair(model, form.pair()))
+    return await services.lab.live_or_stored(
+        AskPair(model, form.pair()), lambda result: findings.of_pairs([result], services.lab.titles)
+    )
 
 
 @router.get("/api/lab/scoreboard")
@@ -128,4 +132,4 @@ async def distance_result(
     services: Served, form: Written, model: ModelName = DEFAULT_MODEL
 ) -> Reply[DistanceResult]:
     """A pair's scores with ever more filler before the question. It may take minutes."""
-    return await services.lab.live_or_stored(AskDistance(model, form.pair()))
+    return await services.lab.live_or_stored(AskDistance(model, form.pair()), findings.of_distance)

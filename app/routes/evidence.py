@@ -1,7 +1,5 @@
 """Evidence: the doubts about the claim, and an axis of the visitor's own."""
 
-from collections.abc import Hashable
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -9,35 +7,18 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.evidence.argument import DoubtName, Evidence, argue, stored_checks
 from ...model.evidence.axis import Axis, example_axes, lay_along
-from ...model.progress import Report
 from ..figures.evidence import axis_figures, doubt_figures
 from ..page import Context, Page, Paged
-from ..services import Choice, Chosen, Served
-from ..worker import Task
+from ..services import Chosen, Served
+from ..tasks import checking_work
 
 router = APIRouter(tags=["Evidence"])
 
 Group = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
 
 
-def _checking(chosen: Choice) -> tuple[Hashable, Task] | None:
-    """The work that this experiment's checks still need, if any."""
-    experiment, labels = chosen.experiment, chosen.labels
-    if labels is None or stored_checks(experiment, labels):
-        return None
-    task = partial(_check, Choice(chosen.library, chosen.name, chosen.labels_name))
-    return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
-
-
-def _check(chosen: Choice, report: Report) -> object:
-    from ...model.evidence.checks import check_steps
-
-    assert chosen.labels is not None
-    return check_steps(chosen.experiment, chosen.labels)
-
-
 async def _render(page: Page, doubt: DoubtName | None, vectors: str = "") -> Response:
-    work = await run_in_threadpool(_checking, page)
+    work = await run_in_threadpool(checking_work, page)
     job = page.services.on_demand.ask(*work) if work else None
 
     def result() -> Context:
@@ -85,7 +66,7 @@ async def doubt_page(page: Paged, doubt: DoubtName, vectors: str = "counted") ->
 @router.get("/api/experiments/{name}/evidence")
 async def evidence_result(services: Served, chosen: Chosen) -> Evidence:
     """Every doubt, with its measurements and verdict. An experiment's first takes some seconds."""
-    work = await run_in_threadpool(_checking, chosen)
+    work = await run_in_threadpool(checking_work, chosen)
     experiment, labels = chosen.experiment, chosen.labels
     job = await services.on_demand.finished(*work) if work else None
     checks = job.result if job else stored_checks(experiment, labels)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
 from ...model.errors import ConflictError, NotFoundError
+from ..access import set_cookie
 from ..classroom.room import Poll, Room, Seat, Sent
 from ..classroom.throttle import SEAT_COOKIE
 from ..page import Paged
@@ -98,7 +99,8 @@ async def room_state(page: Paged, room: Opened) -> RoomState:
 @router.post("/api/room/join", status_code=204)
 async def join(page: Paged, room: Opened, response: Response) -> None:
     """Take a seat. It is a random number in a cookie, which voting and sending need."""
-    response.set_cookie(SEAT_COOKIE, room.join(page.seat).id, httponly=True, samesite="lax")
+    seat = room.join(page.seat)
+    set_cookie(page.request, response, page.services.settings, SEAT_COOKIE, seat.id)
 
 
 @router.post("/api/room/show")

@@ -59,7 +59,11 @@ async def ask_form(
     page: Paged, room: Opened, question: Text = "", options: Text = "", correct: Text = ""
 ) -> Response:
     listed = [option.strip() for option in options.split(",") if option.strip()]
-    asked = await api.ask(page, room, api.Question(question, listed, correct.strip()))
+    # It was typed unseen, so its letter case is forgiven.
+    right = next(
+        (it for it in listed if it.casefold() == correct.strip().casefold()), correct.strip()
+    )
+    asked = await api.ask(page, room, api.Question(question, listed, right))
     return page.go_to(page.url("/room/question", poll=asked.poll))
 
 
@@ -67,7 +71,7 @@ async def ask_form(
 async def vote_form(
     page: Paged, room: Opened, seat: Seated, poll: Text, option: Annotated[int, Form()]
 ) -> Response:
-    return page.html("room/poll.html", {"poll": room.vote(seat, poll, option)})
+    return page.html("room/voted.html", {"poll": room.vote(seat, poll, option), "own": option})
 
 
 @router.post("/room/reveal")
@@ -93,6 +97,12 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
         is_word = len(words_of(normalise(text))) == 1
         room.show(page.url("/word", word=text) if is_word else page.url("/attention", text=text))
     return await inbox_page(page, room)
+
+
+@router.post("/room/door")
+async def door_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
+    room.is_open = is_open
+    return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
 
 
 @router.post("/room/empty")

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..experiment import Experiment, RunName
 from ..labels import LabelSet
 from ..results.words import Neighbour, label_of
+from ..tokens import words_of
 from ..typed import example_words, read_sentence
 
 GROUP_LIMIT = 50
@@ -81,6 +82,8 @@ def _group(text: str, corpus: Corpus) -> tuple[list[int], list[str]]:
     """The group's known words, and whatever else was typed."""
     if not text.strip():
         raise InputError("Type some words in both groups.")
+    if (count := len(words_of(text))) > GROUP_LIMIT:
+        raise InputError(f"A group may have {GROUP_LIMIT} words, and one here has {count:,}.")
     typed = read_sentence(text.replace(",", " "), corpus, GROUP_LIMIT)
     unknown = [token.text for token in typed.tokens if not token.known]
     if not any(typed.ids):

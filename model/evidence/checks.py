@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 from ..arrays import Floats, unit_rows
 from ..corpus import MIN_COUNT
 from ..experiment import RUNS, Experiment, RunName
-from ..labels import LabelSet, tagged_label_sets
+from ..labels import WORD_CLASS, LabelSet, tagged_label_sets
 from ..measures import NEIGHBOURS, Chance, chance, measure, nearest, probe_accuracy
 from ..progress import Progress
 from .counting import counted_vectors
@@ -31,7 +31,7 @@ def check_steps(experiment: Experiment, labels: LabelSet) -> Iterator[Progress |
     yield Progress("Sorting the words by frequency", 0.6)
     frequency = _frequency(experiment, labels)
     vectors = yield from _other_vectors(experiment, labels)
-    directions = yield from _directions(experiment, labels)
+    directions = yield from _directions(experiment)
     yield Checks(
         experiment.provenance.created, chance(labels), luck, frequency, vectors, directions
     )
@@ -142,10 +142,10 @@ def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vect
     return found
 
 
-def _directions(experiment: Experiment, main: LabelSet) -> Stages[list[Direction]]:
+def _directions(experiment: Experiment) -> Stages[list[Direction]]:
     found = []
     for labels in tagged_label_sets(experiment.corpus).values():
-        if labels.hash == main.hash:
+        if labels.name == WORD_CLASS:
             continue
         yield Progress("Trying other label sets", 0.95)
         runs = {

@@ -42,6 +42,8 @@ def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
         f"{null.as_good or 'None'} of {null.permutations:,} random labellings scored as well as "
         f"the true one's {real.value:.0%} on neighbours."
     )
+    if real.low <= shuffled.high:
+        reason += f" But the shuffled run's {shuffled.value:.0%} is too close to tell apart."
     if seeds:
         own, control = (
             [it.runs[run].neighbours or 0 for it in seeds.results] for run in ("real", "shuffled")
@@ -105,18 +107,21 @@ def on_order(sweeps: Sweeps) -> Verdict:
 def on_counting(checks: Checks, words: int) -> Verdict:
     real = {it.name: it.runs["real"] for it in checks.vectors}
     model, counted = real["input"], real["counted"]
-    wins = [
-        name for name in ("neighbours", "probe") if getattr(counted, name) > getattr(model, name)
-    ]
-    outcome = {0: "loses on both measures", 2: "wins on both measures"}.get(len(wins))
+
+    def outcome(measure: str) -> str:
+        ours, theirs = getattr(model, measure), getattr(counted, measure)
+        if clearly_above(theirs, ours, words):
+            return "wins"
+        return "loses" if clearly_above(ours, theirs, words) else "draws"
+
     needed = clearly_above(model.neighbours, counted.neighbours, words)
     works = clearly_above(counted.neighbours, checks.chance.neighbours, words)
     return Verdict(
         "It helps" if needed else "No" if works else "Unclear",
         "Just counting which words stand side by side "
-        f"{outcome or f'wins on the {wins[0]} measure'}: "
-        f"{counted.neighbours:.0%} on neighbours and {counted.probe:.0%} on the probe, against "
-        f"the model's {model.neighbours:.0%} and {model.probe:.0%}.",
+        f"{outcome('neighbours')} on neighbours ({counted.neighbours:.0%} against the model's "
+        f"{model.neighbours:.0%}) and {outcome('probe')} on the probe ({counted.probe:.0%} "
+        f"against {model.probe:.0%}).",
     )
 
 
@@ -131,7 +136,7 @@ def on_directions(checks: Checks) -> Verdict:
             f"{it.title} {real:.0%} (shuffled {shuffled:.0%}, chance {it.balanced_chance:.0%})"
         )
     return Verdict(
-        "No" if found else "So far",
+        "No" if found else "Unclear",
         f"With each class counting equally, a probe reads {'; '.join(said)}.",
     )
 

@@ -78,7 +78,7 @@ def parse_config(text: str) -> dict[str, Any]:
     return config
 
 
-def describe(fields: Mapping[str, Any]) -> Anatomy:
+def describe_config(fields: Mapping[str, Any]) -> Anatomy:
     """Each layer's type, and its attention and feed-forward parameters."""
     config, notes = Config(fields), []
     for name in ("text_config", "language_config", "llm_config"):

@@ -1,16 +1,16 @@
 """The lab's public Python API. These names keep working; the modules behind them may move."""
 
-from .anatomy import config_of, describe, path_table
+from .anatomy import config_of, describe_config, path_table
 from .catalogue import DEFAULT_MODEL, download
 from .distance import distance_steps
 from .examples import PAIRS, prompts_of
-from .heads import run_heads
+from .heads import head_maps
 from .knockout import hide_tokens, run_knockout
 from .models import load_model
 from .order import run_order
 from .pairs import compare_prompts, run_pair, scoreboard_steps
 from .results import Pair
-from .steps import finish
+from .steps import run_to_end
 
 __all__ = [
     "DEFAULT_MODEL",
@@ -18,17 +18,17 @@ __all__ = [
     "Pair",
     "compare_prompts",
     "config_of",
-    "describe",
+    "describe_config",
     "distance_steps",
     "download",
-    "finish",
+    "head_maps",
     "hide_tokens",
     "load_model",
     "path_table",
     "prompts_of",
-    "run_heads",
     "run_knockout",
     "run_order",
     "run_pair",
+    "run_to_end",
     "scoreboard_steps",
 ]

@@ -31,13 +31,14 @@ class ListedModel:
     name: str  # a Hugging Face name or a folder
     title: str
     megabytes: int | None = None  # to download, where that is known without asking the hub
+    rotary: bool = False
 
 
 BUILT_IN_MODELS = (
     ListedModel("openai-community/gpt2", "GPT-2", 551),
     ListedModel("distilbert/distilgpt2", "DistilGPT-2", 356),
-    ListedModel("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", 272),
-    ListedModel("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", 727),
+    ListedModel("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", 272, rotary=True),
+    ListedModel("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", 727, rotary=True),
 )
 DEFAULT_MODEL = BUILT_IN_MODELS[0].name
 

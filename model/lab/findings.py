@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..results.findings import clearly_above
+from ..results.findings import clearly_above, weights_against_effects
 from .results import (
     Anatomy,
     ClassesResult,
     DistanceResult,
     HeadsResult,
+    KnockoutResult,
     OnAndOff,
     OrderResult,
     PairResult,
@@ -71,6 +72,10 @@ def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
         for it in results
     )
     return f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(verdicts)}."
+
+
+def of_knockout(result: KnockoutResult) -> str:
+    return weights_against_effects(result.tokens, result.attention_mean, result.effect)
 
 
 def first_step_notices_order(result: OrderResult) -> bool:

@@ -5,8 +5,12 @@ import torch
 
 from ..arrays import Floats
 from .models import LabModel
-from .results import HeadScores, HeadsResult, LayerHeads
+from .results import HeadMaps, HeadScores, HeadsResult, LayerHeads
 from .tokens import encode_prompt, next_tokens
+
+
+def head_maps(model: LabModel, text: str) -> HeadMaps:
+    return HeadMaps.of(*run_heads(model, text))
 
 
 def run_heads(model: LabModel, text: str) -> tuple[HeadsResult, Floats]:

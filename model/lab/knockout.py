@@ -10,13 +10,13 @@ from .masking import check_mask, run_variants
 from .models import LabModel
 from .packing import can_pack
 from .results import HidingResult, KnockoutResult, Prediction
-from .steps import Steps, finish
+from .steps import Steps, run_to_end
 from .tokens import Encoded, encode_candidates, encode_prompt, next_tokens
 
 
 def run_knockout(model: LabModel, prompt: str, candidates: Sequence[str]) -> KnockoutResult:
     """Hide each token but the last in turn, and measure how far the contrast moves."""
-    return finish(knockout_steps(model, prompt, candidates))
+    return run_to_end(knockout_steps(model, prompt, candidates))
 
 
 def knockout_steps(

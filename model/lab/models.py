@@ -2,8 +2,8 @@
 
 import gc
 import threading
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,6 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ..errors import InputError, UnavailableError
 from .catalogue import complete_folder
+from .steps import Result, Steps
 
 # Multiplications in one slice of a long experiment: under a second on two laptop cores.
 SLICE_WORK = 3.5e10
@@ -123,15 +124,25 @@ class LoadedModels:
         self.limit = limit
         self.device = device
         self._models: OrderedDict[str, LabModel] = OrderedDict()
+        self._users: Counter[str] = Counter()
         self._lock = threading.Lock()
 
+    def steps(self, name: str, experiment: Callable[[LabModel], Steps[Result]]) -> Steps[Result]:
+        """The experiment, once its model fits beside those that other experiments still use."""
+        while name not in self._models and len(+self._users) >= self.limit:
+            yield None
+        self._users[name] += 1
+        try:
+            yield from experiment(self.get(name))
+        finally:
+            self._users[name] -= 1
+
     def get(self, name: str) -> LabModel:
-        """The model. One that is dropped here lives on until its running experiments end."""
         with self._lock:
             if name not in self._models:
                 complete_folder(name)  # a missing model must not push a loaded one out
                 if len(self._models) >= self.limit:
-                    self._models.popitem(last=False)
+                    del self._models[min(self._models, key=lambda it: self._users[it] > 0)]
                     gc.collect()  # networks hold reference cycles: free this one before the next
                 self._models[name] = load_model(name, self.device)
             self._models.move_to_end(name)

@@ -10,7 +10,7 @@ from .examples import PAIRS, deciding_words, prompts_of
 from .models import LabModel
 from .reading import Reader
 from .results import Pair, PairResult, PairScore, PositionDifference, Scoreboard, ScoreboardRow
-from .steps import Steps, finish
+from .steps import Steps, run_to_end
 from .tokens import (
     TOKEN_LIMIT,
     Candidates,
@@ -32,7 +32,7 @@ def compare_prompts(
     model: LabModel, prompts: Sequence[str], candidates: Sequence[str]
 ) -> PairScore:
     """First-token contrasts for any two prompts, fed exactly as given."""
-    return finish(compare_prompts_steps(model, prompts, candidates))
+    return run_to_end(compare_prompts_steps(model, prompts, candidates))
 
 
 def compare_prompts_steps(

@@ -41,9 +41,9 @@ class AskHeads(Question[results.HeadMaps]):
     shape = results.HeadMaps
 
     def steps(self, model: "LabModel") -> Steps[results.HeadMaps]:
-        from .heads import run_heads
+        from .heads import head_maps
 
-        yield results.HeadMaps.of(*run_heads(model, self.text))
+        yield head_maps(model, self.text)
 
 
 @dataclass(frozen=True)

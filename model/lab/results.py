@@ -93,6 +93,10 @@ class PairScore:
     swing: float
     right: bool  # the first candidate wins after the first prompt, the second after the second
 
+    @property
+    def halves_right(self) -> tuple[bool, bool]:
+        return self.contrasts[0] > 0, self.contrasts[1] < 0
+
 
 @dataclass(frozen=True)
 class PositionDifference:

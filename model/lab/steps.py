@@ -11,6 +11,6 @@ Result = TypeVar("Result")
 Steps: TypeAlias = Iterator[Result | None]
 
 
-def finish(steps: Steps[Result]) -> Result:
+def run_to_end(steps: Steps[Result]) -> Result:
     """Run an experiment to its end, and return its last result."""
     return [result for result in steps if result is not None][-1]

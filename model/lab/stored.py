@@ -11,7 +11,7 @@ from . import questions as ask
 from .catalogue import BUILT_IN_MODELS, DEFAULT_MODEL, download
 from .examples import CLASSIC_PAIRS, DEFAULT_PAIR, HEADS_TEXTS, PAIRS, prompts_of
 from .questions import Question
-from .steps import Result, finish
+from .steps import Result, run_to_end
 
 FOLDER = ARTIFACTS / "lab"
 STORED_MODELS = tuple(model.name for model in BUILT_IN_MODELS[:3])
@@ -48,7 +48,7 @@ def store_examples(report: Report) -> None:
         model, questions = load_model(name), list(built_in_questions(name))
         for done, question in enumerate(questions):
             report(Progress(f"The lab's examples on {name}", done / len(questions)))
-            answers[question.key] = finish(question.steps(model))
+            answers[question.key] = run_to_end(question.steps(model))
     for outdated in FOLDER.glob("*.json"):
         outdated.unlink()
     for key, answer in answers.items():

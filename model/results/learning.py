@@ -55,6 +55,7 @@ def learn(
     if position is None and not target.strip():
         position = max(len(sentence.ids) - 2, 0)
     at = sentence.position(position)
+    follows = target.strip() or at + 1 < len(sentence.ids)
     # With no word after it, the text's commonest stands in until another is typed.
     answer = find_word(target, corpus) if target.strip() else [*sentence.ids, 1][at + 1]
     runs = {
@@ -63,6 +64,8 @@ def learn(
     }
     word, step = corpus.vocabulary[answer], experiment.runs["real"].at(step).step
     finding = _finding(sentence.tokens, word, runs["real"])
+    if not follows:
+        finding = f"No word follows, so the commonest stands in. {finding}"
     return Learning(finding, sentence.tokens, sentence.dropped, at, word, rate, step, runs)
 
 

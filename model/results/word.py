@@ -51,12 +51,12 @@ class Word:
 def look_up(
     experiment: Experiment,
     labels: LabelSet | None,
-    typed: str,
+    word: str,
     step: int | None = None,
     among: Among = "all",
 ) -> Word:
     corpus = experiment.corpus
-    word_id = find_word(typed, corpus)
+    word_id = find_word(word, corpus)
     word, step = corpus.vocabulary[word_id], experiment.runs["real"].at(step).step
     everyone = np.arange(1, len(corpus.vocabulary))
     pool = labels.measured if labels and among == "measured" else everyone

@@ -125,10 +125,13 @@ def test_verdicts_turn_with_the_figures(checks):
         == "It may be"
     )
 
-    assert "wins on both" in verdicts.on_counting(checks, 1320).reason
+    assert "wins on neighbours (88%" in verdicts.on_counting(checks, 1320).reason
     poor = replace(checks.vectors[-1], runs={"real": Figures(0.35, 0.45)})
     lost = verdicts.on_counting(replace(checks, vectors=[*checks.vectors[:-1], poor]), 1320)
-    assert (lost.answer, "loses on both" in lost.reason) == ("It helps", True)
+    assert (lost.answer, "loses on the probe" in lost.reason) == ("It helps", True)
+
+    tied = replace(checks, vectors=[checks.vectors[0], replace(checks.vectors[0], name="counted")])
+    assert verdicts.on_counting(tied, 1320).reason.count("draws") == 2
 
     sweeps = read_shipped("evidence/sweeps", Sweeps)
     flat = [replace(it, runs=sweeps.windows[0].runs) for it in sweeps.windows]

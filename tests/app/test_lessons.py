@@ -93,6 +93,11 @@ def test_an_edited_copy_takes_a_shipped_lessons_place(serve, save):
         ("&show=probe", "", "Line 9: A view needs show="),
         ('"First"', '"First"\nminutes = "soon"', "Line 5: “minutes” cannot be used"),
         ('"Second"', '"Second"\noptions = ["Yes"]', "Line 7: A question needs two options"),
+        (
+            '"Second"',
+            '"Second"\noptions = ["a", "b"]\nreveal = "x"\ncorrect = "c"',
+            "not one of the",
+        ),
         ('Orte"', 'Orte"\nexperiment = "gone"', "Line 2: There is no experiment called “gone”"),
         ('[[screen]]\ntitle = "Second"', '[[screens]]\ntitle = "Second"', "Line 7: “screens”"),
     ],

@@ -44,16 +44,45 @@ def parameters(name, callable):
     """One line for each parameter, so that adding one changes no line that was promised."""
     listed = inspect.signature(callable).parameters.values()
     for place, it in enumerate(listed):
-        yield f"{name} {place}:{it.name}{'' if it.default is it.empty else '='}"
+        where = "*" if it.kind is it.KEYWORD_ONLY else place
+        yield f"{name} {where}:{it.name}{'' if it.default is it.empty else '='}"
+
+
+def fields(schema, components, path=""):
+    """Every field of a body or a reply, by its path: the names of the types are not promised."""
+    if "$ref" in schema:
+        schema = components[schema["$ref"].rpartition("/")[2]]
+    for name, inner in schema.get("properties", {}).items():
+        yield f"{path}.{name}"
+        yield from fields(inner, components, f"{path}.{name}")
+    inside = [
+        schema.get("items"),
+        schema.get("additionalProperties"),
+        *schema.get("anyOf", ()),
+        *schema.get("prefixItems", ()),
+    ]
+    for inner in inside:
+        if isinstance(inner, dict):
+            yield from fields(inner, components, path)
 
 
 def offered():
+    components = create_app(Settings()).openapi()["components"]["schemas"]
     for command, flags in commands().items():
         yield from (f"wordlens {command} {flag}".strip() for flag in ["", *flags])
     for path, methods in routes().items():
         for method, route in methods.items():
             names = [it["name"] for it in route.get("parameters", ()) if it["in"] == "query"]
             yield from (f"{method.upper()} {path} {name}".strip() for name in ["", *names])
+            messages = {
+                "takes": route.get("requestBody", {}),
+                "gives": next(iter(route["responses"].values())),
+            }
+            for verb, message in messages.items():
+                for content in message.get("content", {}).values():
+                    yield from fields(
+                        content["schema"], components, f"{method.upper()} {path} {verb} "
+                    )
     for module in map(import_module, MODULES):
         for name in module.__all__:
             yield f"{module.__name__}.{name}"

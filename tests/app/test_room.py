@@ -7,7 +7,8 @@ import segno
 
 from wordlens.app.classroom import room as rooms
 from wordlens.app.classroom import throttle
-from wordlens.app.on_demand import JOBS_PER_ASKER
+from wordlens.app.on_demand import JOBS_PER_SEAT
+from wordlens.model.errors import InputError
 
 KEY = "the-teachers-key"
 
@@ -170,8 +171,9 @@ def test_one_browser_cannot_fill_the_labs_queue(teacher, student, jobs_wait, mon
     monkeypatch.setattr("wordlens.app.lab.views.WAIT_SECONDS", 0)
     monkeypatch.setattr("wordlens.app.on_demand.FORGOTTEN_AFTER_SECONDS", 600)
     ada = student()
-    statuses = [ada.get("/lab", text=f"text {at}").status_code for at in range(JOBS_PER_ASKER + 1)]
-    assert statuses == [200] * JOBS_PER_ASKER + [503]
+    statuses = [ada.get("/lab", text=f"text {at}").status_code for at in range(JOBS_PER_SEAT + 1)]
+    assert statuses == [200] * JOBS_PER_SEAT + [503]
+    assert ">Stored<" in ada.get("/lab").text
     assert student().get("/lab", text="another").status_code == 200
 
 
@@ -190,3 +192,33 @@ def test_the_join_screen_behind_a_proxy_and_without_the_key(serve, kept):
 def test_without_the_flags_there_is_no_room(client):
     assert "--classroom" in client.post("/api/room/join").json()["detail"]
     assert "No room is open" in client.get("/room").text
+
+
+def test_a_closed_room_keeps_its_seats_and_takes_no_more(teacher, student):
+    ada = student()
+    teacher.client.post("/room/door", data={"is_open": "false"}, headers=teacher.headers)
+    assert "closed the room" in Browser(teacher.client).join().json()["detail"]
+    assert ada.join().status_code == 204
+
+
+def test_an_edited_question_starts_afresh():
+    room = rooms.Room()
+    room.ask("one", "Nouns?", ["Yes", "No"], "Yes").revealed = True
+    assert room.ask("one", "Nouns?", ["Yes", "No"], "Yes").revealed
+    edited = room.ask("one", "Verbs?", ["Yes", "No"], "No")
+    assert (edited.question, edited.correct, edited.revealed) == ("Verbs?", "No", False)
+
+
+def test_cookies_and_addresses_stay_inside_the_prefix(serve):
+    client = serve(public_url="https://school.example/7b", key=KEY)
+    host = {"Host": "school.example"}
+    for reply in (
+        client.get(f"/?key={KEY}", headers=host, follow_redirects=False),
+        client.post("/api/room/join", headers=host),
+    ):
+        assert "Path=/7b; SameSite=lax; Secure" in reply.headers["set-cookie"]
+    teacher = Browser(client, Authorization=f"Bearer {KEY}")
+    for address in ("/probe", "/7b/probe"):
+        assert teacher.post("show", address=address).json()["address"] == "/7b/probe"
+    with pytest.raises(InputError, match="cannot be /lab"):
+        serve(public_url="https://school.example/lab")

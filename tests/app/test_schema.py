@@ -44,3 +44,21 @@ def test_no_request_gives_a_server_error(operation, serve, jobs_wait, tmp_path, 
         assert reply.status_code < 500 or any(cause in reply.text for cause in UNAVAILABLE)
 
     ask()
+
+
+def test_half_a_character_is_refused_by_every_json_route(serve, jobs_wait):
+    client = serve(classroom=True, key=KEY)
+    client.post("/api/room/join")
+    headers = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
+    taking_json = [
+        it for it in OPERATIONS if "application/json" in it.get_request_payload_content_types()
+    ]
+    assert len(taking_json) > 8
+    for it in taking_json:
+        reply = client.request(
+            it.method,
+            it.path.format(name="reference"),
+            content=rb'{"text": "hi \ud83d"}',
+            headers=headers,
+        )
+        assert (reply.status_code, "half of a character" in reply.text) == (422, True), it.label

@@ -19,6 +19,16 @@ def is_at(page, screen):
     page.drawn()
 
 
+def change_mind_on_slow_wifi(phone):
+    held = []
+    phone.route("**/room/vote", lambda route: held.append(route), times=1)
+    phone.tap("#option-0")
+    phone.tap("#option-1")
+    assert violations(phone) == []
+    held[0].continue_()
+    expect(phone.locator(".poll")).to_contain_text("Your vote for “No” is in")
+
+
 @pytest.mark.parametrize("name", SHIPPED_LESSONS)
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 def test_every_screen_fits_a_projector_and_a_clicker_steps_through(browse, site, name, size):
@@ -57,6 +67,13 @@ def test_no_key_fires_while_typing(browse, site):
     expect(page).to_have_url(re.compile("screen=1"))
 
 
+def test_a_view_keeps_the_settings_whose_controls_a_lesson_hides(browse, site):
+    page = browse(site, "/lessons/attention?screen=9&guess=0")
+    page.fill("#target", "be")
+    expect(page.locator(".view .readings").first).to_contain_text("for be")
+    expect(page.locator(".changes").first.locator("tbody th")).to_have_text(["She", "could", "not"])
+
+
 def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
     teacher = browse(classroom, f"/room?key={classroom.key}", 1024, 768)
     teacher.request.post("/room/empty")
@@ -84,10 +101,7 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         for page in (teacher, phone, laptop):
             is_at(page, screen)
         if screen.options:
-            phone.tap("#option-0")
-            expect(phone.locator("#option-0")).to_have_attribute("aria-pressed", "true")
-            assert violations(phone) == []
-            phone.tap("#option-1")
+            change_mind_on_slow_wifi(phone)
             laptop.click("#option-1")
             expect(teacher.locator(".tally td:last-child")).to_have_text(["0", "2"])
             teacher.keyboard.press("PageDown")

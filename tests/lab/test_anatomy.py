@@ -7,7 +7,13 @@ from transformers import AutoConfig, AutoModel
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab import anatomy
-from wordlens.model.lab.anatomy import BASE_2017, config_of, describe, parse_config, path_table
+from wordlens.model.lab.anatomy import (
+    BASE_2017,
+    config_of,
+    describe_config,
+    parse_config,
+    path_table,
+)
 from wordlens.model.lab.catalogue import BUILT_IN_MODELS, is_downloaded, read_config
 
 SMALL = {
@@ -33,7 +39,7 @@ def weights_in(layer, half):
 @pytest.mark.parametrize("model_type", sorted(anatomy.CHECKED_TYPES))
 def test_counts_equal_the_weights_that_transformers_builds(model_type):
     config = AutoConfig.for_model(model_type, **UNUSUAL.get(model_type, {}))
-    result = describe(json.loads(config.to_json_string(use_diff=False)))
+    result = describe_config(json.loads(config.to_json_string(use_diff=False)))
     config.num_hidden_layers = depth = min(config.num_hidden_layers, 5)
     with torch.device("meta"):  # shapes without memory, so the sizes can be the real ones
         network = AutoModel.from_config(config)
@@ -46,33 +52,33 @@ def test_counts_equal_the_weights_that_transformers_builds(model_type):
 
 
 def test_counts_equal_those_of_a_saved_model(model):
-    result = describe(config_of(model.name))
+    result = describe_config(config_of(model.name))
     assert result.attention == weights_in(model.network, ATTENTION)
     assert result.feed_forward == result.feed_forward_active
     assert result.feed_forward == weights_in(model.network, FEED_FORWARD)
 
 
 def test_the_2017_block():
-    layer = describe(config_of(BASE_2017)).layers[0]
+    layer = describe_config(config_of(BASE_2017)).layers[0]
     assert (layer.attention, layer.feed_forward) == (1_048_576, 2_097_152)
 
 
 @pytest.mark.parametrize("name", [model.name for model in BUILT_IN_MODELS])
 def test_shipped_facts_equal_the_real_config(name):
-    assert describe(config_of(name)).notes == []
+    assert describe_config(config_of(name)).notes == []
     if is_downloaded(name):
-        assert describe(config_of(name)) == describe(read_config(name))
+        assert describe_config(config_of(name)) == describe_config(read_config(name))
 
 
 def test_a_token_passes_through_only_its_chosen_experts():
-    layer = describe(SMALL | {"num_experts": 10, "num_experts_per_tok": 2}).layers[0]
+    layer = describe_config(SMALL | {"num_experts": 10, "num_experts_per_tok": 2}).layers[0]
     router, expert = 8 * 10, 2 * 8 * 16
     assert layer.feed_forward == router + 10 * expert
     assert layer.feed_forward_active == router + 2 * expert
 
 
 def test_a_nested_hybrid_has_one_full_layer_in_four():
-    result = describe(AutoConfig.for_model("qwen3_5").to_dict())
+    result = describe_config(AutoConfig.for_model("qwen3_5").to_dict())
     assert [layer.kind for layer in result.layers] == ["linear", "linear", "linear", "full"] * 8
     assert "Only the language model" in result.notes[0]
 
@@ -90,11 +96,11 @@ def test_a_nested_hybrid_has_one_full_layer_in_four():
     ],
 )
 def test_layer_types_that_are_implied(fields, kinds):
-    assert [layer.kind for layer in describe(SMALL | fields).layers] == kinds
+    assert [layer.kind for layer in describe_config(SMALL | fields).layers] == kinds
 
 
 def test_what_is_unknown_is_said_and_not_counted():
-    result = describe(SMALL | {"layer_types": ["wormhole", "linear_attention"]})
+    result = describe_config(SMALL | {"layer_types": ["wormhole", "linear_attention"]})
     assert result.unknown_layer_types == ["wormhole"]
     assert (result.attention, result.feed_forward) == (None, 512)
     for cause in ("“wormhole”", "“linear_num_heads”", "has not been checked"):
@@ -120,7 +126,7 @@ def test_what_is_unknown_is_said_and_not_counted():
 )
 def test_a_bad_paste_is_explained(text, cause):
     with pytest.raises(InputError, match=cause):
-        describe(parse_config(text))
+        describe_config(parse_config(text))
 
 
 def test_a_paste_may_start_with_a_byte_order_mark():

@@ -4,7 +4,7 @@ import pytest
 
 from wordlens.model.lab.distance import distance_steps
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
-from wordlens.model.lab.steps import finish
+from wordlens.model.lab.steps import run_to_end
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def assert_equals_whole_passes(result, plain):
 
 
 def test_the_sweep_equals_whole_passes_and_ends_at_the_context(model, plain, small_slices):
-    result = finish(distance_steps(model, DEFAULT_PAIR))
+    result = run_to_end(distance_steps(model, DEFAULT_PAIR))
     assert [point.filler_words for point in result.points] == result.planned
     assert result.planned[:-1] == [0, 32, 128]
     one_more = max(
@@ -34,7 +34,7 @@ def test_the_sweep_equals_whole_passes_and_ends_at_the_context(model, plain, sma
 
 def test_a_sliding_window_survives_being_read_in_slices(tiny, plain, small_slices):
     model = tiny("mistral", sliding_window=40)
-    assert_equals_whole_passes(finish(distance_steps(model, DEFAULT_PAIR, 128)), plain(model))
+    assert_equals_whole_passes(run_to_end(distance_steps(model, DEFAULT_PAIR, 128)), plain(model))
 
 
 def test_points_appear_one_by_one_between_small_slices_of_shared_work(tiny, small_slices):
@@ -55,6 +55,6 @@ def test_filler_that_names_a_candidate_is_reported(tiny):
 
 
 def test_gpt2_starts_from_the_plain_pair(gpt2):
-    points = finish(distance_steps(gpt2, DEFAULT_PAIR, most_words=32)).points
+    points = run_to_end(distance_steps(gpt2, DEFAULT_PAIR, most_words=32)).points
     assert points[0].contrasts == pytest.approx([2.694, 3.059], abs=1e-3)
     assert [(point.filler_words, point.right) for point in points] == [(0, False), (32, False)]

@@ -13,7 +13,7 @@ from wordlens.model.lab import questions
 from wordlens.model.lab.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from wordlens.model.lab.knockout import run_knockout
-from wordlens.model.lab.steps import finish
+from wordlens.model.lab.steps import run_to_end
 from wordlens.model.lab.stored import FOLDER, STORED_MODELS, built_in_questions, stored_answer
 
 from ..fixtures.processes import eventually
@@ -164,7 +164,7 @@ def test_exactly_the_built_in_questions_are_stored():
 
 def test_stored_answers_are_what_the_model_gives(gpt2):
     def both(question):
-        return stored_answer(question), finish(question.steps(gpt2))
+        return stored_answer(question), run_to_end(question.steps(gpt2))
 
     stored, live = both(questions.AskHeads(DEFAULT_MODEL, HEADS_TEXTS[1]))
     assert abs(stored.weights - live.weights).max() < 2e-3

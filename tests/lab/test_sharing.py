@@ -15,19 +15,20 @@ from wordlens.model.lab.distance import distance_steps
 from wordlens.model.lab.examples import PAIRS, prompts_of
 from wordlens.model.lab.heads import run_heads
 from wordlens.model.lab.knockout import hide_tokens, knockout_steps, run_knockout
+from wordlens.model.lab.models import LoadedModels
 from wordlens.model.lab.order import run_order
 from wordlens.model.lab.pairs import compare_prompts, run_pair, scoreboard_steps
-from wordlens.model.lab.steps import finish
+from wordlens.model.lab.steps import run_to_end
 
 EXPERIMENTS = {
     "heads": lambda model, pair: run_heads(model, pair.sentence)[0],
     "pair": run_pair,
     "prompts": lambda model, pair: compare_prompts(model, prompts_of(pair), ["car", "the"]),
-    "scoreboard": lambda model, pair: finish(scoreboard_steps(model, [pair])),
+    "scoreboard": lambda model, pair: run_to_end(scoreboard_steps(model, [pair])),
     "knockout": lambda model, pair: run_knockout(model, pair.sentence, ["car", "the"]),
     "hiding": lambda model, pair: hide_tokens(model, pair.sentence, ["car", "the"], [1, 3]),
     "order": lambda model, pair: run_order(model, pair.sentence),
-    "distance": lambda model, pair: finish(distance_steps(model, pair, most_words=32)),
+    "distance": lambda model, pair: run_to_end(distance_steps(model, pair, most_words=32)),
 }
 
 
@@ -53,7 +54,10 @@ def test_results_survive_json(tiny, name):
 
 
 def test_anatomy_survives_json():
-    for result in (anatomy.describe(anatomy.config_of(anatomy.BASE_2017)), *anatomy.path_table(9)):
+    for result in (
+        anatomy.describe_config(anatomy.config_of(anatomy.BASE_2017)),
+        *anatomy.path_table(9),
+    ):
         adapter = TypeAdapter(type(result))
         assert adapter.validate_json(adapter.dump_json(result)) == result
 
@@ -114,3 +118,12 @@ def test_the_light_modules_need_neither_torch_nor_transformers():
         "print({'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_experiment_waits_while_the_models_in_memory_are_in_use(tiny_folder):
+    models = LoadedModels(limit=1)
+    names = [tiny_folder("gpt2"), tiny_folder("llama")]
+    first, second = (models.steps(name, lambda model: iter([model.name] * 2)) for name in names)
+    assert (next(first), next(second), next(second)) == (names[0], None, None)
+    first.close()
+    assert (next(second), models.names()) == (names[1], [names[1]])
