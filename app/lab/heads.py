@@ -16,6 +16,9 @@ from .views import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 
+# One pass has no early result to show, and an empty reply would cost a blank page and a poll.
+WAIT_SECONDS = 2.0
+
 HeadName = Annotated[str, Query(description="As layer.head, such as `4.11`.")]
 
 
@@ -44,6 +47,7 @@ async def heads_page(
         "lab/heads.html",
         lambda: {"heads": AskHeads(model, text)},
         show,
+        wait=WAIT_SECONDS,
         model=model,
         text=text,
         examples=HEADS_TEXTS,

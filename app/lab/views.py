@@ -23,6 +23,7 @@ async def lab_page(
     questions: Callable[[], Mapping[str, Question[Any]]],
     show: Callable[[Answers], Context],
     stopped: bool = False,
+    wait: float = WAIT_SECONDS,
     **form: Any,
 ) -> Response:
     """`show` is called once any answer has a result. If the first question fails, the page does."""
@@ -31,7 +32,7 @@ async def lab_page(
     try:
         asked = questions()
         answers = {
-            name: desk.left_off(it) if stopped else await desk.so_far(it, WAIT_SECONDS / len(asked))
+            name: desk.left_off(it) if stopped else await desk.so_far(it, wait / len(asked))
             for name, it in asked.items()
         }
     except WordlensError as error:
