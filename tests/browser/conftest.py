@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import sys
 from contextlib import contextmanager
+from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
@@ -33,6 +35,8 @@ def served(folder, *flags):
     with wordlens("serve", *options, *flags, before=before) as process:
         url = re.search(r"http\S+(?=/)", process.stdout.readline())[0]
         key = process.stdout.readline().split("key=")[1].strip() if "--classroom" in flags else None
+        # Passed on, so that a failing test shows the server's traceback.
+        Thread(target=lambda: sys.stderr.writelines(process.stderr), daemon=True).start()
         yield Site(url, key)
 
 
@@ -84,6 +88,8 @@ def browse(chromium):
     def note_response(response):
         if response.status == 404 and "/static/" in response.url:
             faults.append(f"A missing file: {response.url}")
+        if response.status >= 500:
+            faults.append(f"A server error: {response.url}")
 
     def start(site, path="/", width=1280, height=720, **options):
         phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
