@@ -122,8 +122,9 @@ def curves_of(
     held_out_loss: list[float] | None,
     measures: dict[int, Measures] | None,
 ) -> dict[str, Curve]:
+    # A run in training may hold figures of a step that it has not finished recording.
     curves = {"loss": Curve(steps, loss[: len(steps)])}
-    if held_out_loss:
+    if steps and held_out_loss:
         curves["held_out_loss"] = Curve(steps, held_out_loss[: len(steps)])
     if measures is not None:
         curves["neighbours"] = Curve(list(measures), [at.neighbours for at in measures.values()])

@@ -1,14 +1,20 @@
 """Training from the page: the queue, the live view and the UMAP job."""
 
+from threading import Event
+
 import numpy as np
 import pytest
 
 from wordlens.app.tasks import start_training
 from wordlens.model.errors import ConflictError
+from wordlens.model.live import Watcher
+from wordlens.model.measures import measure
 from wordlens.model.order import Order
+from wordlens.model.recorder import Recorder
+from wordlens.model.stepper import initial_weights
 
 from ..fixtures.processes import eventually
-from ..fixtures.samples import LABEL_FILE, TINY, designed_text
+from ..fixtures.samples import LABEL_FILE, TINY, designed_corpus, designed_text, label_table
 
 FILES = {"files": ("wald.txt", designed_text()), "labels": ("things.csv", LABEL_FILE)}
 RESULT = {"HX-Request": "true", "HX-Target": "result"}
@@ -41,6 +47,30 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
     assert 'href="/?experiment=short"' in client.get("/train").text
     assert client.get("/api/experiments/short").json()["corpus"]["measured"] == 12
     assert [path.name for path in (tmp_path / "home/experiments").glob("[!.]*")] == ["short"]
+
+
+def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_wait, monkeypatch):
+    client, corpus = serve(), designed_corpus()
+    job = client.app.state.services.jobs.find(client.post("/api/train").json()["id"])
+    labels, start = label_table().for_corpus(corpus), initial_weights(26, TINY, 0)
+    runs = {run: Recorder(corpus.ids, TINY, 0, start, [labels]) for run in ("real", "shuffled")}
+    watcher, looks = Watcher(corpus, labels, runs), []
+
+    def look_then_measure(*arguments):
+        looks.append(watcher.look())
+        return measure(*arguments)
+
+    monkeypatch.setattr("wordlens.model.recorder.measure", look_then_measure)
+    for recorder in runs.values():
+        recorder.train(Event(), steps=[0, TINY.steps])
+
+    job.state, pages = "running", []
+    for look in looks:
+        job.progress = look
+        pages.append(client.get("/train", headers=RESULT))
+    assert [page.status_code for page in pages] == [200] * 4
+    assert ["held out (thin lines)" in page.text for page in pages] == [False, True, True, True]
+    assert ['data-series="shuffled, held out"' in page.text for page in pages[2:]] == [False, True]
 
 
 def test_the_queue_holds_five_and_a_place_can_be_given_up(serve, jobs_wait):
