@@ -22,7 +22,8 @@ from .measures import chance, measure
 from .network import OneHead
 from .prepare import corpus_from_documents
 from .reading import Document, read_documents
-from .recipes import Recipe, choose_recipe
+from .recipe import Recipe
+from .recipes import choose_recipe
 from .results.attention import attend
 from .results.maps import embeddings
 from .results.probe import examine_probe

@@ -10,7 +10,7 @@ from .corpus import Corpus
 from .errors import InputError
 from .labels import LabelSet
 from .measures import Measures, measure
-from .recipes import Recipe
+from .recipe import Recipe
 
 if TYPE_CHECKING:
     from .network import OneHead

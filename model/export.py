@@ -3,14 +3,25 @@
 import csv
 import io
 from collections.abc import Callable, Iterable
-from typing import Literal
-
-from .results.maps import Embeddings
+from typing import Literal, Protocol
 
 VectorFormat = Literal["projector", "word2vec", "csv"]
 
 
-def projector(table: Embeddings) -> dict[str, bytes]:
+class Table(Protocol):
+    """Parallel lists, with an entry for each word."""
+
+    @property
+    def words(self) -> list[str]: ...
+    @property
+    def counts(self) -> list[int]: ...
+    @property
+    def classes(self) -> list[str | None]: ...
+    @property
+    def vectors(self) -> list[list[float]]: ...
+
+
+def projector(table: Table) -> dict[str, bytes]:
     """For TensorFlow's Embedding Projector."""
     described = zip(table.words, table.counts, table.classes, strict=True)
     metadata = (f"{word}\t{count}\t{label or ''}" for word, count, label in described)
@@ -20,13 +31,13 @@ def projector(table: Embeddings) -> dict[str, bytes]:
     }
 
 
-def word2vec(table: Embeddings) -> dict[str, bytes]:
+def word2vec(table: Table) -> dict[str, bytes]:
     rows = zip(table.words, table.vectors, strict=True)
     header = f"{len(table.words)} {len(table.vectors[0])}"
     return {"vectors.txt": _lines([header, *(" ".join([w, *_numbers(v)]) for w, v in rows)])}
 
 
-def spreadsheet(table: Embeddings) -> dict[str, bytes]:
+def spreadsheet(table: Table) -> dict[str, bytes]:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["word", "count", "class", *(f"d{at}" for at in range(len(table.vectors[0])))])
@@ -37,7 +48,7 @@ def spreadsheet(table: Embeddings) -> dict[str, bytes]:
     return {"embeddings.csv": text.getvalue().encode("utf-8-sig")}  # Excel needs the mark
 
 
-FORMATS: dict[VectorFormat, Callable[[Embeddings], dict[str, bytes]]] = {
+FORMATS: dict[VectorFormat, Callable[[Table], dict[str, bytes]]] = {
     "projector": projector,
     "word2vec": word2vec,
     "csv": spreadsheet,

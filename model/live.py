@@ -9,12 +9,12 @@ import numpy as np
 
 from .arrays import Floats
 from .corpus import Corpus
+from .curves import ChanceLevels, Curve, chance_levels, curves_of
 from .experiment import RunName
 from .labels import LabelSet
+from .map_frames import WordMap, as_frames
 from .progress import Progress
 from .projection import Axes, aligned, mapped_words
-from .results.maps import WordMap, as_frames
-from .results.summary import ChanceLevels, Curve, chance_levels, curves_of
 
 if TYPE_CHECKING:
     from .recorder import Recorder

@@ -10,7 +10,7 @@ from .labels import WORD_CLASS, tagged_label_sets
 from .library import Library
 from .progress import Progress, Report, ignore
 from .reading import Document, check_size, check_word_count
-from .recipes import Recipe
+from .recipe import Recipe
 from .store import shipped_corpus
 from .tokens import normalise, words_of
 

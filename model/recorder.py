@@ -17,7 +17,7 @@ from .labels import LabelSet
 from .measures import measure
 from .network import OneHead
 from .projection import Axes
-from .recipes import Recipe
+from .recipe import Recipe
 from .stepper import Stepper
 
 HELD_OUT_BLOCK = 2000

@@ -8,7 +8,7 @@ from torch.optim.adamw import adamw
 from .arrays import Floats, Ints
 from .gradients import CandidateSampler, backward, native_precision
 from .network import OneHead
-from .recipes import Recipe
+from .recipe import Recipe
 
 
 def initial_weights(vocabulary: int, recipe: Recipe, seed: int) -> dict[str, Floats]:

@@ -26,7 +26,7 @@ from .experiment import (
 )
 from .files import ARTIFACTS, read_json, reading, to_json, write_through
 from .measures import Measures
-from .recipes import Recipe
+from .recipe import Recipe
 
 MANIFEST = "experiment.json"
 UMAP = "umap.safetensors"

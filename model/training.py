@@ -12,7 +12,8 @@ from .labels import WORD_CLASS, LabelSet, tagged_label_sets
 from .live import Watcher
 from .progress import Report
 from .projection import mapped_words
-from .recipes import Recipe, check_seed
+from .recipe import Recipe
+from .recipes import check_seed
 from .recorder import Recorder
 from .stepper import initial_weights
 from .threads import side_by_side

@@ -10,7 +10,8 @@ from .corpus import Corpus
 from .experiment import RUNS, Outcome, SeedResult
 from .labels import LabelSet
 from .progress import Progress, Report, ignore
-from .recipes import MAX_SEED, Recipe
+from .recipe import Recipe
+from .recipes import MAX_SEED
 from .recorder import Recorder
 from .stepper import initial_weights
 from .threads import side_by_side

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...model.experiment import RunName
 from ...model.labels import class_name
-from ...model.results.maps import WordMap
+from ...model.map_frames import WordMap
 from .figure import Figure, literal
 from .style import Palette
 

@@ -8,7 +8,8 @@ from pydantic_core import to_json
 
 from ...model.experiment import Experiment
 from ...model.labels import LabelSet
-from ...model.results.maps import Mark, Projection, WordMap, mark, word_map
+from ...model.map_frames import Projection, WordMap
+from ...model.results.maps import Mark, mark, word_map
 from ...model.results.summary import Summary, summarise
 from ..assets import Compressed
 from ..figures.bars import neighbour_bars

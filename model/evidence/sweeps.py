@@ -11,7 +11,7 @@ from ..experiment import RUNS, RunName
 from ..labels import LabelSet
 from ..measures import chance
 from ..progress import Report
-from ..recipes import Recipe
+from ..recipe import Recipe
 from ..trials import Trial, run_trials
 from .records import SweepPoint, Sweeps
 

@@ -1,8 +1,6 @@
 """Where the words lie: on the map through training, and in the full space."""
 
-import math
 from dataclasses import dataclass
-from typing import Any, Literal
 
 import numpy as np
 
@@ -10,29 +8,10 @@ from ..arrays import Floats
 from ..errors import NotFoundError
 from ..experiment import Experiment, RunName
 from ..labels import LabelSet
+from ..map_frames import Frames, Projection, WordMap, as_frames
 from ..projection import mapped_words
 from ..typed import find_word
 from .words import Neighbour, label_of, nearest_words
-
-Projection = Literal["pca", "umap"]
-
-
-@dataclass(frozen=True)
-class Frames:
-    x: list[list[float]]
-    """[step][word]"""
-    y: list[list[float]]
-
-
-@dataclass(frozen=True)
-class WordMap:
-    projection: Projection
-    words: list[str]
-    classes: list[str | None]
-    steps: list[int]
-    reach: float
-    """How far from the centre the points go, in either run."""
-    runs: dict[RunName, Frames]
 
 
 @dataclass(frozen=True)
@@ -109,19 +88,9 @@ def embeddings(
     )
 
 
-def rounded(points: Floats, reach: float) -> Any:
-    """Nested lists with no more digits than a screen can show."""
-    decimals = 2 - math.floor(math.log10(max(reach, 1e-6) / 2))
-    return points.astype(np.float64).round(decimals).tolist()
-
-
 def _points(experiment: Experiment, run: RunName, projection: Projection) -> Floats:
     if projection == "pca":
         return experiment.runs[run].frames
     if experiment.umap is None:
         raise NotFoundError(f"The UMAP view of “{experiment.name}” has not been made yet.")
     return experiment.umap[run][None]
-
-
-def as_frames(points: Floats, reach: float) -> Frames:
-    return Frames(rounded(points[..., 0], reach), rounded(points[..., 1], reach))

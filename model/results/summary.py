@@ -1,13 +1,12 @@
 """An experiment in figures."""
 
-import math
 from dataclasses import dataclass
 
-from ..corpus import Corpus
+from ..curves import ChanceLevels, Curve, chance_levels, curves_of
 from ..experiment import Experiment, Outcome, Provenance, RunName, Scores, SeedResult
 from ..labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
-from ..measures import Measures, best_neighbours, chance
-from ..recipes import Recipe
+from ..measures import best_neighbours, chance
+from ..recipe import Recipe
 from .findings import verdict
 
 FEW_MEASURED = 200
@@ -38,19 +37,6 @@ class LabelSummary:
     title: str
     source: str
     classes: list[ClassSummary]
-
-
-@dataclass(frozen=True)
-class ChanceLevels:
-    loss: float
-    neighbours: float | None
-    probe: float | None
-
-
-@dataclass(frozen=True)
-class Curve:
-    steps: list[int]
-    values: list[float]
 
 
 @dataclass(frozen=True)
@@ -107,29 +93,6 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
         [*_warnings(experiment, labels), *corpus.notes, *(labels.notes if labels else ())],
         _seeds(experiment, labels, runs),
     )
-
-
-def chance_levels(corpus: Corpus, labels: LabelSet | None) -> ChanceLevels:
-    blind_loss = math.log(len(corpus.vocabulary))
-    if labels is None:
-        return ChanceLevels(blind_loss, None, None)
-    return ChanceLevels(blind_loss, chance(labels).neighbours, chance(labels).probe)
-
-
-def curves_of(
-    steps: list[int],
-    loss: list[float],
-    held_out_loss: list[float] | None,
-    measures: dict[int, Measures] | None,
-) -> dict[str, Curve]:
-    # A run in training may hold figures of a step that it has not finished recording.
-    curves = {"loss": Curve(steps, loss[: len(steps)])}
-    if steps and held_out_loss:
-        curves["held_out_loss"] = Curve(steps, held_out_loss[: len(steps)])
-    if measures is not None:
-        curves["neighbours"] = Curve(list(measures), [at.neighbours for at in measures.values()])
-        curves["probe"] = Curve(list(measures), [at.probe for at in measures.values()])
-    return curves
 
 
 def _seeds(

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from wordlens.model.library import Library
-from wordlens.model.recipes import Recipe
+from wordlens.model.recipe import Recipe
 from wordlens.model.results.attention import attend
 from wordlens.model.results.summary import summarise
 
