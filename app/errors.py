@@ -1,8 +1,6 @@
 """From an error to a reply: JSON for programs, a page or a note for people."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -15,16 +13,6 @@ from ..model.errors import InputError, NotFoundError, WordlensError
 from ..model.reading import MAX_BYTES
 from .access import route_path
 from .page import Page, status_of
-
-
-@contextmanager
-def blaming(field: str) -> Iterator[None]:
-    """Marks errors with the form field that caused them, so that they appear beside it."""
-    try:
-        yield
-    except WordlensError as error:
-        error.field = field
-        raise
 
 
 async def refuse_half_characters(request: Request) -> None:

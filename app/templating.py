@@ -13,48 +13,17 @@ from ..model.corpus import UNKNOWN
 from ..model.lab.results import PairResult
 from ..model.labels import class_name
 from ..model.library import SHIPPED
+from ..model.results.numbers import (
+    duration,
+    fixed,
+    percent,
+    probability,
+    rough,
+    signed,
+    thousands,
+    tiny,
+)
 from .strips import strip
-
-
-def percent(share: float | None, decimals: int = 0) -> str:
-    return "–" if share is None else f"{share:.{decimals}%}"
-
-
-def probability(share: float) -> str:
-    """With a decimal where it is small, since next-word probabilities mostly are."""
-    return "<0.1%" if 0 < share < 0.0005 else percent(share, 1 if share < 0.095 else 0)
-
-
-def fixed(number: float | None, decimals: int = 2, sign: str = "") -> str:
-    return "–" if number is None else f"{number:{sign}z,.{decimals}f}".replace("-", "−")
-
-
-def signed(number: float | None, decimals: int = 2) -> str:
-    return fixed(number, decimals, "+")
-
-
-def duration(seconds: float) -> str:
-    return f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
-
-
-def thousands(count: int) -> str:
-    return f"{count:,}"
-
-
-def tiny(number: float) -> str:
-    """Readable however near to 0 it is."""
-    return (
-        fixed(number)
-        if number == 0 or abs(number) >= 0.01
-        else f"{number:.0e}".replace("e-0", "e-")
-    )
-
-
-def rough(count: int) -> str:
-    """A large count to three figures, with its size in words."""
-    sizes = ("", " thousand", " million", " billion", " trillion", " quadrillion")
-    size = min((len(str(count)) - 1) // 3, len(sizes) - 1)
-    return f"{float(f'{count / 1000**size:.3g}'):,g}{sizes[size]}"
 
 
 def largest_contrast(results: Iterable[PairResult]) -> float:

@@ -8,8 +8,8 @@ from tqdm import tqdm
 from ..model.experiment import RUNS, RunName, SeedResult
 from ..model.labels import class_name
 from ..model.progress import Progress, Report
+from ..model.results.numbers import duration, fixed, percent
 from ..model.results.summary import Summary
-from .templating import duration, fixed, percent
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The errors that Wordlens raises on purpose. Each message is a sentence that names the cause."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class WordlensError(Exception):
@@ -32,3 +33,13 @@ class StorageError(WordlensError):
 
 class UnavailableError(WordlensError):
     """A model or data package is missing, or a queue is full. Trying later may work."""
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Marks errors with the form field that caused them, so that they appear beside it."""
+    try:
+        yield
+    except WordlensError as error:
+        error.field = field
+        raise

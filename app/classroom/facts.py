@@ -18,10 +18,10 @@ from ...model.labels import LabelSet
 from ...model.results.attention import attend
 from ...model.results.findings import clearly_above, most_attended_and_decisive
 from ...model.results.learning import learn
+from ...model.results.numbers import fixed, percent, signed, thousands
 from ...model.results.summary import summarise
 from ...model.results.word import look_up
 from ...model.shipped import read_shipped
-from ..templating import fixed, percent, signed, thousands
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 

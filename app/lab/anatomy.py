@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
 
+from ...model.errors import blaming
 from ...model.lab import findings
 from ...model.lab.anatomy import (
     BASE_2017,
@@ -17,7 +18,6 @@ from ...model.lab.anatomy import (
 )
 from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.results import Anatomy, PathRow
-from ..errors import blaming
 from ..figures.lab import parameter_bars
 from ..page import Context, Page, Paged
 from ..services import Served
