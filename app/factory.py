@@ -38,6 +38,7 @@ from .routes import (
 )
 from .services import Services
 from .settings import Settings
+from .tasks import ExperimentTasks
 
 ROUTERS = (
     about.router,
@@ -68,10 +69,12 @@ OPEN_WRITES = {
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
     on_demand = OnDemand(JobQueue("lab", limit=64, remembered=256, shared=True))
+    library, training = Library(settings.home), JobQueue("training", limit=5, remembered=5)
     services = Services(
         settings,
-        Library(settings.home),
-        JobQueue("training", limit=5, remembered=5),
+        library,
+        training,
+        ExperimentTasks(library, training),
         on_demand,
         Desk(on_demand, settings.models, settings.device),
         Room(settings.prefix) if settings.has_room else None,

@@ -14,6 +14,7 @@ from .desk import Desk
 from .jobs import JobQueue
 from .on_demand import OnDemand, caller
 from .settings import Settings
+from .tasks import ExperimentTasks
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Services:
     settings: Settings
     library: Library
     jobs: JobQueue
+    tasks: ExperimentTasks
     on_demand: OnDemand
     lab: Desk
     room: Room | None

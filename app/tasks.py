@@ -1,4 +1,4 @@
-"""The small model's slow work, in the form that a job queue takes."""
+"""The small model's slow work: putting it in a queue, and the names that queued work holds."""
 
 import threading
 from collections.abc import Hashable
@@ -7,63 +7,61 @@ from itertools import count
 
 from ..model.errors import ConflictError
 from ..model.evidence.argument import stored_checks
+from ..model.experiment import Experiment
 from ..model.labels import LabelSet
 from ..model.library import Library
 from ..model.names import folded
 from ..model.order import Order
 from ..model.progress import Progress, Report
 from ..model.umap_view import umap_view
-from .jobs import Job
-from .services import Choice, Services
+from .jobs import Job, JobQueue
 from .worker import Task
 
-_ordering = threading.Lock()
 
+class ExperimentTasks:
+    def __init__(self, library: Library, queue: JobQueue) -> None:
+        self._library, self._queue = library, queue
+        self._queueing = threading.Lock()
 
-def check_name(services: Services, asked: str) -> str:
-    """The name, if neither a stored experiment nor one in the queue has it."""
-    name = services.library.free_name(asked)
-    _check_not_queued(services, name)
-    return name
+    def check_name(self, asked: str) -> str:
+        """The name, if neither a stored experiment nor one in the queue has it."""
+        name = self._library.free_name(asked)
+        self._check_not_queued(name)
+        return name
 
+    def rename(self, name: str, to: str) -> str:
+        """A name that a job is training towards is taken, or that job's work would be lost."""
+        self._check_not_queued(to.strip())
+        return self._library.rename(name, to)
 
-def rename(services: Services, name: str, to: str) -> str:
-    """A name that a job is training towards is taken, or that job's work would be lost."""
-    _check_not_queued(services, to.strip())
-    return services.library.rename(name, to)
+    def spare_name(self, stem: str) -> str:
+        taken = {folded(entry.name) for entry in self._library.entries()}
+        taken |= {folded(job.title) for job in self._queue.jobs if job.active}
+        return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
 
+    def start_training(self, order: Order) -> Job:
+        task = partial(order.carry_out, self._library)
+        with self._queueing:  # the name may have been taken while the text was being read
+            self._check_not_queued(order.name)
+            return self._queue.submit("train", order.name, task, ("train", folded(order.name)))
 
-def _check_not_queued(services: Services, name: str) -> None:
-    if any(job.active and job.key == ("train", folded(name)) for job in services.jobs.jobs):
-        raise ConflictError(f"An experiment called “{name}” is already in the queue.")
+    def start_umap(self, name: str) -> Job:
+        self._library.own_folder(name)
+        task = partial(_make_umap, self._library, name)
+        return self._queue.submit("umap", f"UMAP of {name}", task, key=("umap", name))
 
+    def checking(
+        self, experiment: Experiment, labels: LabelSet | None
+    ) -> tuple[Hashable, Task] | None:
+        """The key and task for its checks, unless they are stored or it has no labels."""
+        if labels is None or stored_checks(experiment, labels):
+            return None
+        task = partial(_check, self._library, experiment.name, labels)
+        return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
 
-def spare_name(services: Services, stem: str) -> str:
-    taken = {folded(entry.name) for entry in services.library.entries()}
-    taken |= {folded(job.title) for job in services.jobs.jobs if job.active}
-    return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
-
-
-def start_training(services: Services, order: Order) -> Job:
-    task = partial(order.carry_out, services.library)
-    with _ordering:  # another order may have taken the name while this one's text was being read
-        _check_not_queued(services, order.name)
-        return services.jobs.submit("train", order.name, task, key=("train", folded(order.name)))
-
-
-def start_umap(services: Services, name: str) -> Job:
-    services.library.own_folder(name)
-    task = partial(_make_umap, services.library, name)
-    return services.jobs.submit("umap", f"UMAP of {name}", task, key=("umap", name))
-
-
-def checking_work(chosen: Choice) -> tuple[Hashable, Task] | None:
-    """The key and task for this experiment's checks, unless they are stored or it has no labels."""
-    experiment, labels = chosen.experiment, chosen.labels
-    if labels is None or stored_checks(experiment, labels):
-        return None
-    task = partial(_check, chosen.library, experiment.name, labels)
-    return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
+    def _check_not_queued(self, name: str) -> None:
+        if any(job.active and job.key == ("train", folded(name)) for job in self._queue.jobs):
+            raise ConflictError(f"An experiment called “{name}” is already in the queue.")
 
 
 def _check(library: Library, name: str, labels: LabelSet, report: Report) -> object:

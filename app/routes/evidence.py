@@ -10,7 +10,6 @@ from ...model.evidence.axis import Axis, example_axes, lay_along
 from ..figures.evidence import axis_figures, doubt_figures
 from ..page import Context, Page, Paged
 from ..services import Chosen, Served
-from ..tasks import checking_work
 
 router = APIRouter(tags=["Evidence"])
 
@@ -18,7 +17,9 @@ Group = Annotated[str, Query(description="Some words, with spaces or commas betw
 
 
 async def _render(page: Page, doubt: DoubtName | None, vectors: str = "") -> Response:
-    work = await run_in_threadpool(checking_work, page)
+    work = await run_in_threadpool(
+        lambda: page.services.tasks.checking(page.experiment, page.labels)
+    )
     job = page.services.on_demand.ask(*work) if work else None
 
     def result() -> Context:
@@ -66,7 +67,9 @@ async def doubt_page(page: Paged, doubt: DoubtName, vectors: str = "counted") ->
 @router.get("/api/experiments/{name}/evidence")
 async def evidence_result(services: Served, chosen: Chosen) -> Evidence:
     """Every doubt, with its measurements and verdict. An experiment's first takes some seconds."""
-    work = await run_in_threadpool(checking_work, chosen)
+    work = await run_in_threadpool(
+        lambda: services.tasks.checking(chosen.experiment, chosen.labels)
+    )
     experiment, labels = chosen.experiment, chosen.labels
     job = await services.on_demand.finished(*work) if work else None
     checks = job.result if job else stored_checks(experiment, labels)

@@ -17,7 +17,6 @@ from ..exports import ExportFormat, as_one_file, export_files
 from ..figures.curves import summary_curves
 from ..page import Context, Paged
 from ..services import Choice, Chosen, Served
-from ..tasks import rename
 from .word import Step
 
 router = APIRouter(tags=["Experiments"])
@@ -88,7 +87,7 @@ def versus_page(page: Paged, a: str = SHIPPED[0], b: str = SHIPPED[1]) -> Respon
 @router.patch("/api/experiments/{name}")
 def rename_experiment(services: Served, name: str, to: Named) -> Named:
     """Give one of your own experiments another name."""
-    return Named(rename(services, name, to.name))
+    return Named(services.tasks.rename(name, to.name))
 
 
 @router.delete("/api/experiments/{name}", status_code=204)
@@ -114,7 +113,7 @@ def delete_labels(services: Served, name: str, label_set: str) -> None:
 
 @router.post("/experiments/{name}/rename", include_in_schema=False)
 def rename_form(page: Paged, name: str, to: Annotated[str, Form()] = "") -> Response:
-    rename(page.services, name, to)
+    page.services.tasks.rename(name, to)
     return page.go_to(page.url("/experiments", experiment=None, labels=None))
 
 

@@ -16,7 +16,6 @@ from ..figures.live import live_figures
 from ..jobs import Job, State
 from ..page import Context, Page, Paged
 from ..services import Served
-from ..tasks import check_name, spare_name, start_training, start_umap
 
 OWN_TEXT = "own"
 
@@ -74,7 +73,7 @@ def _order(
         chosen = choose_recipe(recipe, steps, dim)
         check_seed(seed)
     with blaming("name"):
-        name = check_name(services, name.strip() or spare_name(services, recipe))
+        name = services.tasks.check_name(name.strip() or services.tasks.spare_name(recipe))
     with blaming("text"):
         check_size(sum(file.size or 0 for file in files) + len(text.encode()))
         documents = [decode(file.file.read(), file.filename) for file in files if file.filename]
@@ -132,7 +131,7 @@ def train_page(page: Paged) -> Response:
 
 @uploads.post("/train", include_in_schema=False)
 def train_form(page: Paged, order: Ordered) -> Response:
-    start_training(page.services, order)
+    page.services.tasks.start_training(order)
     return train_page(page) if page.wants_result else page.go_to(page.url("/train"))
 
 
@@ -144,7 +143,7 @@ def stop_form(page: Paged, job_id: str) -> Response:
 
 @router.post("/experiments/{name}/umap", include_in_schema=False)
 def umap_form(page: Paged, name: str) -> Response:
-    return job_line(page, start_umap(page.services, name).id)
+    return job_line(page, page.services.tasks.start_umap(name).id)
 
 
 @router.get("/jobs/{job_id}", include_in_schema=False)
@@ -156,13 +155,13 @@ def job_line(page: Paged, job_id: str) -> Response:
 @uploads.post("/api/train", status_code=202)
 def train(services: Served, order: Ordered) -> JobStatus:
     """Queue an experiment. Its name is the job's `title`."""
-    return JobStatus.of(start_training(services, order))
+    return JobStatus.of(services.tasks.start_training(order))
 
 
 @router.post("/api/experiments/{name}/umap", status_code=202)
 def make_umap(services: Served, name: str) -> JobStatus:
     """Queue the UMAP view of one of your own experiments."""
-    return JobStatus.of(start_umap(services, name))
+    return JobStatus.of(services.tasks.start_umap(name))
 
 
 @router.get("/api/jobs")

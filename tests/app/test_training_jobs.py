@@ -5,7 +5,6 @@ from threading import Event
 import numpy as np
 import pytest
 
-from wordlens.app.tasks import start_training
 from wordlens.model.errors import ConflictError
 from wordlens.model.live import Watcher
 from wordlens.model.measures import measure
@@ -92,7 +91,7 @@ def test_a_name_in_the_queue_is_taken(serve, jobs_wait):
     assert (again.status_code, "already in the queue" in again.text) == (409, True)
     # An order that was checked before the first was queued must not pass for that one.
     with pytest.raises(ConflictError, match="already in the queue"):
-        start_training(client.app.state.services, Order("mine", "moby-dick", TINY))
+        client.app.state.services.tasks.start_training(Order("mine", "moby-dick", TINY))
 
 
 def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
