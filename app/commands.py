@@ -7,15 +7,15 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from ..model.catalogue import corpus_name
 from ..model.errors import InputError, StorageError, WordlensError
-from ..model.label_file import read_label_table
-from ..model.library import Library
-from ..model.order import Order, check_documents
 from ..model.progress import Report
-from ..model.reading import read_documents
-from ..model.recipes import check_seed, choose_recipe
 from ..model.results.summary import summarise
+from ..model.storage.library import Library
+from ..model.text.documents import read_documents
+from ..model.text.label_file import read_label_table
+from ..model.text.named_corpora import corpus_name
+from ..model.training.recipes import check_seed, choose_recipe
+from ..model.training.request import Order, check_documents
 from .settings import Settings
 from .terminal import progress_bar, report_text
 
@@ -94,8 +94,8 @@ def export(options: Namespace) -> None:
 
 
 def fetch(options: Namespace) -> int:
-    from ..model import nltk_data
-    from ..model.lab.catalogue import DEFAULT_MODEL
+    from ..model.lab.model_files import DEFAULT_MODEL
+    from ..model.text import nltk_data
     from .desk import fetch_model
 
     def nltk(report: Report) -> None:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from ..model.errors import UnavailableError, WordlensError
-from ..model.lab.catalogue import (
+from ..model.lab.model_files import (
     ListedModel,
     complete_folder,
     download,

@@ -10,7 +10,7 @@ from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..model.errors import InputError, NotFoundError, WordlensError
-from ..model.reading import MAX_BYTES
+from ..model.text.documents import MAX_BYTES
 from .access import route_path
 from .page import Page, status_of
 

@@ -4,10 +4,10 @@ import io
 import zipfile
 from typing import Literal
 
-from ..model.experiment import Experiment, RunName
-from ..model.export import FORMATS
-from ..model.labels import LabelSet
+from ..model.experiment.record import Experiment, RunName
 from ..model.results.maps import embeddings
+from ..model.text.labels import LabelSet
+from ..model.vectors.export import FORMATS
 from .figures.standalone import figures_file
 
 ExportFormat = Literal["projector", "word2vec", "csv", "figures"]

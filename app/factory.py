@@ -13,7 +13,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.middleware.gzip import GZipMiddleware
 
 from ..model.errors import InputError
-from ..model.library import SHIPPED, Library
+from ..model.storage.library import SHIPPED, Library
 from . import assets, errors
 from .access import Gate
 from .classroom.room import Room

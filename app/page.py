@@ -15,7 +15,7 @@ from ..model.errors import (
     UnavailableError,
     WordlensError,
 )
-from ..model.library import SHIPPED, Entry
+from ..model.storage.library import SHIPPED, Entry
 from . import assets
 from .access import route_path
 from .classroom.room import Seat

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
-from ..model.experiment import Experiment
-from ..model.labels import LabelSet
-from ..model.library import Library
+from ..model.experiment.record import Experiment
+from ..model.storage.library import Library
+from ..model.text.labels import LabelSet
 from .classroom.room import Room
 from .desk import Desk
 from .jobs import JobQueue

@@ -7,13 +7,13 @@ from itertools import count
 
 from ..model.errors import ConflictError
 from ..model.evidence.argument import stored_checks
-from ..model.experiment import Experiment
-from ..model.labels import LabelSet
-from ..model.library import Library
-from ..model.names import folded
-from ..model.order import Order
+from ..model.experiment.record import Experiment
+from ..model.experiment.umap_view import umap_view
 from ..model.progress import Progress, Report
-from ..model.umap_view import umap_view
+from ..model.storage.library import Library
+from ..model.storage.safe_names import folded
+from ..model.text.labels import LabelSet
+from ..model.training.request import Order
 from .jobs import Job, JobQueue
 from .worker import Task
 

@@ -9,10 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
-from ..model.corpus import UNKNOWN
 from ..model.lab.results import PairResult
-from ..model.labels import class_name
-from ..model.library import SHIPPED
 from ..model.results.numbers import (
     duration,
     fixed,
@@ -23,6 +20,9 @@ from ..model.results.numbers import (
     thousands,
     tiny,
 )
+from ..model.storage.library import SHIPPED
+from ..model.text.corpus import UNKNOWN
+from ..model.text.labels import class_name
 from .strips import strip
 
 

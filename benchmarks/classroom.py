@@ -13,7 +13,7 @@ from urllib.parse import quote_plus
 
 from wordlens.model.api import shipped_corpus
 from wordlens.model.lab.api import DEFAULT_MODEL, download
-from wordlens.model.typed import example_sentences
+from wordlens.model.text.user_input import example_sentences
 
 from .tools import FRAGMENT, Browser, Row, Server, serving
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import torch
 
 from wordlens.model.api import Library, OneHead, choose_recipe, shipped_corpus
-from wordlens.model.gradients import native_precision
-from wordlens.model.stepper import Stepper, initial_weights
+from wordlens.model.network.gradients import native_precision
+from wordlens.model.training.stepper import Stepper, initial_weights
 
 from .tools import WORDLENS, Row, in_turns, run_watched
 

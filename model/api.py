@@ -3,7 +3,6 @@
 docs/python.md shows them in use.
 """
 
-from .corpus import Corpus
 from .errors import (
     ConflictError,
     InputError,
@@ -13,24 +12,25 @@ from .errors import (
     WordlensError,
 )
 from .evidence.axis import lay_along
-from .experiment import Experiment
-from .export import projector, spreadsheet, word2vec
-from .label_file import LabelTable, read_label_table
-from .labels import LabelSet
-from .library import Library
-from .measures import chance, measure
-from .network import OneHead
-from .prepare import corpus_from_documents
-from .reading import Document, read_documents
-from .recipe import Recipe
-from .recipes import choose_recipe
+from .experiment.recipe import Recipe
+from .experiment.record import Experiment
+from .network.one_head import OneHead
 from .results.attention import attend
 from .results.maps import embeddings
 from .results.probe import examine_probe
 from .results.summary import summarise
 from .results.word import look_up
-from .store import shipped_corpus
-from .training import train
+from .storage.experiment_format import shipped_corpus
+from .storage.library import Library
+from .text.corpus import Corpus
+from .text.documents import Document, read_documents
+from .text.label_file import LabelTable, read_label_table
+from .text.labels import LabelSet
+from .training.preparation import corpus_from_documents
+from .training.recipes import choose_recipe
+from .training.trainer import train
+from .vectors.export import projector, spreadsheet, word2vec
+from .vectors.measures import chance, measure
 
 __all__ = [
     "ConflictError",

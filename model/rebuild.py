@@ -3,24 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from . import nltk_data
-from .catalogue import SHIPPED_CORPORA
 from .errors import InputError
 from .evidence.cheats import run_cheats
 from .evidence.checks import check_steps
 from .evidence.records import Seeds
 from .evidence.sweeps import run_sweeps
-from .experiment import Experiment
-from .files import ARTIFACTS
+from .experiment.record import Experiment
+from .experiment.umap_view import umap_view
 from .lab.stored import store_examples
-from .labels import WORD_CLASS, LabelSet, tagged_label_sets
-from .library import SHIPPED
-from .measures import chance
-from .prepare import corpus_from_gutenberg
 from .progress import Progress, Report
-from .recipes import RECIPES
-from .shipped import write_shipped
-from .store import (
+from .storage.atomic_files import ARTIFACTS
+from .storage.experiment_format import (
     UMAP,
     corpus_files,
     experiment_files,
@@ -29,9 +22,16 @@ from .store import (
     umap_file,
     write_files,
 )
-from .training import train
-from .trials import other_seeds
-from .umap_view import umap_view
+from .storage.library import SHIPPED
+from .storage.shipped import write_shipped
+from .text import nltk_data
+from .text.labels import WORD_CLASS, LabelSet, tagged_label_sets
+from .text.named_corpora import SHIPPED_CORPORA
+from .training.preparation import corpus_from_gutenberg
+from .training.recipes import RECIPES
+from .training.trainer import train
+from .training.trials import other_seeds
+from .vectors.measures import chance
 
 CORPUS = "novels"
 SEEDS = 5

@@ -7,9 +7,9 @@ from fastapi.testclient import TestClient
 
 from wordlens.app.factory import create_app
 from wordlens.app.settings import Settings
-from wordlens.model import nltk_data
 from wordlens.model.errors import UnavailableError
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
+from wordlens.model.text import nltk_data
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,20 +8,20 @@ from functools import cached_property
 from ...model.errors import InputError
 from ...model.evidence.argument import stored_checks
 from ...model.evidence.records import Cheats
-from ...model.experiment import Experiment
+from ...model.experiment.record import Experiment
 from ...model.lab import findings, questions
-from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
+from ...model.lab.model_files import DEFAULT_MODEL
 from ...model.lab.steps import Result
 from ...model.lab.stored import stored_answer
-from ...model.labels import LabelSet
 from ...model.results.attention import attend
 from ...model.results.findings import clearly_above, most_attended_and_decisive
 from ...model.results.learning import learn
 from ...model.results.numbers import fixed, percent, signed, thousands
 from ...model.results.summary import summarise
 from ...model.results.word import look_up
-from ...model.shipped import read_shipped
+from ...model.storage.shipped import read_shipped
+from ...model.text.labels import LabelSet
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 

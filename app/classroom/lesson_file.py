@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from ...model.errors import InputError, WordlensError
-from ...model.library import SHIPPED
+from ...model.storage.library import SHIPPED
 from .facts import Facts
 
 MAX_CHARACTERS = 200_000

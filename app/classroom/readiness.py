@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import psutil
 
-from ...model import nltk_data
 from ...model.errors import InputError, UnavailableError, WordlensError
-from ...model.files import changing, write_through
-from ...model.lab.catalogue import DEFAULT_MODEL, complete_folder
-from ...model.library import SHIPPED, Library
+from ...model.lab.model_files import DEFAULT_MODEL, complete_folder
+from ...model.storage.atomic_files import changing, write_through
+from ...model.storage.library import SHIPPED, Library
+from ...model.text import nltk_data
 from ..assets import FILES
 from ..listening import listen
 from .network import lan_addresses

@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...model.errors import InputError, NotFoundError, WordlensError
-from ...model.library import Library
-from ...model.reading import read_documents
+from ...model.storage.library import Library
+from ...model.text.documents import read_documents
 from .facts import Facts
 from .lesson_file import Lesson, read_lesson
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...model.experiment import RunName
-from ...model.labels import class_name
+from ...model.experiment.record import RunName
 from ...model.results.probe import Probe
 from ...model.results.summary import LabelSummary
+from ...model.text.labels import class_name
 from .figure import Figure, chance_ticks, named_ticks, share_axis
 from .style import Palette
 

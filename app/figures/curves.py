@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ...model.curves import ChanceLevels, Curve
-from ...model.experiment import RunName
+from ...model.experiment.curves import ChanceLevels, Curve
+from ...model.experiment.record import RunName
 from ...model.results.summary import Summary
 from .figure import Figure, chance_line, run_line, share_axis
 from .style import RUN_COLOURS

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from ...model.experiment import RunName
+from ...model.experiment.record import RunName
 from ...model.results.hiding import Hiding
 from .figure import Figure, Spec, named_ticks
 from .style import INK

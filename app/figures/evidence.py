@@ -6,9 +6,9 @@ from dataclasses import replace
 from ...model.evidence.argument import DoubtName, Evidence
 from ...model.evidence.axis import Axis
 from ...model.evidence.records import Cheats, Checks, Design, Points, Seeds, SweepPoint, Sweeps
-from ...model.experiment import RUNS, Experiment, RunName
-from ...model.labels import LabelSet
-from ...model.projection import mapped_words
+from ...model.experiment.record import RUNS, Experiment, RunName
+from ...model.text.labels import LabelSet
+from ...model.vectors.projection import mapped_words
 from .figure import (
     Figure,
     Spec,

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from ...model.experiment import RunName
+from ...model.experiment.record import RunName
 from .style import MUTED, RUN_COLOURS, RUN_DASHES
 
 Spec = dict[str, Any]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.arrays import Floats
-from ...model.experiment import RunName
+from ...model.experiment.record import RunName
 from ...model.results.attention import Attention
 from .figure import Figure, named_ticks
 from .style import HEAT, INK

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...model.experiment import RunName
-from ...model.live import TrainingProgress
+from ...model.experiment.record import RunName
+from ...model.training.live import TrainingProgress
 from .curves import training_curves
 from .figure import Figure
 from .maps import run_maps

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ...model.experiment import RunName
-from ...model.labels import class_name
-from ...model.map_frames import WordMap
+from ...model.experiment.map_frames import WordMap
+from ...model.experiment.record import RunName
+from ...model.text.labels import class_name
 from .figure import Figure, literal
 from .style import Palette
 

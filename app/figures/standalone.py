@@ -2,13 +2,13 @@
 
 from markupsafe import Markup
 
-from ...model.experiment import Experiment
-from ...model.labels import LabelSet
+from ...model.experiment.record import Experiment
 from ...model.results.attention import attend
 from ...model.results.maps import word_map
 from ...model.results.probe import examine_probe
 from ...model.results.summary import summarise
-from ...model.typed import example_sentences
+from ...model.text.labels import LabelSet
+from ...model.text.user_input import example_sentences
 from ..assets import FILES, STYLESHEETS
 from ..templating import templates
 from .bars import neighbour_bars, probe_bars

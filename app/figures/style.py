@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...model.experiment import RunName
+from ...model.experiment.record import RunName
 
 INK, MUTED, FAINT, ACCENT = "var(--ink)", "var(--muted)", "var(--faint)", "var(--accent)"
 HEAT = [[0, "var(--heat-0)"], [0.35, "var(--heat-1)"], [0.7, "var(--heat-2)"], [1, "var(--heat-3)"]]

@@ -16,7 +16,7 @@ from ...model.lab.anatomy import (
     parse_config,
     path_table,
 )
-from ...model.lab.catalogue import DEFAULT_MODEL
+from ...model.lab.model_files import DEFAULT_MODEL
 from ...model.lab.results import Anatomy, PathRow
 from ..figures.lab import parameter_bars
 from ..page import Context, Page, Paged

@@ -5,10 +5,10 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from ...model.lab import findings
-from ...model.lab.catalogue import DEFAULT_MODEL
+from ...model.lab.model_files import DEFAULT_MODEL
 from ...model.lab.questions import AskClasses
 from ...model.lab.results import ClassesResult
-from ...model.labels import WORD_CLASSES
+from ...model.text.labels import WORD_CLASSES
 from ..desk import Reply
 from ..figures.lab import table_maps
 from ..page import Context, Paged

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import PlainTextResponse
 
-from ...model.lab.catalogue import download_size, is_downloaded
+from ...model.lab.model_files import download_size, is_downloaded
 from ..page import Paged
 from ..routes.train import JobStatus
 from ..services import Served

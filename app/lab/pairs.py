@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Response
 
 from ...model.lab import findings
-from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
 from ...model.lab.examples import DEFAULT_PAIR, PAIRS, find_pair, written_pair
+from ...model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
 from ...model.lab.questions import AskDistance, AskPair, AskPrompts, AskScoreboard, Question
 from ...model.lab.results import DistanceResult, Pair, PairResult, PairScore, Scoreboard
 from ..desk import Reply

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from ...model.results.attention import Attention, attend
-from ...model.typed import example_sentences
+from ...model.text.user_input import example_sentences
 from ..figures.heatmaps import attention_heatmaps
 from ..page import Context, Page, Paged
 from ..services import Chosen

@@ -6,11 +6,11 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
 
-from ...model.experiment import Experiment
-from ...model.labels import LabelSet
-from ...model.map_frames import Projection, WordMap
+from ...model.experiment.map_frames import Projection, WordMap
+from ...model.experiment.record import Experiment
 from ...model.results.maps import Mark, mark, word_map
 from ...model.results.summary import Summary, summarise
+from ...model.text.labels import LabelSet
 from ..assets import Compressed
 from ..figures.bars import neighbour_bars
 from ..figures.curves import summary_curves

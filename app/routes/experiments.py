@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from ...model.experiment import RunName
-from ...model.label_file import read_label_table
-from ...model.library import SHIPPED, Entry
-from ...model.reading import decode
+from ...model.experiment.record import RunName
 from ...model.results.maps import Embeddings, embeddings
 from ...model.results.summary import LabelSummary, summarise
 from ...model.results.versus import Versus, versus
+from ...model.storage.library import SHIPPED, Entry
+from ...model.text.documents import decode
+from ...model.text.label_file import read_label_table
 from ..exports import ExportFormat, as_one_file, export_files
 from ..figures.curves import summary_curves
 from ..page import Context, Paged

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from ...model.experiment import RunName
+from ...model.experiment.record import RunName
 from ...model.results.hiding import Hiding, hide_words
 from ...model.results.learning import RATES, Learning, learn
 from ...model.results.walkthrough import Softness, Walkthrough, walk_through

@@ -5,7 +5,7 @@ from typing import Annotated
 import segno
 from fastapi import APIRouter, Form, Response
 
-from ...model.tokens import normalise, words_of
+from ...model.text.tokens import normalise, words_of
 from ..classroom.network import join_urls
 from ..classroom.shelf import shelf
 from ..page import Paged

@@ -5,13 +5,20 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 
-from ...model.catalogue import GUTENBERG, SHIPPED_CORPORA, corpus_name
 from ...model.errors import blaming
-from ...model.label_file import read_label_table
-from ...model.live import TrainingProgress
-from ...model.order import Order, check_documents
-from ...model.reading import MAX_BYTES, MIN_WORDS, Document, check_size, decode
-from ...model.recipes import MAX_DIM, MAX_SEED, MAX_STEPS, RECIPES, check_seed, choose_recipe
+from ...model.text.documents import MAX_BYTES, MIN_WORDS, Document, check_size, decode
+from ...model.text.label_file import read_label_table
+from ...model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA, corpus_name
+from ...model.training.live import TrainingProgress
+from ...model.training.recipes import (
+    MAX_DIM,
+    MAX_SEED,
+    MAX_STEPS,
+    RECIPES,
+    check_seed,
+    choose_recipe,
+)
+from ...model.training.request import Order, check_documents
 from ..figures.live import live_figures
 from ..jobs import Job, State
 from ..page import Context, Page, Paged

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from ...model.results.word import Among, Word, look_up
-from ...model.tokens import normalise
-from ...model.typed import example_words
+from ...model.text.tokens import normalise
+from ...model.text.user_input import example_words
 from ..page import Paged
 from ..services import Chosen
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..experiment import Experiment
-from ..labels import WORD_CLASS, LabelSet
-from ..library import SHIPPED
-from ..measures import chance
-from ..recipes import RECIPES
+from ..experiment.record import Experiment
 from ..results.summary import summarise
-from ..shipped import read_shipped
+from ..storage.library import SHIPPED
+from ..storage.shipped import read_shipped
+from ..text.labels import WORD_CLASS, LabelSet
+from ..training.recipes import RECIPES
+from ..vectors.measures import chance
 from . import verdicts
 from .records import Cheats, Checks, Seeds, Sweeps
 from .verdicts import Verdict

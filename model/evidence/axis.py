@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, largest, unit_rows
-from ..corpus import Corpus
 from ..errors import InputError
-from ..experiment import Experiment, RunName
-from ..labels import LabelSet
+from ..experiment.record import Experiment, RunName
 from ..results.words import Neighbour, label_of
-from ..tokens import words_of
-from ..typed import example_words, read_sentence
+from ..text.corpus import Corpus
+from ..text.labels import LabelSet
+from ..text.tokens import words_of
+from ..text.user_input import example_words, read_sentence
 
 GROUP_LIMIT = 50
 LISTED = 10

@@ -10,14 +10,14 @@ from sklearn.cluster import KMeans
 from sklearn.neighbors import NearestNeighbors
 
 from ..arrays import Floats, Ints
-from ..corpus import Corpus, count_words
-from ..experiment import RUNS, Experiment
-from ..labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set
-from ..measures import NEIGHBOURS, chance, fit_probe, nearest, neighbour_agreement
-from ..recipes import RECIPES
-from ..recorder import Recorder
-from ..stepper import initial_weights
-from ..tagging import tag
+from ..experiment.record import RUNS, Experiment
+from ..text.corpus import Corpus, count_words
+from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set
+from ..text.tagging import tag
+from ..training.recipes import RECIPES
+from ..training.recorder import Recorder
+from ..training.stepper import initial_weights
+from ..vectors.measures import NEIGHBOURS, chance, fit_probe, nearest, neighbour_agreement
 from .points import map_points
 from .records import Cheats, Design, Designed, Noise, OwnWords, Sixty
 

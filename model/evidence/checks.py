@@ -8,11 +8,11 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from ..arrays import Floats, unit_rows
-from ..corpus import MIN_COUNT
-from ..experiment import RUNS, Experiment, RunName
-from ..labels import WORD_CLASS, LabelSet, tagged_label_sets
-from ..measures import NEIGHBOURS, Chance, chance, measure, nearest, probe_accuracy
+from ..experiment.record import RUNS, Experiment, RunName
 from ..progress import Progress
+from ..text.corpus import MIN_COUNT
+from ..text.labels import WORD_CLASS, LabelSet, tagged_label_sets
+from ..vectors.measures import NEIGHBOURS, Chance, chance, measure, nearest, probe_accuracy
 from .counting import counted_vectors
 from .points import map_points
 from .records import Band, Checks, Direction, Figures, Frequency, Interval, Luck, Null, Vectors

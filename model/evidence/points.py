@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..projection import Axes
+from ..vectors.projection import Axes
 from .records import Points
 
 

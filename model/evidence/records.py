@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..experiment import Outcome, RunName, SeedResult
-from ..measures import Chance
+from ..experiment.record import Outcome, RunName, SeedResult
+from ..vectors.measures import Chance
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Ints
-from ..corpus import Corpus
-from ..experiment import RUNS, RunName
-from ..labels import LabelSet
-from ..measures import chance
+from ..experiment.recipe import Recipe
+from ..experiment.record import RUNS, RunName
 from ..progress import Report
-from ..recipe import Recipe
-from ..trials import Trial, run_trials
+from ..text.corpus import Corpus
+from ..text.labels import LabelSet
+from ..training.trials import Trial, run_trials
+from ..vectors.measures import chance
 from .records import SweepPoint, Sweeps
 
 WIDTHS = (2, 4, 8, 16, 32, 64, 128)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ..errors import InputError
 from . import parameters
-from .catalogue import read_config
+from .model_files import read_config
 from .parameters import Config, UnsaidError
 from .results import Anatomy, LayerAnatomy, PathRow
 

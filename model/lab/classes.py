@@ -4,10 +4,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints, unit_rows
 from ..errors import InputError
-from ..experiment import Experiment
-from ..labels import MIN_CLASS_SIZE, LabelSet, label_set
-from ..measures import chance, nearest, neighbour_agreement, probe_accuracy
-from ..projection import Axes
+from ..experiment.record import Experiment
+from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
+from ..vectors.measures import chance, nearest, neighbour_agreement, probe_accuracy
+from ..vectors.projection import Axes
 from .embeddings import word_embeddings
 from .models import LabModel
 from .results import ClassesResult, MeasuredTable

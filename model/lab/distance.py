@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 
 from .examples import deciding_words, filler, prompts_of
+from .long_prompts import Reader
 from .models import LabModel
 from .pairs import pair_score
-from .reading import Reader
 from .results import DistancePoint, DistanceResult, Pair
 from .steps import Steps
 from .tokens import encode, encode_candidates, encode_prompt, shared_length

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import torch
 
 from ..errors import InputError
-from ..ranks import chance_agreement, rank_agreement
+from ..results.ranks import chance_agreement, rank_agreement
 from .masking import check_mask, run_variants
 from .models import LabModel
 from .packing import can_pack

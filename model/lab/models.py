@@ -11,7 +11,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ..errors import InputError, UnavailableError
-from .catalogue import complete_folder
+from .model_files import complete_folder
 from .steps import Result, Steps
 
 # Multiplications in one slice of a long experiment: under a second on two laptop cores.

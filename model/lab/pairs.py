@@ -7,8 +7,8 @@ import torch
 
 from ..errors import InputError
 from .examples import PAIRS, deciding_words, prompts_of
+from .long_prompts import Reader
 from .models import LabModel
-from .reading import Reader
 from .results import Pair, PairResult, PairScore, PositionDifference, Scoreboard, ScoreboardRow
 from .steps import Steps, run_to_end
 from .tokens import (

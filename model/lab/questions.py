@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, ClassVar, Generic
 
 from pydantic_core import to_json
 
-from ..labels import WORD_CLASS, tagged_label_sets
-from ..library import SHIPPED, Library
+from ..storage.library import SHIPPED, Library
+from ..text.labels import WORD_CLASS, tagged_label_sets
 from . import results
 from .results import Pair
 from .steps import Result, Steps

@@ -14,8 +14,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import NotFoundError
-from ..measures import Chance
-from ..tokens import normalise, words_of
+from ..text.tokens import normalise, words_of
+from ..vectors.measures import Chance
 
 
 @dataclass(frozen=True)

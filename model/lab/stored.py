@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from ..files import ARTIFACTS
 from ..progress import Progress, Report
-from ..shipped import read_shipped, write_shipped
+from ..storage.atomic_files import ARTIFACTS
+from ..storage.shipped import read_shipped, write_shipped
 from . import questions as ask
-from .catalogue import BUILT_IN_MODELS, DEFAULT_MODEL, download
 from .examples import CLASSIC_PAIRS, DEFAULT_PAIR, HEADS_TEXTS, PAIRS, prompts_of
+from .model_files import BUILT_IN_MODELS, DEFAULT_MODEL, download
 from .questions import Question
 from .steps import Result, run_to_end
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..experiment import Experiment, RunName
-from ..labels import LabelSet
-from ..typed import Token, read_sentence
+from ..experiment.record import Experiment, RunName
+from ..text.labels import LabelSet
+from ..text.user_input import Token, read_sentence
 from .words import Prediction, label_of, likeliest
 
 

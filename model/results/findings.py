@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..labels import WORD_CLASS, LabelSet
+from ..text.labels import WORD_CLASS, LabelSet
 
 SMALLEST_GAP = 0.05
 

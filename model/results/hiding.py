@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arrays import Floats, largest
 from ..errors import InputError
-from ..experiment import Experiment, RunName
-from ..labels import LabelSet
-from ..ranks import chance_agreement, rank_agreement
-from ..typed import Token, find_word, read_sentence
+from ..experiment.record import Experiment, RunName
+from ..text.labels import LabelSet
+from ..text.user_input import Token, find_word, read_sentence
 from .findings import weights_against_effects
+from .ranks import chance_agreement, rank_agreement
 from .words import Prediction, likeliest
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..experiment import Experiment, RunName
-from ..moment import Moment
-from ..typed import Token, find_word, read_sentence
+from ..experiment.record import Experiment, RunName
+from ..network.moment import Moment
+from ..text.user_input import Token, find_word, read_sentence
 from .words import spoken
 
 RATES = (0.001, 0.01, 0.1)
@@ -46,7 +46,7 @@ def learn(
     step: int | None = None,
 ) -> Learning:
     """By default the sentence's last word is the one to be guessed, from the word before it."""
-    from ..one_step import before_and_after
+    from ..network.one_step import before_and_after
 
     if not 0 < rate <= 1:
         raise InputError(f"The step size must be above 0 and at most 1, not {rate}.")

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import NotFoundError
-from ..experiment import Experiment, RunName
-from ..labels import LabelSet
-from ..map_frames import Frames, Projection, WordMap, as_frames
-from ..projection import mapped_words
-from ..typed import find_word
+from ..experiment.map_frames import Frames, Projection, WordMap, as_frames
+from ..experiment.record import Experiment, RunName
+from ..text.labels import LabelSet
+from ..text.user_input import find_word
+from ..vectors.projection import mapped_words
 from .words import Neighbour, label_of, nearest_words
 
 

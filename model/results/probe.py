@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, largest
 from ..errors import InputError
-from ..experiment import Experiment, RunName
-from ..labels import LabelSet
-from ..measures import chance
+from ..experiment.record import Experiment, RunName
+from ..text.labels import LabelSet
+from ..vectors.measures import chance
 from .findings import clearly_above
 
 LISTED = 8

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ..curves import ChanceLevels, Curve, chance_levels, curves_of
-from ..experiment import Experiment, Outcome, Provenance, RunName, Scores, SeedResult
-from ..labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
-from ..measures import best_neighbours, chance
-from ..recipe import Recipe
+from ..experiment.curves import ChanceLevels, Curve, chance_levels, curves_of
+from ..experiment.recipe import Recipe
+from ..experiment.record import Experiment, Outcome, Provenance, RunName, Scores, SeedResult
+from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
+from ..vectors.measures import best_neighbours, chance
 from .findings import verdict
 
 FEW_MEASURED = 200

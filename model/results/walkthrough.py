@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..experiment import Experiment, RunName
-from ..labels import LabelSet
-from ..typed import Token, read_sentence
+from ..experiment.record import Experiment, RunName
+from ..text.labels import LabelSet
+from ..text.user_input import Token, read_sentence
 from .words import Prediction, likeliest, spoken
 
 Softness = Literal["even", "trained", "sharp", "hard"]

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from ..corpus import Corpus
-from ..experiment import Experiment, RunName
-from ..labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet, class_name
-from ..tokens import places_of
-from ..typed import find_word
+from ..experiment.record import Experiment, RunName
+from ..text.corpus import Corpus
+from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet, class_name
+from ..text.tokens import places_of
+from ..text.user_input import find_word
 from .words import Neighbour, Prediction, label_of, likeliest, nearest_words, probe_reading
 
 LINES = 5

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, largest
-from ..corpus import UNKNOWN, Corpus
-from ..labels import WORD_CLASS, LabelSet
-from ..measures import NEIGHBOURS
+from ..text.corpus import UNKNOWN, Corpus
+from ..text.labels import WORD_CLASS, LabelSet
+from ..vectors.measures import NEIGHBOURS
 
 
 @dataclass(frozen=True)

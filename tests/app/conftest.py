@@ -3,8 +3,8 @@ import pytest
 from wordlens.app import cli
 from wordlens.app.jobs import Job, JobQueue
 from wordlens.model.errors import WordlensError
-from wordlens.model.library import Library
 from wordlens.model.progress import ignore
+from wordlens.model.storage.library import Library
 
 from ..fixtures.samples import label_table, tiny_experiment
 

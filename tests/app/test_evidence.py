@@ -10,10 +10,10 @@ from wordlens.model.evidence.checks import check_steps
 from wordlens.model.evidence.counting import ppmi
 from wordlens.model.evidence.records import Cheats, Figures, Interval, Seeds, Sweeps
 from wordlens.model.evidence.sweeps import share_of
-from wordlens.model.files import ARTIFACTS
-from wordlens.model.library import SHIPPED, Library
-from wordlens.model.recipes import RECIPES
-from wordlens.model.shipped import read_shipped
+from wordlens.model.storage.atomic_files import ARTIFACTS
+from wordlens.model.storage.library import SHIPPED, Library
+from wordlens.model.storage.shipped import read_shipped
+from wordlens.model.training.recipes import RECIPES
 
 from ..fixtures.samples import LABEL_FILE, designed_text
 

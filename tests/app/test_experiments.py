@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from ..fixtures.samples import LABEL_FILE, tiny_experiment
 
@@ -54,7 +54,7 @@ def test_a_rename_that_would_lose_work_is_refused(serve, home, jobs_wait, to, st
 def test_a_shipped_experiment_cannot_be_changed(serve, home, monkeypatch, method):
     # A copy stands in, so that a fault here cannot harm what ships.
     shipped = (home / "experiments" / "tiny").rename(home.parent / "reference")
-    monkeypatch.setattr("wordlens.model.library._SHIPPED_FOLDERS", {"reference": shipped})
+    monkeypatch.setattr("wordlens.model.storage.library._SHIPPED_FOLDERS", {"reference": shipped})
     reply = serve().request(method, "/api/experiments/reference", json={"name": "mine"})
     assert reply.status_code == 409
     assert reply.json() == {"detail": "“reference” ships with Wordlens and cannot be changed."}

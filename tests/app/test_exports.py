@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from gensim.models import KeyedVectors
 
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from ..fixtures.samples import LABEL_FILE, label_table, tiny_experiment
 

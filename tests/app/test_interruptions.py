@@ -9,7 +9,7 @@ import httpx2
 import psutil
 import pytest
 
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from ..fixtures.processes import eventually, has_ended, wordlens
 from ..fixtures.samples import designed_text, tiny_experiment

@@ -10,7 +10,7 @@ from wordlens.app.classroom.facts import Facts
 from wordlens.app.classroom.lesson_file import read_lesson
 from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS, open_lesson
 from wordlens.model.errors import InputError
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 LESSON = """\
 title = "Tiere und Orte"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from wordlens.model.network import OneHead
+from wordlens.model.network.one_head import OneHead
 
 TEXT = "She was very happy to see"
 API = "/api/experiments/reference/attention"

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from wordlens.model.errors import ConflictError
-from wordlens.model.live import Watcher
-from wordlens.model.measures import measure
-from wordlens.model.order import Order
-from wordlens.model.recorder import Recorder
-from wordlens.model.stepper import initial_weights
+from wordlens.model.training.live import Watcher
+from wordlens.model.training.recorder import Recorder
+from wordlens.model.training.request import Order
+from wordlens.model.training.stepper import initial_weights
+from wordlens.model.vectors.measures import measure
 
 from ..fixtures.processes import eventually
 from ..fixtures.samples import LABEL_FILE, TINY, designed_corpus, designed_text, label_table
@@ -59,7 +59,7 @@ def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_
         looks.append(watcher.look())
         return measure(*arguments)
 
-    monkeypatch.setattr("wordlens.model.recorder.measure", look_then_measure)
+    monkeypatch.setattr("wordlens.model.training.recorder.measure", look_then_measure)
     for recorder in runs.values():
         recorder.train(Event(), steps=[0, TINY.steps])
 

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from ..fixtures.samples import GREEK, LABEL_FILE, LABELS, designed_text, english_text
 

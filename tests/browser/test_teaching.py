@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from .test_every_page import violations
 

@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, Qwen3_5ForConditionalGeneration
 
 from wordlens.model.errors import InputError, UnavailableError
-from wordlens.model.lab import catalogue
+from wordlens.model.lab import model_files
 from wordlens.model.lab.knockout import run_knockout
 from wordlens.model.lab.models import LoadedModels, load_model
 
@@ -49,24 +49,24 @@ def fake_hub(folder, tmp_path, monkeypatch):
 
 
 def test_visitors_get_only_listed_models(folder):
-    listed = catalogue.listed_models([str(folder), NAME, catalogue.DEFAULT_MODEL])
+    listed = model_files.listed_models([str(folder), NAME, model_files.DEFAULT_MODEL])
     assert [model.title for model in listed[:1] + listed[4:]] == ["GPT-2", "copy", "tiny"]
-    assert catalogue.find_model(NAME, listed).name == NAME
+    assert model_files.find_model(NAME, listed).name == NAME
     with pytest.raises(InputError, match="not one of this lab's models"):
-        catalogue.find_model(str(folder))
+        model_files.find_model(str(folder))
     with pytest.raises(InputError, match="neither a folder nor"):
-        catalogue.listed_models([str(folder / "absent")])
+        model_files.listed_models([str(folder / "absent")])
 
 
 def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
     for unwanted in ("pytorch_model.bin", "modeling_custom.py", "other.safetensors"):
         (folder / unwanted).write_text("unwanted")
-    assert not catalogue.is_downloaded(NAME)
+    assert not model_files.is_downloaded(NAME)
     with pytest.raises(UnavailableError, match=f"wordlens fetch {NAME}"):
         load_model(NAME)
 
     reports = []
-    catalogue.download(NAME, lambda *report: reports.append(report))
+    model_files.download(NAME, lambda *report: reports.append(report))
     assert fake_hub == [
         "model.safetensors",
         "tokenizer.json",
@@ -74,27 +74,27 @@ def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
         "config.json",
     ]
     total = sum((folder / file).stat().st_size for file in fake_hub)
-    assert catalogue.download_size(NAME) == total
+    assert model_files.download_size(NAME) == total
     assert reports == sorted(reports)
     assert reports[:2] == [(0, total), ((folder / "model.safetensors").stat().st_size // 2, total)]
     assert reports[-1] == (total, total)
-    assert load_model(NAME).context == catalogue.read_config(NAME)["n_positions"]
-    catalogue.download(NAME)
+    assert load_model(NAME).context == model_files.read_config(NAME)["n_positions"]
+    model_files.download(NAME)
     assert len(fake_hub) == 4
 
 
 def test_a_sharded_model_needs_every_shard(tiny, folder, fake_hub):
     (folder / "model.safetensors").unlink()
     tiny("gpt2").network.save_pretrained(folder, max_shard_size="100KB")
-    downloaded = catalogue.download(NAME)
-    assert catalogue.is_downloaded(NAME)
+    downloaded = model_files.download(NAME)
+    assert model_files.is_downloaded(NAME)
     max(downloaded.glob("*.safetensors")).unlink()
-    assert not catalogue.is_downloaded(NAME)
+    assert not model_files.is_downloaded(NAME)
 
 
 def test_pickled_weights_are_neither_fetched_nor_loaded(folder, fake_hub):
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
-    for attempt in (lambda: catalogue.download(NAME), lambda: load_model(str(folder))):
+    for attempt in (lambda: model_files.download(NAME), lambda: load_model(str(folder))):
         with pytest.raises(UnavailableError, match="safetensors"):
             attempt()
     assert fake_hub == []
@@ -106,8 +106,8 @@ def test_a_lost_connection_is_explained(fake_hub, monkeypatch):
 
     monkeypatch.setattr(hub, "hf_hub_download", fail)
     with pytest.raises(UnavailableError, match="Network is unreachable"):
-        catalogue.download(NAME)
-    assert not catalogue.is_downloaded(NAME)
+        model_files.download(NAME)
+    assert not model_files.is_downloaded(NAME)
 
 
 def test_a_models_own_code_is_never_run(folder):

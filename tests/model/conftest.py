@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from ..fixtures.samples import label_table, tiny_experiment
 

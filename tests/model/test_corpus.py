@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import WordPunctTokenizer
 
-from wordlens.model.corpus import UNKNOWN, count_words
-from wordlens.model.tokens import normalise, places_of, tokenise, words_of
+from wordlens.model.text.corpus import UNKNOWN, count_words
+from wordlens.model.text.tokens import normalise, places_of, tokenise, words_of
 
 prose = st.text("abcXYZéÜßλόΣς 12\n\t.,!?-'’“”_", max_size=60)
 lengths = st.lists(st.integers(0, 12), min_size=1, max_size=8)

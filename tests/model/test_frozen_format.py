@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from wordlens.model.library import Library
-from wordlens.model.recipe import Recipe
+from wordlens.model.experiment.recipe import Recipe
 from wordlens.model.results.attention import attend
 from wordlens.model.results.summary import summarise
+from wordlens.model.storage.library import Library
 
 FROZEN = Path(__file__).parent.parent / "fixtures" / "format-1"
 EMMA = 32

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordlens.model.errors import InputError, WordlensError
-from wordlens.model.label_file import read_label_table
-from wordlens.model.measures import chance
-from wordlens.model.reading import decode
+from wordlens.model.text.documents import decode
+from wordlens.model.text.label_file import read_label_table
+from wordlens.model.vectors.measures import chance
 
 from ..fixtures.samples import LABEL_FILE, LABELS, designed_corpus, label_table
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from wordlens.model.errors import ConflictError, InputError, NotFoundError, StorageError
-from wordlens.model.library import Library
+from wordlens.model.storage.library import Library
 
 from ..fixtures.samples import LABEL_FILE, label_table, tiny_experiment
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wordlens.model.experiment import Scores
-from wordlens.model.labels import LabelSet, tagged_label_sets
-from wordlens.model.measures import measure
+from wordlens.model.experiment.record import Scores
 from wordlens.model.results.probe import examine_probe
 from wordlens.model.results.summary import summarise
 from wordlens.model.results.versus import versus
+from wordlens.model.text.labels import LabelSet, tagged_label_sets
+from wordlens.model.vectors.measures import measure
 
 from ..fixtures.samples import tiny_experiment
 

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 
-from wordlens.model import gradients
-from wordlens.model.gradients import Candidates, CandidateSampler, backward, exact_loss
-from wordlens.model.network import OneHead
-from wordlens.model.recipes import RECIPES
-from wordlens.model.stepper import Stepper, initial_weights
+from wordlens.model.network import gradients
+from wordlens.model.network.gradients import Candidates, CandidateSampler, backward, exact_loss
+from wordlens.model.network.one_head import OneHead
+from wordlens.model.training.recipes import RECIPES
+from wordlens.model.training.stepper import Stepper, initial_weights
 
 WORDS = 150
 RECIPE = replace(RECIPES["reference"], dim=16, context=24, windows=9)

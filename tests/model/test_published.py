@@ -10,11 +10,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from wordlens.model.catalogue import SHIPPED_CORPORA
-from wordlens.model.library import SHIPPED, Library
-from wordlens.model.measures import chance
-from wordlens.model.prepare import corpus_from_gutenberg
-from wordlens.model.recipes import RECIPES
+from wordlens.model.storage.library import SHIPPED, Library
+from wordlens.model.text.named_corpora import SHIPPED_CORPORA
+from wordlens.model.training.preparation import corpus_from_gutenberg
+from wordlens.model.training.recipes import RECIPES
+from wordlens.model.vectors.measures import chance
 
 PUBLISHED = {
     "real": {"loss": 4.25, "neighbours": 0.64, "probe": 0.83},

@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordlens.model.corpus import count_words
 from wordlens.model.errors import StorageError, WordlensError
 from wordlens.model.results.maps import word_map
 from wordlens.model.results.summary import summarise
-from wordlens.model.store import (
+from wordlens.model.storage.experiment_format import (
     MANIFEST,
     UMAP,
     corpus_files,
@@ -22,6 +21,7 @@ from wordlens.model.store import (
     read_experiment,
     umap_file,
 )
+from wordlens.model.text.corpus import count_words
 
 from ..fixtures.samples import label_table, tiny_experiment
 

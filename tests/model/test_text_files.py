@@ -12,15 +12,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import PunktSentenceTokenizer
 
-from wordlens.model import nltk_data, reading, tagging
-from wordlens.model.corpus import count_words
 from wordlens.model.errors import InputError, UnavailableError, WordlensError
-from wordlens.model.order import check_documents
-from wordlens.model.prepare import corpus_from_documents
-from wordlens.model.reading import Document, check_size, decode, read_documents
-from wordlens.model.sentences import split_document
-from wordlens.model.store import corpus_files, shipped_corpus
-from wordlens.model.tokens import words_of
+from wordlens.model.storage.experiment_format import corpus_files, shipped_corpus
+from wordlens.model.text import nltk_data, tagging
+from wordlens.model.text.corpus import count_words
+from wordlens.model.text.documents import Document, check_size, decode, read_documents
+from wordlens.model.text.sentences import split_document
+from wordlens.model.text.tokens import words_of
+from wordlens.model.training.preparation import corpus_from_documents
+from wordlens.model.training.request import check_documents
 
 from ..fixtures.samples import designed_text, english_text
 
@@ -105,7 +105,7 @@ def test_a_long_text_is_split_in_pieces_to_the_same_sentences(monkeypatch):
         return find_spans(punkt, piece)
 
     monkeypatch.setattr(PunktSentenceTokenizer, "span_tokenize", watched)
-    monkeypatch.setattr("wordlens.model.sentences.PIECE_CHARACTERS", 1500)
+    monkeypatch.setattr("wordlens.model.text.sentences.PIECE_CHARACTERS", 1500)
     assert split(text) == whole
     assert max(lengths) < 1550
 
@@ -137,7 +137,7 @@ def test_50_mb_is_the_limit(tmp_path):
 
 
 def test_a_stream_without_a_size_is_read_only_up_to_the_limit(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_BYTES", 100)
+    monkeypatch.setattr("wordlens.model.text.documents.MAX_BYTES", 100)
     source, sink = os.pipe()
     os.write(sink, b"word " * 100)  # never closed, so reading it all would never end
     with pytest.raises(InputError, match="is over the limit"):

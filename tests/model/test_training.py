@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wordlens.model.corpus import Tags
 from wordlens.model.errors import InputError
-from wordlens.model.live import Watcher
-from wordlens.model.projection import aligned
-from wordlens.model.recipes import check_seed, choose_recipe
-from wordlens.model.recorder import Recorder, hold_out, recorded_steps, snapshot_steps
-from wordlens.model.stepper import initial_weights
-from wordlens.model.training import train
+from wordlens.model.text.corpus import Tags
+from wordlens.model.training.live import Watcher
+from wordlens.model.training.recipes import check_seed, choose_recipe
+from wordlens.model.training.recorder import Recorder, hold_out, recorded_steps, snapshot_steps
+from wordlens.model.training.stepper import initial_weights
+from wordlens.model.training.trainer import train
+from wordlens.model.vectors.projection import aligned
 
 from ..fixtures.samples import LABELS, TINY, designed_corpus, tiny_experiment
 

@@ -1,0 +1,1 @@
+"""What training leaves: a real run and its control, with their histories."""

@@ -1,0 +1,40 @@
+"""Both runs' words on a map, step by step."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from .record import RunName
+
+Projection = Literal["pca", "umap"]
+
+
+@dataclass(frozen=True)
+class Frames:
+    x: list[list[float]]
+    """[step][word]"""
+    y: list[list[float]]
+
+
+@dataclass(frozen=True)
+class WordMap:
+    projection: Projection
+    words: list[str]
+    classes: list[str | None]
+    steps: list[int]
+    reach: float
+    """How far from the centre the points go, in either run."""
+    runs: dict[RunName, Frames]
+
+
+def rounded(points: Floats, reach: float) -> Any:
+    """Nested lists with no more digits than a screen can show."""
+    decimals = 2 - math.floor(math.log10(max(reach, 1e-6) / 2))
+    return points.astype(np.float64).round(decimals).tolist()
+
+
+def as_frames(points: Floats, reach: float) -> Frames:
+    return Frames(rounded(points[..., 0], reach), rounded(points[..., 1], reach))

@@ -1,0 +1,158 @@
+"""An experiment: a real run and its shuffled control, with everything recorded about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from ..arrays import Floats, unit_rows
+from ..errors import InputError
+from ..text.corpus import Corpus
+from ..text.labels import LabelSet
+from ..vectors.measures import Measures, measure
+from .recipe import Recipe
+
+if TYPE_CHECKING:
+    from ..network.one_head import OneHead
+    from ..network.sentence_pass import SentencePass
+
+RunName = Literal["real", "shuffled"]
+RUNS: tuple[RunName, RunName] = ("real", "shuffled")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A run's whole weights at one step."""
+
+    step: int
+    weights: dict[str, Floats] = field(repr=False)
+
+    @property
+    def embeddings(self) -> Floats:
+        return self.weights["embedding.weight"]
+
+    @cached_property
+    def unit_embeddings(self) -> Floats:
+        return unit_rows(self.embeddings)
+
+    @cached_property
+    def model(self) -> "OneHead":
+        from ..network.one_head import (
+            OneHead,  # late, so that the first page need not wait for torch
+        )
+
+        return OneHead.from_arrays(self.weights).requires_grad_(False)
+
+    def read(self, ids: Sequence[int]) -> "SentencePass":
+        from ..network.sentence_pass import SentencePass
+
+        return SentencePass(self.model, ids)
+
+
+@dataclass(frozen=True)
+class History:
+    steps: list[int]
+    loss: list[float]
+    held_out_loss: list[float] | None
+    variance: float
+    """The share of the final embeddings' variance on the map's two axes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    history: History
+    frames: Floats = field(repr=False)
+    """(steps, V, 2): every word's place on the map at each step of the history."""
+    snapshots: dict[int, Snapshot] = field(repr=False)
+
+    @property
+    def final(self) -> Snapshot:
+        return self.snapshots[self.history.steps[-1]]
+
+    def at(self, step: int | None) -> Snapshot:
+        """The snapshot at a step, or the final one."""
+        if step is None:
+            return self.final
+        if step not in self.snapshots:
+            stored = ", ".join(map(str, self.snapshots))
+            raise InputError(f"Weights are stored at steps {stored}, and not at step {step}.")
+        return self.snapshots[step]
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """One run, measured against one label set."""
+
+    measures: dict[int, Measures]
+    """By step."""
+    probabilities: dict[int, Floats] = field(repr=False)
+    """The probe's held-out probabilities (V, classes), at the steps that have a snapshot."""
+
+    @property
+    def final(self) -> Measures:
+        return self.measures[max(self.measures)]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A run's final figures."""
+
+    loss: float
+    held_out_loss: float | None
+    neighbours: float | None
+    probe: float | None
+
+
+@dataclass(frozen=True)
+class SeedResult:
+    seed: int
+    runs: dict[RunName, Outcome]
+
+
+@dataclass(frozen=True)
+class Provenance:
+    created: str
+    seconds: float
+    precision: str
+    corpus_hash: str
+    labels: str | None
+    """Where the labels that were measured during training came from."""
+    versions: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    name: str
+    corpus: Corpus
+    recipe: Recipe
+    seed: int
+    provenance: Provenance
+    runs: dict[RunName, Run] = field(repr=False)
+    known_scores: dict[str, dict[RunName, Scores]] = field(repr=False)
+    """By the hash of the label set."""
+    umap: dict[RunName, Floats] | None = field(default=None, repr=False)
+    other_seeds: tuple[SeedResult, ...] = field(default=(), repr=False)
+    """The same experiment from other seeds, measured against the first of its label sets."""
+
+    @property
+    def parameters(self) -> int:
+        return sum(array.size for array in self.runs["real"].final.weights.values())
+
+    @property
+    def stored_steps(self) -> list[int]:
+        return list(self.runs["real"].snapshots)
+
+    def scores(self, labels: LabelSet) -> dict[RunName, Scores]:
+        """As recorded in training or, for a label set added since, measured on the snapshots."""
+        if labels.hash not in self.known_scores:
+            self.known_scores[labels.hash] = {
+                name: _score_snapshots(run, labels) for name, run in self.runs.items()
+            }
+        return self.known_scores[labels.hash]
+
+
+def _score_snapshots(run: Run, labels: LabelSet) -> Scores:
+    scores = Scores({}, {})
+    for step, snapshot in run.snapshots.items():
+        scores.measures[step], scores.probabilities[step] = measure(snapshot.embeddings, labels)
+    return scores

@@ -1,0 +1,1 @@
+"""The readable model, its fast gradients, one pass and one step."""

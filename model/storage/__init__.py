@@ -1,0 +1,1 @@
+"""What is kept on the disk: its format, the library, and what ships."""

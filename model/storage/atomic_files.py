@@ -1,0 +1,87 @@
+"""Stored files: JSON with a format version, and writes that happen whole or not at all."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+from safetensors import SafetensorError
+
+from ..errors import StorageError
+
+FORMAT = 1
+PARTIAL = ".partial"
+ARTIFACTS = Path(__file__).resolve().parents[2] / "artifacts"
+
+T = TypeVar("T")
+
+
+def to_json(record: Any) -> bytes:
+    content = {"format": FORMAT, **to_jsonable_python(record)}
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def read_json(path: Path, shape: TypeAdapter[T]) -> T:
+    with reading(path):
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise StorageError(
+                f"{path.name} is in format {content['format']}, from a newer Wordlens; "
+                f"this one reads format {FORMAT}."
+            )
+        return shape.validate_python(content)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns whatever a damaged file provokes into one error that names the file."""
+    try:
+        yield
+    except OSError as error:
+        cause = "is missing" if isinstance(error, FileNotFoundError) else "cannot be read"
+        raise StorageError(f"{path.name} {cause}.") from error
+    except (ValueError, LookupError, TypeError, RecursionError, SafetensorError) as error:
+        raise StorageError(f"{path.name} is cut short or damaged.") from error
+
+
+@contextmanager
+def changing(folder: Path) -> Iterator[Path]:
+    """Lock a folder against other writers, and give a scratch path in it that never outlasts them.
+
+    Work is built at the scratch path and renamed into place. What a killed writer left there is
+    invisible to readers, and goes at the next change.
+    """
+    scratch = folder / PARTIAL
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock"):
+            _remove(scratch)
+            try:
+                yield scratch
+            finally:
+                _remove(scratch)
+    except OSError as error:
+        cause = (error.strerror or str(error)).rstrip(".")
+        raise StorageError(f"Nothing was saved or changed: {cause}.") from error
+
+
+def write_through(path: Path, data: bytes) -> None:
+    """Write to the disk itself, so that a rename afterwards never publishes an empty file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

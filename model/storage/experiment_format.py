@@ -1,0 +1,238 @@
+"""The stored form of corpora and experiments. docs/formats.md describes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+from safetensors import numpy as safetensors
+
+from ..arrays import Floats
+from ..errors import StorageError
+from ..experiment.recipe import Recipe
+from ..experiment.record import (
+    RUNS,
+    Experiment,
+    History,
+    Provenance,
+    Run,
+    RunName,
+    Scores,
+    SeedResult,
+    Snapshot,
+)
+from ..text.corpus import Corpus, Tags
+from ..vectors.measures import Measures
+from .atomic_files import ARTIFACTS, read_json, reading, to_json, write_through
+
+MANIFEST = "experiment.json"
+UMAP = "umap.safetensors"
+
+
+@dataclass(frozen=True)
+class _CorpusRecord:
+    title: str
+    hash: str
+    notes: tuple[str, ...]
+    vocabulary: list[str]
+    counts: list[int]
+    tags: Tags | None
+    sentences: list[str]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """An experiment without its arrays. Its name is its folder's."""
+
+    corpus_title: str
+    shipped_corpus: str | None
+    """Shipped experiments share a corpus by name. Any other holds its own copy."""
+    recipe: Recipe
+    seed: int
+    provenance: Provenance
+    histories: dict[RunName, History]
+    snapshots: list[int]
+    measures: dict[str, dict[RunName, dict[int, Measures]]]
+    sizes: dict[str, int]
+    other_seeds: tuple[SeedResult, ...] = ()
+
+
+_CORPUS, _MANIFEST = TypeAdapter(_CorpusRecord), TypeAdapter(Manifest)
+
+
+def corpus_files(corpus: Corpus) -> dict[str, bytes]:
+    record = _CorpusRecord(
+        corpus.title,
+        corpus.hash,
+        corpus.notes,
+        corpus.vocabulary,
+        corpus.counts.tolist(),
+        corpus.tags,
+        corpus.sentences,
+    )
+    return {
+        "corpus.json": to_json(record),
+        "corpus.safetensors": safetensors.save({"ids": corpus.ids, "starts": corpus.starts}),
+    }
+
+
+def read_corpus(folder: Path) -> Corpus:
+    record = read_json(folder / "corpus.json", _CORPUS)
+    arrays = _read_arrays(folder / "corpus.safetensors")
+    with reading(folder / "corpus.safetensors"):
+        ids, starts, tags = arrays["ids"], arrays["starts"], record.tags
+        corpus = Corpus(
+            record.title, record.sentences, record.vocabulary, ids, starts, tags, record.notes
+        )
+        if corpus.hash != record.hash or len(starts) != len(record.sentences) + 1:
+            raise StorageError("The corpus is damaged: its words no longer match its hash.")
+    return corpus
+
+
+@cache
+def shipped_corpus(name: str) -> Corpus:
+    return read_corpus(ARTIFACTS / "corpora" / name)
+
+
+def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) -> dict[str, bytes]:
+    arrays: dict[str, Floats] = {}
+    for name, run in experiment.runs.items():
+        arrays[f"{name}/frames"] = run.frames
+        for step, snapshot in run.snapshots.items():
+            arrays |= {_weights_key(name, step) + key: it for key, it in snapshot.weights.items()}
+        for labels, scores in experiment.known_scores.items():
+            for step, probabilities in scores[name].probabilities.items():
+                arrays[f"{name}/probe/{labels}/{step}"] = probabilities
+
+    files = {"runs.safetensors": safetensors.save(arrays)}
+    if shipped_corpus is None:
+        files |= corpus_files(experiment.corpus)
+    manifest = Manifest(
+        experiment.corpus.title,
+        shipped_corpus,
+        experiment.recipe,
+        experiment.seed,
+        experiment.provenance,
+        histories={name: run.history for name, run in experiment.runs.items()},
+        snapshots=experiment.stored_steps,
+        measures={
+            labels: {name: scores[name].measures for name in RUNS}
+            for labels, scores in experiment.known_scores.items()
+        },
+        sizes={name: len(data) for name, data in files.items()},
+        other_seeds=experiment.other_seeds,
+    )
+    if experiment.umap is not None:
+        files[UMAP] = umap_file(experiment.umap)
+    return files | {MANIFEST: to_json(manifest)}
+
+
+def umap_file(points: Mapping[RunName, Floats]) -> bytes:
+    return safetensors.save({str(name): array for name, array in points.items()})
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        write_through(folder / name, data)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest, once the files that it lists are seen to be whole."""
+    manifest = read_json(folder / MANIFEST, _MANIFEST)
+    for name, size in manifest.sizes.items():
+        with reading(folder / name):
+            if (folder / name).stat().st_size != size:
+                raise StorageError(f"{name} is cut short or damaged.")
+    return manifest
+
+
+def read_experiment(folder: Path) -> Experiment:
+    manifest = read_manifest(folder)
+    shipped = manifest.shipped_corpus
+    corpus = shipped_corpus(shipped) if shipped else read_corpus(folder)
+    if corpus.hash != manifest.provenance.corpus_hash:
+        raise StorageError("The corpus is not the one that this experiment was trained on.")
+    arrays = _read_arrays(folder / "runs.safetensors")
+
+    def snapshot(name: RunName, step: int) -> Snapshot:
+        prefix = _weights_key(name, step)
+        keys = (key for key in arrays if key.startswith(prefix))
+        return Snapshot(step, {key.removeprefix(prefix): arrays[key] for key in keys})
+
+    def scores(labels: str, name: RunName) -> Scores:
+        stored = {step: arrays[f"{name}/probe/{labels}/{step}"] for step in manifest.snapshots}
+        return Scores(manifest.measures[labels][name], stored)
+
+    with reading(folder / "runs.safetensors"):
+        runs = {
+            name: Run(
+                manifest.histories[name],
+                arrays[f"{name}/frames"],
+                {step: snapshot(name, step) for step in manifest.snapshots},
+            )
+            for name in RUNS
+        }
+        known = {key: {name: scores(key, name) for name in RUNS} for key in manifest.measures}
+        whole = all(_is_whole(run, manifest.recipe, corpus) for run in runs.values())
+        measured = all(
+            _fit(its, manifest.recipe) for both in known.values() for its in both.values()
+        )
+        if not (whole and measured):
+            raise StorageError(f"{MANIFEST} and runs.safetensors do not agree.")
+    return Experiment(
+        folder.name,
+        corpus,
+        manifest.recipe,
+        manifest.seed,
+        manifest.provenance,
+        runs,
+        known,
+        _read_umap(folder, corpus),
+        manifest.other_seeds,
+    )
+
+
+def _is_whole(run: Run, recipe: Recipe, corpus: Corpus) -> bool:
+    """Damage that leaves a file well formed must show on opening, and not later on some page."""
+    history, words = run.history, len(corpus.vocabulary)
+    shapes = {name: array.shape for name, array in run.final.weights.items()}
+    return (
+        run.final.step == recipe.steps
+        and len(history.loss) == len(history.held_out_loss or history.loss) == len(history.steps)
+        and run.frames.shape == (len(history.steps), words, 2)
+        and shapes["embedding.weight"] == (words, recipe.dim)
+        and shapes["position.weight"] == (recipe.context, recipe.dim)
+        and all(
+            {name: array.shape for name, array in snapshot.weights.items()} == shapes
+            for snapshot in run.snapshots.values()
+        )
+    )
+
+
+def _fit(scores: Scores, recipe: Recipe) -> bool:
+    final, classes = scores.measures[recipe.steps], scores.probabilities[recipe.steps].shape[1]
+    return len(final.neighbours_by_class) == len(final.probe_by_class) == classes
+
+
+def _read_umap(folder: Path, corpus: Corpus) -> dict[RunName, Floats] | None:
+    """None if it is not made yet, or damaged: either way it can be made again."""
+    try:
+        points = _read_arrays(folder / UMAP)
+    except StorageError:
+        return None
+    shapes = {name: array.shape for name, array in points.items()}
+    fits = shapes == dict.fromkeys(RUNS, (len(corpus.vocabulary), 2))
+    return {name: points[name] for name in RUNS} if fits else None
+
+
+def _weights_key(run: RunName, step: int) -> str:
+    # Both runs start from the same weights, which are stored once.
+    return f"{run}/weights/{step}/" if step else "start/weights/0/"
+
+
+def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    with reading(path):
+        return safetensors.load(path.read_bytes())

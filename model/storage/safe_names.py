@@ -1,0 +1,33 @@
+"""Which names an experiment may have: those that are safe as a folder on every system."""
+
+import unicodedata
+
+import regex
+
+from ..errors import InputError
+
+MAX_NAME = 60
+
+_ALLOWED = regex.compile(r"[\p{L}\d]([\p{L}\p{M}\d _.-]*[\p{L}\p{M}\d])?")
+_RESERVED = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", regex.IGNORECASE)
+
+
+def checked_name(asked: str) -> str:
+    name = unicodedata.normalize("NFC", asked.strip())
+    if not name:
+        raise InputError("Give the experiment a name.")
+    if len(name) > MAX_NAME:
+        raise InputError(f"A name may have {MAX_NAME} characters at most.")
+    if not _ALLOWED.fullmatch(name):
+        raise InputError(
+            f"“{name}” cannot be a name. Use letters, digits, spaces, dots, - and _, "
+            "and begin and end with a letter or a digit."
+        )
+    if _RESERVED.fullmatch(name):
+        raise InputError(f"“{name}” cannot be a name, because Windows reserves it.")
+    return name
+
+
+def folded(name: str) -> str:
+    """Equal for two names that some file system would take for one."""
+    return unicodedata.normalize("NFC", name).casefold()

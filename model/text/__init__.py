@@ -1,0 +1,1 @@
+"""From documents to sentences to a corpus, with its tags and label sets."""

@@ -1,0 +1,129 @@
+"""A prepared text: words in sentences, their counts and their tags."""
+
+import difflib
+import hashlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from ..arrays import Ints
+from .tokens import words_of
+
+UNKNOWN = "<unknown>"
+"""Word 0 of every vocabulary. It stands for all the words too rare to have their own vector."""
+MIN_COUNT = 8
+MAX_VOCABULARY = 8000
+
+TagCounts = dict[str, dict[str, int]]
+"""For each word, how often it was given each tag, the most frequent tag first."""
+
+
+@dataclass(frozen=True)
+class Tags:
+    source: str
+    """Where the tags came from, as a phrase."""
+    universal: TagCounts
+    penn: TagCounts
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    title: str
+    sentences: list[str] = field(repr=False)
+    """As written, with their case and punctuation."""
+    vocabulary: list[str] = field(repr=False)
+    """The unknown token, then the words from most to least frequent."""
+    ids: Ints = field(repr=False)
+    """The running text, as places in the vocabulary."""
+    starts: Ints = field(repr=False)
+    """Sentence i is `ids[starts[i]:starts[i + 1]]`."""
+    tags: Tags | None = field(default=None, repr=False)
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.ids, minlength=len(self.vocabulary))
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: place for place, word in enumerate(self.vocabulary) if place}
+
+    @cached_property
+    def hash(self) -> str:
+        """Identifies what a model can see of the text: its words and its sentence breaks."""
+        digest = hashlib.sha256("\n".join(self.vocabulary).encode())
+        digest.update(self.ids.astype("<u2").tobytes())
+        digest.update(self.starts.astype("<u4").tobytes())
+        return digest.hexdigest()[:16]
+
+    def shuffled(self, seed: int, window: int | None = None) -> Ints:
+        """The running text with each sentence's words in random order.
+
+        With `window`, words move only within runs of that many inside their sentence.
+        """
+        lengths = np.diff(self.starts)
+        group = np.repeat(self.starts[:-1], lengths).astype(np.int64)
+        if window is not None:
+            group += (np.arange(len(self.ids)) - group) // window * window
+        # A random fraction added to a group's first place sorts each word within its own group.
+        order = np.argsort(group + np.random.default_rng(seed).random(len(group)) / 2)
+        return self.ids[order]
+
+    def sentences_with(self, word_id: int) -> Ints:
+        places = np.flatnonzero(self.ids == word_id)
+        return np.unique(np.searchsorted(self.starts, places, side="right") - 1)
+
+    def completions(self, prefix: str, limit: int = 8) -> list[str]:
+        """The most frequent words that begin with the prefix."""
+        return [word for word in self.index if word.startswith(prefix)][:limit]
+
+    def near_spellings(self, word: str, limit: int = 5) -> list[str]:
+        # Typing slips rarely touch both ends of a word, and comparing with all words is slow.
+        likely = self._by_end.get(word[:1], []) + self._by_end.get(f"-{word[-2:]}", [])
+        alike = {other for other in likely if abs(len(other) - len(word)) <= 2}
+        return difflib.get_close_matches(word, alike, n=limit, cutoff=0.7)
+
+    @cached_property
+    def _by_end(self) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for word in self.index:
+            groups[word[0]].append(word)
+            groups[f"-{word[-2:]}"].append(word)
+        return dict(groups)
+
+
+def count_words(
+    title: str, sentences: Sequence[str], notes: Iterable[str] = (), min_count: int = MIN_COUNT
+) -> Corpus:
+    """An untagged corpus of these sentences."""
+    first_seen: defaultdict[str, int] = defaultdict(count().__next__)
+    running, starts = array("I"), array("I", [0])
+    for sentence in sentences:
+        running.extend(map(first_seen.__getitem__, words_of(sentence)))
+        starts.append(len(running))
+
+    counts = np.bincount(np.asarray(running), minlength=len(first_seen))
+    frequent = np.argsort(-counts, kind="stable")[: int((counts >= min_count).sum())]
+    kept = frequent[: MAX_VOCABULARY - 1]
+    notes = list(notes)
+    if len(kept) < len(frequent):
+        notes.append(
+            f"The vocabulary is capped at {MAX_VOCABULARY:,}, so {len(frequent) - len(kept):,} "
+            f"more words seen {min_count} times or more count as unknown."
+        )
+    renumbered = np.zeros(len(counts), dtype=np.uint16)
+    renumbered[kept] = np.arange(1, len(kept) + 1)
+    words = list(first_seen)
+    return Corpus(
+        title,
+        list(sentences),
+        vocabulary=[UNKNOWN, *(words[place] for place in kept)],
+        ids=renumbered[np.asarray(running)],
+        starts=np.asarray(starts),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,78 @@
+"""Making a corpus: from users' documents, or from NLTK's Gutenberg collection."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nltk.corpus import gutenberg
+from nltk.tokenize import PunktTokenizer
+
+from ..errors import InputError, UnavailableError
+from ..progress import Progress, Report, ignore
+from ..storage.experiment_format import shipped_corpus
+from ..text import nltk_data
+from ..text.corpus import MIN_COUNT, Corpus, count_words
+from ..text.documents import Document, check_word_count
+from ..text.named_corpora import SHIPPED_CORPORA
+from ..text.sentences import split_document
+from ..text.tagging import borrow_tags, is_english, tag
+
+MIN_VOCABULARY = 20
+
+
+def corpus_from_documents(documents: Sequence[Document], report: Report = ignore) -> Corpus:
+    report(Progress("Reading the text"))
+    sentences: list[str] = []
+    notes: list[str] = []
+    for document in documents:
+        its_sentences, its_notes = split_document(document)
+        sentences += its_sentences
+        notes += its_notes
+    names = [document.name for document in documents]
+    title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
+    corpus = count_words(title, sentences, dict.fromkeys(notes))
+    _check_enough_text(corpus)
+    return _tagged(corpus, report)
+
+
+def corpus_from_gutenberg(title: str, texts: Sequence[str], report: Report = ignore) -> Corpus:
+    """The sentences of `gutenberg.sents`, but kept as written."""
+    report(Progress("Reading the text"))
+    nltk_data.require(*nltk_data.TEXTS)
+    splitter = PunktTokenizer()
+    sentences = [
+        " ".join(sentence.split())
+        for text in texts
+        for paragraph in _paragraphs(gutenberg.raw(f"{text}.txt"))
+        for sentence in splitter.tokenize(paragraph)
+    ]
+    return _tagged(count_words(title, sentences), report)
+
+
+def _paragraphs(text: str) -> list[str]:
+    lines = (line if line.strip() else "\0" for line in text.splitlines(keepends=True))
+    return [paragraph for paragraph in "".join(lines).split("\0") if paragraph]
+
+
+def _check_enough_text(corpus: Corpus) -> None:
+    check_word_count(len(corpus.ids))
+    if len(corpus.index) < MIN_VOCABULARY:
+        raise InputError(
+            f"Only {len(corpus.index)} different words occur {MIN_COUNT} times or more in this "
+            f"text, and training needs {MIN_VOCABULARY}. Words must have spaces between them."
+        )
+
+
+def _tagged(corpus: Corpus, report: Report) -> Corpus:
+    if not is_english(corpus):
+        note = (
+            "This text does not look like English, so it has no word-class labels. "
+            "Add a word,class file to colour the map and measure it."
+        )
+        return replace(corpus, notes=(*corpus.notes, note))
+    try:
+        tags = tag(corpus, lambda share: report(Progress("Labelling the words", share)))
+    except UnavailableError:
+        tags = borrow_tags(corpus, map(shipped_corpus, SHIPPED_CORPORA))
+        note = f"NLTK's tagger could not be had, so the labels come from {tags.source}."
+        return replace(corpus, tags=tags, notes=(*corpus.notes, note))
+    return replace(corpus, tags=tags)

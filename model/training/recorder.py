@@ -1,0 +1,134 @@
+"""Trains one run and keeps its history: losses, measures, map frames and snapshots."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from threading import Event
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..arrays import Floats, Ints
+from ..experiment.recipe import Recipe
+from ..experiment.record import History, Outcome, Run, Scores, Snapshot
+from ..network.gradients import exact_loss
+from ..network.one_head import OneHead
+from ..text.labels import LabelSet
+from ..vectors.measures import measure
+from ..vectors.projection import Axes
+from .stepper import Stepper
+
+HELD_OUT_BLOCK = 2000
+LOSS_WINDOWS = 256
+CURVE_LOSS_WINDOWS = 48
+
+
+def recorded_steps(steps: int) -> list[int]:
+    """Every 100 steps; closer in a run too short for five, wider in one that would have over 50."""
+    every = 100 * math.ceil(steps / 5000) if steps >= 400 else max(steps // 4, 1)
+    return [*range(0, steps, every), steps]
+
+
+def snapshot_steps(recorded: Sequence[int]) -> list[int]:
+    """Five of the recorded steps, crowded towards the start, where most changes."""
+    last = len(recorded) - 1
+    places = [max(order, round(share * last)) for order, share in enumerate((0, 0.05, 0.2, 0.5, 1))]
+    return sorted({recorded[min(place, last)] for place in places})
+
+
+def hold_out(ids: Ints) -> tuple[Ints, Ints]:
+    """The text to train on, and blocks 10, 30, 50 and so on, which are kept back."""
+    block = min(HELD_OUT_BLOCK, len(ids) // 20)
+    kept_back = np.arange(len(ids)) // block % 20 == 10
+    return ids[~kept_back], ids[kept_back]
+
+
+class Recorder:
+    def __init__(
+        self,
+        ids: Ints,
+        recipe: Recipe,
+        seed: int,
+        start: dict[str, Floats],
+        label_sets: Sequence[LabelSet] = (),
+    ) -> None:
+        trained, held = hold_out(ids) if recipe.holds_out else (ids, None)
+        self.stepper = Stepper(OneHead.from_arrays(start), trained, recipe, seed)
+        self.steps: list[int] = []
+        self.loss: list[float] = []
+        self.held_out_loss: list[float] = []
+        self.scores = {labels.hash: Scores({}, {}) for labels in label_sets}
+        self._recipe, self._label_sets = recipe, label_sets
+        self._trained = _evenly(_windows(trained, recipe), LOSS_WINDOWS)
+        self._held = None if held is None else _evenly(_windows(held, recipe), LOSS_WINDOWS)
+        self._recent: deque[float] = deque(maxlen=50)
+        self._tables: list[Floats] = []
+        self._snapshots: dict[int, Snapshot] = {}
+
+    @property
+    def embeddings(self) -> Floats:
+        """The table that is being trained, not a copy."""
+        return self.stepper.model.embedding.weight.detach().numpy()
+
+    def train(self, stop: Event, steps: Sequence[int] | None = None) -> None:
+        """Train to the end, recording at `steps`, or until `stop` is set."""
+        steps = steps or recorded_steps(self._recipe.steps)
+        whole = snapshot_steps(steps)
+        for step in steps:
+            while self.stepper.steps_taken < step:
+                if stop.is_set():
+                    return
+                self._recent.append(self.stepper.step())
+            self._record(step, keep_weights=step in whole)
+
+    def run(self, mapped: Ints) -> Run:
+        """The finished run, on map axes fixed from the final state of the `mapped` words."""
+        axes = Axes.of(self.embeddings[mapped])
+        frames = np.stack([axes.place(table).astype(np.float16) for table in self._tables])
+        history = History(self.steps, self.loss, self.held_out_loss or None, axes.variance)
+        return Run(history, frames, self._snapshots)
+
+    def outcome(self) -> Outcome:
+        measures = next((scores.final for scores in self.scores.values()), None)
+        return Outcome(
+            self.loss[-1],
+            self.held_out_loss[-1] if self.held_out_loss else None,
+            measures.neighbours if measures else None,
+            measures.probe if measures else None,
+        )
+
+    def _record(self, step: int, keep_weights: bool) -> None:
+        model, is_last = self.stepper.model, step == self._recipe.steps
+        sample = LOSS_WINDOWS if is_last else CURVE_LOSS_WINDOWS
+        # A sampled step's own loss flatters the model, so such a run is scored afresh.
+        if self._recent and self._recipe.candidates is None:
+            self.loss.append(float(np.mean(self._recent)))
+        else:
+            self.loss.append(exact_loss(model, _evenly(self._trained, sample)))
+        if self._held is not None:
+            self.held_out_loss.append(exact_loss(model, _evenly(self._held, sample)))
+
+        for labels in self._label_sets:
+            scores = self.scores[labels.hash]
+            scores.measures[step], probabilities = measure(self.embeddings, labels)
+            if keep_weights:
+                scores.probabilities[step] = probabilities
+
+        self._tables.append(self.embeddings.astype(np.float16))
+        if keep_weights:
+            precision: type[np.floating[Any]] = np.float32 if is_last else np.float16
+            weights: dict[str, Floats] = {
+                name: np.asarray(array, precision) for name, array in model.arrays().items()
+            }
+            self._snapshots[step] = Snapshot(step, weights)
+        self.steps.append(step)  # last, so that a watcher never sees a step without its figures
+
+
+def _windows(ids: Ints, recipe: Recipe) -> Tensor:
+    return torch.from_numpy(ids.astype(np.int64)).unfold(0, recipe.context + 1, recipe.context)
+
+
+def _evenly(windows: Tensor, most: int) -> Tensor:
+    return windows[torch.linspace(0, len(windows) - 1, min(most, len(windows))).round().long()]

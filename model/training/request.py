@@ -1,0 +1,67 @@
+"""An order for a new experiment: checked at once, so that a queue holds only work that can run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ..experiment.recipe import Recipe
+from ..progress import Progress, Report, ignore
+from ..storage.experiment_format import shipped_corpus
+from ..storage.library import Library
+from ..text.corpus import Corpus
+from ..text.documents import Document, check_size, check_word_count
+from ..text.label_file import LabelTable
+from ..text.labels import WORD_CLASS, tagged_label_sets
+from ..text.named_corpora import GUTENBERG, SHIPPED_CORPORA
+from ..text.tokens import normalise, words_of
+
+SURELY_ENOUGH_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True)
+class Order:
+    name: str
+    text: str | Sequence[Document] = field(repr=False)
+    """The name of a corpus, or the user's own documents."""
+    recipe: Recipe
+    seed: int = 0
+    labels: LabelTable | None = None
+    seeds: int = 1
+
+    def carry_out(self, library: Library, report: Report = ignore) -> str:
+        """Prepare, train and save. Returns the experiment's name."""
+        report(Progress("Starting"))
+        # Imported late: whoever only places an order needs neither torch nor NLTK.
+        from .trainer import train
+        from .trials import other_seeds
+
+        name = library.free_name(self.name)
+        corpus = self._corpus(report)
+        extra = [self.labels.for_corpus(corpus)] if self.labels else []
+        experiment = train(name, corpus, self.recipe, self.seed, extra, report)
+        if self.seeds > 1:
+            seeds = range(self.seed + 1, self.seed + self.seeds)
+            labels = tagged_label_sets(corpus).get(WORD_CLASS) or next(iter(extra), None)
+            results = other_seeds(corpus, labels, self.recipe, seeds, report)
+            experiment = replace(experiment, other_seeds=tuple(results))
+        # The labels go first, so that no experiment is ever seen without those it was given.
+        if self.labels:
+            library.add_labels(corpus, self.labels)
+        library.save(experiment)
+        return name
+
+    def _corpus(self, report: Report) -> Corpus:
+        if isinstance(self.text, str) and self.text in SHIPPED_CORPORA:
+            return shipped_corpus(self.text)
+        from .preparation import corpus_from_documents, corpus_from_gutenberg
+
+        if isinstance(self.text, str):
+            return corpus_from_gutenberg(GUTENBERG[self.text], [self.text], report)
+        return corpus_from_documents(self.text, report)
+
+
+def check_documents(documents: Sequence[Document]) -> None:
+    """Refuse what is plainly too short or too long, without preparing it."""
+    characters = sum(len(document.text) for document in documents)
+    check_size(characters)
+    if characters < SURELY_ENOUGH_CHARACTERS:
+        check_word_count(sum(len(words_of(normalise(document.text))) for document in documents))

@@ -1,0 +1,105 @@
+"""One model, one text, one optimiser: the training step."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.optim.adamw import adamw
+
+from ..arrays import Floats, Ints
+from ..experiment.recipe import Recipe
+from ..network.gradients import CandidateSampler, backward, native_precision
+from ..network.one_head import OneHead
+
+
+def initial_weights(vocabulary: int, recipe: Recipe, seed: int) -> dict[str, Floats]:
+    """The untrained weights that both runs of an experiment start from.
+
+    They are PyTorch's defaults, drawn from a private generator, as threads share the global one.
+    """
+    generator, bound = torch.Generator().manual_seed(seed), recipe.dim**-0.5
+    model = OneHead(vocabulary, recipe.dim, recipe.context).requires_grad_(False)
+    for name, weights in model.named_parameters():
+        if name in ("embedding.weight", "position.weight"):
+            weights.normal_(0, recipe.embedding_std, generator=generator)
+        else:
+            weights.uniform_(-bound, bound, generator=generator)
+    return model.arrays()
+
+
+class _AdamW:
+    """torch's fused update, without its optimiser class, which takes two seconds to import."""
+
+    def __init__(self, parameters: list[Tensor], betas: tuple[float, float], decay: float) -> None:
+        self._parameters, self._betas, self._decay = parameters, betas, decay
+        self._means = [torch.zeros_like(it) for it in parameters]
+        self._squares = [torch.zeros_like(it) for it in parameters]
+        self._counts = [torch.zeros(()) for _ in parameters]
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        gradients = [it.grad for it in self._parameters if it.grad is not None]
+        adamw(
+            *(self._parameters, gradients, self._means, self._squares, [], self._counts),
+            fused=True,
+            amsgrad=False,
+            beta1=self._betas[0],
+            beta2=self._betas[1],
+            lr=rate,
+            weight_decay=self._decay,
+            eps=1e-8,
+            maximize=False,
+        )
+
+
+class Stepper:
+    """Trains `model` in place on windows drawn at random from the running text `ids`."""
+
+    def __init__(
+        self,
+        model: OneHead,
+        ids: Ints,
+        recipe: Recipe,
+        seed: int,
+        precision: torch.dtype | None = None,
+    ) -> None:
+        self.model, self.recipe = model, recipe
+        self.precision = precision or native_precision()
+        self.steps_taken = 0
+        self._text = torch.from_numpy(ids.astype(np.int64))
+        self._generator = torch.Generator().manual_seed(seed)
+        named = dict(model.named_parameters())
+        tables = [named.pop(name) for name in ("embedding.weight", "output.weight")]
+        self._optimisers = [
+            _AdamW(list(tables), recipe.betas, recipe.weight_decay),
+            _AdamW(list(named.values()), recipe.betas, recipe.head_decay),
+        ]
+        words = model.output.out_features
+        self._sampler = None
+        if recipe.candidates is not None and recipe.candidates < words:
+            self._sampler = CandidateSampler(
+                torch.bincount(self._text, minlength=words),
+                size=recipe.candidates,
+                targets=recipe.windows * recipe.context,
+                generator=self._generator,
+            )
+
+    def step(self) -> float:
+        """Take one step and return its loss, which is an estimate under sampled softmax."""
+        windows = self._draw_windows()
+        inputs, targets = windows[:, :-1], windows[:, 1:]
+        candidates = self._sampler.draw(targets) if self._sampler else None
+        kept = self._draw_dropout(inputs) if self.recipe.dropout else None
+        loss = backward(self.model, inputs, targets, self.precision, candidates, kept)
+        for optimiser in self._optimisers:
+            optimiser.step(self.recipe.learning_rate_at(self.steps_taken))
+        self.steps_taken += 1
+        return loss
+
+    def _draw_windows(self) -> Tensor:
+        every = self._text.unfold(0, self.recipe.context + 1, 1)  # a view: nothing is copied
+        return every[torch.randint(len(every), (self.recipe.windows,), generator=self._generator)]
+
+    def _draw_dropout(self, inputs: Tensor) -> Tensor:
+        share = 1 - self.recipe.dropout
+        chances = torch.rand(*inputs.shape, self.recipe.dim, generator=self._generator)
+        return (chances < share) / share

@@ -1,0 +1,1 @@
+"""What can be done with words that have a vector each, however they got it."""
