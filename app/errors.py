@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..model.errors import InputError, NotFoundError, WordlensError
 from ..model.text.documents import MAX_BYTES
-from .access import route_path
-from .page import Page, status_of
+from .access.gate import route_path
+from .rendering.page import Page, status_of
 
 
 async def refuse_half_characters(request: Request) -> None:

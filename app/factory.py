@@ -14,18 +14,18 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from ..model.errors import InputError
 from ..model.storage.library import SHIPPED, Library
-from . import assets, errors
-from .access import Gate
+from . import errors
+from .access.gate import Gate
 from .classroom.room import Room
 from .classroom.throttle import Throttle
-from .desk import Desk
-from .jobs import JobQueue
-from .lab import anatomy, classes, effects, heads, models, order, pairs
-from .on_demand import OnDemand
+from .jobs.job_queue import JobQueue
+from .jobs.lab_answers import LabAnswers
+from .jobs.on_demand import OnDemand
+from .jobs.tasks import ExperimentTasks
+from .rendering import assets
 from .routes import (
     about,
     attention,
-    compare,
     evidence,
     experiments,
     lessons,
@@ -35,17 +35,18 @@ from .routes import (
     room_pages,
     train,
     word,
+    word_map,
 )
+from .routes.lab import anatomy, classes, effects, heads, models, order, pairs
 from .services import Services
 from .settings import Settings
-from .tasks import ExperimentTasks
 
 ROUTERS = (
     about.router,
     assets.router,
     word.router,
     attention.router,
-    compare.router,
+    word_map.router,
     probe.router,
     experiments.router,
     experiments.uploads,
@@ -76,7 +77,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         training,
         ExperimentTasks(library, training),
         on_demand,
-        Desk(on_demand, settings.models, settings.device),
+        LabAnswers(on_demand, settings.models, settings.device),
         Room(settings.prefix) if settings.has_room else None,
     )
 

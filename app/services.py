@@ -10,11 +10,11 @@ from ..model.experiment.record import Experiment
 from ..model.storage.library import Library
 from ..model.text.labels import LabelSet
 from .classroom.room import Room
-from .desk import Desk
-from .jobs import JobQueue
-from .on_demand import OnDemand, caller
+from .jobs.job_queue import JobQueue
+from .jobs.lab_answers import LabAnswers
+from .jobs.on_demand import OnDemand, caller
+from .jobs.tasks import ExperimentTasks
 from .settings import Settings
-from .tasks import ExperimentTasks
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Services:
     jobs: JobQueue
     tasks: ExperimentTasks
     on_demand: OnDemand
-    lab: Desk
+    lab: LabAnswers
     room: Room | None
 
 

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..access import route_path
+from ..access.gate import route_path
 from .room import Room
 
 SEAT_COOKIE = "wordlens_seat"

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from ..page import Paged
-from ..reference import api_reference
+from ..rendering.api_reference import api_reference
+from ..rendering.page import Paged
 
 router = APIRouter(tags=["Server"])
 

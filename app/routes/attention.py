@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from ...model.results.attention import Attention, attend
 from ...model.text.user_input import example_sentences
 from ..figures.heatmaps import attention_heatmaps
-from ..page import Context, Page, Paged
+from ..rendering.page import Context, Page, Paged
 from ..services import Chosen
 from .word import Step
 

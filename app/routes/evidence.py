@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from ...model.evidence.argument import DoubtName, Evidence, argue, stored_checks
 from ...model.evidence.axis import Axis, example_axes, lay_along
 from ..figures.evidence import axis_figures, doubt_figures
-from ..page import Context, Page, Paged
+from ..rendering.page import Context, Page, Paged
 from ..services import Chosen, Served
 
 router = APIRouter(tags=["Evidence"])

@@ -13,9 +13,9 @@ from ...model.results.versus import Versus, versus
 from ...model.storage.library import SHIPPED, Entry
 from ...model.text.documents import decode
 from ...model.text.label_file import read_label_table
-from ..exports import ExportFormat, as_one_file, export_files
 from ..figures.curves import summary_curves
-from ..page import Context, Paged
+from ..rendering.exports import ExportFormat, as_one_file, export_files
+from ..rendering.page import Context, Paged
 from ..services import Choice, Chosen, Served
 from .word import Step
 

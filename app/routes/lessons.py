@@ -11,7 +11,7 @@ from ...model.errors import NotFoundError
 from ..classroom.lesson_file import Lesson, Screen
 from ..classroom.room import Poll
 from ..classroom.shelf import Shelved, lesson_file, open_lesson, shelf
-from ..page import Page, Paged
+from ..rendering.page import Page, Paged
 from ..services import Served
 
 router = APIRouter(tags=["Lessons"])

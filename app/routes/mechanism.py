@@ -9,7 +9,7 @@ from ...model.results.hiding import Hiding, hide_words
 from ...model.results.learning import RATES, Learning, learn
 from ...model.results.walkthrough import Softness, Walkthrough, walk_through
 from ..figures.effects import run_effect_bars
-from ..page import Context, Paged
+from ..rendering.page import Context, Paged
 from ..services import Chosen
 from .attention import Hidden, Position, sentence_form
 from .word import Step

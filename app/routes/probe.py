@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from ...model.results.probe import Probe, examine_probe
 from ..figures.bars import probe_bars
-from ..page import Context, Paged
+from ..rendering.page import Context, Paged
 from ..services import Chosen
 
 router = APIRouter(tags=["Probe"])

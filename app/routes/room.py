@@ -8,10 +8,10 @@ from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
 from ...model.errors import ConflictError, NotFoundError
-from ..access import set_cookie
+from ..access.gate import set_cookie
 from ..classroom.room import Poll, Room, Seat, Sent
 from ..classroom.throttle import SEAT_COOKIE
-from ..page import Paged
+from ..rendering.page import Paged
 
 router = APIRouter(tags=["Room"])
 

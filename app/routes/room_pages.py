@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Response
 from ...model.text.tokens import normalise, words_of
 from ..classroom.network import join_urls
 from ..classroom.shelf import shelf
-from ..page import Paged
+from ..rendering.page import Paged
 from . import room as api
 from .room import Opened, Seated
 

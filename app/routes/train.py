@@ -20,8 +20,8 @@ from ...model.training.recipes import (
 )
 from ...model.training.request import Order, check_documents
 from ..figures.live import live_figures
-from ..jobs import Job, State
-from ..page import Context, Page, Paged
+from ..jobs.job_queue import Job, State
+from ..rendering.page import Context, Page, Paged
 from ..services import Served
 
 OWN_TEXT = "own"

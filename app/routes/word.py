@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from ...model.results.word import Among, Word, look_up
 from ...model.text.tokens import normalise
 from ...model.text.user_input import example_words
-from ..page import Paged
+from ..rendering.page import Paged
 from ..services import Chosen
 
 router = APIRouter(tags=["Word"])

@@ -1,7 +1,7 @@
 import pytest
 
-from wordlens.app import cli
-from wordlens.app.jobs import Job, JobQueue
+from wordlens.app.cli.arguments import main
+from wordlens.app.jobs.job_queue import Job, JobQueue
 from wordlens.model.errors import WordlensError
 from wordlens.model.progress import ignore
 from wordlens.model.storage.library import Library
@@ -28,7 +28,7 @@ def command(tmp_path, capsys, offline):
     """Runs `wordlens …` on the test's home folder, and gives its status, output and errors."""
 
     def run(*arguments):
-        status = cli.main([*map(str, arguments), "--home", str(tmp_path / "home")])
+        status = main([*map(str, arguments), "--home", str(tmp_path / "home")])
         return status, *capsys.readouterr()
 
     return run

@@ -6,7 +6,7 @@ import socket
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from wordlens.app.access import NEEDS_KEY
+from wordlens.app.access.gate import NEEDS_KEY
 from wordlens.app.factory import OPEN_WRITES
 from wordlens.app.settings import Settings
 

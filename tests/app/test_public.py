@@ -13,7 +13,7 @@ import pytest
 from wordlens.app.api import Settings, create_app
 from wordlens.app.classroom.facts import Facts
 from wordlens.app.classroom.lesson_file import read_lesson
-from wordlens.app.cli import build_parser
+from wordlens.app.cli.arguments import build_parser
 from wordlens.model.api import Library
 
 from ..fixtures.samples import LABEL_FILE, designed_text

@@ -7,7 +7,7 @@ from functools import partial
 import psutil
 import pytest
 
-from wordlens.app.jobs import JobQueue
+from wordlens.app.jobs.job_queue import JobQueue
 from wordlens.model.errors import NotFoundError, UnavailableError
 
 from ..fixtures import job_tasks as tasks

@@ -7,7 +7,7 @@ import segno
 
 from wordlens.app.classroom import room as rooms
 from wordlens.app.classroom import throttle
-from wordlens.app.on_demand import JOBS_PER_SEAT
+from wordlens.app.jobs.on_demand import JOBS_PER_SEAT
 from wordlens.model.errors import InputError
 
 KEY = "the-teachers-key"
@@ -167,9 +167,9 @@ def test_a_flood_from_the_same_address_holds_up_only_the_flooder(
 
 
 def test_one_browser_cannot_fill_the_labs_queue(teacher, student, jobs_wait, monkeypatch):
-    monkeypatch.setattr("wordlens.app.desk.is_downloaded", lambda name: True)
-    monkeypatch.setattr("wordlens.app.lab.views.WAIT_SECONDS", 0)
-    monkeypatch.setattr("wordlens.app.on_demand.FORGOTTEN_AFTER_SECONDS", 600)
+    monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)
+    monkeypatch.setattr("wordlens.app.routes.lab.asking.WAIT_SECONDS", 0)
+    monkeypatch.setattr("wordlens.app.jobs.on_demand.FORGOTTEN_AFTER_SECONDS", 600)
     ada = student()
     statuses = [ada.get("/lab", text=f"text {at}").status_code for at in range(JOBS_PER_SEAT + 1)]
     assert statuses == [200] * JOBS_PER_SEAT + [503]

@@ -7,8 +7,8 @@ import huggingface_hub.constants
 import pytest
 from fastapi.testclient import TestClient
 
-from wordlens.app import on_demand
 from wordlens.app.api import Settings, create_app
+from wordlens.app.jobs import on_demand
 from wordlens.model.lab import questions
 from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from wordlens.model.lab.knockout import run_knockout
@@ -132,7 +132,7 @@ def test_visitors_can_use_only_listed_models(lab, tiny_folder):
 
 def test_work_that_nobody_waits_for_is_dropped(serve, tiny_folder, monkeypatch):
     monkeypatch.setattr(on_demand, "FORGOTTEN_AFTER_SECONDS", 0.1)
-    monkeypatch.setattr("wordlens.app.jobs.JobQueue._manage", lambda queue: None)
+    monkeypatch.setattr("wordlens.app.jobs.job_queue.JobQueue._manage", lambda queue: None)
     client = serve(models=(tiny_folder("gpt2"),))
     client.get("/lab/distance", params={"model": tiny_folder("gpt2")})
     eventually(lambda: [job.state for job in jobs(client)] == ["stopped"])

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from multiprocessing.reduction import ForkingPickler
 from typing import Any, Literal
 
-from ..model.errors import NotFoundError, UnavailableError, WordlensError
+from ...model.errors import NotFoundError, UnavailableError, WordlensError
 from .worker import Task, logged, serve
 
 State = Literal["queued", "running", "done", "failed", "stopped"]

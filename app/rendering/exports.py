@@ -4,11 +4,11 @@ import io
 import zipfile
 from typing import Literal
 
-from ..model.experiment.record import Experiment, RunName
-from ..model.results.maps import embeddings
-from ..model.text.labels import LabelSet
-from ..model.vectors.export import FORMATS
-from .figures.standalone import figures_file
+from ...model.experiment.record import Experiment, RunName
+from ...model.results.maps import embeddings
+from ...model.text.labels import LabelSet
+from ...model.vectors.export import FORMATS
+from .standalone import figures_file
 
 ExportFormat = Literal["projector", "word2vec", "csv", "figures"]
 

@@ -1,4 +1,4 @@
-"""What each command of `cli.py` does."""
+"""What each command of `arguments.py` does."""
 
 import sys
 from argparse import Namespace
@@ -7,16 +7,16 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from ..model.errors import InputError, StorageError, WordlensError
-from ..model.progress import Report
-from ..model.results.summary import summarise
-from ..model.storage.library import Library
-from ..model.text.documents import read_documents
-from ..model.text.label_file import read_label_table
-from ..model.text.named_corpora import corpus_name
-from ..model.training.recipes import check_seed, choose_recipe
-from ..model.training.request import Order, check_documents
-from .settings import Settings
+from ...model.errors import InputError, StorageError, WordlensError
+from ...model.progress import Report
+from ...model.results.summary import summarise
+from ...model.storage.library import Library
+from ...model.text.documents import read_documents
+from ...model.text.label_file import read_label_table
+from ...model.text.named_corpora import corpus_name
+from ...model.training.recipes import check_seed, choose_recipe
+from ...model.training.request import Order, check_documents
+from ..settings import Settings
 from .terminal import progress_bar, report_text
 
 
@@ -79,7 +79,7 @@ def label(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    from .exports import export_files
+    from ..rendering.exports import export_files
 
     library = Library(options.home)
     experiment = library.open(options.name)
@@ -94,9 +94,9 @@ def export(options: Namespace) -> None:
 
 
 def fetch(options: Namespace) -> int:
-    from ..model.lab.model_files import DEFAULT_MODEL
-    from ..model.text import nltk_data
-    from .desk import fetch_model
+    from ...model.lab.model_files import DEFAULT_MODEL
+    from ...model.text import nltk_data
+    from ..jobs.lab_answers import fetch_model
 
     def nltk(report: Report) -> None:
         nltk_data.require(*nltk_data.TAGGER, *nltk_data.TEXTS)
@@ -117,7 +117,7 @@ def fetch(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from .classroom.readiness import check_readiness
+    from .readiness import check_readiness
 
     findings = list(check_readiness(Library(options.home), options.port))
     for it in findings:
@@ -131,7 +131,7 @@ def check(options: Namespace) -> int:
 
 
 def rebuild(options: Namespace) -> None:
-    from ..model.rebuild import rebuild as rebuild_parts
+    from ...model.rebuild import rebuild as rebuild_parts
 
     with progress_bar() as bar:
         rebuild_parts(options.parts, bar)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
-from ..model.errors import NotFoundError
+from ...model.errors import NotFoundError
 
-STATIC = Path(__file__).resolve().parent.parent / "static"
+STATIC = Path(__file__).resolve().parents[2] / "static"
 
 router = APIRouter(include_in_schema=False)
 

@@ -4,16 +4,16 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from ...model.lab import findings
-from ...model.lab.model_files import DEFAULT_MODEL
-from ...model.lab.questions import AskClasses
-from ...model.lab.results import ClassesResult
-from ...model.text.labels import WORD_CLASSES
-from ..desk import Reply
-from ..figures.lab import table_maps
-from ..page import Context, Paged
-from ..services import Served
-from .views import Answers, ModelName, lab_page
+from ....model.lab import findings
+from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.questions import AskClasses
+from ....model.lab.results import ClassesResult
+from ....model.text.labels import WORD_CLASSES
+from ...figures.lab import table_maps
+from ...jobs.lab_answers import Reply
+from ...rendering.page import Context, Paged
+from ...services import Served
+from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 

@@ -10,10 +10,10 @@ from ...model.lab.model_files import DEFAULT_MODEL, complete_folder
 from ...model.storage.atomic_files import changing, write_through
 from ...model.storage.library import SHIPPED, Library
 from ...model.text import nltk_data
-from ..assets import FILES
-from ..listening import listen
-from .network import lan_addresses
-from .shelf import shelf
+from ..classroom.network import lan_addresses
+from ..classroom.shelf import shelf
+from ..rendering.assets import FILES
+from .listening import listen
 
 LEAST_MEMORY_GB = 2
 

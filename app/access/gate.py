@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .settings import Settings
+from ..settings import Settings
 
 SECURITY_HEADERS = {
     # Plotly sets styles inline, and hands its pictures over as data and blob addresses.

@@ -9,8 +9,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
-from ..model.lab.results import PairResult
-from ..model.results.numbers import (
+from ...model.lab.results import PairResult
+from ...model.results.numbers import (
     duration,
     fixed,
     percent,
@@ -20,9 +20,9 @@ from ..model.results.numbers import (
     thousands,
     tiny,
 )
-from ..model.storage.library import SHIPPED
-from ..model.text.corpus import UNKNOWN
-from ..model.text.labels import class_name
+from ...model.storage.library import SHIPPED
+from ...model.text.corpus import UNKNOWN
+from ...model.text.labels import class_name
 from .strips import strip
 
 
@@ -58,7 +58,7 @@ def code_spans(text: str) -> Markup:
 
 
 templates = Environment(
-    loader=FileSystemLoader(Path(__file__).resolve().parent.parent / "templates"),
+    loader=FileSystemLoader(Path(__file__).resolve().parents[2] / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

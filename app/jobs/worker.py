@@ -17,7 +17,7 @@ from typing import Any
 
 import psutil
 
-from ..model.errors import UnavailableError, WordlensError
+from ...model.errors import UnavailableError, WordlensError
 
 Task = Callable[[Callable[[Any], None]], Any]
 

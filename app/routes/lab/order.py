@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ...model.errors import InputError
-from ...model.lab import findings
-from ...model.lab.examples import HEADS_TEXTS, ORDER_TEXT
-from ...model.lab.model_files import DEFAULT_MODEL
-from ...model.lab.questions import AskOrder
-from ...model.lab.results import OrderResult
-from ..desk import Reply
-from ..figures.lab import order_figures
-from ..page import Context, Paged
-from ..services import Served
-from .views import Answers, ModelName, lab_page
+from ....model.errors import InputError
+from ....model.lab import findings
+from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
+from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.questions import AskOrder
+from ....model.lab.results import OrderResult
+from ...figures.lab import order_figures
+from ...jobs.lab_answers import Reply
+from ...rendering.page import Context, Paged
+from ...services import Served
+from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 

@@ -9,13 +9,13 @@ from ...model.results.probe import examine_probe
 from ...model.results.summary import summarise
 from ...model.text.labels import LabelSet
 from ...model.text.user_input import example_sentences
-from ..assets import FILES, STYLESHEETS
-from ..templating import templates
-from .bars import neighbour_bars, probe_bars
-from .curves import summary_curves
-from .heatmaps import attention_heatmaps
-from .maps import run_maps
-from .style import Palette
+from ..figures.bars import neighbour_bars, probe_bars
+from ..figures.curves import summary_curves
+from ..figures.heatmaps import attention_heatmaps
+from ..figures.maps import run_maps
+from ..figures.style import Palette
+from .assets import FILES, STYLESHEETS
+from .templating import templates
 
 
 def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:

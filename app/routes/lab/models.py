@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import PlainTextResponse
 
-from ...model.lab.model_files import download_size, is_downloaded
-from ..page import Paged
-from ..routes.train import JobStatus
-from ..services import Served
+from ....model.lab.model_files import download_size, is_downloaded
+from ...rendering.page import Paged
+from ...services import Served
+from ..train import JobStatus
 
 router = APIRouter(tags=["Lab"])
 

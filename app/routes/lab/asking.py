@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 from starlette.concurrency import run_in_threadpool
 
-from ...model.errors import WordlensError
-from ...model.lab.questions import Question
-from ..desk import Answer
-from ..page import Context, Page, status_of
+from ....model.errors import WordlensError
+from ....model.lab.questions import Question
+from ...jobs.lab_answers import Answer
+from ...rendering.page import Context, Page, status_of
 
 WAIT_SECONDS = 0.4
 
@@ -27,12 +27,12 @@ async def lab_page(
     **form: Any,
 ) -> Response:
     """`show` is called once any answer has a result. If the first question fails, the page does."""
-    desk = page.services.lab
-    form |= {"models": desk.models}
+    lab = page.services.lab
+    form |= {"models": lab.models}
     try:
         asked = questions()
         answers = {
-            name: desk.left_off(it) if stopped else await desk.so_far(it, wait / len(asked))
+            name: lab.left_off(it) if stopped else await lab.so_far(it, wait / len(asked))
             for name, it in asked.items()
         }
     except WordlensError as error:

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 import uvicorn
 
-from .classroom.network import join_urls
-from .factory import create_app
+from ..classroom.network import join_urls
+from ..factory import create_app
+from ..settings import Settings
 from .listening import listen
-from .settings import Settings
 
 
 def run(settings: Settings, open_browser: bool) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
 
-from ...model.errors import blaming
-from ...model.lab import findings
-from ...model.lab.anatomy import (
+from ....model.errors import blaming
+from ....model.lab import findings
+from ....model.lab.anatomy import (
     BASE_2017,
     BASE_2017_TITLE,
     LAYER_KINDS,
@@ -16,11 +16,11 @@ from ...model.lab.anatomy import (
     parse_config,
     path_table,
 )
-from ...model.lab.model_files import DEFAULT_MODEL
-from ...model.lab.results import Anatomy, PathRow
-from ..figures.lab import parameter_bars
-from ..page import Context, Page, Paged
-from ..services import Served
+from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.results import Anatomy, PathRow
+from ...figures.lab import parameter_bars
+from ...rendering.page import Context, Page, Paged
+from ...services import Served
 
 router = APIRouter(tags=["Lab"])
 # A form's encoding can triple the size of a config that is itself within its limit.

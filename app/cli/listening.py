@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from ..model.errors import UnavailableError
+from ...model.errors import UnavailableError
 
 
 def listen(host: str, port: int) -> socket.socket:

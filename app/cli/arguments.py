@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from ..model.errors import WordlensError
+from ...model.errors import WordlensError
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -5,17 +5,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from ...model.lab import findings
-from ...model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
-from ...model.lab.model_files import DEFAULT_MODEL
-from ...model.lab.questions import AskHiding, AskKnockout
-from ...model.lab.results import HidingResult, KnockoutResult
-from ..desk import Reply
-from ..figures.effects import effect_bars
-from ..page import Context, Paged
-from ..routes.attention import Hidden
-from ..services import Served
-from .views import Answers, ModelName, lab_page
+from ....model.lab import findings
+from ....model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
+from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.questions import AskHiding, AskKnockout
+from ....model.lab.results import HidingResult, KnockoutResult
+from ...figures.effects import effect_bars
+from ...jobs.lab_answers import Reply
+from ...rendering.page import Context, Paged
+from ...services import Served
+from ..attention import Hidden
+from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 

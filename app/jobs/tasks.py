@@ -5,16 +5,16 @@ from collections.abc import Hashable
 from functools import partial
 from itertools import count
 
-from ..model.errors import ConflictError
-from ..model.evidence.argument import stored_checks
-from ..model.experiment.record import Experiment
-from ..model.experiment.umap_view import umap_view
-from ..model.progress import Progress, Report
-from ..model.storage.library import Library
-from ..model.storage.safe_names import folded
-from ..model.text.labels import LabelSet
-from ..model.training.request import Order
-from .jobs import Job, JobQueue
+from ...model.errors import ConflictError
+from ...model.evidence.argument import stored_checks
+from ...model.experiment.record import Experiment
+from ...model.experiment.umap_view import umap_view
+from ...model.progress import Progress, Report
+from ...model.storage.library import Library
+from ...model.storage.safe_names import folded
+from ...model.text.labels import LabelSet
+from ...model.training.request import Order
+from .job_queue import Job, JobQueue
 from .worker import Task
 
 
@@ -65,7 +65,7 @@ class ExperimentTasks:
 
 
 def _check(library: Library, name: str, labels: LabelSet, report: Report) -> object:
-    from ..model.evidence.checks import check_steps
+    from ...model.evidence.checks import check_steps
 
     return check_steps(library.open(name), labels)
 

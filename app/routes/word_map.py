@@ -11,11 +11,11 @@ from ...model.experiment.record import Experiment
 from ...model.results.maps import Mark, mark, word_map
 from ...model.results.summary import Summary, summarise
 from ...model.text.labels import LabelSet
-from ..assets import Compressed
 from ..figures.bars import neighbour_bars
 from ..figures.curves import summary_curves
 from ..figures.maps import run_maps
-from ..page import Paged
+from ..rendering.assets import Compressed
+from ..rendering.page import Paged
 from ..services import Chosen
 
 router = APIRouter(tags=["Compare"])

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from ...model.lab import findings
-from ...model.lab.examples import DEFAULT_PAIR, PAIRS, find_pair, written_pair
-from ...model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
-from ...model.lab.questions import AskDistance, AskPair, AskPrompts, AskScoreboard, Question
-from ...model.lab.results import DistanceResult, Pair, PairResult, PairScore, Scoreboard
-from ..desk import Reply
-from ..figures.lab import distance_figures
-from ..page import Context, Paged
-from ..services import Served
-from .views import Answers, ModelName, lab_page
+from ....model.lab import findings
+from ....model.lab.examples import DEFAULT_PAIR, PAIRS, find_pair, written_pair
+from ....model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
+from ....model.lab.questions import AskDistance, AskPair, AskPrompts, AskScoreboard, Question
+from ....model.lab.results import DistanceResult, Pair, PairResult, PairScore, Scoreboard
+from ...figures.lab import distance_figures
+from ...jobs.lab_answers import Reply
+from ...rendering.page import Context, Paged
+from ...services import Served
+from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 

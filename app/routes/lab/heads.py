@@ -4,15 +4,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from ...model.lab.examples import HEADS_TEXTS
-from ...model.lab.model_files import DEFAULT_MODEL
-from ...model.lab.opened_head import OpenedHead, open_head
-from ...model.lab.questions import AskHeads
-from ..desk import Reply
-from ..figures.heatmaps import heatmap, thumbnails
-from ..page import Context, Paged
-from ..services import Served
-from .views import Answers, ModelName, lab_page
+from ....model.lab.examples import HEADS_TEXTS
+from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.opened_head import OpenedHead, open_head
+from ....model.lab.questions import AskHeads
+from ...figures.heatmaps import heatmap, thumbnails
+from ...jobs.lab_answers import Reply
+from ...rendering.page import Context, Paged
+from ...services import Served
+from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
-from ..model.errors import UnavailableError, WordlensError
-from ..model.lab.model_files import (
+from ...model.errors import UnavailableError, WordlensError
+from ...model.lab.model_files import (
     ListedModel,
     complete_folder,
     download,
@@ -14,16 +14,16 @@ from ..model.lab.model_files import (
     is_downloaded,
     listed_models,
 )
-from ..model.lab.questions import Question
-from ..model.lab.steps import Result, Steps
-from ..model.lab.stored import stored_answer
-from ..model.progress import Progress, Report
-from .jobs import Job, JobQueue
+from ...model.lab.questions import Question
+from ...model.lab.steps import Result, Steps
+from ...model.lab.stored import stored_answer
+from ...model.progress import Progress, Report
+from .job_queue import Job, JobQueue
 from .on_demand import OnDemand
 from .worker import Task
 
 if TYPE_CHECKING:
-    from ..model.lab.models import LoadedModels
+    from ...model.lab.models import LoadedModels
 
 MODELS_IN_MEMORY = 2
 
@@ -48,7 +48,7 @@ class Reply(Generic[Result]):
     finding: str | None = None
 
 
-class Desk:
+class LabAnswers:
     def __init__(self, work: OnDemand, added_models: Iterable[str], device: str) -> None:
         self.models = listed_models(added_models)
         self.downloads = JobQueue("download", limit=4, remembered=4)
@@ -126,7 +126,7 @@ def _models(device: str) -> "LoadedModels":
     """The worker's own."""
     from transformers.utils import logging
 
-    from ..model.lab.models import LoadedModels
+    from ...model.lab.models import LoadedModels
 
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     return LoadedModels(MODELS_IN_MEMORY, device)

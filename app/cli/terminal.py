@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from ..model.experiment.record import RUNS, RunName, SeedResult
-from ..model.progress import Progress, Report
-from ..model.results.numbers import duration, fixed, percent
-from ..model.results.summary import Summary
-from ..model.text.labels import class_name
+from ...model.experiment.record import RUNS, RunName, SeedResult
+from ...model.progress import Progress, Report
+from ...model.results.numbers import duration, fixed, percent
+from ...model.results.summary import Summary
+from ...model.text.labels import class_name
 
 
 @contextmanager

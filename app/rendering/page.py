@@ -8,20 +8,20 @@ from urllib.parse import quote, quote_plus, urlencode
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from ..model.errors import (
+from ...model.errors import (
     ConflictError,
     NotFoundError,
     StorageError,
     UnavailableError,
     WordlensError,
 )
-from ..model.storage.library import SHIPPED, Entry
+from ...model.storage.library import SHIPPED, Entry
+from ..access.gate import route_path
+from ..classroom.room import Seat
+from ..figures.style import Palette
+from ..jobs.job_queue import Job
+from ..services import Choice, Served, Services
 from . import assets
-from .access import route_path
-from .classroom.room import Seat
-from .figures.style import Palette
-from .jobs import Job
-from .services import Choice, Served, Services
 from .templating import templates
 
 _STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 409, UnavailableError: 503}

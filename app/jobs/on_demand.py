@@ -7,8 +7,8 @@ from contextvars import ContextVar
 
 from starlette.requests import Request
 
-from ..model.errors import UnavailableError
-from .jobs import Job, JobQueue
+from ...model.errors import UnavailableError
+from .job_queue import Job, JobQueue
 from .worker import Task
 
 FORGOTTEN_AFTER_SECONDS = 4.0

@@ -1,0 +1,5 @@
+"""The `wordlens` command."""
+
+from .arguments import main
+
+__all__ = ["main"]
