@@ -12,7 +12,7 @@ from wordlens.model.results.versus import versus
 from wordlens.model.text.labels import LabelSet, tagged_label_sets
 from wordlens.model.vectors.measures import measure
 
-from ..fixtures.samples import tiny_experiment
+from ...fixtures.samples import tiny_experiment
 
 HALVES = LabelSet("halves", "half", "a test", ("a", "b"), np.arange(60) % 2, np.arange(60))
 

@@ -10,8 +10,8 @@ import pytest
 from wordlens.app.jobs.job_queue import JobQueue
 from wordlens.model.errors import NotFoundError, UnavailableError
 
-from ..fixtures import job_tasks as tasks
-from ..fixtures.processes import eventually, has_ended
+from ...fixtures import job_tasks as tasks
+from ...fixtures.processes import eventually, has_ended
 
 
 @pytest.fixture

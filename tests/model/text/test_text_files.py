@@ -22,7 +22,7 @@ from wordlens.model.text.tokens import words_of
 from wordlens.model.training.preparation import corpus_from_documents
 from wordlens.model.training.request import check_documents
 
-from ..fixtures.samples import designed_text, english_text
+from ...fixtures.samples import designed_text, english_text
 
 STORY = 'Mr. Grey didn\'t like the café. "It\'s _so_ loud!" Was Zoë there? "She was," he said.'
 STORY_WORDS = [

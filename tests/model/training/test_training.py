@@ -14,7 +14,7 @@ from wordlens.model.training.stepper import initial_weights
 from wordlens.model.training.trainer import train
 from wordlens.model.vectors.projection import aligned
 
-from ..fixtures.samples import LABELS, TINY, designed_corpus, tiny_experiment
+from ...fixtures.samples import LABELS, TINY, designed_corpus, tiny_experiment
 
 
 def same_weights(first, second):

@@ -14,7 +14,7 @@ from wordlens.model.text.documents import decode
 from wordlens.model.text.label_file import read_label_table
 from wordlens.model.vectors.measures import chance
 
-from ..fixtures.samples import LABEL_FILE, LABELS, designed_corpus, label_table
+from ...fixtures.samples import LABEL_FILE, LABELS, designed_corpus, label_table
 
 
 def lines(pattern):

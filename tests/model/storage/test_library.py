@@ -11,7 +11,7 @@ import pytest
 from wordlens.model.errors import ConflictError, InputError, NotFoundError, StorageError
 from wordlens.model.storage.library import Library
 
-from ..fixtures.samples import LABEL_FILE, label_table, tiny_experiment
+from ...fixtures.samples import LABEL_FILE, label_table, tiny_experiment
 
 POINTS = dict.fromkeys(["real", "shuffled"], np.ones((26, 2), np.float32))
 

@@ -12,7 +12,7 @@ from gensim.models import KeyedVectors
 
 from wordlens.model.storage.library import Library
 
-from ..fixtures.samples import LABEL_FILE, label_table, tiny_experiment
+from ...fixtures.samples import LABEL_FILE, label_table, tiny_experiment
 
 
 @pytest.fixture(params=["download", "command line"])

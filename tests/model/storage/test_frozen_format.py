@@ -11,7 +11,7 @@ from wordlens.model.results.attention import attend
 from wordlens.model.results.summary import summarise
 from wordlens.model.storage.library import Library
 
-FROZEN = Path(__file__).parent.parent / "fixtures" / "format-1"
+FROZEN = Path(__file__).parents[2] / "fixtures" / "format-1"
 EMMA = 32
 
 

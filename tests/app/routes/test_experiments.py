@@ -7,7 +7,7 @@ import pytest
 
 from wordlens.model.storage.library import Library
 
-from ..fixtures.samples import LABEL_FILE, tiny_experiment
+from ...fixtures.samples import LABEL_FILE, tiny_experiment
 
 TINY = "/api/experiments/tiny"
 ENGLISH_LABELS = (

@@ -16,7 +16,7 @@ from wordlens.model.lab.model_files import DEFAULT_MODEL
 from wordlens.model.lab.steps import run_to_end
 from wordlens.model.lab.stored import FOLDER, STORED_MODELS, built_in_questions, stored_answer
 
-from ..fixtures.processes import eventually
+from ....fixtures.processes import eventually
 
 PROMPTS = prompts_of(DEFAULT_PAIR)
 CANDIDATES = DEFAULT_PAIR.candidates

@@ -8,7 +8,7 @@ import pytest
 
 from wordlens.model.storage.library import Library
 
-from ..fixtures.samples import GREEK, LABEL_FILE, LABELS, designed_text, english_text
+from ...fixtures.samples import GREEK, LABEL_FILE, LABELS, designed_text, english_text
 
 GERMAN = designed_text().encode()
 QUICKLY = {"steps": 2, "dim": 4}

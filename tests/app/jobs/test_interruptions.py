@@ -11,8 +11,8 @@ import pytest
 
 from wordlens.model.storage.library import Library
 
-from ..fixtures.processes import eventually, has_ended, wordlens
-from ..fixtures.samples import designed_text, tiny_experiment
+from ...fixtures.processes import eventually, has_ended, wordlens
+from ...fixtures.samples import designed_text, tiny_experiment
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="These use POSIX signals.")
 

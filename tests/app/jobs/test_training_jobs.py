@@ -12,8 +12,8 @@ from wordlens.model.training.request import Order
 from wordlens.model.training.stepper import initial_weights
 from wordlens.model.vectors.measures import measure
 
-from ..fixtures.processes import eventually
-from ..fixtures.samples import LABEL_FILE, TINY, designed_corpus, designed_text, label_table
+from ...fixtures.processes import eventually
+from ...fixtures.samples import LABEL_FILE, TINY, designed_corpus, designed_text, label_table
 
 FILES = {"files": ("wald.txt", designed_text()), "labels": ("things.csv", LABEL_FILE)}
 RESULT = {"HX-Request": "true", "HX-Target": "result"}

@@ -23,7 +23,7 @@ from wordlens.model.storage.experiment_format import (
 )
 from wordlens.model.text.corpus import count_words
 
-from ..fixtures.samples import label_table, tiny_experiment
+from ...fixtures.samples import label_table, tiny_experiment
 
 POINTS = np.arange(52, dtype=np.float32).reshape(26, 2)
 STORED = ["corpus.json", "corpus.safetensors", "runs.safetensors", MANIFEST]
