@@ -34,7 +34,7 @@ def status_of(error: WordlensError) -> int:
 
 
 class Page(Choice):
-    """A page `name.html` extends the frame and includes `results/name.html`, which htmx swaps.
+    """A page `name.html` extends the frame and includes `fragments/name.html`, which htmx swaps.
 
     With `show=`, a lesson gets the page without its frame, and with only the parts that it names.
     """
@@ -116,14 +116,17 @@ class Page(Choice):
             context = {**form, **result(), "error": None}
         except WordlensError as error:
             return self.failure(template, error, status_of(error), **form)
-        response = self.html(f"results/{template}" if self.wants_result else template, context)
+        response = self.html(f"{'fragments' if self.wants_result else 'pages'}/{template}", context)
         if self.wants_result and self.parts is None and not keep_address:
             response.headers["HX-Replace-Url"] = self.here()
         return response
 
     def failure(self, template: str, error: WordlensError, status: int, **form: Any) -> Response:
         is_note = self.wants_result or (self.is_swap and self.parts is None)
-        response = self.html("error_note.html" if is_note else template, {**form, "error": error})
+        response = self.html(
+            "fragments/error_note.html" if is_note else f"pages/{template}",
+            {**form, "error": error},
+        )
         response.status_code = status
         if error.field:
             response.headers["X-Field"] = quote(error.field)
@@ -138,7 +141,7 @@ class Page(Choice):
         """A job's progress, polled at `path`, for a page that loads afresh when it is done."""
         if job.state == "done":
             return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
-        return self.html("results/job.html", {"job": job, "path": path})
+        return self.html("fragments/job.html", {"job": job, "path": path})
 
     def go_to(self, address: str) -> Response:
         if self.is_swap:

@@ -26,7 +26,7 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
         pairs["Probe, by class"] = probe_bars(examine_probe(experiment, labels), palette)
     example = example_sentences(experiment.corpus)[0]
     pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
-    text = templates.get_template("standalone.html").render(
+    text = templates.get_template("pages/standalone.html").render(
         summary=summary,
         palette=palette,
         pairs=pairs,

@@ -31,7 +31,7 @@ async def _render(page: Page, doubt: DoubtName | None, vectors: str = "") -> Res
         return {"result": evidence, "figures": figures, "job": job}
 
     if job and job.active and page.request.headers.get("hx-trigger") == "checking":
-        response = page.html("evidence/checking.html", {"job": job})
+        response = page.html("fragments/evidence/checking.html", {"job": job})
         response.headers.update({"HX-Retarget": "#checking", "HX-Reswap": "outerHTML"})
         return response
     return await run_in_threadpool(

@@ -51,7 +51,7 @@ async def question_page(page: Paged, room: Opened, poll: str) -> Response:
 
 @router.get("/room/tally")
 async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
-    return page.html("room/tally.html", {"poll": room.poll(poll)})
+    return page.html("fragments/room/tally.html", {"poll": room.poll(poll)})
 
 
 @router.post("/room/ask")
@@ -71,7 +71,9 @@ async def ask_form(
 async def vote_form(
     page: Paged, room: Opened, seat: Seated, poll: Text, option: Annotated[int, Form()]
 ) -> Response:
-    return page.html("room/voted.html", {"poll": room.vote(seat, poll, option), "own": option})
+    return page.html(
+        "fragments/room/voted.html", {"poll": room.vote(seat, poll, option), "own": option}
+    )
 
 
 @router.post("/room/reveal")
@@ -82,7 +84,7 @@ async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()
 
 @router.post("/room/send")
 async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
-    return page.html("room/sent.html", {"sent": room.send(seat, text)})
+    return page.html("fragments/room/sent.html", {"sent": room.send(seat, text)})
 
 
 @router.get("/room/inbox")

@@ -34,7 +34,7 @@ def word_page(
 @router.get("/word/completions", include_in_schema=False)
 def completions(page: Paged, word: str = "") -> Response:
     words = page.experiment.corpus.completions(normalise(word).strip().lower())
-    return page.html("results/completions.html", {"words": words})
+    return page.html("fragments/completions.html", {"words": words})
 
 
 @router.get("/api/experiments/{name}/word")

@@ -73,7 +73,7 @@ def pasted_page(page: Paged, config: Annotated[str, Form()] = "") -> Response:
 @router.get("/lab/anatomy/paths", include_in_schema=False)
 def paths_part(page: Paged, power: Power, width: Annotated[int, Query(le=10**9)]) -> Response:
     return page.html(
-        "results/lab/paths.html", {"length": 2**power, "paths": path_table(2**power, width)}
+        "fragments/lab/paths.html", {"length": 2**power, "paths": path_table(2**power, width)}
     )
 
 
