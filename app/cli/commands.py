@@ -13,9 +13,7 @@ from ...model.results.summary import summarise
 from ...model.storage.library import Library
 from ...model.text.documents import read_documents
 from ...model.text.label_file import read_label_table
-from ...model.text.named_corpora import corpus_name
-from ...model.training.recipes import check_seed, choose_recipe
-from ...model.training.request import Order, check_documents
+from ...model.training.request import TrainingRequest
 from ..settings import Settings
 from .terminal import progress_bar, report_text
 
@@ -38,25 +36,26 @@ def serve(options: Namespace) -> None:
 
 def train(options: Namespace) -> None:
     library = Library(options.home)
-    name = library.free_name(options.name)
-    recipe = choose_recipe(options.recipe, options.steps, options.dim)
-    check_seed(options.seed, options.seeds)
     if options.files and options.corpus:
         raise InputError("Give either files or --corpus, not both.")
-    documents = read_documents(*options.files)
-    if documents:
-        check_documents(documents)
-    text = documents or corpus_name(options.corpus or "novels")
-    table = read_label_table(*read_documents(options.labels)) if options.labels else None
-
+    request = TrainingRequest.checked(
+        library,
+        name=options.name,
+        text=read_documents(*options.files) or options.corpus or "novels",
+        recipe=options.recipe,
+        steps=options.steps,
+        dim=options.dim,
+        seed=options.seed,
+        seeds=options.seeds,
+        labels=read_documents(options.labels)[0] if options.labels else None,
+    )
     with progress_bar() as bar:
-        Order(name, text, recipe, options.seed, table, options.seeds).carry_out(library, bar)
+        saved = request.carry_out(library, bar)
 
-    experiment = library.open(name)
-    print(report_text(summarise(experiment, library.labels(experiment))))
-    if table and (own := table.for_corpus(experiment.corpus)).hash != next(
-        iter(experiment.known_scores)
-    ):
+    experiment = library.open(saved.name)
+    main, own = library.labels(experiment), library.labels(experiment, saved.labels)
+    print(report_text(summarise(experiment, main)))
+    if main and own and own.hash != main.hash:
         print(f"\n{report_text(summarise(experiment, own))}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import partial
 from itertools import count
 
-from ...model.errors import ConflictError
+from ...model.errors import ConflictError, blaming
 from ...model.evidence.argument import stored_checks
 from ...model.experiment.record import Experiment
 from ...model.experiment.umap_view import umap_view
@@ -13,7 +13,7 @@ from ...model.progress import Progress, Report
 from ...model.storage.library import Library
 from ...model.storage.safe_names import folded
 from ...model.text.labels import LabelSet
-from ...model.training.request import Order
+from ...model.training.request import TrainingRequest
 from .job_queue import Job, JobQueue
 from .worker import Task
 
@@ -22,12 +22,6 @@ class ExperimentTasks:
     def __init__(self, library: Library, queue: JobQueue) -> None:
         self._library, self._queue = library, queue
         self._queueing = threading.Lock()
-
-    def check_name(self, asked: str) -> str:
-        """The name, if neither a stored experiment nor one in the queue has it."""
-        name = self._library.free_name(asked)
-        self._check_not_queued(name)
-        return name
 
     def rename(self, name: str, to: str) -> str:
         """A name that a job is training towards is taken, or that job's work would be lost."""
@@ -39,11 +33,11 @@ class ExperimentTasks:
         taken |= {folded(job.title) for job in self._queue.jobs if job.active}
         return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
 
-    def start_training(self, order: Order) -> Job:
-        task = partial(order.carry_out, self._library)
-        with self._queueing:  # the name may have been taken while the text was being read
-            self._check_not_queued(order.name)
-            return self._queue.submit("train", order.name, task, ("train", folded(order.name)))
+    def start_training(self, request: TrainingRequest) -> Job:
+        task = partial(request.carry_out, self._library)
+        with self._queueing, blaming("name"):
+            self._check_not_queued(request.name)
+            return self._queue.submit("train", request.name, task, ("train", folded(request.name)))
 
     def start_umap(self, name: str) -> Job:
         self._library.own_folder(name)

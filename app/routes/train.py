@@ -1,4 +1,4 @@
-"""Train: ordering an experiment, and watching its job."""
+"""Train: requesting an experiment, and watching its job."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -7,18 +7,15 @@ from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 
 from ...model.errors import blaming
 from ...model.text.documents import MAX_BYTES, MIN_WORDS, Document, check_size, decode
-from ...model.text.label_file import read_label_table
-from ...model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA, corpus_name
+from ...model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
 from ...model.training.live import TrainingProgress
 from ...model.training.recipes import (
     MAX_DIM,
     MAX_SEED,
     MAX_STEPS,
     RECIPES,
-    check_seed,
-    choose_recipe,
 )
-from ...model.training.request import Order, check_documents
+from ...model.training.request import TrainingRequest
 from ..figures.live import live_figures
 from ..jobs.job_queue import Job, State
 from ..rendering.page import Context, Page, Paged
@@ -64,7 +61,7 @@ class JobListing:
     jobs: list[JobStatus]
 
 
-def _order(
+def _request(
     services: Served,
     name: Annotated[str, Form(description="By default, the recipe's name and a number.")] = "",
     corpus: Annotated[str, Form(description="Used if there are no files and no text.")] = "novels",
@@ -75,27 +72,26 @@ def _order(
     steps: Annotated[int | None, Form()] = None,
     dim: Annotated[int | None, Form()] = None,
     seed: Annotated[int, Form()] = 0,
-) -> Order:
-    with blaming("settings"):
-        chosen = choose_recipe(recipe, steps, dim)
-        check_seed(seed)
-    with blaming("name"):
-        name = services.tasks.check_name(name.strip() or services.tasks.spare_name(recipe))
+) -> TrainingRequest:
     with blaming("text"):
         check_size(sum(file.size or 0 for file in files) + len(text.encode()))
         documents = [decode(file.file.read(), file.filename) for file in files if file.filename]
         documents += [Document("pasted text", text)] if text.strip() else []
-        if documents or corpus == OWN_TEXT:
-            check_documents(documents)
-        source = documents or corpus_name(corpus)
     with blaming("labels"):
-        table = None
-        if labels and labels.filename:
-            table = read_label_table(decode(labels.file.read(), labels.filename))
-    return Order(name, source, chosen, seed, table)
+        table = decode(labels.file.read(), labels.filename) if labels and labels.filename else None
+    return TrainingRequest.checked(
+        services.library,
+        name=name.strip() or services.tasks.spare_name(recipe),
+        text=documents if documents or corpus == OWN_TEXT else corpus,
+        recipe=recipe,
+        steps=steps,
+        dim=dim,
+        seed=seed,
+        labels=table,
+    )
 
 
-Ordered = Annotated[Order, Depends(_order)]
+Requested = Annotated[TrainingRequest, Depends(_request)]
 
 
 def _panel(page: Page) -> Context:
@@ -137,8 +133,8 @@ def train_page(page: Paged) -> Response:
 
 
 @uploads.post("/train", include_in_schema=False)
-def train_form(page: Paged, order: Ordered) -> Response:
-    page.services.tasks.start_training(order)
+def train_form(page: Paged, request: Requested) -> Response:
+    page.services.tasks.start_training(request)
     return train_page(page) if page.wants_result else page.go_to(page.url("/train"))
 
 
@@ -160,9 +156,9 @@ def job_line(page: Paged, job_id: str) -> Response:
 
 
 @uploads.post("/api/train", status_code=202)
-def train(services: Served, order: Ordered) -> JobStatus:
+def train(services: Served, request: Requested) -> JobStatus:
     """Queue an experiment. Its name is the job's `title`."""
-    return JobStatus.of(services.tasks.start_training(order))
+    return JobStatus.of(services.tasks.start_training(request))
 
 
 @router.post("/api/experiments/{name}/umap", status_code=202)

@@ -1,24 +1,34 @@
-"""An order for a new experiment: checked at once, so that a queue holds only work that can run."""
+"""A request for a new experiment: checked at once, so that a queue holds only work that can run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
+from ..errors import blaming
 from ..experiment.recipe import Recipe
 from ..progress import Progress, Report, ignore
 from ..storage.experiment_format import shipped_corpus
 from ..storage.library import Library
 from ..text.corpus import Corpus
 from ..text.documents import Document, check_size, check_word_count
-from ..text.label_file import LabelTable
+from ..text.label_file import LabelTable, read_label_table
 from ..text.labels import WORD_CLASS, tagged_label_sets
-from ..text.named_corpora import GUTENBERG, SHIPPED_CORPORA
+from ..text.named_corpora import GUTENBERG, SHIPPED_CORPORA, corpus_name
 from ..text.tokens import normalise, words_of
+from .recipes import check_seed, choose_recipe
 
 SURELY_ENOUGH_CHARACTERS = 200_000
 
 
 @dataclass(frozen=True)
-class Order:
+class Saved:
+    name: str
+    labels: str | None
+    """The name of the label set that came with the request, if one did."""
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
     name: str
     text: str | Sequence[Document] = field(repr=False)
     """The name of a corpus, or the user's own documents."""
@@ -27,10 +37,39 @@ class Order:
     labels: LabelTable | None = None
     seeds: int = 1
 
-    def carry_out(self, library: Library, report: Report = ignore) -> str:
-        """Prepare, train and save. Returns the experiment's name."""
+    @classmethod
+    def checked(
+        cls,
+        library: Library,
+        *,
+        name: str,
+        text: str | Sequence[Document],
+        recipe: str,
+        steps: int | None = None,
+        dim: int | None = None,
+        seed: int = 0,
+        seeds: int = 1,
+        labels: Document | None = None,
+    ) -> Self:
+        """From what a person gave, by command, form or API. An error names the field at fault."""
+        with blaming("settings"):
+            chosen = choose_recipe(recipe, steps, dim)
+            check_seed(seed, seeds)
+        with blaming("name"):
+            name = library.free_name(name)
+        with blaming("text"):
+            if isinstance(text, str):
+                text = corpus_name(text)
+            else:
+                check_documents(text)
+        with blaming("labels"):
+            table = read_label_table(labels) if labels else None
+        return cls(name, text, chosen, seed, table, seeds)
+
+    def carry_out(self, library: Library, report: Report = ignore) -> Saved:
+        """Prepare, train and save."""
         report(Progress("Starting"))
-        # Imported late: whoever only places an order needs neither torch nor NLTK.
+        # Imported late: whoever only makes a request needs neither torch nor NLTK.
         from .trainer import train
         from .trials import other_seeds
 
@@ -44,10 +83,9 @@ class Order:
             results = other_seeds(corpus, labels, self.recipe, seeds, report)
             experiment = replace(experiment, other_seeds=tuple(results))
         # The labels go first, so that no experiment is ever seen without those it was given.
-        if self.labels:
-            library.add_labels(corpus, self.labels)
+        added = library.add_labels(corpus, self.labels).name if self.labels else None
         library.save(experiment)
-        return name
+        return Saved(name, added)
 
     def _corpus(self, report: Report) -> Corpus:
         if isinstance(self.text, str) and self.text in SHIPPED_CORPORA:

@@ -8,7 +8,7 @@ import pytest
 from wordlens.model.errors import ConflictError
 from wordlens.model.training.live import Watcher
 from wordlens.model.training.recorder import Recorder
-from wordlens.model.training.request import Order
+from wordlens.model.training.request import TrainingRequest
 from wordlens.model.training.stepper import initial_weights
 from wordlens.model.vectors.measures import measure
 
@@ -43,7 +43,7 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
     assert client.post(f"/train/{long['id']}/stop", headers=RESULT).status_code == 200
 
     assert [ended(client, job)["state"] for job in (long, short)] == ["stopped", "done"]
-    assert 'href="/?experiment=short"' in client.get("/train").text
+    assert 'href="/?experiment=short&amp;labels=things"' in client.get("/train").text
     assert client.get("/api/experiments/short").json()["corpus"]["measured"] == 12
     assert [path.name for path in (tmp_path / "home/experiments").glob("[!.]*")] == ["short"]
 
@@ -89,9 +89,9 @@ def test_a_name_in_the_queue_is_taken(serve, jobs_wait):
     client.post("/api/train", data={"name": "mine"})
     again = client.post("/api/train", data={"name": "MINE"})
     assert (again.status_code, "already in the queue" in again.text) == (409, True)
-    # An order that was checked before the first was queued must not pass for that one.
+    # A request that was checked before the first was queued must not pass for that one.
     with pytest.raises(ConflictError, match="already in the queue"):
-        client.app.state.services.tasks.start_training(Order("mine", "moby-dick", TINY))
+        client.app.state.services.tasks.start_training(TrainingRequest("mine", "moby-dick", TINY))
 
 
 def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
