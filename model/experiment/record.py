@@ -1,5 +1,6 @@
 """An experiment: a real run and its shuffled control, with everything recorded about them."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -142,6 +143,10 @@ class Experiment:
     def stored_steps(self) -> list[int]:
         return list(self.runs["real"].snapshots)
 
+    def recorded_step(self, asked: int | None) -> int:
+        """The latest step with a map frame and figures, at or before the one asked for."""
+        return latest_step(self.runs["real"].history.steps, asked)
+
     def scores(self, labels: LabelSet) -> dict[RunName, Scores]:
         """As recorded in training or, for a label set added since, measured on the snapshots."""
         if labels.hash not in self.known_scores:
@@ -149,6 +154,11 @@ class Experiment:
                 name: _score_snapshots(run, labels) for name, run in self.runs.items()
             }
         return self.known_scores[labels.hash]
+
+
+def latest_step(steps: Sequence[int], asked: int | None) -> int:
+    """The latest of the steps at or before `asked`, or else the first. None asks for the last."""
+    return steps[-1 if asked is None else max(bisect_right(steps, asked) - 1, 0)]
 
 
 def _score_snapshots(run: Run, labels: LabelSet) -> Scores:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import NotFoundError
 from ..experiment.map_frames import Frames, Projection, WordMap, as_frames
-from ..experiment.record import Experiment, RunName
+from ..experiment.record import Experiment, RunName, latest_step
 from ..text.labels import LabelSet
 from ..text.user_input import find_word
 from ..vectors.projection import mapped_words
@@ -26,6 +26,10 @@ class Mark:
     word: str
     label: str | None
     runs: dict[RunName, MarkInRun]
+    step: int
+    """Of the snapshot in which the neighbours were found."""
+    among: int
+    """How many words are on the map. The neighbours are drawn from these alone."""
 
 
 @dataclass(frozen=True)
@@ -43,34 +47,48 @@ def word_map(
     labels: LabelSet | None,
     projection: Projection = "pca",
     final_only: bool = False,
+    step: int | None = None,
 ) -> WordMap:
+    """Every frame, or only the one at `step`, on the same scale. UMAP has just the final one."""
     shown = mapped_words(experiment.corpus, labels)
     points = {run: _points(experiment, run, projection)[:, shown] for run in experiment.runs}
     reach = max(float(np.abs(frames).max()) for frames in points.values())
-    first = -1 if final_only or projection == "umap" else 0
+    steps, kept = experiment.runs["real"].history.steps, slice(None)
+    if projection == "umap":
+        steps = steps[-1:]
+    if final_only or step is not None:
+        place = steps.index(latest_step(steps, step))
+        kept = slice(place, place + 1)
     return WordMap(
         projection,
         [experiment.corpus.vocabulary[word] for word in shown],
         [labels.class_of(word) if labels else None for word in shown.tolist()],
-        experiment.runs["real"].history.steps[first:],
+        steps[kept],
         reach,
-        {run: as_frames(frames[first:], reach) for run, frames in points.items()},
+        {run: as_frames(frames[kept], reach) for run, frames in points.items()},
     )
 
 
 def mark(
-    experiment: Experiment, labels: LabelSet | None, typed: str, projection: Projection = "pca"
+    experiment: Experiment,
+    labels: LabelSet | None,
+    typed: str,
+    projection: Projection = "pca",
+    step: int | None = None,
 ) -> Mark:
-    """A word's path, with the paths of the words on the map that end up nearest to it."""
+    """A word's path, with the paths of the words on the map that are nearest to it at `step`."""
     corpus = experiment.corpus
     word_id, shown = find_word(typed, corpus), mapped_words(corpus, labels)
+    # UMAP shows the final state whatever the step, and the neighbours must be those of the picture.
+    step = latest_step(experiment.stored_steps, step if projection == "pca" else None)
     runs = {}
     for name, run in experiment.runs.items():
-        neighbours = nearest_words(word_id, run.final.unit_embeddings, corpus, labels, shown)
+        neighbours = nearest_words(word_id, run.at(step).unit_embeddings, corpus, labels, shown)
         ids = [word_id, *(corpus.index[neighbour.word] for neighbour in neighbours)]
         points = _points(experiment, name, projection)[:, ids]
         runs[name] = MarkInRun(neighbours, as_frames(points, float(np.abs(points).max())))
-    return Mark(corpus.vocabulary[word_id], label_of(word_id, corpus, labels), runs)
+    label = label_of(word_id, corpus, labels)
+    return Mark(corpus.vocabulary[word_id], label, runs, step, len(shown))
 
 
 def embeddings(

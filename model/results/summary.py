@@ -4,10 +4,19 @@ from dataclasses import dataclass
 
 from ..experiment.curves import ChanceLevels, Curve, chance_levels, curves_of
 from ..experiment.recipe import Recipe
-from ..experiment.record import Experiment, Outcome, Provenance, RunName, Scores, SeedResult
+from ..experiment.record import (
+    Experiment,
+    Outcome,
+    Provenance,
+    RunName,
+    Scores,
+    SeedResult,
+    latest_step,
+)
 from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
 from ..vectors.measures import best_neighbours, chance
 from .findings import verdict
+from .numbers import fixed, percent
 
 FEW_MEASURED = 200
 
@@ -95,6 +104,22 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
     )
 
 
+def finding_at(summary: Summary, step: int) -> str:
+    """The finding as it stood at a step of training, or at the latest one measured before it."""
+    last = summary.recipe.steps
+    if step >= last:
+        return summary.finding
+    measure = "neighbours" if summary.labels else _headline_loss(summary.runs)
+    curves = [run.curves[measure] for run in summary.runs.values()]
+    step = latest_step(curves[0].steps, step)
+    real, shuffled = (curve.values[curve.steps.index(step)] for curve in curves)
+    if summary.labels:
+        said = _of_neighbours(real, shuffled, summary.chance.neighbours)
+    else:
+        said = _of_loss(measure, "is", real, shuffled)
+    return f"At step {step:,} of {last:,}, {said}."
+
+
 def _seeds(
     experiment: Experiment, labels: LabelSet | None, runs: dict[RunName, RunSummary]
 ) -> list[SeedResult]:
@@ -143,16 +168,31 @@ def _finding(
     runs: dict[RunName, RunSummary], scores: dict[RunName, Scores], labels: LabelSet | None
 ) -> str:
     if labels is None:
-        real, shuffled = (run.held_out_loss or run.loss for run in runs.values())
-        return (
-            f"The model's loss ends at {real:.2f} on real sentences and {shuffled:.2f} on shuffled "
-            "ones; there are no labels to say how it grouped the words."
-        )
+        measure = _headline_loss(runs)
+        real, shuffled = (run.curves[measure].values[-1] for run in runs.values())
+        said = _of_loss(measure, "ends at", real, shuffled)
+        return f"{said[0].upper()}{said[1:]}."
     real, shuffled = (its.final.neighbours for its in scores.values())
     level = chance(labels).neighbours
+    return f"{verdict(real, shuffled, level, labels)}: {_of_neighbours(real, shuffled, level)}."
+
+
+def _headline_loss(runs: dict[RunName, RunSummary]) -> str:
+    return "held_out_loss" if "held_out_loss" in runs["real"].curves else "loss"
+
+
+def _of_loss(measure: str, verb: str, real: float, shuffled: float) -> str:
+    text = "held-out text, which it never trained on," if measure != "loss" else "its training text"
     return (
-        f"{verdict(real, shuffled, level, labels)}: {real:.0%} of a word's neighbours share its "
-        f"class, against {shuffled:.0%} with the sentences shuffled and {level:.0%} by chance."
+        f"the model's loss on {text} {verb} {fixed(real)} with real sentences and "
+        f"{fixed(shuffled)} with shuffled ones; there are no labels to say how it groups the words"
+    )
+
+
+def _of_neighbours(real: float, shuffled: float, level: float | None) -> str:
+    return (
+        f"{percent(real)} of a word's neighbours share its class, against {percent(shuffled)} "
+        f"with the sentences shuffled and {percent(level)} by chance"
     )
 
 

@@ -1,0 +1,69 @@
+"""The map and its finding, at a step on the way through training."""
+
+import numpy as np
+import pytest
+
+from wordlens.model.results.maps import mark, word_map
+from wordlens.model.results.summary import finding_at, summarise
+from wordlens.model.storage.library import Library
+
+
+@pytest.mark.parametrize(
+    ("asked", "step"), [(None, 4000), (9999, 4000), (1000, 1000), (1099, 1000), (0, 0), (-5, 0)]
+)
+def test_the_recorded_step(reference, asked, step):
+    assert reference.recorded_step(asked) == step
+
+
+def test_one_frame_is_the_same_as_in_the_whole_film(reference, word_class):
+    film, still = word_map(reference, word_class), word_map(reference, word_class, step=1050)
+    assert (still.steps, still.reach) == ([1000], film.reach)
+    for run, frames in film.runs.items():
+        assert (still.runs[run].x, still.runs[run].y) == (frames.x[10:11], frames.y[10:11])
+    assert word_map(reference, word_class, final_only=True).runs["real"].x == [
+        film.runs["real"].x[-1]
+    ]
+
+
+def test_a_marked_words_neighbours_are_those_of_the_step(reference, word_class):
+    early = mark(reference, word_class, "happy", step=1000)
+    assert (reference.stored_steps, early.step) == ([0, 200, 800, 2000, 4000], 800)
+    table = reference.runs["real"].at(800).embeddings.astype(float)
+    unit = table / np.linalg.norm(table, axis=1, keepdims=True)
+    cosines = unit[word_class.measured] @ unit[reference.corpus.index["happy"]]
+    nearest = word_class.measured[np.argsort(-cosines)[1:4]]
+    found = early.runs["real"].neighbours
+    assert [it.word for it in found[:3]] == [reference.corpus.vocabulary[it] for it in nearest]
+    final = mark(reference, word_class, "happy")
+    assert (final.step, final.among) == (4000, 1320)
+    assert final.runs["real"].neighbours != found
+
+
+def test_umap_shows_the_last_step_whichever_is_asked_for(reference, word_class):
+    assert word_map(reference, word_class, "umap", step=100) == word_map(
+        reference, word_class, "umap"
+    )
+    assert word_map(reference, word_class, "umap").steps == [4000]
+    assert mark(reference, word_class, "happy", "umap", step=100).step == 4000
+
+
+def test_the_finding_at_a_step(reference, word_class):
+    summary = summarise(reference, word_class)
+    real, shuffled = (it.measures[1000].neighbours for it in reference.scores(word_class).values())
+    assert finding_at(summary, 1050) == (
+        f"At step 1,000 of 4,000, {real:.0%} of a word's neighbours share its class, "
+        f"against {shuffled:.0%} with the sentences shuffled and 34% by chance."
+    )
+    assert finding_at(summary, 4000) == summary.finding
+
+
+def test_a_label_set_added_later_is_measured_only_where_weights_are_stored(reference):
+    summary = summarise(reference, Library().labels(reference, "number"))
+    assert finding_at(summary, 1900).startswith("At step 800 of 4,000, ")
+
+
+def test_without_labels_the_finding_at_a_step_gives_the_loss(reference):
+    loss = reference.runs["real"].history.loss[10]
+    assert finding_at(summarise(reference, None), 1000).startswith(
+        f"At step 1,000 of 4,000, the model's loss on its training text is {loss:.2f} with real"
+    )
