@@ -15,6 +15,13 @@ from .words import Prediction, likeliest, spoken
 
 Softness = Literal["even", "trained", "sharp", "hard"]
 SCORE_FACTORS: dict[Softness, float] = {"even": 0, "trained": 1, "sharp": 3}
+LOOK_UPS: dict[Softness, str] = {
+    "even": "Even",
+    "trained": "As trained",
+    "sharp": "Sharper",
+    "hard": "Hard, like a dictionary",
+}
+OWN_WEIGHTS = "Your weights"
 SHOWN = 5
 
 Vector = list[float]
@@ -39,6 +46,8 @@ class WalkInRun:
     changed_weights: list[float]
     """As the softness, or the weights that were given, make them."""
     changed_next: list[Prediction]
+    look_up: str
+    """The plain name of what made `changed_weights`."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +106,7 @@ def walk_through(
             next_without_attention=after(steps["held"][at]),
             changed_weights=changed.tolist(),
             changed_next=after(steps["held"][at] + changed @ steps["values"]),
+            look_up=OWN_WEIGHTS if given else LOOK_UPS[softness],
         )
 
     runs = {name: walk(name) for name in experiment.runs}
