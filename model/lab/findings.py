@@ -75,7 +75,9 @@ def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
 
 
 def of_knockout(result: KnockoutResult) -> str:
-    return weights_against_effects(result.tokens, result.attention_mean, result.effect)
+    return weights_against_effects(
+        result.tokens, result.attention_mean, result.effect, result.own_attention
+    )
 
 
 def first_step_notices_order(result: OrderResult) -> bool:

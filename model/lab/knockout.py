@@ -39,8 +39,9 @@ def knockout_steps(
 
     contrast = answers.contrast(logits[0])
     effect = [answers.contrast(row) - contrast for row in logits[2:]]
-    paid = torch.cat(list(attention.values()))[:, :-1]  # (layer and head, key)
-    mean, largest = paid.mean(0).tolist(), paid.amax(0).tolist()
+    paid = torch.cat(list(attention.values()))  # (layer and head, key)
+    *mean, own_attention = paid.mean(0).tolist()
+    largest = paid.amax(0)[:-1].tolist()
     rho = rank_agreement(mean, effect)
     yield KnockoutResult(
         model=model.name,
@@ -56,6 +57,7 @@ def knockout_steps(
         mask_check=mask_check,
         attention_layers=list(attention),
         packed=can_pack(model, len(text.ids)),
+        own_attention=own_attention,
     )
 
 

@@ -164,6 +164,7 @@ class KnockoutResult:
     mask_check: MaskCheck
     attention_layers: list[int]  # the layers that have a matrix
     packed: bool
+    own_attention: float  # the last token's mean to itself; with attention_mean it sums to 1
 
 
 @dataclass(frozen=True)

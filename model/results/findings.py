@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..text.labels import WORD_CLASS, LabelSet
+from .numbers import percent
 
 SMALLEST_GAP = 0.05
 
@@ -36,13 +37,15 @@ def most_attended_and_decisive(
 
 
 def weights_against_effects(
-    tokens: Sequence[str], attention: Sequence[float], effect: Sequence[float]
+    tokens: Sequence[str], attention: Sequence[float], effect: Sequence[float], own_attention: float
 ) -> str:
+    """The two lists leave out the last token, which pays `own_attention` to itself."""
     attended, decisive = most_attended_and_decisive(attention, effect)
-    first, second = (tokens[at].strip() or tokens[at] for at in (attended, decisive))
+    first, second, last = (tokens[at].strip() or tokens[at] for at in (attended, decisive, -1))
+    paid = f"“{first}” gets the most attention"
+    if own_attention > attention[attended]:
+        paid = f"“{last}” attends most to itself ({percent(own_attention)}). Of the rest, {paid}"
     if attended == decisive:
-        return f"“{first}” gets the most attention, and hiding it also changes the answer most."
+        return f"{paid}, and hiding it also changes the answer most."
     other = "another " if first == second else ""
-    return (
-        f"“{first}” gets the most attention, but hiding {other}“{second}” changes the answer most."
-    )
+    return f"{paid}, but hiding {other}“{second}” changes the answer most."

@@ -24,6 +24,8 @@ class HidingInRun:
     rho: float | None
     hidden_contrast: float
     hidden_next: list[Prediction]
+    own_attention: float
+    """What the last word pays to itself. With `attention` it sums to 1."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def hide_words(
     for name, reading in readings.items():
         intact = contrast(reading.next_after(-1))
         effect = [contrast(row) - intact for row in reading.next_hiding([[at] for at in earlier])]
-        attention = reading.attended.weights[0, -1, :-1].tolist()
+        *attention, own_attention = reading.attended.weights[0, -1].tolist()
         (changed,) = reading.next_hiding([hidden])
         runs[name] = HidingInRun(
             intact,
@@ -77,9 +79,10 @@ def hide_words(
             rank_agreement(attention, effect),
             contrast(changed),
             likeliest(changed, corpus, labels, 5),
+            own_attention,
         )
-    texts = [token.text for token in sentence.tokens]
-    said = weights_against_effects(texts, runs["real"].attention, runs["real"].effect)
+    texts, real = [token.text for token in sentence.tokens], runs["real"]
+    said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
     return Hiding(
         f"In the real run, {said}",
         sentence.tokens,

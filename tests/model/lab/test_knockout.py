@@ -30,6 +30,7 @@ def assert_equals_plain_loop(result, plain, **how):
     paid = torch.cat(plain.run(PROMPT, output_attentions=True).attentions)[:, :, -1, :-1]
     np.testing.assert_allclose(result.attention_mean, paid.mean((0, 1)), atol=1e-4)
     np.testing.assert_allclose(result.attention_max, paid.amax((0, 1)), atol=1e-4)
+    assert result.own_attention == pytest.approx(1 - float(paid.mean((0, 1)).sum()), abs=1e-4)
 
 
 def test_gpt2_gives_the_known_figures(gpt2):

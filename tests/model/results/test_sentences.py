@@ -2,6 +2,8 @@
 
 import pytest
 
+from wordlens.model.results.findings import weights_against_effects
+from wordlens.model.results.hiding import hide_words
 from wordlens.model.results.walkthrough import walk_through
 
 
@@ -13,3 +15,21 @@ def test_each_run_names_what_made_its_changed_weights(reference):
     assert (real.look_up, real.changed_weights) == ("Your weights", [0.5, 0, 0.5])
     assert (shuffled.look_up, shuffled.changed_weights) == ("Even", pytest.approx([1 / 3] * 3))
     assert walk_through(reference, None, "she was very").runs["real"].look_up == "As trained"
+
+
+def test_the_last_words_attention_to_itself_is_counted(reference):
+    result = hide_words(reference, None, "the dog chased the cat")
+    for run in result.runs.values():
+        assert len(run.attention) == len(run.effect) == 4
+        assert sum(run.attention) + run.own_attention == pytest.approx(1)
+    assert result.runs["real"].own_attention == pytest.approx(0.41, abs=0.005)
+    assert result.finding.startswith("In the real run, “cat” attends most to itself (41%). Of the")
+
+
+@pytest.mark.parametrize(
+    ("attention", "opening"),
+    [([0.5, 0.1], ""), ([0.3, 0.1], "“c” attends most to itself (60%). Of the rest, ")],
+)
+def test_the_finding_names_whatever_gets_the_most_attention(attention, opening):
+    said = weights_against_effects(["a", " b", " c"], attention, [1, -2], 1 - sum(attention))
+    assert said == f"{opening}“a” gets the most attention, but hiding “b” changes the answer most."
