@@ -37,7 +37,11 @@ class UnavailableError(WordlensError):
 
 @contextmanager
 def blaming(field: str) -> Iterator[None]:
-    """Marks errors with the form field that caused them, so that they appear beside it."""
+    """Marks errors with the form field that caused them, so that they appear beside it.
+
+    It also decorates a function, though not a generator. The outermost blame stands, since only
+    the caller knows that the word it passed on is its `target`, say.
+    """
     try:
         yield
     except WordlensError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, largest, unit_rows
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..results.words import Neighbour, label_of
 from ..text.corpus import Corpus
@@ -50,9 +50,12 @@ def example_axes(corpus: Corpus) -> list[tuple[str, str]]:
 def lay_along(experiment: Experiment, labels: LabelSet | None, start: str, end: str) -> Axis:
     """The axis is the difference between the two groups' mean directions."""
     corpus = experiment.corpus
-    (first, lost), (second, also_lost) = _group(start, corpus), _group(end, corpus)
-    if set(first) == set(second):
-        raise InputError("The two groups have the same words, so no axis runs between them.")
+    with blaming("start"):
+        first, lost = _group(start, corpus)
+    with blaming("end"):
+        second, also_lost = _group(end, corpus)
+        if set(first) == set(second):
+            raise InputError("The two groups have the same words, so no axis runs between them.")
     others = np.setdiff1d(np.arange(1, len(corpus.vocabulary)), [*first, *second])
 
     def furthest(cosines: Floats, sign: int) -> list[Neighbour]:

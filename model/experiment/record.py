@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ..arrays import Floats, unit_rows
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
 from ..vectors.measures import Measures, measure
@@ -70,6 +70,7 @@ class Run:
     def final(self) -> Snapshot:
         return self.snapshots[self.history.steps[-1]]
 
+    @blaming("step")
     def at(self, step: int | None) -> Snapshot:
         """The snapshot at a step, or the final one."""
         if step is None:

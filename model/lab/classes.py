@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, unit_rows
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..experiment.record import Experiment
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
 from ..vectors.measures import chance, nearest, neighbour_agreement, probe_accuracy
@@ -20,8 +20,9 @@ def classes_steps(model: LabModel, small: Experiment, labels: LabelSet) -> Steps
     found = word_embeddings(model, [corpus.vocabulary[word] for word in labels.measured])
     table = {word: labels.class_of(corpus.index[word]) or "" for word in found.words}
     shared = label_set(corpus, labels.name, labels.title, labels.source, table, labels.classes)
-    if not table or shared.sizes.min() < MIN_CLASS_SIZE:
-        raise InputError(f"{model.name} reads too few of the measured words as one token each.")
+    with blaming("model"):
+        if not table or shared.sizes.min() < MIN_CLASS_SIZE:
+            raise InputError(f"{model.name} reads too few of the measured words as one token each.")
     yield None
     noise = np.random.default_rng(0).normal(0, found.table_std, found.vectors.shape)
     tables = {}

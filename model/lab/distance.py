@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 
-from .examples import deciding_words, filler, prompts_of
+from ..errors import blaming
+from .examples import deciding_words, filler, longer_part, prompts_of
 from .long_prompts import Reader
 from .models import LabModel
 from .pairs import pair_score
@@ -19,7 +20,8 @@ def distance_steps(
 ) -> Steps[DistanceResult]:
     """The sweep: first with no points, then with one more each time."""
     for prompt in prompts_of(pair):
-        encode_prompt(model, prompt)
+        with blaming(longer_part(pair)):
+            encode_prompt(model, prompt)
     answers = encode_candidates(model, pair.candidates)
     planned = _lengths_that_fit(model, pair, most_words)
     prompts = [[encode(model, text).ids for text in prompts_of(pair, words)] for words in planned]

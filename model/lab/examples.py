@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError, NotFoundError
+from ..errors import InputError, NotFoundError, blaming
 from .results import Pair
 
 HERE = Path(__file__).parent
@@ -30,6 +30,7 @@ HEADS_TEXTS = (
 ORDER_TEXT = HEADS_TEXTS[0]
 
 
+@blaming("pair")
 def find_pair(name: str) -> Pair:
     for pair in PAIRS:
         if pair.name == name:
@@ -46,6 +47,7 @@ def written_pair(sentence: str, question: str, candidates: Sequence[str], start:
     return next((it for it in PAIRS if replace(it, name="", source="") == pair), pair)
 
 
+@blaming("sentence")
 def deciding_words(pair: Pair) -> list[str]:
     """The two words of the sentence's one `[big/small]`."""
     choices = _choices(pair.sentence, "sentence")
@@ -60,13 +62,19 @@ def deciding_words(pair: Pair) -> list[str]:
 def prompts_of(pair: Pair, filler_words: int = 0) -> list[str]:
     """The pair's two prompts, with filler between the sentence and the question if asked."""
     deciding_words(pair)
-    _choices(pair.question, "question")
-    if not pair.question.strip():
-        raise InputError("The question is empty.")
+    with blaming("question"):
+        _choices(pair.question, "question")
+        if not pair.question.strip():
+            raise InputError("The question is empty.")
     between = f" {filler(filler_words)}" if filler_words else ""
     answer = f"Answer: {pair.answer_start.strip()}".rstrip()  # a candidate brings its own space
     sides = [(_choose(pair.sentence, side), _choose(pair.question, side)) for side in (1, 2)]
     return [f"{sentence}{between}\nQuestion: {question}\n{answer}" for sentence, question in sides]
+
+
+def longer_part(pair: Pair) -> str:
+    """The field to blame when the pair's prompts, which hold both parts, cannot be read."""
+    return "question" if len(pair.question) > len(pair.sentence) else "sentence"
 
 
 def filler(words: int) -> str:

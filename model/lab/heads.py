@@ -4,6 +4,7 @@ import numpy as np
 import torch
 
 from ..arrays import Floats
+from ..errors import blaming
 from .models import LabModel
 from .results import HeadMaps, HeadScores, HeadsResult, LayerHeads
 from .tokens import encode_prompt, next_tokens
@@ -15,7 +16,8 @@ def head_maps(model: LabModel, text: str) -> HeadMaps:
 
 def run_heads(model: LabModel, text: str) -> tuple[HeadsResult, Floats]:
     """The scores, and the weights as (matrix, head, query, key). See `LayerHeads.matrix`."""
-    prompt = encode_prompt(model, text)
+    with blaming("text"):
+        prompt = encode_prompt(model, text)
     with model.running() as network:
         output = network(
             model.tensor([prompt.ids]), output_attentions=True, use_cache=False, logits_to_keep=1

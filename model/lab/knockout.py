@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..results.ranks import chance_agreement, rank_agreement
 from .masking import check_mask, run_variants
 from .models import LabModel
@@ -67,11 +67,12 @@ def hide_tokens(
     """The prediction before and after hiding the tokens at several positions at once."""
     text, answers = _encode(model, prompt), encode_candidates(model, candidates)
     chosen, earlier = set(hidden), set(range(len(text.ids) - 1))
-    if not chosen <= earlier:
-        raise InputError(
-            f"Only the tokens at positions 0 to {max(earlier)} can be hidden. "
-            "The last token makes the prediction."
-        )
+    with blaming("hidden"):
+        if not chosen <= earlier:
+            raise InputError(
+                f"Only the tokens at positions 0 to {max(earlier)} can be hidden. "
+                "The last token makes the prediction."
+            )
     batches = run_variants(model, text.ids, [set(), earlier, chosen])
     intact, all_hidden, changed = torch.cat([batch.logits for batch in batches])
     return HidingResult(
@@ -84,6 +85,7 @@ def hide_tokens(
     )
 
 
+@blaming("prompt")
 def _encode(model: LabModel, prompt: str) -> Encoded:
     text = encode_prompt(model, prompt)
     if len(text.ids) < 2:

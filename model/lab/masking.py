@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 
 import torch
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from .models import LabModel
 from .packing import Batch, can_pack, changed_positions, run_packed
 from .results import MaskCheck
@@ -18,11 +18,12 @@ ROUNDING = 1e-4
 def run_variants(model: LabModel, ids: list[int], variants: Sequence[Set[int]]) -> Iterator[Batch]:
     """Run each set of hidden positions, in batches of about one slice of work."""
     takes_positions = "position_ids" in inspect.signature(model.network.forward).parameters
-    if not takes_positions or getattr(model.config, "alibi", False):
-        raise InputError(
-            f"Knock-out is not valid on {model.name}: it cannot be told to keep the other tokens' "
-            "positions fixed while one is hidden."
-        )
+    with blaming("model"):
+        if not takes_positions or getattr(model.config, "alibi", False):
+            raise InputError(
+                f"Knock-out is not valid on {model.name}: it cannot be told to keep the other "
+                "tokens' positions fixed while one is hidden."
+            )
     packed = can_pack(model, len(ids))
     run = run_packed if packed else _run_unpacked
     budget = max(model.slice_tokens(), SMALLEST_PACK) if packed else model.slice_tokens()
@@ -39,6 +40,7 @@ def run_variants(model: LabModel, ids: list[int], variants: Sequence[Set[int]]) 
     yield run(model, ids, group)
 
 
+@blaming("model")
 def check_mask(
     model: LabModel, ids: list[int], intact: torch.Tensor, all_hidden: torch.Tensor
 ) -> MaskCheck:

@@ -11,7 +11,7 @@ import huggingface_hub as hub
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 from tqdm import tqdm
 
-from ..errors import InputError, UnavailableError
+from ..errors import InputError, UnavailableError, blaming
 
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
@@ -52,6 +52,7 @@ def listed_models(added: Iterable[str] = ()) -> list[ListedModel]:
     return list(models.values())
 
 
+@blaming("model")
 def find_model(name: str, models: Sequence[ListedModel] = BUILT_IN_MODELS) -> ListedModel:
     """The listed model of that name. Pass every name that a visitor sends through this."""
     for model in models:
@@ -72,6 +73,7 @@ def local_folder(name: str) -> Path | None:
     return Path(cached).parent if isinstance(cached, str) else None
 
 
+@blaming("model")
 def complete_folder(name: str) -> Path:
     """The folder with all that loading needs, or an error that says what is missing."""
     folder = local_folder(name)
@@ -88,6 +90,7 @@ def is_downloaded(name: str) -> bool:
     return folder is not None and _missing_part(folder) is None
 
 
+@blaming("model")
 def read_config(name: str) -> dict[str, Any]:
     """The model's config.json, from the disk."""
     return _read_json((local_folder(name) or complete_folder(name)) / CONFIG)
@@ -101,6 +104,7 @@ def download_size(name: str) -> int:
         return sum(_needed_files(name).values())
 
 
+@blaming("model")
 def download(name: str, progress: Callable[[int, int], None] | None = None) -> Path:
     """Fetch what is missing of the model, calling `progress(done_bytes, total_bytes)`."""
     if is_downloaded(name) or Path(name).expanduser().is_dir():

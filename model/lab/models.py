@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from ..errors import InputError, UnavailableError
+from ..errors import InputError, UnavailableError, blaming
 from .model_files import complete_folder
 from .steps import Result, Steps
 
@@ -61,6 +61,7 @@ class LabModel:
         tokens = int(SLICE_WORK / (self._block_parameters + looking_back))
         return max(SMALLEST_SLICE, min(tokens, LARGEST_SLICE))
 
+    @blaming("model")
     def matrices(self, output: Any) -> dict[int, torch.Tensor]:
         """A pass's attention weights by real layer number, each (batch, head, query, key)."""
         found = [m for m in getattr(output, "attentions", None) or () if m is not None]
@@ -73,6 +74,7 @@ class LabModel:
         return dict(zip(layers, found, strict=True))
 
 
+@blaming("model")
 def load_model(name: str, device: str = "cpu") -> LabModel:
     """Load a downloaded model or a folder: safetensors only, no remote code, no network."""
     folder = complete_folder(name)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from .findings import RankedHead, of_head, ranked_heads
 from .results import HeadMaps, HeadsResult
 
@@ -21,6 +21,7 @@ class OpenedHead:
         return last if asked is None else min(max(asked, 0), last)
 
 
+@blaming("head")
 def open_head(maps: HeadMaps, name: str = "") -> OpenedHead:
     """The head "layer.head". By default, the one that attends most to the previous token."""
     scores = maps.scores

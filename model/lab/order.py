@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from .models import LabModel
 from .results import LayerOrder, OnAndOff, OrderResult
 from .tokens import encode_prompt
@@ -22,8 +22,9 @@ def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
     """Shuffle all tokens but the last, and measure how the last position's outputs change."""
     table = _position_table(model)
     watched = _attention_and_blocks(model)
-    prompt = encode_prompt(model, text, ORDER_TOKEN_LIMIT)
-    shuffles = _shuffles(prompt.ids, seed)
+    with blaming("text"):
+        prompt = encode_prompt(model, text, ORDER_TOKEN_LIMIT)
+        shuffles = _shuffles(prompt.ids, seed)
     rows = [prompt.ids, *([prompt.ids[place] for place in shuffle] for shuffle in shuffles)]
     on, off = (_last_outputs(model, rows, watched, zeroed) for zeroed in (None, table))
 
@@ -84,6 +85,7 @@ def _last_outputs(
     return outputs
 
 
+@blaming("model")
 def _position_table(model: LabModel) -> nn.Module:
     for path, module in model.network.named_modules():
         if isinstance(module, nn.Embedding) and path.rpartition(".")[2] in POSITION_TABLES:
@@ -95,6 +97,7 @@ def _position_table(model: LabModel) -> nn.Module:
     raise InputError(f"{model.name} has no position table to switch off: {how}. Try GPT-2.")
 
 
+@blaming("model")
 def _attention_and_blocks(model: LabModel) -> list[tuple[nn.Module, nn.Module]]:
     for blocks in model.network.modules():
         if isinstance(blocks, nn.ModuleList) and len(blocks) == len(model.layer_types):

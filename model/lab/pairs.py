@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
-from ..errors import InputError
-from .examples import PAIRS, deciding_words, prompts_of
+from ..errors import InputError, blaming
+from .examples import PAIRS, deciding_words, longer_part, prompts_of
 from .long_prompts import Reader
 from .models import LabModel
 from .results import Pair, PairResult, PairScore, PositionDifference, Scoreboard, ScoreboardRow
@@ -38,10 +38,11 @@ def compare_prompts(
 def compare_prompts_steps(
     model: LabModel, prompts: Sequence[str], candidates: Sequence[str]
 ) -> Steps[PairScore]:
-    if len(prompts) != 2:
-        raise InputError("Give exactly two prompts.")
+    with blaming("prompt"):
+        if len(prompts) != 2:
+            raise InputError("Give exactly two prompts.")
+        first, second = (encode_prompt(model, prompt, LONGEST_PROMPT).ids for prompt in prompts)
     answers = encode_candidates(model, candidates)
-    first, second = (encode_prompt(model, prompt, LONGEST_PROMPT).ids for prompt in prompts)
     reader, shared = Reader(model), min(shared_length(first, second), len(second) - 1)
     contrasts = []
     for ids in (first, second):
@@ -92,7 +93,8 @@ def _encode(model: LabModel, pair: Pair) -> tuple[list[Encoded], Candidates]:
     texts = prompts_of(pair)
     answers = encode_candidates(model, pair.candidates, by_first_token=False)
     room = model.context - max(len(answers.first.ids), len(answers.second.ids)) + 1
-    return [encode_prompt(model, text, min(TOKEN_LIMIT, room)) for text in texts], answers
+    with blaming(longer_part(pair)):
+        return [encode_prompt(model, text, min(TOKEN_LIMIT, room)) for text in texts], answers
 
 
 def _score(

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import NotFoundError
+from ..errors import NotFoundError, blaming
 from ..text.tokens import normalise, words_of
 from ..vectors.measures import Chance
 
@@ -253,6 +253,7 @@ class ClassesResult:
     small_model_neighbours: float  # `reference`, on the same words
     small_model_probe: float
 
+    @blaming("word")
     def place_of(self, typed: str) -> int:
         word = " ".join(words_of(normalise(typed[:100])))
         if word not in self.words:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from transformers.convert_slow_tokenizer import bytes_to_unicode
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from .models import LabModel
 from .results import Candidate, NextToken
 
@@ -87,17 +87,26 @@ class Candidates:
 def encode_candidates(
     model: LabModel, candidates: Sequence[str], *, by_first_token: bool = True
 ) -> Candidates:
-    words = [" ".join(candidate.split()) for candidate in candidates]
-    if len(words) != 2 or not all(words):
-        raise InputError("Give exactly two candidates, neither of them empty.")
-    encoded = Candidates(encode_word(model, words[0]), encode_word(model, words[1]))
-    if not all(0 < len(w.ids) <= CANDIDATE_TOKEN_LIMIT for w in (encoded.first, encoded.second)):
-        raise InputError(f"A candidate must have 1 to {CANDIDATE_TOKEN_LIMIT} tokens.")
-    if encoded.first.ids == encoded.second.ids:
-        raise InputError(f"Both candidates are the same, “{words[0]}”. Give two that differ.")
-    if by_first_token and (refusal := encoded.refusal()):
-        raise InputError(refusal)
+    if len(candidates) != 2:
+        raise InputError("Give exactly two candidates.")
+    with blaming("first"):
+        first = _encode_candidate(model, candidates[0])
+    with blaming("second"):
+        encoded = Candidates(first, _encode_candidate(model, candidates[1]))
+        if first.ids == encoded.second.ids:
+            raise InputError(f"Both candidates are the same, “{first.text}”. Give two that differ.")
+        if by_first_token and (refusal := encoded.refusal()):
+            raise InputError(refusal)
     return encoded
+
+
+def _encode_candidate(model: LabModel, candidate: str) -> Encoded:
+    if not candidate.strip():
+        raise InputError("Give exactly two candidates, neither of them empty.")
+    word = encode_word(model, " ".join(candidate.split()))
+    if not 0 < len(word.ids) <= CANDIDATE_TOKEN_LIMIT:
+        raise InputError(f"A candidate must have 1 to {CANDIDATE_TOKEN_LIMIT} tokens.")
+    return word
 
 
 def next_tokens(model: LabModel, logits: torch.Tensor) -> list[NextToken]:

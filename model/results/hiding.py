@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, largest
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
 from ..text.user_input import Token, find_word, read_sentence
@@ -50,17 +50,23 @@ def hide_words(
     corpus = experiment.corpus
     sentence = read_sentence(text, corpus, experiment.recipe.context)
     ids, earlier = sentence.ids, range(len(sentence.ids) - 1)
-    if not earlier:
-        raise InputError("Type at least two words: one to hide and one to predict from.")
-    if not set(hidden) <= set(earlier):
-        raise InputError(f"Only the words at positions 0 to {earlier[-1]} can be hidden.")
+    with blaming("text"):
+        if not earlier:
+            raise InputError("Type at least two words: one to hide and one to predict from.")
+    with blaming("hidden"):
+        if not set(hidden) <= set(earlier):
+            raise InputError(f"Only the words at positions 0 to {earlier[-1]} can be hidden.")
     readings = {name: run.final.read(ids) for name, run in experiment.runs.items()}
-    typed = [find_word(it, corpus) if it.strip() else None for it in candidates]
+    typed = []
+    for field, candidate in zip(("first", "second"), candidates, strict=True):
+        with blaming(field):
+            typed.append(find_word(candidate, corpus) if candidate.strip() else None)
     expected = largest(readings["real"].next_after(-1)[1:], 3) + 1
     spare = (word for word in expected.tolist() if word not in typed)
     first, second = (word or next(spare) for word in typed)
-    if first == second:
-        raise InputError("The two answers must be different words.")
+    with blaming("second"):
+        if first == second:
+            raise InputError("The two answers must be different words.")
 
     def contrast(probabilities: Floats) -> float:
         logs = np.log(np.maximum(probabilities[[first, second]], 1e-38))

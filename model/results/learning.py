@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..network.moment import Moment
 from ..text.user_input import Token, find_word, read_sentence
@@ -48,16 +48,18 @@ def learn(
     """By default the sentence's last word is the one to be guessed, from the word before it."""
     from ..network.one_step import before_and_after
 
-    if not 0 < rate <= 1:
-        raise InputError(f"The step size must be above 0 and at most 1, not {rate}.")
+    with blaming("rate"):
+        if not 0 < rate <= 1:
+            raise InputError(f"The step size must be above 0 and at most 1, not {rate}.")
     corpus = experiment.corpus
     sentence = read_sentence(text, corpus, experiment.recipe.context)
     if position is None and not target.strip():
         position = max(len(sentence.ids) - 2, 0)
     at = sentence.position(position)
     follows = target.strip() or at + 1 < len(sentence.ids)
-    # With no word after it, the text's commonest stands in until another is typed.
-    answer = find_word(target, corpus) if target.strip() else [*sentence.ids, 1][at + 1]
+    with blaming("target"):
+        # With no word after it, the text's commonest stands in until another is typed.
+        answer = find_word(target, corpus) if target.strip() else [*sentence.ids, 1][at + 1]
     runs = {
         name: Change(*before_and_after(run.at(step).model, sentence.ids[: at + 1], answer, rate))
         for name, run in experiment.runs.items()

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
 from ..text.user_input import Token, read_sentence
@@ -86,7 +86,8 @@ def walk_through(
         reading = snapshot.read(sentence.ids[: at + 1])
         steps = {key: tensor[0].numpy() for key, tensor in vars(reading.attended).items()}
         given = (weights or {}).get(name)
-        changed = _shares(given, at + 1) if given else soften(steps["scores"][at], softness)
+        with blaming(name):
+            changed = _shares(given, at + 1) if given else soften(steps["scores"][at], softness)
 
         def after(vector: Floats) -> list[Prediction]:
             return likeliest(reading.predict(vector), experiment.corpus, labels, SHOWN)

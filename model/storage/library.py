@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 from pydantic import TypeAdapter
 
 from ..arrays import Floats
-from ..errors import ConflictError, NotFoundError, StorageError
+from ..errors import ConflictError, NotFoundError, StorageError, blaming
 from ..experiment.record import Experiment, RunName
 from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
@@ -58,6 +58,7 @@ class Library:
         entries = (_entry(folder, _stamp(folder)) for folder in self._folders().values())
         return [replace(it, label_sets=tuple(self._label_files(it.corpus_hash))) for it in entries]
 
+    @blaming("experiment")
     def open(self, name: str) -> Experiment:
         folder = self._folder(name)
         try:
@@ -106,6 +107,7 @@ class Library:
         built_in = {name: labels.title for name, labels in _built_in(corpus).items()}
         return built_in | {name: name for name in self._label_files(corpus.hash)}
 
+    @blaming("labels")
     def labels(self, experiment: Experiment, name: str | None = None) -> LabelSet | None:
         """The named label set. By default word class, else the one it was trained with, if any."""
         corpus = experiment.corpus

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..errors import InputError, NotFoundError
+from ..errors import InputError, NotFoundError, blaming
 from .corpus import Corpus
 from .labels import LabelSet
 from .tokens import is_word, normalise, tokenise, words_of
@@ -39,6 +39,7 @@ class Sentence:
     dropped: list[str]
     """The numbers and punctuation, which the model never sees."""
 
+    @blaming("position")
     def position(self, asked: int | None) -> int:
         """The chosen word's place, counted from 0. By default the last."""
         if asked is not None and not 0 <= asked < len(self.ids):
@@ -46,6 +47,7 @@ class Sentence:
         return len(self.ids) - 1 if asked is None else asked
 
 
+@blaming("text")
 def read_sentence(text: str, corpus: Corpus, context: int) -> Sentence:
     if len(text) > MAX_CHARACTERS:
         raise InputError(
@@ -72,6 +74,7 @@ def read_sentence(text: str, corpus: Corpus, context: int) -> Sentence:
     return Sentence(tokens, [corpus.index.get(word, 0) for word in words], dropped)
 
 
+@blaming("word")
 def find_word(typed: str, corpus: Corpus) -> int:
     """The word's place in the vocabulary, whatever its case and the punctuation around it."""
     shown = typed.strip()

@@ -1,0 +1,52 @@
+"""The lab's errors name the field that caused them."""
+
+from dataclasses import replace
+
+import pytest
+
+from wordlens.model.errors import WordlensError
+from wordlens.model.lab.distance import distance_steps
+from wordlens.model.lab.examples import DEFAULT_PAIR, find_pair
+from wordlens.model.lab.heads import head_maps
+from wordlens.model.lab.knockout import hide_tokens, run_knockout
+from wordlens.model.lab.model_files import find_model
+from wordlens.model.lab.models import load_model
+from wordlens.model.lab.opened_head import open_head
+from wordlens.model.lab.order import run_order
+from wordlens.model.lab.pairs import compare_prompts, run_pair
+
+TEXT, LONG, WORDS = "The car was too", "the car " * 100, ["big", "small"]
+
+
+def pair(**changes):
+    return replace(DEFAULT_PAIR, **changes)
+
+
+MISTAKES = [
+    ("text", "gpt2", lambda it: head_maps(it, " ")),
+    ("text", "gpt2", lambda it: run_order(it, "The")),
+    ("head", "gpt2", lambda it: open_head(head_maps(it, TEXT), "9.9")),
+    ("prompt", "gpt2", lambda it: run_knockout(it, LONG, WORDS)),
+    ("prompt", "gpt2", lambda it: compare_prompts(it, [TEXT, ""], WORDS)),
+    ("first", "gpt2", lambda it: run_knockout(it, TEXT, ["", "big"])),
+    ("second", "gpt2", lambda it: run_knockout(it, TEXT, ["big", LONG])),
+    ("second", "gpt2", lambda it: run_pair(it, pair(candidates=["big", "big"]))),
+    ("hidden", "gpt2", lambda it: hide_tokens(it, TEXT, WORDS, [99])),
+    ("sentence", "gpt2", lambda it: run_pair(it, pair(sentence=TEXT))),
+    ("sentence", "gpt2", lambda it: run_pair(it, pair(sentence=f"{LONG}[a/b]"))),
+    ("question", "gpt2", lambda it: run_pair(it, pair(question="[big]"))),
+    ("question", "gpt2", lambda it: next(distance_steps(it, pair(question=LONG)))),
+    ("pair", "gpt2", lambda it: find_pair("teapot")),
+    ("model", "gpt2", lambda it: find_model("teapot")),
+    ("model", "gpt2", lambda it: load_model("nobody/teapot")),
+    ("model", "llama", lambda it: run_order(it, TEXT)),
+    ("model", "bloom", lambda it: run_knockout(it, TEXT, WORDS)),
+]
+
+
+@pytest.mark.parametrize(("field", "kind", "mistake"), MISTAKES, ids=[it[0] for it in MISTAKES])
+def test_the_field_at_fault_is_named(tiny, field, kind, mistake):
+    model = tiny(kind)
+    with pytest.raises(WordlensError) as raised:
+        mistake(model)
+    assert raised.value.field == field

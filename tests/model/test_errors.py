@@ -1,0 +1,56 @@
+"""An error names the field that caused it."""
+
+from multiprocessing import Pipe
+
+import pytest
+
+from wordlens.model.errors import NotFoundError, WordlensError
+from wordlens.model.evidence.axis import lay_along
+from wordlens.model.results.attention import attend
+from wordlens.model.results.hiding import hide_words
+from wordlens.model.results.learning import learn
+from wordlens.model.results.maps import mark
+from wordlens.model.results.walkthrough import walk_through
+from wordlens.model.results.word import look_up
+from wordlens.model.storage.library import Library
+
+TEXT = "she was very"
+MISTAKES = [
+    ("text", lambda it: attend(it, None, "?")),
+    ("position", lambda it: attend(it, None, TEXT, position=3)),
+    ("step", lambda it: attend(it, None, TEXT, step=7)),
+    ("word", lambda it: look_up(it, None, "hapy")),
+    ("word", lambda it: mark(it, None, "hapy")),
+    ("target", lambda it: learn(it, TEXT, target="hapy")),
+    ("rate", lambda it: learn(it, TEXT, rate=2)),
+    ("text", lambda it: hide_words(it, None, "she")),
+    ("first", lambda it: hide_words(it, None, TEXT, ("hapy", "sad"))),
+    ("second", lambda it: hide_words(it, None, TEXT, ("", "hapy"))),
+    ("second", lambda it: hide_words(it, None, TEXT, ("happy", "Happy"))),
+    ("hidden", lambda it: hide_words(it, None, TEXT, hidden=[2])),
+    ("real", lambda it: walk_through(it, None, TEXT, weights={"real": [1]})),
+    ("shuffled", lambda it: walk_through(it, None, TEXT, weights={"shuffled": [2, 0, 0]})),
+    ("start", lambda it: lay_along(it, None, "?", "see")),
+    ("end", lambda it: lay_along(it, None, "see", "zzyzx")),
+    ("end", lambda it: lay_along(it, None, "see", "See")),
+    ("experiment", lambda it: Library().open("missing")),
+    ("labels", lambda it: Library().labels(it, "missing")),
+]
+
+
+@pytest.mark.parametrize(("field", "mistake"), MISTAKES, ids=[field for field, _ in MISTAKES])
+def test_the_field_at_fault_is_named(reference, field, mistake):
+    with pytest.raises(WordlensError) as raised:
+        mistake(reference)
+    assert raised.value.field == field
+
+
+def test_the_field_and_suggestions_survive_the_trip_from_a_worker(reference):
+    with pytest.raises(NotFoundError) as raised:
+        learn(reference, TEXT, target="hapy")
+    server, worker = Pipe()
+    with server, worker:
+        worker.send(raised.value)
+        error = server.recv()
+    assert (type(error), str(error)) == (NotFoundError, "“hapy” is not in this vocabulary.")
+    assert (error.field, error.suggestions[0]) == ("target", "happy")
