@@ -134,7 +134,9 @@ class Experiment:
     """By the hash of the label set."""
     umap: dict[RunName, Floats] | None = field(default=None, repr=False)
     other_seeds: tuple[SeedResult, ...] = field(default=(), repr=False)
-    """The same experiment from other seeds, measured against the first of its label sets."""
+    """The same experiment from other seeds, measured against its main label set."""
+    main_labels: str | None = None
+    """The hash of the label set that its map and other seeds were made with, if it had one."""
 
     @property
     def parameters(self) -> int:

@@ -123,11 +123,8 @@ def finding_at(summary: Summary, step: int) -> str:
 def _seeds(
     experiment: Experiment, labels: LabelSet | None, runs: dict[RunName, RunSummary]
 ) -> list[SeedResult]:
-    # The other seeds kept only their figures, which are those of the first label set.
-    measured_with = next(iter(experiment.known_scores), None)
-    if not experiment.other_seeds or (labels and labels.hash != measured_with):
-        return []
-    if labels and experiment.other_seeds[0].runs["real"].neighbours is None:
+    # The other seeds kept only their figures, which are those of the main label set.
+    if not experiment.other_seeds or (labels and labels.hash != experiment.main_labels):
         return []
     own = {
         name: Outcome(its.loss, its.held_out_loss, its.neighbours, its.probe)

@@ -58,6 +58,7 @@ class Manifest:
     measures: dict[str, dict[RunName, dict[int, Measures]]]
     sizes: dict[str, int]
     other_seeds: tuple[SeedResult, ...] = ()
+    main_labels: str | None = None
 
 
 _CORPUS, _MANIFEST = TypeAdapter(_CorpusRecord), TypeAdapter(Manifest)
@@ -124,6 +125,7 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
         },
         sizes={name: len(data) for name, data in files.items()},
         other_seeds=experiment.other_seeds,
+        main_labels=experiment.main_labels,
     )
     if experiment.umap is not None:
         files[UMAP] = umap_file(experiment.umap)
@@ -192,7 +194,13 @@ def read_experiment(folder: Path) -> Experiment:
         known,
         _read_umap(folder, corpus),
         manifest.other_seeds,
+        manifest.main_labels or _unstated_main_labels(manifest),
     )
+
+
+def _unstated_main_labels(manifest: Manifest) -> str | None:
+    """Early manifests list it first. If training had no labels, any listed were scored later."""
+    return next(iter(manifest.measures), None) if manifest.provenance.labels else None
 
 
 def _is_whole(run: Run, recipe: Recipe, corpus: Corpus) -> bool:

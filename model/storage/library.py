@@ -120,8 +120,7 @@ class Library:
                 raise NotFoundError(f"“{experiment.name}” has no label set “{name}”.", offered)
             return _uploaded(files[name], files[name].stat().st_mtime_ns, corpus)
         uploaded = [_uploaded(file, file.stat().st_mtime_ns, corpus) for file in files.values()]
-        first_known = next(iter(experiment.known_scores), None)
-        return max(uploaded, key=lambda labels: labels.hash == first_known, default=None)
+        return max(uploaded, key=lambda labels: labels.hash == experiment.main_labels, default=None)
 
     def add_labels(self, corpus: Corpus, table: LabelTable) -> LabelSet:
         """Keep a label set for every experiment on this corpus. A name in use gets a number."""

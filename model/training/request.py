@@ -12,7 +12,7 @@ from ..storage.library import Library
 from ..text.corpus import Corpus
 from ..text.documents import Document, check_size, check_word_count
 from ..text.label_file import LabelTable, read_label_table
-from ..text.labels import WORD_CLASS, tagged_label_sets
+from ..text.labels import tagged_label_sets
 from ..text.named_corpora import GUTENBERG, SHIPPED_CORPORA, corpus_name
 from ..text.tokens import normalise, words_of
 from .recipes import check_seed, choose_recipe
@@ -79,7 +79,8 @@ class TrainingRequest:
         experiment = train(name, corpus, self.recipe, self.seed, extra, report)
         if self.seeds > 1:
             seeds = range(self.seed + 1, self.seed + self.seeds)
-            labels = tagged_label_sets(corpus).get(WORD_CLASS) or next(iter(extra), None)
+            offered = (*tagged_label_sets(corpus).values(), *extra)
+            labels = next((it for it in offered if it.hash == experiment.main_labels), None)
             results = other_seeds(corpus, labels, self.recipe, seeds, report)
             experiment = replace(experiment, other_seeds=tuple(results))
         # The labels go first, so that no experiment is ever seen without those it was given.

@@ -32,14 +32,14 @@ def train(
     began = time.monotonic()
     word_class = tagged_label_sets(corpus).get(WORD_CLASS)
     label_sets = [word_class, *extra_labels] if word_class else list(extra_labels)
-    first = next(iter(label_sets), None)
+    main = next(iter(label_sets), None)
 
     start = initial_weights(len(corpus.vocabulary), recipe, seed)
     recorders = {
         run: Recorder(ids, recipe, seed, start, label_sets)
         for run, ids in zip(RUNS, (corpus.ids, corpus.shuffled(seed)), strict=True)
     }
-    watcher = Watcher(corpus, first, recorders)
+    watcher = Watcher(corpus, main, recorders)
     side_by_side(
         [recorder.train for recorder in recorders.values()],
         while_waiting=lambda: report(watcher.look()) if report else None,
@@ -57,9 +57,10 @@ def train(
         versions={"python": platform.python_version()}
         | {name: version(name) for name in ("wordlens", "torch", "numpy", "scikit-learn", "nltk")},
     )
-    runs = {run: recorder.run(mapped_words(corpus, first)) for run, recorder in recorders.items()}
+    runs = {run: recorder.run(mapped_words(corpus, main)) for run, recorder in recorders.items()}
     scores = {
         labels.hash: {run: recorder.scores[labels.hash] for run, recorder in recorders.items()}
         for labels in label_sets
     }
-    return Experiment(name, corpus, recipe, seed, provenance, runs, scores)
+    main_labels = main.hash if main else None
+    return Experiment(name, corpus, recipe, seed, provenance, runs, scores, main_labels=main_labels)

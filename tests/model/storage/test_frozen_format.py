@@ -81,6 +81,7 @@ def test_its_weights_and_maps(frozen):
 def test_its_stored_measures_still_belong_to_its_word_classes(library, frozen):
     labels = library.labels(frozen)
     assert labels.hash in frozen.known_scores
+    assert frozen.main_labels == labels.hash
     real, shuffled = summarise(frozen, labels).runs.values()
     assert (labels.classes, labels.sizes.tolist()) == (("NOUN", "VERB"), [5, 7])
     assert (real.loss, real.held_out_loss, shuffled.loss) == approx((3.455336, 3.991208, 3.493092))

@@ -1,6 +1,7 @@
 """The home folder: names, changes that happen whole or not at all, and added label sets."""
 
 import errno
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,9 +10,11 @@ import numpy as np
 import pytest
 
 from wordlens.model.errors import ConflictError, InputError, NotFoundError, StorageError
+from wordlens.model.storage.experiment_format import MANIFEST
 from wordlens.model.storage.library import Library
+from wordlens.model.training.trainer import train
 
-from ...fixtures.samples import LABEL_FILE, label_table, tiny_experiment
+from ...fixtures.samples import LABEL_FILE, TINY, designed_corpus, label_table, tiny_experiment
 
 POINTS = dict.fromkeys(["real", "shuffled"], np.ones((26, 2), np.float32))
 
@@ -138,3 +141,29 @@ def test_the_default_label_set_is_the_one_from_training(library):
     with pytest.raises(NotFoundError) as raised:
         library.labels(experiment, "word-class")
     assert raised.value.suggestions == ["earlier", "things"]
+
+
+def test_the_main_label_set_does_not_depend_on_the_order_of_the_scores(library):
+    experiment = tiny_experiment("reordered")
+    other = library.add_labels(experiment.corpus, label_table(LABEL_FILE + "der,tier\n", "a.csv"))
+    scores = {other.hash: experiment.scores(other)} | experiment.known_scores
+    library.save(replace(experiment, known_scores=scores))
+    assert library.labels(library.open("reordered")).name == "things"
+
+
+@pytest.mark.parametrize("stated", [True, False], ids=["stated", "an early manifest"])
+def test_scoring_later_gives_an_experiment_no_main_label_set(library, stated):
+    bare = train("bare", designed_corpus(), TINY)
+    bare.scores(library.labels(bare, "things"))
+    library.save(bare)
+    if not stated:
+        file = library.own_folder("bare") / MANIFEST
+        manifest = json.loads(file.read_bytes())
+        del manifest["main_labels"]
+        file.write_text(json.dumps(manifest))
+    opened = library.open("bare")
+    assert (bare.main_labels, opened.main_labels, len(opened.known_scores)) == (None, None, 1)
+
+
+def test_a_shipped_experiments_main_label_set_is_word_class(reference, word_class):
+    assert reference.main_labels == word_class.hash
