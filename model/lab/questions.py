@@ -4,12 +4,11 @@ Each imports its experiment late, so that the process which only asks never load
 """
 
 import hashlib
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Generic
-
-from pydantic_core import to_json
+from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ..storage.library import SHIPPED, Library
 from ..text.labels import WORD_CLASS, tagged_label_sets
@@ -24,20 +23,38 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Question(ABC, Generic[Result]):
     model: str
+    kind: ClassVar[str]
+    """Names its stored answers, so it must outlive any renaming of the class."""
     shape: ClassVar[type]
 
     @property
     def key(self) -> str:
-        digest = hashlib.sha256(to_json(self)).hexdigest()[:20]
-        return f"{type(self).__name__.removeprefix('Ask').lower()}-{digest}"
+        asked = json.dumps(_without_defaults(self), sort_keys=True)
+        return f"{self.kind}-{hashlib.sha256(asked.encode()).hexdigest()[:20]}"
 
     @abstractmethod
     def steps(self, model: "LabModel") -> Steps[Result]: ...
 
 
+def _without_defaults(value: object) -> object:
+    """Plain data, less the fields at their defaults: adding such a field then changes no key."""
+    if is_dataclass(value):
+        given = {it: _without_defaults(getattr(value, it.name)) for it in fields(value)}
+        return {it.name: own for it, own in given.items() if own != _default(it)}
+    if isinstance(value, list | tuple):
+        return [_without_defaults(item) for item in value]
+    return value
+
+
+def _default(field: "Field[Any]") -> object:
+    factory = field.default_factory
+    return _without_defaults(field.default if factory is MISSING else factory())
+
+
 @dataclass(frozen=True)
 class AskHeads(Question[results.HeadMaps]):
     text: str
+    kind = "heads"
     shape = results.HeadMaps
 
     def steps(self, model: "LabModel") -> Steps[results.HeadMaps]:
@@ -49,6 +66,7 @@ class AskHeads(Question[results.HeadMaps]):
 @dataclass(frozen=True)
 class AskPair(Question[results.PairResult]):
     pair: Pair
+    kind = "pair"
     shape = results.PairResult
 
     def steps(self, model: "LabModel") -> Steps[results.PairResult]:
@@ -61,6 +79,7 @@ class AskPair(Question[results.PairResult]):
 class AskPrompts(Question[results.PairScore]):
     prompts: Sequence[str]
     candidates: Sequence[str]
+    kind = "prompts"
     shape = results.PairScore
 
     def steps(self, model: "LabModel") -> Steps[results.PairScore]:
@@ -71,6 +90,7 @@ class AskPrompts(Question[results.PairScore]):
 
 @dataclass(frozen=True)
 class AskScoreboard(Question[results.Scoreboard]):
+    kind = "scoreboard"
     shape = results.Scoreboard
 
     def steps(self, model: "LabModel") -> Steps[results.Scoreboard]:
@@ -83,6 +103,7 @@ class AskScoreboard(Question[results.Scoreboard]):
 class AskKnockout(Question[results.KnockoutResult]):
     prompt: str
     candidates: Sequence[str]
+    kind = "knockout"
     shape = results.KnockoutResult
 
     def steps(self, model: "LabModel") -> Steps[results.KnockoutResult]:
@@ -96,6 +117,7 @@ class AskHiding(Question[results.HidingResult]):
     prompt: str
     candidates: Sequence[str]
     hidden: Sequence[int]
+    kind = "hiding"
     shape = results.HidingResult
 
     def steps(self, model: "LabModel") -> Steps[results.HidingResult]:
@@ -107,6 +129,7 @@ class AskHiding(Question[results.HidingResult]):
 @dataclass(frozen=True)
 class AskOrder(Question[results.OrderResult]):
     text: str
+    kind = "order"
     shape = results.OrderResult
 
     def steps(self, model: "LabModel") -> Steps[results.OrderResult]:
@@ -118,6 +141,7 @@ class AskOrder(Question[results.OrderResult]):
 @dataclass(frozen=True)
 class AskDistance(Question[results.DistanceResult]):
     pair: Pair
+    kind = "distance"
     shape = results.DistanceResult
 
     def steps(self, model: "LabModel") -> Steps[results.DistanceResult]:
@@ -128,6 +152,7 @@ class AskDistance(Question[results.DistanceResult]):
 
 @dataclass(frozen=True)
 class AskClasses(Question[results.ClassesResult]):
+    kind = "classes"
     shape = results.ClassesResult
 
     def steps(self, model: "LabModel") -> Steps[results.ClassesResult]:
