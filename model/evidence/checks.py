@@ -12,7 +12,15 @@ from ..experiment.record import RUNS, Experiment, RunName
 from ..progress import Progress
 from ..text.corpus import MIN_COUNT
 from ..text.labels import WORD_CLASS, LabelSet, tagged_label_sets
-from ..vectors.measures import NEIGHBOURS, Chance, chance, measure, nearest, probe_accuracy
+from ..vectors.measures import (
+    NEIGHBOURS,
+    Chance,
+    chance,
+    measure,
+    nearest,
+    neighbours_chance,
+    probe_accuracy,
+)
 from .counting import counted_vectors
 from .points import map_points
 from .records import Band, Checks, Direction, Figures, Frequency, Interval, Luck, Null, Vectors
@@ -96,7 +104,8 @@ def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
         truth = labels.labels[words]
         # Bands differ in their mix of classes, so each has chance levels of its own.
         level = Chance(
-            float(labels.shares[truth].mean()), float(np.bincount(truth).max() / len(words))
+            neighbours_chance(labels, words, labels.measured),
+            float(np.bincount(truth).max() / len(words)),
         )
         runs = {
             run: Figures(float(its["neighbours"][words].mean()), float(its["probe"][words].mean()))

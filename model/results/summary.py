@@ -14,7 +14,7 @@ from ..experiment.record import (
     latest_step,
 )
 from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
-from ..vectors.measures import best_neighbours, chance
+from ..vectors.measures import best_neighbours, chance, neighbours_chance
 from .findings import verdict
 from .numbers import fixed, percent
 
@@ -35,7 +35,7 @@ class ClassSummary:
     name: str
     words: int
     chance: float
-    """Its share of the measured words."""
+    """Of `neighbours`: the share of the other measured words that have this class."""
     neighbours: dict[RunName, float]
     probe: dict[RunName, float]
 
@@ -152,7 +152,7 @@ def _label_summary(labels: LabelSet, scores: dict[RunName, Scores]) -> LabelSumm
         ClassSummary(
             label,
             int(labels.sizes[place]),
-            float(labels.shares[place]),
+            neighbours_chance(labels, labels.measured[labels.truth == place], labels.measured),
             {run: its.final.neighbours_by_class[place] for run, its in scores.items()},
             {run: its.final.probe_by_class[place] for run, its in scores.items()},
         )

@@ -10,6 +10,7 @@ from ..text.corpus import Corpus
 from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet, class_name
 from ..text.tokens import places_of
 from ..text.user_input import find_word
+from ..vectors.measures import neighbours_chance
 from .words import Neighbour, Prediction, label_of, likeliest, nearest_words, probe_reading
 
 LINES = 5
@@ -75,7 +76,7 @@ def look_up(
 
     share = None
     if labels and labels.class_of(word_id):
-        share = float((labels.labels[pool] == labels.labels[word_id]).mean())
+        share = neighbours_chance(labels, np.array([word_id]), pool)
     label = label_of(word_id, corpus, labels)
     measured = labels is not None and word_id in labels.measured
     return Word(

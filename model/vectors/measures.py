@@ -32,7 +32,19 @@ class Measures:
 
 def chance(labels: LabelSet) -> Chance:
     """Neighbours picked at random; a probe that always names the largest class."""
-    return Chance(float((labels.shares**2).sum()), float(labels.shares.max()))
+    neighbours = neighbours_chance(labels, labels.measured, labels.measured)
+    return Chance(neighbours, float(labels.shares.max()))
+
+
+def neighbours_chance(labels: LabelSet, words: Ints, pool: Ints) -> float:
+    """How often a word drawn from the pool has the class of one of these labelled words.
+
+    No word is its own neighbour, so for a class of n in a pool of N it is (n − 1) / (N − 1).
+    """
+    pooled = labels.labels[pool]
+    sizes = np.bincount(pooled[pooled >= 0], minlength=len(labels.classes))
+    itself = np.isin(words, pool)
+    return float(((sizes[labels.labels[words]] - itself) / (len(pool) - itself)).mean())
 
 
 def best_neighbours(labels: LabelSet) -> float:

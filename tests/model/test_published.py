@@ -47,8 +47,8 @@ def test_the_model_has_the_published_size(reference):
 
 def test_chance_levels(word_class):
     assert chance(word_class).probe == 616 / 1320
-    squares = (616**2 + 409**2 + 184**2 + 111**2) / 1320**2
-    assert chance(word_class).neighbours == pytest.approx(squares)
+    pairs = (616 * 615 + 409 * 408 + 184 * 183 + 111 * 110) / (1320 * 1319)
+    assert chance(word_class).neighbours == pytest.approx(pairs)
 
 
 @both_runs

@@ -149,7 +149,8 @@ def test_labels_saved_by_excel_are_measured_during_training(train):
     summary = train(GERMAN, labels=f"{saved}Katze;Tier".encode("windows-1252"))
     classes = {it["name"]: it["words"] for it in summary["labels"]["classes"]}
     assert (classes, summary["corpus"]["measured"]) == ({"tier": 6, "ort": 6}, len(LABELS))
-    assert (summary["chance"]["neighbours"], summary["chance"]["probe"]) == (0.5, 0.5)
+    assert summary["chance"]["neighbours"] == pytest.approx(5 / 11)  # two classes of six
+    assert summary["chance"]["probe"] == 0.5
     assert summary["provenance"]["labels"] == "the file “things.csv”"
     assert "1 of the 13 words in “things.csv” are not in this vocabulary" in notes(summary)
 

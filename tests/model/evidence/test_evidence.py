@@ -13,6 +13,7 @@ from wordlens.model.storage.atomic_files import ARTIFACTS
 from wordlens.model.storage.library import SHIPPED, Library
 from wordlens.model.storage.shipped import read_shipped
 from wordlens.model.training.recipes import RECIPES
+from wordlens.model.vectors.measures import chance
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,7 @@ def test_the_stored_checks_are_what_the_code_computes(reference, word_class, che
         assert vars(ours.runs["real"]) == pytest.approx(vars(stored.runs["real"]), abs=0.005)
     for ours, stored in zip(fresh.frequency.bands, checks.frequency.bands, strict=True):
         assert vars(ours.runs["real"]) == pytest.approx(vars(stored.runs["real"]), abs=0.005)
+        assert vars(ours.chance) == pytest.approx(vars(stored.chance))
     headline = reference.scores(word_class)["real"].final
     for measure, null in fresh.luck.nulls.items():
         interval = fresh.luck.intervals[measure]["real"]
@@ -74,6 +76,7 @@ def test_the_stored_cheats_are_what_the_code_computes(
         assert (designed.grammatical.same_class, designed.grammatical.same_slot) == (1, 1)
         assert (designed.arbitrary.same_class, designed.arbitrary.same_slot) == (0, 1)
     assert fresh.sixty.sentences == 60
+    assert vars(fresh.sixty.chance) == pytest.approx(vars(stored.sixty.chance))
     assert fresh.sixty.loss["real"][-1] < 0.1 * fresh.sixty.chance_loss
     assert fresh.sixty.runs["real"].neighbours == pytest.approx(
         fresh.sixty.chance.neighbours, abs=0.05
@@ -84,6 +87,20 @@ def test_the_stored_cheats_are_what_the_code_computes(
 def test_every_recipe_has_five_different_seeds(recipe):
     results = read_shipped(f"evidence/seeds-{recipe}", Seeds).results
     assert len({it.seed for it in results}) == len({it.runs["real"].loss for it in results}) == 5
+
+
+def test_stored_chance_levels_are_the_codes(reference, word_class):
+    library, level = Library(), chance(word_class)
+    both = [stored_checks(library.open(name), word_class) for name in SHIPPED]
+    seeds = [read_shipped(f"evidence/seeds-{recipe}", Seeds) for recipe in RECIPES]
+    for record in (*both, *seeds, read_shipped("evidence/sweeps", Sweeps)):
+        assert vars(record.chance) == pytest.approx(vars(level))
+    for direction in (it for checks in both for it in checks.directions):
+        own = chance(library.labels(reference, direction.name))
+        assert vars(direction.chance) == pytest.approx(vars(own))
+    reference_bands, tuned_bands = ([it.chance for it in its.frequency.bands] for its in both)
+    assert reference_bands == tuned_bands
+    assert read_shipped("evidence/cheats", Cheats).noise.chance == pytest.approx(level.neighbours)
 
 
 def test_the_artifacts_fit_their_budget():

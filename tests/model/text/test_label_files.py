@@ -109,7 +109,8 @@ def test_a_label_set_has_its_own_chance_levels():
         designed_corpus()
     )
     assert (labels.classes, labels.sizes.tolist()) == (("tier", "ort"), [9, 6])
-    assert (chance(labels).probe, chance(labels).neighbours) == pytest.approx((0.6, 0.52))
+    assert chance(labels).probe == 0.6
+    assert chance(labels).neighbours == pytest.approx((9 * 8 + 6 * 5) / (15 * 14))
 
 
 def test_word_classes_get_their_usual_names():

@@ -9,8 +9,9 @@ from wordlens.model.experiment.record import Scores
 from wordlens.model.results.probe import examine_probe
 from wordlens.model.results.summary import summarise
 from wordlens.model.results.versus import versus
+from wordlens.model.results.word import look_up
 from wordlens.model.text.labels import LabelSet, tagged_label_sets
-from wordlens.model.vectors.measures import measure
+from wordlens.model.vectors.measures import chance, measure, neighbours_chance
 
 from ...fixtures.samples import tiny_experiment
 
@@ -104,3 +105,20 @@ def test_small_classes_get_a_warning_with_the_best_score_that_they_allow(library
     perfect, _ = measure(np.eye(3)[labels.labels], labels)
     assert perfect.neighbours == 0.5  # five others of its class, among ten
     assert "neighbours cannot pass 50%" in summarise(experiment, labels).notes[0]
+
+
+def test_chance_is_what_any_vectors_score_when_every_other_word_is_a_neighbour():
+    fives = replace(HALVES, measured=np.arange(10))
+    measures, _ = measure(np.random.default_rng(0).normal(size=(60, 4)), fives)
+    assert chance(fives).neighbours == pytest.approx(4 / 9) == measures.neighbours
+    # A word that is not itself measured has all five of its class to draw from.
+    assert neighbours_chance(fives, np.array([20]), fives.measured) == 0.5
+
+
+def test_chance_for_one_class_or_one_word_leaves_the_word_itself_out(library):
+    experiment = library.open("tiny")
+    labels = library.labels(experiment)
+    classes = summarise(experiment, labels).labels.classes
+    assert [it.chance for it in classes] == pytest.approx([5 / 11, 5 / 11])
+    assert look_up(experiment, labels, "hund", among="measured").finding.endswith("4.5 by chance.")
+    assert look_up(experiment, labels, "hund").finding.endswith("2.1 by chance.")  # 5 of 24
