@@ -101,11 +101,10 @@ def _sweeps(report: Report) -> None:
 
 
 def _seeds(name: str, report: Report) -> None:
-    labels = _word_class()
-    results = other_seeds(shipped_corpus(CORPUS), labels, RECIPES[name], range(SEEDS), report)
-    write_shipped(
-        f"evidence/seeds-{name}", Seeds(name, len(labels.measured), chance(labels), results)
-    )
+    corpus, labels = shipped_corpus(CORPUS), _word_class()
+    results = other_seeds(corpus, labels, RECIPES[name], range(SEEDS), report)
+    seeds = Seeds(name, len(labels.measured), chance(labels), results, corpus.title)
+    write_shipped(f"evidence/seeds-{name}", seeds)
 
 
 def _shipped(name: str) -> Experiment:

@@ -44,8 +44,10 @@ class Evidence:
     checks: Checks | None
     cheats: Cheats
     seeds: list[Seeds]
-    """This experiment's own, if it has several, then those of each recipe on the novels."""
+    """Those measured on the chosen label set: this experiment's own, then each recipe's."""
     sweeps: Sweeps
+    labels_title: str | None
+    """Of the label set that the claim, the checks and the seeds are about."""
 
 
 def stored_checks(experiment: Experiment, labels: LabelSet | None) -> Checks | None:
@@ -57,16 +59,16 @@ def stored_checks(experiment: Experiment, labels: LabelSet | None) -> Checks | N
 
 def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None) -> Evidence:
     summary = summarise(experiment, labels)
+    words = summary.corpus.measured
     cheats, sweeps = (
         read_shipped("evidence/cheats", Cheats),
         read_shipped("evidence/sweeps", Sweeps),
     )
-    seeds = {name: read_shipped(f"evidence/seeds-{name}", Seeds) for name in RECIPES}
+    seeds = _stored_seeds(labels)
     own = seeds[experiment.recipe.name] if stored_checks(experiment, labels) else None
     if summary.seeds and labels:
-        own = Seeds(experiment.name, len(labels.measured), chance(labels), summary.seeds)
+        own = Seeds(experiment.name, words, chance(labels), summary.seeds, summary.corpus.title)
         seeds = {"": own} | seeds
-    words = summary.corpus.measured
     general = {
         "cheats": verdicts.on_cheats(cheats),
         "size": verdicts.on_size(sweeps),
@@ -81,4 +83,14 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
             "directions": verdicts.on_directions(checks),
         }
     doubts = {it: Doubt(asked, found.get(it), it not in general) for it, asked in QUESTIONS.items()}
-    return Evidence(summary.finding, words, doubts, checks, cheats, list(seeds.values()), sweeps)
+    title = labels.title if labels else None
+    return Evidence(
+        summary.finding, words, doubts, checks, cheats, [*seeds.values()], sweeps, title
+    )
+
+
+def _stored_seeds(labels: LabelSet | None) -> dict[str, Seeds]:
+    """Each recipe's on the novels. They kept their figures for word class only."""
+    if labels is None or labels.name != WORD_CLASS:
+        return {}
+    return {name: read_shipped(f"evidence/seeds-{name}", Seeds) for name in RECIPES}

@@ -83,6 +83,8 @@ class Seeds:
     words: int
     chance: Chance
     results: list[SeedResult]
+    text: str
+    """The title of the corpus that they were trained on."""
 
 
 @dataclass(frozen=True)

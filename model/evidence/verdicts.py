@@ -82,10 +82,13 @@ def on_size(sweeps: Sweeps) -> Verdict:
 
     width, share = first_to_work(sweeps.widths), first_to_work(sweeps.shares)
     if width is None or share is None:
-        return Verdict("Unclear", "No width, or no share of the text, clearly beats its control.")
-    return Verdict(
+        return _of_sweeps(
+            sweeps, "Unclear", "no width, or no share of the text, clearly beats its control."
+        )
+    return _of_sweeps(
+        sweeps,
         "Yes" if width[0] == sweeps.widths[-1].setting or share[0] == 1 else "No",
-        f"The real run clearly beats its control with {width[0]:.0f} numbers a word "
+        f"the real run clearly beats its control with {width[0]:.0f} numbers a word "
         f"({width[1]} on neighbours), and with {share[0]:.0%} of the text ({share[1]}).",
     )
 
@@ -94,40 +97,44 @@ def on_order(sweeps: Sweeps) -> Verdict:
     shares = {it.setting: _neighbours(it)[0] for it in sweeps.windows}
     intact, swapped, gone = shares[1], shares[2], shares[None]
     if not clearly_above(intact, gone, sweeps.words):
-        return Verdict("None", f"Shuffling takes neighbours only from {intact:.0%} to {gone:.0%}.")
+        return _of_sweeps(
+            sweeps, "None", f"shuffling takes neighbours only from {intact:.0%} to {gone:.0%}."
+        )
     halved = next(size for size, share in shares.items() if share - gone <= (intact - gone) / 2)
-    return Verdict(
+    return _of_sweeps(
+        sweeps,
         "Short range" if halved else "A little",
-        f"Shuffling within pairs of words takes neighbours from {intact:.0%} to {swapped:.0%}, and "
+        f"shuffling within pairs of words takes neighbours from {intact:.0%} to {swapped:.0%}, and "
         f"within {f'runs of {halved:.0f}' if halved else 'sentences'} at least half of the gain "
         f"is gone. Fully shuffled gives {gone:.0%}, and chance {sweeps.chance.neighbours:.0%}.",
     )
 
 
 def on_counting(checks: Checks, words: int) -> Verdict:
-    real = {it.name: it.runs["real"] for it in checks.vectors}
-    model, counted = real["input"], real["counted"]
+    """Like for like: the model's input side learns only from the next word."""
+    real = {it.name: it.runs["real"].neighbours for it in checks.vectors}
+    both_sides, one_side = (real["counted"], real["joined"]), (real["next"], real["input"])
 
-    def outcome(measure: str) -> str:
-        ours, theirs = getattr(model, measure), getattr(counted, measure)
-        if clearly_above(theirs, ours, words):
-            return "wins"
-        return "loses" if clearly_above(ours, theirs, words) else "draws"
+    def said(counted: float, model: float) -> str:
+        outcome = "loses" if clearly_above(model, counted, words) else "draws"
+        outcome = "wins" if clearly_above(counted, model, words) else outcome
+        return f"{outcome} ({counted:.0%} against {model:.0%})"
 
-    needed = clearly_above(model.neighbours, counted.neighbours, words)
-    works = clearly_above(counted.neighbours, checks.chance.neighbours, words)
+    kept_up = [it for it, model in (both_sides, one_side) if not clearly_above(model, it, words)]
+    works = any(clearly_above(it, checks.chance.neighbours, words) for it in kept_up)
     return Verdict(
-        "It helps" if needed else "No" if works else "Unclear",
-        "Just counting which words stand side by side "
-        f"{outcome('neighbours')} on neighbours ({counted.neighbours:.0%} against the model's "
-        f"{model.neighbours:.0%}) and {outcome('probe')} on the probe ({counted.probe:.0%} "
-        f"against {model.probe:.0%}).",
+        "No" if works else "It helps" if len(kept_up) < 2 else "Unclear",
+        "Against the model on neighbours, just counting which words stand side by side "
+        f"{said(*both_sides)} when each uses both sides of a word, and {said(*one_side)} when "
+        f"each uses only the next word. Chance is {checks.chance.neighbours:.0%}.",
     )
 
 
 def on_directions(checks: Checks) -> Verdict:
     if not checks.directions:
-        return Verdict("Untested", "This text has no other label sets. Try an axis of your own.")
+        return Verdict(
+            "Untested", "This text has no other built-in label sets. Try an axis of your own."
+        )
     said, found = [], False
     for it in checks.directions:
         real, shuffled = it.balanced.values()
@@ -138,6 +145,14 @@ def on_directions(checks: Checks) -> Verdict:
     return Verdict(
         "No" if found else "Unclear",
         f"With each class counting equally, a probe reads {'; '.join(said)}.",
+    )
+
+
+def _of_sweeps(sweeps: Sweeps, answer: str, found: str) -> Verdict:
+    return Verdict(
+        answer,
+        f"With the “{sweeps.recipe}” recipe on the novels' word classes, {found} "
+        "These are separate runs, so their figures differ from this experiment's.",
     )
 
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from wordlens.model.evidence import cheats, verdicts
-from wordlens.model.evidence.argument import stored_checks
+from wordlens.model.evidence.argument import argue, stored_checks
 from wordlens.model.evidence.checks import check_steps
 from wordlens.model.evidence.counting import ppmi
 from wordlens.model.evidence.records import Cheats, Figures, Interval, Seeds, Sweeps
 from wordlens.model.evidence.sweeps import share_of
+from wordlens.model.experiment.record import Outcome, SeedResult
 from wordlens.model.storage.atomic_files import ARTIFACTS
 from wordlens.model.storage.library import SHIPPED, Library
 from wordlens.model.storage.shipped import read_shipped
@@ -139,16 +140,49 @@ def test_verdicts_turn_with_the_figures(checks):
         == "It may be"
     )
 
-    assert "wins on neighbours (88%" in verdicts.on_counting(checks, 1320).reason
-    poor = replace(checks.vectors[-1], runs={"real": Figures(0.35, 0.45)})
-    lost = verdicts.on_counting(replace(checks, vectors=[*checks.vectors[:-1], poor]), 1320)
-    assert (lost.answer, "loses on the probe" in lost.reason) == ("It helps", True)
-
-    tied = replace(checks, vectors=[checks.vectors[0], replace(checks.vectors[0], name="counted")])
-    assert verdicts.on_counting(tied, 1320).reason.count("draws") == 2
-
     sweeps = read_shipped("evidence/sweeps", Sweeps)
     flat = [replace(it, runs=sweeps.windows[0].runs) for it in sweeps.windows]
     assert verdicts.on_order(sweeps).answer == "Short range"
     assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "None"
     assert verdicts.on_size(replace(sweeps, shares=sweeps.shares[-1:])).answer == "Yes"
+
+
+def test_counting_is_compared_like_for_like(checks):
+    verdict = verdicts.on_counting(checks, 1320)
+    assert verdict.answer == "No"
+    assert "draws (88% against 85%) when each uses both sides" in verdict.reason
+    assert "wins (72% against 64%) when each uses only the next word" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("counted", "model", "answer", "outcome"),
+    [(0.6, 0.8, "It helps", "loses"), (0.8, 0.8, "No", "draws"), (0.35, 0.35, "Unclear", "draws")],
+)
+def test_the_answer_on_counting_follows_the_figures(checks, counted, model, answer, outcome):
+    shares = {"next": counted, "counted": counted}
+    vectors = [
+        replace(it, runs={"real": Figures(shares.get(it.name, model), 0)}) for it in checks.vectors
+    ]
+    verdict = verdicts.on_counting(replace(checks, vectors=vectors), 1320)
+    assert (verdict.answer, verdict.reason.count(outcome)) == (answer, 2)
+
+
+@pytest.mark.parametrize("doubt", ["size", "order"])
+def test_the_sweeps_verdicts_say_what_they_were_measured_on(reference, word_class, doubt):
+    reason = argue(reference, word_class, None).doubts[doubt].verdict.reason
+    assert reason.startswith("With the “quick” recipe on the novels' word classes, ")
+    assert reason.endswith("their figures differ from this experiment's.")
+
+
+def test_seeds_are_shown_only_for_the_label_set_that_they_were_measured_on(reference, word_class):
+    def shown(experiment, labels):
+        evidence = argue(experiment, labels, None)
+        return evidence.labels_title, [(it.recipe, it.text) for it in evidence.seeds]
+
+    stored = [(recipe, reference.corpus.title) for recipe in RECIPES]
+    assert shown(reference, word_class) == ("word class", stored)
+    assert shown(reference, None) == (None, [])
+    seed = SeedResult(1, dict.fromkeys(reference.runs, Outcome(4, None, 0.6, 0.8)))
+    own = replace(reference, name="own", other_seeds=(seed,))
+    assert shown(own, word_class)[1] == [("own", reference.corpus.title), *stored]
+    assert shown(own, Library().labels(own, "number")) == ("number", [])
