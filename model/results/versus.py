@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .numbers import percent
 from .summary import Summary
 
 
@@ -16,13 +17,16 @@ class Versus:
 def versus(first: Summary, second: Summary) -> Versus:
     def said(summary: Summary) -> str:
         real, shuffled = (run.neighbours for run in summary.runs.values())
-        if real is None or shuffled is None:
+        if summary.labels is None:
             return f"“{summary.name}” has no labels to measure"
         return (
-            f"in “{summary.name}”, {real:.0%} of neighbours share a class "
-            f"({shuffled:.0%} shuffled, {summary.chance.neighbours:.0%} by chance)"
+            f"in “{summary.name}”, measured by {summary.labels.title}, {percent(real)} of "
+            f"neighbours share a class ({percent(shuffled)} shuffled, "
+            f"{percent(summary.chance.neighbours)} by chance)"
         )
 
     finding = f"{said(first)}; {said(second)}."
+    if first.recipe != second.recipe:
+        finding += " Their recipes differ."
     same = first.provenance.corpus_hash == second.provenance.corpus_hash
     return Versus(finding[0].upper() + finding[1:], same, (first, second))

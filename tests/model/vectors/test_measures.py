@@ -10,6 +10,7 @@ from wordlens.model.results.probe import examine_probe
 from wordlens.model.results.summary import summarise
 from wordlens.model.results.versus import versus
 from wordlens.model.results.word import look_up
+from wordlens.model.storage.library import Library
 from wordlens.model.text.labels import LabelSet, tagged_label_sets
 from wordlens.model.vectors.measures import chance, measure, neighbours_chance
 
@@ -95,8 +96,17 @@ def test_without_labels_nothing_is_claimed_about_classes(reference, word_class):
     assert "there are no labels" in bare.finding
     assert (bare.runs["real"].neighbours, bare.chance.probe) == (None, None)
     both = versus(bare, summarise(reference, word_class))
-    assert both.finding.startswith("“tiny” has no labels to measure; in “reference”, 6")
+    assert both.finding.startswith("“tiny” has no labels to measure; in “reference”,")
     assert not both.same_corpus
+
+
+def test_side_by_side_names_each_label_set_and_says_when_recipes_differ(reference, word_class):
+    tuned = Library().open("tuned")
+    by_class = summarise(reference, word_class)
+    finding = versus(by_class, summarise(tuned, Library().labels(tuned, "number"))).finding
+    assert "by word class, 64% of neighbours" in finding
+    assert "measured by number" in finding and finding.endswith("Their recipes differ.")
+    assert "recipes" not in versus(by_class, by_class).finding
 
 
 def test_small_classes_get_a_warning_with_the_best_score_that_they_allow(library):
