@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..results.findings import clearly_above, weights_against_effects
+from ..results.numbers import signed
 from .results import (
     Anatomy,
     ClassesResult,
@@ -104,9 +105,9 @@ def of_distance(result: DistanceResult) -> str:
     swings = [point.swing for point in points]
     return (
         f"With up to {points[-1].filler_words:,} words in between, the swing lies between "
-        f"{min(swings):+.2f} and {max(swings):+.2f}, and the pair is right at "
+        f"{signed(min(swings))} and {signed(max(swings))}, and the pair is right at "
         f"{sum(point.right for point in points)} of {len(points)} distances."
-    ).replace(" -", " −")
+    )
 
 
 def of_anatomy(anatomy: Anatomy) -> str:

@@ -2,7 +2,7 @@
 
 
 def percent(share: float | None, decimals: int = 0) -> str:
-    return "–" if share is None else f"{share:.{decimals}%}"
+    return "–" if share is None else f"{share:z.{decimals}%}".replace("-", "−")
 
 
 def probability(share: float) -> str:
@@ -10,12 +10,14 @@ def probability(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else percent(share, 1 if share < 0.095 else 0)
 
 
-def fixed(number: float | None, decimals: int = 2, sign: str = "") -> str:
-    return "–" if number is None else f"{number:{sign}z,.{decimals}f}".replace("-", "−")
+def fixed(number: float | None, decimals: int = 2) -> str:
+    return "–" if number is None else f"{number:z,.{decimals}f}".replace("-", "−")
 
 
 def signed(number: float | None, decimals: int = 2) -> str:
-    return fixed(number, decimals, "+")
+    """What rounds to zero has no sign."""
+    is_positive = number is not None and round(number, decimals) > 0
+    return f"{'+' if is_positive else ''}{fixed(number, decimals)}"
 
 
 def duration(seconds: float) -> str:
