@@ -1,0 +1,111 @@
+"""What it takes to declare a view: its path, its door, its parameters and its parts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from ...model.errors import InputError, blaming
+
+Value = TypeVar("Value")
+Query = Mapping[str, Sequence[str]]
+
+COMMON_PARTS = ("finding", "real", "main")
+"""The opening sentence; the real run without its control; and no optional part at all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter(Generic[Value]):
+    """Views behind one door that share a parameter pass its value on through their tabs."""
+
+    name: str
+    kind: Any
+    default: Value
+    _: KW_ONLY
+    stale_after: tuple[str, ...] = ()
+    """The parameters whose change makes this one meaningless, and so drops it."""
+    typed: bool = False
+    """Whether a person types it. Then an empty value is a value."""
+    travels: Callable[[Sequence[str]], bool] = lambda values: True
+    """Whether these values mean the same in the other views that share it."""
+
+    def read(self, query: Query) -> Value:
+        if not (given := query.get(self.name)):
+            return self.default
+        with blaming(self.name):
+            try:
+                return self._adapter.validate_python(given if self._repeats else given[-1])
+            except ValidationError as error:
+                cause = error.errors()[0]["msg"].removeprefix("Value error, ").lower()
+                raise InputError(f"“{self.name}” cannot be used: {cause}.") from error
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Value]:
+        return TypeAdapter(self.kind)
+
+    @property
+    def _repeats(self) -> bool:
+        return isinstance(self.default, tuple)
+
+
+EXPERIMENT: Parameter[str] = Parameter("experiment", str, "")
+LABELS: Parameter[str] = Parameter("labels", str, "", stale_after=("experiment",))
+CHOICES = (EXPERIMENT, LABELS)
+"""Every view takes these, and they follow a visitor from page to page."""
+
+
+@dataclass(frozen=True)
+class Door:
+    name: str
+    question: str
+    picks_experiment: bool = False
+    """Whether its views are about one experiment, and so offer the others."""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    path: str
+    name: str
+    template: str
+    door: Door | None
+    _: KW_ONLY
+    parameters: tuple[Parameter[Any], ...] = ()
+    parts: tuple[str, ...] = ()
+    has_tab: bool = True
+    in_lessons: bool = True
+    width: Literal["narrow", "usual", "wide"] = "usual"
+    place: Literal["stage", "backstage", "door"] = "stage"
+    """In a room, a page on the stage leads and follows. One backstage does neither."""
+    example: str | None = None
+    """An address at which it opens, where the path alone is not one."""
+
+    @cached_property
+    def takes(self) -> dict[str, Parameter[Any]]:
+        return {it.name: it for it in (*CHOICES, *self.parameters)}
+
+    @property
+    def all_parts(self) -> tuple[str, ...]:
+        return (*self.parts, *COMMON_PARTS)
+
+    @cached_property
+    def outdates(self) -> dict[str, list[str]]:
+        """For each parameter, those that a change to it drops."""
+        return {
+            name: [it.name for it in self.takes.values() if name in it.stale_after]
+            for name in self.takes
+        }
+
+    def sort_parts(self, show: str) -> tuple[list[str], str | None]:
+        """The parts that `show=` names and this view has, and what is wrong with any others."""
+        named = [part.strip() for part in show.split(",") if part.strip()]
+        offered = self.all_parts
+        unknown = [part for part in named if part not in offered]
+        complaint = None
+        if unknown:
+            complaint = (
+                f"The view at {self.path} has no part “{unknown[0][:40]}”. "
+                f"Its parts are {', '.join(offered)}."
+            )
+        return [part for part in named if part in offered], complaint

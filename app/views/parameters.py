@@ -1,0 +1,124 @@
+"""The parameters of the views' addresses."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from ...model.experiment.map_frames import Projection
+from ...model.lab.anatomy import BASE_2017
+from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
+from ...model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
+from ...model.results.learning import RATES
+from ...model.results.walkthrough import Softness
+from ...model.results.word import Among
+from ...model.storage.library import SHIPPED
+from .declaration import Parameter
+
+_NUMBER = r"-?\d{1,9}(\.\d{1,12})?"
+_Zoom = Annotated[str, StringConstraints(pattern=rf"^[a-z]+(_{_NUMBER}){{4}}$")]
+_Places = Annotated[tuple[int, ...], Field(max_length=128)]
+
+
+def _typed(name: str, default: str = "") -> Parameter[str]:
+    return Parameter(name, str, default, typed=True)
+
+
+def _typed_or_example(name: str, *stale_after: str) -> Parameter[str | None]:
+    return Parameter(name, str, None, typed=True, stale_after=stale_after)
+
+
+ZOOM: Parameter[tuple[str, ...]] = Parameter(
+    "zoom",
+    tuple[_Zoom, ...],
+    (),
+    stale_after=(
+        *("experiment", "labels", "model", "text"),
+        *("projection", "vectors", "start", "end"),
+    ),
+    travels=lambda it: False,
+)
+"""As chart_left_right_bottom_top. A real chart and its control have one name, and zoom together."""
+
+# The map
+MARKED_WORD = _typed("word")
+PROJECTION: Parameter[Projection] = Parameter(
+    "projection", Projection, "pca", stale_after=("experiment",)
+)
+FRAME: Parameter[int | None] = Parameter(
+    "step", int, None, stale_after=("experiment", "projection")
+)
+HIDDEN_CLASSES: Parameter[tuple[str, ...]] = Parameter(
+    "hide", tuple[str, ...], (), stale_after=("experiment", "labels")
+)
+
+# Words
+WORD = _typed_or_example("word")
+STEP: Parameter[int | None] = Parameter("step", int, None, stale_after=("experiment",))
+AMONG: Parameter[Among] = Parameter("among", Among, "all")
+CELL: Parameter[str] = Parameter("cell", str, "", stale_after=("experiment", "labels"))
+AXIS_START, AXIS_END = _typed_or_example("start"), _typed_or_example("end")
+
+# Attention
+SENTENCE = _typed_or_example("text")
+POSITION: Parameter[int | None] = Parameter(
+    "position", int, None, stale_after=("experiment", "text")
+)
+SOFTNESS: Parameter[Softness] = Parameter("softness", Softness, "trained")
+REAL_WEIGHTS, SHUFFLED_WEIGHTS = (
+    Parameter[tuple[float, ...]](
+        run, tuple[float, ...], (), stale_after=("experiment", "text", "position", "softness")
+    )
+    for run in ("real", "shuffled")
+)
+TARGET = _typed("target")
+RATE: Parameter[float] = Parameter("rate", float, RATES[1])
+FIRST_WORD, SECOND_WORD = _typed("first"), _typed("second")
+HIDDEN_WORDS: Parameter[tuple[int, ...]] = Parameter(
+    "hidden", _Places, (), stale_after=("experiment", "text")
+)
+
+# Evidence
+VECTORS: Parameter[str] = Parameter("vectors", str, "counted")
+
+# The lab
+MODEL: Parameter[str] = Parameter(
+    "model", str, DEFAULT_MODEL, travels=lambda it: BASE_2017 not in it
+)
+OTHER_MODEL: Parameter[str] = Parameter("other", str, BUILT_IN_MODELS[2].name)
+LAB_TEXT = _typed("text", HEADS_TEXTS[0])
+HEAD: Parameter[str] = Parameter("head", str, "", stale_after=("model",))
+TOKEN: Parameter[int | None] = Parameter("position", int, None, stale_after=("model", "text"))
+PAIR: Parameter[str] = Parameter("pair", str, DEFAULT_PAIR.name)
+PAIR_FIELDS = tuple(
+    _typed_or_example(name, "pair")
+    for name in ("sentence", "question", "first", "second", "answer_start")
+)
+STOP: Parameter[bool] = Parameter(
+    "stop", bool, False, stale_after=("model", "pair", *(it.name for it in PAIR_FIELDS))
+)
+PROMPT = _typed("prompt", prompts_of(DEFAULT_PAIR)[0])
+FIRST_ANSWER = _typed("first", DEFAULT_PAIR.candidates[0])
+SECOND_ANSWER = _typed("second", DEFAULT_PAIR.candidates[1])
+HIDDEN_TOKENS: Parameter[tuple[int, ...]] = Parameter(
+    "hidden", _Places, (), stale_after=("model", "prompt")
+)
+POWER: Parameter[int] = Parameter("power", Annotated[int, Field(ge=1, le=23)], 10)
+"""The text has 2 to this power tokens."""
+PACKED_CONFIG: Parameter[str] = Parameter("pasted", str, "", stale_after=("model",))
+TABLE_WORD = _typed("word", "happy")
+
+# Train
+CORPUS: Parameter[str] = Parameter("corpus", str, "novels")
+RECIPE: Parameter[str] = Parameter("recipe", Literal["quick", "tuned", "reference"], "quick")
+FIRST_EXPERIMENT: Parameter[str] = Parameter("a", str, SHIPPED[0])
+SECOND_EXPERIMENT: Parameter[str] = Parameter("b", str, SHIPPED[1])
+
+# Lessons and the room
+SCREEN: Parameter[int] = Parameter("screen", int, 1)
+GUESS: Parameter[int | None] = Parameter("guess", int, None, stale_after=("screen",))
+STATE: Parameter[str] = Parameter("state", str, "", stale_after=("screen",))
+"""What has been changed in a screen's view, as a query string. A blank value drops a parameter."""
+ANSWERS: Parameter[bool] = Parameter("answers", bool, False)
+NETWORK: Parameter[int] = Parameter("network", int, 0)
+POLL: Parameter[str] = Parameter("poll", str, "")
+WRONG_KEY: Parameter[bool] = Parameter("wrong", bool, False)

@@ -1,0 +1,226 @@
+"""The doors, and the views behind each. Their order here is their order in the menu."""
+
+from typing import Any
+
+from . import parameters as p
+from .declaration import Door, View
+
+VIEWS: list[View] = []
+
+
+def _view(path: str, name: str, template: str, door: Door | None, **more: Any) -> View:
+    VIEWS.append(View(path, name, f"pages/{template}.html", door, **more))
+    return VIEWS[-1]
+
+
+def _backstage(path: str, name: str, template: str, door: Door | None, **more: Any) -> View:
+    usual = {"place": "backstage", "in_lessons": False, "has_tab": False}
+    return _view(path, name, template, door, **usual | more)
+
+
+_MAP = Door("Map", "Where do the words lie?", picks_experiment=True)
+MAP = _view(
+    "/",
+    "Map",
+    "map",
+    _MAP,
+    parameters=(p.MARKED_WORD, p.PROJECTION, p.FRAME, p.HIDDEN_CLASSES, p.ZOOM),
+    parts=("maps", "measures", "classes"),
+    width="wide",
+)
+
+_WORDS = Door("Words", "What is this word like?", picks_experiment=True)
+NEIGHBOURS = _view(
+    "/word",
+    "Neighbours",
+    "word",
+    _WORDS,
+    parameters=(p.WORD, p.STEP, p.AMONG),
+    parts=("neighbours", "probe", "next", "lines"),
+)
+PROBE = _view(
+    "/probe",
+    "Probe",
+    "probe",
+    _WORDS,
+    parameters=(p.CELL,),
+    parts=("accuracy", "confusion", "mixed", "mistakes"),
+)
+AXIS = _view(
+    "/evidence/axis", "Axis", "axis", _WORDS, parameters=(p.AXIS_START, p.AXIS_END, p.ZOOM)
+)
+
+_ATTENTION = Door("Attention", "What does it look at?", picks_experiment=True)
+HEATMAPS = _view(
+    "/attention",
+    "Heatmaps",
+    "attention",
+    _ATTENTION,
+    parameters=(p.SENTENCE, p.POSITION, p.STEP, p.ZOOM),
+    parts=("form", "model", "sentence", "heatmaps", "next", "probe"),
+)
+STEPS = _view(
+    "/attention/steps",
+    "Step by step",
+    "steps",
+    _ATTENTION,
+    parameters=(p.SENTENCE, p.POSITION, p.SOFTNESS, p.REAL_WEIGHTS, p.SHUFFLED_WEIGHTS),
+    parts=("form", "picker", "embed", "scores", "mix", "add", "predict", "softness", "play"),
+)
+LEARN = _view(
+    "/attention/learn",
+    "Learn",
+    "learn",
+    _ATTENTION,
+    parameters=(p.SENTENCE, p.POSITION, p.TARGET, p.RATE, p.STEP),
+    parts=("form", "target", "picker", "rate", "model"),
+)
+HIDE = _view(
+    "/attention/hide",
+    "Hide",
+    "hide",
+    _ATTENTION,
+    parameters=(p.SENTENCE, p.FIRST_WORD, p.SECOND_WORD, p.HIDDEN_WORDS),
+    parts=("form",),
+)
+
+_EVIDENCE = Door("Evidence", "Should I believe it?", picks_experiment=True)
+EVIDENCE = _view("/evidence", "All doubts", "evidence/all", _EVIDENCE)
+
+
+def _doubt(name: str, **more: Any) -> View:
+    return _view(f"/evidence/{name}", name.capitalize(), f"evidence/{name}", _EVIDENCE, **more)
+
+
+DOUBTS = (
+    _doubt("cheats", parameters=(p.ZOOM,), parts=("noise", "designed", "sixty", "own")),
+    *map(_doubt, ("luck", "frequency", "size", "order")),
+    _doubt("counting", parameters=(p.VECTORS, p.ZOOM)),
+    _doubt("directions"),
+)
+
+_LAB = Door("Lab", "What goes on in a real model?")
+HEADS = _view(
+    "/lab",
+    "Heads",
+    "lab/heads",
+    _LAB,
+    parameters=(p.MODEL, p.LAB_TEXT, p.HEAD, p.TOKEN, p.ZOOM),
+    parts=("form", "ranks"),
+)
+PAIRS = _view(
+    "/lab/pairs",
+    "Pairs",
+    "lab/pairs",
+    _LAB,
+    parameters=(p.MODEL, p.OTHER_MODEL, p.PAIR, *p.PAIR_FIELDS),
+    parts=("form", "pair", "before", "scoreboard"),
+)
+DISTANCE = _view(
+    "/lab/distance",
+    "Distance",
+    "lab/distance",
+    _LAB,
+    parameters=(p.MODEL, p.PAIR, *p.PAIR_FIELDS, p.STOP),
+    parts=("form",),
+)
+EFFECTS = _view(
+    "/lab/effects",
+    "Effects",
+    "lab/effects",
+    _LAB,
+    parameters=(p.MODEL, p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER, p.HIDDEN_TOKENS),
+    parts=("form", "bars", "hiding"),
+)
+ORDER = _view(
+    "/lab/order", "Order", "lab/order", _LAB, parameters=(p.MODEL, p.LAB_TEXT), parts=("form",)
+)
+ANATOMY = _view(
+    "/lab/anatomy",
+    "Anatomy",
+    "lab/anatomy",
+    _LAB,
+    parameters=(p.MODEL, p.POWER, p.PACKED_CONFIG),
+    parts=("form",),
+)
+CLASSES = _view(
+    "/lab/classes",
+    "Word classes at scale",
+    "lab/classes",
+    _LAB,
+    parameters=(p.MODEL, p.TABLE_WORD, p.ZOOM),
+    parts=("form",),
+)
+
+_TRAIN = Door("Train", "Can I use my own?")
+TRAIN = _view("/train", "Train", "train", _TRAIN, parameters=(p.CORPUS, p.RECIPE), width="wide")
+EXPERIMENTS = _backstage("/experiments", "Your experiments", "experiments", _TRAIN, has_tab=True)
+VERSUS = _view(
+    "/versus",
+    "Side by side",
+    "versus",
+    _TRAIN,
+    parameters=(p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT),
+    in_lessons=False,
+)
+
+_LESSONS = Door("Lessons", "How do I teach it?")
+LESSONS = _backstage("/lessons", "Lessons", "lessons/list", _LESSONS, has_tab=True)
+SCREEN = _backstage(
+    "/lessons/{name}",
+    "A lesson",
+    "lessons/screen",
+    _LESSONS,
+    parameters=(p.SCREEN, p.GUESS, p.STATE),
+    place="stage",
+    width="wide",
+    example="/lessons/nouns",
+)
+NOTES = _backstage(
+    "/lessons/{name}/notes",
+    "Teacher's notes",
+    "lessons/notes",
+    _LESSONS,
+    width="narrow",
+    example="/lessons/nouns/notes",
+)
+WORKSHEET = _backstage(
+    "/lessons/{name}/worksheet",
+    "Worksheet",
+    "lessons/worksheet",
+    _LESSONS,
+    parameters=(p.ANSWERS,),
+    width="narrow",
+    example="/lessons/nouns/worksheet",
+)
+ROOM = _backstage(
+    "/room",
+    "The room",
+    "room/screen",
+    _LESSONS,
+    parameters=(p.NETWORK,),
+    place="door",
+    has_tab=True,
+)
+JOIN = _backstage("/join", "Join", "room/join", _LESSONS, place="door", width="narrow")
+QUESTION = _backstage(
+    "/room/question",
+    "A question",
+    "room/question",
+    _LESSONS,
+    parameters=(p.POLL,),
+    place="stage",
+)
+INBOX = _backstage("/room/inbox", "Sent in", "room/inbox", _LESSONS, width="narrow")
+
+TEACHER = _backstage("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG_KEY,))
+REFERENCE = _backstage("/reference", "API", "reference", None)
+
+TABS = {
+    door: [view for view in VIEWS if view.door is door and view.has_tab]
+    for door in dict.fromkeys(view.door for view in VIEWS)
+    if door
+}
+"""A door opens on its first."""
+
+FOR_LESSONS = {view.path: view for view in VIEWS if view.in_lessons}
