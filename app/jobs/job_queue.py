@@ -5,8 +5,9 @@ import multiprocessing
 import secrets
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from multiprocessing.reduction import ForkingPickler
 from typing import Any, Literal
 
@@ -16,6 +17,8 @@ from .worker import Task, logged, serve
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
 KEPT_BYTES = 100_000_000
+
+_moments = count()  # orders events, where a clock could give two the same time
 
 
 @dataclass(eq=False)
@@ -30,6 +33,8 @@ class Job:
     result: Any = None
     error: WordlensError | None = None
     size: int = 0
+    queued_at: int = field(default_factory=lambda: next(_moments))
+    ended_at: int | None = None
 
     @property
     def active(self) -> bool:
@@ -40,6 +45,12 @@ class Job:
         deadline = time.monotonic() + seconds
         while self.active and time.monotonic() < deadline:
             await asyncio.sleep(0.02)
+
+
+def current(jobs: Sequence[Job]) -> list[Job]:
+    """Those that had not ended when the last was queued. The others are old news."""
+    last = max((job.queued_at for job in jobs), default=0)
+    return [job for job in jobs if job.ended_at is None or job.ended_at > last]
 
 
 class _Worker:
@@ -176,6 +187,7 @@ class JobQueue:
         with self._changed:
             if not job.active:
                 return
+            job.ended_at = next(_moments)
             job.result, job.error, job.task, job.state = result, error, None, state
             earlier = [other for other in self._jobs if not other.active and other is not job]
             while earlier and (
