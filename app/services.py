@@ -1,11 +1,13 @@
 """What the routes work with, and how they ask for it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
+from ..model.errors import StorageError
 from ..model.experiment.record import Experiment
 from ..model.storage.library import Library
 from ..model.text.labels import LabelSet
@@ -43,6 +45,15 @@ class Choice:
     @cached_property
     def labels(self) -> LabelSet | None:
         return self.library.labels(self.experiment, self.labels_name)
+
+
+def choose_if_there(library: Library, name: str, labels_name: str | None) -> Choice:
+    """For pages of several experiments: the label set where it has it, and else its main one."""
+    usual = Choice(library, name, None)
+    with suppress(StorageError):  # whoever opens it will hear of that
+        if labels_name and labels_name in library.label_set_titles(usual.experiment.corpus):
+            return Choice(library, name, labels_name)
+    return usual
 
 
 LabelsName = Annotated[str | None, Query(description="A label set. By default, word class.")]
