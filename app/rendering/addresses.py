@@ -1,0 +1,71 @@
+"""Addresses as seen from one view: of other pages, and of itself with something changed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import quote, quote_plus, urlencode
+
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from ..views.declaration import Query, View
+
+
+@dataclass(frozen=True)
+class Nest:
+    """Where a view stands inside a lesson, whose address holds the view's changes."""
+
+    changes: Query
+    address: Callable[[str], str]
+    """The lesson's, given those changes as a query string."""
+
+
+@dataclass
+class Addresses:
+    prefix: str
+    path: str
+    query: Query
+    view: View | None
+    carried: dict[str, str]
+    """The choices that follow the visitor from page to page."""
+    nest: Nest | None = None
+
+    def plain(self, path: str, /, **query: Any) -> str:
+        given = {name: value for name, value in query.items() if value is not None}
+        encoded = urlencode(given, doseq=True)
+        return f"{self.prefix}{quote(path)}{'?' if encoded else ''}{encoded}"
+
+    def url(self, path: str, /, **query: Any) -> str:
+        return self.plain(path, **self.carried | query)
+
+    def word(self, word: str) -> str:
+        return self._word + quote_plus(word)
+
+    def here(self, /, **changes: Any) -> str:
+        """This address with some parameters changed, and without those that they outdate."""
+        outdates = self.view.outdates if self.view else {}
+        changes = {it: None for name in changes for it in outdates.get(name, ())} | changes
+        if self.nest is None:
+            return self.plain(self.path, **{**self.query, **changes})
+        blanked = {name: "" if value is None else value for name, value in changes.items()}
+        return self.nest.address(urlencode({**self.nest.changes, **blanked}, doseq=True))
+
+    def change(self, /, **changes: Any) -> Markup:
+        """A link's attributes. The browser makes the change to the address as it is by then."""
+        return Markup('href="{}" data-sets="{}"').format(
+            self.here(**changes), to_json(changes).decode()
+        )
+
+    def shared_with(self, other: View) -> dict[str, Sequence[str]]:
+        """The parameters that a tab passes on to another view, each with its values here."""
+        own = self.view.parameters if self.view and self.view.door is other.door else ()
+        return {
+            it.name: values
+            for it in own
+            if it in other.parameters and it.travels(values := self.query.get(it.name, ()))
+        }
+
+    @cached_property
+    def _word(self) -> str:
+        return self.url("/word", word="")  # made once, as a page may link a thousand words

@@ -1,0 +1,52 @@
+"""The doors along the top of every page, and the tabs behind the open one."""
+
+from dataclasses import dataclass
+
+from ..views.declaration import CHOICES, View
+from ..views.site import TABS
+from .addresses import Addresses
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    address: str
+    is_current: bool
+    keeps: str
+    """The parameters that it takes along, for a browser whose address is ahead of its page."""
+    hint: str | None = None
+
+
+def doors(addresses: Addresses) -> list[Link]:
+    open_door = addresses.view.door if addresses.view else None
+    return [
+        Link(
+            door.name,
+            addresses.url(tabs[0].path),
+            door is open_door,
+            _keeps(addresses),
+            door.question,
+        )
+        for door, tabs in TABS.items()
+    ]
+
+
+def tabs(addresses: Addresses) -> list[Link]:
+    here = addresses.view
+    if not (here and here.door and here.has_tab and len(TABS[here.door]) > 1):
+        return []
+
+    def link(view: View) -> Link:
+        shared = addresses.shared_with(view)
+        address = addresses.url(view.path, **shared)
+        return Link(view.name, address, view is here, _keeps(addresses, *shared))
+
+    return [link(view) for view in TABS[here.door]]
+
+
+def _keeps(addresses: Addresses, *shared: str) -> str:
+    """A choice that turned out not to exist is left behind."""
+    sound = (
+        it.name for it in CHOICES if (it.name in addresses.query) == (it.name in addresses.carried)
+    )
+    return " ".join([*sound, *shared])

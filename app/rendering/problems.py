@@ -1,0 +1,44 @@
+"""An error as a page shows it: its status, and the ways on that it can offer."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from ...model.errors import (
+    ConflictError,
+    NotFoundError,
+    StorageError,
+    UnavailableError,
+    WordlensError,
+)
+from .addresses import Addresses
+
+_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 409, UnavailableError: 503}
+
+
+def status_of(error: WordlensError) -> int:
+    return _STATUSES.get(type(error), 422)
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    field: str | None
+    suggestions: dict[str, Markup]
+    """Other values for the field, each with the attributes of a link that tries it."""
+    reset: Markup | None
+    """A link that drops the field, where it is not one that can simply be typed again."""
+
+    @classmethod
+    def of(cls, error: WordlensError, addresses: Addresses) -> "Problem":
+        field = error.field or ""
+        parameter = addresses.view.takes.get(field) if addresses.view else None
+        offered = error.suggestions if isinstance(error, NotFoundError) and parameter else []
+        is_typed = parameter is not None and parameter.typed
+        can_reset = field in addresses.query and not offered and not is_typed
+        return cls(
+            str(error),
+            error.field,
+            {value: addresses.change(**{field: value}) for value in offered},
+            addresses.change(**{field: None}) if can_reset else None,
+        )
