@@ -1,0 +1,20 @@
+// Making elements.
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function showDialog(title, ...content) {
+  const close = element("form", { method: "dialog" }, element("button", {}, "Close"));
+  const dialog = element("dialog", { ariaLabel: title }, close, element("h2", {}, title));
+  dialog.append(...content);
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+export function announce(target, name, detail) {
+  target.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
+}

@@ -1,0 +1,133 @@
+// One address, one view. Whatever happens, the page is brought up to date in one way: ask for an
+// address just as a fresh load would, and morph into the reply. A newer request aborts an older.
+
+import { announce, element } from "./dom.js";
+import { onReturn, record } from "./history.js";
+import { morph } from "./morph.js";
+
+export const UNREACHABLE = "The server cannot be reached. Is it still running?";
+const RETRY_MILLISECONDS = 2000;
+
+let current = withoutHash(location.href);
+let loading = null;
+let polling;
+
+/** The address that the page's controls describe. The bar may be a moment behind it. */
+export const address = () => new URL(current);
+export const isLoading = () => loading !== null;
+
+/** Go to another page. As with any link, the address changes when that page arrives. */
+export function visit(target) {
+  announce(document, "page-leaving");
+  return load(withoutHash(target), {
+    before(reached) {
+      record(reached, reached !== current);
+      current = reached;
+    },
+    after: () => scrollTo(0, 0),
+    retry: () => visit(target),
+  });
+}
+
+/** Stay on this page under a new address. */
+export function revise(target, isStep) {
+  if (target !== current) record(target, isStep);
+  current = target;
+  return load(current);
+}
+
+/** Show this address again, because something has changed on the server. */
+export function refresh() {
+  if (!loading || loading.isPoll) load(current);
+}
+
+/** Say what went wrong at the top of the page, until the next page arrives. */
+export function complain(...message) {
+  document.getElementById("page-error").replaceChildren(...message);
+}
+
+/** Resolves to whether the page arrived. */
+async function load(target, { before, after, retry = refresh, poll } = {}) {
+  loading?.abort();
+  clearTimeout(polling);
+  const request = Object.assign(new AbortController(), { isPoll: Boolean(poll) });
+  setLoading(request);
+  const headers = { Accept: "text/html", ...(poll?.seen && { "X-Seen": poll.seen }) };
+  const { page, reached, failure } = await fetchPage(target, { headers, signal: request.signal });
+  if (request !== loading) return false;
+  setLoading(null);
+  document.documentElement.classList.toggle("outdated", Boolean(failure));
+  if (failure) {
+    complain(`${failure} `, element("button", { type: "button", onclick: retry }, "Try again"));
+  } else if (page) {
+    before?.(reached);
+    show(page);
+    after?.();
+  } else {
+    complain();
+  }
+  keepPolling(failure ? RETRY_MILLISECONDS : 0);
+  return !failure;
+}
+
+/** Gives a page, or a failure in words, or neither if a poll found nothing new. */
+async function fetchPage(target, options) {
+  try {
+    const reply = await fetch(target, options);
+    const type = reply.headers.get("Content-Type") ?? "";
+    if (reply.status === 204) return {};
+    if (type.includes("json")) return { failure: (await reply.json()).detail };
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    // A proxy's error page, or a sign-in page of the school's Wi-Fi, is HTML too.
+    if (!page.getElementById("page-error")) {
+      return { failure: `The server failed (${reply.status}).` };
+    }
+    return { page, reached: reply.url };
+  } catch {
+    return { failure: UNREACHABLE };
+  }
+}
+
+function show(page) {
+  const [main, focused] = [document.querySelector("main"), document.activeElement];
+  document.title = page.title;
+  morph(document.body, page.body);
+  htmx.process(document.body);
+  const isNewPage = !main.isConnected;
+  // A new page starts at its content, for the keyboard and for screen readers.
+  if (isNewPage) document.querySelector("main").focus({ preventScroll: true });
+  else if (!focused.isConnected) {
+    document.getElementById(focused.id)?.focus({ preventScroll: true });
+  }
+  announce(document, "page-shown", { isNewPage });
+}
+
+/** A view that is waiting for something says so with data-polls, in milliseconds. */
+function keepPolling(atLeast = 0) {
+  const poll = document.querySelector("[data-polls]")?.dataset;
+  if (poll) polling = setTimeout(load, Math.max(poll.polls, atLeast), current, { poll });
+}
+
+function setLoading(request) {
+  loading = request;
+  document.documentElement.classList.toggle("loading", Boolean(request && !request.isPoll));
+}
+
+function withoutHash(target) {
+  return new URL(target, location.href).href.split("#")[0];
+}
+
+onReturn(function returnTo(scrolled) {
+  const target = withoutHash(location.href);
+  if (target === current && !loading) return; // only the part after # differs
+  announce(document, "page-leaving");
+  load(target, {
+    before: () => current = target,
+    after: () => scrollTo(0, scrolled),
+    retry: () => returnTo(scrolled),
+  });
+});
+
+// Another tab may have deleted or trained something meanwhile.
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+keepPolling();
