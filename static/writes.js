@@ -1,0 +1,81 @@
+// What htmx sends: forms that change something on the server, and a few fragments that poll.
+
+import { element } from "./dom.js";
+import { complain, refresh, UNREACHABLE, visit } from "./navigation.js";
+
+const requests = new Map();
+
+const formOf = (source) => source.form ?? source.closest("form");
+const isBackground = (source) => source.matches("[data-background]");
+
+document.addEventListener("go-to", ({ detail }) => visit(detail.value));
+document.addEventListener("page-outdated", refresh);
+
+/** Beside the field that caused it, or else in its form, or else at the top of the page. */
+function showError(source, message, field) {
+  const form = source.isConnected ? formOf(source) : null;
+  const slot = (field && form?.querySelector(`[data-error~="${CSS.escape(field)}"]`)) ||
+    form?.querySelector("[data-error]");
+  if (!slot) return complain(message);
+  slot.textContent = message;
+  const details = slot.closest("details");
+  if (details) details.open = true;
+}
+
+function failureOf(xhr) {
+  const type = xhr.getResponseHeader("Content-Type") ?? "";
+  if (!xhr.status) return UNREACHABLE;
+  if (type.includes("json")) return JSON.parse(xhr.response).detail;
+  if (xhr.status === 500) return "The server failed (500).";
+  return element("template", { innerHTML: xhr.response }).content.textContent.trim();
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  delete detail.headers["HX-Current-URL"]; // unused, and an address can be long
+});
+
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfig } }) => {
+  const showBusy = () => {
+    const isBusy = [...requests.values()].some(({ source }) => !isBackground(source));
+    document.documentElement.classList.toggle("sending", isBusy);
+  };
+  requests.set(xhr, { source: elt, isWrite: requestConfig.verb !== "get" });
+  showBusy();
+  if (!isBackground(elt)) {
+    formOf(elt)?.querySelectorAll("[data-error]").forEach((slot) => slot.replaceChildren());
+  }
+  xhr.addEventListener("loadend", () => {
+    requests.delete(xhr);
+    showBusy();
+  });
+  // Heard on the request itself, since its form may have left the page by then.
+  for (const ending of ["load", "error"]) {
+    xhr.addEventListener(ending, () => {
+      if (xhr.status && xhr.status < 400) return;
+      showError(elt, failureOf(xhr), xhr.getResponseHeader("X-Field"));
+    });
+  }
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  detail.isError = false; // a refusal is an expected reply, not a fault for the console
+});
+
+// A write runs to its end, or an upload would be lost. Its reply goes to a form that is gone.
+document.addEventListener("page-shown", () => {
+  for (const [xhr, { source, isWrite }] of requests) {
+    if (!source.isConnected && !isWrite) xhr.abort();
+  }
+});
+
+// Too much text is refused here, since sending it could take minutes.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { limit } = event.target.dataset;
+  const { text, files } = event.target.elements ?? {};
+  if (!limit || !text || text.matches(":disabled")) return;
+  const { size } = new Blob([text.value, ...files.files]);
+  if (size <= limit) return;
+  event.preventDefault();
+  const said = `That is ${(size / 1e6).toFixed(1)} MB of text, and the limit is ${limit / 1e6} MB.`;
+  showError(event.target, said, "text");
+});
