@@ -12,7 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..model.errors import InputError, NotFoundError, WordlensError
 from ..model.text.documents import MAX_BYTES
 from .access.gate import route_path
-from .rendering.page import Page, status_of
+from .rendering.page import Page
+from .rendering.problems import status_of
 
 
 async def refuse_half_characters(request: Request) -> None:
@@ -69,7 +70,9 @@ def _reply(request: Request, raised: Exception) -> Response:
         offers = {"suggestions": error.suggestions} if isinstance(error, NotFoundError) else {}
         headers = raised.headers if isinstance(raised, HTTPException) else None
         return JSONResponse({"detail": str(error), **offers}, status, headers)
-    return Page(request, request.app.state.services).failure("error.html", error, status)
+    response = Page(request, request.app.state.services).failure(error)
+    response.status_code = status
+    return response
 
 
 def _as_ours(request: Request, raised: Exception) -> WordlensError:

@@ -1,35 +1,25 @@
-// Starts the charts and widgets in whatever htmx puts on the page.
+// Starts the charts and widgets, and brings them up to date whenever the page has been.
 
-import { visit } from "./address.js";
-import { redraw, release } from "./charts.js";
-import { compare } from "./compare.js";
-import { order } from "./forms.js";
+import { updateCharts } from "./charts.js";
+import "./controls.js";
 import { heads } from "./heads.js";
+import { map } from "./map.js";
 import { fit } from "./present.js";
 import { room } from "./room.js";
+import "./writes.js";
 
-const widgets = { compare, heads, order, room };
-const started = new WeakSet();
-let figures = [];
+// Each is started once for its element, and gives the function to call after every update.
+const widgets = { map, room, heads: (grid) => () => heads(grid) };
+const updates = new WeakMap();
 
-function start() {
+function update() {
   for (const root of document.querySelectorAll("[data-widget]")) {
-    if (!started.has(root)) widgets[root.dataset.widget](root);
-    started.add(root);
+    if (!updates.has(root)) updates.set(root, widgets[root.dataset.widget](root));
+    updates.get(root)();
   }
-  for (const chart of document.querySelectorAll(".chart")) {
-    if (!started.has(chart)) redraw(chart);
-    started.add(chart);
-  }
+  updateCharts();
   fit();
-  figures.forEach(release);
-  figures = [...document.querySelectorAll(".chart figure")];
 }
 
-start();
-document.addEventListener("htmx:afterSettle", ({ target }) => {
-  start();
-  // A new page starts at its content, for the keyboard and for screen readers.
-  if (target === document.body) document.getElementById("main").focus({ preventScroll: true });
-});
-document.addEventListener("page-outdated", () => visit(location.href));
+update();
+document.addEventListener("page-shown", update);

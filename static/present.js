@@ -1,6 +1,7 @@
 // Presenter mode, the keys that step through a lesson, and fitting a lesson's screen to the display.
 
-import { drawCharts, element, showDialog } from "./charts.js";
+import { drawCharts } from "./charts.js";
+import { element, showDialog } from "./dom.js";
 
 const root = document.documentElement;
 const SMALLEST_TYPE = 11;
@@ -23,12 +24,10 @@ function present(on) {
 
 /** Make the type smaller until a lesson's screen needs no scrolling. Everything is sized in rem. */
 export function fit() {
-  const button = document.querySelector("[data-presents]");
-  button.ariaPressed = root.classList.contains("presenting");
+  document.querySelector("[data-presents]")?.setAttribute("aria-pressed", root.classList.contains("presenting"));
   const lesson = document.querySelector(".lesson");
-  if (!lesson?.dataset.fitted) root.style.fontSize = "";
+  root.style.fontSize = "";
   if (!lesson || innerWidth < 900) return;
-  lesson.dataset.fitted = "true";
   const before = parseFloat(getComputedStyle(root).fontSize);
   let size = before;
   while (root.scrollHeight > innerHeight && size > SMALLEST_TYPE) root.style.fontSize = `${size -= 0.5}px`;
@@ -36,7 +35,6 @@ export function fit() {
 }
 
 function refit() {
-  root.style.fontSize = "";
   fit();
   drawCharts(document);
 }

@@ -1,80 +1,99 @@
-"""One request for a page: its addresses, and whether it wants the whole page or a part."""
+"""One request for a page: what its address says, and the reply."""
 
+import json
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Any
-from urllib.parse import quote, quote_plus, urlencode
+from urllib.parse import quote
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from ...model.errors import (
-    ConflictError,
-    NotFoundError,
-    StorageError,
-    UnavailableError,
-    WordlensError,
-)
-from ...model.storage.library import SHIPPED, Entry
+from ...model.errors import InputError, WordlensError, blaming
+from ...model.storage.library import SHIPPED
 from ..access.gate import route_path
 from ..classroom.room import Seat
 from ..figures.style import Palette
 from ..jobs.job_queue import Job
 from ..services import Choice, Served, Services
-from . import assets
+from ..views.declaration import EXPERIMENT, LABELS, Parameter, Query, Value, View
+from ..views.parameters import MODEL, ZOOM
+from . import assets, menu
+from .addresses import Addresses, Nest
+from .problems import Problem, status_of
 from .templating import templates
-
-_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 409, UnavailableError: 503}
 
 Context = Mapping[str, Any]
 
 
-def status_of(error: WordlensError) -> int:
-    return _STATUSES.get(type(error), 422)
-
-
 class Page(Choice):
-    """A page `name.html` extends the frame and includes `fragments/name.html`, which htmx swaps.
+    """A view is always rendered whole, from its address alone. The browser works out what changed.
 
-    With `show=`, a lesson gets the page without its frame, and with only the parts that it names.
+    With `show=` it has only the parts that are named, and no menu. In a lesson it has a `nest`,
+    and a `query` that is not the request's.
     """
 
-    def __init__(self, request: Request, services: Services) -> None:
-        query = request.query_params
+    def __init__(
+        self,
+        request: Request,
+        services: Services,
+        view: View | None = None,
+        query: Query | None = None,
+        nest: Nest | None = None,
+    ) -> None:
+        asked = request.query_params
+        self.query = {name: asked.getlist(name) for name in asked} if query is None else query
         super().__init__(
-            services.library, query.get("experiment") or SHIPPED[0], query.get("labels")
+            services.library,
+            EXPERIMENT.read(self.query) or SHIPPED[0],
+            LABELS.read(self.query) or None,
         )
-        self.request, self.services = request, services
-        self.path = route_path(request)
+        self.request, self.services, self.view, self.nest = request, services, view, nest
+        self.path = view.path if view and nest else route_path(request)
         self.teacher: bool = request.state.teacher
         self.room = services.room
         self.seat: Seat | None = request.state.seat if self.room else None
-        self.parts = set(query["show"].split(",")) if query.get("show") else None
-        self.carried = {name: query[name] for name in ("experiment", "labels") if query.get(name)}
-        """The choices that follow the visitor from page to page."""
-        headers = request.headers
-        self.wants_result = "hx-request" in headers and headers.get("hx-target", "").startswith(
-            "result"
-        )
-        self.is_swap = "hx-request" in headers and "hx-boosted" not in headers
+        show = self.query.get("show", [""])[-1]
+        self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
+        self.whole = not self.parts or self._wrong_part is not None
+
+    def check_address(self) -> None:
+        for parameter in self.view.parameters if self.view else ():
+            parameter.read(self.query)
+        if self._wrong_part:
+            with blaming("show"):
+                raise InputError(self._wrong_part)
+
+    def value(self, parameter: Parameter[Value]) -> Value:
+        assert self.view and parameter in self.view.parameters, f"{parameter.name} is undeclared"
+        return parameter.read(self.query)
 
     def shows(self, part: str) -> bool:
-        return self.parts is None or part in self.parts
+        assert self.view and part in self.view.all_parts, f"{part} is undeclared"
+        return self.whole or part in self.parts
 
     @property
-    def hidden_fields(self) -> dict[str, str]:
-        """What a form must send again, to get this same page back."""
-        return self.carried | ({"show": ",".join(sorted(self.parts))} if self.parts else {})
+    def is_fragment(self) -> bool:
+        """Parts alone come without a document around them, unless a browser opens them."""
+        is_opened = self.nest is None and "text/html" in self.request.headers.get("accept", "")
+        return not self.whole and not is_opened
+
+    @cached_property
+    def addresses(self) -> Addresses:
+        carried = {}  # only what exists, or every link on the page would be a dead end
+        if EXPERIMENT.read(self.query) and self.label_sets is not None:
+            carried[EXPERIMENT.name] = self.name
+        if self.labels_name and self.labels_name in (self.label_sets or ()):
+            carried[LABELS.name] = self.labels_name
+        prefix = self.services.settings.prefix
+        return Addresses(prefix, self.path, self.query, self.view, carried, self.nest)
 
     def url(self, path: str, /, **query: Any) -> str:
-        given = {name: it for name, it in (self.carried | query).items() if it is not None}
-        encoded = f"?{urlencode(given, doseq=True)}" if given else ""
-        return f"{self.services.settings.prefix}{quote(path)}{encoded}"
+        return self.addresses.url(path, **query)
 
-    def here(self, /, **changes: Any) -> str:
-        """This address, with some of its parameters changed."""
-        query = self.request.query_params
-        return self.url(self.path, **({name: query.getlist(name) for name in query} | changes))
+    def plain_url(self, path: str, /, **query: Any) -> str:
+        """Without the chosen experiment and label set."""
+        return self.addresses.plain(path, **query)
 
     def api(self, path: str = "", **query: Any) -> str:
         return self.url(f"/api/experiments/{self.name}{path}", experiment=None, **query)
@@ -82,71 +101,86 @@ class Page(Choice):
     def asset(self, name: str) -> str:
         return f"{self.services.settings.prefix}/static/{assets.VERSION}/{name}"
 
-    def word_url(self, word: str) -> str:
-        return self._word_url + quote_plus(word)
-
-    @cached_property
-    def _word_url(self) -> str:
-        return self.url("/word", word="")  # made once, as a page may link a thousand words
+    @property
+    def browser_needs(self) -> dict[str, str]:
+        """Attributes for the element that holds the view, from which its scripts work."""
+        try:
+            zooms = [zoom.split("_") for zoom in ZOOM.read(self.query)]
+        except InputError:
+            zooms = []  # the page says so
+        needs = {
+            "outdates": self.view.outdates if self.view else {},
+            "zoom": {name: [float(edge) for edge in edges] for name, *edges in zooms},
+        }
+        subject = (
+            MODEL.read(self.query) if self.view and MODEL in self.view.parameters else self.name
+        )
+        return {f"data-{name}": json.dumps(it) for name, it in needs.items()} | {
+            "data-subject": subject
+        }
 
     @cached_property
     def palette(self) -> Palette:
         return Palette(self.labels.classes if self.labels else ())
 
-    @property
-    def experiments(self) -> list[Entry]:
-        return [entry for entry in self.library.entries() if not entry.unreadable]
+    @cached_property
+    def experiments(self) -> dict[str, str]:
+        return {it.name: it.name for it in self.library.entries() if not it.unreadable}
 
-    @property
-    def label_sets(self) -> dict[str, str]:
+    @cached_property
+    def label_sets(self) -> dict[str, str] | None:
+        """Their titles by name, or None if the experiment cannot be opened."""
         try:
             return self.library.label_set_titles(self.experiment.corpus)
         except WordlensError:
-            return {}  # the page itself says what is wrong
+            return None
 
-    def render(
-        self,
-        template: str,
-        result: Callable[[], Context] = dict,
-        keep_address: bool = False,
-        **form: Any,
-    ) -> Response:
-        """The page around `result()`. If that fails, the form stays, with the error beside it."""
+    def render(self, result: Callable[[], Context] = dict, /, **form: Any) -> Response:
+        """The view around `result()`. If that fails, the form stays, with the error beside it."""
+        assert self.view
         try:
-            context = {**form, **result(), "error": None}
+            context = {**form, **result(), "problem": None}
         except WordlensError as error:
-            return self.failure(template, error, status_of(error), **form)
-        response = self.html(f"{'fragments' if self.wants_result else 'pages'}/{template}", context)
-        if self.wants_result and self.parts is None and not keep_address:
-            response.headers["HX-Replace-Url"] = self.here()
-        return response
+            return self.failure(error, self.view.template, **form)
+        return self.html(self.view.template, context)
 
-    def failure(self, template: str, error: WordlensError, status: int, **form: Any) -> Response:
-        is_note = self.wants_result or (self.is_swap and self.parts is None)
+    def failure(
+        self, error: WordlensError, template: str = "pages/error.html", /, **form: Any
+    ) -> Response:
+        is_note = "hx-request" in self.request.headers and self.view is None
+        problem = Problem.of(error, self.addresses)
         response = self.html(
-            "fragments/error_note.html" if is_note else f"pages/{template}",
-            {**form, "error": error},
+            "fragments/problem.html" if is_note else template, {**form, "problem": problem}
         )
-        response.status_code = status
+        response.status_code = status_of(error)
         if error.field:
             response.headers["X-Field"] = quote(error.field)
         return response
 
     def html(self, template: str, context: Context) -> Response:
         text = templates.get_template(template).render(context, page=self)
-        headers = {"Vary": "HX-Request, HX-Target", "Cache-Control": "no-cache"}
-        return HTMLResponse(text, headers=headers)
+        return HTMLResponse(text, headers={"Vary": "Accept", "Cache-Control": "no-cache"})
 
     def job_line(self, job: Job, path: str) -> Response:
         """A job's progress, polled at `path`, for a page that loads afresh when it is done."""
         if job.state == "done":
-            return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
+            return outdated()
         return self.html("fragments/job.html", {"job": job, "path": path})
 
     def go_to(self, address: str) -> Response:
-        if self.is_swap:
-            return Response(status_code=204, headers={"HX-Location": address})
-        return RedirectResponse(address, 303)
+        """After a write."""
+        if "hx-request" not in self.request.headers:
+            return RedirectResponse(address, 303)
+        return Response(status_code=204, headers={"HX-Trigger": json.dumps({"go-to": address})})
+
+    def stay(self, otherwise: str) -> Response:
+        """After a write that any page may make, a lesson's too. Without scripts, go `otherwise`."""
+        return outdated() if "hx-request" in self.request.headers else self.go_to(otherwise)
+
+
+def outdated() -> Response:
+    """Tells the browser to show its address afresh."""
+    return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
 
 
 async def _page(request: Request, services: Served) -> Page:
@@ -154,5 +188,6 @@ async def _page(request: Request, services: Served) -> Page:
 
 
 Paged = Annotated[Page, Depends(_page)]
+"""For writes and fragments. A view's route gets its page from `routes/showing.py`."""
 
-templates.globals["stylesheets"] = assets.STYLESHEETS
+templates.globals |= {"stylesheets": assets.STYLESHEETS, "doors": menu.doors, "tabs": menu.tabs}

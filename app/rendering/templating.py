@@ -9,7 +9,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
-from ...model.lab.results import PairResult
 from ...model.results.numbers import (
     duration,
     fixed,
@@ -22,18 +21,28 @@ from ...model.results.numbers import (
 )
 from ...model.storage.library import SHIPPED
 from ...model.text.corpus import UNKNOWN
+from ...model.text.direction import is_right_to_left
 from ...model.text.labels import class_name
 from .strips import strip
-
-
-def largest_contrast(results: Iterable[PairResult]) -> float:
-    scores = (result.first_token or result.whole for result in results)
-    return max(1.0, *(abs(contrast) for score in scores for contrast in score.contrasts))
 
 
 def visible(token: str) -> str:
     """A model's token, with white space that would otherwise vanish drawn in."""
     return (token.strip(" ") or "␣" * len(token)).replace("\n", "↵").replace("\t", "⇥")
+
+
+def width(share: float) -> str:
+    """A bar's length in CSS."""
+    return f"{max(share, 0):.1%}"
+
+
+def direction(words: Iterable[str]) -> str:
+    return "rtl" if is_right_to_left(words) else "ltr"
+
+
+def setting(values: Iterable[str], parameter: str) -> dict[str, dict[str, str]]:
+    """Examples that each set one parameter to their own text."""
+    return {value: {parameter: value} for value in values}
 
 
 def json(value: Any) -> str:
@@ -53,6 +62,15 @@ def prose(text: str) -> Markup:
     return Markup("".join(f"<p>{it}</p>" for it in paragraphs if it.strip()))
 
 
+def isolated(sentence: str) -> Markup:
+    """Keeps a quoted right-to-left word from drawing the words and figures after it into itself."""
+
+    def isolate(quoted: re.Match[str]) -> str:
+        return f"“<bdi>{quoted[1]}</bdi>”" if is_right_to_left(quoted[1]) else quoted[0]
+
+    return Markup(re.sub(r"“([^”]*)”", isolate, str(escape(sentence))))
+
+
 def code_spans(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
@@ -66,6 +84,18 @@ templates = Environment(
     auto_reload=False,
 )
 _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands, class_name]
-_filters += [prose, tiny, rough, largest_contrast, visible, json, likeliest, code_spans]
+_filters += [
+    prose,
+    tiny,
+    rough,
+    isolated,
+    width,
+    direction,
+    setting,
+    visible,
+    json,
+    likeliest,
+    code_spans,
+]
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED, "zip": zip, "strip": strip}

@@ -1,0 +1,45 @@
+"""Ties each declared view to the function that renders it."""
+
+from collections.abc import Awaitable, Callable
+from inspect import iscoroutinefunction
+from typing import Any, TypeVar
+
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from ...model.errors import WordlensError
+from ..rendering.page import Page
+from ..services import Served
+from ..views.declaration import View
+
+Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
+
+_handlers: dict[View, Callable[[Page], Any]] = {}
+
+
+def shows(router: APIRouter, *views: View) -> Callable[[Handler], Handler]:
+    def add_route(view: View) -> None:
+        @router.get(view.path, include_in_schema=False)
+        async def endpoint(request: Request, services: Served) -> Response:
+            return await respond(Page(request, services, view))
+
+    def register(handler: Handler) -> Handler:
+        for view in views:
+            _handlers[view] = handler
+            add_route(view)
+        return handler
+
+    return register
+
+
+async def respond(page: Page) -> Response:
+    """The page's view, or what is wrong with its address. A lesson calls this for its view too."""
+    assert page.view
+    handler = _handlers[page.view]
+    try:
+        page.check_address()
+        is_async = iscoroutinefunction(handler)
+        response: Response = await (handler(page) if is_async else run_in_threadpool(handler, page))
+    except WordlensError as error:
+        return await run_in_threadpool(page.failure, error)
+    return response
