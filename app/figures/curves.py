@@ -1,22 +1,30 @@
 """Losses and measures over the training steps."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from ...model.experiment.curves import ChanceLevels, Curve
 from ...model.experiment.record import RunName
+from ...model.results.numbers import fixed, percent
 from ...model.results.summary import Summary
 from .figure import Figure, chance_line, run_line, share_axis
 from .style import RUN_COLOURS
 
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
+MEANINGS = {
+    "neighbours": "nearest 10 with the same class",
+    "probe": "class read from the vector",
+    "loss": "surprise at the next word",
+}
+
 
 def training_curves(
-    curves: Curves, chance: ChanceLevels, steps: int, prefix: str = "curve"
+    curves: Curves, chance: ChanceLevels, steps: int, prefix: str
 ) -> dict[str, Figure]:
     """`neighbours` and `probe`, where there are labels, and `loss`."""
     figures = {}
-    for measure in ("neighbours", "probe", "loss"):
+    for measure in MEANINGS:
         if (level := getattr(chance, measure)) is None:
             continue
         data = [chance_line([0, steps], [level, level])]
@@ -43,6 +51,58 @@ def training_curves(
     return figures
 
 
-def summary_curves(summary: Summary, prefix: str = "curve") -> dict[str, Figure]:
+@dataclass(frozen=True)
+class Measure:
+    """A curve, with the figures that stand above it."""
+
+    name: str
+    meaning: str
+    figure: Figure
+    readings: dict[RunName, str]
+    chance: str
+    words: int | None
+    held_out: dict[RunName, str]
+
+
+def measures(
+    curves: Curves,
+    chance: ChanceLevels,
+    steps: int,
+    words: int,
+    prefix: str,
+    step: int | None = None,
+) -> list[Measure]:
+    """The figures are those at `step`, or else the latest."""
+
+    def readings(name: str, written: Callable[[float | None], str]) -> dict[RunName, str]:
+        return {run: written(_value(its[name], step)) for run, its in curves.items() if name in its}
+
+    def measure(name: str, figure: Figure) -> Measure:
+        is_loss = name == "loss"
+        written = fixed if is_loss else percent
+        return Measure(
+            name,
+            MEANINGS[name],
+            figure,
+            readings(name, written),
+            written(getattr(chance, name)),
+            None if is_loss else words,
+            readings("held_out_loss", fixed) if is_loss else {},
+        )
+
+    return [measure(*it) for it in training_curves(curves, chance, steps, prefix).items()]
+
+
+def summary_measures(
+    summary: Summary, prefix: str = "curve", step: int | None = None
+) -> list[Measure]:
     curves = {run: its.curves for run, its in summary.runs.items()}
-    return training_curves(curves, summary.chance, summary.recipe.steps, prefix)
+    return measures(
+        curves, summary.chance, summary.recipe.steps, summary.corpus.measured, prefix, step
+    )
+
+
+def _value(curve: Curve, step: int | None) -> float | None:
+    """A label set added after training is measured at fewer steps, and has no figure between."""
+    by_step = dict(zip(curve.steps, curve.values, strict=True))
+    return by_step.get(max(by_step, default=0) if step is None else step)

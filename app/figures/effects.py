@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ...model.experiment.record import RunName
 from ...model.results.hiding import Hiding
-from .figure import Figure, Spec, named_ticks
+from .figure import Figure, Spec, word_axis
 from .style import INK
 
 
@@ -16,14 +16,16 @@ def effect_bars(
     hidden: Collection[int] = (),
     scales: tuple[float, float] | None = None,
 ) -> dict[str, Figure]:
-    """`scales` are the largest weight and effect, where two runs must share their axes."""
-    places = list(range(len(effect)))
+    """The last token has attention, its own, and no effect: it makes the prediction.
+
+    `scales` are the largest weight and effect, where two runs must share their axes.
+    """
     most_paid, most_moved = scales or (max(attention), max(map(abs, effect)))
-    ticks = named_ticks(tokens[:-1]) | {"tickangle": -60 if len(places) > 8 else 0}
-    if len(places) > 30:
-        ticks["tickfont"] = {"size": max(4, min(12, 420 // len(places)))}
+    ticks = word_axis([*tokens[:-1], f"{tokens[-1]} (itself)"], -0.5, len(tokens) - 0.5)
+    ticks["tickangle"] = -90 if len(tokens) > 30 else -60 if len(tokens) > 5 else 0
 
     def bars(name: str, title: str, values: Sequence[float], colour: str, axis: Spec) -> Figure:
+        places = list(range(len(values)))
         trace = {
             "type": "bar",
             "name": name,
@@ -34,10 +36,11 @@ def effect_bars(
         }
         return Figure(
             f"{id}-{name}",
-            title,
+            f"{title}, {id}",
             ("series", "token", name),
             [trace],
             {"xaxis": ticks, "yaxis": axis},
+            words_across=len(tokens),
         )
 
     reach = max(most_moved, 1e-3) * 1.08
@@ -59,18 +62,19 @@ def effect_bars(
             "The change in the contrast when each token is hidden, in nats",
             effect,
             INK,
-            {"range": [-reach, reach], "zeroline": True, "hoverformat": "+.2f", "nticks": 5},
+            {"range": [-reach, reach], "zeroline": True, "hoverformat": ".2f", "nticks": 5},
         ),
     }
 
 
 def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:
     runs, words = hiding.runs, [token.text for token in hiding.tokens]
+    paid = {run: [*its.attention, its.own_attention] for run, its in runs.items()}
     scales = (
-        max(weight for its in runs.values() for weight in its.attention),
+        max(map(max, paid.values())),
         max(abs(effect) for its in runs.values() for effect in its.effect),
     )
     return {
-        run: effect_bars(run, words, its.attention, its.effect, hiding.hidden, scales)
+        run: effect_bars(run, words, paid[run], its.effect, hiding.hidden, scales)
         for run, its in runs.items()
     }

@@ -39,7 +39,7 @@ def doubt_figures(
     checks, sweeps = evidence.checks, evidence.sweeps
     if doubt == "cheats":
         return _cheats(evidence.cheats)
-    if doubt == "luck":
+    if doubt == "luck" and evidence.seeds:
         return {measure: _seeds(evidence.seeds, measure) for measure in MEASURES}
     if doubt == "size":
         widths = [f"{it.setting:.0f}" for it in sweeps.widths]

@@ -9,20 +9,36 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from ...model.experiment.record import RunName
+from ...model.text.direction import is_right_to_left
 from .style import MUTED, RUN_COLOURS, RUN_DASHES
 
 Spec = dict[str, Any]
+
+WORDS_IN_HALF_A_PAGE = 36
 
 
 @dataclass(frozen=True)
 class Figure:
     id: str
     title: str
-    """Read out in place of the picture, and printed on a saved copy."""
+    """Read out in place of the picture, and the heading and file name of a saved copy."""
     columns: tuple[str, str, str]
     """Headings for the table of its numbers: the series, x and y; or the row, column and value."""
     data: list[Spec]
     layout: Spec = field(default_factory=dict)
+    zoom: str | None = None
+    """Its name in an address's `zoom=`, if it can be zoomed. Figures of one name zoom together."""
+    words_across: int = 0
+    """How many words its x axis names. It grows so that all can be read."""
+
+    @property
+    def has_many_rows(self) -> bool:
+        return len(self.layout.get("yaxis", {}).get("tickvals", ())) > 6
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs more than half a page."""
+        return self.words_across > WORDS_IN_HALF_A_PAGE
 
     @property
     def attribute(self) -> Markup:
@@ -40,6 +56,16 @@ def named_ticks(names: Sequence[str]) -> Spec:
     """An axis of whole positions. Plotly would merge categories that have the same name."""
     ticks = [literal(name.replace("\n", "↵")) for name in names]
     return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False}
+
+
+def word_axis(words: Sequence[str], first: float, last: float) -> Spec:
+    """A sentence along the x axis, in the direction in which it is read."""
+    axis = named_ticks(words) | {
+        "range": [last, first] if is_right_to_left(words) else [first, last]
+    }
+    if len(words) > 16:
+        axis["tickfont"] = {"size": min(13, max(330 // len(words), 9))}
+    return axis
 
 
 def run_line(run: RunName, x: Sequence[float], y: Sequence[float], **more: Any) -> Spec:

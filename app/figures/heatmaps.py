@@ -4,16 +4,18 @@ import base64
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 import numpy as np
 
 from ...model.arrays import Floats
 from ...model.experiment.record import RunName
 from ...model.results.attention import Attention
-from .figure import Figure, named_ticks
+from ...model.text.direction import is_right_to_left
+from .figure import Figure, word_axis
 from .style import HEAT, INK
 
-MOST_TICKS = 40
+ZOOMS_ABOVE = 12
 THUMBNAIL_CELLS = 24
 
 
@@ -42,6 +44,8 @@ def heatmap(
         [round(weight, 4) for weight in its[: query + 1]] + [None] * (size - query - 1)
         for query, its in enumerate(weights)
     ]
+    across = word_axis(tokens, -0.55, size - 0.45) | {"ticks": "", "constrain": "domain"}
+    is_mirrored = is_right_to_left(tokens)
     gap = 2 if size <= 24 else 0
     trace = {
         "type": "heatmap",
@@ -54,30 +58,25 @@ def heatmap(
         "hoverongaps": False,
         "hovertemplate": "%{y} → %{x}: <b>%{z:.1%}</b><extra></extra>",
         "colorbar": {"thickness": 9, "len": 0.5, "y": 1, "yanchor": "top", "outlinewidth": 0}
-        | {"tickformat": ".0%", "dtick": 0.5, "x": 0.94},
+        | {"tickformat": ".0%", "dtick": 0.5, "x": 0.02 if is_mirrored else 0.94},
     }
-    # Hover text takes its words from the ticks, so a long sentence keeps them, unseen.
-    ticks = named_ticks(tokens) | {
-        "ticks": "",
-        "constrain": "domain",
-        "fixedrange": size <= MOST_TICKS,
-    }
-    if size > MOST_TICKS:
-        ticks |= {"showticklabels": False, "automargin": False}
-    elif size > 16:
-        ticks["tickfont"] = {"size": min(13, 330 // size)}
     outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
-        "xaxis": ticks
-        | {
-            "range": [-0.55, size - 0.45],
-            "tickangle": 0 if size <= 4 else -45 if size <= 24 else -90,
-        },
-        "yaxis": ticks | {"range": [size - 0.45, -0.55]},
+        "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if size <= 24 else -90},
+        "yaxis": across
+        | {"range": [size - 0.45, -0.55], "side": "right" if is_mirrored else "left"},
         "shapes": [outline | {"type": "rect", "line": {"color": INK, "width": 2}}],
         "hovermode": "closest",
     }
-    return Figure(id, title, ("word", "attends to", "weight"), [trace], layout)
+    return Figure(
+        id,
+        f"{title}, on “{shorten(' '.join(tokens), 50, placeholder=' …')}”",
+        ("word", "attends to", "weight"),
+        [trace],
+        layout,
+        zoom="heatmap" if size > ZOOMS_ABOVE else None,
+        words_across=size,
+    )
 
 
 def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
@@ -85,7 +84,7 @@ def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
     return {
         run: heatmap(
             f"heatmap-{run}",
-            f"Attention weights, {run} run",
+            f"Attention weights, {run} run at step {attention.step:,}",
             tokens,
             its.weights,
             attention.position,

@@ -55,7 +55,7 @@ def distance_figures(result: DistanceResult) -> dict[str, Figure]:
         "range": [-0.3, len(result.planned) - 0.7],
         "title": {"text": "words in between"},
     }
-    y = {"zeroline": True, "zerolinewidth": 2, "rangemode": "tozero", "hoverformat": "+.2f"}
+    y = {"zeroline": True, "zerolinewidth": 2, "rangemode": "tozero", "hoverformat": ".2f"}
 
     def line(name: str, values: list[float], colour: str, symbol: str = "circle") -> Spec:
         style = {"line": {"color": colour, "width": 2.5}, "marker": {"size": 9, "symbol": symbol}}

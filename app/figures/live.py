@@ -1,10 +1,10 @@
 """The figures of an experiment that is still training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...model.experiment.record import RunName
 from ...model.training.live import TrainingProgress
-from .curves import training_curves
+from .curves import Measure, measures
 from .figure import Figure
 from .maps import run_maps
 from .style import Palette
@@ -14,13 +14,16 @@ from .style import Palette
 class LiveFigures:
     palette: Palette
     maps: dict[RunName, Figure]
-    curves: dict[str, Figure]
+    measures: list[Measure]
 
 
 def live_figures(progress: TrainingProgress) -> LiveFigures:
     palette = Palette(progress.classes)
     return LiveFigures(
         palette,
-        run_maps(progress.map, palette),
-        training_curves(progress.curves, progress.chance, progress.total_steps, "live"),
+        # Each frame has axes of its own, so a zoom would not stay on the same words.
+        {run: replace(it, zoom=None) for run, it in run_maps(progress.map, palette).items()},
+        measures(
+            progress.curves, progress.chance, progress.total_steps, len(progress.map.words), "live"
+        ),
     )

@@ -1,7 +1,7 @@
 """Word maps."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ...model.experiment.map_frames import WordMap
 from ...model.experiment.record import RunName
@@ -19,7 +19,9 @@ def scatter_map(
     y: Sequence[float],
     reach: float,
     palette: Palette,
+    hidden: Collection[str] = (),
 ) -> Figure:
+    """Maps whose ids are alike up to a hyphen zoom together."""
     places = defaultdict(list)
     for place, label in enumerate(classes):
         places[label].append(place)
@@ -29,6 +31,7 @@ def scatter_map(
             "name": literal(class_name(label or "word")),
             "meta": {"label": label},
             "mode": "markers",
+            "visible": label not in hidden,
             "x": [x[place] for place in members],
             "y": [y[place] for place in members],
             "text": [literal(words[place]) for place in members],
@@ -43,28 +46,35 @@ def scatter_map(
         # The largest class goes underneath, so that it hides none of the others.
         for label, members in sorted(places.items(), key=lambda item: -len(item[1]))
     ]
-    axis = {"range": [-reach * 1.04, reach * 1.04], "visible": False, "fixedrange": False}
+    axis = {"range": [-reach * 1.04, reach * 1.04], "visible": False}
     layout = {
         "xaxis": axis,
         "yaxis": axis | {"scaleanchor": "x"},
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
         "hovermode": "closest",
     }
-    return Figure(id, title, ("class", "x", "y"), data, layout)
+    return Figure(id, title, ("class", "x", "y"), data, layout, zoom=id.partition("-")[0])
 
 
-def run_maps(word_map: WordMap, palette: Palette) -> dict[RunName, Figure]:
+def run_maps(
+    word_map: WordMap, palette: Palette, hidden: Collection[str] = ()
+) -> dict[RunName, Figure]:
     """Both runs at their last frame, on the same scale."""
+    shown = sum(label not in hidden for label in word_map.classes)
+    left_out = ", ".join(class_name(label) for label in hidden if label in word_map.classes)
+    title = f"{word_map.projection.upper()} map of {shown:,} words at step {word_map.steps[-1]:,}"
+    title += f" (without {left_out})" if left_out else ""
     return {
         run: scatter_map(
             f"map-{run}",
-            f"{word_map.projection.upper()} map of {len(word_map.words):,} words, {run} run",
+            f"{title}, {run} run",
             word_map.words,
             word_map.classes,
             frames.x[-1],
             frames.y[-1],
             word_map.reach,
             palette,
+            hidden,
         )
         for run, frames in word_map.runs.items()
     }

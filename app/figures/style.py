@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...model.experiment.record import RunName
 
-INK, MUTED, FAINT, ACCENT = "var(--ink)", "var(--muted)", "var(--faint)", "var(--accent)"
+INK, MUTED, ACCENT = "var(--ink)", "var(--muted)", "var(--accent)"
 HEAT = [[0, "var(--heat-0)"], [0.35, "var(--heat-1)"], [0.7, "var(--heat-2)"], [1, "var(--heat-3)"]]
 RUN_COLOURS: dict[RunName, str] = {"real": INK, "shuffled": "var(--control)"}
 RUN_DASHES: dict[RunName, str] = {"real": "solid", "shuffled": "6px,3px"}

@@ -1,5 +1,7 @@
 """An experiment's figures as one HTML file that needs no server and no network."""
 
+import re
+
 from markupsafe import Markup
 
 from ...model.experiment.record import Experiment
@@ -10,12 +12,16 @@ from ...model.results.summary import summarise
 from ...model.text.labels import LabelSet
 from ...model.text.user_input import example_sentences
 from ..figures.bars import neighbour_bars, probe_bars
-from ..figures.curves import summary_curves
+from ..figures.curves import summary_measures
 from ..figures.heatmaps import attention_heatmaps
 from ..figures.maps import run_maps
 from ..figures.style import Palette
 from .assets import FILES, STYLESHEETS
 from .templating import templates
+
+# A file has no address to import from, so it carries these as one module.
+_CHART_MODULES = ("dom.js", "chart-look.js", "chart-saving.js", "charts.js")
+_IMPORT = re.compile(r"^import [^;]*;", re.MULTILINE)
 
 
 def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
@@ -30,10 +36,10 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
         summary=summary,
         palette=palette,
         pairs=pairs,
-        curves=summary_curves(summary),
+        measures=summary_measures(summary),
         styles=_inline(*STYLESHEETS),
         plotly=_inline("plotly.min.js"),
-        charts=_inline("charts.js"),
+        charts=Markup(_IMPORT.sub("", _inline(*_CHART_MODULES))),
     )
     return {"figures.html": text.encode()}
 
