@@ -1,7 +1,6 @@
-"""Compare: both runs' maps and measures, through training."""
+"""Map: both runs' maps and measures, through training."""
 
 from functools import lru_cache
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
@@ -9,40 +8,46 @@ from pydantic_core import to_json
 from ...model.experiment.map_frames import Projection, WordMap
 from ...model.experiment.record import Experiment
 from ...model.results.maps import Mark, mark, word_map
-from ...model.results.summary import Summary, summarise
+from ...model.results.summary import Summary, finding_at, summarise
 from ...model.text.labels import LabelSet
 from ..figures.bars import neighbour_bars
-from ..figures.curves import summary_curves
+from ..figures.curves import summary_measures
 from ..figures.maps import run_maps
 from ..rendering.assets import Compressed
-from ..rendering.page import Paged
+from ..rendering.page import Context, Page
 from ..services import Chosen
+from ..views.parameters import FRAME, HIDDEN_CLASSES, MARKED_WORD, PROJECTION
+from ..views.site import MAP
+from .showing import shows
 
-router = APIRouter(tags=["Compare"])
+router = APIRouter(tags=["Map"])
 
 
-@router.get("/", include_in_schema=False)
-def compare_page(page: Paged, word: str = "", projection: Projection = "pca") -> Response:
+@shows(router, MAP)
+def map_page(page: Page) -> Response:
     experiment, labels = page.experiment, page.labels
-    awaits_umap = projection == "umap" and experiment.umap is None
-    shown: Projection = "pca" if awaits_umap else projection
+    word, hidden = page.value(MARKED_WORD), page.value(HIDDEN_CLASSES)
+    awaits_umap = page.value(PROJECTION) == "umap" and experiment.umap is None
+    shown: Projection = "pca" if awaits_umap else page.value(PROJECTION)
+    step = experiment.recorded_step(page.value(FRAME) if shown == "pca" else None)
+    summary, frame = summarise(experiment, labels), word_map(experiment, labels, shown, step=step)
 
-    def marked() -> dict[str, Any]:
-        return {"mark": mark(experiment, labels, word, shown) if word.strip() else None}
+    def marked() -> Context:
+        return {"mark": mark(experiment, labels, word, shown, step) if word.strip() else None}
 
-    if page.wants_result:
-        return page.render("compare.html", marked, keep_address=True)
-    summary, final = summarise(experiment, labels), word_map(experiment, labels, shown, True)
     return page.render(
-        "compare.html",
         marked,
         word=word,
+        hidden=hidden,
+        step=step,
+        steps=experiment.runs["real"].history.steps,
+        finding=finding_at(summary, step),
         summary=summary,
         projection=shown,
         awaits_umap=awaits_umap,
-        mapped=len(final.words),
-        maps=run_maps(final, page.palette),
-        curves=summary_curves(summary),
+        mapped=len(frame.words),
+        maps=run_maps(frame, page.palette, hidden),
+        measures=summary_measures(summary, step=step),
         by_class=neighbour_bars(summary.labels, page.palette) if summary.labels else None,
     )
 
@@ -60,9 +65,11 @@ def experiment_map(request: Request, chosen: Chosen, projection: Projection = "p
 
 
 @router.get("/api/experiments/{name}/path")
-def word_path(chosen: Chosen, word: str, projection: Projection = "pca") -> Mark:
-    """One word's path over the map, with those of its nearest mapped words."""
-    return mark(chosen.experiment, chosen.labels, word, projection)
+def word_path(
+    chosen: Chosen, word: str, projection: Projection = "pca", step: int | None = None
+) -> Mark:
+    """One word's path over the map, with those of the mapped words nearest to it at a step."""
+    return mark(chosen.experiment, chosen.labels, word, projection, step)
 
 
 @lru_cache(4)
