@@ -4,23 +4,20 @@ from fastapi import APIRouter, Response
 
 from ...model.results.probe import Probe, examine_probe
 from ..figures.bars import probe_bars
-from ..rendering.page import Context, Paged
+from ..rendering.page import Page
 from ..services import Chosen
+from ..views.parameters import CELL
+from ..views.site import PROBE
+from .showing import shows
 
 router = APIRouter(tags=["Probe"])
 
 
-@router.get("/probe", include_in_schema=False)
-def probe_page(page: Paged, cell: str = "") -> Response:
-    def result() -> Context:
-        probe = examine_probe(page.experiment, page.labels)
-        return {
-            "result": probe,
-            "bars": probe_bars(probe, page.palette),
-            "cell": probe.cell(cell),
-        }
-
-    return page.render("probe.html", result)
+@shows(router, PROBE)
+def probe_page(page: Page) -> Response:
+    probe = examine_probe(page.experiment, page.labels)
+    bars = probe_bars(probe, page.palette)
+    return page.render(result=probe, bars=bars, cell=probe.cell(page.value(CELL)))
 
 
 @router.get("/api/experiments/{name}/probe")

@@ -4,31 +4,41 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from ...model.results.numbers import thousands
 from ...model.results.word import Among, Word, look_up
+from ...model.text.labels import WORD_CLASS, LabelSet
 from ...model.text.tokens import normalise
 from ...model.text.user_input import example_words
-from ..rendering.page import Paged
+from ..rendering.page import Context, Page, Paged
 from ..services import Chosen
+from ..views.parameters import AMONG, STEP, WORD
+from ..views.site import NEIGHBOURS
+from .showing import shows
 
 router = APIRouter(tags=["Word"])
 
 Step = Annotated[int | None, Query(description="One of `stored_steps`. By default, the last.")]
 
 
-@router.get("/word", include_in_schema=False)
-def word_page(
-    page: Paged, word: str | None = None, step: Step = None, among: Among = "all"
-) -> Response:
+@shows(router, NEIGHBOURS)
+def word_page(page: Page) -> Response:
     examples = example_words(page.experiment.corpus, page.labels)
-    typed = examples[0] if word is None else word
-    return page.render(
-        "word.html",
-        lambda: {"result": look_up(page.experiment, page.labels, typed, step, among)},
-        word=typed,
-        step=step,
-        among=among,
-        examples=examples,
-    )
+    typed, among = page.value(WORD), page.value(AMONG)
+    word = examples[0] if typed is None else typed
+
+    def result() -> Context:
+        found = look_up(page.experiment, page.labels, word, page.value(STEP), among)
+        steps = {step: thousands(step) for step in page.experiment.stored_steps}
+        return {"result": found, "steps": steps, "tagged": _tag_counts(found, page.labels)}
+
+    return page.render(result, word=word, among=among, examples=examples)
+
+
+def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
+    """The tagger's counts, measured classes first, where they are about the chosen label set."""
+    if not (found.tags and labels and labels.name == WORD_CLASS):
+        return {}
+    return dict.fromkeys(labels.classes, 0) | found.tags
 
 
 @router.get("/word/completions", include_in_schema=False)
