@@ -7,8 +7,11 @@ from fastapi import APIRouter, Query, Response
 from ...model.results.attention import Attention, attend
 from ...model.text.user_input import example_sentences
 from ..figures.heatmaps import attention_heatmaps
-from ..rendering.page import Context, Page, Paged
+from ..rendering.page import Context, Page
 from ..services import Chosen
+from ..views.parameters import POSITION, SENTENCE, STEP
+from ..views.site import HEATMAPS
+from .showing import shows
 from .word import Step
 
 router = APIRouter(tags=["Attention"])
@@ -21,22 +24,25 @@ Hidden = Annotated[
 ]
 
 
-def sentence_form(page: Page, text: str | None) -> dict[str, Any]:
-    examples = example_sentences(page.experiment.corpus)
-    return {"text": examples[0] if text is None else text, "examples": examples}
+def sentence_form(page: Page) -> dict[str, Any]:
+    """What every view of a typed sentence has in its form."""
+    examples, text = example_sentences(page.experiment.corpus), page.value(SENTENCE)
+    return {
+        "text": examples[0] if text is None else text,
+        "examples": examples,
+        "models": {0: "untrained", page.experiment.recipe.steps: "trained"},
+    }
 
 
-@router.get("/attention", include_in_schema=False)
-def attention_page(
-    page: Paged, text: str | None = None, position: Position = None, step: Step = None
-) -> Response:
-    form = sentence_form(page, text)
+@shows(router, HEATMAPS)
+def attention_page(page: Page) -> Response:
+    form = sentence_form(page)
 
     def result() -> Context:
-        attention = attend(page.experiment, page.labels, form["text"], position, step)
+        attention = attention_result(page, form["text"], page.value(POSITION), page.value(STEP))
         return {"result": attention, "heatmaps": attention_heatmaps(attention)}
 
-    return page.render("attention.html", result, step=step, **form)
+    return page.render(result, **form)
 
 
 @router.get("/api/experiments/{name}/attention")

@@ -1,3 +1,7 @@
+import html
+import json
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -131,3 +135,11 @@ def test_what_cannot_be_done_is_said(client, view, query, cause):
     reply = client.get(f"{API}/{view}", params={"text": TEXT} | query)
     assert 400 <= reply.status_code < 500
     assert cause in reply.json()["detail"]
+
+
+def test_the_bars_of_attention_paid_add_up_with_the_last_word_s_own(client):
+    page = client.get("/attention/hide?text=the+dog+chased+the+cat").text
+    assert "“cat” attends most to itself (41%)" in page
+    figures = (json.loads(html.unescape(it)) for it in re.findall(r"data-figure='(.*?)'", page))
+    paid = [it["data"][0]["y"] for it in figures if it["title"].startswith("The attention")]
+    assert [(len(bars), round(sum(bars), 2)) for bars in paid] == [(5, 1), (5, 1)]
