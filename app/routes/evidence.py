@@ -1,82 +1,69 @@
-"""Evidence: the doubts about the claim, and an axis of the visitor's own."""
+"""Evidence: the doubts about the claim."""
 
-from typing import Annotated
+from collections.abc import Hashable
+from itertools import pairwise
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
-from ...model.evidence.argument import DoubtName, Evidence, argue, stored_checks
-from ...model.evidence.axis import Axis, example_axes, lay_along
-from ..figures.evidence import axis_figures, doubt_figures
-from ..rendering.page import Context, Page, Paged
-from ..services import Chosen, Served
+from ...model.evidence.argument import QUESTIONS, Evidence, argue, stored_checks
+from ...model.storage.library import SHIPPED
+from ...model.text.labels import WORD_CLASS
+from ..figures.evidence import doubt_figures
+from ..jobs.job_queue import Job
+from ..jobs.worker import Task
+from ..rendering.page import Page
+from ..services import Choice, Chosen, Served, Services
+from ..views.parameters import VECTORS
+from ..views.site import DOUBTS, EVIDENCE
+from .showing import shows
 
 router = APIRouter(tags=["Evidence"])
 
-Group = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
+_DOUBT_OF = dict(zip(DOUBTS, QUESTIONS, strict=True))
+_NEXT_DOUBT = dict(pairwise(QUESTIONS))
 
 
-async def _render(page: Page, doubt: DoubtName | None, vectors: str = "") -> Response:
-    work = await run_in_threadpool(
-        lambda: page.services.tasks.checking(page.experiment, page.labels)
-    )
+@shows(router, EVIDENCE, *DOUBTS)
+async def evidence_page(page: Page) -> Response:
+    work = await _checking(page.services, page)
     job = page.services.on_demand.ask(*work) if work else None
+    return await run_in_threadpool(_render, page, job)
 
-    def result() -> Context:
-        experiment, labels = page.experiment, page.labels
-        evidence = argue(
-            experiment, labels, job.result if job else stored_checks(experiment, labels)
-        )
-        figures = doubt_figures(doubt, evidence, experiment, labels, vectors) if doubt else {}
-        return {"result": evidence, "figures": figures, "job": job}
 
-    if job and job.active and page.request.headers.get("hx-trigger") == "checking":
-        response = page.html("fragments/evidence/checking.html", {"job": job})
-        response.headers.update({"HX-Retarget": "#checking", "HX-Reswap": "outerHTML"})
-        return response
+def _render(page: Page, job: Job | None) -> Response:
+    assert page.view
+    experiment, labels, doubt = page.experiment, page.labels, _DOUBT_OF.get(page.view)
+    # Asked first: a job that ended in between would leave a page with no checks and no poll.
+    checking = job if job and job.active else None
+    evidence = argue(experiment, labels, job.result if job else stored_checks(experiment, labels))
+    vectors = VECTORS.read(page.query)
+    is_shipped = page.name in SHIPPED and labels is not None and labels.name == WORD_CLASS
+    return page.render(
+        result=evidence,
+        checks=evidence.checks,
+        doubt=evidence.doubts[doubt] if doubt else None,
+        following=_NEXT_DOUBT.get(doubt) if doubt else None,
+        figures=doubt_figures(doubt, evidence, experiment, labels, vectors) if doubt else {},
+        vectors=vectors,
+        checking=checking,
+        failure=job.error if job else None,
+        unmeasured="Not measured yet." if labels else "This experiment has no labels to measure.",
+        elsewhere=None if is_shipped else "Measured on the shipped novels' word classes.",
+    )
+
+
+async def _checking(services: Services, chosen: Choice) -> tuple[Hashable, Task] | None:
     return await run_in_threadpool(
-        lambda: page.render("evidence.html", result, doubt=doubt, vectors=vectors)
+        lambda: services.tasks.checking(chosen.experiment, chosen.labels)
     )
-
-
-@router.get("/evidence", include_in_schema=False)
-async def evidence_page(page: Paged) -> Response:
-    return await _render(page, None)
-
-
-@router.get("/evidence/axis", include_in_schema=False)
-def axis_page(page: Paged, start: str | None = None, end: str | None = None) -> Response:
-    examples = example_axes(page.experiment.corpus)
-    first, second = (
-        own if typed is None else typed
-        for typed, own in zip((start, end), examples[0], strict=True)
-    )
-
-    def result() -> Context:
-        axis = lay_along(page.experiment, page.labels, first, second)
-        return {"result": axis, "figures": axis_figures(axis, page.experiment, page.labels)}
-
-    return page.render("axis.html", result, start=first, end=second, examples=examples)
-
-
-@router.get("/evidence/{doubt}", include_in_schema=False)
-async def doubt_page(page: Paged, doubt: DoubtName, vectors: str = "counted") -> Response:
-    return await _render(page, doubt, vectors)
 
 
 @router.get("/api/experiments/{name}/evidence")
 async def evidence_result(services: Served, chosen: Chosen) -> Evidence:
     """Every doubt, with its measurements and verdict. An experiment's first takes some seconds."""
-    work = await run_in_threadpool(
-        lambda: services.tasks.checking(chosen.experiment, chosen.labels)
-    )
+    work = await _checking(services, chosen)
     experiment, labels = chosen.experiment, chosen.labels
     job = await services.on_demand.finished(*work) if work else None
     checks = job.result if job else stored_checks(experiment, labels)
     return await run_in_threadpool(argue, experiment, labels, checks)
-
-
-@router.get("/api/experiments/{name}/axis")
-def axis_result(chosen: Chosen, start: Group, end: Group) -> Axis:
-    """Every word's place along the axis that runs from one group of words to another."""
-    return lay_along(chosen.experiment, chosen.labels, start, end)
