@@ -9,7 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from ....model.errors import WordlensError
 from ....model.lab.questions import Question
 from ...jobs.lab_answers import Answer
-from ...rendering.page import Context, Page, status_of
+from ...rendering.lab_status import lab_status
+from ...rendering.page import Context, Page
 
 WAIT_SECONDS = 0.4
 
@@ -19,38 +20,31 @@ Answers = Mapping[str, Answer[Any]]
 
 async def lab_page(
     page: Page,
-    template: str,
     questions: Callable[[], Mapping[str, Question[Any]]],
-    show: Callable[[Answers], Context],
+    show: Callable[[Any, Answers], Context],
     stopped: bool = False,
     wait: float = WAIT_SECONDS,
     **form: Any,
 ) -> Response:
-    """`show` is called once any answer has a result. If the first question fails, the page does."""
-    lab = page.services.lab
-    form |= {"models": lab.models}
+    """`show` gets the first question's result, which may still be None, and all the answers.
+
+    If the first question fails, the page does.
+    """
+    lab, answers, failure = page.services.lab, dict[str, Answer[Any]](), None
     try:
         asked = questions()
-        answers = {
-            name: lab.left_off(it) if stopped else await lab.so_far(it, wait / len(asked))
-            for name, it in asked.items()
-        }
+        for name, it in asked.items():
+            answers[name] = lab.left_off(it) if stopped else await lab.so_far(it, wait / len(asked))
     except WordlensError as error:
-        return page.failure(template, error, status_of(error), **form)
-
-    state = "-".join(f"{it.running:d}{id(it.result):x}" for it in answers.values())
-    if page.request.headers.get("x-seen") == state:
+        failure = error
+    status = lab_status(list(answers.values()), lab.downloads.jobs, page.whole)
+    if not failure and page.request.headers.get("x-seen") == status.fingerprint:
         return Response(status_code=204)
 
     def result() -> Context:
-        if error := next(iter(answers.values())).error:
+        if error := failure or next(iter(answers.values())).error:
             raise error.with_traceback(None)
-        ready = any(answer.result for answer in answers.values())
-        return {
-            "answers": answers,
-            "state": state,
-            "ready": ready,
-            **(show(answers) if ready else {}),
-        }
+        first = next(iter(answers.values())).result
+        return {"status": status, "finding": None, "result": None, **show(first, answers)}
 
-    return await run_in_threadpool(lambda: page.render(template, result, **form))
+    return await run_in_threadpool(page.render, result, models=lab.titles, **form)

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse
 from ....model.lab.model_files import download_size, is_downloaded
 from ...rendering.page import Paged
 from ...services import Served
-from ..train import JobStatus
+from ..jobs import JobStatus
 
 router = APIRouter(tags=["Lab"])
 
