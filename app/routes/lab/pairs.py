@@ -1,57 +1,28 @@
-"""Pairs: does the answer follow the deciding word? And Distance: from how far away?"""
+"""Pairs: does the answer follow the deciding word?"""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from itertools import zip_longest
+from typing import Any
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Response
 
 from ....model.lab import findings
-from ....model.lab.examples import DEFAULT_PAIR, PAIRS, find_pair, written_pair
-from ....model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
-from ....model.lab.questions import AskDistance, AskPair, AskPrompts, AskScoreboard, Question
-from ....model.lab.results import DistanceResult, Pair, PairResult, PairScore, Scoreboard
-from ...figures.lab import distance_figures
+from ....model.lab.examples import CLASSIC_PAIRS, PAIRS
+from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.questions import AskPair, AskPrompts, AskScoreboard, Question
+from ....model.lab.results import PairResult, PairScore, Scoreboard
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Paged
+from ...rendering.page import Context, Page
 from ...services import Served
+from ...views import site
+from ...views.parameters import MODEL, OTHER_MODEL
+from ..showing import shows
 from .asking import Answers, ModelName, lab_page
+from .pair_form import Written, offered, written_on
 
 router = APIRouter(tags=["Lab"])
 
-SECOND_MODEL = BUILT_IN_MODELS[2].name
-
-
-@dataclass(frozen=True)
-class PairForm:
-    sentence: str
-    question: str
-    first: str
-    second: str
-    answer_start: str
-
-    def pair(self) -> Pair:
-        return written_pair(
-            self.sentence, self.question, (self.first, self.second), self.answer_start
-        )
-
-
-async def _pair_form(
-    pair: Annotated[
-        str, Query(description="A built-in pair, to fill in the rest.")
-    ] = DEFAULT_PAIR.name,
-    sentence: Annotated[str | None, Query(description="With one `[big/small]`.")] = None,
-    question: str | None = None,
-    first: Annotated[str | None, Query(description="The answer with the first word.")] = None,
-    second: Annotated[str | None, Query(description="The answer with the second.")] = None,
-    answer_start: Annotated[str | None, Query(description="What the answer begins with.")] = None,
-) -> PairForm:
-    known = find_pair(pair)
-    usual = (known.sentence, known.question, *known.candidates, known.answer_start)
-    given = (sentence, question, first, second, answer_start)
-    return PairForm(*(own if it is None else it for it, own in zip(given, usual, strict=True)))
-
-
-Written = Annotated[PairForm, Depends(_pair_form)]
+OFFERED = 8
 
 
 @dataclass(frozen=True)
@@ -61,47 +32,43 @@ class TwoPrompts:
     model: str = DEFAULT_MODEL
 
 
-@router.get("/lab/pairs", include_in_schema=False)
-async def pairs_page(
-    page: Paged, form: Written, model: str = DEFAULT_MODEL, other: str = SECOND_MODEL
-) -> Response:
+@shows(router, site.PAIRS)
+async def pairs_page(page: Page) -> Response:
+    form, models = await written_on(page), (page.value(MODEL), page.value(OTHER_MODEL))
+
     def questions() -> dict[str, Question[Any]]:
         pair, asked = form.pair(), dict[str, Question[Any]]()
-        if page.shows("pair"):
-            asked |= {"first": AskPair(model, pair), "second": AskPair(other, pair)}
+        if page.shows("pair") or page.shows("before"):
+            asked |= {f"pair {at}": AskPair(model, pair) for at, model in enumerate(models)}
         if page.shows("scoreboard") or not asked:
-            asked |= {"first board": AskScoreboard(model), "second board": AskScoreboard(other)}
+            asked |= {f"board {at}": AskScoreboard(model) for at, model in enumerate(models)}
         return asked
 
-    def show(answers: Answers) -> Context:
-        pairs = [it.result for it in answers.values() if isinstance(it.result, PairResult)]
-        return {"finding": findings.of_pairs(pairs, page.services.lab.titles) if pairs else None}
-
-    return await lab_page(
-        page, "lab/pairs.html", questions, show, form=form, model=model, other=other, pairs=PAIRS
-    )
-
-
-@router.get("/lab/distance", include_in_schema=False)
-async def distance_page(
-    page: Paged, form: Written, model: str = DEFAULT_MODEL, stop: bool = False
-) -> Response:
-    def show(answers: Answers) -> Context:
-        result = answers["sweep"].result
-        assert result is not None
-        figures = distance_figures(result)
-        return {"result": result, "finding": findings.of_distance(result), "figures": figures}
+    def show(first: object, answers: Answers) -> Context:
+        sides = [it for name, it in answers.items() if name.startswith("pair")]
+        boards = [it for name, it in answers.items() if name.startswith("board")]
+        results: list[PairResult] = [it.result for it in sides if it.result]
+        scores = [it.first_token or it.whole for it in results]
+        columns: list[list[object]] = [it.result.rows if it.result else [] for it in boards]
+        return {
+            "result": any(it.result for it in answers.values()),
+            "finding": findings.of_pairs(results, page.services.lab.titles) if results else None,
+            "sides": sides,
+            "reach": max([1.0, *(abs(it) for score in scores for it in score.contrasts)]),
+            "compared": next(iter(results), None),
+            "boards": boards,
+            "rows": list(zip_longest(PAIRS, *columns)),
+            "classic": len(CLASSIC_PAIRS),
+        }
 
     return await lab_page(
         page,
-        "lab/distance.html",
-        lambda: {"sweep": AskDistance(model, form.pair())},
+        questions,
         show,
-        stopped=stop,
         form=form,
-        model=model,
-        stop=stop,
-        pairs=PAIRS,
+        model=models[0],
+        other=models[1],
+        examples=offered(PAIRS[:OFFERED]),
     )
 
 
@@ -125,11 +92,3 @@ async def pair_result(
 async def scoreboard(services: Served, model: ModelName = DEFAULT_MODEL) -> Reply[Scoreboard]:
     """A model's scores on all the built-in pairs."""
     return await services.lab.live_or_stored(AskScoreboard(model))
-
-
-@router.get("/api/lab/distance")
-async def distance_result(
-    services: Served, form: Written, model: ModelName = DEFAULT_MODEL
-) -> Reply[DistanceResult]:
-    """A pair's scores with ever more filler before the question. It may take minutes."""
-    return await services.lab.live_or_stored(AskDistance(model, form.pair()), findings.of_distance)

@@ -1,0 +1,57 @@
+"""A pair as it is written in a form or a query."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Annotated
+
+from fastapi import Depends, Query
+
+from ....model.lab.examples import DEFAULT_PAIR, find_pair, written_pair
+from ....model.lab.results import Pair
+from ...rendering.page import Page
+from ...views.parameters import PAIR, PAIR_FIELDS
+
+
+@dataclass(frozen=True)
+class PairForm:
+    sentence: str
+    question: str
+    first: str
+    second: str
+    answer_start: str
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return asdict(self)
+
+    def pair(self) -> Pair:
+        return written_pair(
+            self.sentence, self.question, (self.first, self.second), self.answer_start
+        )
+
+
+async def _pair_form(
+    pair: Annotated[
+        str, Query(description="A built-in pair, to fill in the rest.")
+    ] = DEFAULT_PAIR.name,
+    sentence: Annotated[str | None, Query(description="With one `[big/small]`.")] = None,
+    question: str | None = None,
+    first: Annotated[str | None, Query(description="The answer with the first word.")] = None,
+    second: Annotated[str | None, Query(description="The answer with the second.")] = None,
+    answer_start: Annotated[str | None, Query(description="What the answer begins with.")] = None,
+) -> PairForm:
+    known = find_pair(pair)
+    usual = (known.sentence, known.question, *known.candidates, known.answer_start)
+    given = (sentence, question, first, second, answer_start)
+    return PairForm(*(own if it is None else it for it, own in zip(given, usual, strict=True)))
+
+
+Written = Annotated[PairForm, Depends(_pair_form)]
+
+
+async def written_on(page: Page) -> PairForm:
+    return await _pair_form(page.value(PAIR), *map(page.value, PAIR_FIELDS))
+
+
+def offered(pairs: Iterable[Pair]) -> dict[str, dict[str, str]]:
+    return {pair.name: {PAIR.name: pair.name} for pair in pairs}
