@@ -10,6 +10,7 @@ from ....model.lab import findings
 from ....model.lab.anatomy import (
     BASE_2017,
     BASE_2017_TITLE,
+    CONFIG_CHARACTER_LIMIT,
     LAYER_KINDS,
     config_of,
     describe_config,
@@ -21,10 +22,17 @@ from ....model.lab.results import Anatomy, PathRow
 from ...figures.lab import parameter_bars
 from ...rendering.page import Context, Page, Paged
 from ...services import Served
+from ...views.packing import pack, unpack
+from ...views.parameters import MODEL, PACKED_CONFIG, POWER
+from ...views.site import ANATOMY
+from ..showing import shows
 
 router = APIRouter(tags=["Lab"])
 # A form's encoding can triple the size of a config that is itself within its limit.
 uploads = APIRouter(tags=["Lab"], max_body_size=700_000)
+
+_INITIALS = {kind: kind[:3].capitalize() for kind in LAYER_KINDS}
+_INITIALS |= {"full": "F", "linear": "L", "unknown": "?"}
 
 Power = Annotated[int, Query(ge=1, le=23, description="The text has 2 to this power tokens.")]
 
@@ -60,38 +68,44 @@ def paths(length: int = 1024, width: Annotated[int, Query(le=10**9)] = 512) -> P
     return Paths(path_table(length, width))
 
 
-@router.get("/lab/anatomy", include_in_schema=False)
-def anatomy_page(page: Paged, model: str = DEFAULT_MODEL, power: Power = 10) -> Response:
-    return _render(page, model, None, power)
+@shows(router, ANATOMY)
+def anatomy_page(page: Page) -> Response:
+    model, power, packed = page.value(MODEL), page.value(POWER), page.value(PACKED_CONFIG)
+    with blaming(PACKED_CONFIG.name):
+        config = unpack(packed, CONFIG_CHARACTER_LIMIT) if packed else ""
 
-
-@uploads.post("/lab/anatomy", include_in_schema=False)
-def pasted_page(page: Paged, config: Annotated[str, Form()] = "") -> Response:
-    return _render(page, DEFAULT_MODEL, config, 10)
-
-
-@router.get("/lab/anatomy/paths", include_in_schema=False)
-def paths_part(page: Paged, power: Power, width: Annotated[int, Query(le=10**9)]) -> Response:
-    return page.html(
-        "fragments/lab/paths.html", {"length": 2**power, "paths": path_table(2**power, width)}
-    )
-
-
-def _render(page: Page, model: str, config: str | None, power: int) -> Response:
     def result() -> Context:
-        pasted = config is not None
-        anatomy = (
-            pasted_anatomy(Pasted(config or "")) if pasted else listed_anatomy(page.services, model)
-        )
+        anatomy = pasted_anatomy(Pasted(config)) if config else listed_anatomy(page.services, model)
         return {
             "result": anatomy,
-            "finding": findings.of_anatomy(anatomy),
+            "finding": ("In the pasted config: " if config else "") + findings.of_anatomy(anatomy),
             "bars": parameter_bars(anatomy),
             "kinds": LAYER_KINDS,
-            "pasted": pasted,
+            "initials": _INITIALS,
             "length": 2**power,
             "paths": path_table(2**power, anatomy.width),
         }
 
-    titles = page.services.lab.titles | {BASE_2017: BASE_2017_TITLE}
-    return page.render("lab/anatomy.html", result, model=model, titles=titles, power=power)
+    return page.render(
+        result,
+        model="A pasted config" if config else model,
+        models=page.services.lab.titles | {BASE_2017: BASE_2017_TITLE},
+        power=power,
+        config=config,
+        packed=packed,
+    )
+
+
+@uploads.post("/lab/anatomy", include_in_schema=False)
+def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Response:
+    """The config goes into the address, so that a reload or a link shows it again."""
+    pasted_anatomy(Pasted(config))
+    with blaming("config"):
+        return page.go_to(page.url(ANATOMY.path, **{PACKED_CONFIG.name: pack(config)}))
+
+
+@router.get("/lab/anatomy/paths", include_in_schema=False)
+def paths_part(page: Paged, power: Power, width: Annotated[int, Query(le=10**9)]) -> Response:
+    """The page's table alone. Its address was released, so it stays."""
+    context = {"length": 2**power, "paths": path_table(2**power, width)}
+    return page.html("fragments/lab/paths.html", context)

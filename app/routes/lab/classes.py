@@ -4,41 +4,46 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
+from ....model.errors import blaming
 from ....model.lab import findings
 from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.questions import AskClasses
 from ....model.lab.results import ClassesResult
 from ....model.text.labels import WORD_CLASSES
 from ...figures.lab import table_maps
+from ...figures.style import Palette
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Paged
+from ...rendering.page import Context, Page
 from ...services import Served
+from ...views.parameters import MODEL, TABLE_WORD
+from ...views.site import CLASSES
+from ..showing import shows
 from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 
 
-@router.get("/lab/classes", include_in_schema=False)
-async def classes_page(page: Paged, model: str = DEFAULT_MODEL, word: str = "happy") -> Response:
-    def show(answers: Answers) -> Context:
-        result = answers["classes"].result
-        assert result is not None
-        place = result.place_of(word)
+@shows(router, CLASSES)
+async def classes_page(page: Page) -> Response:
+    model, word = page.value(MODEL), page.value(TABLE_WORD)
+
+    def show(result: ClassesResult | None, answers: Answers) -> Context:
+        if result is None:
+            return {}
+        title = answers["classes"].model.title
+        with blaming(TABLE_WORD.name):
+            place = result.place_of(word)
         return {
             "result": result,
-            "finding": findings.of_classes(result, answers["classes"].model.title),
+            "finding": findings.of_classes(result, title),
             "maps": table_maps(result, place),
             "classes": WORD_CLASSES,
+            "palette": Palette(WORD_CLASSES),
             "place": place,
         }
 
     return await lab_page(
-        page,
-        "lab/classes.html",
-        lambda: {"classes": AskClasses(model)},
-        show,
-        model=model,
-        word=word,
+        page, lambda: {"classes": AskClasses(model)}, show, model=model, word=word
     )
 
 

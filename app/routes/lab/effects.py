@@ -12,9 +12,12 @@ from ....model.lab.questions import AskHiding, AskKnockout
 from ....model.lab.results import HidingResult, KnockoutResult
 from ...figures.effects import effect_bars
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Paged
+from ...rendering.page import Context, Page
 from ...services import Served
+from ...views.parameters import FIRST_ANSWER, HIDDEN_TOKENS, MODEL, PROMPT, SECOND_ANSWER
+from ...views.site import EFFECTS
 from ..attention import Hidden
+from ..showing import shows
 from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
@@ -40,28 +43,39 @@ async def _prompt(
 Typed = Annotated[Prompt, Depends(_prompt)]
 
 
-@router.get("/lab/effects", include_in_schema=False)
-async def effects_page(page: Paged, form: Typed, hidden: Hidden = ()) -> Response:
+_EXAMPLES = {
+    pair.name: dict(
+        zip(("prompt", "first", "second"), (prompts_of(pair)[0], *pair.candidates), strict=True)
+    )
+    for pair in CLASSIC_PAIRS
+}
+
+
+@shows(router, EFFECTS)
+async def effects_page(page: Page) -> Response:
+    typed = {it.name: page.value(it) for it in (MODEL, PROMPT, FIRST_ANSWER, SECOND_ANSWER)}
+    form, hidden = await _prompt(**typed), sorted(set(page.value(HIDDEN_TOKENS)))
     asked = (form.model, form.prompt, form.candidates)
 
-    def show(answers: Answers) -> Context:
-        if (result := answers["knockout"].result) is None:
-            return {"result": None}
-        paid = (result.tokens, result.attention_mean, result.effect)
+    def show(result: KnockoutResult | None, answers: Answers) -> Context:
+        if result is None:
+            return {}
+        paid, layers = [*result.attention_mean, result.own_attention], result.attention_layers
         return {
             "result": result,
             "finding": findings.of_knockout(result),
-            "bars": effect_bars("lab", *paid, hidden),
+            "bars": effect_bars("lab", result.tokens, paid, result.effect, hidden),
+            "hiding": answers["hiding"],
+            "some_layers": layers if len(layers) <= layers[-1] else None,
         }
 
     return await lab_page(
         page,
-        "lab/effects.html",
-        lambda: {"knockout": AskKnockout(*asked), "hiding": AskHiding(*asked, sorted(set(hidden)))},
+        lambda: {"knockout": AskKnockout(*asked), "hiding": AskHiding(*asked, hidden)},
         show,
-        form=form,
+        typed=typed,
         hidden=hidden,
-        examples={pair.name: (prompts_of(pair)[0], *pair.candidates) for pair in CLASSIC_PAIRS},
+        examples=_EXAMPLES,
     )
 
 

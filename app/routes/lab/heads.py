@@ -8,10 +8,14 @@ from ....model.lab.examples import HEADS_TEXTS
 from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.opened_head import OpenedHead, open_head
 from ....model.lab.questions import AskHeads
+from ....model.lab.results import HeadMaps
 from ...figures.heatmaps import heatmap, thumbnails
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Paged
+from ...rendering.page import Context, Page
 from ...services import Served
+from ...views.parameters import HEAD, LAB_TEXT, MODEL, TOKEN
+from ...views.site import HEADS
+from ..showing import shows
 from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
@@ -22,21 +26,19 @@ WAIT_SECONDS = 2.0
 HeadName = Annotated[str, Query(description="As layer.head, such as `4.11`.")]
 
 
-@router.get("/lab", include_in_schema=False)
-async def heads_page(
-    page: Paged,
-    model: str = DEFAULT_MODEL,
-    text: str = HEADS_TEXTS[0],
-    head: str = "",
-    position: int | None = None,
-) -> Response:
-    def show(answers: Answers) -> Context:
-        maps = answers["heads"].result
-        assert maps is not None
-        opened = open_head(maps, head)
-        row, title = opened.position(position), f"Layer {opened.layer}, head {opened.head}"
+@shows(router, HEADS)
+async def heads_page(page: Page) -> Response:
+    model, text = page.value(MODEL), page.value(LAB_TEXT)
+
+    def show(maps: HeadMaps | None, answers: Answers) -> Context:
+        if maps is None:
+            return {}
+        opened = open_head(maps, page.value(HEAD))
+        row, title = opened.position(page.value(TOKEN)), f"Layer {opened.layer}, head {opened.head}"
         return {
             "result": opened,
+            "finding": opened.finding,
+            "chosen": f"{opened.layer}.{opened.head}",
             "position": row,
             "thumbnails": thumbnails(maps.weights),
             "heatmap": heatmap("head", title, maps.scores.tokens, opened.weights, row),
@@ -44,7 +46,6 @@ async def heads_page(
 
     return await lab_page(
         page,
-        "lab/heads.html",
         lambda: {"heads": AskHeads(model, text)},
         show,
         wait=WAIT_SECONDS,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ....model.errors import InputError
+from ....model.errors import InputError, blaming
 from ....model.lab import findings
 from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
 from ....model.lab.model_files import DEFAULT_MODEL
@@ -12,8 +12,11 @@ from ....model.lab.questions import AskOrder
 from ....model.lab.results import OrderResult
 from ...figures.lab import order_figures
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Paged
+from ...rendering.page import Context, Page
 from ...services import Served
+from ...views.parameters import LAB_TEXT, MODEL
+from ...views.site import ORDER
+from ..showing import shows
 from .asking import Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
@@ -25,31 +28,26 @@ class Text:
     model: str = DEFAULT_MODEL
 
 
-@router.get("/lab/order", include_in_schema=False)
-async def order_page(page: Paged, model: str = DEFAULT_MODEL, text: str = ORDER_TEXT) -> Response:
+@shows(router, ORDER)
+async def order_page(page: Page) -> Response:
+    model, text = page.value(MODEL), page.value(LAB_TEXT)
+
     def questions() -> dict[str, AskOrder]:
-        if (listed := page.services.lab.find(model)).rotary:  # said before any download
-            raise InputError(
-                f"{listed.title} has no position table to switch off: it marks order by "
-                "rotating queries and keys. Try GPT-2."
-            )
+        with blaming(MODEL.name):
+            if (listed := page.services.lab.find(model)).rotary:  # said before any download
+                raise InputError(
+                    f"{listed.title} has no position table to switch off: it marks order by "
+                    "rotating queries and keys. Try GPT-2."
+                )
         return {"order": AskOrder(model, text)}
 
-    def show(answers: Answers) -> Context:
-        result = answers["order"].result
-        assert result is not None
+    def show(result: OrderResult | None, answers: Answers) -> Context:
+        if result is None:
+            return {}
         figures = order_figures(result)
         return {"result": result, "finding": findings.of_order(result), "figures": figures}
 
-    return await lab_page(
-        page,
-        "lab/order.html",
-        questions,
-        show,
-        model=model,
-        text=text,
-        examples=HEADS_TEXTS,
-    )
+    return await lab_page(page, questions, show, model=model, text=text, examples=HEADS_TEXTS)
 
 
 @router.post("/api/lab/order")

@@ -183,6 +183,7 @@ def test_a_pasted_config_with_an_unknown_layer(client):
     )
     page = client.post("/lab/anatomy", data={"config": config})
     assert "does not know the layer type “&lt;i&gt;new”" in page.text
+    assert page.url.params["pasted"] and client.get(page.url).text == page.text
     reply = client.post("/api/lab/anatomy", json={"config": "{"})
     assert (reply.status_code, "line 1" in reply.json()["detail"]) == (422, True)
     base = client.get("/api/lab/anatomy?model=transformer-2017").json()["layers"][0]
