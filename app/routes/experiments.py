@@ -1,4 +1,4 @@
-"""Stored experiments: listing, comparing, exporting, renaming, deleting and labelling."""
+"""Stored experiments: listing, exporting, renaming, deleting and labelling."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -9,14 +9,14 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from ...model.experiment.record import RunName
 from ...model.results.maps import Embeddings, embeddings
 from ...model.results.summary import LabelSummary, summarise
-from ...model.results.versus import Versus, versus
-from ...model.storage.library import SHIPPED, Entry
+from ...model.storage.library import Entry
 from ...model.text.documents import decode
 from ...model.text.label_file import read_label_table
-from ..figures.curves import summary_curves
 from ..rendering.exports import ExportFormat, as_one_file, export_files
-from ..rendering.page import Context, Paged
-from ..services import Choice, Chosen, Served
+from ..rendering.page import Page, Paged
+from ..services import Chosen, Served, choose_if_there
+from ..views.site import EXPERIMENTS
+from .showing import shows
 from .word import Step
 
 router = APIRouter(tags=["Experiments"])
@@ -39,9 +39,17 @@ class AddedLabels:
     notes: tuple[str, ...]
 
 
-@router.get("/experiments", include_in_schema=False)
-def experiments_page(page: Paged) -> Response:
-    return page.render("experiments.html", entries=page.library.entries())
+@shows(router, EXPERIMENTS)
+def experiments_page(page: Page) -> Response:
+    entries, chosen = page.library.entries(), page.labels_name
+    readable = (entry.name for entry in entries if not entry.unreadable)
+    return page.render(
+        entries=entries,
+        classes={
+            name: choose_if_there(page.library, name, chosen).labels_name for name in readable
+        },
+        chosen=chosen,
+    )
 
 
 @router.get("/api/experiments")
@@ -63,25 +71,6 @@ def export(chosen: Chosen, format: ExportFormat, run: RunName = "real") -> Respo
     prefix = chosen.experiment.name if format == "figures" else f"{chosen.experiment.name}-{run}"
     disposition = f"attachment; filename*=UTF-8''{quote(f'{prefix}-{name}')}"
     return Response(content, 200, {"Content-Disposition": disposition}, "application/octet-stream")
-
-
-@router.get("/api/versus")
-def versus_result(services: Served, a: str, b: str) -> Versus:
-    """Two experiments' measures side by side."""
-    first, second = (Choice(services.library, name, None) for name in (a, b))
-    return versus(
-        summarise(first.experiment, first.labels), summarise(second.experiment, second.labels)
-    )
-
-
-@router.get("/versus", include_in_schema=False)
-def versus_page(page: Paged, a: str = SHIPPED[0], b: str = SHIPPED[1]) -> Response:
-    def result() -> Context:
-        both = versus_result(page.services, a, b)
-        curves = [summary_curves(its, f"side-{at}") for at, its in enumerate(both.experiments)]
-        return {"result": both, "curves": curves}
-
-    return page.render("versus.html", result, a=a, b=b)
 
 
 @router.patch("/api/experiments/{name}")
@@ -114,13 +103,13 @@ def delete_labels(services: Served, name: str, label_set: str) -> None:
 @router.post("/experiments/{name}/rename", include_in_schema=False)
 def rename_form(page: Paged, name: str, to: Annotated[str, Form()] = "") -> Response:
     page.services.tasks.rename(name, to)
-    return page.go_to(page.url("/experiments", experiment=None, labels=None))
+    return page.go_to(page.plain_url("/experiments"))
 
 
 @router.post("/experiments/{name}/delete", include_in_schema=False)
 def delete_form(page: Paged, name: str) -> Response:
     page.library.delete(name)
-    return page.go_to(page.url("/experiments", experiment=None, labels=None))
+    return page.go_to(page.plain_url("/experiments"))
 
 
 @uploads.post("/experiments/{name}/labels", include_in_schema=False)

@@ -16,7 +16,6 @@ from ...fixtures.processes import eventually
 from ...fixtures.samples import LABEL_FILE, TINY, designed_corpus, designed_text, label_table
 
 FILES = {"files": ("wald.txt", designed_text()), "labels": ("things.csv", LABEL_FILE)}
-RESULT = {"HX-Request": "true", "HX-Target": "result"}
 
 
 def status(client, job):
@@ -40,7 +39,7 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
     assert "of 20,000" in reloaded
     assert "Waiting, number 1 in the queue" in reloaded
     assert "Real" in reloaded and "Shuffled" in reloaded and "löwe" in reloaded
-    assert client.post(f"/train/{long['id']}/stop", headers=RESULT).status_code == 200
+    assert client.post(f"/train/{long['id']}/stop").status_code == 200
 
     assert [ended(client, job)["state"] for job in (long, short)] == ["stopped", "done"]
     assert 'href="/?experiment=short&amp;labels=things"' in client.get("/train").text
@@ -66,7 +65,7 @@ def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_
     job.state, pages = "running", []
     for look in looks:
         job.progress = look
-        pages.append(client.get("/train", headers=RESULT))
+        pages.append(client.get("/train"))
     assert [page.status_code for page in pages] == [200] * 4
     assert ["held out (thin lines)" in page.text for page in pages] == [False, True, True, True]
     assert ['data-series="shuffled, held out"' in page.text for page in pages[2:]] == [False, True]

@@ -217,7 +217,7 @@ def test_the_form_takes_pasted_text_with_its_other_fields_left_blank(serve, jobs
     ],
 )
 def test_the_form_says_which_field_is_wrong(serve, jobs_wait, fields, blamed, message):
-    reply = serve().post("/train", data=fields, headers={"HX-Request": "1", "HX-Target": "result"})
+    reply = serve().post("/train", data=fields, headers={"HX-Request": "1"})
     assert (reply.status_code, reply.headers["x-field"]) == (422, blamed)
     assert reply.text.startswith(message)
 

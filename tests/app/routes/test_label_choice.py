@@ -1,0 +1,29 @@
+"""The chosen label set reaches every page and file that speaks of classes."""
+
+import html
+import re
+
+
+def test_luck_shows_seeds_only_beside_their_own_label_set(client):
+    twin = client.get("/api/experiments/reference/evidence?labels=number").json()
+    assert (twin["labels_title"], twin["seeds"]) == ("number", [])
+    by_class, by_number = (client.get(f"/evidence/luck{it}").text for it in ("", "?labels=number"))
+    assert "one mark for each seed" in by_class and "one mark for each seed" not in by_number
+    assert "No other seeds were measured on number" in by_number
+    assert '<option selected value="number">' in by_number
+
+
+def test_downloads_have_the_chosen_classes(client):
+    def table(query):
+        page = client.get(f"/experiments{query}").text
+        return client.get(html.unescape(re.search(r'href="([^"]*format=csv[^"]*)"', page)[1])).text
+
+    assert ",plural," in table("?labels=number") and ",plural," not in table("")
+
+
+def test_side_by_side_measures_both_by_the_chosen_set(client, serve, home):
+    twin = client.get("/api/versus?a=reference&b=tuned&labels=number").json()
+    assert [it["labels"]["name"] for it in twin["experiments"]] == ["number", "number"]
+    assert twin["finding"] in client.get("/versus?labels=number").text
+    mixed = serve().get("/api/versus?a=tiny&b=tuned&labels=number").json()
+    assert [it["labels"]["name"] for it in mixed["experiments"]] == ["things", "number"]
