@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Self
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -19,14 +19,11 @@ from pydantic import (
 
 from ...model.errors import InputError, WordlensError
 from ...model.storage.library import SHIPPED
+from ..views.declaration import View
+from ..views.site import FOR_LESSONS
 from .facts import Facts
 
 MAX_CHARACTERS = 200_000
-VIEWS = re.compile(
-    r"/(|word|probe|train|attention(/(steps|learn|hide))?"
-    r"|evidence(/(cheats|luck|frequency|size|order|counting|directions|axis))?"
-    r"|lab(/(pairs|effects|order|distance|anatomy|classes))?)"
-)
 
 
 def _filled(text: str, info: ValidationInfo) -> str:
@@ -56,18 +53,31 @@ class Screen(_Table):
     reveal: Text = ""
 
     @property
+    def declared(self) -> View:
+        return FOR_LESSONS[urlsplit(self.view).path]
+
+    @property
+    def query(self) -> dict[str, list[str]]:
+        return parse_qs(urlsplit(self.view).query)
+
+    @property
     def parts(self) -> list[str]:
-        return dict(parse_qsl(urlsplit(self.view).query)).get("show", "").split(",")
+        return self.declared.sort_parts(self.query["show"][-1])[0] or ["main"]
+
+    @property
+    def warning(self) -> str | None:
+        """A part that its view lacks is left out. It does not stop a stored lesson from opening."""
+        return self.declared.sort_parts(self.query["show"][-1])[1] if self.view else None
 
     @field_validator("view")
     @classmethod
     def _is_a_view(cls, view: str) -> str:
         address = urlsplit(view)
-        if address.scheme or address.netloc or not VIEWS.fullmatch(address.path):
+        if address.scheme or address.netloc or address.path not in FOR_LESSONS:
             raise ValueError(
                 f"“{view[:60]}” is not a view. Write one like /attention?show=sentence."
             )
-        if not dict(parse_qsl(address.query)).get("show"):
+        if not parse_qs(address.query).get("show"):
             raise ValueError("A view needs show=, with the parts of the page to show.")
         return view
 
@@ -96,6 +106,11 @@ class Lesson(_Table):
     @property
     def minutes(self) -> float:
         return sum(screen.minutes for screen in self.screen)
+
+    @property
+    def warnings(self) -> list[str]:
+        numbered = enumerate(self.screen, 1)
+        return [f"Screen {number}: {it.warning}" for number, it in numbered if it.warning]
 
 
 def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:

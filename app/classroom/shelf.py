@@ -21,6 +21,8 @@ class Shelved:
     lesson: Lesson | None
     broken: str | None = None
     """What is wrong with its file, and on which line."""
+    warnings: tuple[str, ...] = ()
+    """Slips that do not stop it from opening."""
 
 
 def lesson_files(library: Library) -> dict[str, Path]:
@@ -62,6 +64,7 @@ def _read(library: Library, file: Path, own: bool, stamp: object) -> Shelved:
         return Facts(experiment, library.labels(experiment))
 
     try:
-        return Shelved(file.stem, own, read_lesson(read_documents(file)[0].text, facts_of))
+        lesson = read_lesson(read_documents(file)[0].text, facts_of)
     except WordlensError as error:
         return Shelved(file.stem, own, None, str(error))
+    return Shelved(file.stem, own, lesson, warnings=tuple(lesson.warnings))

@@ -39,6 +39,12 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
                 raise InputError(f"The lesson file {it.name}.toml is broken. {it.broken}")
         return f"All {len(found)} lessons open."
 
+    def lesson_views() -> str:
+        for it in shelf(library):
+            if it.warnings:
+                raise InputError(f"The lesson file {it.name}.toml has a slip. {it.warnings[0]}")
+        return "Every part that the lessons show exists."
+
     def home() -> str:
         with changing(library.home) as scratch:
             write_through(scratch, bytes(20_000_000))  # about one trained experiment
@@ -79,6 +85,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
     checks: list[tuple[Callable[[], str], bool, str]] = [
         (shipped, True, "Install Wordlens again."),
         (lessons, True, "Mend or remove that file."),
+        (lesson_views, False, "The lesson opens without that part."),
         (home, True, "Free some space, or give another folder with --home."),
         (free_port, True, ""),
         (network, False, "Join the room's Wi-Fi or start a hotspot; it needs no internet."),

@@ -1,18 +1,23 @@
 """Lessons: the list, each screen, the teacher's notes and the worksheet."""
 
 from dataclasses import dataclass
-from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from itertools import accumulate, pairwise
+from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
+from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
 
-from ...model.errors import NotFoundError
+from ...model.errors import NotFoundError, blaming
 from ..classroom.lesson_file import Lesson, Screen
 from ..classroom.room import Poll
 from ..classroom.shelf import Shelved, lesson_file, open_lesson, shelf
+from ..rendering.addresses import Nest
 from ..rendering.page import Page, Paged
 from ..services import Served
+from ..views import parameters, site
+from .showing import respond, shows
 
 router = APIRouter(tags=["Lessons"])
 
@@ -22,9 +27,9 @@ class LessonListing:
     lessons: list[Shelved]
 
 
-@router.get("/lessons", include_in_schema=False)
-def lessons_page(page: Paged) -> Response:
-    return page.render("lessons/list.html", lessons=shelf(page.library))
+@shows(router, site.LESSONS)
+def lessons_page(page: Page) -> Response:
+    return page.render(lessons=shelf(page.library))
 
 
 @router.get("/api/lessons")
@@ -33,38 +38,45 @@ def list_lessons(services: Served) -> LessonListing:
     return LessonListing(shelf(services.library))
 
 
-@router.get("/lessons/{name}", include_in_schema=False)
-def screen_page(
-    page: Paged, name: str, screen: int = 1, guess: int | None = None, state: str = ""
-) -> Response:
-    """`state` is what has been changed in the screen's view, as a query string."""
-    lesson = open_lesson(page.library, name)
-    if not 1 <= screen <= len(lesson.screen):
-        raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
-    shown = lesson.screen[screen - 1]
-    poll = _poll(page, f"{name}-{screen}", shown)
-    return page.render(
-        "lessons/screen.html",
-        name=name,
+@shows(router, site.SCREEN)
+async def screen_page(page: Page) -> Response:
+    name, lesson = await run_in_threadpool(_opened, page)
+    number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
+    if not 1 <= number <= len(lesson.screen):
+        with blaming(parameters.SCREEN.name):
+            raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
+    screen = lesson.screen[number - 1]
+    poll = _poll(page, f"{name}-{number}", screen)
+    revealed = not screen.options or (poll.revealed if poll else guess is not None)
+    nested = _nested(page, lesson, screen) if screen.view and revealed else None
+    view = await respond(nested) if nested else None
+    if view and view.status_code == 204:
+        return view  # a poll that found nothing new
+    return await run_in_threadpool(
+        page.render,
         lesson=lesson,
-        number=screen,
-        screen=shown,
-        view=_view(page, lesson, shown, state) if shown.view else None,
+        number=number,
+        screen=screen,
+        words=screen.reveal if screen.options and revealed else screen.text,
         poll=poll,
-        guess=guess,
-        revealed=not shown.options or (poll.revealed if poll else guess is not None),
+        revealed=revealed,
+        said=dict(enumerate(screen.options)).get(-1 if guess is None else guess),
+        nested=nested,
+        view=Markup(bytes(view.body).decode()) if view else None,
     )
 
 
-@router.get("/lessons/{name}/notes", include_in_schema=False)
-def notes_page(page: Paged, name: str) -> Response:
-    return page.render("lessons/notes.html", name=name, lesson=open_lesson(page.library, name))
+@shows(router, site.NOTES)
+def notes_page(page: Page) -> Response:
+    name, lesson = _opened(page)
+    edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
+    spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
+    return page.render(name=name, lesson=lesson, spans=spans)
 
 
-@router.get("/lessons/{name}/worksheet", include_in_schema=False)
-def worksheet_page(page: Paged, name: str, answers: bool = False) -> Response:
-    lesson = open_lesson(page.library, name)
-    return page.render("lessons/worksheet.html", name=name, lesson=lesson, answers=answers)
+@shows(router, site.WORKSHEET)
+def worksheet_page(page: Page) -> Response:
+    return page.render(lesson=_opened(page)[1], answers=page.value(parameters.ANSWERS))
 
 
 @router.get("/lessons/{name}/file", include_in_schema=False)
@@ -82,9 +94,20 @@ def _poll(page: Page, id: str, screen: Screen) -> Poll | None:
     return page.room.opened(id) if page.seat else None
 
 
-def _view(page: Page, lesson: Lesson, screen: Screen, state: str) -> str:
-    address = urlsplit(screen.view)
-    written = parse_qs(address.query)
-    query: dict[str, Any] = {"experiment": lesson.experiment, "labels": None, **written}
-    query |= parse_qs(state, keep_blank_values=True) | {"show": written["show"]}
-    return page.url(address.path, **query)
+def _opened(page: Page) -> tuple[str, Lesson]:
+    name = page.request.path_params["name"]
+    return name, open_lesson(page.library, name)
+
+
+def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
+    """The screen's view as the lesson wrote it, with what has been changed in it since."""
+    view = screen.declared
+    changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
+    merged = {"experiment": [lesson.experiment], **screen.query, **changes}
+    query = {
+        name: merged[name]
+        for name, parameter in view.takes.items()
+        if name in merged and (parameter.typed or merged[name] != [""])
+    }
+    nest = Nest(changes, lambda state: page.addresses.here(state=state))
+    return Page(page.request, page.services, view, query | {"show": [",".join(screen.parts)]}, nest)

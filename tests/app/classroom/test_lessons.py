@@ -52,11 +52,9 @@ def test_figures_come_from_the_named_experiment_and_text_stays_text(serve, save)
         word = client.get(f"{api}/word?word=sister").json()["runs"]["real"]["neighbours"][0]["word"]
         expected = f"Of 1,320 words, &lt;b&gt;{share:.0%}&lt;/b&gt; are <em>near</em> “{word}”."
         assert expected in client.get(f"/lessons/{experiment}").text
-        view = re.search(
-            r'data-embeds hx-get="(.*?)"', client.get(f"/lessons/{experiment}?screen=2").text
-        )
-        assert f"experiment={experiment}" in view[1]
-        assert "Which class does its vector" in client.get(html.unescape(view[1])).text
+        screen = client.get(f"/lessons/{experiment}?screen=2").text
+        assert f'data-subject="{experiment}"' in screen.partition("<main")[2]
+        assert "Which class does its vector" in screen
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
@@ -126,10 +124,10 @@ def test_a_mangled_lesson_opens_or_names_a_line(reference, word_class, at, cut, 
 
 def test_alone_the_answer_waits_for_a_guess(client):
     asked = client.get("/lessons/nouns?screen=4").text
-    assert "data-embeds" not in asked and "It scores" not in asked
+    assert "data-nested" not in asked and "It scores" not in asked
     answered = client.get("/lessons/nouns?screen=4&guess=0").text
     assert (
-        "data-embeds" in answered and "It scores" in answered and 'aria-label="wrong"' in answered
+        "data-nested" in answered and "It scores" in answered and 'aria-label="wrong"' in answered
     )
 
 
@@ -157,3 +155,15 @@ def test_check_says_what_to_fix(command, save, monkeypatch, tmp_path):
     assert status == 1
     assert re.search(r"FIX  The lesson file mine.toml is broken. Line 1", printed)
     assert re.search(r"FIX  Port \d+ is taken", printed)
+
+
+def test_a_part_that_a_view_lacks_is_a_warning_and_the_lesson_opens(serve, save, command):
+    status_before = command("check", "--port", 0)[0]
+    save(LESSON.replace("show=probe", "show=probe,neighbors"))
+    client, warning = serve(), "has no part “neighbors”. Its parts are neighbours, probe"
+    for path in ("/lessons", "/lessons/mine/notes", "/lessons/mine?screen=2"):
+        page = client.get(path)
+        assert (page.status_code, warning in page.text) == (200, True), path
+    assert "Which class does its vector" in page.text
+    status, printed, _ = command("check", "--port", 0)
+    assert (status, warning in printed) == (status_before, True)
