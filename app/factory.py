@@ -26,39 +26,32 @@ from .rendering import assets
 from .routes import (
     about,
     attention,
+    axis,
     evidence,
     experiments,
+    hide,
+    jobs,
+    learn,
     lessons,
-    mechanism,
     probe,
     room,
     room_pages,
+    steps,
     train,
+    versus,
     word,
     word_map,
 )
-from .routes.lab import anatomy, classes, effects, heads, models, order, pairs
+from .routes.lab import anatomy, classes, distance, effects, heads, models, order, pairs
 from .services import Services
 from .settings import Settings
 
 ROUTERS = (
-    about.router,
-    assets.router,
-    word.router,
-    attention.router,
-    word_map.router,
-    probe.router,
-    experiments.router,
-    experiments.uploads,
-    train.router,
-    train.uploads,
-    mechanism.router,
-    evidence.router,
-    *(view.router for view in (models, heads, pairs, effects, order, anatomy, classes)),
-    anatomy.uploads,
-    lessons.router,
-    room.router,
-    room_pages.router,
+    *(it.router for it in (about, assets, word_map, word, probe, axis)),
+    *(it.router for it in (attention, steps, learn, hide, evidence)),
+    *(it.router for it in (models, heads, pairs, distance, effects, order, anatomy, classes)),
+    *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),
+    *(it.uploads for it in (anatomy, train, experiments)),
 )
 OPEN_WRITES = {
     *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy")),

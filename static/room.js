@@ -1,30 +1,37 @@
 // The room's bar. A leading teacher's address goes to the server, and followers go where it says.
 // Each tab asks every second, so one that slept or lost the network simply catches up.
 
-import { visit } from "./address.js";
+import { address, visit } from "./navigation.js";
 
 const TICK_MILLISECONDS = 1000;
-const here = () => location.pathname + location.search;
-let bar, ticking, busy;
+const here = () => address().pathname + address().search;
+let bar, page, ticking, busy;
 let shared; // the address that this teacher's tab last sent, or was sent to
 let lastTick; // its address one tick ago: a sentence is shared once the typing pauses
 let arriving = false;
 
 export function room(element) {
   bar = element;
-  const { role, place } = bar.dataset;
-  if (place === "door") Object.assign(sessionStorage, { linked: "yes", version: role === "teacher" ? bar.dataset.version : "" });
-  if (role === "student") sessionStorage.linked ??= "yes";
-  if (arriving) shared = here();
-  arriving = false;
-  lastTick = here();
   bar.querySelector("[data-links]").addEventListener("click", () => {
     link(!sessionStorage.linked);
     sessionStorage.version = shared = "";
     tick();
   });
-  link(sessionStorage.linked);
   ticking ??= setInterval(tick, TICK_MILLISECONDS);
+  return arrive;
+}
+
+/** After every update. Most leave the page where it was. */
+function arrive() {
+  const { role, place } = bar.dataset;
+  const main = document.querySelector("main");
+  const isNewPage = main !== page;
+  page = main;
+  if (isNewPage && place === "door") Object.assign(sessionStorage, { linked: "yes", version: role === "teacher" ? bar.dataset.version : "" });
+  if (role === "student") sessionStorage.linked ??= "yes";
+  link(sessionStorage.linked);
+  if (!isNewPage) return;
+  lastTick = here();
   tick();
 }
 
@@ -39,11 +46,13 @@ async function tick() {
   const leads = role === "teacher" && sessionStorage.linked && place === "stage";
   const sends = leads && !arriving && here() !== shared && here() === lastTick;
   const address = lastTick = here();
+  const patience = new AbortController();
+  const waiting = setTimeout(() => patience.abort(), 4000);
   busy = true;
   try {
     const body = JSON.stringify({ address });
     const reply = await fetch(sends ? `${api}/show` : api, {
-      signal: AbortSignal.timeout(4000),
+      signal: patience.signal,
       ...(sends && { method: "POST", headers: { "Content-Type": "application/json" }, body }),
     });
     if (!reply.ok) throw new Error(reply.statusText);
@@ -54,6 +63,7 @@ async function tick() {
   } catch {
     bar.classList.add("lost");
   } finally {
+    clearTimeout(waiting);
     busy = false;
   }
 }
@@ -67,8 +77,16 @@ function update({ address, version, joined, present, inbox }) {
   if (!sessionStorage.linked || place === "backstage" || version === sessionStorage.version) return;
   sessionStorage.version = version;
   if (!address || (role === "teacher" && address === shared)) return;
+  follow(address);
+}
+
+async function follow(target) {
+  const version = sessionStorage.version;
   arriving = true;
-  visit(address);
+  const arrived = await visit(target);
+  arriving = false;
+  if (arrived) shared = here();
+  else if (version === sessionStorage.version) sessionStorage.version = ""; // so the next tick tries again
 }
 
 // A student who goes somewhere else, or starts typing, is exploring until they ask to come back.
@@ -82,4 +100,3 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   if (elt.matches("form.poll") && xhr.status !== 200) elt.querySelectorAll(":checked").forEach((it) => { it.checked = false; });
 });
 document.addEventListener("visibilitychange", () => bar && tick());
-document.addEventListener("htmx:sendError", () => { if (arriving) sessionStorage.version = ""; });

@@ -3,7 +3,10 @@
 from fastapi import APIRouter, Response
 
 from ..rendering.api_reference import api_reference
-from ..rendering.page import Paged
+from ..rendering.page import Page
+from ..views.parameters import WRONG_KEY
+from ..views.site import REFERENCE, TEACHER
+from .showing import shows
 
 router = APIRouter(tags=["Server"])
 
@@ -14,11 +17,11 @@ def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@router.get("/reference", include_in_schema=False)
-def reference_page(page: Paged) -> Response:
-    return page.render("reference.html", groups=api_reference(page.request.app.openapi()))
+@shows(router, REFERENCE)
+def reference_page(page: Page) -> Response:
+    return page.render(groups=api_reference(page.request.app.openapi()))
 
 
-@router.get("/teacher", include_in_schema=False)
-def teacher_page(page: Paged, wrong: bool = False) -> Response:
-    return page.render("teacher.html", wrong=wrong)
+@shows(router, TEACHER)
+def teacher_page(page: Page) -> Response:
+    return page.render(wrong=page.value(WRONG_KEY))

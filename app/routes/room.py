@@ -18,13 +18,13 @@ router = APIRouter(tags=["Room"])
 Line = Annotated[str, Field(max_length=300)]
 
 
-async def _room(page: Paged) -> Room:
+async def open_room(page: Paged) -> Room:
     if page.room is None:
         raise NotFoundError("No room is open. Start the server with --classroom or --public-url.")
     return page.room
 
 
-Opened = Annotated[Room, Depends(_room)]
+Opened = Annotated[Room, Depends(open_room)]
 
 
 async def _seat(page: Paged, room: Opened) -> Seat:

@@ -8,33 +8,34 @@ from fastapi import APIRouter, Form, Response
 from ...model.text.tokens import normalise, words_of
 from ..classroom.network import join_urls
 from ..classroom.shelf import shelf
-from ..rendering.page import Paged
+from ..rendering.page import Page, Paged, outdated
+from ..views.parameters import NETWORK, POLL
+from ..views.site import INBOX, JOIN, QUESTION, ROOM
 from . import room as api
 from .room import Opened, Seated
+from .showing import shows
 
 router = APIRouter(include_in_schema=False)
 
 Text = Annotated[str, Form(max_length=2000)]
 
 
-@router.get("/room")
-def join_screen(page: Paged, network: int = 0) -> Response:
-    urls = join_urls(page.services.settings) if page.room else []
+@shows(router, ROOM)
+def join_screen(page: Page) -> Response:
+    urls, network = join_urls(page.services.settings) if page.room else [], page.value(NETWORK)
     url = urls[network % len(urls)] if urls else None
-    code = url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3)
     return page.render(
-        "room/screen.html",
         url=url,
-        code=code,
-        urls=urls,
-        network=network,
-        lessons=shelf(page.library),
+        code=url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3),
+        next_network=network + 1 if len(urls) > 1 else None,
+        lessons=[it for it in shelf(page.library) if it.lesson],
     )
 
 
-@router.get("/join")
-async def join_page(page: Paged, room: Opened) -> Response:
-    return page.render("room/join.html")
+@shows(router, JOIN)
+async def join_page(page: Page) -> Response:
+    await api.open_room(page)
+    return page.render()
 
 
 @router.post("/join")
@@ -44,9 +45,9 @@ async def join_form(page: Paged, room: Opened) -> Response:
     return response
 
 
-@router.get("/room/question")
-async def question_page(page: Paged, room: Opened, poll: str) -> Response:
-    return page.render("room/question.html", poll=room.poll(poll))
+@shows(router, QUESTION)
+async def question_page(page: Page) -> Response:
+    return page.render(poll=(await api.open_room(page)).poll(page.value(POLL)))
 
 
 @router.get("/room/tally")
@@ -79,7 +80,7 @@ async def vote_form(
 @router.post("/room/reveal")
 async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()]) -> Response:
     room.reveal(poll, revealed)
-    return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
+    return outdated()
 
 
 @router.post("/room/send")
@@ -87,9 +88,10 @@ async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") ->
     return page.html("fragments/room/sent.html", {"sent": room.send(seat, text)})
 
 
-@router.get("/room/inbox")
-async def inbox_page(page: Paged, room: Opened) -> Response:
-    return page.render("inbox.html", keep_address=True)
+@shows(router, INBOX)
+async def inbox_page(page: Page) -> Response:
+    room = await api.open_room(page)
+    return page.render(inbox=room.inbox if page.teacher else None)
 
 
 @router.post("/room/inbox/{id}")
@@ -98,13 +100,13 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
     if shown:
         is_word = len(words_of(normalise(text))) == 1
         room.show(page.url("/word", word=text) if is_word else page.url("/attention", text=text))
-    return await inbox_page(page, room)
+    return page.stay(page.url("/room/inbox"))
 
 
 @router.post("/room/door")
 async def door_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
     room.is_open = is_open
-    return Response(status_code=204, headers={"HX-Trigger": "page-outdated"})
+    return outdated()
 
 
 @router.post("/room/empty")

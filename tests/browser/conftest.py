@@ -14,17 +14,36 @@ from ..fixtures.processes import wordlens
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
-DRAWN = """() => !document.querySelector('[data-embeds]:empty, .htmx-request:not([data-polls])')
-    && [...document.querySelectorAll('.chart')]
-        .every(it => !it.offsetWidth || it.querySelector('svg'))
-    && [...document.querySelectorAll('[data-frames*=map]')].every(it => it.dataset.ready)"""
+# Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
+EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|REFUSED|^htmx:(afterRequest|sendAbort)$"
+DRAWN = """async () => {
+    const isQuiet = () => !document.querySelector("html:is(.loading, .sending), #checking")
+        && [...document.querySelectorAll(".chart")]
+            .every(it => !it.offsetWidth || it.querySelector("svg"))
+        && !document.querySelector("[data-widget=map]:not([data-ready])");
+    // Three frames in a row, since a chart is drawn in the frame after its page arrives.
+    for (let quiet = 0, end = Date.now() + 60_000; quiet < 3; quiet = isQuiet() ? quiet + 1 : 0) {
+        if (Date.now() > end) throw new Error(`${location} never came to rest`);
+        await new Promise(requestAnimationFrame);
+    }
+    // The address bar is paced, and may be a moment behind.
+    const main = document.querySelector("script[type=module][src]")?.src;
+    const navigation = main && await import(new URL("navigation.js", main));
+    while (navigation && navigation.address().href !== location.href.split("#")[0]) {
+        await new Promise(requestAnimationFrame);
+    }
+}"""
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=15_000)
 
 
 class Site:
-    def __init__(self, url, key):
-        self.url, self.key = url, key
+    def __init__(self, url, key, process):
+        self.url, self.key, self._process = url, key, process
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
 
 
 @contextmanager
@@ -37,7 +56,7 @@ def served(folder, *flags):
         key = process.stdout.readline().split("key=")[1].strip() if "--classroom" in flags else None
         # Passed on, so that a failing test shows the server's traceback.
         Thread(target=lambda: sys.stderr.writelines(process.stderr), daemon=True).start()
-        yield Site(url, key)
+        yield Site(url, key, process)
 
 
 @pytest.fixture(scope="package")
@@ -79,10 +98,7 @@ def browse(chromium):
             faults.append(f"An outside request: {request.url}")
 
     def note_message(message):
-        # Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
-        if message.type == "error" and not re.search(
-            r"status of (404|409|422)|DISCONNECTED|^htmx:(afterRequest|sendAbort)$", message.text
-        ):
+        if message.type == "error" and not re.search(EXPECTED_ERRORS, message.text):
             faults.append(message.text)
 
     def note_response(response):
@@ -91,18 +107,20 @@ def browse(chromium):
         if response.status >= 500:
             faults.append(f"A server error: {response.url}")
 
-    def start(site, path="/", width=1280, height=720, **options):
+    def start(site, path="/", width=1280, height=720, before=None, **options):
         phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
         size = {"width": width, "height": height}
         context = chromium.new_context(base_url=site.url, viewport=size, **phone, **options)
         contexts.append(context)
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(15_000)
+        if before:
+            context.add_init_script(before)
         context.on("request", note_request)
         context.on("response", note_response)
         context.on("console", note_message)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         page = context.new_page()
-        page.drawn = lambda: page.wait_for_function(DRAWN)
+        page.drawn = lambda: page.evaluate(DRAWN)
         page.goto(path)
         page.drawn()
         return page

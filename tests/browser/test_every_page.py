@@ -1,27 +1,17 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from fastapi.routing import iter_route_contexts
 
-from wordlens.model.evidence.argument import QUESTIONS
+from wordlens.app.views.site import VIEWS
 
-LAB = ("", "/pairs", "/effects", "/order", "/distance", "/anatomy", "/classes")
-LESSONS = ("", "/nouns", "/nouns?screen=3", "/nouns/notes", "/nouns/worksheet")
+from .operating import follow
+
 PAGES = [
-    *("/?word=happy", "/word", "/probe", "/train", "/experiments", "/versus", "/reference"),
-    *(f"/attention{view}" for view in ("", "/steps", "/learn", "/hide")),
-    *("/evidence", "/evidence/axis", *(f"/evidence/{doubt}" for doubt in QUESTIONS)),
-    *(f"/lab{view}" for view in LAB),
-    *(f"/lessons{part}" for part in LESSONS),
-    *("/room", "/join", "/room/inbox", "/teacher", "/nowhere"),
+    *(view.example or view.path for view in VIEWS),
+    *("/?word=happy", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]
 # A chart is one labelled image to a screen reader, so its thousands of marks need no checking.
 RUN_AXE = """() => axe.run({ exclude: [[".plot > *"]] }, { resultTypes: ["violations"] })
     .then(found => found.violations)"""
-VISIT = """async path => {
-    const main = document.querySelector("script[type=module]").src;
-    (await import(new URL("address.js", main))).visit(path);
-    await new Promise(done => document.addEventListener("htmx:afterSettle", done, { once: true }));
-}"""
 
 
 def violations(page):
@@ -37,8 +27,7 @@ def test_every_page_is_accessible_and_fits_its_width(browse, classroom, width, s
     page.request.post("/room/empty")
     problems = []
     for path in PAGES:
-        page.evaluate(VISIT, path)  # as a link does, without loading the scripts again
-        page.drawn()
+        follow(page, path)
         problems += violations(page)
         if page.evaluate("document.documentElement.scrollWidth") > width:
             problems.append((path, "scrolls sideways"))
@@ -48,13 +37,6 @@ def test_every_page_is_accessible_and_fits_its_width(browse, classroom, width, s
             == page.locator(".plot[aria-label] + .chart-menu").count()
         )
     assert problems == []
-
-
-def test_the_list_above_has_every_page(client):
-    routes = {it.path for it in iter_route_contexts(client.app.routes) if "GET" in it.methods}
-    pages = {it for it in routes if not it.startswith("/api/") and "{" not in it}
-    parts = {"/healthz", "/openapi.json", "/word/completions", "/lab/anatomy/paths", "/room/tally"}
-    assert pages - {path.partition("?")[0] for path in PAGES} == parts | {"/room/question"}
 
 
 def test_a_long_sentence_does_not_widen_a_phone(browse, site):

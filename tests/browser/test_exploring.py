@@ -4,42 +4,21 @@ import re
 from playwright.sync_api import expect
 
 from ..fixtures.samples import LABEL_FILE, designed_text
+from .operating import plotted, saved, until
 
 
-def on_plot(id, expression):
-    plot = f"document.querySelector('#{id} .plot') ?? {{}}"
-    return f"() => {{ const {{ data, layout }} = {plot}; return data && ({expression}) }}"
-
-
-def plotted(page, id, expression):
-    return page.evaluate(on_plot(id, expression))
-
-
-def until(page, id, condition):
-    page.wait_for_function(on_plot(id, condition))
-
-
-def saved(page, id, choice):
-    page.click(f"#{id} summary")
-    with page.expect_download() as download:
-        page.click(f"#{id} >> text={choice}")
-    return download.value.path().read_bytes()
-
-
-def test_compare_fits_the_first_screen_and_dragging_needs_no_request(browse, site):
+def test_compare_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
     page = browse(site)
     for part in ("h1", "#map-real", "#map-shuffled", "#step", "#curve-neighbours", "#curve-probe"):
         box = page.locator(part).bounding_box()
         assert box["y"] + box["height"] <= 720, part
     trained = plotted(page, "map-real", "data[0].x[0]")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
+    page.route("**/*", lambda route: None)  # no request is answered
     page.locator("#step").fill("0")
     expect(page.locator("[data-measure=neighbours] [data-series=real]")).to_have_text("34%")
     until(page, "map-real", f"data[0].x[0] !== {trained}")
     page.click("[data-play]")
     expect(page.locator("output")).not_to_have_text("step 0")
-    assert [it for it in requests if not it.endswith("icon.svg")] == []  # the tab's, from cache
 
 
 def test_the_address_restores_the_marked_word_the_filter_and_the_step(browse, site):
@@ -55,8 +34,8 @@ def test_the_address_restores_the_marked_word_the_filter_and_the_step(browse, si
     assert plotted(
         page, "map-real", "data.filter(it => it.visible === false).map(it => it.name)"
     ) == ["verb"]
-    page.click("nav >> text=Probe")
-    expect(page.locator(".confusion").first).to_be_visible()
+    page.click(".doors >> text=Words")
+    expect(page.locator("ul.lines")).to_be_visible()
     page.go_back()
     expect(page.locator("output")).to_have_text("step 1,000")
 
@@ -109,11 +88,10 @@ def test_errors_appear_beside_the_field_and_go_away(browse, site):
 
 def test_figures_save_and_show_their_numbers(browse, site):
     page = browse(site, "/attention?text=the+dog+saw+the")
-    assert saved(page, "heatmap-real", "Save as PNG").startswith(b"\x89PNG")
-    assert b"<svg" in saved(page, "heatmap-real", "Save as SVG")
-    rows = list(
-        csv.reader(saved(page, "heatmap-real", "Save as CSV").decode("utf-8-sig").splitlines())
-    )
+    assert saved(page, "heatmap-real", "Save as PNG").content.startswith(b"\x89PNG")
+    assert b"<svg" in saved(page, "heatmap-real", "Save as SVG").content
+    table = saved(page, "heatmap-real", "Save as CSV").content.decode("utf-8-sig")
+    rows = list(csv.reader(table.splitlines()))
     assert (rows[:2], len(rows)) == ([["word", "attends to", "weight"], ["the", "the", "1"]], 11)
     page.click("#heatmap-shuffled summary")
     page.click("#heatmap-shuffled >> text=Show the numbers")
@@ -173,7 +151,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.click("text=Train both runs")
     page.click("text=Explore it")
     expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
-    assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV")
+    assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV").content
 
     page.click("text=Experiments and downloads")
     page.click("text=Rename or delete")

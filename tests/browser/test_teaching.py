@@ -89,7 +89,8 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         if number == 2:  # the phone sleeps through a screen, and the laptop wanders off
             is_at(teacher, screen)
             is_at(laptop, screen)
-            laptop.click("nav >> text=Probe")
+            laptop.click(".doors >> text=Words")
+            laptop.click(".tabs >> text=Probe")
             expect(laptop.locator(".confusion").first).to_be_visible()
             teacher.keyboard.press("PageDown")
             expect(teacher.locator(".tally")).to_be_visible()
