@@ -1,0 +1,190 @@
+"""Sequences in which a page and its address could part: two fields, a slow link, Back, two tabs."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from ..fixtures.samples import designed_text
+from .conftest import served
+from .operating import assert_as_fresh, follow, operate, plotted, until
+
+LONG = "she had been very much pleased with the house and with all that she saw in it"
+
+LIKE_SAFARI = """
+    delete AbortSignal.timeout;
+    delete HTMLFormElement.prototype.requestSubmit;
+    delete URLSearchParams.prototype.size;
+    const writes = [];
+    for (const name of ["pushState", "replaceState"]) {
+        const write = history[name].bind(history);
+        history[name] = (...given) => {
+            writes.push(performance.now());
+            if (writes.filter(at => at > performance.now() - 30_000).length > 100) {
+                throw new DOMException("More than 100 times in 30 seconds", "SecurityError");
+            }
+            write(...given);
+        };
+    }
+"""
+
+
+def typed(page, field, text):
+    page.fill(field, text)
+    page.press(field, "Enter")
+    page.drawn()
+
+
+def test_a_cell_of_the_confusion_matrix_lists_its_words(browse, site):
+    page = browse(site, "/probe")
+    cell = page.locator("#cell-real-2-1")
+    cell.click()
+    expect(cell).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".words.long").first.locator("a")).to_have_count(int(cell.inner_text()))
+
+
+def test_an_example_replaces_what_was_typed(browse, site):
+    page, other = browse(site, "/reference"), browse(site, "/reference")
+    fields = {"/evidence/axis": "#start", "/lab/effects": "#prompt"}
+    fields |= {"/lab/pairs": "#sentence", "/lab/distance": "#sentence"}
+    for path, field in fields.items():
+        follow(page, path)
+        at_opening = page.input_value(field)
+        page.fill(field, "typed")  # and no pause: the example is clicked before it is sent
+        page.locator(".examples a").last.click()
+        assert_as_fresh(page, other)
+        assert page.input_value(field) not in ("typed", at_opening), path
+
+
+def test_own_weights_are_named_reach_the_twin_and_stay_with_their_experiment(browse, site):
+    page = browse(site, "/attention/steps?text=She+could+not")
+
+    def look_ups():
+        twin = page.request.get(page.get_attribute(".twin a", "href")).json()["runs"]["real"]
+        assert twin["changed_next"][0]["word"] in page.inner_text("#outcome-real .bars")
+        return twin["look_up"], page.inner_text("#outcome-real .fine b").rstrip(".")
+
+    page.press("#real-1", "Home")
+    page.drawn()
+    assert look_ups() == ("Your weights", "Your weights")
+    page.select_option("#pick-experiment", "tuned")
+    page.drawn()
+    assert look_ups() == ("As trained", "As trained")
+    assert page.input_value("#real-1") != "0" and "real=" not in page.url
+
+    link = page.locator("#outcome-real a.word").first
+    word = link.inner_text()
+    link.click()
+    expect(page.locator("h1")).to_contain_text(f"“{word}”")
+    expect(page.locator("#word")).to_have_value(word)
+
+
+def test_a_typed_target_follows_the_last_word(browse, site):
+    page = browse(site, "/attention/learn")
+    typed(page, "#text", "she was very")
+    typed(page, "#target", "happy")
+    expect(page.locator(".readings").first).to_contain_text("for happy after “very”")
+
+
+def test_a_new_sentence_is_shown_whole_and_outlasts_a_wrong_field(browse, site):
+    page = browse(site, f"/attention?text={LONG}")
+    whole = plotted(page, "heatmap-real", "layout.xaxis.range")
+    operate(page, "chart heatmap")
+    assert plotted(page, "heatmap-shuffled", "layout.xaxis.range") != whole
+    typed(page, "#text", LONG.replace("house", "room"))
+    assert plotted(page, "heatmap-real", "layout.xaxis.range") == whole
+
+    follow(page, "/attention/hide")
+    typed(page, "#first", "zzzz")
+    typed(page, "#text", "he was not")
+    page.reload()
+    expect(page.locator("#first")).to_have_attribute("aria-invalid", "true")
+    typed(page, "#first", "happy")
+    expect(page.locator(".hiding label")).to_have_text(["he", "was", "not"])
+
+
+def test_a_late_reply_never_replaces_another_page(browse, site):
+    page, held = browse(site, "/attention"), []
+    page.route(re.compile("text=slow"), lambda route: held.append(route))
+    with page.expect_request(re.compile("text=slow")):
+        page.fill("#text", "slow")
+    with page.expect_event("requestfailed"):  # aborted
+        page.click(".doors >> text=Evidence")
+    held[0].continue_()
+    page.drawn()
+    assert page.url == f"{site.url}/evidence" and page.locator("#text").count() == 0
+
+
+def test_back_gives_the_previous_word_and_the_same_place(browse, site):
+    page = browse(site, "/word")
+    for word in ("sister", "walked", "happy"):
+        typed(page, "#word", word)
+    page.go_back()
+    expect(page.locator("h1")).to_contain_text("“walked”")
+    expect(page.locator("#word")).to_have_value("walked")
+
+    follow(page, "/probe")
+    link = page.locator("a.word").last
+    link.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    link.click()
+    expect(page.locator("#word")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".confusion").first).to_be_visible()
+    assert page.evaluate("scrollY") == place > 500
+
+
+def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
+    page = browse(classroom, "/join", 360, 640, before=LIKE_SAFARI)
+    page.tap("text=Join the room >> nth=0")
+    expect(page.locator(".room-bar")).to_be_visible()
+    follow(page, "/lab/anatomy")
+    page.locator("#power").evaluate("""slider => {
+        for (let move = 0; move < 150; move++) {
+            slider.value = 2 + move % 12;
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+            slider.dispatchEvent(new Event("change", { bubbles: true }));
+        }
+    }""")
+    page.drawn()
+    assert page.url.endswith("power=7")
+    expect(page.locator("#paths")).to_contain_text("n = 128 tokens")
+    expect(page.locator(".room-bar.lost")).to_have_count(0)
+
+
+@pytest.fixture
+def own_site(tmp_path):
+    with served(tmp_path) as started:
+        yield started
+
+
+def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
+    page = browse(own_site, "/train?corpus=own")
+    page.fill("[name=text]", designed_text())
+    page.click("text=Size, steps")
+
+    def train(name, steps):
+        page.fill("[name=name]", name)
+        page.fill("[name=steps]", steps)
+        page.click("text=Train both runs")
+        expect(page.locator(".job h2")).to_have_text([name])
+
+    train("long", "20000")
+    page.click("button:text-is('Stop')")
+    expect(page.locator(".job")).to_contain_text("Stopped")
+    train("short", "4")
+    page.click("text=Explore it")
+    expect(page).to_have_url(re.compile("experiment=short"))
+    page.drawn()
+
+    page.request.delete("/api/experiments/short")  # as another tab would
+    page.click(".doors >> text=Words")
+    expect(page.locator("main")).to_contain_text("no experiment")
+    page.locator("main a", has_text="tuned").click()
+    expect(page.locator("#pick-experiment")).to_have_value("tuned")
+    page.click(".doors >> text=Map")
+    until(page, "map-real", "data.length > 1")
+
+    own_site.stop()
+    page.click("text=UMAP >> nth=0")
+    expect(page.locator("#page-error")).to_contain_text("The server cannot be reached")
