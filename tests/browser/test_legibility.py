@@ -1,0 +1,68 @@
+"""What a chart or a table shows can be read, and is what a saved picture shows."""
+
+from playwright.sync_api import expect
+
+from .operating import follow, operate, saved
+
+BROKEN_WORDS = """() => [...document.querySelectorAll("main :is(th, td)")].flatMap(cell => {
+    const [texts, broken] = [document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), []];
+    while (texts.nextNode()) {
+        for (const { 0: word, index } of texts.currentNode.data.matchAll(/\\p{L}+/gu)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + word.length);
+            if (range.getClientRects().length > 1) broken.push(word);
+        }
+    }
+    return broken;
+})"""
+
+
+def test_a_saved_picture_has_the_zoom_the_step_and_the_filter(browse, site):
+    def marks(picture):
+        return picture.content.count(b'class="point"')
+
+    page = browse(site)
+    whole = saved(page, "map-real", "Save as SVG")
+    page.uncheck("[name=hide][value=VERB]")
+    page.locator("#step").fill("10")
+    page.drawn()
+    filtered = saved(page, "map-real", "Save as SVG")
+    assert b">verb<" in whole.content and b">verb<" not in filtered.content
+    assert marks(filtered) < marks(whole) and b"step 1,000" in filtered.content
+
+    operate(page, "chart map")
+    zoomed = saved(page, "map-real", "Save as SVG")
+
+    def first_place(picture):
+        return picture.content.split(b'class="point" transform="')[1].split(b'"')[0]
+
+    assert first_place(zoomed) != first_place(filtered)
+    name = saved(page, "map-real", "Save as PNG").name
+    for said in ("reference", "zoomed-in", "real-run", "step-1000", "without-verb", ".png"):
+        assert said in name
+
+
+def test_a_long_heatmap_names_every_word(browse, site):
+    page = browse(site, f"/attention?text={'she+was+very+happy+' * 24}", 1024, 768)
+    for ticks in (".xtick", ".ytick"):
+        expect(page.locator(f"#heatmap-real {ticks}:visible")).to_have_count(96)
+
+
+def test_no_word_breaks_inside_a_cell_on_a_phone(browse, site):
+    page = browse(site, "/reference", 360, 640)
+    long_words = "?text=notwithstanding+her+disappointment"
+    for path in (
+        *("/word?word=acquaintance", "/probe", "/evidence/axis", "/evidence/counting"),
+        *(f"/attention{view}{long_words}" for view in ("", "/steps", "/learn", "/hide")),
+        *("/lab", "/lab/pairs", "/lab/anatomy", "/lab/classes"),
+    ):
+        follow(page, path)
+        assert page.evaluate(BROKEN_WORDS) == [], path
+
+
+def test_a_right_to_left_sentence_starts_on_the_right(browse, site):
+    page = browse(site, "/attention?text=הכלב+ראה+חתול")
+    for words in (".tokens label", ".weighted >> nth=0 >> > span", "#heatmap-real .xtick"):
+        first, second, third = (page.locator(words).nth(at).bounding_box()["x"] for at in range(3))
+        assert first > second > third, words
