@@ -1,6 +1,7 @@
 # Each target does all its own set-up, in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+export DENO_NO_UPDATE_CHECK := 1
 
 .PHONY: run test check benchmark
 
@@ -15,6 +16,9 @@ check: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=.typing $(BIN)/lint-imports
+	$(BIN)/djlint --lint templates
+	$(BIN)/deno lint static
+	$(BIN)/deno fmt --check static
 
 benchmark: .venv/.dev
 	$(BIN)/pip install --quiet -e '.[benchmark]'
