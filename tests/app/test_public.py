@@ -1,7 +1,5 @@
 """What releases promise to keep, and that the manual covers it."""
 
-import argparse
-import inspect
 import re
 import subprocess
 import sys
@@ -13,90 +11,22 @@ import pytest
 from wordlens.app.api import Settings, create_app
 from wordlens.app.classroom.facts import Facts
 from wordlens.app.classroom.lesson_file import read_lesson
-from wordlens.app.cli.arguments import build_parser
+from wordlens.app.views.site import FOR_LESSONS, VIEWS
 from wordlens.model.api import Library
 
+from ..fixtures.offered import MODULES, commands, offered
 from ..fixtures.samples import LABEL_FILE, designed_text
 
 ROOT = Path(__file__).parents[2]
 PROMISED = ROOT / "tests/fixtures/public-api.txt"
-MODULES = ("wordlens.model.api", "wordlens.model.lab.api", "wordlens.app.api")
-LIBRARY_METHODS = ("entries", "open", "save", "rename", "delete", "labels", "add_labels")
 
 
 def doc(name):
     return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
 
 
-def commands():
-    (listed,) = (it for it in build_parser()._actions if isinstance(it, argparse._SubParsersAction))
-    return {
-        name: [it.option_strings[0] for it in parser._actions[1:] if it.option_strings]
-        for name, parser in listed.choices.items()
-    }
-
-
 def routes():
     return create_app(Settings()).openapi()["paths"]
-
-
-def parameters(name, callable):
-    """One line for each parameter, so that adding one changes no line that was promised."""
-    listed = inspect.signature(callable).parameters.values()
-    for place, it in enumerate(listed):
-        where = "*" if it.kind is it.KEYWORD_ONLY else place
-        yield f"{name} {where}:{it.name}{'' if it.default is it.empty else '='}"
-
-
-def fields(schema, components, path=""):
-    """Every field of a body or a reply, by its path: the names of the types are not promised."""
-    if "$ref" in schema:
-        schema = components[schema["$ref"].rpartition("/")[2]]
-    for name, inner in schema.get("properties", {}).items():
-        yield f"{path}.{name}"
-        yield from fields(inner, components, f"{path}.{name}")
-    inside = [
-        schema.get("items"),
-        schema.get("additionalProperties"),
-        *schema.get("anyOf", ()),
-        *schema.get("prefixItems", ()),
-    ]
-    for inner in inside:
-        if isinstance(inner, dict):
-            yield from fields(inner, components, path)
-
-
-def offered():
-    components = create_app(Settings()).openapi()["components"]["schemas"]
-    for command, flags in commands().items():
-        yield from (f"wordlens {command} {flag}".strip() for flag in ["", *flags])
-    for path, methods in routes().items():
-        for method, route in methods.items():
-            names = [it["name"] for it in route.get("parameters", ()) if it["in"] == "query"]
-            yield from (f"{method.upper()} {path} {name}".strip() for name in ["", *names])
-            messages = {
-                "takes": route.get("requestBody", {}),
-                "gives": next(iter(route["responses"].values())),
-            }
-            for verb, message in messages.items():
-                for content in message.get("content", {}).values():
-                    yield from fields(
-                        content["schema"], components, f"{method.upper()} {path} {verb} "
-                    )
-    for module in map(import_module, MODULES):
-        for name in module.__all__:
-            yield f"{module.__name__}.{name}"
-            if inspect.isfunction(value := getattr(module, name)) or name in (
-                "Library",
-                "Settings",
-                "Pair",
-                "Document",
-                "Recipe",
-                "OneHead",
-            ):
-                yield from parameters(f"{module.__name__}.{name}", value)
-    for name in LIBRARY_METHODS:
-        yield from parameters(f"Library.{name}", getattr(Library, name))
 
 
 def test_all_that_was_promised_is_there_and_all_that_is_there_is_listed():
@@ -133,6 +63,20 @@ def test_the_lesson_manual_is_complete_and_its_example_opens(reference, word_cla
     (example,) = re.findall(r"```toml\n(.*?)```", doc("teaching"), re.S)
     (screen,) = read_lesson(example, lambda name: facts).screen
     assert screen.correct in screen.options
+
+
+def test_the_manuals_list_the_views_as_they_are_declared():
+    def listed(names):
+        return ", ".join(f"`{name}`" for name in names)
+
+    rows = [
+        f"| `{view.path}` | {listed(it.name for it in view.parameters)} | {listed(view.parts)} |"
+        for view in FOR_LESSONS.values()
+    ]
+    assert re.findall(r"^\| `/.*", doc("teaching"), re.M) == rows
+    doors = {view.door for view in VIEWS if view.door}
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [it.name for it in doors if f"| {it.name} | {it.question} |" not in readme] == []
 
 
 @pytest.mark.parametrize(
