@@ -15,7 +15,7 @@ from wordlens.model.api import shipped_corpus
 from wordlens.model.lab.api import DEFAULT_MODEL, download
 from wordlens.model.text.user_input import example_sentences
 
-from .tools import FRAGMENT, Browser, Row, Server, serving
+from .tools import Browser, Row, Server, serving
 
 SECONDS = 60
 LAB_USERS = 5
@@ -67,7 +67,7 @@ def student(browser: Browser, number: int, poll: str, end: float, record: Record
 
     def page(path: str) -> None:
         if (start := time.monotonic()) < end:
-            ask(path, **FRAGMENT)
+            ask(path)
             record.seconds.append(time.monotonic() - start)
 
     while pause(3) or time.monotonic() < end:
@@ -118,7 +118,7 @@ def lesson(
             pool.submit(flood, another_tab(-1), end) for _ in range(FLOOD_CONNECTIONS * flooded)
         ]
         while time.monotonic() < end:
-            teacher.get("/train", **FRAGMENT)  # the projector, showing the maps as they move
+            teacher.get("/train")  # the projector, showing the maps as they move
             time.sleep(0.45 if heavy else 1)
         for done in work:
             done.result()

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from .tools import FRAGMENT, Browser, Row, Server, chromium, in_turns, serving
+from .tools import Browser, Row, Server, chromium, in_turns, serving
 
 SENTENCE = "she+was+very+happy+to+see+her+old+friend+in+the+garden"
 API = "/api/experiments/reference"
@@ -34,15 +34,15 @@ def replies(server: Server) -> Iterator[Row]:
     ways = {
         "/healthz": partial(get, "/healthz"),
         "Word, JSON": partial(get, f"{API}/word?word=happy"),
-        "Word, as the page asks": partial(get, "/word?word=happy", **FRAGMENT),
+        "Word, page": partial(get, "/word?word=happy"),
         "Attention, JSON": partial(get, f"{API}/attention?text={SENTENCE}"),
-        "Attention, as the page asks": partial(get, f"/attention?text={SENTENCE}", **FRAGMENT),
+        "Attention, page": partial(get, f"/attention?text={SENTENCE}"),
     }
     live = {
-        "Step by step": partial(get, f"/attention/steps?text={SENTENCE}", **FRAGMENT),
-        "One training step": partial(get, f"/attention/learn?text={SENTENCE}", **FRAGMENT),
-        "Hide words": partial(get, f"/attention/hide?text={SENTENCE}", **FRAGMENT),
-        "Your own axis": partial(get, "/evidence/axis", **FRAGMENT),
+        "Step by step": partial(get, f"/attention/steps?text={SENTENCE}"),
+        "One training step": partial(get, f"/attention/learn?text={SENTENCE}"),
+        "Hide words": partial(get, f"/attention/hide?text={SENTENCE}"),
+        "Your own axis": partial(get, "/evidence/axis"),
     }
     in_turns(ways | live, rounds=20)
     seconds = in_turns(ways | live, rounds=300)
@@ -52,7 +52,7 @@ def replies(server: Server) -> Iterator[Row]:
     for name in live:
         yield (
             f"{name}, × the attention page",
-            seconds[name] / seconds["Attention, as the page asks"],
+            seconds[name] / seconds["Attention, page"],
             "about 1",
         )
 

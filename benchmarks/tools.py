@@ -99,10 +99,6 @@ class Browser:
         return json.loads(self.ask(path, body, **{"Accept-Encoding": "identity"})[1])
 
 
-FRAGMENT = {"HX-Request": "true", "HX-Target": "result"}
-"""The headers with which a page asks for its result as somebody types."""
-
-
 @contextmanager
 def chromium() -> Iterator[Any]:
     from shutil import which
