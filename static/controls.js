@@ -9,6 +9,7 @@ const USUAL_PAUSE_MILLISECONDS = 400;
 const GESTURE_MILLISECONDS = 1500;
 
 const edited = new Set(); // fields that are ahead of the address
+const outdated = new Set(); // parameters whose controls still belong to the view that is going
 let typing;
 let gesture = null;
 
@@ -40,7 +41,9 @@ function apply(target, source, changes) {
   const own = target.searchParams;
   const query = nested ? new URLSearchParams(own.get(nested) ?? "") : own;
   const stale = Object.keys(changes).flatMap((name) => JSON.parse(outdates)[name] ?? []);
-  for (const [name, given] of [...stale.map((name) => [name, []]), ...Object.entries(changes)]) {
+  const meant = Object.entries(changes).filter(([it]) => stale.includes(it) || !outdated.has(it));
+  for (const name of stale) outdated.add(name);
+  for (const [name, given] of [...stale.map((name) => [name, []]), ...meant]) {
     const values = [given ?? []].flat();
     query.delete(name);
     // The lesson may have written a value of its own, which only a blank one overrides.
@@ -70,7 +73,7 @@ function send(field) {
 }
 
 document.addEventListener("input", ({ target: field, inputType }) => {
-  if (!isAddressed(field)) return;
+  if (!isAddressed(field) || outdated.has(field.name)) return;
   edited.add(field);
   if (isTyped(field)) {
     clearTimeout(typing);
@@ -133,6 +136,7 @@ document.addEventListener("page-leaving", () => {
 
 // The reply's attributes say what each field should hold. One that is ahead of it keeps its own.
 document.addEventListener("page-shown", () => {
+  outdated.clear();
   for (const field of edited) if (!field.isConnected) edited.delete(field);
   for (const field of document.querySelectorAll("input, select, textarea")) {
     if (edited.has(field)) continue;

@@ -115,6 +115,16 @@ def test_a_late_reply_never_replaces_another_page(browse, site):
     assert page.url == f"{site.url}/evidence" and page.locator("#text").count() == 0
 
 
+def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(browse, site):
+    page, held = browse(site, f"/attention?text={LONG}"), []
+    page.route(re.compile(r"text=he\+was"), lambda route: held.append(route), times=1)
+    with page.expect_request(re.compile(r"text=he\+was")):
+        page.fill("#text", "he was not")
+    page.click("#position-5")
+    expect(page.locator("h1")).to_contain_text("“not” attends")
+    assert "position" not in page.url
+
+
 def test_back_gives_the_previous_word_and_the_same_place(browse, site):
     page = browse(site, "/word")
     for word in ("sister", "walked", "happy"):
