@@ -49,8 +49,15 @@ export function amend(chart, change) {
 
 /** Draw at the next frame, once, however often this is called before then. */
 export function redraw(chart) {
-  if (!queued.size) loadPlotly().then(() => requestAnimationFrame(drawQueued));
+  if (!queued.size) loadPlotly().then(() => requestAnimationFrame(drawQueued), giveUp);
   queued.add(chart);
+}
+
+/** Until the next update of the page, which asks for Plotly again. */
+function giveUp() {
+  plotlyLoading = null;
+  queued.clear();
+  announce(document, "charts-missing");
 }
 
 function drawQueued() {

@@ -46,6 +46,10 @@ export function complain(...message) {
   document.getElementById("page-error").replaceChildren(...message);
 }
 
+function offerRetry(failure, retry) {
+  complain(`${failure} `, element("button", { type: "button", onclick: retry }, "Try again"));
+}
+
 /** Resolves to whether the page arrived. */
 async function load(target, { before, after, retry = refresh, poll } = {}) {
   loading?.abort();
@@ -58,7 +62,7 @@ async function load(target, { before, after, retry = refresh, poll } = {}) {
   setLoading(null);
   document.documentElement.classList.toggle("outdated", Boolean(failure));
   if (failure) {
-    complain(`${failure} `, element("button", { type: "button", onclick: retry }, "Try again"));
+    offerRetry(failure, retry);
   } else if (page) {
     before?.(reached);
     show(page);
@@ -117,17 +121,15 @@ function withoutHash(target) {
   return new URL(target, location.href).href.split("#")[0];
 }
 
-onReturn(function returnTo(scrolled) {
+onReturn((scrolled) => {
   const target = withoutHash(location.href);
   if (target === current && !loading) return; // only the part after # differs
   announce(document, "page-leaving");
-  load(target, {
-    before: () => current = target,
-    after: () => scrollTo(0, scrolled),
-    retry: () => returnTo(scrolled),
-  });
+  current = target; // the bar has changed already, whether or not the page arrives
+  load(target, { after: () => scrollTo(0, scrolled) });
 });
 
+document.addEventListener("charts-missing", () => offerRetry(UNREACHABLE, refresh));
 // Another tab may have deleted or trained something meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 keepPolling();

@@ -144,6 +144,21 @@ def test_back_gives_the_previous_word_and_the_same_place(browse, site):
     assert page.evaluate("scrollY") == place > 500
 
 
+def test_what_the_network_dropped_comes_at_the_next_try(browse, site):
+    page = browse(site, "/reference")
+    page.route("**/plotly.min.js", lambda route: route.abort("internetdisconnected"), times=1)
+    page.click(".doors >> text=Attention")
+    page.click("#page-error >> text=Try again")
+    until(page, "heatmap-real", "data.length")
+
+    page.context.set_offline(True)
+    page.go_back()
+    expect(page.locator("#page-error")).to_contain_text("cannot be reached")
+    page.context.set_offline(False)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # as a phone wakes
+    expect(page).to_have_title("API · Wordlens")
+
+
 def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
     page = browse(classroom, "/join", 360, 640, before=LIKE_SAFARI)
     page.tap("text=Join the room >> nth=0")
