@@ -11,6 +11,7 @@ export function showDialog(title, ...content) {
   const dialog = element("dialog", { ariaLabel: title }, close, element("h2", {}, title));
   dialog.append(...content);
   dialog.addEventListener("close", () => dialog.remove());
+  document.addEventListener("page-leaving", () => dialog.close(), { once: true });
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -98,8 +98,9 @@ function show(page) {
   morph(document.body, page.body);
   htmx.process(document.body);
   const isNewPage = !main.isConnected;
+  const isTyping = focused.isConnected && focused.matches("input, textarea"); // in the room's bar
   // A new page starts at its content, for the keyboard and for screen readers.
-  if (isNewPage) document.querySelector("main").focus({ preventScroll: true });
+  if (isNewPage && !isTyping) document.querySelector("main").focus({ preventScroll: true });
   else if (!focused.isConnected) {
     document.getElementById(focused.id)?.focus({ preventScroll: true });
   }

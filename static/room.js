@@ -95,6 +95,7 @@ function explore({ isTrusted, target }) {
 }
 document.addEventListener("click", (event) => event.target.closest("a[href]") && explore(event), true);
 document.addEventListener("input", explore);
+addEventListener("popstate", () => bar?.dataset.role === "student" && link(false));
 // A vote that did not arrive must not look cast, and tapping it again must send it.
 document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   if (elt.matches("form.poll") && xhr.status !== 200) elt.querySelectorAll(":checked").forEach((it) => { it.checked = false; });

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
 from wordlens.model.storage.library import Library
 
+from .operating import follow
 from .test_every_page import violations
 
 
@@ -124,7 +125,10 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         teacher.keyboard.press("PageDown")
 
     phone.tap("text=Send in")
-    phone.fill("#sent-text", "the cat was very <b>happy</b>")
+    phone.fill("#sent-text", "the cat was")
+    follow(teacher, "/lessons/nouns?screen=7")
+    expect(phone).to_have_url(re.compile("screen=7"))
+    phone.keyboard.type(" very <b>happy</b>")
     phone.tap("button:text-is('Send')")
     expect(teacher.locator("[data-inbox]")).to_have_text("1")
     assert "the cat" not in teacher.content()
