@@ -22,6 +22,12 @@ function showError(source, message, field) {
   if (details) details.open = true;
 }
 
+function clearErrors(source) {
+  formOf(source)?.querySelectorAll("[data-error]").forEach((slot) => slot.replaceChildren());
+}
+
+document.addEventListener("input", ({ target }) => clearErrors(target));
+
 function failureOf(xhr) {
   const type = xhr.getResponseHeader("Content-Type") ?? "";
   if (!xhr.status) return UNREACHABLE;
@@ -41,9 +47,7 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfi
   };
   requests.set(xhr, { source: elt, isWrite: requestConfig.verb !== "get" });
   showBusy();
-  if (!isBackground(elt)) {
-    formOf(elt)?.querySelectorAll("[data-error]").forEach((slot) => slot.replaceChildren());
-  }
+  if (!isBackground(elt)) clearErrors(elt);
   xhr.addEventListener("loadend", () => {
     requests.delete(xhr);
     showBusy();

@@ -133,6 +133,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     expect(page.locator("[data-error~=text]")).to_contain_text("at least 5,000")
 
     page.fill("[name=text]", "")
+    expect(page.locator("[data-error~=text]")).to_be_empty()
     page.set_input_files("[name=files]", tmp_path / "text.txt")
     page.click("text=Size, steps")
     page.set_input_files("[name=labels]", tmp_path / "things.csv")
