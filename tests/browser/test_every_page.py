@@ -7,7 +7,7 @@ from .operating import follow
 
 PAGES = [
     *(view.example or view.path for view in VIEWS),
-    *("/?word=happy", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
+    *("/?word=happy", "/?word=sis", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]
 # A chart is one labelled image to a screen reader, so its thousands of marks need no checking.
 RUN_AXE = """() => axe.run({ exclude: [[".plot > *"]] }, { resultTypes: ["violations"] })
