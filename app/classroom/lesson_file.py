@@ -58,6 +58,11 @@ class Screen(_Table):
 
     @property
     def query(self) -> dict[str, list[str]]:
+        wrong = self.declared.complaints(self._written)
+        return {name: values for name, values in self._written.items() if name not in wrong}
+
+    @property
+    def _written(self) -> dict[str, list[str]]:
         return parse_qs(urlsplit(self.view).query)
 
     @property
@@ -66,8 +71,12 @@ class Screen(_Table):
 
     @property
     def warning(self) -> str | None:
-        """A part that its view lacks is left out. It does not stop a stored lesson from opening."""
-        return self.declared.sort_parts(self.query["show"][-1])[1] if self.view else None
+        """A wrong part or value is left out. It does not stop a stored lesson from opening."""
+        if not self.view:
+            return None
+        _, of_parts = self.declared.sort_parts(self.query["show"][-1])
+        of_values = self.declared.complaints(self._written).values()
+        return " ".join(filter(None, [of_parts, *of_values])) or None
 
     @field_validator("view")
     @classmethod

@@ -43,7 +43,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         for it in shelf(library):
             if it.warnings:
                 raise InputError(f"The lesson file {it.name}.toml has a slip. {it.warnings[0]}")
-        return "Every part that the lessons show exists."
+        return "Every view in the lessons is one that exists."
 
     def home() -> str:
         with changing(library.home) as scratch:

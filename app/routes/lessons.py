@@ -104,10 +104,6 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     view = screen.declared
     changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
     merged = {"experiment": [lesson.experiment], **screen.query, **changes}
-    query = {
-        name: merged[name]
-        for name, parameter in view.takes.items()
-        if name in merged and (parameter.typed or merged[name] != [""])
-    }
+    query = {name: merged[name] for name in view.takes if name in merged}
     nest = Nest(changes, lambda state: page.addresses.here(state=state))
     return Page(page.request, page.services, view, query | {"show": [",".join(screen.parts)]}, nest)

@@ -32,7 +32,7 @@ class Parameter(Generic[Value]):
     """Whether these values mean the same in the other views that share it."""
 
     def read(self, query: Query) -> Value:
-        if not (given := query.get(self.name)):
+        if not (given := [it for it in query.get(self.name, ()) if it or self.typed]):
             return self.default
         with blaming(self.name):
             try:
@@ -96,6 +96,16 @@ class View:
             name: [it.name for it in self.takes.values() if name in it.stale_after]
             for name in self.takes
         }
+
+    def complaints(self, query: Query) -> dict[str, str]:
+        """What is wrong with each parameter that cannot be read."""
+        wrong = {}
+        for name, parameter in self.takes.items():
+            try:
+                parameter.read(query)
+            except InputError as error:
+                wrong[name] = str(error)
+        return wrong
 
     def sort_parts(self, show: str) -> tuple[list[str], str | None]:
         """The parts that `show=` names and this view has, and what is wrong with any others."""

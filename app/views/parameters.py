@@ -1,8 +1,9 @@
 """The parameters of the views' addresses."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field
 
 from ...model.experiment.map_frames import Projection
 from ...model.lab.anatomy import BASE_2017
@@ -14,9 +15,13 @@ from ...model.results.word import Among
 from ...model.storage.library import SHIPPED
 from .declaration import Parameter
 
-_NUMBER = r"-?\d{1,9}(\.\d{1,12})?"
-_Zoom = Annotated[str, StringConstraints(pattern=rf"^[a-z]+(_{_NUMBER}){{4}}$")]
 _Places = Annotated[tuple[int, ...], Field(max_length=128)]
+
+
+def _zoom(text: str) -> str:
+    if not re.fullmatch(r"[a-z]+(_-?\d{1,9}(\.\d{1,12})?){4}", text):
+        raise ValueError("it needs a chart's name and four edges, as in map_-1_1_-2_2")
+    return text
 
 
 def _typed(name: str, default: str = "") -> Parameter[str]:
@@ -29,7 +34,7 @@ def _typed_or_example(name: str, *stale_after: str) -> Parameter[str | None]:
 
 ZOOM: Parameter[tuple[str, ...]] = Parameter(
     "zoom",
-    tuple[_Zoom, ...],
+    tuple[Annotated[str, AfterValidator(_zoom)], ...],
     (),
     stale_after=(
         *("experiment", "labels", "model", "text"),

@@ -157,10 +157,17 @@ def test_check_says_what_to_fix(command, save, monkeypatch, tmp_path):
     assert re.search(r"FIX  Port \d+ is taken", printed)
 
 
-def test_a_part_that_a_view_lacks_is_a_warning_and_the_lesson_opens(serve, save, command):
+@pytest.mark.parametrize(
+    ("slip", "warning"),
+    [
+        (",neighbors", "has no part “neighbors”. Its parts are neighbours, probe"),
+        ("&step=last", "“step” cannot be used"),
+    ],
+)
+def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(serve, save, command, slip, warning):
     status_before = command("check", "--port", 0)[0]
-    save(LESSON.replace("show=probe", "show=probe,neighbors"))
-    client, warning = serve(), "has no part “neighbors”. Its parts are neighbours, probe"
+    save(LESSON.replace("show=probe", f"show=probe{slip}"))
+    client = serve()
     for path in ("/lessons", "/lessons/mine/notes", "/lessons/mine?screen=2"):
         page = client.get(path)
         assert (page.status_code, warning in page.text) == (200, True), path

@@ -59,6 +59,7 @@ def test_an_odd_value_gives_a_page_with_a_way_on(site, view):
         for value in ODD_VALUES:
             page = site.get(f"{view.example or view.path}?{urlencode({parameter.name: value})}")
             assert page.status_code in (200, 404, 422), (parameter.name, value)
+            assert value or parameter.typed or page.status_code == 200, parameter.name
             assert 'class="doors"' in page.text and "<b>odd" not in page.text
 
 
