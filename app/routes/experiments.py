@@ -49,6 +49,7 @@ def experiments_page(page: Page) -> Response:
             name: choose_if_there(page.library, name, chosen).labels_name for name in readable
         },
         chosen=chosen,
+        label_sets=(page.label_sets or {}) | {it: it for its in entries for it in its.label_sets},
     )
 
 

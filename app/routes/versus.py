@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from ...model.errors import NotFoundError, blaming
+from ...model.errors import blaming
 from ...model.results.summary import summarise
 from ...model.results.versus import Versus, versus
 from ..figures.curves import summary_measures
@@ -22,16 +22,15 @@ def versus_page(page: Page) -> Response:
     def result() -> Context:
         both = versus_result(page.services, a, b, page.labels_name)
         corpora = (page.library.open(name).corpus for name in (a, b))
+        titles = dict(it for its in corpora for it in page.library.label_set_titles(its).items())
+        used = [it.labels.name for it in both.experiments if it.labels]
         return {
             "result": both,
-            "chosen_labels": page.labels_name
-            or next((it.labels.name for it in both.experiments if it.labels), ""),
+            "label_sets": titles,
+            "chosen_labels": page.labels_name if page.labels_name in used else [*used, ""][0],
             "measures": [
                 summary_measures(its, f"side-{at}") for at, its in enumerate(both.experiments)
             ],
-            "label_sets": dict(
-                it for corpus in corpora for it in page.library.label_set_titles(corpus).items()
-            ),
         }
 
     return page.render(result, a=a, b=b)
@@ -45,7 +44,4 @@ def versus_result(services: Served, a: str, b: str, labels: LabelsName = None) -
         with blaming(field):
             services.library.open(name)
         sides.append(choose_if_there(services.library, name, labels))
-    if labels and not any(side.labels_name for side in sides):
-        with blaming("labels"):
-            raise NotFoundError(f"Neither experiment has a label set “{labels[:80]}”.")
     return versus(*(summarise(side.experiment, side.labels) for side in sides))

@@ -27,3 +27,11 @@ def test_side_by_side_measures_both_by_the_chosen_set(client, serve, home):
     assert twin["finding"] in client.get("/versus?labels=number").text
     mixed = serve().get("/api/versus?a=tiny&b=tuned&labels=number").json()
     assert [it["labels"]["name"] for it in mixed["experiments"]] == ["things", "number"]
+
+
+def test_an_added_set_is_offered_for_downloads_and_carried_past_other_experiments(serve, home):
+    client = serve()
+    assert 'value="things"' in client.get("/experiments").text
+    assert "export?labels=things&amp;" in client.get("/experiments?labels=things").text
+    page = client.get("/versus?experiment=tiny&labels=things")
+    assert page.status_code == 200 and '<option selected value="word-class">' in page.text
