@@ -26,7 +26,8 @@ _IMPORT = re.compile(r"^import [^;]*;", re.MULTILINE)
 
 def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
     summary, palette = summarise(experiment, labels), Palette(labels.classes if labels else ())
-    pairs = {"The map": run_maps(word_map(experiment, labels, final_only=True), palette)}
+    final = word_map(experiment, labels, step=experiment.recipe.steps)
+    pairs = {"The map": run_maps(final, palette)}
     if summary.labels:
         pairs["Neighbours, by class"] = neighbour_bars(summary.labels, palette)
         pairs["Probe, by class"] = probe_bars(examine_probe(experiment, labels), palette)

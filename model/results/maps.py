@@ -46,7 +46,6 @@ def word_map(
     experiment: Experiment,
     labels: LabelSet | None,
     projection: Projection = "pca",
-    final_only: bool = False,
     step: int | None = None,
 ) -> WordMap:
     """Every frame, or only the one at `step`, on the same scale. UMAP has just the final one."""
@@ -56,7 +55,7 @@ def word_map(
     steps, kept = experiment.runs["real"].history.steps, slice(None)
     if projection == "umap":
         steps = steps[-1:]
-    if final_only or step is not None:
+    if step is not None:
         place = steps.index(latest_step(steps, step))
         kept = slice(place, place + 1)
     return WordMap(

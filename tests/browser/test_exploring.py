@@ -26,7 +26,7 @@ def test_the_address_restores_the_marked_word_the_filter_and_the_step(browse, si
     page.fill("#word", " Sister ")
     page.press("#word", "Enter")
     expect(page.locator(".marked")).to_contain_text("Nearest to sister")
-    page.uncheck("[data-filter][value=VERB]")
+    page.uncheck("[name=hide][value=VERB]")
     page.locator("#step").fill("10")
     page.reload()
     expect(page.locator("output")).to_have_text("step 1,000")

@@ -20,9 +20,7 @@ def test_one_frame_is_the_same_as_in_the_whole_film(reference, word_class):
     assert (still.steps, still.reach) == ([1000], film.reach)
     for run, frames in film.runs.items():
         assert (still.runs[run].x, still.runs[run].y) == (frames.x[10:11], frames.y[10:11])
-    assert word_map(reference, word_class, final_only=True).runs["real"].x == [
-        film.runs["real"].x[-1]
-    ]
+    assert word_map(reference, word_class, step=4000).runs["real"].x == [film.runs["real"].x[-1]]
 
 
 def test_a_marked_words_neighbours_are_those_of_the_step(reference, word_class):
