@@ -12,6 +12,7 @@ from ..access.gate import set_cookie
 from ..classroom.room import Poll, Room, Seat, Sent
 from ..classroom.throttle import SEAT_COOKIE
 from ..rendering.page import Paged
+from ..views.packing import LONGEST_ADDRESS
 
 router = APIRouter(tags=["Room"])
 
@@ -62,7 +63,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Address:
-    address: Annotated[str, Field(max_length=8000)]
+    address: Annotated[str, Field(max_length=LONGEST_ADDRESS)]
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,12 @@ import zlib
 
 from ...model.errors import InputError
 
-MOST_CHARACTERS = 30_000
-"""The server reads a request's first 64 kB as its head, and refuses more."""
+LONGEST_ADDRESS = 8000
+"""Proxies refuse more, and the room sends its address to every phone each second."""
 
 
 def pack(text: str) -> str:
-    packed = base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode()
-    if len(packed) > MOST_CHARACTERS:
-        raise InputError(
-            f"Even packed, that is {len(packed):,} characters, and a page's address holds "
-            f"{MOST_CHARACTERS:,}. Leave out its longest lists, or send it to the API."
-        )
-    return packed
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
 def unpack(packed: str, most_characters: int) -> str:

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ Count = TypeVar("Count")
 
 BASE_2017 = "transformer-2017"
 BASE_2017_TITLE = "The 2017 base model"
+BULKY_ENTRIES, BULKY_CHARACTERS = 8, 1000
 CONFIG_CHARACTER_LIMIT = 200_000
 LAYER_LIMIT = 1_000
 LENGTH_LIMIT = 10_000_000
@@ -66,6 +68,9 @@ def parse_config(text: str) -> dict[str, Any]:
         raise InputError("The config is empty. Paste the whole of a model's config.json.")
     try:
         config = json.loads(text.removeprefix("\ufeff"))
+        json.dumps(config, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise InputError("The config holds half of a character, which cannot be shown.") from None
     except json.JSONDecodeError as error:
         raise InputError(
             f"The config is not valid JSON at line {error.lineno}, column {error.colno}: "
@@ -76,6 +81,18 @@ def parse_config(text: str) -> dict[str, Any]:
     if not isinstance(config, dict):
         raise InputError("The config must be a JSON object, in curly brackets.")
     return config
+
+
+def without_bulk(text: str) -> str:
+    """A pasted config without the long entries that change nothing, like a classifier's labels."""
+    kept = config = parse_config(text)
+    anatomy, sizes = describe_config(config), {key: len(str(config[key])) for key in config}
+    for key in sorted(sizes, key=sizes.__getitem__)[-BULKY_ENTRIES:]:
+        rest = {name: value for name, value in kept.items() if name != key}
+        with suppress(InputError):
+            if sizes[key] > BULKY_CHARACTERS and describe_config(rest) == anatomy:
+                kept = rest
+    return text if kept is config else json.dumps(kept, indent=2, ensure_ascii=False)
 
 
 def describe_config(fields: Mapping[str, Any]) -> Anatomy:

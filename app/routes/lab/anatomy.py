@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
+from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import blaming
+from ....model.errors import InputError, blaming
 from ....model.lab import findings
 from ....model.lab.anatomy import (
     BASE_2017,
@@ -16,16 +17,17 @@ from ....model.lab.anatomy import (
     describe_config,
     parse_config,
     path_table,
+    without_bulk,
 )
 from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.results import Anatomy, PathRow
 from ...figures.lab import parameter_bars
 from ...rendering.page import Context, Page, Paged
 from ...services import Served
-from ...views.packing import pack, unpack
+from ...views.packing import LONGEST_ADDRESS, pack, unpack
 from ...views.parameters import MODEL, PACKED_CONFIG, POWER
 from ...views.site import ANATOMY
-from ..showing import shows
+from ..showing import respond, shows
 
 router = APIRouter(tags=["Lab"])
 # A form's encoding can triple the size of a config that is itself within its limit.
@@ -97,11 +99,20 @@ def anatomy_page(page: Page) -> Response:
 
 
 @uploads.post("/lab/anatomy", include_in_schema=False)
-def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Response:
+async def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Response:
     """The config goes into the address, so that a reload or a link shows it again."""
-    pasted_anatomy(Pasted(config))
     with blaming("config"):
-        return page.go_to(page.url(ANATOMY.path, **{PACKED_CONFIG.name: pack(config)}))
+        packed = pack(await run_in_threadpool(without_bulk, config))
+        if "hx-request" not in page.request.headers:
+            query = {**page.query, PACKED_CONFIG.name: [packed]}
+            return await respond(Page(page.request, page.services, ANATOMY, query))
+        address = page.url(ANATOMY.path, **{PACKED_CONFIG.name: packed})
+        if len(address) > LONGEST_ADDRESS:
+            raise InputError(
+                f"Even packed, that is {len(address):,} characters, and a page's address holds "
+                f"{LONGEST_ADDRESS:,}. Leave out its longest lists, or send it to the API."
+            )
+        return page.go_to(address)
 
 
 @router.get("/lab/anatomy/paths", include_in_schema=False)

@@ -1,6 +1,7 @@
 """The lab as visitors reach it: through the queue and the worker, or from the stored answers."""
 
 import html
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import huggingface_hub.constants
@@ -183,8 +184,20 @@ def test_a_pasted_config_with_an_unknown_layer(client):
     )
     page = client.post("/lab/anatomy", data={"config": config})
     assert "does not know the layer type “&lt;i&gt;new”" in page.text
-    assert page.url.params["pasted"] and client.get(page.url).text == page.text
     reply = client.post("/api/lab/anatomy", json={"config": "{"})
     assert (reply.status_code, "line 1" in reply.json()["detail"]) == (422, True)
     base = client.get("/api/lab/anatomy?model=transformer-2017").json()["layers"][0]
     assert (base["attention"], base["feed_forward"]) == (1_048_576, 2_097_152)
+
+
+def test_a_pasted_config_goes_into_the_address_without_its_bulk(client):
+    def paste(**more):
+        config = json.dumps({"hidden_size": 8, "num_hidden_layers": 3, **more})
+        return client.post("/lab/anatomy", data={"config": config}, headers={"HX-Request": "true"})
+
+    labels = {number: f"label {number**5}" for number in range(2000)}
+    address = json.loads(paste(id2label=labels).headers["HX-Trigger"])["go-to"]
+    assert len(address) < 200 and "all its 3 layers" in client.get(address).text
+    needed = paste(text_config={"hidden_size": 8, "num_hidden_layers": 5, "id2label": labels})
+    assert (needed.status_code, "address holds 8,000" in needed.text) == (422, True)
+    assert "half of a character" in paste(model_type="\ud800").text
