@@ -138,6 +138,11 @@ class Experiment:
     main_labels: str | None = None
     """The hash of the label set that its map and other seeds were made with, if it had one."""
 
+    def __post_init__(self) -> None:
+        # A caller that names none has it as the first of the scores, where training left it.
+        if self.main_labels is None and self.provenance.labels:
+            object.__setattr__(self, "main_labels", next(iter(self.known_scores), None))
+
     @property
     def parameters(self) -> int:
         return sum(array.size for array in self.runs["real"].final.weights.values())

@@ -124,7 +124,8 @@ def _seeds(
     experiment: Experiment, labels: LabelSet | None, runs: dict[RunName, RunSummary]
 ) -> list[SeedResult]:
     # The other seeds kept only their figures, which are those of the main label set.
-    if not experiment.other_seeds or (labels and labels.hash != experiment.main_labels):
+    measured_on = experiment.main_labels if experiment.provenance.labels else None
+    if not experiment.other_seeds or (labels and labels.hash != measured_on):
         return []
     own = {
         name: Outcome(its.loss, its.held_out_loss, its.neighbours, its.probe)

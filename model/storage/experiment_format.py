@@ -28,6 +28,8 @@ from ..text.corpus import Corpus, Tags
 from ..vectors.measures import Measures
 from .atomic_files import ARTIFACTS, read_json, reading, to_json, write_through
 
+_UNSTATED = ""
+"""Early manifests have no `main_labels`, and list that set first."""
 MANIFEST = "experiment.json"
 UMAP = "umap.safetensors"
 
@@ -58,7 +60,7 @@ class Manifest:
     measures: dict[str, dict[RunName, dict[int, Measures]]]
     sizes: dict[str, int]
     other_seeds: tuple[SeedResult, ...] = ()
-    main_labels: str | None = None
+    main_labels: str | None = _UNSTATED
 
 
 _CORPUS, _MANIFEST = TypeAdapter(_CorpusRecord), TypeAdapter(Manifest)
@@ -194,13 +196,8 @@ def read_experiment(folder: Path) -> Experiment:
         known,
         _read_umap(folder, corpus),
         manifest.other_seeds,
-        manifest.main_labels or _unstated_main_labels(manifest),
+        next(iter(known), None) if manifest.main_labels == _UNSTATED else manifest.main_labels,
     )
-
-
-def _unstated_main_labels(manifest: Manifest) -> str | None:
-    """Early manifests list it first. If training had no labels, any listed were scored later."""
-    return next(iter(manifest.measures), None) if manifest.provenance.labels else None
 
 
 def _is_whole(run: Run, recipe: Recipe, corpus: Corpus) -> bool:

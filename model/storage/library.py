@@ -109,7 +109,7 @@ class Library:
 
     @blaming("labels")
     def labels(self, experiment: Experiment, name: str | None = None) -> LabelSet | None:
-        """The named label set. By default word class, else the one it was trained with, if any."""
+        """The named label set. By default word class, else its main one, else the first by name."""
         corpus = experiment.corpus
         if (name or WORD_CLASS) in _built_in(corpus):
             return _built_in(corpus)[name or WORD_CLASS]

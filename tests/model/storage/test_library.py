@@ -152,7 +152,7 @@ def test_the_main_label_set_does_not_depend_on_the_order_of_the_scores(library):
 
 
 @pytest.mark.parametrize("stated", [True, False], ids=["stated", "an early manifest"])
-def test_scoring_later_gives_an_experiment_no_main_label_set(library, stated):
+def test_a_set_scored_later_is_the_main_one_only_in_an_early_manifest(library, stated):
     bare = train("bare", designed_corpus(), TINY)
     bare.scores(library.labels(bare, "things"))
     library.save(bare)
@@ -162,7 +162,13 @@ def test_scoring_later_gives_an_experiment_no_main_label_set(library, stated):
         del manifest["main_labels"]
         file.write_text(json.dumps(manifest))
     opened = library.open("bare")
-    assert (bare.main_labels, opened.main_labels, len(opened.known_scores)) == (None, None, 1)
+    (scored,) = opened.known_scores
+    assert (bare.main_labels, opened.main_labels) == (None, None if stated else scored)
+
+
+def test_an_experiment_built_without_naming_its_main_label_set_has_the_one_from_training():
+    trained = tiny_experiment()
+    assert replace(trained, main_labels=None).main_labels == trained.main_labels is not None
 
 
 def test_a_shipped_experiments_main_label_set_is_word_class(reference, word_class):
