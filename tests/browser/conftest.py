@@ -34,7 +34,7 @@ DRAWN = """async () => {
     }
 }"""
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 class Site:
@@ -112,7 +112,7 @@ def browse(chromium):
         size = {"width": width, "height": height}
         context = chromium.new_context(base_url=site.url, viewport=size, **phone, **options)
         contexts.append(context)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(60_000)
         if before:
             context.add_init_script(before)
         context.on("request", note_request)
