@@ -161,6 +161,7 @@ def test_what_the_network_dropped_comes_at_the_next_try(browse, site):
 
 def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
     page = browse(classroom, "/join", 360, 640, before=LIKE_SAFARI)
+    page.request.post("/room/empty", headers={"Authorization": f"Bearer {classroom.key}"})
     page.tap("text=Join the room >> nth=0")
     expect(page.locator(".room-bar")).to_be_visible()
     follow(page, "/lab/anatomy")

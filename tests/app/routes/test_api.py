@@ -122,7 +122,7 @@ def test_each_page_opens_on_a_finding(serve, home, path, experiment):
     page = serve().get(path, params={"experiment": experiment})
     assert page.status_code == 200
     assert re.search(r'<h1 class="finding">[^<]{40,}\.</h1>', page.text)
-    assert f'selected value="{experiment}"' in page.text
+    assert f'href="/word?experiment={experiment}"' in page.text
 
 
 def test_htmx_is_served_byte_for_byte(client):
