@@ -13,7 +13,8 @@ from playwright.sync_api import Error, expect, sync_playwright
 from ..fixtures.processes import wordlens
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The shell is Chromium without its window, which costs a second of each test.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
 EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|REFUSED|^htmx:(afterRequest|sendAbort)$"
 DRAWN = """async () => {
@@ -87,7 +88,13 @@ def chromium():
 
 @pytest.fixture
 def browse(chromium):
-    """Opens a page in a browser of its own."""
+    with browsing(chromium) as start:
+        yield start
+
+
+@contextmanager
+def browsing(chromium):
+    """Gives a function that opens a page in a browser of its own."""
     contexts, faults = [], []
 
     def note_request(request):
@@ -110,7 +117,9 @@ def browse(chromium):
     def start(site, path="/", width=1280, height=720, before=None, **options):
         phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
         size = {"width": width, "height": height}
-        context = chromium.new_context(base_url=site.url, viewport=size, **phone, **options)
+        # Without a GPU, thousands of gliding marks would take most of the tests' time.
+        options |= {"reduced_motion": "reduce", **phone}
+        context = chromium.new_context(base_url=site.url, viewport=size, **options)
         contexts.append(context)
         context.set_default_timeout(60_000)
         if before:

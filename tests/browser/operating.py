@@ -11,13 +11,13 @@ FIND_CONTROLS = """() => {
         [aria-pressed=true], [aria-current=true], [type=hidden], .chart *, [data-prints]`);
     const kindOf = it => {
         if (it.matches("a")) return `link ${Object.keys(JSON.parse(it.dataset.sets))}`;
-        if (it.matches(".chart")) return `chart ${JSON.parse(it.dataset.figure).zoom}`;
+        if (it.matches(".chart")) return JSON.parse(it.dataset.figure).zoom && "chart zoom";
         return `${it.type} ${it.name || it.textContent.trim()}`;
     };
     const kinds = {};
     for (const it of document.querySelectorAll(`#pick-experiment,
             main :is(input, select, textarea, button, a[data-sets], .chart)`)) {
-        if (isDraft(it) || !isUsable(it) || kindOf(it) === "chart null") continue;
+        if (isDraft(it) || !isUsable(it) || !kindOf(it)) continue;
         (kinds[kindOf(it)] ??= []).push(it);
     }
     return kinds;
@@ -25,14 +25,9 @@ FIND_CONTROLS = """() => {
 
 READ = """() => ({
     title: document.title,
-    text: (() => {
-        // Charts are read by their data: their text has whatever the pointer is over.
-        const plots = document.querySelectorAll(".plot");
-        plots.forEach(it => it.style.visibility = "hidden");
-        const lines = document.body.innerText.split("\\n");
-        plots.forEach(it => it.style.visibility = "");
-        return lines;
-    })(),
+    // Charts are read by their data: their text has whatever the pointer is over.
+    text: [...document.querySelectorAll("body :not(.plot *)")].filter(it => it.checkVisibility())
+        .flatMap(it => [...it.childNodes].map(node => node.nodeValue?.trim())).filter(Boolean),
     links: [...document.querySelectorAll("a[href]:not(.skip)")].map(it => it.href),
     fields: [...document.querySelectorAll("input, select, textarea")]
         .map(it => [it.name, it.value, it.checked, it.disabled]),

@@ -1,42 +1,47 @@
 """Whatever a person does, they see what a fresh load of the resulting address shows."""
 
 import random
-from collections import defaultdict
 
 import pytest
 
 from wordlens.app.views.site import VIEWS
 
+from .conftest import browsing
 from .operating import assert_as_fresh, follow, kinds_of_control, operate, shown
 
-ADDRESSES = defaultdict(list)
-for view in VIEWS:
-    ADDRESSES[view.door.name if view.door else "Elsewhere"].append(view.example or view.path)
-# Views inside a lesson, and controls that only these addresses have.
-ADDRESSES["Lessons"] += ["/lessons/nouns?screen=4", "/lessons/attention?screen=9&guess=0"]
-ADDRESSES["Elsewhere"] += ["/word?word=hapy", "/probe?experiment=gone"]
+ADDRESSES = [
+    *(view.example or view.path for view in VIEWS),
+    # Views inside a lesson, and the ways on from an error.
+    *("/lessons/nouns?screen=4", "/lessons/attention?screen=9&guess=0"),
+    *("/word?word=hapy", "/probe?experiment=gone"),
+]
 
 # The fields are sent as they are typed, so these buttons find nothing left to send.
 RESENDING = {"submit Run", "submit Look up"}
 
 
-@pytest.mark.parametrize("door", ADDRESSES)
-def test_every_control_leads_to_what_its_address_shows(browse, site, door):
-    page, other = browse(site, "/reference"), browse(site, "/reference")
-    for address in ADDRESSES[door]:
-        follow(page, address)
-        order, used = random.Random(address), set()
-        at_opening = kinds_of_control(page)
-        while left := (at_opening | kinds_of_control(page)) - used:
-            kind = order.choice(sorted(left))
-            if kind not in kinds_of_control(page):
-                follow(page, address)
-            used.add(kind)
-            before, was_at = shown(page), page.url
-            operate(page, kind)
-            if kind not in RESENDING:
-                assert page.url != was_at, f"“{kind}” is not in the address of {address}"
-                assert assert_as_fresh(page, other) != before, f"“{kind}” does nothing"
-        if used - RESENDING:
-            page.go_back()
-            assert_as_fresh(page, other)
+@pytest.fixture(scope="module")
+def two_browsers(chromium, site):
+    with browsing(chromium) as start:
+        yield start(site, "/reference"), start(site, "/reference")
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_every_control_leads_to_what_its_address_shows(two_browsers, address):
+    page, other = two_browsers
+    follow(page, address)
+    order, used = random.Random(address), set()
+    at_opening = kinds_of_control(page)
+    while left := (at_opening | kinds_of_control(page)) - used:
+        kind = order.choice(sorted(left))
+        if kind not in kinds_of_control(page):
+            follow(page, address)
+        used.add(kind)
+        before, was_at = shown(page), page.url
+        operate(page, kind)
+        if kind not in RESENDING:
+            assert page.url != was_at, f"“{kind}” is not in the address of {address}"
+            assert assert_as_fresh(page, other) != before, f"“{kind}” does nothing"
+    if used - RESENDING:
+        page.go_back()
+        assert_as_fresh(page, other)

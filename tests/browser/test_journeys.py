@@ -89,7 +89,7 @@ def test_a_typed_target_follows_the_last_word(browse, site):
 def test_a_new_sentence_is_shown_whole_and_outlasts_a_wrong_field(browse, site):
     page = browse(site, f"/attention?text={LONG}")
     whole = plotted(page, "heatmap-real", "layout.xaxis.range")
-    operate(page, "chart heatmap")
+    operate(page, "chart zoom")
     assert plotted(page, "heatmap-shuffled", "layout.xaxis.range") != whole
     typed(page, "#text", LONG.replace("house", "room"))
     assert plotted(page, "heatmap-real", "layout.xaxis.range") == whole

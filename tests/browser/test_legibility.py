@@ -31,7 +31,7 @@ def test_a_saved_picture_has_the_zoom_the_step_and_the_filter(browse, site):
     assert b">verb<" in whole.content and b">verb<" not in filtered.content
     assert marks(filtered) < marks(whole) and b"step 1,000" in filtered.content
 
-    operate(page, "chart map")
+    operate(page, "chart zoom")
     zoomed = saved(page, "map-real", "Save as SVG")
 
     def first_place(picture):
