@@ -13,7 +13,7 @@ from .style import RUN_COLOURS
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
 MEANINGS = {
-    "neighbours": "nearest 10 with the same class",
+    "neighbours": "nearest 10 share the class",
     "probe": "class read from the vector",
     "loss": "surprise at the next word",
 }
