@@ -47,6 +47,7 @@ def heatmap(
     across = word_axis(tokens, -0.55, size - 0.45) | {"ticks": "", "constrain": "domain"}
     is_mirrored = is_right_to_left(tokens)
     gap = 2 if size <= 24 else 0
+    key_at = 0.94 if size <= 24 else 0.85  # a large grid may scroll, and hide its far edge
     trace = {
         "type": "heatmap",
         "z": cells,
@@ -58,7 +59,7 @@ def heatmap(
         "hoverongaps": False,
         "hovertemplate": "%{y} → %{x}: <b>%{z:.1%}</b><extra></extra>",
         "colorbar": {"thickness": 9, "len": 0.5, "y": 1, "yanchor": "top", "outlinewidth": 0}
-        | {"tickformat": ".0%", "dtick": 0.5, "x": 0.02 if is_mirrored else 0.94},
+        | {"tickformat": ".0%", "dtick": 0.5, "x": 0.02 if is_mirrored else key_at},
     }
     outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
