@@ -46,8 +46,9 @@ def heatmap(
     ]
     across = word_axis(tokens, -0.55, size - 0.45) | {"ticks": "", "constrain": "domain"}
     is_mirrored = is_right_to_left(tokens)
-    gap = 2 if size <= 24 else 0
-    key_at = 0.94 if size <= 24 else 0.85  # a large grid may scroll, and hide its far edge
+    is_small = size <= 24
+    gap = 2 if is_small else 0
+    key_at = 0.94 if is_small else 0.85  # a large grid may scroll, and hide its far edge
     trace = {
         "type": "heatmap",
         "z": cells,
@@ -63,7 +64,7 @@ def heatmap(
     }
     outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
-        "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if size <= 24 else -90},
+        "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if is_small else -90},
         "yaxis": across
         | {"range": [size - 0.45, -0.55], "side": "right" if is_mirrored else "left"},
         "shapes": [outline | {"type": "rect", "line": {"color": INK, "width": 2}}],
