@@ -48,7 +48,8 @@ def heatmap(
     is_mirrored = is_right_to_left(tokens)
     is_small = size <= 24
     gap = 2 if is_small else 0
-    key_at = 0.94 if is_small else 0.85  # a large grid may scroll, and hide its far edge
+    # In the blank corner it takes no room. A large grid may scroll, and hide its far edge.
+    key_at = {"x": 0.02} if is_mirrored else {"x": 1 if is_small else 0.9, "xanchor": "right"}
     trace = {
         "type": "heatmap",
         "z": cells,
@@ -59,12 +60,13 @@ def heatmap(
         "ygap": gap,
         "hoverongaps": False,
         "hovertemplate": "%{y} → %{x}: <b>%{z:.1%}</b><extra></extra>",
+        "showscale": size > 1,  # one cell leaves no blank corner
         "colorbar": {"thickness": 9, "len": 0.5, "y": 1, "yanchor": "top", "outlinewidth": 0}
-        | {"tickformat": ".0%", "dtick": 0.5, "x": 0.02 if is_mirrored else key_at},
+        | {"tickformat": ".0%", "dtick": 0.5, **key_at},
     }
     outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
-        "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if is_small else -90},
+        "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if size <= 14 else -90},
         "yaxis": across
         | {"range": [size - 0.45, -0.55], "side": "right" if is_mirrored else "left"},
         "shapes": [outline | {"type": "rect", "line": {"color": INK, "width": 2}}],

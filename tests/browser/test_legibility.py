@@ -1,5 +1,6 @@
 """What a chart or a table shows can be read, and is what a saved picture shows."""
 
+import pytest
 from playwright.sync_api import expect
 
 from .operating import follow, operate, saved
@@ -47,6 +48,18 @@ def test_a_long_heatmap_names_every_word(browse, site):
     page = browse(site, f"/attention?text={'she+was+very+happy+' * 24}", 1024, 768)
     for ticks in (".xtick", ".ytick"):
         expect(page.locator(f"#heatmap-real {ticks}:visible")).to_have_count(96)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_heatmap_gives_each_word_the_room_of_its_type(browse, site, width):
+    page = browse(site, "/reference", width)
+    for words in (16, 20, 25, 30, 40):
+        follow(page, f"/attention?text=acknowledged{'+it' * (words - 1)}")
+        for axis in "xy":
+            names = page.locator(f"#heatmap-real .{axis}tick text")
+            size = names.first.evaluate("it => parseFloat(it.style.fontSize)")
+            second, third = (names.nth(at).bounding_box()[axis] for at in (1, 2))
+            assert third - second >= size - 0.5, (words, axis)
 
 
 def test_no_word_breaks_inside_a_cell_on_a_phone(browse, site):
