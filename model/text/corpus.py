@@ -1,6 +1,5 @@
 """A prepared text: words in sentences, their counts and their tags."""
 
-import difflib
 import hashlib
 from array import array
 from collections import defaultdict
@@ -13,6 +12,7 @@ import numpy as np
 
 from ..arrays import Ints
 from .tokens import words_of
+from .word_list import WordList
 
 UNKNOWN = "<unknown>"
 """Word 0 of every vocabulary. It stands for all the words too rare to have their own vector."""
@@ -50,8 +50,12 @@ class Corpus:
         return np.bincount(self.ids, minlength=len(self.vocabulary))
 
     @cached_property
+    def word_list(self) -> WordList:
+        return WordList(self.vocabulary, first=1, counts=self.counts)
+
+    @property
     def index(self) -> dict[str, int]:
-        return {word: place for place, word in enumerate(self.vocabulary) if place}
+        return self.word_list.index
 
     @cached_property
     def hash(self) -> str:
@@ -79,22 +83,10 @@ class Corpus:
         return np.unique(np.searchsorted(self.starts, places, side="right") - 1)
 
     def completions(self, prefix: str, limit: int = 8) -> list[str]:
-        """The most frequent words that begin with the prefix."""
-        return [word for word in self.index if word.startswith(prefix)][:limit]
+        return self.word_list.completions(prefix, limit)
 
     def near_spellings(self, word: str, limit: int = 5) -> list[str]:
-        # Typing slips rarely touch both ends of a word, and comparing with all words is slow.
-        likely = self._by_end.get(word[:1], []) + self._by_end.get(f"-{word[-2:]}", [])
-        alike = {other for other in likely if abs(len(other) - len(word)) <= 2}
-        return difflib.get_close_matches(word, alike, n=limit, cutoff=0.7)
-
-    @cached_property
-    def _by_end(self) -> dict[str, list[str]]:
-        groups = defaultdict(list)
-        for word in self.index:
-            groups[word[0]].append(word)
-            groups[f"-{word[-2:]}"].append(word)
-        return dict(groups)
+        return self.word_list.near_spellings(word, limit)
 
 
 def count_words(
