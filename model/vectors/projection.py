@@ -8,6 +8,8 @@ from ..arrays import Floats, Ints
 from ..text.corpus import Corpus
 from ..text.labels import MIN_MEASURED_COUNT, LabelSet
 
+MOST_MAPPED = 5000
+
 
 @dataclass(frozen=True)
 class Axes:

@@ -1,0 +1,112 @@
+"""A space: words, a vector each, and a control. It knows nothing of how the vectors were made."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..text.labels import LabelSet
+from ..text.word_list import WordList
+from .measures import NEIGHBOURS, Measures, measure
+from .table import RunName, Table
+
+MIN_WORDS = NEIGHBOURS + 2
+MOST_READ = 30_000
+"""The probe reads a class from this many labelled words, and from the measured ones."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """One table, measured against one label set."""
+
+    measures: Measures
+    probabilities: Floats = field(repr=False)
+    """The probe's, held out: (words, classes). A word that it did not read has zeros."""
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    name: str
+    words: list[str] = field(repr=False)
+    """The commonest first, where that is known."""
+    vectors: Floats = field(repr=False)
+    _: KW_ONLY
+    control: Floats | None = field(default=None, repr=False)
+    """From a shuffled run. Without one, the control is the same vectors dealt at random."""
+    twin: Floats | None = field(default=None, repr=False)
+    """From the same training with another seed: how much differs by luck alone."""
+    source: str = ""
+    """Where the vectors came from, as a phrase."""
+    notes: tuple[str, ...] = ()
+    label_sets: Mapping[str, LabelSet] = field(default_factory=dict, repr=False)
+    """Those that came with it."""
+    counts: Ints | None = field(default=None, repr=False)
+    umap: Mapping[RunName, Floats] | None = field(default=None, repr=False)
+    key: str = field(default="", repr=False)
+    """Spaces with one key share their added label sets. By default, a hash of the words."""
+    first_word: int = field(default=0, repr=False)
+    """Rows before this one hold no word, as a run's unknown token does not."""
+    created: str = field(default="", repr=False)
+    """When it was stored, if it was."""
+    known_scores: dict[str, dict[RunName, Scored]] = field(default_factory=dict, repr=False)
+    """By the hash of the label set."""
+
+    def __post_init__(self) -> None:
+        if not self.key:
+            digest = hashlib.sha256("\n".join(self.words).encode())
+            object.__setattr__(self, "key", digest.hexdigest()[:16])
+
+    @cached_property
+    def word_list(self) -> WordList:
+        return WordList(self.words, self.first_word, self.counts)
+
+    @property
+    def size(self) -> int:
+        return len(self.words) - self.first_word
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.vectors.shape[1])
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.control is None
+
+    @property
+    def in_control(self) -> str:
+        """How a sentence says that a figure is the control's."""
+        return "with the vectors dealt at random" if self.is_dealt else "in the shuffled run"
+
+    def run_name(self, run: RunName) -> str:
+        if not self.is_dealt:
+            return f"{run} sentences"
+        return "real vectors" if run == "real" else "dealt at random"
+
+    @cached_property
+    def runs(self) -> dict[RunName, Table]:
+        real = Table.of(self.vectors)
+        control = real.dealt_at_random() if self.control is None else Table.of(self.control)
+        return {"real": real, "shuffled": control}
+
+    def scores(self, labels: LabelSet) -> dict[RunName, Scored]:
+        if labels.hash not in self.known_scores:
+            scored = {run: _score(table, labels) for run, table in self.runs.items()}
+            self.known_scores[labels.hash] = scored
+        return self.known_scores[labels.hash]
+
+
+def read_by_probe(labels: LabelSet) -> Ints:
+    return np.union1d(np.flatnonzero(labels.labels >= 0)[:MOST_READ], labels.measured)
+
+
+def _score(table: Table, labels: LabelSet) -> Scored:
+    read = read_by_probe(labels)
+    theirs = replace(
+        labels, labels=labels.labels[read], measured=read.searchsorted(labels.measured)
+    )
+    probabilities = np.zeros((len(labels.labels), len(labels.classes)), dtype=np.float32)
+    measures, probabilities[read] = measure(table.rows(read), theirs)
+    return Scored(measures, probabilities)
