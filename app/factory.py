@@ -36,6 +36,7 @@ from .routes import (
     probe,
     room,
     room_pages,
+    spaces,
     steps,
     train,
     versus,
@@ -47,7 +48,7 @@ from .services import Services
 from .settings import Settings
 
 ROUTERS = (
-    *(it.router for it in (about, assets, word_map, word, probe, axis)),
+    *(it.router for it in (about, assets, spaces, word_map, word, probe, axis)),
     *(it.router for it in (attention, steps, learn, hide, evidence)),
     *(it.router for it in (models, heads, pairs, distance, effects, order, anatomy, classes)),
     *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),

@@ -11,6 +11,7 @@ from ..model.errors import StorageError
 from ..model.experiment.record import Experiment
 from ..model.storage.library import Library
 from ..model.text.labels import LabelSet
+from ..model.vectors.space import Space
 from .classroom.room import Room
 from .jobs.job_queue import JobQueue
 from .jobs.lab_answers import LabAnswers
@@ -32,7 +33,7 @@ class Services:
 
 @dataclass
 class Choice:
-    """The experiment and label set that a request names, opened when first needed."""
+    """The experiment or space, and the label set, that a request names. Opened when needed."""
 
     library: Library
     name: str
@@ -43,15 +44,23 @@ class Choice:
         return self.library.open(self.name)
 
     @cached_property
+    def subject(self) -> Experiment | Space:
+        return self.library.find(self.name)
+
+    @property
+    def space(self) -> Space:
+        return self.subject.space() if isinstance(self.subject, Experiment) else self.subject
+
+    @cached_property
     def labels(self) -> LabelSet | None:
-        return self.library.labels(self.experiment, self.labels_name)
+        return self.library.labels(self.subject, self.labels_name)
 
 
 def choose_if_there(library: Library, name: str, labels_name: str | None) -> Choice:
     """For pages of several experiments: the label set where it has it, and else its main one."""
     usual = Choice(library, name, None)
     with suppress(StorageError):  # whoever opens it will hear of that
-        if labels_name and labels_name in library.label_set_titles(usual.experiment.corpus):
+        if labels_name and labels_name in library.label_set_titles(usual.subject):
             return Choice(library, name, labels_name)
     return usual
 

@@ -17,7 +17,9 @@ from .experiment.record import Experiment
 from .network.one_head import OneHead
 from .results.attention import attend
 from .results.maps import embeddings
+from .results.neighbours import neighbours
 from .results.probe import examine_probe
+from .results.space_summary import summarise_space
 from .results.summary import summarise
 from .results.word import look_up
 from .storage.experiment_format import shipped_corpus
@@ -30,7 +32,9 @@ from .training.preparation import corpus_from_documents
 from .training.recipes import choose_recipe
 from .training.trainer import train
 from .vectors.export import projector, spreadsheet, word2vec
+from .vectors.making import make_space
 from .vectors.measures import chance, measure
+from .vectors.space import Space
 
 __all__ = [
     "ConflictError",
@@ -44,6 +48,7 @@ __all__ = [
     "NotFoundError",
     "OneHead",
     "Recipe",
+    "Space",
     "StorageError",
     "UnavailableError",
     "WordlensError",
@@ -55,13 +60,16 @@ __all__ = [
     "examine_probe",
     "lay_along",
     "look_up",
+    "make_space",
     "measure",
+    "neighbours",
     "projector",
     "read_documents",
     "read_label_table",
     "shipped_corpus",
     "spreadsheet",
     "summarise",
+    "summarise_space",
     "train",
     "word2vec",
 ]

@@ -16,11 +16,15 @@ class InputError(WordlensError):
 
 
 class NotFoundError(WordlensError):
-    """No word, experiment or corpus goes by that name."""
+    """No word, experiment, space or corpus goes by that name."""
 
-    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+    def __init__(
+        self, message: str, suggestions: Sequence[str] = (), words: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
         self.suggestions = list(suggestions)
+        self.words = list(words)
+        """The typed words that are missing, which another space may have."""
 
 
 class ConflictError(WordlensError):

@@ -23,7 +23,7 @@ const isTyped = (field) => field.matches("textarea, [type=text], [type=search]")
 export function change(source, changes = {}) {
   clearTimeout(typing);
   const target = address();
-  for (const field of edited) apply(target, field, { [field.name]: valuesOf(field) });
+  for (const field of edited) apply(target, field, changeBy(field));
   edited.clear();
   apply(target, source, changes);
   revise(target.href, isNewStep(source));
@@ -50,6 +50,12 @@ function apply(target, source, changes) {
     for (const value of values.length || !nested ? values : [""]) query.append(name, value);
   }
   if (nested && String(query)) own.set(nested, query);
+}
+
+/** A group of options may set a parameter other than its list's. */
+function changeBy(field) {
+  const name = field.selectedOptions?.[0]?.parentElement.dataset.name ?? field.name;
+  return { [name]: valuesOf(field) };
 }
 
 function valuesOf({ name }) {
@@ -120,7 +126,7 @@ function isNative(control) {
 /** A link with data-keeps takes those parameters from the address, which may be newer than it. */
 function destination(link) {
   const [target, here] = [new URL(link.href), address()];
-  for (const field of edited) apply(here, field, { [field.name]: valuesOf(field) });
+  for (const field of edited) apply(here, field, changeBy(field));
   for (const name of link.dataset.keeps?.split(" ") ?? []) {
     target.searchParams.delete(name);
     for (const value of here.searchParams.getAll(name)) target.searchParams.append(name, value);

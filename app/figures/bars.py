@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ...model.experiment.record import RunName
 from ...model.results.probe import Probe
-from ...model.results.summary import LabelSummary
+from ...model.results.space_summary import LabelSummary
 from ...model.text.labels import class_name
+from ...model.vectors.space import Space
 from .figure import Figure, chance_ticks, named_ticks, share_axis
 from .style import Palette
 
@@ -45,11 +46,11 @@ def class_bars(
     return Figure(id, title, ("series", "share", "class"), data, layout)
 
 
-def probe_bars(probe: Probe, palette: Palette) -> dict[RunName, Figure]:
+def probe_bars(probe: Probe, palette: Palette, space: Space) -> dict[RunName, Figure]:
     return {
         run: class_bars(
             f"probe-{run}",
-            f"Probe accuracy for each class, {run} run, with chance",
+            f"Probe accuracy for each class, {space.run_name(run)}, with chance",
             [(it.name, it.words, it.accuracy, it.chance) for it in its.classes],
             "accuracy",
             palette,
@@ -58,11 +59,11 @@ def probe_bars(probe: Probe, palette: Palette) -> dict[RunName, Figure]:
     }
 
 
-def neighbour_bars(labels: LabelSummary, palette: Palette) -> dict[RunName, Figure]:
+def neighbour_bars(labels: LabelSummary, palette: Palette, space: Space) -> dict[RunName, Figure]:
     return {
         run: class_bars(
             f"neighbours-{run}",
-            f"Neighbours of the same class, for each class, {run} run, with chance",
+            f"Neighbours of the same class, for each class, {space.run_name(run)}, with chance",
             [(it.name, it.words, it.neighbours[run], it.chance) for it in labels.classes],
             "neighbours",
             palette,

@@ -9,7 +9,9 @@ from urllib.parse import quote, quote_plus, urlencode
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from ..views.declaration import Query, View
+from ..views.declaration import EXPERIMENT, SPACE, Query, View
+
+_SUBJECTS = {EXPERIMENT.name, SPACE.name}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ class Addresses:
         return f"{self.prefix}{quote(path)}{'?' if encoded else ''}{encoded}"
 
     def url(self, path: str, /, **query: Any) -> str:
-        return self.plain(path, **self.carried | query)
+        # A link that names an experiment or a space leaves the present one behind.
+        left = dict.fromkeys(_SUBJECTS if _SUBJECTS & query.keys() else ())
+        return self.plain(path, **self.carried | left | query)
 
     def word(self, word: str) -> str:
         return self._word + quote_plus(word)

@@ -1,7 +1,7 @@
 """One request for a page: what its address says, and the reply."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -9,14 +9,17 @@ from urllib.parse import quote
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from ...model.errors import InputError, WordlensError, blaming
-from ...model.storage.library import SHIPPED
+from ...model.errors import InputError, NotFoundError, WordlensError, blaming
+from ...model.experiment.record import Experiment
+from ...model.storage.library import EVERYDAY, SHIPPED
+from ...model.text.user_input import row_of
+from ...model.vectors.space import Space
 from ..access.gate import route_path
 from ..classroom.room import Seat
 from ..figures.style import Palette
 from ..jobs.job_queue import Job
 from ..services import Choice, Served, Services
-from ..views.declaration import EXPERIMENT, LABELS, Parameter, Query, Value, View
+from ..views.declaration import EXPERIMENT, LABELS, SPACE, Parameter, Query, Value, View
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
 from .addresses import Addresses, Nest
@@ -45,7 +48,7 @@ class Page(Choice):
         self.query = {name: asked.getlist(name) for name in asked} if query is None else query
         super().__init__(
             services.library,
-            EXPERIMENT.read(self.query) or SHIPPED[0],
+            SPACE.read(self.query) or EXPERIMENT.read(self.query) or SHIPPED[0],
             LABELS.read(self.query) or None,
         )
         self.request, self.services, self.view, self.nest = request, services, view, nest
@@ -78,11 +81,24 @@ class Page(Choice):
         is_opened = self.nest is None and "text/html" in self.request.headers.get("accept", "")
         return not self.whole and not is_opened
 
+    @property
+    def _naming(self) -> Parameter[str]:
+        return SPACE if SPACE.read(self.query) else EXPERIMENT
+
+    @cached_property
+    def subject(self) -> Experiment | Space:
+        with blaming(self._naming.name):
+            return self.library.find(self.name)
+
+    @property
+    def is_trained(self) -> bool:
+        return isinstance(self.subject, Experiment)
+
     @cached_property
     def addresses(self) -> Addresses:
         carried = {}  # only what exists, or every link on the page would be a dead end
-        if EXPERIMENT.read(self.query) and self.label_sets is not None:
-            carried[EXPERIMENT.name] = self.name
+        if self._naming.read(self.query) and self.label_sets is not None:
+            carried[self._naming.name] = self.name
         if self.labels_name and self.labels_name in (self.label_sets or ()):
             carried[LABELS.name] = self.labels_name
         prefix = self.services.settings.prefix
@@ -96,7 +112,14 @@ class Page(Choice):
         return self.addresses.plain(path, **query)
 
     def api(self, path: str = "", **query: Any) -> str:
-        return self.url(f"/api/experiments/{self.name}{path}", experiment=None, **query)
+        return self.plain_url(f"/api/experiments/{self.name}{path}", **self._labelled | query)
+
+    def space_api(self, path: str = "", **query: Any) -> str:
+        return self.plain_url(f"/api/spaces/{self.name}{path}", **self._labelled | query)
+
+    @property
+    def _labelled(self) -> dict[str, str | None]:
+        return {LABELS.name: self.addresses.carried.get(LABELS.name)}
 
     def asset(self, name: str) -> str:
         return f"{self.services.settings.prefix}/static/{assets.VERSION}/{name}"
@@ -128,10 +151,18 @@ class Page(Choice):
         return {it.name: it.name for it in self.library.entries() if not it.unreadable}
 
     @cached_property
+    def spaces(self) -> dict[str, str]:
+        return {it.name: it.name for it in self.library.space_entries() if not it.unreadable}
+
+    @cached_property
+    def everyday(self) -> str:
+        return self.library.name_of_shipped(EVERYDAY)
+
+    @cached_property
     def label_sets(self) -> dict[str, str] | None:
-        """Their titles by name, or None if the experiment cannot be opened."""
+        """Their titles by name, or None if the experiment or space cannot be opened."""
         try:
-            return self.library.label_set_titles(self.experiment.corpus)
+            return self.library.label_set_titles(self.subject)
         except WordlensError:
             return None
 
@@ -148,7 +179,7 @@ class Page(Choice):
         self, error: WordlensError, template: str = "pages/error.html", /, **form: Any
     ) -> Response:
         is_note = "hx-request" in self.request.headers and self.view is None
-        problem = Problem.of(error, self.addresses)
+        problem = Problem.of(error, self.addresses, self._has_missing_words(error))
         response = self.html(
             "fragments/problem.html" if is_note else template, {**form, "problem": problem}
         )
@@ -156,6 +187,19 @@ class Page(Choice):
         if error.field:
             response.headers["X-Field"] = quote(error.field)
         return response
+
+    def _has_missing_words(self, error: WordlensError) -> str | None:
+        """The name of `everyday`, if this view can show it and it has the words that were typed."""
+        missing = error.words if isinstance(error, NotFoundError) else ()
+        if not (missing and self.view and self.view.takes_spaces):
+            return None
+        return self.everyday if self.everyday_has(missing) else None
+
+    def everyday_has(self, words: Iterable[str]) -> bool:
+        if self.name == self.everyday or self.everyday not in self.spaces:
+            return False
+        known = self.library.space(self.everyday).word_list
+        return all(row_of(word, known) is not None for word in words)
 
     def html(self, template: str, context: Context) -> Response:
         text = templates.get_template(template).render(context, page=self)

@@ -28,9 +28,11 @@ class Problem:
     """Other values for the field, each with the attributes of a link that tries it."""
     reset: Markup | None
     """A link that drops the field, where it is not one that can simply be typed again."""
+    elsewhere: tuple[str, Markup] | None
+    """A space that has the missing words, and a link to this view of it."""
 
     @classmethod
-    def of(cls, error: WordlensError, addresses: Addresses) -> "Problem":
+    def of(cls, error: WordlensError, addresses: Addresses, space: str | None = None) -> "Problem":
         field = error.field or ""
         parameter = addresses.view.takes.get(field) if addresses.view else None
         offered = error.suggestions if isinstance(error, NotFoundError) and parameter else []
@@ -41,4 +43,5 @@ class Problem:
             error.field,
             {value: addresses.change(**{field: value}) for value in offered},
             addresses.change(**{field: None}) if can_reset else None,
+            (space, addresses.change(space=space)) if space else None,
         )

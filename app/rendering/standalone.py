@@ -27,10 +27,11 @@ _IMPORT = re.compile(r"^import [^;]*;", re.MULTILINE)
 def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
     summary, palette = summarise(experiment, labels), Palette(labels.classes if labels else ())
     final = word_map(experiment, labels, step=experiment.recipe.steps)
+    space = experiment.space()
     pairs = {"The map": run_maps(final, palette)}
     if summary.labels:
-        pairs["Neighbours, by class"] = neighbour_bars(summary.labels, palette)
-        pairs["Probe, by class"] = probe_bars(examine_probe(experiment, labels), palette)
+        pairs["Neighbours, by class"] = neighbour_bars(summary.labels, palette, space)
+        pairs["Probe, by class"] = probe_bars(examine_probe(space, labels), palette, space)
     example = example_sentences(experiment.corpus)[0]
     pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
     text = templates.get_template("pages/standalone.html").render(

@@ -23,6 +23,8 @@ from ...model.storage.library import SHIPPED
 from ...model.text.corpus import UNKNOWN
 from ...model.text.direction import is_right_to_left
 from ...model.text.labels import class_name
+from ...model.vectors.space import Space
+from ...model.vectors.table import RunName
 from .strips import strip
 
 
@@ -43,6 +45,10 @@ def direction(words: Iterable[str]) -> str:
 def setting(values: Iterable[str], parameter: str) -> dict[str, dict[str, str]]:
     """Examples that each set one parameter to their own text."""
     return {value: {parameter: value} for value in values}
+
+
+def run_name(run: RunName, space: Space | None) -> str:
+    return space.run_name(run) if space else f"{run} sentences"
 
 
 def json(value: Any) -> str:
@@ -86,6 +92,7 @@ templates = Environment(
 _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands, class_name]
 _filters += [
     prose,
+    run_name,
     tiny,
     rough,
     isolated,

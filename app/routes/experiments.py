@@ -8,7 +8,8 @@ from fastapi import APIRouter, Form, Response, UploadFile
 
 from ...model.experiment.record import RunName
 from ...model.results.maps import Embeddings, embeddings
-from ...model.results.summary import LabelSummary, summarise
+from ...model.results.space_summary import LabelSummary
+from ...model.results.summary import summarise
 from ...model.storage.library import Entry
 from ...model.text.documents import decode
 from ...model.text.label_file import read_label_table

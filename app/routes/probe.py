@@ -15,8 +15,8 @@ router = APIRouter(tags=["Probe"])
 
 @shows(router, PROBE)
 def probe_page(page: Page) -> Response:
-    probe = examine_probe(page.experiment, page.labels)
-    bars = probe_bars(probe, page.palette)
+    probe = examine_probe(page.space, page.labels)
+    bars = probe_bars(probe, page.palette, page.space)
     return page.render(result=probe, bars=bars, cell=probe.cell(page.value(CELL)))
 
 
@@ -24,3 +24,9 @@ def probe_page(page: Page) -> Response:
 def probe_result(chosen: Chosen) -> Probe:
     """Accuracy by class, the confusion matrix with its words, mixed words and mistakes."""
     return examine_probe(chosen.experiment, chosen.labels)
+
+
+@router.get("/api/spaces/{name}/probe")
+def space_probe(chosen: Chosen) -> Probe:
+    """The same for any space, beside its control."""
+    return examine_probe(chosen.space, chosen.labels)

@@ -48,7 +48,9 @@ def map_page(page: Page) -> Response:
         mapped=len(frame.words),
         maps=run_maps(frame, page.palette, hidden),
         measures=summary_measures(summary, step=step),
-        by_class=neighbour_bars(summary.labels, page.palette) if summary.labels else None,
+        by_class=neighbour_bars(summary.labels, page.palette, page.space)
+        if summary.labels
+        else None,
     )
 
 

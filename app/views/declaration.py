@@ -51,8 +51,10 @@ class Parameter(Generic[Value]):
 
 
 EXPERIMENT: Parameter[str] = Parameter("experiment", str, "")
+SPACE: Parameter[str] = Parameter("space", str, "", stale_after=("experiment",))
+"""It stands in for `experiment`, and outdates all that a change of experiment does."""
 LABELS: Parameter[str] = Parameter("labels", str, "", stale_after=("experiment",))
-CHOICES = (EXPERIMENT, LABELS)
+CHOICES = (EXPERIMENT, SPACE, LABELS)
 """Every view takes these, and they follow a visitor from page to page."""
 
 
@@ -61,7 +63,7 @@ class Door:
     name: str
     question: str
     picks_experiment: bool = False
-    """Whether its views are about one experiment, and so offer the others."""
+    """Whether its views are about one experiment or space, and so offer the others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,8 @@ class View:
     _: KW_ONLY
     parameters: tuple[Parameter[Any], ...] = ()
     parts: tuple[str, ...] = ()
+    takes_spaces: bool = False
+    """Whether it can show any space, and needs no trained model."""
     has_tab: bool = True
     in_lessons: bool = True
     width: Literal["narrow", "usual", "wide"] = "usual"
@@ -92,10 +96,12 @@ class View:
     @cached_property
     def outdates(self) -> dict[str, list[str]]:
         """For each parameter, those that a change to it drops."""
-        return {
+        dropped = {
             name: [it.name for it in self.takes.values() if name in it.stale_after]
             for name in self.takes
         }
+        others = (name for name in dropped[EXPERIMENT.name] if name != SPACE.name)
+        return dropped | {SPACE.name: [EXPERIMENT.name, *others]}
 
     def complaints(self, query: Query) -> dict[str, str]:
         """What is wrong with each parameter that cannot be read."""

@@ -10,8 +10,8 @@ from ...model.lab.anatomy import BASE_2017
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from ...model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
 from ...model.results.learning import RATES
+from ...model.results.neighbours import Among
 from ...model.results.walkthrough import Softness
-from ...model.results.word import Among
 from ...model.storage.library import SHIPPED
 from .declaration import Parameter
 

@@ -37,6 +37,7 @@ NEIGHBOURS = _view(
     _WORDS,
     parameters=(p.WORD, p.STEP, p.AMONG),
     parts=("neighbours", "probe", "next", "lines"),
+    takes_spaces=True,
 )
 PROBE = _view(
     "/probe",
@@ -45,6 +46,7 @@ PROBE = _view(
     _WORDS,
     parameters=(p.CELL,),
     parts=("accuracy", "confusion", "mixed", "mistakes"),
+    takes_spaces=True,
 )
 AXIS = _view(
     "/evidence/axis", "Axis", "axis", _WORDS, parameters=(p.AXIS_START, p.AXIS_END, p.ZOOM)

@@ -43,7 +43,7 @@ class Axis:
 
 def example_axes(corpus: Corpus) -> list[tuple[str, str]]:
     usable = [it for it in _EXAMPLES if set(" ".join(it).split()) <= corpus.index.keys()]
-    words = example_words(corpus)
+    words = example_words(corpus.word_list)
     return usable or [(words[0], words[1])]
 
 
@@ -60,7 +60,7 @@ def lay_along(experiment: Experiment, labels: LabelSet | None, start: str, end: 
 
     def furthest(cosines: Floats, sign: int) -> list[Neighbour]:
         return [
-            Neighbour(corpus.vocabulary[word], float(cosines[word]), label_of(word, corpus, labels))
+            Neighbour(corpus.vocabulary[word], float(cosines[word]), label_of(word, labels))
             for word in others[largest(sign * cosines[others], LISTED)].tolist()
         ]
 

@@ -94,7 +94,7 @@ def sixty_sentences() -> Sixty:
     corpus = count_words("sixty sentences", sentences, min_count=1)
     tags = tag(corpus, lambda share: None)
     table = {word: next(iter(counts)) for word, counts in tags.universal.items()}
-    labels = label_set(corpus, WORD_CLASS, "word class", tags.source, table, WORD_CLASSES)
+    labels = label_set(corpus.word_list, WORD_CLASS, "word class", tags.source, table, WORD_CLASSES)
     texts = zip(RUNS, (corpus.ids, corpus.shuffled(0)), strict=True)
     runs = {run: _trained(corpus, ids, labels) for run, ids in texts}
     return Sixty(

@@ -4,21 +4,21 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from ..arrays import Floats, unit_rows
 from ..errors import InputError, blaming
 from ..text.corpus import Corpus
-from ..text.labels import LabelSet
+from ..text.labels import LabelSet, tagged_label_sets
 from ..vectors.measures import Measures, measure
+from ..vectors.space import Scored, Space
+from ..vectors.table import RUNS as RUNS
+from ..vectors.table import RunName as RunName
 from .recipe import Recipe
 
 if TYPE_CHECKING:
     from ..network.one_head import OneHead
     from ..network.sentence_pass import SentencePass
-
-RunName = Literal["real", "shuffled"]
-RUNS: tuple[RunName, RunName] = ("real", "shuffled")
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +137,8 @@ class Experiment:
     """The same experiment from other seeds, measured against its main label set."""
     main_labels: str | None = None
     """The hash of the label set that its map and other seeds were made with, if it had one."""
+    twin: Floats | None = field(default=None, repr=False)
+    """The real run's final embeddings from another seed, if they were kept."""
 
     def __post_init__(self) -> None:
         # A caller that names none has it as the first of the scores, where training left it.
@@ -162,6 +164,40 @@ class Experiment:
                 name: _score_snapshots(run, labels) for name, run in self.runs.items()
             }
         return self.known_scores[labels.hash]
+
+    def space(self, step: int | None = None) -> Space:
+        """Its embeddings at a stored step, or at the last. The rows are the vocabulary's."""
+        step = self.runs["real"].at(step).step
+        if step not in self._spaces:
+            self._spaces[step] = self._space_at(step)
+        return self._spaces[step]
+
+    @cached_property
+    def _spaces(self) -> dict[int, Space]:
+        return {}
+
+    def _space_at(self, step: int) -> Space:
+        real, shuffled = (run.at(step).embeddings for run in self.runs.values())
+        is_final = step == self.recipe.steps
+        known = {
+            key: {run: Scored(it.measures[step], it.probabilities[step]) for run, it in by.items()}
+            for key, by in list(self.known_scores.items())
+            if step in by["real"].measures
+        }
+        return Space(
+            self.name,
+            self.corpus.vocabulary,
+            real,
+            control=shuffled,
+            twin=self.twin if is_final else None,
+            source=f"a small model trained on {self.corpus.title}",
+            label_sets=tagged_label_sets(self.corpus),
+            counts=self.corpus.counts,
+            umap=self.umap if is_final else None,
+            key=self.corpus.hash,
+            first_word=1,
+            known_scores=known,
+        )
 
 
 def latest_step(steps: Sequence[int], asked: int | None) -> int:

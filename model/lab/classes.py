@@ -19,7 +19,9 @@ def classes_steps(model: LabModel, small: Experiment, labels: LabelSet) -> Steps
     corpus = small.corpus
     found = word_embeddings(model, [corpus.vocabulary[word] for word in labels.measured])
     table = {word: labels.class_of(corpus.index[word]) or "" for word in found.words}
-    shared = label_set(corpus, labels.name, labels.title, labels.source, table, labels.classes)
+    shared = label_set(
+        corpus.word_list, labels.name, labels.title, labels.source, table, labels.classes
+    )
     with blaming("model"):
         if not table or shared.sizes.min() < MIN_CLASS_SIZE:
             raise InputError(f"{model.name} reads too few of the measured words as one token each.")

@@ -64,7 +64,7 @@ def attend(
     return Attention(
         _finding(sentence.tokens, position, step, runs),
         sentence.tokens,
-        [label_of(word, corpus, labels) for word in sentence.ids],
+        [label_of(word, labels) for word in sentence.ids],
         sentence.dropped,
         position,
         step,

@@ -60,7 +60,7 @@ def hide_words(
     typed = []
     for field, candidate in zip(("first", "second"), candidates, strict=True):
         with blaming(field):
-            typed.append(find_word(candidate, corpus) if candidate.strip() else None)
+            typed.append(find_word(candidate, corpus.word_list) if candidate.strip() else None)
     expected = largest(readings["real"].next_after(-1)[1:], 3) + 1
     spare = (word for word in expected.tolist() if word not in typed)
     first, second = (word or next(spare) for word in typed)

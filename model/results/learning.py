@@ -59,7 +59,9 @@ def learn(
     follows = target.strip() or at + 1 < len(sentence.ids)
     with blaming("target"):
         # With no word after it, the text's commonest stands in until another is typed.
-        answer = find_word(target, corpus) if target.strip() else [*sentence.ids, 1][at + 1]
+        answer = (
+            find_word(target, corpus.word_list) if target.strip() else [*sentence.ids, 1][at + 1]
+        )
     runs = {
         name: Change(*before_and_after(run.at(step).model, sentence.ids[: at + 1], answer, rate))
         for name, run in experiment.runs.items()

@@ -77,16 +77,16 @@ def mark(
 ) -> Mark:
     """A word's path, with the paths of the words on the map that are nearest to it at `step`."""
     corpus = experiment.corpus
-    word_id, shown = find_word(typed, corpus), mapped_words(corpus, labels)
+    word_id, shown = find_word(typed, corpus.word_list), mapped_words(corpus, labels)
     # UMAP shows the final state whatever the step, and the neighbours must be those of the picture.
     step = latest_step(experiment.stored_steps, step if projection == "pca" else None)
     runs = {}
-    for name, run in experiment.runs.items():
-        neighbours = nearest_words(word_id, run.at(step).unit_embeddings, corpus, labels, shown)
+    for name in experiment.runs:
+        neighbours = nearest_words(word_id, experiment.space(step), name, labels, shown)
         ids = [word_id, *(corpus.index[neighbour.word] for neighbour in neighbours)]
         points = _points(experiment, name, projection)[:, ids]
         runs[name] = MarkInRun(neighbours, as_frames(points, float(np.abs(points).max())))
-    label = label_of(word_id, corpus, labels)
+    label = label_of(word_id, labels)
     return Mark(corpus.vocabulary[word_id], label, runs, step, len(shown))
 
 

@@ -1,6 +1,6 @@
 """The probe in detail: what it gets right, what it confuses, and on which words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,7 +9,9 @@ from ..errors import InputError
 from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
 from ..vectors.measures import chance
+from ..vectors.space import Space
 from .findings import clearly_above
+from .readable import Readable
 
 LISTED = 8
 DOMINANT_SHARE = 0.6
@@ -37,14 +39,14 @@ class ProbeInRun:
     accuracy: float
     balanced_accuracy: float
     classes: list[ClassResult]
-    confusion: list[list[list[str]]]
+    confusion: list[list[list[str]]] = field(repr=False)
     """[true class][predicted class]: the words, most frequent first."""
     mixed: list[ReadWord]
     mistakes: list[ReadWord]
 
 
 @dataclass(frozen=True)
-class Probe:
+class Probe(Readable):
     finding: str
     words: int
     classes: list[str]
@@ -62,16 +64,17 @@ class Probe:
         return cells.get(name) or max(mistakes, key=lambda cell: len(words[cell[0]][cell[1]]))
 
 
-def examine_probe(experiment: Experiment, labels: LabelSet | None) -> Probe:
+def examine_probe(experiment: Experiment | Space, labels: LabelSet | None) -> Probe:
+    space = experiment.space() if isinstance(experiment, Experiment) else experiment
     if labels is None:
         raise InputError(
             f"“{experiment.name}” has no labels for a probe to learn. "
-            "Add a word,class file on the Experiments page."
+            "Add a word,class file on the page of your experiments and spaces."
         )
-    words = [experiment.corpus.vocabulary[word] for word in labels.measured]
+    words = [space.words[word] for word in labels.measured]
     runs = {
-        name: _examine_run(scores.probabilities[experiment.recipe.steps], labels, words)
-        for name, scores in experiment.scores(labels).items()
+        name: _examine_run(scores.probabilities, labels, words)
+        for name, scores in space.scores(labels).items()
     }
     level, even = chance(labels).probe, 1 / len(labels.classes)
     dominates = level > DOMINANT_SHARE
@@ -83,7 +86,7 @@ def examine_probe(experiment: Experiment, labels: LabelSet | None) -> Probe:
     finding = (
         f"A simple probe {can} read {labels.title} from a word's vector: it is right on {real:.0%} "
         f"of unseen words{', each class counting equally' if dominates else ''}, "
-        f"against {shuffled:.0%} in the shuffled run and {luck:.0%} by chance."
+        f"against {shuffled:.0%} {space.in_control} and {luck:.0%} by chance."
     )
     return Probe(finding, len(words), list(labels.classes), level, even, dominates, runs)
 

@@ -1,6 +1,6 @@
 """An experiment in figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..experiment.curves import ChanceLevels, Curve, chance_levels, curves_of
 from ..experiment.recipe import Recipe
@@ -14,11 +14,11 @@ from ..experiment.record import (
     latest_step,
 )
 from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
-from ..vectors.measures import best_neighbours, chance, neighbours_chance
+from ..vectors.measures import chance
 from .findings import verdict
 from .numbers import fixed, percent
-
-FEW_MEASURED = 200
+from .readable import Readable
+from .space_summary import LabelSummary, summarise_labels, too_few
 
 
 @dataclass(frozen=True)
@@ -31,36 +31,18 @@ class CorpusSummary:
 
 
 @dataclass(frozen=True)
-class ClassSummary:
-    name: str
-    words: int
-    chance: float
-    """Of `neighbours`: the share of the other measured words that have this class."""
-    neighbours: dict[RunName, float]
-    probe: dict[RunName, float]
-
-
-@dataclass(frozen=True)
-class LabelSummary:
-    name: str
-    title: str
-    source: str
-    classes: list[ClassSummary]
-
-
-@dataclass(frozen=True)
 class RunSummary:
     loss: float
     held_out_loss: float | None
     neighbours: float | None
     probe: float | None
     variance: float
-    curves: dict[str, Curve]
+    curves: dict[str, Curve] = field(repr=False)
     """For each of `loss`, `held_out_loss`, `neighbours` and `probe` that was recorded."""
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Readable):
     name: str
     finding: str
     corpus: CorpusSummary
@@ -94,7 +76,7 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
         experiment.parameters,
         chance_levels(corpus, labels),
         runs,
-        _label_summary(labels, scores) if labels else None,
+        summarise_labels(labels, {run: it.final for run, it in scores.items()}) if labels else None,
         experiment.recipe,
         experiment.seed,
         experiment.stored_steps,
@@ -148,20 +130,6 @@ def _run_summary(experiment: Experiment, name: RunName, scores: Scores | None) -
     )
 
 
-def _label_summary(labels: LabelSet, scores: dict[RunName, Scores]) -> LabelSummary:
-    classes = [
-        ClassSummary(
-            label,
-            int(labels.sizes[place]),
-            neighbours_chance(labels, labels.measured[labels.truth == place], labels.measured),
-            {run: its.final.neighbours_by_class[place] for run, its in scores.items()},
-            {run: its.final.probe_by_class[place] for run, its in scores.items()},
-        )
-        for place, label in enumerate(labels.classes)
-    ]
-    return LabelSummary(labels.name, labels.title, labels.source, classes)
-
-
 def _finding(
     runs: dict[RunName, RunSummary], scores: dict[RunName, Scores], labels: LabelSet | None
 ) -> str:
@@ -200,10 +168,8 @@ def _warnings(experiment: Experiment, labels: LabelSet | None) -> list[str]:
             f"Too few words occur {MIN_MEASURED_COUNT} times or more to measure word classes. "
             "A longer text would give measures."
         ]
-    if labels is None or len(labels.measured) >= FEW_MEASURED:
+    if labels is None:
         return []
-    reason = "repeat enough to measure" if labels.name == WORD_CLASS else "are measured"
-    warning = f"Few words {reason} ({len(labels.measured)}), so these figures are rough."
-    if (ceiling := best_neighbours(labels)) < 0.95:
-        warning += f" With classes this small, neighbours cannot pass {ceiling:.0%}."
-    return [warning]
+    return too_few(
+        labels, "repeat enough to measure" if labels.name == WORD_CLASS else "are measured"
+    )

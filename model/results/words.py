@@ -1,13 +1,14 @@
 """Pieces that several results share: words with their classes, neighbours and predictions."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-
-import numpy as np
 
 from ..arrays import Floats, Ints, largest
 from ..text.corpus import UNKNOWN, Corpus
-from ..text.labels import WORD_CLASS, LabelSet
+from ..text.labels import LabelSet
 from ..vectors.measures import NEIGHBOURS
+from ..vectors.space import Space
+from ..vectors.table import RunName
 
 
 @dataclass(frozen=True)
@@ -24,25 +25,33 @@ class Prediction:
     label: str | None
 
 
-def label_of(word_id: int, corpus: Corpus, labels: LabelSet | None) -> str | None:
+def label_of(word_id: int, labels: LabelSet | None) -> str | None:
     """The word's class. For word class that may be one of the tags that are not measured."""
-    if labels is None:
-        return None
-    if labels.name == WORD_CLASS and corpus.tags:
-        return next(iter(corpus.tags.universal.get(corpus.vocabulary[word_id], ())), None)
-    return labels.class_of(word_id)
+    return labels.label_of(word_id) if labels else None
 
 
 def nearest_words(
-    word_id: int, unit: Floats, corpus: Corpus, labels: LabelSet | None, among: Ints | None = None
+    word_id: int, space: Space, run: RunName, labels: LabelSet | None, among: Ints | None = None
 ) -> list[Neighbour]:
-    """The word's nearest by cosine in `unit` (V, D), among all words or the given ones."""
-    pool = np.arange(1, len(unit)) if among is None else among
-    pool = pool[pool != word_id]
-    cosines = unit @ unit[word_id]
+    """The word's nearest by cosine, among all words or the given ones."""
+    table = space.runs[run]
+    return closest(table.cosines(table.rows(word_id)), space, labels, [word_id], among)
+
+
+def closest(
+    cosines: Floats,
+    space: Space,
+    labels: LabelSet | None,
+    without: Collection[int] = (),
+    among: Ints | None = None,
+    count: int = NEIGHBOURS,
+) -> list[Neighbour]:
+    """The words with the highest of these cosines, of which each row has one."""
+    pool = space.word_list.ids if among is None else among
+    top = pool[largest(cosines[pool], count + len(without))].tolist()
+    found = [row for row in top if row not in without][:count]
     return [
-        Neighbour(corpus.vocabulary[other], float(cosines[other]), label_of(other, corpus, labels))
-        for other in pool[largest(cosines[pool], NEIGHBOURS)].tolist()
+        Neighbour(space.words[row], float(cosines[row]), label_of(row, labels)) for row in found
     ]
 
 
@@ -50,16 +59,14 @@ def likeliest(
     probabilities: Floats, corpus: Corpus, labels: LabelSet | None, count: int = 8
 ) -> list[Prediction]:
     return [
-        Prediction(
-            corpus.vocabulary[word], float(probabilities[word]), label_of(word, corpus, labels)
-        )
+        Prediction(corpus.vocabulary[word], float(probabilities[word]), label_of(word, labels))
         for word in largest(probabilities, count).tolist()
     ]
 
 
 def probe_reading(word_id: int, probabilities: Floats, labels: LabelSet) -> dict[str, float] | None:
     """Class to probability. None for a word of no measured class: any answer would be wrong."""
-    if labels.class_of(word_id) is None:
+    if labels.class_of(word_id) is None or not probabilities[word_id].any():
         return None
     return dict(zip(labels.classes, probabilities[word_id].tolist(), strict=True))
 

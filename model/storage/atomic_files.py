@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 from filelock import FileLock
 from pydantic import TypeAdapter
@@ -15,27 +15,31 @@ from safetensors import SafetensorError
 
 from ..errors import StorageError
 
-FORMAT = 1
 PARTIAL = ".partial"
 ARTIFACTS = Path(__file__).resolve().parents[2] / "artifacts"
 
 T = TypeVar("T")
 
 
-def to_json(record: Any) -> bytes:
-    content = {"format": FORMAT, **to_jsonable_python(record)}
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
+class RecordKind(Generic[T]):
+    """Each kind has its own format number, so a change to one makes no other unreadable."""
 
+    def __init__(self, shape: type[T], format: int) -> None:
+        self._adapter, self._format = TypeAdapter(shape), format
 
-def read_json(path: Path, shape: TypeAdapter[T]) -> T:
-    with reading(path):
-        content = json.loads(path.read_bytes())
-        if content["format"] > FORMAT:
-            raise StorageError(
-                f"{path.name} is in format {content['format']}, from a newer Wordlens; "
-                f"this one reads format {FORMAT}."
-            )
-        return shape.validate_python(content)
+    def json(self, record: T) -> bytes:
+        content = {"format": self._format, **to_jsonable_python(record)}
+        return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
+
+    def read(self, path: Path) -> T:
+        with reading(path):
+            content = json.loads(path.read_bytes())
+            if content["format"] > self._format:
+                raise StorageError(
+                    f"{path.name} is in format {content['format']}, from a newer Wordlens; "
+                    f"this one reads format {self._format}."
+                )
+            return self._adapter.validate_python(content)
 
 
 @contextmanager

@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
-from pydantic import TypeAdapter
 from safetensors import numpy as safetensors
+from safetensors import safe_open
 
 from ..arrays import Floats
 from ..errors import StorageError
@@ -26,12 +27,13 @@ from ..experiment.record import (
 )
 from ..text.corpus import Corpus, Tags
 from ..vectors.measures import Measures
-from .atomic_files import ARTIFACTS, read_json, reading, to_json, write_through
+from .atomic_files import ARTIFACTS, RecordKind, reading, write_through
 
 _UNSTATED = ""
 """Early manifests have no `main_labels`, and list that set first."""
 MANIFEST = "experiment.json"
 UMAP = "umap.safetensors"
+TWIN = "twin.safetensors"
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Manifest:
     main_labels: str | None = _UNSTATED
 
 
-_CORPUS, _MANIFEST = TypeAdapter(_CorpusRecord), TypeAdapter(Manifest)
+_CORPUS, _MANIFEST = RecordKind(_CorpusRecord, format=1), RecordKind(Manifest, format=1)
 
 
 def corpus_files(corpus: Corpus) -> dict[str, bytes]:
@@ -77,14 +79,14 @@ def corpus_files(corpus: Corpus) -> dict[str, bytes]:
         corpus.sentences,
     )
     return {
-        "corpus.json": to_json(record),
+        "corpus.json": _CORPUS.json(record),
         "corpus.safetensors": safetensors.save({"ids": corpus.ids, "starts": corpus.starts}),
     }
 
 
 def read_corpus(folder: Path) -> Corpus:
-    record = read_json(folder / "corpus.json", _CORPUS)
-    arrays = _read_arrays(folder / "corpus.safetensors")
+    record = _CORPUS.read(folder / "corpus.json")
+    arrays = read_arrays(folder / "corpus.safetensors")
     with reading(folder / "corpus.safetensors"):
         ids, starts, tags = arrays["ids"], arrays["starts"], record.tags
         corpus = Corpus(
@@ -131,11 +133,17 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
     )
     if experiment.umap is not None:
         files[UMAP] = umap_file(experiment.umap)
-    return files | {MANIFEST: to_json(manifest)}
+    if experiment.twin is not None:
+        files[TWIN] = twin_file(experiment.twin)
+    return files | {MANIFEST: _MANIFEST.json(manifest)}
 
 
 def umap_file(points: Mapping[RunName, Floats]) -> bytes:
     return safetensors.save({str(name): array for name, array in points.items()})
+
+
+def twin_file(vectors: Floats) -> bytes:
+    return safetensors.save({"twin": vectors.astype(np.float16)})
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -145,12 +153,23 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def read_manifest(folder: Path) -> Manifest:
     """The manifest, once the files that it lists are seen to be whole."""
-    manifest = read_json(folder / MANIFEST, _MANIFEST)
-    for name, size in manifest.sizes.items():
+    manifest = _MANIFEST.read(folder / MANIFEST)
+    check_sizes(folder, manifest.sizes)
+    return manifest
+
+
+def check_sizes(folder: Path, sizes: Mapping[str, int]) -> None:
+    for name, size in sizes.items():
         with reading(folder / name):
             if (folder / name).stat().st_size != size:
                 raise StorageError(f"{name} is cut short or damaged.")
-    return manifest
+
+
+def stored_words(folder: Path) -> int:
+    """Without the unknown token, and without reading the arrays."""
+    path = folder / "runs.safetensors"
+    with reading(path), safe_open(path, "numpy") as file:
+        return int(file.get_slice("real/frames").get_shape()[1]) - 1
 
 
 def read_experiment(folder: Path) -> Experiment:
@@ -159,7 +178,7 @@ def read_experiment(folder: Path) -> Experiment:
     corpus = shipped_corpus(shipped) if shipped else read_corpus(folder)
     if corpus.hash != manifest.provenance.corpus_hash:
         raise StorageError("The corpus is not the one that this experiment was trained on.")
-    arrays = _read_arrays(folder / "runs.safetensors")
+    arrays = read_arrays(folder / "runs.safetensors")
 
     def snapshot(name: RunName, step: int) -> Snapshot:
         prefix = _weights_key(name, step)
@@ -194,9 +213,10 @@ def read_experiment(folder: Path) -> Experiment:
         manifest.provenance,
         runs,
         known,
-        _read_umap(folder, corpus),
+        read_umap(folder, len(corpus.vocabulary)),
         manifest.other_seeds,
         next(iter(known), None) if manifest.main_labels == _UNSTATED else manifest.main_labels,
+        _read_twin(folder, runs["real"].final.embeddings.shape),
     )
 
 
@@ -222,15 +242,24 @@ def _fit(scores: Scores, recipe: Recipe) -> bool:
     return len(final.neighbours_by_class) == len(final.probe_by_class) == classes
 
 
-def _read_umap(folder: Path, corpus: Corpus) -> dict[RunName, Floats] | None:
+def read_umap(folder: Path, words: int) -> dict[RunName, Floats] | None:
     """None if it is not made yet, or damaged: either way it can be made again."""
     try:
-        points = _read_arrays(folder / UMAP)
+        points = read_arrays(folder / UMAP)
     except StorageError:
         return None
     shapes = {name: array.shape for name, array in points.items()}
-    fits = shapes == dict.fromkeys(RUNS, (len(corpus.vocabulary), 2))
+    fits = shapes == dict.fromkeys(RUNS, (words, 2))
     return {name: points[name] for name in RUNS} if fits else None
+
+
+def _read_twin(folder: Path, shape: tuple[int, ...]) -> Floats | None:
+    """Most experiments have none."""
+    try:
+        twin = read_arrays(folder / TWIN).get("twin")
+    except StorageError:
+        return None
+    return twin.astype(np.float32) if twin is not None and twin.shape == shape else None
 
 
 def _weights_key(run: RunName, step: int) -> str:
@@ -238,6 +267,6 @@ def _weights_key(run: RunName, step: int) -> str:
     return f"{run}/weights/{step}/" if step else "start/weights/0/"
 
 
-def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     with reading(path):
         return safetensors.load(path.read_bytes())

@@ -1,34 +1,39 @@
-"""Every experiment and label set to hand: the shipped ones, and those in the home folder."""
+"""Every experiment, space and label set to hand: the shipped ones, and those in the home folder.
+
+Experiments and spaces share one set of names, since an experiment's name also means its real run.
+"""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import TypeAdapter
 
 from ..arrays import Floats
 from ..errors import ConflictError, NotFoundError, StorageError, blaming
 from ..experiment.record import Experiment, RunName
-from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
-from ..text.labels import BUILT_IN, WORD_CLASS, LabelSet, tagged_label_sets
-from .atomic_files import ARTIFACTS, changing, read_json, to_json, write_through
+from ..text.labels import LabelSet
+from ..vectors.space import Space
+from .atomic_files import ARTIFACTS, changing, write_through
 from .experiment_format import (
     UMAP,
     experiment_files,
     read_experiment,
     read_manifest,
+    stored_words,
     umap_file,
     write_files,
 )
+from .label_store import Labelled, LabelStore, label_files
 from .safe_names import checked_name, folded
+from .space_format import read_space, read_space_manifest, write_space
 
 SHIPPED = ("reference", "tuned")
-_LABEL_TABLE = TypeAdapter(LabelTable)
+EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,23 @@ class Entry:
     corpus_hash: str = ""
     unreadable: str | None = None
     """Why it cannot be opened, if it cannot."""
+    words: int = 0
+    dimensions: int = 0
+
+
+@dataclass(frozen=True)
+class SpaceEntry:
+    name: str
+    shipped: bool
+    words: int = 0
+    dimensions: int = 0
+    source: str = ""
+    notes: tuple[str, ...] = ()
+    created: str | None = None
+    label_sets: tuple[str, ...] = ()
+    """Those that were added from files."""
+    key: str = ""
+    unreadable: str | None = None
 
 
 def default_home() -> Path:
@@ -52,25 +74,59 @@ def default_home() -> Path:
 class Library:
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = Path(home or default_home()).expanduser().resolve()
-        self._own = self.home / "experiments"
+        self._own, self._own_spaces = self.home / "experiments", self.home / "spaces"
 
     def entries(self) -> list[Entry]:
         entries = (_entry(folder, _stamp(folder)) for folder in self._folders().values())
-        return [replace(it, label_sets=tuple(self._label_files(it.corpus_hash))) for it in entries]
+        return [replace(it, label_sets=self._added(it.corpus_hash)) for it in entries]
+
+    def space_entries(self) -> list[SpaceEntry]:
+        """The spaces that are no experiment's."""
+        entries = (_space_entry(it, _stamp(it), name) for name, it in self._spaces().items())
+        return [replace(it, label_sets=self._added(it.key)) for it in entries]
 
     @blaming("experiment")
     def open(self, name: str) -> Experiment:
-        folder = self._folder(name)
-        try:
+        folder = self._experiment_folder(name)
+        if folder is None:
+            said = f"There is no experiment called “{name[:80]}”."
+            if self._space_name(name):
+                said = f"This needs a trained model, and “{name}” has only words and their vectors."
+            raise NotFoundError(said, [folder.name for folder in self._folders().values()])
+        with _opening(f"The experiment “{name}”"):
             return _experiment(folder, _stamp(folder))
-        except StorageError as error:
-            raise StorageError(f"The experiment “{name}” cannot be opened: {error}") from error
+
+    def find(self, name: str) -> Experiment | Space:
+        """Whichever of the two has this name."""
+        if self._experiment_folder(name):
+            return self.open(name)
+        folder = self._folder(name)
+        with _opening(f"The space “{name}”"):
+            return _space(folder, _stamp(folder), self._space_name(name))
+
+    @blaming("space")
+    def space(self, name: str) -> Space:
+        """An experiment's name means its final state."""
+        found = self.find(name)
+        return found.space() if isinstance(found, Experiment) else found
+
+    def name_of_shipped(self, space: str) -> str:
+        """The name under which a shipped space is listed here."""
+        return next(name for name, it in self._spaces().items() if it == _SHIPPED_SPACES[space])
 
     def free_name(self, asked: str) -> str:
-        """The name, tidied, if a new experiment may have it."""
+        """The name, tidied, if a new experiment may have it. A shipped space gives way to it."""
         name = checked_name(asked)
         if folded(name) in self._folders():
             raise ConflictError(f"There is already an experiment called “{name}”.")
+        if folded(name) in {folded(folder.name) for folder in _inside(self._own_spaces)}:
+            raise ConflictError(f"There is already a space called “{name}”.")
+        return name
+
+    def free_space_name(self, asked: str) -> str:
+        name = self.free_name(asked)
+        if folded(name) in SHIPPED_SPACES:
+            raise ConflictError(f"There is already a space called “{name}”.")
         return name
 
     def save(self, experiment: Experiment) -> None:
@@ -79,92 +135,121 @@ class Library:
             write_files(scratch, experiment_files(experiment))
             scratch.rename(self._own / name)
 
+    def save_space(self, space: Space) -> None:
+        with changing(self._own_spaces) as scratch:
+            name = self.free_space_name(space.name)
+            write_space(scratch, space)
+            scratch.rename(self._own_spaces / name)
+
     def rename(self, name: str, to: str) -> str:
-        with changing(self._own):
-            folder, to = self.own_folder(name), checked_name(to)
-            folder.rename(self._own / (to if folded(to) == folded(name) else self.free_name(to)))
+        with self._changing(name) as (folder, _):
+            free = self.free_name if folder.parent == self._own else self.free_space_name
+            to = checked_name(to)
+            folder.rename(folder.parent / (to if folded(to) == folded(name) else free(to)))
         return to
 
     def delete(self, name: str) -> None:
-        with changing(self._own) as scratch:
-            self.own_folder(name).rename(scratch)
+        with self._changing(name) as (folder, scratch):
+            folder.rename(scratch)
 
-    def save_umap(self, experiment: Experiment, points: Mapping[RunName, Floats]) -> None:
-        with changing(self._own) as scratch:
-            name = experiment.name
-            if read_manifest(self.own_folder(name)).provenance != experiment.provenance:
-                raise ConflictError(f"“{name}” was replaced while its UMAP view was being made.")
+    def save_umap(self, experiment: Experiment | Space, points: Mapping[RunName, Floats]) -> None:
+        with self._changing(experiment.name) as (folder, scratch):
+            if not _is_same(self.find(experiment.name), experiment):
+                raise ConflictError(
+                    f"“{experiment.name}” was replaced while its UMAP view was being made."
+                )
             write_through(scratch, umap_file(points))
-            scratch.replace(self.own_folder(name) / UMAP)
+            scratch.replace(folder / UMAP)
 
     def own_folder(self, name: str) -> Path:
         folder = self._folder(name)
-        if folder.parent != self._own:
+        if folder.parent not in (self._own, self._own_spaces):
             raise ConflictError(f"“{name}” ships with Wordlens and cannot be changed.")
         return folder
 
-    def label_set_titles(self, corpus: Corpus) -> dict[str, str]:
-        built_in = {name: labels.title for name, labels in _built_in(corpus).items()}
-        return built_in | {name: name for name in self._label_files(corpus.hash)}
+    def label_set_titles(self, corpus: Labelled) -> dict[str, str]:
+        return LabelStore.of(corpus, self.home).titles()
 
     @blaming("labels")
-    def labels(self, experiment: Experiment, name: str | None = None) -> LabelSet | None:
+    def labels(self, experiment: Experiment | Space, name: str | None = None) -> LabelSet | None:
         """The named label set. By default word class, else its main one, else the first by name."""
-        corpus = experiment.corpus
-        if (name or WORD_CLASS) in _built_in(corpus):
-            return _built_in(corpus)[name or WORD_CLASS]
-        files = self._label_files(corpus.hash)
-        if name:
-            if name not in files:
-                offered = list(self.label_set_titles(corpus))
-                raise NotFoundError(f"“{experiment.name}” has no label set “{name}”.", offered)
-            return _uploaded(files[name], files[name].stat().st_mtime_ns, corpus)
-        uploaded = [_uploaded(file, file.stat().st_mtime_ns, corpus) for file in files.values()]
-        return max(uploaded, key=lambda labels: labels.hash == experiment.main_labels, default=None)
+        store = LabelStore.of(experiment, self.home)
+        name = name or next(iter(store.built_in), None)
+        if name is None:
+            main = experiment.main_labels if isinstance(experiment, Experiment) else None
+            added = map(store.open, store.titles())
+            return max(added, key=lambda labels: labels.hash == main, default=None)
+        if name not in store.built_in and name not in store.titles():
+            offered = list(store.titles())
+            raise NotFoundError(f"“{experiment.name}” has no label set “{name}”.", offered)
+        return store.open(name)
 
-    def add_labels(self, corpus: Corpus, table: LabelTable) -> LabelSet:
-        """Keep a label set for every experiment on this corpus. A name in use gets a number."""
-        labels, folder = table.for_corpus(corpus), self.home / "labels" / corpus.hash
-        with changing(folder) as scratch:
-            files = self._label_files(corpus.hash)
-            for number in count(1):
-                name = table.name if number == 1 else f"{table.name}-{number}"
-                content = to_json(replace(table, name=name))
-                if name not in BUILT_IN and (
-                    name not in files or files[name].read_bytes() == content
-                ):
-                    break
-            write_through(scratch, content)
-            scratch.replace(folder / f"{name}.labels.json")
-        return replace(labels, name=name, title=name)
+    def add_labels(self, corpus: Labelled, table: LabelTable) -> LabelSet:
+        """Keep a label set for a space, or for every experiment on a corpus."""
+        return LabelStore.of(corpus, self.home).add(table)
 
-    def delete_labels(self, corpus: Corpus, name: str) -> None:
-        file = self._label_files(corpus.hash).get(name)
-        if file is None:
-            raise NotFoundError(f"There is no added label set “{name}”.")
-        with changing(file.parent):
-            file.unlink(missing_ok=True)
+    def delete_labels(self, corpus: Labelled, name: str) -> None:
+        LabelStore.of(corpus, self.home).delete(name)
 
-    def _label_files(self, corpus_hash: str) -> dict[str, Path]:
-        files = sorted((self.home / "labels" / corpus_hash).glob("*.labels.json"))
-        return {file.name.removesuffix(".labels.json"): file for file in files}
+    @contextmanager
+    def _changing(self, name: str) -> Iterator[tuple[Path, Path]]:
+        """Its folder, as it is once the lock is held, and a scratch path beside it."""
+        with changing(self.own_folder(name).parent) as scratch:
+            _space.cache_clear()  # Windows will not move a file that is mapped into memory
+            yield self.own_folder(name), scratch
+
+    def _added(self, key: str) -> tuple[str, ...]:
+        return tuple(label_files(self.home / "labels" / key))
 
     def _folders(self) -> dict[str, Path]:
-        own = sorted(path for path in self._own.glob("[!.]*") if path.is_dir())
-        shipped = _SHIPPED_FOLDERS
+        own, shipped = _inside(self._own), _SHIPPED_FOLDERS
         return shipped | {folded(it.name): it for it in own if folded(it.name) not in shipped}
 
+    def _spaces(self) -> dict[str, Path]:
+        """By the name that each is listed under. What a user stored first keeps its name."""
+        taken, named = set(self._folders()), {}
+        kinds = {"imported": _inside(self._own_spaces), "shipped": [*_SHIPPED_SPACES.values()]}
+        for kind, folders in kinds.items():
+            for it in folders:
+                named[it] = f"{it.name} ({kind})" if folded(it.name) in taken else it.name
+                taken.add(folded(it.name))
+        return {named[it]: it for it in (*kinds["shipped"], *kinds["imported"])}
+
+    def _space_name(self, asked: str) -> str | None:
+        return next((name for name in self._spaces() if folded(name) == folded(asked)), None)
+
+    # Names are looked up, never joined to a path, so none can lead outside the home folder.
+    def _experiment_folder(self, name: str) -> Path | None:
+        return _SHIPPED_FOLDERS.get(name) or self._folders().get(folded(name))
+
     def _folder(self, name: str) -> Path:
-        # Names are looked up, never joined to a path, so none can lead outside the home folder.
-        folder = _SHIPPED_FOLDERS.get(name) or self._folders().get(folded(name))
+        folder = self._experiment_folder(name) or self._spaces().get(self._space_name(name) or "")
         if folder is None:
-            offered = [folder.name for folder in self._folders().values()]
-            raise NotFoundError(f"There is no experiment called “{name[:80]}”.", offered)
+            offered = [*(folder.name for folder in self._folders().values()), *self._spaces()]
+            raise NotFoundError(f"There is no experiment or space called “{name[:80]}”.", offered)
         return folder
 
 
 _SHIPPED_FOLDERS = {name: ARTIFACTS / "experiments" / name for name in SHIPPED}
-_built_in = lru_cache(5)(tagged_label_sets)
+_SHIPPED_SPACES = {name: ARTIFACTS / "spaces" / name for name in SHIPPED_SPACES}
+
+
+def _inside(parent: Path) -> list[Path]:
+    return sorted(path for path in parent.glob("[!.]*") if path.is_dir())
+
+
+def _is_same(stored: Experiment | Space, other: Experiment | Space) -> bool:
+    if isinstance(stored, Experiment):
+        return isinstance(other, Experiment) and stored.provenance == other.provenance
+    return isinstance(other, Space) and (stored.key, stored.created) == (other.key, other.created)
+
+
+@contextmanager
+def _opening(what: str) -> Iterator[None]:
+    try:
+        yield
+    except StorageError as error:
+        raise StorageError(f"{what} cannot be opened: {error}") from error
 
 
 def _stamp(folder: Path) -> tuple[tuple[str, int, int], ...]:
@@ -180,7 +265,7 @@ def _stamp(folder: Path) -> tuple[tuple[str, int, int], ...]:
 def _entry(folder: Path, stamp: object) -> Entry:
     entry = Entry(folder.name, shipped=folder in _SHIPPED_FOLDERS.values())
     try:
-        manifest = read_manifest(folder)
+        manifest, words = read_manifest(folder), stored_words(folder)
     except StorageError as error:
         return replace(entry, unreadable=str(error))
     return replace(
@@ -189,6 +274,20 @@ def _entry(folder: Path, stamp: object) -> Entry:
         recipe=manifest.recipe.name,
         created=manifest.provenance.created,
         corpus_hash=manifest.provenance.corpus_hash,
+        words=words,
+        dimensions=manifest.recipe.dim,
+    )
+
+
+@lru_cache(512)
+def _space_entry(folder: Path, stamp: object, name: str) -> SpaceEntry:
+    shipped = folder in _SHIPPED_SPACES.values()
+    try:
+        it = read_space_manifest(folder)
+    except StorageError as error:
+        return SpaceEntry(name, shipped, unreadable=str(error))
+    return SpaceEntry(
+        name, shipped, it.words, it.dimensions, it.source, it.notes, it.created, key=it.key
     )
 
 
@@ -197,6 +296,6 @@ def _experiment(folder: Path, stamp: object) -> Experiment:
     return read_experiment(folder)
 
 
-@lru_cache(8)
-def _uploaded(file: Path, stamp: object, corpus: Corpus) -> LabelSet:
-    return read_json(file, _LABEL_TABLE).for_corpus(corpus)
+@lru_cache(4)
+def _space(folder: Path, stamp: object, name: str | None) -> Space:
+    return read_space(folder, name)

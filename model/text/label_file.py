@@ -13,6 +13,7 @@ from .corpus import Corpus
 from .documents import Document
 from .labels import MIN_CLASS_SIZE, WORD_CLASSES, LabelSet, label_set
 from .tokens import is_word, normalise, words_of
+from .word_list import WordList
 
 MAX_CLASSES = 20
 MAX_CLASS_NAME = 40
@@ -34,9 +35,12 @@ class LabelTable:
     notes: tuple[str, ...] = ()
 
     def for_corpus(self, corpus: Corpus) -> LabelSet:
+        return self.for_words(corpus.word_list)
+
+    def for_words(self, words: WordList) -> LabelSet:
         """Every word that the file and the vocabulary share is measured."""
         _check_classes(Counter(self.table.values()), self.file)
-        known = Counter(label for word, label in self.table.items() if word in corpus.index)
+        known = Counter(label for word, label in self.table.items() if word in words.index)
         classes = sorted(set(self.table.values()), key=lambda label: (-known[label], label))
         if known[classes[-1]] < MIN_CLASS_SIZE:
             raise InputError(
@@ -44,13 +48,13 @@ class LabelTable:
                 f"vocabulary, and each class needs at least {MIN_CLASS_SIZE}."
             )
         notes = list(self.notes)
-        if outside := [word for word in self.table if word not in corpus.index]:
+        if outside := [word for word in self.table if word not in words.index]:
             notes.append(
                 f"{len(outside):,} of the {len(self.table):,} words in “{self.file}” are not in "
                 f"this vocabulary, such as “{outside[0][:40]}”."
             )
         source = f"the file “{self.file}”"
-        return label_set(corpus, self.name, self.name, source, self.table, classes, notes=notes)
+        return label_set(words, self.name, self.name, source, self.table, classes, notes=notes)
 
 
 def read_label_table(document: Document) -> LabelTable:

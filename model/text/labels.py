@@ -3,18 +3,21 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .corpus import Corpus
+from .corpus import MAX_VOCABULARY, Corpus
+from .word_list import WordList
 
 WORD_CLASS = "word-class"
 MIN_MEASURED_COUNT = 25
 MIN_CLASS_SIZE = 5
 """The probe is tested on five folds, and each fold needs a word of every class."""
+SAMPLE_MEASURED = 5000
+"""Measuring compares every word with every other, so a set that outgrows a corpus is sampled."""
 
 TAG_NAMES = {
     "NOUN": "noun",
@@ -65,6 +68,8 @@ class LabelSet:
     measured: Ints = field(repr=False)
     """The words that the measures are taken on."""
     notes: tuple[str, ...] = ()
+    other_tags: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """By row, for words that are tagged as none of the classes, as “the” is."""
 
     @cached_property
     def truth(self) -> Ints:
@@ -82,15 +87,28 @@ class LabelSet:
     @cached_property
     def hash(self) -> str:
         """Identifies the content, so that stored scores are never shown for other labels."""
-        content = self.labels.astype("<i2").tobytes() + self.measured.astype("<u2").tobytes()
+        row = (
+            "<u2" if len(self.labels) <= 2**16 else "<u4"
+        )  # stored hashes were made with two bytes
+        content = self.labels.astype("<i2").tobytes() + self.measured.astype(row).tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
 
     def class_of(self, word_id: int) -> str | None:
         return self.classes[self.labels[word_id]] if self.labels[word_id] >= 0 else None
 
+    def label_of(self, word_id: int) -> str | None:
+        """Its class, or else its tag."""
+        return self.class_of(word_id) or self.other_tags.get(word_id)
+
+    def from_row(self, first: int) -> "LabelSet":
+        """For the same words without the first rows, which have no class."""
+        tags = {row - first: tag for row, tag in self.other_tags.items()}
+        labels, measured = self.labels[first:], self.measured - first
+        return replace(self, labels=labels, measured=measured, other_tags=tags)
+
 
 def label_set(
-    corpus: Corpus,
+    words: WordList,
     name: str,
     title: str,
     source: str,
@@ -100,11 +118,26 @@ def label_set(
     notes: Sequence[str] = (),
 ) -> LabelSet:
     place = {label: number for number, label in enumerate(classes)}
-    labels = np.array([place.get(table.get(word, ""), -1) for word in corpus.vocabulary])
-    measured = np.flatnonzero((labels >= 0) & (corpus.counts >= min_count))
+    labels = np.array([place.get(table.get(word, ""), -1) for word in words.words])
+    is_frequent = True if words.counts is None else words.counts >= min_count
+    measured: Ints = np.flatnonzero((labels >= 0) & is_frequent)
+    if (labelled := len(measured)) > MAX_VOCABULARY:
+        measured = _commonest_of_each_class(measured, labels)
+        notes = [
+            *notes,
+            f"{labelled:,} words have a class. The measures use {len(measured):,} of them: "
+            "the commonest of each class, in proportion.",
+        ]
     return LabelSet(name, title, source, tuple(classes), labels, measured, tuple(notes))
 
 
+def _commonest_of_each_class(rows: Ints, labels: Ints) -> Ints:
+    members = (rows[labels[rows] == label] for label in np.unique(labels[rows]))
+    kept = [it[: max(len(it) * SAMPLE_MEASURED // len(rows), MIN_CLASS_SIZE)] for it in members]
+    return np.sort(np.concatenate(kept))
+
+
+@lru_cache(5)
 def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
     """Word class first. A set is left out where the text is too short to measure it."""
     if corpus.tags is None:
@@ -120,7 +153,7 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
         tables[name] = (title, table, tuple(dict.fromkeys(class_of.values())))
 
     frequent = [corpus.vocabulary[i] for i in np.flatnonzero(corpus.counts >= MIN_MEASURED_COUNT)]
-    found = {}
+    found, source = {}, corpus.tags.source
     for name, (title, table, classes) in tables.items():
         sizes = Counter(table.get(word) for word in frequent)
         large = [label for label in classes if sizes[label] >= MIN_CLASS_SIZE]
@@ -132,9 +165,14 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
         ]
         if len(large) >= 2:
             found[name] = label_set(
-                corpus, name, title, corpus.tags.source, table, large, MIN_MEASURED_COUNT, notes
+                corpus.word_list, name, title, source, table, large, MIN_MEASURED_COUNT, notes
             )
-    return found if WORD_CLASS in found else {}
+    if WORD_CLASS not in found:
+        return {}
+    measured = found[WORD_CLASS].classes
+    tagged = ((row, word_class.get(word)) for word, row in corpus.index.items())
+    others = {row: tag for row, tag in tagged if tag and tag not in measured}
+    return found | {WORD_CLASS: replace(found[WORD_CLASS], other_tags=others)}
 
 
 def class_name(label: str) -> str:

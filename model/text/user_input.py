@@ -1,5 +1,7 @@
 """What people type: a word to look up, or a sentence for the model."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,6 +9,7 @@ from ..errors import InputError, NotFoundError, blaming
 from .corpus import Corpus
 from .labels import LabelSet
 from .tokens import is_word, normalise, tokenise, words_of
+from .word_list import WordList
 
 MAX_LETTERS = 40
 MAX_CHARACTERS = 2000
@@ -75,33 +78,75 @@ def read_sentence(text: str, corpus: Corpus, context: int) -> Sentence:
 
 
 @blaming("word")
-def find_word(typed: str, corpus: Corpus) -> int:
-    """The word's place in the vocabulary, whatever its case and the punctuation around it."""
+def find_word(typed: str, words: WordList) -> int:
+    """The word's row: as written, or else whatever its case and the punctuation around it."""
     shown = typed.strip()
     if not shown:
         raise InputError("Type a word.")
+    if (row := row_of(shown, words)) is not None:
+        return row
     _check_letters(shown)
-    words = words_of(normalise(shown))
-    if len(words) == 1 and words[0] in corpus.index:
-        return corpus.index[words[0]]
-    if len(words) > 1:
-        parts = " and ".join(f"“{word}”" for word in words)
+    parts = words_of(normalise(shown))
+    if len(parts) > 1:
+        reads = "the model reads it as" if words.first else "it is"
+        listed = " and ".join(f"“{word}”" for word in parts)
+        known = [word for word in dict.fromkeys(parts) if words.place(word) is not None]
         raise NotFoundError(
-            f"“{shown}” is not in this vocabulary as one word: the model reads it as {parts}.",
-            [word for word in dict.fromkeys(words) if word in corpus.index]
-            or example_words(corpus),
+            f"“{shown}” is not in this vocabulary as one word: {reads} {listed}.",
+            known or example_words(words),
         )
-    near = [*corpus.near_spellings(words[0]), *corpus.completions(words[0], 3)] if words else []
+    near = [*words.near_spellings(parts[0]), *words.completions(parts[0], 3)] if parts else []
     raise NotFoundError(
-        f"“{shown}” is not in this vocabulary.", list(dict.fromkeys(near)) or example_words(corpus)
+        f"“{shown}” is not in this vocabulary.",
+        list(dict.fromkeys(near)) or example_words(words),
+        [shown],
     )
 
 
-def example_words(corpus: Corpus, labels: LabelSet | None = None) -> list[str]:
+@dataclass(frozen=True)
+class Group:
+    ids: list[int]
+    missing: list[str]
+    """As typed."""
+
+
+def find_words(typed: str, words: WordList, limit: int) -> Group:
+    """Words with spaces or commas between them, each once. At least one must be known."""
+    if len(typed) > limit * MAX_LETTERS:
+        raise InputError(f"That is {len(typed):,} characters. The limit is {limit} words.")
+    pieces = list(dict.fromkeys(_pieces(typed, words)))
+    if not pieces:
+        raise InputError("Type some words.")
+    if len(pieces) > limit:
+        raise InputError(f"A list may have {limit} words, and this one has {len(pieces):,}.")
+    rows = {piece: row_of(piece, words) for piece in pieces}
+    missing = [piece for piece, row in rows.items() if row is None]
+    if len(missing) == len(pieces):
+        said = f"None of “{' '.join(missing)[:80]}” is in this vocabulary."
+        if len(missing) == 1:
+            said = f"“{missing[0][:80]}” is not in this vocabulary."
+        raise NotFoundError(said, words.near_spellings(missing[0], 3), missing)
+    return Group(list(dict.fromkeys(row for row in rows.values() if row is not None)), missing)
+
+
+def _pieces(typed: str, words: WordList) -> Iterator[str]:
+    for piece in typed.split():
+        # An imported space may have a word with a comma in it, such as 1,000.
+        yield from [piece] if piece in words.index else filter(None, re.split("[,;]", piece))
+
+
+def row_of(typed: str, words: WordList) -> int | None:
+    if (row := words.place(typed)) is not None:
+        return row
+    parts = words_of(normalise(typed)) if len(typed) <= MAX_LETTERS else []
+    return words.place(parts[0]) if len(parts) == 1 else None
+
+
+def example_words(words: WordList, labels: LabelSet | None = None) -> list[str]:
     """A few words worth looking at, the measured ones first."""
-    pool = range(1, len(corpus.vocabulary)) if labels is None else labels.measured
-    usual = [word for word in _EXAMPLE_WORDS if corpus.index.get(word) in pool]
-    spread = [corpus.vocabulary[pool[len(pool) * tenth // 20]] for tenth in range(1, 8)]
+    pool = words.ids if labels is None else labels.measured
+    usual = [word for word in _EXAMPLE_WORDS if words.index.get(word, -1) in pool]
+    spread = [words.words[pool[len(pool) * tenth // 20]] for tenth in range(1, 8)]
     return list(dict.fromkeys([*usual, *spread]))[:7]
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wordlens.model.experiment.record import Scores
 from wordlens.model.results.probe import examine_probe
 from wordlens.model.results.summary import summarise
 from wordlens.model.results.versus import versus
@@ -13,6 +12,7 @@ from wordlens.model.results.word import look_up
 from wordlens.model.storage.library import Library
 from wordlens.model.text.labels import LabelSet, tagged_label_sets
 from wordlens.model.vectors.measures import chance, measure, neighbours_chance
+from wordlens.model.vectors.space import Scored
 
 from ...fixtures.samples import tiny_experiment
 
@@ -75,9 +75,9 @@ def test_findings_follow_the_figures(reference, word_class, real, shuffled, open
 
 def test_a_probe_that_always_names_the_largest_class_is_not_praised(reference):
     number = tagged_label_sets(reference.corpus)["number"]
-    lazy = Scores({}, {4000: np.tile([0.9, 0.1], (3110, 1))})
-    experiment = replace(reference, known_scores={number.hash: {"real": lazy, "shuffled": lazy}})
-    probe = examine_probe(experiment, number)
+    lazy = Scored(None, np.tile([0.9, 0.1], (3110, 1)))
+    space = replace(reference.space(), known_scores={number.hash: {"real": lazy, "shuffled": lazy}})
+    probe = examine_probe(space, number)
     assert probe.runs["real"].accuracy == pytest.approx(probe.chance)
     assert "cannot clearly read number" in probe.finding
     assert "50% of unseen words, each class counting equally" in probe.finding

@@ -1,0 +1,113 @@
+"""A space in figures."""
+
+from dataclasses import dataclass
+
+from ..text.labels import LabelSet
+from ..vectors.measures import Chance, Measures, best_neighbours, chance, neighbours_chance
+from ..vectors.space import Space
+from ..vectors.table import RunName
+from .findings import clearly_above
+from .numbers import percent
+from .readable import Readable
+
+FEW_MEASURED = 200
+
+
+@dataclass(frozen=True)
+class ClassSummary:
+    name: str
+    words: int
+    chance: float
+    """Of `neighbours`: the share of the other measured words that have this class."""
+    neighbours: dict[RunName, float]
+    probe: dict[RunName, float]
+
+
+@dataclass(frozen=True)
+class LabelSummary:
+    name: str
+    title: str
+    source: str
+    classes: list[ClassSummary]
+
+
+@dataclass(frozen=True)
+class MeasuresInRun:
+    neighbours: float
+    probe: float
+
+
+@dataclass(frozen=True)
+class SpaceSummary(Readable):
+    name: str
+    finding: str
+    source: str
+    words: int
+    dimensions: int
+    control: str
+    measured: int
+    runs: dict[RunName, MeasuresInRun]
+    """Empty without labels."""
+    chance: Chance | None
+    labels: LabelSummary | None
+    notes: list[str]
+
+
+def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummary:
+    measures = {run: it.measures for run, it in space.scores(labels).items()} if labels else {}
+    return SpaceSummary(
+        space.name,
+        _finding(space, labels, measures),
+        space.source,
+        space.size,
+        space.dimensions,
+        "the same vectors, dealt to the words at random"
+        if space.is_dealt
+        else "the same model, trained on the same sentences shuffled",
+        len(labels.measured) if labels else 0,
+        {run: MeasuresInRun(it.neighbours, it.probe) for run, it in measures.items()},
+        chance(labels) if labels else None,
+        summarise_labels(labels, measures) if labels else None,
+        [*space.notes, *too_few(labels, "are measured"), *labels.notes]
+        if labels
+        else [*space.notes],
+    )
+
+
+def summarise_labels(labels: LabelSet, measures: dict[RunName, Measures]) -> LabelSummary:
+    classes = [
+        ClassSummary(
+            label,
+            int(labels.sizes[place]),
+            neighbours_chance(labels, labels.measured[labels.truth == place], labels.measured),
+            {run: its.neighbours_by_class[place] for run, its in measures.items()},
+            {run: its.probe_by_class[place] for run, its in measures.items()},
+        )
+        for place, label in enumerate(labels.classes)
+    ]
+    return LabelSummary(labels.name, labels.title, labels.source, classes)
+
+
+def too_few(labels: LabelSet, reason: str) -> list[str]:
+    """A warning, where one is due."""
+    if len(labels.measured) >= FEW_MEASURED:
+        return []
+    warning = f"Few words {reason} ({len(labels.measured)}), so these figures are rough."
+    if (ceiling := best_neighbours(labels)) < 0.95:
+        warning += f" With classes this small, neighbours cannot pass {ceiling:.0%}."
+    return [warning]
+
+
+def _finding(space: Space, labels: LabelSet | None, measures: dict[RunName, Measures]) -> str:
+    if labels is None:
+        return (
+            f"“{space.name}” has {space.size:,} words, with {space.dimensions} numbers for each; "
+            "there are no labels to measure how it groups them."
+        )
+    (real, control), level = (it.neighbours for it in measures.values()), chance(labels).neighbours
+    groups = clearly_above(real, max(control, level), len(labels.measured))
+    opening = "These words group" if groups else "These words do not clearly group"
+    return (
+        f"{opening} by {labels.title}: {percent(real)} of a word's neighbours share its class, "
+        f"against {percent(control)} {space.in_control} and {percent(level)} by chance."
+    )

@@ -1,0 +1,187 @@
+"""The stored form of a space. docs/formats.md describes it."""
+
+import json
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors import numpy as safetensors
+
+from ..errors import StorageError
+from ..text.labels import LabelSet
+from ..vectors.measures import Measures
+from ..vectors.space import Scored, Space, read_by_probe
+from ..vectors.table import RUNS, RunName
+from .atomic_files import RecordKind, reading, write_through
+from .experiment_format import UMAP, check_sizes, read_arrays, read_umap, umap_file
+
+MANIFEST, WORDS = "space.json", "words.json"
+VECTORS, EXTRAS = "vectors.safetensors", "extras.safetensors"
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class _LabelRecord:
+    name: str
+    title: str
+    source: str
+    classes: tuple[str, ...]
+    notes: tuple[str, ...]
+    measures: dict[RunName, Measures] | None
+
+
+@dataclass(frozen=True)
+class SpaceManifest:
+    """All that a listing needs. Its name is its folder's."""
+
+    words: int
+    dimensions: int
+    source: str
+    notes: tuple[str, ...]
+    key: str
+    created: str
+    label_sets: tuple[_LabelRecord, ...]
+    sizes: dict[str, int]
+
+
+@dataclass(frozen=True)
+class _Words:
+    words: list[str]
+    other_tags: dict[str, dict[int, str]]
+
+
+_MANIFEST, _WORDS = RecordKind(SpaceManifest, format=1), RecordKind(_Words, format=1)
+
+
+def write_space(folder: Path, space: Space, compact: bool = False) -> None:
+    """`compact` keeps each number in one byte, at the cost of reading it all to open it."""
+    own = slice(space.first_word, None)
+    sets = {name: it.from_row(space.first_word) for name, it in space.label_sets.items()}
+    tables = {"vectors": space.vectors, "control": space.control, "twin": space.twin}
+    arrays: Arrays = {}
+    for name, table in tables.items():
+        if table is not None:
+            rows = np.ascontiguousarray(table[own], dtype=np.float32)
+            arrays |= _as_bytes(name, rows) if compact else {name: rows}
+    extras: Arrays = {} if space.counts is None else {"counts": space.counts[own].copy()}
+    records = []
+    for name, labels in sets.items():
+        extras[f"labels/{name}"] = labels.labels.astype(np.int8)
+        extras[f"measured/{name}"] = labels.measured.astype(np.int32)
+        scores = space.known_scores.get(space.label_sets[name].hash, {})
+        for run, scored in scores.items():
+            read = scored.probabilities[own][read_by_probe(labels)]
+            extras[f"probe/{run}/{name}"] = read.astype(np.float16)
+        measures = {run: scored.measures for run, scored in scores.items()} or None
+        records.append(
+            _LabelRecord(name, labels.title, labels.source, labels.classes, labels.notes, measures)
+        )
+
+    tags = {name: dict(labels.other_tags) for name, labels in sets.items()}
+    write_through(folder / WORDS, _WORDS.json(_Words(space.words[own], tags)))
+    write_through(folder / EXTRAS, safetensors.save(extras))
+    _save_without_a_copy(folder / VECTORS, arrays)
+    if space.umap is not None:
+        points = {run: places[own] for run, places in space.umap.items()}
+        write_through(folder / UMAP, umap_file(points))
+    manifest = SpaceManifest(
+        space.size,
+        space.dimensions,
+        space.source,
+        space.notes,
+        space.key,
+        datetime.now(UTC).isoformat(),
+        tuple(records),
+        {name: (folder / name).stat().st_size for name in (WORDS, EXTRAS, VECTORS)},
+    )
+    write_through(folder / MANIFEST, _MANIFEST.json(manifest))
+
+
+def read_space_manifest(folder: Path) -> SpaceManifest:
+    manifest = _MANIFEST.read(folder / MANIFEST)
+    check_sizes(folder, manifest.sizes)
+    return manifest
+
+
+def read_space(folder: Path, name: str | None = None) -> Space:
+    manifest, listed = read_space_manifest(folder), _WORDS.read(folder / WORDS)
+    extras, count = read_arrays(folder / EXTRAS), len(listed.words)
+    with reading(folder / VECTORS):
+        tables = _tables(folder / VECTORS)
+        if {it.shape for it in (tables["vectors"], *tables.values())} != {
+            (count, manifest.dimensions)
+        }:
+            raise StorageError(f"{WORDS} and {VECTORS} do not agree.")
+    label_sets, known = {}, {}
+    with reading(folder / EXTRAS):
+        for it in manifest.label_sets:
+            labels = label_sets[it.name] = LabelSet(
+                *(it.name, it.title, it.source, it.classes),
+                extras[f"labels/{it.name}"].astype(np.int64).reshape(count),
+                extras[f"measured/{it.name}"].astype(np.int64),
+                it.notes,
+                listed.other_tags[it.name],
+            )
+            if it.measures:
+                known[labels.hash] = {
+                    run: _scored(it.measures[run], extras[f"probe/{run}/{it.name}"], labels)
+                    for run in RUNS
+                }
+    return Space(
+        name or folder.name,
+        listed.words,
+        tables["vectors"],
+        control=tables.get("control"),
+        twin=tables.get("twin"),
+        source=manifest.source,
+        notes=manifest.notes,
+        label_sets=label_sets,
+        counts=extras.get("counts"),
+        umap=read_umap(folder, count),
+        key=manifest.key,
+        created=manifest.created,
+        known_scores=known,
+    )
+
+
+def _scored(measures: Measures, read: NDArray[Any], labels: LabelSet) -> Scored:
+    probabilities = np.zeros((len(labels.labels), len(labels.classes)), dtype=np.float32)
+    probabilities[read_by_probe(labels)] = read
+    return Scored(measures, probabilities)
+
+
+def _as_bytes(name: str, rows: NDArray[Any]) -> Arrays:
+    scales = np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-12) / 127
+    return {name: np.rint(rows / scales).astype(np.int8), f"{name}/scales": scales}
+
+
+def _save_without_a_copy(path: Path, arrays: Arrays) -> None:
+    try:
+        safetensors.save_file(arrays, path)
+    except SafetensorError as error:  # its word for a full disk
+        raise OSError(str(error)) from error
+    path.chmod((path.parent / WORDS).stat().st_mode)  # it is made private, unlike the other files
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def _tables(path: Path) -> Arrays:
+    """Mapped into memory. The safetensors library would copy each array out of the file."""
+    with path.open("rb") as file:
+        length = int.from_bytes(file.read(8), "little")
+        header = json.loads(file.read(min(length, 100_000)))
+    mapped: Arrays = {}
+    for name, it in header.items():
+        kind, start = {"F32": "<f4", "I8": "i1"}[it["dtype"]], 8 + length + it["data_offsets"][0]
+        mapped[name] = np.memmap(path, kind, "r", start, tuple(it["shape"]))
+    return {
+        name: np.asarray(table * mapped[f"{name}/scales"]) if table.dtype == np.int8 else table
+        for name, table in mapped.items()
+        if "/" not in name
+    }
