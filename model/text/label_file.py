@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 import regex
@@ -12,7 +12,7 @@ from ..errors import InputError
 from .corpus import Corpus
 from .documents import Document
 from .labels import MIN_CLASS_SIZE, WORD_CLASSES, LabelSet, label_set
-from .tokens import is_word, normalise, words_of
+from .tokens import is_word, normalise
 from .word_list import WordList
 
 MAX_CLASSES = 20
@@ -20,6 +20,7 @@ MAX_CLASS_NAME = 40
 MAX_CHARACTERS = 5_000_000
 
 _CONTROL = regex.compile(r"\p{Cc}")
+_AROUND_A_WORD = " .,;:!?'\"()[]*«»¿¡•"
 _WORD_HEADINGS = {"word", "words", "token", "term"}
 _CLASS_HEADINGS = {"class", "classes", "label", "category", "tag", "pos", "word class"}
 
@@ -32,29 +33,45 @@ class LabelTable:
     name: str
     file: str
     table: dict[str, str]
+    """Each word as a corpus would have it, with its class."""
     notes: tuple[str, ...] = ()
+    written: dict[str, tuple[str, int]] = field(default_factory=dict, repr=False)
+    """Each word as the file has it, with its class and line, if any differs from `table`'s.
+
+    A space may hold both “Apple” and “apple”, which a corpus takes for one word.
+    """
 
     def for_corpus(self, corpus: Corpus) -> LabelSet:
         return self.for_words(corpus.word_list)
 
     def for_words(self, words: WordList) -> LabelSet:
         """Every word that the file and the vocabulary share is measured."""
-        _check_classes(Counter(self.table.values()), self.file)
-        known = Counter(label for word, label in self.table.items() if word in words.index)
-        classes = sorted(set(self.table.values()), key=lambda label: (-known[label], label))
+        entries = self.written or {word: (label, 0) for word, label in self.table.items()}
+        sizes = Counter(label for label, _ in entries.values())
+        _check_classes(sizes, self.file)
+        shared: dict[str, str] = {}
+        outside = []
+        for word, (label, line) in entries.items():
+            row = words.place(word)
+            if row is None and (row := words.place(_as_in_a_corpus(word))) is None:
+                outside.append(word)
+            elif (first := shared.setdefault(words.words[row], label)) != label:
+                raise _in_two_classes(words.words[row], first, label, line)
+        known = Counter(shared.values())
+        classes = sorted(sizes, key=lambda label: (-known[label], label))
         if known[classes[-1]] < MIN_CLASS_SIZE:
             raise InputError(
                 f"The class “{classes[-1]}” has {known[classes[-1]]} of its words in this "
                 f"vocabulary, and each class needs at least {MIN_CLASS_SIZE}."
             )
         notes = list(self.notes)
-        if outside := [word for word in self.table if word not in words.index]:
+        if outside:
             notes.append(
-                f"{len(outside):,} of the {len(self.table):,} words in “{self.file}” are not in "
+                f"{len(outside):,} of the {len(entries):,} words in “{self.file}” are not in "
                 f"this vocabulary, such as “{outside[0][:40]}”."
             )
         source = f"the file “{self.file}”"
-        return label_set(words, self.name, self.name, source, self.table, classes, notes=notes)
+        return label_set(words, self.name, self.name, source, shared, classes, notes=notes)
 
 
 def read_label_table(document: Document) -> LabelTable:
@@ -62,21 +79,42 @@ def read_label_table(document: Document) -> LabelTable:
         raise InputError(f"A label file may hold {MAX_CHARACTERS:,} characters at most.")
     pairs, notes = _pairs(_rows(document))
     table: dict[str, str] = {}
-    for line, (written, label) in pairs:
-        found = words_of(normalise(written))
-        word = found[0] if len(found) == 1 else written
-        label = label.upper() if label.upper() in WORD_CLASSES else label
+    written: dict[str, tuple[str, int]] = {}
+    for line, (word, cell) in pairs:
+        label = class_as_kept(cell) or cell
         if len(label) > MAX_CLASS_NAME:
             raise InputError(f"The class on line {line} is over {MAX_CLASS_NAME} characters long.")
-        if table.setdefault(word, label) != label:
-            raise InputError(
-                f"The word “{word[:40]}” is in two classes: “{table[word]}” and, on line {line}, "
-                f"“{label}”. Keep one."
-            )
-    _check_classes(Counter(table.values()), document.name)
-    stem = PurePosixPath(document.name.replace("\\", "/")).stem
-    name = "-".join(regex.findall(r"[\p{L}\p{M}\d]+", normalise(stem).lower()))[:40] or "labels"
-    return LabelTable(name, document.name, table, tuple(notes))
+        if (first := written.setdefault(word, (label, line))[0]) != label:
+            raise _in_two_classes(word, first, label, line)
+        table.setdefault(_as_in_a_corpus(word), label)
+    _check_classes(Counter(label for label, _ in written.values()), document.name)
+    name = set_name(PurePosixPath(document.name.replace("\\", "/")).stem)
+    is_plain = written.keys() == table.keys()
+    return LabelTable(name, document.name, table, tuple(notes), {} if is_plain else written)
+
+
+def set_name(title: str) -> str:
+    """Safe in a file's name and in an address."""
+    return "-".join(regex.findall(r"[\p{L}\p{M}\d]+", normalise(title).lower()))[:40] or "labels"
+
+
+def class_as_kept(cell: str) -> str:
+    label = _tidy(cell)
+    return label.upper() if label.upper() in WORD_CLASSES else label
+
+
+def _as_in_a_corpus(written: str) -> str:
+    """“Emma.” is emma, but “a+” and “2-faces” are not a and faces."""
+    tidy = _tidy(written)
+    bare = tidy.strip(_AROUND_A_WORD)
+    return bare if is_word(bare) else tidy
+
+
+def _in_two_classes(word: str, first: str, second: str, line: int) -> InputError:
+    where = f", on line {line}," if line else ""
+    return InputError(
+        f"The word “{word[:40]}” is in two classes: “{first}” and{where} “{second}”. Keep one."
+    )
 
 
 def _rows(document: Document) -> list[Row]:
@@ -101,7 +139,7 @@ def _rows(document: Document) -> list[Row]:
         raise InputError(f"“{document.name}” cannot be read as a table: {error}.") from error
     if any(cell.count("\n") > 1 and separator in cell for _, row in rows for cell in row):
         raise InputError(f'A quotation mark (") in “{document.name}” is not closed on its line.')
-    tidied = ((line, [_tidy(cell) for cell in cells]) for line, cells in rows)
+    tidied = ((line, [_trimmed(cell) for cell in cells]) for line, cells in rows)
     return [(line, cells) for line, cells in tidied if any(cells)]
 
 
@@ -111,10 +149,11 @@ def _pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
     heading = next((at for at, (_, cells) in enumerate(rows[:20]) if _columns(cells)), None)
     if heading is not None:
         names = rows[heading][1]
+        columns = _columns(names)
         rows = [
-            (line, [cells[column] for column in _columns(names) if column < len(cells)])
+            (line, [cells[column] for column in columns if column < len(cells)])
             for line, cells in rows[heading + 1 :]
-            if cells != names
+            if not _is_like(cells, names)
         ]
     rows = [(line, _filled(cells)) for line, cells in rows]
     if heading is None:
@@ -122,8 +161,8 @@ def _pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
             notes.append("The first column was read as the class, and the second as the word.")
             rows = [(line, cells[::-1]) for line, cells in rows]
         # A real class has several words, so a row at the top with a class of its own is a title.
-        sizes = Counter(cells[1] for _, cells in rows if len(cells) > 1)
-        is_data = [len(cells) > 1 and sizes[cells[1]] > 1 for _, cells in rows[:20]]
+        sizes = Counter(_tidy(cells[1]) for _, cells in rows if len(cells) > 1)
+        is_data = [len(cells) > 1 and sizes[_tidy(cells[1])] > 1 for _, cells in rows[:20]]
         first = is_data.index(True) if any(is_data) else 0
         if first:
             notes.append(f"What stands above line {rows[first][0]} was read as a heading.")
@@ -144,15 +183,15 @@ def _pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
 
 def _class_comes_first(rows: list[Row]) -> bool:
     """Classes repeat and words do not."""
-    pairs = {tuple(cells) for _, cells in rows if len(cells) == 2}
+    pairs = {tuple(map(_tidy, cells)) for _, cells in rows if len(cells) == 2}
     firsts, seconds = ({pair[column] for pair in pairs} for column in (0, 1))
     return 2 * len(firsts) <= len(seconds) > 0
 
 
 def _columns(cells: list[str]) -> list[int]:
     """Where the word and the class stand, if this row is a heading that says so."""
-    words = [at for at, cell in enumerate(cells) if cell in _WORD_HEADINGS]
-    classes = [at for at, cell in enumerate(cells) if cell in _CLASS_HEADINGS]
+    words = [at for at, cell in enumerate(cells) if _tidy(cell) in _WORD_HEADINGS]
+    classes = [at for at, cell in enumerate(cells) if _tidy(cell) in _CLASS_HEADINGS]
     return [words[0], classes[0]] if words and classes else []
 
 
@@ -174,6 +213,16 @@ def _check_classes(sizes: Counter[str], file: str) -> None:
             f"The class “{smallest}” has only {size} of the {MIN_CLASS_SIZE} words "
             "that each class needs."
         )
+
+
+def _is_like(cells: list[str], others: list[str]) -> bool:
+    pairs = zip(cells, others, strict=False)
+    return len(cells) == len(others) and all(_tidy(a) == _tidy(b) for a, b in pairs)
+
+
+def _trimmed(cell: str) -> str:
+    """As written, unless nothing of it can be seen."""
+    return _CONTROL.sub(" ", cell).strip() if _tidy(cell) or "_" in cell else ""
 
 
 def _tidy(cell: str) -> str:

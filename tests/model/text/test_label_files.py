@@ -157,3 +157,10 @@ def test_any_text_gives_a_label_set_that_can_be_measured_or_a_message(pieces, na
         labels = label_table("".join(pieces), name).for_corpus(designed_corpus())
         assert len(labels.classes) >= 2
         assert labels.sizes.min() >= 5
+
+
+def test_an_entry_that_is_more_than_a_word_labels_no_word_inside_it():
+    text = LABEL_FILE + "der+,tier\n2-ein,tier\nam ende,ort\n“Beim.”,ort\n"
+    labels, corpus = label_table(text).for_corpus(designed_corpus()), designed_corpus()
+    assert {corpus.vocabulary[row] for row in labels.measured} == {*LABELS, "beim"}
+    assert "3 of the 16 words" in labels.notes[0]
