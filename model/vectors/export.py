@@ -2,10 +2,23 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Literal, Protocol
 
+from ..text.labels import LabelSet
+from .space import Space
+from .table import RunName
+
 VectorFormat = Literal["projector", "word2vec", "csv"]
+Pieces = Iterator[bytes]
+"""A file's content, made as it is asked for: a large space's text would not fit in memory."""
+
+HEADINGS = ("word", "count", "class")
+_LINES_A_PIECE = 100
+_FORMULA = re.compile(r"'*[=+\-@]")
 
 
 class Table(Protocol):
@@ -21,31 +34,86 @@ class Table(Protocol):
     def vectors(self) -> list[list[float]]: ...
 
 
+@dataclass(frozen=True)
+class _Columns:
+    words: Sequence[str]
+    counts: Sequence[int | str]
+    classes: Sequence[str | None]
+    width: int
+    vectors: Iterable[list[float]]
+
+    @classmethod
+    def of(cls, table: Table) -> "_Columns":
+        return cls(table.words, table.counts, table.classes, len(table.vectors[0]), table.vectors)
+
+    def numbers(self, separator: str) -> Iterator[str]:
+        row = separator.join(["%.9g"] * self.width)  # nine digits keep a float32 exact
+        return (row % tuple(vector) for vector in self.vectors)
+
+
 def projector(table: Table) -> dict[str, bytes]:
     """For TensorFlow's Embedding Projector."""
-    described = zip(table.words, table.counts, table.classes, strict=True)
-    metadata = (f"{word}\t{count}\t{label or ''}" for word, count, label in described)
-    return {
-        "vectors.tsv": _lines("\t".join(_numbers(vector)) for vector in table.vectors),
-        "metadata.tsv": _lines(["word\tcount\tclass", *metadata]),
-    }
+    return whole(_projector(_Columns.of(table)))
 
 
 def word2vec(table: Table) -> dict[str, bytes]:
-    rows = zip(table.words, table.vectors, strict=True)
-    header = f"{len(table.words)} {len(table.vectors[0])}"
-    return {"vectors.txt": _lines([header, *(" ".join([w, *_numbers(v)]) for w, v in rows)])}
+    return whole(_word2vec(_Columns.of(table)))
 
 
 def spreadsheet(table: Table) -> dict[str, bytes]:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["word", "count", "class", *(f"d{at}" for at in range(len(table.vectors[0])))])
-    for word, count, label, vector in zip(
-        table.words, table.counts, table.classes, table.vectors, strict=True
-    ):
-        writer.writerow([_as_text(word), count, _as_text(label or ""), *_numbers(vector)])
-    return {"embeddings.csv": text.getvalue().encode("utf-8-sig")}  # Excel needs the mark
+    return whole(_spreadsheet(_Columns.of(table)))
+
+
+def space_files(
+    space: Space, labels: LabelSet | None, format: VectorFormat, run: RunName = "real"
+) -> dict[str, Pieces]:
+    rows, table = range(len(space.words)), space.runs[run]
+    columns = _Columns(
+        space.words,
+        [""] * len(rows) if space.counts is None else space.counts.tolist(),
+        [labels.class_of(row) if labels else None for row in rows],
+        space.dimensions,
+        (table.rows(row).tolist() for row in rows),
+    )
+    return _WRITERS[format](columns)
+
+
+def whole(files: dict[str, Pieces]) -> dict[str, bytes]:
+    return {name: b"".join(pieces) for name, pieces in files.items()}
+
+
+def as_typed(cell: str) -> str:
+    """A cell of our own CSV, without the mark that kept it from being run."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _projector(columns: _Columns) -> dict[str, Pieces]:
+    words = _without("\t\n\r", columns.words)
+    described = zip(words, columns.counts, columns.classes, strict=True)
+    metadata = (f"{word}\t{count}\t{label or ''}" for word, count, label in described)
+    return {
+        "vectors.tsv": _pieces(columns.numbers("\t")),
+        "metadata.tsv": _pieces(chain(["\t".join(HEADINGS)], metadata)),
+    }
+
+
+def _word2vec(columns: _Columns) -> dict[str, Pieces]:
+    rows = zip(_without(" \t\n\r\v\f", columns.words), columns.numbers(" "), strict=True)
+    header = f"{len(columns.words)} {columns.width}"
+    return {"vectors.txt": _pieces(chain([header], map(" ".join, rows)))}
+
+
+def _spreadsheet(columns: _Columns) -> dict[str, Pieces]:
+    def line(word: str, count: int | str, label: str | None, numbers: str) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerow([_as_text(word), count, _as_text(label or "")])
+        return f"{text.getvalue()[:-2]},{numbers}"
+
+    headings = ",".join([*HEADINGS, *(f"d{at}" for at in range(columns.width))])
+    words = _without("\n\r", columns.words)
+    rows = zip(words, columns.counts, columns.classes, columns.numbers(","), strict=True)
+    lines = chain([f"\ufeff{headings}"], (line(*row) for row in rows))  # Excel needs the mark
+    return {"embeddings.csv": _pieces(lines, "\r\n")}
 
 
 FORMATS: dict[VectorFormat, Callable[[Table], dict[str, bytes]]] = {
@@ -53,16 +121,25 @@ FORMATS: dict[VectorFormat, Callable[[Table], dict[str, bytes]]] = {
     "word2vec": word2vec,
     "csv": spreadsheet,
 }
+_WRITERS = {"projector": _projector, "word2vec": _word2vec, "csv": _spreadsheet}
 
 
 def _as_text(cell: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _numbers(vector: list[float]) -> list[str]:
-    return [f"{number:.9g}" for number in vector]  # nine digits keep a float32 exact
+def _without(separators: str, words: Sequence[str]) -> Iterator[str]:
+    """Each word with _ for what would split it, and one more where that makes it another word."""
+    plain, taken = str.maketrans(dict.fromkeys(separators, "_")), set(words)
+    for word in words:
+        if (written := word.translate(plain)) != word:
+            while written in taken:
+                written += "_"
+            taken.add(written)
+        yield written
 
 
-def _lines(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
+def _pieces(lines: Iterator[str], end: str = "\n") -> Pieces:
+    while some := list(islice(lines, _LINES_A_PIECE)):
+        yield (end.join(some) + end).encode()

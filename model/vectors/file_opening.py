@@ -1,0 +1,170 @@
+"""A user's file of vectors, as a stream: unpacked, and refused unread if it is a saved model."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import Any, Self
+
+from bs4.dammit import EncodingDetector
+
+from ..errors import InputError
+
+MAX_LINE = 200_000
+HEAD_BYTES = 65_536
+
+HOW_TO_SAVE = (
+    "Save the vectors as word2vec text and import that. "
+    "In gensim: model.wv.save_word2vec_format('vectors.txt')."
+)
+_PICKLE = (
+    "is a Python pickle, such as a gensim or PyTorch model. Opening one can run code, "
+    f"so Wordlens never does. {HOW_TO_SAVE}"
+)
+_REFUSED = {
+    rb"\x80[\x02-\x05]|c[\w.]+\n\w+\n[pq(]|\([dl]p\d+\n|[}\]]q[\x00\x01]": _PICKLE,
+    rb"\xba\x16O/": (
+        "is a whole fastText model, which Wordlens does not load. Import its .vec file, "
+        "or save it as word2vec text with gensim: "
+        "fasttext.load_facebook_vectors(path).save_word2vec_format('vectors.txt')."
+    ),
+    rb"\x93NUMPY": (
+        "is a NumPy array, which holds no words. Save it with "
+        "numpy.savetxt('vectors.tsv', array, delimiter='\\t'), and give the words, "
+        "one a line, as the metadata."
+    ),
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|Rar!\x1a|(?s:.{257})ustar[\0 ]": (
+        "is packed in a way that Wordlens cannot open. Unpack it, and import the file inside."
+    ),
+}
+_PROJECTOR_PAIR = ["metadata.tsv", "vectors.tsv"]
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+
+Line = tuple[int, str]
+"""A line's number, and its text with the line end, if it has one."""
+
+
+@dataclass(frozen=True)
+class UserFile:
+    path: Path
+    name: str
+    """What its owner calls it. An upload lies under another name."""
+    member: str | None = None
+    """Which file to read, in a zip of several."""
+
+    @classmethod
+    def of(cls, file: "str | Path | Self") -> Self:
+        if not isinstance(file, str | Path):
+            return file
+        # A name need not be valid text, and one that is not could never be stored or printed.
+        return cls(Path(file), os.fsencode(Path(file).name).decode(errors="replace"))
+
+
+@dataclass(frozen=True)
+class Stream:
+    name: str
+    content: "io.BufferedReader[Any]"
+    head: bytes
+    packed_metadata: UserFile | None
+    _on_disk: io.BufferedReader
+
+    @property
+    def share_read(self) -> float:
+        if not self._on_disk.seekable():
+            return 0.0
+        return self._on_disk.tell() / max(os.fstat(self._on_disk.fileno()).st_size, 1)
+
+    @property
+    def is_binary(self) -> bool:
+        """A tenth of a float's bytes are control codes. In text, only a stray word has one."""
+        is_marked = EncodingDetector.strip_byte_order_mark(self.head)[1]
+        return not is_marked and 100 * len(_CONTROL_BYTE.findall(self.head)) > len(self.head)
+
+    @cached_property
+    def _text(self) -> io.TextIOWrapper:
+        """Bytes that are not UTF-8 stay as surrogates, so that they spoil only their own word."""
+        encoding = EncodingDetector.strip_byte_order_mark(self.head)[1] or "utf-8"
+        return io.TextIOWrapper(self.content, encoding, errors="surrogateescape")
+
+    def lines(self) -> Iterator[Line]:
+        for number in count(1):
+            try:
+                line = self._text.readline(MAX_LINE + 1)
+            except EOFError as error:
+                raise InputError(
+                    f"“{self.name}” is cut short, at line {number:,} or soon after. "
+                    "Get a fresh copy."
+                ) from error
+            if not line:
+                return
+            if len(line) > MAX_LINE and not line.endswith("\n"):
+                raise InputError(
+                    f"Line {number:,} of “{self.name}” is over the limit of {MAX_LINE:,} "
+                    "characters. A file of vectors has one word on each line."
+                )
+            yield number, line.removeprefix("\ufeff") if number == 1 else line
+
+
+@contextmanager
+def opened(file: UserFile) -> Iterator[Stream]:
+    try:
+        with ExitStack() as stack:
+            on_disk = stack.enter_context(file.path.open("rb"))
+            source: Any = on_disk
+            metadata = None
+            if on_disk.peek(4).startswith(b"PK\x03\x04"):
+                archive = stack.enter_context(zipfile.ZipFile(on_disk))
+                member, metadata = _choose_member(archive, file)
+                source = archive.open(member)
+            elif on_disk.peek(2).startswith(b"\x1f\x8b"):
+                source = gzip.GzipFile(fileobj=on_disk)
+            content = stack.enter_context(io.BufferedReader(source, HEAD_BYTES))
+            head = content.peek(HEAD_BYTES)
+            for signature, refusal in _REFUSED.items():
+                if re.match(signature, head):
+                    raise InputError(f"“{file.name}” {refusal}")
+            yield Stream(file.name, content, head, metadata, on_disk)
+    except (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise InputError(f"“{file.name}” is cut short or damaged. Get a fresh copy.") from error
+    except OSError as error:
+        raise InputError(f"“{file.name}” cannot be read: {error.strerror or error}.") from error
+
+
+def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserFile | None]:
+    """The one file in a zip, or the Embedding Projector's two."""
+    members = {
+        it.filename: it
+        for it in archive.infolist()
+        if not it.is_dir() and not PurePosixPath(it.filename).name.startswith(".")
+    }
+    names = sorted(members, key=lambda name: PurePosixPath(name).name)
+    if any(name.endswith("data.pkl") for name in names):
+        raise InputError(f"“{file.name}” {_PICKLE}")
+    if "[Content_Types].xml" in names:
+        raise InputError(f"“{file.name}” is an Excel or Word file. Save the table as CSV (UTF-8).")
+    is_plain = all(
+        it.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not it.flag_bits & 1
+        for it in members.values()  # the flag means a password
+    )
+    if is_plain and (file.member or len(names) == 1):
+        return file.member or names[0], None
+    if is_plain and [PurePosixPath(name).name for name in names] == _PROJECTOR_PAIR:
+        return names[1], UserFile(file.path, _PROJECTOR_PAIR[0], names[0])
+    raise InputError(
+        f"“{file.name}” is a zip of {len(names):,} {'file' if len(names) == 1 else 'files'}. "
+        "Unpack it, and import the one that holds the vectors you want."
+    )
+
+
+def quoted(text: str) -> str:
+    """A piece of the file, fit to stand in a message."""
+    shown = "".join(it if it.isprintable() else "\ufffd" for it in text[:40])
+    return f"“{shown}{'…' if len(text) > 40 else ''}”"

@@ -1,0 +1,141 @@
+"""What is said of each word besides its vector, in a metadata.tsv or a CSV's columns."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
+from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
+from ..text.word_list import WordList
+from .file_opening import Stream, quoted
+from .rows import NOT_TEXT, Rows
+from .text_layout import BLANKS, COUNT_HEADINGS, WORD_HEADINGS, word_column
+
+MAX_COLUMNS = 30
+_LONE_HEADINGS = (*WORD_HEADINGS, "label", "labels", "name")
+
+
+def add_metadata(rows: Rows, stream: Stream) -> None:
+    """As the Projector reads it: a line for each vector, under a heading if it has columns."""
+    if stream.is_binary:
+        raise InputError(f"“{stream.name}” is not text. The metadata lists the words, one a line.")
+    lines = _until_the_blank_end(stream)
+    # One more than the rows and a heading shows that the two files differ.
+    listed = list(lines if rows.words and not rows.has_more else islice(lines, len(rows) + 2))
+    if not listed:
+        raise InputError(f"“{stream.name}” is empty.")
+    headings = _cells(listed[0][1])
+    if len(headings) > MAX_COLUMNS:
+        raise InputError(
+            f"“{stream.name}” has {len(headings):,} columns, and metadata may have {MAX_COLUMNS}. "
+            "Are the two files the right way round?"
+        )
+    has_heading = len(headings) > 1
+    if not has_heading and headings[0].lower() in _LONE_HEADINGS and len(listed) > len(rows):
+        has_heading = True
+        rows.notes.append(f"The first line of “{stream.name}” was read as a heading.")
+    listed = listed[has_heading:]
+
+    if not rows.words and not rows.has_more and len(listed) > len(rows):
+        listed = [line for line in (*listed, *lines) if line[1].strip(BLANKS)]
+    table = [_row(line, len(headings), stream.name) for line in listed]
+    words = word_column(headings)
+    if rows.words:
+        by_word = {cells[words]: cells for cells in table}
+        table = [by_word.get(word, [""] * len(headings)) for word in rows.words]
+        if len(headings) == 1 or not any(map(any, table)):
+            rows.notes.append(f"“{stream.name}” says nothing more about these words.")
+    else:
+        _check_length(len(table), rows, stream.name, has_heading)
+        table = table[: len(rows)]
+        rows.words = [cells[words] for cells in table]
+    for at, heading in enumerate(headings):
+        if at != words:
+            rows.columns.setdefault(heading, [cells[at] for cells in table])
+
+
+def counts_in(columns: Mapping[str, Sequence[str]]) -> tuple[str, Ints] | None:
+    """The heading and the numbers of a column that says how common each word is."""
+    for heading, cells in columns.items():
+        if heading.lower() in COUNT_HEADINGS and all(
+            cell.isascii() and cell.isdigit() and len(cell) < 19 for cell in cells
+        ):
+            return heading, np.array(cells, np.int64)
+    return None
+
+
+def label_sets_in(
+    columns: Mapping[str, Sequence[str]], words: WordList, file: str
+) -> tuple[dict[str, LabelSet], list[str]]:
+    """A label set from each column that can give one, and a note on each that cannot."""
+    found: dict[str, LabelSet] = {}
+    notes = []
+    for heading, cells in columns.items():
+        kept = {cell: class_as_kept(cell) for cell in set(cells)}
+        table = {word: kept[it] for word, it in zip(words.words, cells, strict=True) if kept[it]}
+        sizes, name = Counter(table.values()), set_name(heading)
+        classes = [label for label, size in sizes.most_common() if size >= MIN_CLASS_SIZE]
+        if not table:
+            continue
+        if fault := _fault(sizes, classes) or (name in found and "another column has its name"):
+            notes.append(f"The column {quoted(heading)} gives no label set: {fault}.")
+            continue
+        small = [label for label in sizes if label not in classes]
+        left_out = [
+            f"Classes with fewer than {MIN_CLASS_SIZE} words were left out: {len(small):,}, "
+            f"such as {quoted(label)}."
+            for label in small[:1]
+        ]
+        source = f"the column {quoted(heading)} of “{file}”"
+        found[name] = label_set(words, name, name, source, table, classes, notes=left_out)
+    return found, notes
+
+
+def _fault(sizes: Counter[str], classes: list[str]) -> str | None:
+    if len(classes) > MAX_CLASSES or len(sizes) > 2 * MAX_CLASSES:
+        return f"it has {len(sizes):,} different values, and the limit is {MAX_CLASSES} classes"
+    if len(classes) < 2:
+        return f"that needs two classes with {MIN_CLASS_SIZE} words each"
+    if any(len(label) > MAX_CLASS_NAME for label in classes):
+        return f"a class is over {MAX_CLASS_NAME} characters long"
+    if any(NOT_TEXT.search(label) for label in classes):
+        return "a class is not UTF-8 text"
+    return None
+
+
+def _until_the_blank_end(stream: Stream) -> Iterator[tuple[int, str]]:
+    """A blank line among the others may be a blank word, which must keep its place."""
+    last = 0
+    for number, line in stream.lines():
+        if line.strip(BLANKS):
+            yield from ((blank, "") for blank in range(last + 1, number))
+            yield number, line
+            last = number
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip(" ") for cell in line.rstrip(BLANKS).split("\t")]
+
+
+def _row(line: tuple[int, str], columns: int, file: str) -> list[str]:
+    cells = _cells(line[1])
+    if len(cells) > columns:
+        raise InputError(
+            f"Line {line[0]:,} of “{file}” has {len(cells):,} cells, but its first line has "
+            f"{columns}. Tabs separate the cells, and the first line names each column."
+        )
+    return cells + [""] * (columns - len(cells))
+
+
+def _check_length(words: int, rows: Rows, file: str, has_heading: bool) -> None:
+    if words < len(rows) or (words > len(rows) and not rows.has_more):
+        raise InputError(
+            f"“{file}” lists {words:,} words{' under its heading' if has_heading else ''}, but "
+            f"“{rows.file}” has {'over ' if rows.has_more else ''}{len(rows):,} vectors, so "
+            "they cannot be matched up. Metadata has a line for each vector, and a heading only "
+            "if it has several columns, with tabs between them."
+        )

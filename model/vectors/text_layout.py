@@ -1,0 +1,120 @@
+"""How a text file of vectors is laid out, told from its first lines."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from statistics import mode
+
+from ..errors import InputError
+from .file_opening import HOW_TO_SAVE, Line, quoted
+
+NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.I | re.A)
+BLANKS = " \t\n"
+WORD_HEADINGS = ("word", "words", "token", "term")
+COUNT_HEADINGS = ("count", "counts", "frequency", "freq")
+
+_HEADER = re.compile(r"(\d{1,12})[ \t]+(\d{1,12})", re.A)
+_GAP = re.compile(r"[ \t]+")
+_VOTERS = 15
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    separator: str | None = None
+    """Of a table, whose cells may be quoted. Otherwise spaces or tabs separate, and none is."""
+    leading: int = 1
+    """How many cells stand before the numbers. With none, the words are in the metadata."""
+    promised: int | None = None
+    headings: tuple[str, ...] = ()
+    """Of the leading cells."""
+    has_header: bool = False
+    has_decimal_commas: bool = False
+
+
+def cells_of(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        return _GAP.split(line.strip(BLANKS))
+    line = line.rstrip(BLANKS + separator)
+    try:
+        (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    except csv.Error:
+        cells = line.split(separator)
+    return [cell.strip(" ") for cell in cells] or [""]
+
+
+def find_layout(sample: Sequence[Line], file: str, has_metadata: bool) -> Layout:
+    if not sample:
+        raise InputError(f"“{file}” is empty.")
+    first, *others = (line for _, line in sample)
+    rows = others or [first]
+    separator = max((None, ",", ";"), key=lambda it: _usual_width(rows, it))
+    width = _usual_width(rows, separator)
+    header = _HEADER.fullmatch(first.strip(BLANKS))
+    if header and not (has_metadata and width == 1):
+        layout = Layout(int(header[2]), promised=int(header[1]), has_header=True)
+    elif not width:
+        raise InputError(
+            f"“{file}” does not hold word vectors. Each line should be a word and then its "
+            f"numbers, but line {sample[0][0]} is {quoted(first.strip())}. {HOW_TO_SAVE}"
+        )
+    elif headed := _headed(first, rows, separator or "\t"):
+        layout = headed
+    else:
+        layout = Layout(width, separator)
+        if _has_no_words([cells_of(line, separator)[0] for _, line in sample], has_metadata):
+            layout = Layout(width + 1, separator, leading=0)
+    numbers = (cell for row in rows[:_VOTERS] for cell in _numbers(cells_of(row, layout.separator)))
+    return replace(layout, has_decimal_commas=any("," in cell for cell in numbers))
+
+
+def word_column(headings: Sequence[str]) -> int:
+    """The one that says so, or else the first that is not a row number."""
+    names = [heading.lower() for heading in headings]
+    named = (at for at, name in enumerate(names) if name in WORD_HEADINGS)
+    others = (at for at, name in enumerate(names) if name not in ("", "id", "index"))
+    return next(named, next(others, 0))
+
+
+def _numbers(cells: list[str]) -> list[str]:
+    """Those that end a row. The first cell is never among them: a word may look like a number."""
+    return list(takewhile(NUMBER.fullmatch, reversed(cells[1:])))
+
+
+def _usual_width(rows: Sequence[str], separator: str | None) -> int:
+    """By vote, so that a faulty first row is the one that gets the blame."""
+    return mode(len(_numbers(cells_of(row, separator))) for row in rows[:_VOTERS])
+
+
+def _headed(first: str, rows: Sequence[str], separator: str) -> Layout | None:
+    """A table whose first line names its columns, as Wordlens, pandas and R write one."""
+    headings = cells_of(first, separator)
+    is_named = not any(map(NUMBER.fullmatch, headings[1:]))
+    if len(headings) < 3 or not (is_named or _counts_up(headings)):
+        return None
+    # A count or a class can be a number too, so d0, d1, d2 say best where the vector begins.
+    stems = [heading.rstrip("0123456789") for heading in headings[1:]]
+    width = len(list(takewhile(stems[-1].__eq__, reversed(stems))))
+    if width == 1:
+        free = takewhile(lambda it: it.lower() not in COUNT_HEADINGS, reversed(headings))
+        width = min(_usual_width(rows, separator), len(list(free)))
+    leading = len(headings) - width
+    return Layout(width, separator, leading, headings=tuple(headings[:leading]), has_header=True)
+
+
+def _counts_up(headings: list[str]) -> bool:
+    """pandas numbers the columns."""
+    numbers = _numbers(headings)[::-1]
+    return headings[0].lower() in ("", *WORD_HEADINGS) and any(
+        numbers == [str(start + at) for at in range(len(numbers))] for start in (0, 1)
+    )
+
+
+def _has_no_words(firsts: list[str], has_metadata: bool) -> bool:
+    """Whole numbers may well be words, as the nodes of a graph are. Fractions alone are not."""
+    numbers = [cell for cell in firsts if NUMBER.fullmatch(cell)]
+    if 10 * len(numbers) < 9 * len(firsts):
+        return False
+    return has_metadata or 2 * len({cell for cell in numbers if cell.isdigit()}) < len(firsts)
