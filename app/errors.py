@@ -15,9 +15,13 @@ from .access.gate import route_path
 from .rendering.page import Page
 from .rendering.problems import status_of
 
+_GIGABYTE = 10**9
+
 
 async def refuse_half_characters(request: Request) -> None:
     """JSON can spell half of an emoji, which no reply could ever carry."""
+    if (request.scope.get(MAX_BODY_SIZE_SCOPE_KEY) or 0) >= _GIGABYTE:
+        return  # such a body is never read into memory
     if request.method != "GET" and "json" in request.headers.get("content-type", ""):
         try:
             json.dumps(await request.json(), ensure_ascii=False).encode()
@@ -58,6 +62,11 @@ class _NamingTheLimit:
 
 
 def _too_large(limit: int) -> str:
+    if limit >= _GIGABYTE:
+        return (
+            f"That is too much to send. The limit here is {limit // _GIGABYTE} GB. "
+            "The command “wordlens import” takes a file of any size."
+        )
     size = f"{limit / 1e6:g} MB" if limit >= 1e6 else f"{limit / 1e3:g} kB"
     text = f", of which {MAX_BYTES / 1e6:g} MB may be text" if limit > MAX_BYTES else ""
     return f"That is too much to send. The limit here is {size}{text}."

@@ -30,9 +30,11 @@ from .routes import (
     evidence,
     experiments,
     hide,
+    importing,
     jobs,
     learn,
     lessons,
+    own_spaces,
     probe,
     room,
     room_pages,
@@ -52,7 +54,8 @@ ROUTERS = (
     *(it.router for it in (attention, steps, learn, hide, evidence)),
     *(it.router for it in (models, heads, pairs, distance, effects, order, anatomy, classes)),
     *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),
-    *(it.uploads for it in (anatomy, train, experiments)),
+    *(it.router for it in (importing, own_spaces)),
+    *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
 )
 OPEN_WRITES = {
     *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy")),

@@ -83,3 +83,31 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   const said = `That is ${(size / 1e6).toFixed(1)} MB of text, and the limit is ${limit / 1e6} MB.`;
   showError(event.target, said, "text");
 });
+
+// A very large upload shows how far it has got, and can be stopped. Its form is marked data-upload.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { target: form, detail: { xhr } } = event;
+  const most = Number(form.dataset.upload);
+  if (!most) return;
+  const files = [...form.querySelectorAll("[type=file]")].flatMap((it) => [...it.files]);
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  if (size > most) {
+    event.preventDefault();
+    const said = `That is ${Math.ceil(size / 1e8) / 10} GB, and the limit is ${most / 1e9} GB. ` +
+      "The command “wordlens import” takes a file of any size.";
+    return showError(form, said, "file");
+  }
+  const line = form.querySelector("[data-sending]").content.firstElementChild.cloneNode(true);
+  const show = (share) => {
+    line.querySelector("progress").value = share;
+    line.querySelector("p").textContent = `Sending the file: ${Math.floor(100 * share)}%`;
+  };
+  show(0);
+  line.querySelector("button").addEventListener("click", () => xhr.abort());
+  form.querySelector("[data-sent]").replaceChildren(line);
+  xhr.upload.addEventListener("progress", ({ loaded, total }) => show(total && loaded / total));
+  xhr.addEventListener("loadend", () => {
+    line.remove();
+    if (xhr.status && xhr.status < 400) form.reset();
+  });
+});

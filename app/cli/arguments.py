@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import keyword
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -52,16 +53,28 @@ def build_parser() -> argparse.ArgumentParser:
     )
     train.add_argument("--labels", type=Path, metavar="FILE", help="a word,class file")
 
-    report = command("report", "Print an experiment's figures.")
+    bring = command("import", "Make a space from a file of word vectors.")
+    bring.add_argument(
+        "file", type=Path, metavar="FILE", help="word2vec, GloVe, fastText .vec, TSV or CSV"
+    )
+    bring.add_argument("--name", required=True, help="the new space's name")
+    bring.add_argument(
+        "--metadata", type=Path, metavar="FILE", help="the Embedding Projector's metadata.tsv"
+    )
+    bring.add_argument(
+        "--limit", type=int, metavar="N", help="read only the first N words (default 200000)"
+    )
+
+    report = command("report", "Print the figures of an experiment or a space.")
     report.add_argument("name", metavar="NAME")
-    report.add_argument("--json", action="store_true", help="as /api/experiments/NAME gives them")
+    report.add_argument("--json", action="store_true", help="as the HTTP API gives them")
     report.add_argument("--label-set", metavar="SET", help="default word-class")
 
-    label = command("label", "Add a word,class file to an experiment's corpus.")
+    label = command("label", "Add a word,class file to an experiment's corpus or to a space.")
     label.add_argument("name", metavar="NAME")
     label.add_argument("file", type=Path, metavar="FILE")
 
-    export = command("export", "Write an experiment's vectors or figures.")
+    export = command("export", "Write any space's vectors, or an experiment's figures.")
     export.add_argument("name", metavar="NAME")
     export.add_argument(
         "--format", required=True, choices=("projector", "word2vec", "csv", "figures")
@@ -98,7 +111,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from . import commands
 
     try:
-        return getattr(commands, options.command)(options) or 0
+        name = options.command
+        return getattr(commands, f"{name}_" if keyword.iskeyword(name) else name)(options) or 0
     except WordlensError as error:
         print(f"wordlens: {error}", file=sys.stderr)
         return 1

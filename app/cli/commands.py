@@ -2,20 +2,29 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 
 from pydantic_core import to_json
 
 from ...model.errors import InputError, StorageError, WordlensError
+from ...model.experiment.record import Experiment
 from ...model.progress import Report
-from ...model.results.summary import summarise
+from ...model.results.space_summary import SpaceSummary, summarise_space
+from ...model.results.summary import Summary, summarise
+from ...model.storage.atomic_files import PARTIAL
+from ...model.storage.importing import ImportRequest
 from ...model.storage.library import Library
 from ...model.text.documents import read_documents
 from ...model.text.label_file import read_label_table
+from ...model.text.labels import LabelSet
 from ...model.training.request import TrainingRequest
+from ...model.vectors.file_opening import UserFile
+from ...model.vectors.reader import DEFAULT_LIMIT
+from ...model.vectors.space import Space
 from ..settings import Settings
-from .terminal import progress_bar, report_text
+from .terminal import imported_text, progress_bar, report_text
 
 
 def serve(options: Namespace) -> None:
@@ -59,10 +68,24 @@ def train(options: Namespace) -> None:
         print(f"\n{report_text(summarise(experiment, own))}")
 
 
+def import_(options: Namespace) -> None:
+    library = Library(options.home)
+    request = ImportRequest.checked(
+        library,
+        options.name,
+        UserFile.of(options.file),
+        UserFile.of(options.metadata) if options.metadata else None,
+        DEFAULT_LIMIT if options.limit is None else options.limit,
+    )
+    with progress_bar() as bar:
+        imported = request.carry_out(library, bar)
+    print(imported_text(imported))
+
+
 def report(options: Namespace) -> None:
     library = Library(options.home)
-    experiment = library.open(options.name)
-    summary = summarise(experiment, library.labels(experiment, options.label_set))
+    subject = library.find(options.name)
+    summary = _summary(subject, library.labels(subject, options.label_set))
     print(
         to_json(summary, indent=2, ensure_ascii=True).decode()
         if options.json
@@ -72,24 +95,42 @@ def report(options: Namespace) -> None:
 
 def label(options: Namespace) -> None:
     library = Library(options.home)
-    experiment = library.open(options.name)
-    added = library.add_labels(experiment.corpus, read_label_table(*read_documents(options.file)))
-    print(report_text(summarise(experiment, added)))
+    subject = library.find(options.name)
+    added = library.add_labels(subject, read_label_table(*read_documents(options.file)))
+    print(report_text(_summary(subject, added)))
 
 
 def export(options: Namespace) -> None:
-    from ..rendering.exports import export_files
+    from ..rendering.exports import streamed_files
 
     library = Library(options.home)
-    experiment = library.open(options.name)
-    labels = library.labels(experiment, options.label_set)
+    subject = library.find(options.name)
+    labels = library.labels(subject, options.label_set)
+    files = streamed_files(subject, labels, options.format, options.run)
     try:
         options.out.mkdir(parents=True, exist_ok=True)
-        for name, content in export_files(experiment, labels, options.format, options.run).items():
-            (options.out / name).write_bytes(content)
+        for name, pieces in files.items():
+            _write_whole(options.out / name, pieces)
             print(options.out / name)
     except OSError as error:
         raise StorageError(f"Cannot write to “{options.out}”: {error.strerror}.") from error
+
+
+def _summary(subject: Experiment | Space, labels: LabelSet | None) -> Summary | SpaceSummary:
+    if isinstance(subject, Space):
+        return summarise_space(subject, labels)
+    return summarise(subject, labels)
+
+
+def _write_whole(path: Path, pieces: Iterable[bytes]) -> None:
+    """A large export takes a while, and half of one would pass for a smaller space."""
+    scratch = path.with_name(f".{path.name}{PARTIAL}")
+    try:
+        with scratch.open("wb") as file:
+            file.writelines(pieces)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 def fetch(options: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""What the command line shows: progress, and an experiment's figures."""
+"""What the command line shows: progress, and the figures of an experiment or a space."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +8,12 @@ from tqdm import tqdm
 from ...model.experiment.record import RUNS, RunName, SeedResult
 from ...model.progress import Progress, Report
 from ...model.results.numbers import duration, fixed, percent
+from ...model.results.space_summary import LabelSummary, SpaceSummary
 from ...model.results.summary import Summary
+from ...model.storage.importing import Imported
 from ...model.text.labels import class_name
+
+Row = tuple[str, str, str, str]
 
 
 @contextmanager
@@ -27,7 +31,18 @@ def progress_bar() -> Iterator[Report]:
         yield show
 
 
-def report_text(summary: Summary) -> str:
+def imported_text(it: Imported) -> str:
+    lines = [f"Imported “{it.name}”: {it.words:,} words, with {it.dimensions:,} numbers for each."]
+    lines += [f"Label sets: {', '.join(it.label_sets)}"] if it.label_sets else []
+    return "\n".join([*lines, *(f"Note: {note}" for note in it.notes)])
+
+
+def report_text(summary: Summary | SpaceSummary) -> str:
+    lines = _experiment_lines(summary) if isinstance(summary, Summary) else _space_lines(summary)
+    return "\n".join([*lines, summary.finding, *(f"Note: {note}" for note in summary.notes)])
+
+
+def _experiment_lines(summary: Summary) -> list[str]:
     corpus, recipe, chance = summary.corpus, summary.recipe, summary.chance
     real, shuffled = summary.runs.values()
     rows = [("", "real", "shuffled", "chance")]
@@ -35,12 +50,6 @@ def report_text(summary: Summary) -> str:
     if real.held_out_loss:
         held = (real.held_out_loss, shuffled.held_out_loss, chance.loss)
         rows.append(("held-out loss", fixed(held[0]), fixed(held[1]), fixed(held[2])))
-
-    def add_shares(
-        name: str, first: float | None, second: float | None, level: float | None
-    ) -> None:
-        rows.append((name, percent(first, 1), percent(second, 1), percent(level, 1)))
-
     lines = [
         f"{summary.name}: {corpus.title}",
         f"{corpus.words:,} words, a vocabulary of {corpus.vocabulary:,}, "
@@ -50,15 +59,39 @@ def report_text(summary: Summary) -> str:
     ]
     if summary.labels:
         lines.append(f"Label set {summary.labels.name}, from {summary.labels.source}")
-        add_shares("neighbours", real.neighbours, shuffled.neighbours, chance.neighbours)
-        for it in summary.labels.classes:
-            name = f"  {class_name(it.name)} ({it.words:,})"
-            add_shares(name, it.neighbours["real"], it.neighbours["shuffled"], it.chance)
-        add_shares("probe", real.probe, shuffled.probe, chance.probe)
+        rows += _measure_rows(summary, summary.labels)
+    return [*lines, "", *_table(rows), "", *_spread(summary.seeds)]
+
+
+def _space_lines(summary: SpaceSummary) -> list[str]:
+    lines = [
+        f"{summary.name}: {summary.source}",
+        f"{summary.words:,} words of {summary.dimensions:,} numbers, {summary.measured:,} measured",
+        f"The control is {summary.control}",
+    ]
+    if summary.labels:
+        lines.append(f"Label set {summary.labels.name}, from {summary.labels.source}")
+        rows = [("", "real", "control", "chance"), *_measure_rows(summary, summary.labels)]
+        lines += ["", *_table(rows)]
+    return [*lines, ""]
+
+
+def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list[Row]:
+    def shares(name: str, first: float | None, second: float | None, level: float | None) -> Row:
+        return name, percent(first, 1), percent(second, 1), percent(level, 1)
+
+    real, control, chance = summary.runs["real"], summary.runs["shuffled"], summary.chance
+    assert chance
+    rows = [shares("neighbours", real.neighbours, control.neighbours, chance.neighbours)]
+    for it in labels.classes:
+        name = f"  {class_name(it.name)} ({it.words:,})"
+        rows.append(shares(name, it.neighbours["real"], it.neighbours["shuffled"], it.chance))
+    return [*rows, shares("probe", real.probe, control.probe, chance.probe)]
+
+
+def _table(rows: list[Row]) -> list[str]:
     width = max(len(row[0]) for row in rows)
-    table = [name.ljust(width) + "".join(cell.rjust(10) for cell in cells) for name, *cells in rows]
-    notes = [f"Note: {note}" for note in summary.notes]
-    return "\n".join([*lines, "", *table, "", *_spread(summary.seeds), summary.finding, *notes])
+    return [name.ljust(width) + "".join(cell.rjust(10) for cell in cells) for name, *cells in rows]
 
 
 def _spread(seeds: list[SeedResult]) -> list[str]:

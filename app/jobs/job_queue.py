@@ -5,7 +5,7 @@ import multiprocessing
 import secrets
 import threading
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from multiprocessing.reduction import ForkingPickler
@@ -17,6 +17,7 @@ from .worker import Task, logged, serve
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
 KEPT_BYTES = 100_000_000
+TIDY_SECONDS = 10
 
 _moments = count()  # orders events, where a clock could give two the same time
 
@@ -35,6 +36,8 @@ class Job:
     size: int = 0
     queued_at: int = field(default_factory=lambda: next(_moments))
     ended_at: int | None = None
+    tidy: Callable[[], None] | None = None
+    """Removes its temporary files, however it ends, once no worker can be using them."""
 
     @property
     def active(self) -> bool:
@@ -87,7 +90,14 @@ class JobQueue:
     def jobs(self) -> list[Job]:
         return list(self._jobs)
 
-    def submit(self, kind: str, title: str, task: Task, key: Hashable = None) -> Job:
+    def submit(
+        self,
+        kind: str,
+        title: str,
+        task: Task,
+        key: Hashable = None,
+        tidy: Callable[[], None] | None = None,
+    ) -> Job:
         """Queue a task, unless one with the same key is under way or its result is still kept."""
         with self._changed:
             if self._closed:
@@ -99,12 +109,12 @@ class JobQueue:
                 raise UnavailableError(
                     f"The {self._name} queue is full, with {self.limit} jobs. Try again shortly."
                 )
-            job = Job(kind, title, key, task)
+            job = Job(kind, title, key, task, tidy=tidy)
             self._jobs.append(job)
             if self._manager is None:
                 self._manager = threading.Thread(target=self._manage, daemon=True)
                 self._manager.start()
-            self._changed.notify()
+            self._changed.notify_all()
             return job
 
     def find(self, job_id: str) -> Job:
@@ -114,14 +124,22 @@ class JobQueue:
         raise NotFoundError("There is no such job. The server may have restarted since.")
 
     def stop(self, job: Job) -> None:
-        self._finish(job, "stopped")
+        with self._changed:
+            never_ran = job.state == "queued"
+            self._finish(job, "stopped")
+        if never_ran:
+            self._tidy(job)
+
+    def wait_until_tidy(self, job: Job) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: job.tidy is None, TIDY_SECONDS)
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             for job in self.jobs:
                 self.stop(job)
-            self._changed.notify()
+            self._changed.notify_all()
         if self._manager:
             self._manager.join()
 
@@ -152,10 +170,11 @@ class JobQueue:
 
     def _drop_finished(self) -> None:
         for job in [job for job in self._sent.values() if not job.active]:
-            del self._sent[job.id]
             if not self._shared:
                 self._end_worker()
-            elif self._worker and job.state == "stopped":
+                return
+            del self._sent[job.id]
+            if self._worker and job.state == "stopped":
                 self._worker.connection.send((job.id, None))
 
     def _send_queued(self) -> None:
@@ -199,4 +218,12 @@ class JobQueue:
         if self._worker:
             self._worker.end()
         self._worker = None
-        self._sent.clear()
+        while self._sent:
+            self._tidy(self._sent.popitem()[1])
+
+    def _tidy(self, job: Job) -> None:
+        if tidy := job.tidy:
+            tidy()
+            with self._changed:
+                job.tidy = None
+                self._changed.notify_all()

@@ -1,19 +1,22 @@
-"""The small model's slow work: putting it in a queue, and the names that queued work holds."""
+"""Training and importing: putting them in a queue, and the names that queued work holds."""
 
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import partial
-from itertools import count
+from itertools import chain, count
+from pathlib import Path
 
 from ...model.errors import ConflictError, blaming
 from ...model.evidence.argument import stored_checks
 from ...model.experiment.record import Experiment
 from ...model.experiment.umap_view import umap_view
 from ...model.progress import Progress, Report
+from ...model.storage.importing import Imported, ImportRequest, discard_half_saved, discard_upload
 from ...model.storage.library import Library
 from ...model.storage.safe_names import folded
 from ...model.text.labels import LabelSet
 from ...model.training.request import TrainingRequest
+from ...model.vectors.umap_layout import umap_layout
 from .job_queue import Job, JobQueue
 from .worker import Task
 
@@ -24,20 +27,30 @@ class ExperimentTasks:
         self._queueing = threading.Lock()
 
     def rename(self, name: str, to: str) -> str:
-        """A name that a job is training towards is taken, or that job's work would be lost."""
+        """A name that a job is working towards is taken, or that job's work would be lost."""
         self._check_not_queued(to.strip())
         return self._library.rename(name, to)
 
     def spare_name(self, stem: str) -> str:
-        taken = {folded(entry.name) for entry in self._library.entries()}
-        taken |= {folded(job.title) for job in self._queue.jobs if job.active}
-        return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
+        return self._first_free(f"{stem}-{number}" for number in count(1))
+
+    def spare_space_name(self, stem: str) -> str:
+        return self._first_free(chain([stem], (f"{stem}-{number}" for number in count(2))))
 
     def start_training(self, request: TrainingRequest) -> Job:
         task = partial(request.carry_out, self._library)
         with self._queueing, blaming("name"):
             self._check_not_queued(request.name)
             return self._queue.submit("train", request.name, task, ("train", folded(request.name)))
+
+    def start_import(self, request: ImportRequest, upload: Path) -> Job:
+        """The job takes over the folder that the files were uploaded to."""
+        task = partial(_import, self._library, request, upload)
+        key, tidy = ("import", folded(request.name)), partial(_clear_up, self._library, upload)
+        with self._queueing:
+            with blaming("name"):
+                self._check_not_queued(request.name)
+            return self._queue.submit("import", request.name, task, key, tidy)
 
     def start_umap(self, name: str) -> Job:
         self._library.own_folder(name)
@@ -53,9 +66,28 @@ class ExperimentTasks:
         task = partial(_check, self._library, experiment.name, labels)
         return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
 
+    def _first_free(self, names: Iterable[str]) -> str:
+        taken = {folded(entry.name) for entry in self._library.entries()}
+        taken |= {folded(entry.name) for entry in self._library.space_entries()}
+        taken |= {folded(job.title) for job in self._queue.jobs if job.active}
+        return next(name for name in names if folded(name) not in taken)
+
     def _check_not_queued(self, name: str) -> None:
-        if any(job.active and job.key == ("train", folded(name)) for job in self._queue.jobs):
-            raise ConflictError(f"An experiment called “{name}” is already in the queue.")
+        for kind, made in {"train": "An experiment", "import": "A space"}.items():
+            if any(job.active and job.key == (kind, folded(name)) for job in self._queue.jobs):
+                raise ConflictError(f"{made} called “{name}” is already in the queue.")
+
+
+def _import(library: Library, request: ImportRequest, upload: Path, report: Report) -> Imported:
+    try:
+        return request.carry_out(library, report)
+    finally:
+        discard_upload(upload)  # before the job is seen to end
+
+
+def _clear_up(library: Library, upload: Path) -> None:
+    discard_upload(upload)
+    discard_half_saved(library)
 
 
 def _check(library: Library, name: str, labels: LabelSet, report: Report) -> object:
@@ -66,6 +98,9 @@ def _check(library: Library, name: str, labels: LabelSet, report: Report) -> obj
 
 def _make_umap(library: Library, name: str, report: Report) -> str:
     report(Progress("Laying out the words. This can take a minute"))
-    experiment = library.open(name)
-    library.save_umap(experiment, umap_view(experiment, library.labels(experiment)))
+    found = library.find(name)
+    if isinstance(found, Experiment):
+        library.save_umap(found, umap_view(found, library.labels(found)))
+    else:
+        library.save_umap(found, umap_layout(found))
     return name

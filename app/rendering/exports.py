@@ -1,32 +1,81 @@
-"""Everything that can be taken out of an experiment, for the command line and for downloads."""
+"""All that can be taken out of an experiment or a space, by command or as a download."""
 
 import io
 import zipfile
 from typing import Literal
+from urllib.parse import quote
 
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
+from ...model.errors import InputError
 from ...model.experiment.record import Experiment, RunName
 from ...model.results.maps import embeddings
 from ...model.text.labels import LabelSet
-from ...model.vectors.export import FORMATS
+from ...model.vectors.export import FORMATS, Pieces, space_files, whole
+from ...model.vectors.space import Space
 from .standalone import figures_file
 
 ExportFormat = Literal["projector", "word2vec", "csv", "figures"]
 
 
 def export_files(
-    experiment: Experiment, labels: LabelSet | None, format: ExportFormat, run: RunName = "real"
+    experiment: Experiment | Space,
+    labels: LabelSet | None,
+    format: ExportFormat,
+    run: RunName = "real",
 ) -> dict[str, bytes]:
     """File names with their contents."""
+    return whole(streamed_files(experiment, labels, format, run))
+
+
+def streamed_files(
+    subject: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
+) -> dict[str, Pieces]:
+    if isinstance(subject, Space):
+        if format == "figures":
+            raise InputError(
+                f"The figures need a trained model, and “{subject.name}” has only words and "
+                "their vectors. Export those as word2vec, projector or csv."
+            )
+        return space_files(subject, labels, format, run)
     if format == "figures":
-        return figures_file(experiment, labels)
-    return FORMATS[format](embeddings(experiment, labels, run))
+        files = figures_file(subject, labels)
+    else:
+        files = FORMATS[format](embeddings(subject, labels, run))
+    return {name: iter([content]) for name, content in files.items()}
 
 
-def as_one_file(files: dict[str, bytes], archive_name: str) -> tuple[str, bytes]:
-    if len(files) == 1:
-        return next(iter(files.items()))
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return f"{archive_name}.zip", buffer.getvalue()
+def download(
+    subject: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
+) -> Response:
+    """One file, or a zip of several."""
+    files = streamed_files(subject, labels, format, run)
+    name, pieces = next(iter(files.items())) if len(files) == 1 else (f"{format}.zip", _zip(files))
+    prefix = subject.name if format == "figures" else f"{subject.name}-{run}"
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(f'{prefix}-{name}')}"}
+    return StreamingResponse(pieces, 200, headers, "application/octet-stream")
+
+
+class _Outlet(io.BytesIO):
+    """It cannot tell its place, so a zip is written straight through, and sent as it grows."""
+
+    def tell(self) -> int:
+        raise OSError
+
+    def drain(self) -> bytes:
+        written = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return written
+
+
+def _zip(files: dict[str, Pieces]) -> Pieces:
+    outlet = _Outlet()
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, pieces in files.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                for piece in pieces:
+                    member.write(piece)
+                    yield outlet.drain()
+    yield outlet.drain()

@@ -1,27 +1,34 @@
-"""Stored experiments: listing, exporting, renaming, deleting and labelling."""
+"""Stored experiments: listing, exporting, renaming, deleting and labelling.
+
+The page lists spaces too, and its forms serve both.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from ...model.experiment.record import RunName
+from ...model.errors import NotFoundError
+from ...model.experiment.record import Experiment, RunName
 from ...model.results.maps import Embeddings, embeddings
-from ...model.results.space_summary import LabelSummary
+from ...model.results.space_summary import LabelSummary, summarise_space
 from ...model.results.summary import summarise
-from ...model.storage.library import Entry
+from ...model.storage.library import Entry, Library, SpaceEntry
+from ...model.storage.safe_names import folded
 from ...model.text.documents import decode
 from ...model.text.label_file import read_label_table
-from ..rendering.exports import ExportFormat, as_one_file, export_files
+from ...model.vectors.space import Space
+from ..rendering.exports import ExportFormat, download
 from ..rendering.page import Page, Paged
 from ..services import Chosen, Served, choose_if_there
 from ..views.site import EXPERIMENTS
 from .showing import shows
 from .word import Step
 
+MAX_LABEL_UPLOAD = 20_000_000
+
 router = APIRouter(tags=["Experiments"])
-uploads = APIRouter(tags=["Experiments"], max_body_size=20_000_000)
+uploads = APIRouter(tags=["Experiments"], max_body_size=MAX_LABEL_UPLOAD)
 
 
 @dataclass(frozen=True)
@@ -42,16 +49,28 @@ class AddedLabels:
 
 @shows(router, EXPERIMENTS)
 def experiments_page(page: Page) -> Response:
-    entries, chosen = page.library.entries(), page.labels_name
-    readable = (entry.name for entry in entries if not entry.unreadable)
+    experiments, spaces = page.library.entries(), page.library.space_entries()
+    entries: list[Entry | SpaceEntry] = [*experiments, *spaces]
+    chosen = page.labels_name
+    # Only where one is chosen, so that listing a large space does not open it.
+    readable = (entry.name for entry in entries if chosen and not entry.unreadable)
     return page.render(
-        entries=entries,
+        experiments=experiments,
+        spaces=spaces,
         classes={
             name: choose_if_there(page.library, name, chosen).labels_name for name in readable
         },
         chosen=chosen,
         label_sets=(page.label_sets or {}) | {it: it for its in entries for it in its.label_sets},
     )
+
+
+def labelled(library: Library, subject: Experiment | Space, file: UploadFile) -> AddedLabels:
+    table = read_label_table(decode(file.file.read(), file.filename or "labels"))
+    added = library.add_labels(subject, table)
+    if isinstance(subject, Space):
+        return AddedLabels(summarise_space(subject, added).labels, added.notes)
+    return AddedLabels(summarise(subject, added).labels, added.notes)
 
 
 @router.get("/api/experiments")
@@ -69,31 +88,27 @@ def experiment_embeddings(chosen: Chosen, run: RunName = "real", step: Step = No
 @router.get("/api/experiments/{name}/export", response_class=Response)
 def export(chosen: Chosen, format: ExportFormat, run: RunName = "real") -> Response:
     """A download. `projector` has two files, so it comes as a zip."""
-    name, content = as_one_file(export_files(chosen.experiment, chosen.labels, format, run), format)
-    prefix = chosen.experiment.name if format == "figures" else f"{chosen.experiment.name}-{run}"
-    disposition = f"attachment; filename*=UTF-8''{quote(f'{prefix}-{name}')}"
-    return Response(content, 200, {"Content-Disposition": disposition}, "application/octet-stream")
+    return download(chosen.experiment, chosen.labels, format, run)
 
 
 @router.patch("/api/experiments/{name}")
 def rename_experiment(services: Served, name: str, to: Named) -> Named:
     """Give one of your own experiments another name."""
+    _refuse_a_space(services.library, name)
     return Named(services.tasks.rename(name, to.name))
 
 
 @router.delete("/api/experiments/{name}", status_code=204)
 def delete_experiment(services: Served, name: str) -> None:
     """Delete one of your own experiments."""
+    _refuse_a_space(services.library, name)
     services.library.delete(name)
 
 
 @uploads.post("/api/experiments/{name}/labels", status_code=201)
 def add_labels(services: Served, name: str, file: UploadFile) -> AddedLabels:
     """Add a `word,class` file as a label set, for every experiment on this corpus."""
-    experiment = services.library.open(name)
-    table = read_label_table(decode(file.file.read(), file.filename or "labels"))
-    added = services.library.add_labels(experiment.corpus, table)
-    return AddedLabels(summarise(experiment, added).labels, added.notes)
+    return labelled(services.library, services.library.open(name), file)
 
 
 @router.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
@@ -116,11 +131,19 @@ def delete_form(page: Paged, name: str) -> Response:
 
 @uploads.post("/experiments/{name}/labels", include_in_schema=False)
 def labels_form(page: Paged, name: str, file: UploadFile) -> Response:
-    added = add_labels(page.services, name, file).labels
-    return page.go_to(page.url("/", experiment=name, labels=added and added.name))
+    subject = page.library.find(name)
+    added = labelled(page.library, subject, file).labels
+    named = {"space" if isinstance(subject, Space) else "experiment": name}
+    return page.go_to(page.plain_url("/", **named, labels=added and added.name))
 
 
 @router.post("/experiments/{name}/labels/{label_set}/delete", include_in_schema=False)
 def delete_labels_form(page: Paged, name: str, label_set: str) -> Response:
-    delete_labels(page.services, name, label_set)
+    page.library.delete_labels(page.library.find(name), label_set)
     return page.go_to(page.url("/experiments", labels=None))
+
+
+def _refuse_a_space(library: Library, name: str) -> None:
+    """A script that clears out experiments must not reach a space by accident."""
+    if any(folded(it.name) == folded(name) for it in library.space_entries()):
+        raise NotFoundError(f"“{name}” is not an experiment but a space, under /api/spaces.")

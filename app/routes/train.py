@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 
 from ...model.errors import blaming
-from ...model.results.numbers import duration
 from ...model.text.documents import MAX_BYTES, MIN_WORDS, Document, check_size, decode
 from ...model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
 from ...model.training.live import TrainingProgress
@@ -15,14 +14,14 @@ from ...model.training.recipes import (
     MAX_STEPS,
     RECIPES,
 )
-from ...model.training.request import Saved, TrainingRequest
+from ...model.training.request import TrainingRequest
 from ..figures.live import live_figures
-from ..jobs.job_queue import Job, current
+from ..jobs.job_queue import current
 from ..rendering.page import Page, Paged
-from ..services import Served, choose_if_there
+from ..services import Served
 from ..views.parameters import CORPUS, RECIPE
 from ..views.site import TRAIN
-from .jobs import JobStatus
+from .jobs import JobStatus, queue_context
 from .showing import shows
 
 OWN_TEXT = "own"
@@ -96,32 +95,12 @@ def train_page(page: Page) -> Response:
         gutenberg=_GUTENBERG if page.whole else {},
         recipe=page.value(RECIPE),
         limits=_LIMITS,
-        started=started,
-        waiting=[job for job in jobs if job.state == "queued"],
-        explore={job: _explore(page, job) for job in jobs if job.state == "done"},
-        stages={job: _stage(job) for job in jobs},
+        **queue_context(page, jobs),
         live=live,
         figures=live_figures(live) if live else None,
         # Students' pages ask even when it is quiet, since the teacher may start at any moment.
         poll=(450 if is_busy else None) if page.teacher else 2000,
     )
-
-
-def _stage(job: Job) -> str:
-    progress = job.progress
-    if not isinstance(progress, TrainingProgress):
-        return progress.stage if progress else "Starting"
-    left = f", about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
-    return f"{progress.stage}: step {progress.step:,} of {progress.total_steps:,}{left}"
-
-
-def _explore(page: Page, job: Job) -> str | None:
-    """Its map, by the label set that it was given, or else by the one chosen here."""
-    saved = job.result if isinstance(job.result, Saved) else Saved(job.result, None)
-    if saved.name not in page.experiments:
-        return None  # renamed or deleted since
-    chosen = choose_if_there(page.library, saved.name, saved.labels or page.labels_name)
-    return page.plain_url("/", experiment=saved.name, labels=chosen.labels_name)
 
 
 @uploads.post("/train", include_in_schema=False)

@@ -24,8 +24,12 @@ MAP = _view(
     "Map",
     "map",
     _MAP,
-    parameters=(p.MARKED_WORD, p.PROJECTION, p.FRAME, p.HIDDEN_CLASSES, p.ZOOM),
+    parameters=(
+        *(p.MARKED_WORD, p.PROJECTION, p.FRAME, p.HIDDEN_CLASSES, p.MAP_ZOOM),
+        *(*p.AXIS_ENDS, p.MAPPED_WORDS, p.TOOL, p.REGION),
+    ),
     parts=("maps", "measures", "classes"),
+    takes_spaces=True,
     width="wide",
 )
 
@@ -152,11 +156,15 @@ CLASSES = _view(
     _LAB,
     parameters=(p.MODEL, p.TABLE_WORD, p.ZOOM),
     parts=("form",),
+    has_tab=False,  # the map of `everyday` shows this now, and the address still opens
 )
 
 _TRAIN = Door("Train", "Can I use my own?")
 TRAIN = _view("/train", "Train", "train", _TRAIN, parameters=(p.CORPUS, p.RECIPE), width="wide")
-EXPERIMENTS = _backstage("/experiments", "Your experiments", "experiments", _TRAIN, has_tab=True)
+IMPORT = _backstage("/import", "Import", "import", _TRAIN, has_tab=True)
+EXPERIMENTS = _backstage(
+    "/experiments", "Your experiments and spaces", "experiments", _TRAIN, has_tab=True
+)
 VERSUS = _view(
     "/versus",
     "Side by side",

@@ -1,0 +1,106 @@
+"""Import: uploading a file of vectors, and watching it become a space."""
+
+from pathlib import PurePosixPath
+
+import regex
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from ...model.errors import InputError, WordlensError, blaming
+from ...model.storage.importing import Imported, ImportRequest, discard_upload, upload_folder
+from ...model.storage.safe_names import MAX_NAME, checked_name
+from ...model.vectors.reader import DEFAULT_LIMIT, check_start
+from ...model.vectors.rows import MAX_WIDTH
+from ...model.vectors.space import MIN_WORDS
+from ..jobs.job_queue import Job, current
+from ..rendering.page import Page, Paged
+from ..services import Served, Services
+from ..views.site import IMPORT
+from .jobs import JobStatus, queue_context
+from .receiving import Received, receive_form
+from .showing import shows
+
+MAX_UPLOAD = 2_000_000_000
+_LIMITS = {"bytes": MAX_UPLOAD, "words": DEFAULT_LIMIT, "fewest": MIN_WORDS, "width": MAX_WIDTH}
+_FILE = {"type": "string", "contentMediaType": "application/octet-stream"}
+# FastAPI cannot describe a form that it does not read.
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": _FILE | {"description": "The vectors."},
+        "metadata": _FILE | {"description": "The Embedding Projector's metadata.tsv."},
+        "name": {"type": "string", "description": "By default, from the file's name."},
+        "limit": {"type": "integer", "default": DEFAULT_LIMIT, "description": "Words to read."},
+    },
+}
+
+router = APIRouter(tags=["Spaces"])
+# A little over the limit on the files themselves, to leave room for the form.
+uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_UPLOAD + 100_000)
+
+
+@shows(router, IMPORT)
+def import_page(page: Page) -> Response:
+    # Training shares the queue, and shows here only while an import might wait for it.
+    jobs = [job for job in current(page.services.jobs.jobs) if job.active or job.kind == "import"]
+    return page.render(
+        **queue_context(page, jobs),
+        limits=_LIMITS,
+        imported=[job.result for job in jobs if isinstance(job.result, Imported)],
+        poll=450 if any(job.active for job in jobs) else None,
+    )
+
+
+@uploads.post("/import", include_in_schema=False)
+async def import_form(page: Paged) -> Response:
+    await _start(page.request, page.services)
+    return page.stay(page.url("/import"))
+
+
+@uploads.post(
+    "/api/spaces",
+    status_code=202,
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
+    },
+)
+async def import_space(request: Request, services: Served) -> JobStatus:
+    """Queue the import of a file of vectors. The space's name is the job's `title`."""
+    return JobStatus.of(await _start(request, services))
+
+
+async def _start(request: Request, services: Services) -> Job:
+    folder = await run_in_threadpool(upload_folder, services.library)
+    try:
+        with blaming("file"):
+            form = await receive_form(request, folder)
+        checked = await run_in_threadpool(_checked, form, services)
+        return services.tasks.start_import(checked, folder)
+    except BaseException:
+        discard_upload(folder)
+        raise
+
+
+def _checked(form: Received, services: Services) -> ImportRequest:
+    with blaming("file"):
+        if (file := form.files.get("file")) is None:
+            raise InputError("Choose a file of word vectors.")
+    with blaming("limit"):
+        try:
+            limit = int(form.fields.get("limit") or DEFAULT_LIMIT)
+        except ValueError as error:
+            raise InputError("The limit must be a whole number of words.") from error
+    name = form.fields.get("name") or services.tasks.spare_space_name(_stem(file.name))
+    request = ImportRequest.checked(services.library, name, file, form.files.get("metadata"), limit)
+    check_start(file, request.metadata is not None, limit)
+    return request
+
+
+def _stem(file: str) -> str:
+    """A name that a space may have, with room for a number after it."""
+    stem = PurePosixPath(regex.sub(r"(?i)\.(gz|zip)$", "", file.replace("\\", "/"))).stem
+    try:
+        return checked_name(regex.sub(r"[^\w. -]+", "-", stem)[: MAX_NAME - 5].strip("._- "))
+    except WordlensError:
+        return "vectors"

@@ -1,0 +1,42 @@
+"""Stored spaces: exporting, renaming, deleting and labelling. An experiment's name works too."""
+
+from fastapi import APIRouter, Response, UploadFile
+
+from ...model.vectors.export import VectorFormat
+from ...model.vectors.table import RunName
+from ..rendering.exports import download
+from ..services import Chosen, Served
+from .experiments import MAX_LABEL_UPLOAD, AddedLabels, Named, labelled
+
+router = APIRouter(tags=["Spaces"])
+uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_LABEL_UPLOAD)
+
+
+@router.get("/api/spaces/{name}/export", response_class=Response)
+def export_space(chosen: Chosen, format: VectorFormat, run: RunName = "real") -> Response:
+    """A download. `projector` has two files, so it comes as a zip. `shuffled` is the control."""
+    return download(chosen.subject, chosen.labels, format, run)
+
+
+@router.patch("/api/spaces/{name}")
+def rename_space(services: Served, name: str, to: Named) -> Named:
+    """Give one of your own spaces another name."""
+    return Named(services.tasks.rename(name, to.name))
+
+
+@router.delete("/api/spaces/{name}", status_code=204)
+def delete_space(services: Served, name: str) -> None:
+    """Delete one of your own spaces."""
+    services.library.delete(name)
+
+
+@uploads.post("/api/spaces/{name}/labels", status_code=201)
+def add_space_labels(services: Served, name: str, file: UploadFile) -> AddedLabels:
+    """Add a `word,class` file as a label set."""
+    return labelled(services.library, services.library.find(name), file)
+
+
+@router.delete("/api/spaces/{name}/labels/{label_set}", status_code=204)
+def delete_space_labels(services: Served, name: str, label_set: str) -> None:
+    """Remove an added label set."""
+    services.library.delete_labels(services.library.find(name), label_set)

@@ -1,0 +1,224 @@
+"""Importing vectors, and looking after the space, by the API and by the command line alike."""
+
+import io
+import json
+import os
+import zipfile
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from gensim.models import KeyedVectors
+
+from wordlens.app.routes.importing import MAX_UPLOAD
+from wordlens.model.storage.library import Library
+from wordlens.model.vectors.space import Space
+
+from ...fixtures.processes import eventually
+from ...fixtures.vector_files import (
+    KINDS,
+    VECTORS,
+    WORDS,
+    glove,
+    projector_metadata,
+    projector_vectors,
+    word2vec,
+)
+from ..jobs.test_interruptions import SLOW_DISK
+
+FRUIT_AND_FIRMS = (
+    "apple,a\nthe,a\n3.5,a\nnan,a\n猫,a\nApple,b\nNew_York,b\ne-mail,b\n</s>,b\n-ing,b\n"
+)
+
+
+@pytest.fixture
+def library(tmp_path):
+    return Library(tmp_path / "home")
+
+
+@pytest.fixture
+def stored(library):
+    library.save_space(Space("mine", WORDS, VECTORS, source="a test", notes=("A note.",)))
+    return library
+
+
+@pytest.fixture(params=["api", "command line"])
+def bring(request, tmp_path, serve, command, jobs_at_once):
+    """Imports files of these contents, and gives the message if that is refused."""
+
+    def by_api(files, **fields):
+        sent = {field: (f"{field}.txt", text.encode()) for field, text in files.items()}
+        reply = serve().post("/api/spaces", data={"name": "mine"} | fields, files=sent)
+        assert reply.status_code in (202, 409, 422)
+        return reply.json().get("detail") or reply.json()["error"]
+
+    def by_command(files, **fields):
+        paths = {field: tmp_path / f"{field}.txt" for field in files}
+        for field, path in paths.items():
+            path.write_bytes(files[field].encode())
+        file = paths.pop("file")
+        options = [f"--{key}={it}" for key, it in ({"name": "mine"} | fields | paths).items()]
+        status, _, errors = command("import", file, *options)
+        return errors.rpartition("wordlens: ")[2] if status else None
+
+    return by_api if request.param == "api" else by_command
+
+
+def files_in(library):
+    found = (path for path in library.home.rglob("*") if path.name not in (".lock", "spaces"))
+    return [path.relative_to(library.home).as_posix() for path in found]
+
+
+def upload(client, content=None, name="glove.txt", path="/api/spaces", **fields):
+    return client.post(path, data=fields, files={"file": (name, content or glove().encode())})
+
+
+def test_an_import_is_stored_with_its_labels_and_notes(bring, library):
+    files = {"file": projector_vectors(), "metadata": projector_metadata(kind=KINDS)}
+    assert bring(files, limit=14) is None
+    space = library.space("mine")
+    assert (space.words, space.source) == (WORDS[:14], "the file “file.txt”")
+    assert np.array_equal(space.vectors, VECTORS[:14])
+    assert library.labels(space).classes == ("even", "odd")
+    assert "first 14 words" in space.notes[0]
+    assert all(path.startswith("spaces/mine") for path in files_in(library))
+
+
+@pytest.mark.parametrize(
+    ("files", "fields", "message"),
+    [
+        ({"file": word2vec() + "x 1\n"}, {}, "Line 22 of “file.txt” has 1 of the 4 numbers"),
+        ({"file": projector_vectors(), "metadata": "a\nb"}, {}, "“metadata.txt” lists 2 words"),
+        ({"file": glove()}, {"limit": 0}, "limit cannot be 0"),
+        ({"file": glove()}, {"name": "../x"}, "cannot be a name"),
+        ({"file": glove()}, {"name": "Reference"}, "already an experiment"),
+        ({"file": glove()}, {"name": "everyday"}, "already a space"),
+    ],
+    ids=["row", "metadata", "limit", "path", "an experiment's name", "a space's name"],
+)
+def test_a_refusal_says_why_and_leaves_nothing(bring, library, files, fields, message):
+    assert message in bring(files, **fields)
+    assert files_in(library) == []
+
+
+def test_the_name_comes_from_the_file_and_is_never_a_path(serve, jobs_at_once):
+    client = serve()
+    names = ["glove.6B.50d.txt.gz", "glove.6B.50d.txt", "../../a (1).vec", "CON.txt", "tuned.csv"]
+    given = [upload(client, name=name).json()["title"] for name in names]
+    assert given == ["glove.6B.50d", "glove.6B.50d-2", "a -1", "vectors", "tuned-2"]
+
+
+def test_a_faulty_form_is_refused_and_leaves_nothing(serve, library, jobs_wait):
+    client, kind = serve(), {"Content-Type": "multipart/form-data; boundary=b"}
+    cut = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
+    replies = {
+        "multipart form": client.post("/api/spaces", json={"file": "x"}),
+        "did not arrive whole": client.post(
+            "/api/spaces", content=cut + glove().encode(), headers=kind
+        ),
+        "Choose a file": client.post("/api/spaces", files={"metadata": ("a", b"a")}),
+        "Send a file as a file": upload(client, metadata="word\n" * 500),
+        "whole number": upload(client, limit="many"),
+        "10 parts at most": upload(client, **dict.fromkeys("abcdefghijk", "x")),
+        "The limit here is 2 GB": client.post(
+            "/api/spaces", content=cut, headers=kind | {"Content-Length": str(2 * MAX_UPLOAD)}
+        ),
+    }
+    assert [said for said, reply in replies.items() if said not in reply.json()["detail"]] == []
+    assert files_in(library) == []
+
+
+def test_a_queued_import_holds_its_name_and_takes_its_file_when_removed(serve, library, jobs_wait):
+    client = serve()
+    job = upload(client, name="mine.txt").json()
+    assert "already in the queue" in client.post("/api/train", data={"name": "MINE"}).text
+    again = client.post("/api/spaces", data={"name": "mine"}, files={"file": ("a", glove())})
+    assert again.status_code == 409
+    assert "number 1 in the queue" in client.get("/import").text
+    assert client.delete(f"/api/jobs/{job['id']}").json()["state"] == "stopped"
+    assert files_in(library) == []
+
+
+def test_stop_in_the_middle_of_saving_leaves_nothing(serve, library, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_DISK)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    client = serve()
+    address = f"/api/jobs/{upload(client).json()['id']}"
+    half_written = library.home / "spaces/.partial/words.json"
+    assert eventually(lambda: half_written.exists() or client.get(address).json()["error"]) is True
+    assert client.delete(address).json()["state"] == "stopped"
+    assert files_in(library) == []
+
+
+def test_an_upload_that_a_killed_server_left_goes_with_a_later_one(serve, library, jobs_at_once):
+    old, recent = library.home / ".upload-old", library.home / ".upload-recent"
+    for folder in (old, recent):
+        folder.mkdir(parents=True)
+    os.utime(old, (0, 0))
+    upload(serve())
+    assert list(library.home.glob(".upload-*")) == [recent]
+
+
+def test_a_space_is_labelled_by_its_words_as_written(stored, serve):
+    client = serve()
+    reply = client.post("/api/spaces/mine/labels", files={"file": ("two.csv", FRUIT_AND_FIRMS)})
+    assert (reply.status_code, reply.json()["notes"]) == (201, [])
+    labels = stored.labels(stored.space("mine"), "two")
+    found = [f"{WORDS[row]},{labels.class_of(row)}" for row in labels.measured]
+    assert sorted(found) == sorted(FRUIT_AND_FIRMS.split())
+    assert client.delete("/api/spaces/mine/labels/two").status_code == 204
+    assert stored.labels(stored.space("mine")) is None
+
+
+def test_only_an_own_space_is_renamed_or_deleted(stored, serve):
+    client = serve()
+    assert client.patch("/api/spaces/mine", json={"name": "ours"}).json() == {"name": "ours"}
+    assert client.patch("/api/spaces/ours", json={"name": "tuned"}).status_code == 409
+    assert client.delete("/api/spaces/everyday").status_code == 409
+    assert client.delete("/api/experiments/ours").status_code == 404
+    assert stored.space("ours").words == WORDS
+    assert client.delete("/api/spaces/ours").status_code == 204
+    assert files_in(stored) == []
+
+
+def test_a_download_has_the_files_that_the_command_writes(stored, serve, command, tmp_path):
+    client, out = serve(), tmp_path / "out"
+    for format in ("projector", "word2vec"):
+        assert command("export", "mine", "--format", format, "--out", out)[0] == 0
+    written = {path.name: path.read_bytes() for path in out.iterdir()}
+    archive = zipfile.ZipFile(
+        io.BytesIO(client.get("/api/spaces/mine/export?format=projector").content)
+    )
+    downloaded = {name: archive.read(name) for name in archive.namelist()}
+    downloaded["vectors.txt"] = client.get("/api/spaces/mine/export?format=word2vec").content
+    assert downloaded == written
+    loaded = KeyedVectors.load_word2vec_format(out / "vectors.txt")
+    assert loaded.index_to_key == WORDS
+    assert np.array_equal(loaded.vectors, VECTORS)
+
+
+def test_the_control_and_a_word_like_a_formula_in_a_spreadsheet(stored, serve):
+    text = serve().get("/api/spaces/mine/export?format=csv&run=shuffled").text
+    control = stored.space("mine").runs["shuffled"].rows(WORDS.index("=1+1"))
+    assert f"\r\n'=1+1,,,{control[0]:.9g}," in text
+
+
+def test_the_other_commands_take_a_space_or_say_why_not(stored, command, tmp_path):
+    assert "20 words of 4 numbers, 0 measured" in command("report", "mine")[1]
+    (tmp_path / "two.csv").write_text(FRUIT_AND_FIRMS, "utf-8")
+    assert "Label set two" in command("label", "mine", tmp_path / "two.csv")[1]
+    assert json.loads(command("report", "mine", "--json")[1])["chance"]["probe"] == 0.5
+    status, _, errors = command("export", "mine", "--format=figures", "--out", tmp_path / "out")
+    assert (status, "need a trained model" in errors) == (1, True)
+
+
+def test_the_page_lists_spaces_with_their_notes_and_why_one_is_unreadable(stored, serve):
+    stored.save_space(Space("broken", WORDS, VECTORS))
+    (stored.home / "spaces/broken/vectors.safetensors").write_bytes(b"cut")
+    page = BeautifulSoup(serve().get("/experiments").text, "html.parser")
+    mine, broken, shipped = (
+        page.select_one(f"[data-key={name}]") for name in ("mine", "broken", "everyday")
+    )
+    assert (mine.a["href"], mine.li.text) == ("/?space=mine", "A note.")
+    assert "vectors.safetensors is cut short" in broken.text
+    assert ["Delete" in it.text for it in (mine, broken, shipped)] == [True, True, False]
