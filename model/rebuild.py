@@ -12,13 +12,19 @@ from .experiment.record import Experiment
 from .experiment.umap_view import umap_view
 from .lab.stored import store_examples
 from .progress import Progress, Report
+from .shipping.everyday import everyday_space
+from .shipping.final_tables import final_tables
+from .shipping.melville import melville_space
+from .shipping.writing import ship_space
 from .storage.atomic_files import ARTIFACTS
 from .storage.experiment_format import (
+    TWIN,
     UMAP,
     corpus_files,
     experiment_files,
     read_experiment,
     shipped_corpus,
+    twin_file,
     umap_file,
     write_files,
 )
@@ -30,8 +36,9 @@ from .text.named_corpora import SHIPPED_CORPORA
 from .training.preparation import corpus_from_gutenberg
 from .training.recipes import RECIPES
 from .training.trainer import train
-from .training.trials import other_seeds
+from .training.trials import Trial, other_seeds
 from .vectors.measures import chance
+from .vectors.space import Space
 
 CORPUS = "novels"
 SEEDS = 5
@@ -44,6 +51,9 @@ def rebuild(parts: Sequence[str], report: Report) -> None:
         "corpora": _corpora,
         **{name: partial(_experiment, name) for name in SHIPPED},
         "umap": _umap,
+        "twins": _twins,
+        "everyday": partial(_space, everyday_space),
+        "melville": partial(_space, melville_space),
         "checks": _checks,
         "cheats": _cheats,
         "sweeps": _sweeps,
@@ -77,6 +87,19 @@ def _umap(report: Report) -> None:
         report(Progress(f"UMAP of {name}"))
         points = umap_view(_shipped(name), _word_class())
         write_files(ARTIFACTS / "experiments" / name, {UMAP: umap_file(points)})
+
+
+def _twins(report: Report) -> None:
+    corpus, experiments = shipped_corpus(CORPUS), [_shipped(name) for name in SHIPPED]
+    trials = [Trial(lambda: corpus.ids, it.recipe, it.seed + 1) for it in experiments]
+    tables = final_tables(trials, corpus, "The experiments' twins", report)
+    for name, table in zip(SHIPPED, tables, strict=True):
+        write_files(ARTIFACTS / "experiments" / name, {TWIN: twin_file(table)})
+
+
+def _space(make: Callable[[Report], Space], report: Report) -> None:
+    space = make(report)
+    ship_space(ARTIFACTS / "spaces" / space.name, space, report)
 
 
 def _checks(report: Report) -> None:

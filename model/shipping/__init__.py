@@ -1,0 +1,1 @@
+"""How the shipped spaces and twins are made. Only `wordlens rebuild` runs this."""
