@@ -106,7 +106,7 @@ def _word2vec(columns: _Columns) -> dict[str, Pieces]:
 def _spreadsheet(columns: _Columns) -> dict[str, Pieces]:
     def line(word: str, count: int | str, label: str | None, numbers: str) -> str:
         text = io.StringIO()
-        csv.writer(text).writerow([_as_text(word), count, _as_text(label or "")])
+        csv.writer(text).writerow([as_text(word), count, as_text(label or "")])
         return f"{text.getvalue()[:-2]},{numbers}"
 
     headings = ",".join([*HEADINGS, *(f"d{at}" for at in range(columns.width))])
@@ -124,7 +124,7 @@ FORMATS: dict[VectorFormat, Callable[[Table], dict[str, bytes]]] = {
 _WRITERS = {"projector": _projector, "word2vec": _word2vec, "csv": _spreadsheet}
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 

@@ -1,8 +1,10 @@
 """What is said of each word besides its vector, in a metadata.tsv or a CSV's columns."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,11 +13,11 @@ from ..errors import InputError
 from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
 from ..text.word_list import WordList
-from .file_opening import Stream, quoted
+from .file_opening import Line, Stream, quoted
 from .rows import NOT_TEXT, Rows
-from .text_layout import BLANKS, COUNT_HEADINGS, WORD_HEADINGS, word_column
+from .text_layout import BLANKS, COUNT_HEADINGS, MAX_COLUMNS, WORD_HEADINGS, cells_of, word_column
 
-MAX_COLUMNS = 30
+_COUNT = re.compile(r"[0-9]{1,18}(\.0)?")
 _LONE_HEADINGS = (*WORD_HEADINGS, "label", "labels", "name")
 
 
@@ -25,10 +27,11 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
         raise InputError(f"“{stream.name}” is not text. The metadata lists the words, one a line.")
     lines = _until_the_blank_end(stream)
     # One more than the rows and a heading shows that the two files differ.
-    listed = list(lines if rows.words and not rows.has_more else islice(lines, len(rows) + 2))
+    listed = list(islice(lines, len(rows) + 2))
     if not listed:
         raise InputError(f"“{stream.name}” is empty.")
-    headings = _cells(listed[0][1])
+    split = _splitter([text for _, text in listed if text])
+    headings = split(listed[0][1])
     if len(headings) > MAX_COLUMNS:
         raise InputError(
             f"“{stream.name}” has {len(headings):,} columns, and metadata may have {MAX_COLUMNS}. "
@@ -40,18 +43,21 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
         rows.notes.append(f"The first line of “{stream.name}” was read as a heading.")
     listed = listed[has_heading:]
 
-    if not rows.words and not rows.has_more and len(listed) > len(rows):
-        listed = [line for line in (*listed, *lines) if line[1].strip(BLANKS)]
-    table = [_row(line, len(headings), stream.name) for line in listed]
+    def cells_in(some: Iterable[Line]) -> Iterator[list[str]]:
+        return (_row(number, split(text), len(headings), stream.name) for number, text in some)
+
     words = word_column(headings)
     if rows.words:
-        by_word = {cells[words]: cells for cells in table}
+        wanted = set(rows.words)
+        by_word = {it[words]: it for it in cells_in(chain(listed, lines)) if it[words] in wanted}
         table = [by_word.get(word, [""] * len(headings)) for word in rows.words]
-        if len(headings) == 1 or not any(map(any, table)):
+        if len(headings) == 1 or not by_word:
             rows.notes.append(f"“{stream.name}” says nothing more about these words.")
     else:
-        _check_length(len(table), rows, stream.name, has_heading)
-        table = table[: len(rows)]
+        if len(listed) > len(rows) and not rows.has_more:
+            listed = [line for line in chain(listed, lines) if line[1]]
+        table = list(cells_in(listed[: len(rows)]))
+        _check_length(len(listed), rows, stream.name, has_heading)
         rows.words = [cells[words] for cells in table]
     for at, heading in enumerate(headings):
         if at != words:
@@ -61,10 +67,8 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
 def counts_in(columns: Mapping[str, Sequence[str]]) -> tuple[str, Ints] | None:
     """The heading and the numbers of a column that says how common each word is."""
     for heading, cells in columns.items():
-        if heading.lower() in COUNT_HEADINGS and all(
-            cell.isascii() and cell.isdigit() and len(cell) < 19 for cell in cells
-        ):
-            return heading, np.array(cells, np.int64)
+        if heading.lower() in COUNT_HEADINGS and all(map(_COUNT.fullmatch, cells)):
+            return heading, np.array([cell.removesuffix(".0") for cell in cells], np.int64)
     return None
 
 
@@ -82,7 +86,9 @@ def label_sets_in(
         if not table:
             continue
         if fault := _fault(sizes, classes) or (name in found and "another column has its name"):
-            notes.append(f"The column {quoted(heading)} gives no label set: {fault}.")
+            is_count = heading.lower() in COUNT_HEADINGS
+            cause = "counts must be plain whole numbers" if is_count else fault
+            notes.append(f"The column {quoted(heading)} was not used: {cause}.")
             continue
         small = [label for label in sizes if label not in classes]
         left_out = [
@@ -97,9 +103,9 @@ def label_sets_in(
 
 def _fault(sizes: Counter[str], classes: list[str]) -> str | None:
     if len(classes) > MAX_CLASSES or len(sizes) > 2 * MAX_CLASSES:
-        return f"it has {len(sizes):,} different values, and the limit is {MAX_CLASSES} classes"
+        return f"it has {len(sizes):,} different values, and a label set may have {MAX_CLASSES}"
     if len(classes) < 2:
-        return f"that needs two classes with {MIN_CLASS_SIZE} words each"
+        return f"a label set needs two classes with {MIN_CLASS_SIZE} words each"
     if any(len(label) > MAX_CLASS_NAME for label in classes):
         return f"a class is over {MAX_CLASS_NAME} characters long"
     if any(NOT_TEXT.search(label) for label in classes):
@@ -107,7 +113,7 @@ def _fault(sizes: Counter[str], classes: list[str]) -> str | None:
     return None
 
 
-def _until_the_blank_end(stream: Stream) -> Iterator[tuple[int, str]]:
+def _until_the_blank_end(stream: Stream) -> Iterator[Line]:
     """A blank line among the others may be a blank word, which must keep its place."""
     last = 0
     for number, line in stream.lines():
@@ -117,15 +123,21 @@ def _until_the_blank_end(stream: Stream) -> Iterator[tuple[int, str]]:
             last = number
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip(" ") for cell in line.rstrip(BLANKS).split("\t")]
+def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
+    """The Projector splits at tabs and knows no quoting, unlike R and spreadsheets."""
+    for separator in ",;":
+        headings = cells_of(lines[0].lower(), separator)
+        if len(headings) > 1 and set(headings) & set(WORD_HEADINGS):
+            return partial(cells_of, separator=separator)
+    if all(line.count('"') > 1 for line in lines):
+        return partial(cells_of, separator="\t")
+    return lambda line: [cell.strip(" ") for cell in line.rstrip(BLANKS).split("\t")]
 
 
-def _row(line: tuple[int, str], columns: int, file: str) -> list[str]:
-    cells = _cells(line[1])
+def _row(number: int, cells: list[str], columns: int, file: str) -> list[str]:
     if len(cells) > columns:
         raise InputError(
-            f"Line {line[0]:,} of “{file}” has {len(cells):,} cells, but its first line has "
+            f"Line {number:,} of “{file}” has {len(cells):,} cells, but its first line has "
             f"{columns}. Tabs separate the cells, and the first line names each column."
         )
     return cells + [""] * (columns - len(cells))

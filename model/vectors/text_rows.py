@@ -12,10 +12,11 @@ from ..errors import InputError
 from .export import HEADINGS, as_typed
 from .file_opening import Line, Stream, quoted
 from .rows import Rows
-from .text_layout import BLANKS, NUMBER, Layout, cells_of, find_layout, word_column
+from .text_layout import BLANKS, NUMBER, Layout, find_layout, word_column
 
-_SAMPLE_LINES = 100
+_SAMPLE_LINES, _TITLE_LINES = 100, 3
 _FIRST_WORD = re.compile(r"[ \t]*([^ \t\n]*)")
+_EXCEL_HINT = re.compile(r"sep=.\s*")
 
 Split = tuple[list[str], str]
 """A row's leading cells, and the text of its numbers."""
@@ -25,6 +26,8 @@ def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
     """Yields the same rows, longer each time."""
     filled = (line for line in stream.lines() if line[1].strip(BLANKS + ",;"))
     sample = list(islice(filled, min(limit, _SAMPLE_LINES)))
+    if sample and _EXCEL_HINT.fullmatch(sample[0][1]):
+        del sample[0]
     layout = find_layout(sample, stream.name, has_metadata)
     rows = Rows(stream.name, layout.width, layout.promised)
     rows.check_room(min(layout.promised or 0, limit))
@@ -83,14 +86,14 @@ def _parse(texts: list[str], layout: Layout) -> Floats:
 
 
 def _split(line: str, layout: Layout) -> Split:
-    if not layout.leading:
-        return [], line
     if layout.separator is None:
+        if not layout.leading:
+            return [], line
         word = _FIRST_WORD.match(line)
         assert word
         return [word[1]], line[word.end() :]
-    if '"' in line:
-        cells = cells_of(line, layout.separator)
+    if '"' in line or layout.order:
+        cells = layout.cells(line)
         return cells[: layout.leading], layout.separator.join(cells[layout.leading :])
     *cells, numbers = line.split(layout.separator, layout.leading)
     return [cell.strip(" ") for cell in cells], numbers
@@ -99,7 +102,7 @@ def _split(line: str, layout: Layout) -> Split:
 def _split_from_the_end(numbered: Line, layout: Layout, file: str) -> Split:
     """For a word that is blank or has spaces in it. Any other odd line is an error."""
     number, line = numbered
-    cells = cells_of(line, layout.separator)
+    cells = layout.cells(line)
     is_spaced = layout.separator is None and layout.leading > 0
     leading = layout.leading
     if is_spaced and len(cells) == layout.width and line[0] in BLANKS:
@@ -108,24 +111,29 @@ def _split_from_the_end(numbered: Line, layout: Layout, file: str) -> Split:
         leading = len(cells) - layout.width
     numbers = cells[leading:]
 
-    where = f"Line {number:,} of “{file}”"
-    wrong = next((cell for cell in numbers if not _is_number(cell, layout)), None)
-    if wrong is not None and (line.endswith("\n") or wrong is not numbers[-1]):
-        found = quoted(wrong) if wrong else "an empty cell"
-        raise InputError(f"{where} has {found} where a number should be.")
-    if wrong is not None or len(numbers) != layout.width:
-        others = "its first line promises" if layout.has_header else "the other lines have"
-        cut = len(numbers) <= layout.width and not line.endswith("\n")
-        raise InputError(
-            f"{where} has {len(numbers) - (wrong is not None):,} of the {layout.width:,} numbers "
-            f"that {others}.{' The file seems to be cut short.' if cut else ''}"
-            if len(numbers) <= layout.width
-            else f"{where} has {len(numbers):,} numbers, but {others} {layout.width:,}."
-        )
+    if fault := _fault(numbers, layout, is_last=not line.endswith("\n")):
+        is_title = number <= _TITLE_LINES and not NUMBER.fullmatch(cells[-1])
+        advice = " If it is a title, remove it." if is_title and not layout.has_header else ""
+        raise InputError(f"Line {number:,} of “{file}” has {fault}.{advice}")
     if is_spaced:
         word = line.strip(BLANKS).rsplit(None, layout.width)[0] if leading else ""
         return [word], " ".join(numbers)
     return cells[:leading], " ".join(numbers)
+
+
+def _fault(numbers: list[str], layout: Layout, is_last: bool) -> str | None:
+    if is_last and 0 < len(numbers) <= layout.width and not _is_number(numbers[-1], layout):
+        numbers = numbers[:-1]  # a cut can leave a lone minus sign
+    for cell in numbers:
+        if not _is_number(cell, layout):
+            return f"{quoted(cell) if cell else 'an empty cell'} where a number should be"
+    others = "its first line promises" if layout.has_header else "the other lines have"
+    if len(numbers) > layout.width:
+        return f"{len(numbers):,} numbers, but {others} {layout.width:,}"
+    if len(numbers) < layout.width:
+        cut = ". The file seems to be cut short" if is_last else ""
+        return f"{len(numbers):,} of the {layout.width:,} numbers that {others}{cut}"
+    return None
 
 
 def _is_number(cell: str, layout: Layout) -> bool:

@@ -64,6 +64,13 @@ def table(heading, separator=",", point=".", **options):
     return text.getvalue()
 
 
+def metadata_table(separator, quoting):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n", quoting=quoting)
+    writer.writerows([("kind", "word"), *zip(KINDS, WORDS, strict=True)])
+    return text.getvalue()
+
+
 def zipped(files):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -91,7 +98,13 @@ TEXTS = {
     "pandas": (table(["", 0, 1, 2, 3]), None),
     "pandas with tabs": (table(["", 0, 1, 2, 3], "\t"), None),
     "R": (table(["", "V1", "V2", "V3", "V4"], quoting=csv.QUOTE_ALL), None),
-    "a German Excel": (table(["Wort", "d0", "d1", "d2", "d3"], ";", ","), None),
+    "a German Excel": ("sep=;\n" + table(["Wort", "d0", "d1", "d2", "d3"], ";", ","), None),
+    "a column after the numbers": (
+        table(["word", "d0", "d1", "d2", "d3"]).replace("\n", ",\n").replace("d3,", "d3,remarks"),
+        None,
+    ),
+    "quoted metadata": (projector_vectors(), metadata_table("\t", csv.QUOTE_ALL)),
+    "metadata as CSV": (projector_vectors(), metadata_table(",", csv.QUOTE_MINIMAL)),
 }
 SAVED_AS = {
     "clean": str.encode,
@@ -209,6 +222,8 @@ REFUSED = {
     "short row": (with_line(glove(), 9, "x 1 2 3"), "Line 9 .* has 3 of the 4 numbers"),
     "short first row": (with_line(glove(), 1, "x 1 2 3"), "Line 1 .* has 3 of the 4 numbers"),
     "short phrase": (with_line(glove(), 9, "New York 1 2 3"), "Line 9 .* “York” where a number"),
+    "a title": ("My vectors\n" + glove(), "Line 1 .* If it is a title, remove it"),
+    "cut at a minus": (glove() + "x 1 2 3 -", "Line 21 .* 3 of the 4 .* cut short"),
     "lone word": (with_line(glove(), 9, "x"), "Line 9 .* has 0 of the 4"),
     "long row": (with_line(glove(), 9, "x .1 .2 .3 .4 .5"), "Line 9 .* 5 numbers, but the other"),
     "long whole row": (with_line(glove(), 9, "x 1 2 3 4 5"), "Line 9 .* has 5 numbers"),
@@ -230,6 +245,7 @@ REFUSED = {
     "one number": ("a 1\nb 2\n", "from 2 to 4,096 numbers"),
     "too wide": ("a" + " 1" * 4097, "from 2 to 4,096 numbers, .* 4,097"),
     "too wide a header": (binary(width=10**11), "from 2 to 4,096 numbers"),
+    "too many columns": ("x," * 31 + "d0,d1\n", "31 columns besides the vector's"),
     "no line ends": ("x" * 300_000, "Line 1 .* over the limit of 200,000 characters"),
     "prose": ("It was a dark night.\nIt rained.\n", "line 1 is “It was a dark night.”"),
     "no words": (projector_vectors(), "numbers but no words"),
@@ -304,9 +320,7 @@ def test_further_columns_become_label_sets_or_are_named_in_a_note(read):
     assert (kind.name, [kind.class_of(row) for row in range(20)]) == ("kind", KINDS)
     assert (size.classes, "such as “tiny”" in size.notes[0]) == (("big", "small"), True)
     assert space.counts.tolist() == list(range(20))
-    assert [note.partition(":")[0] for note in space.notes] == [
-        "The column “id” gives no label set"
-    ]
+    assert [note.partition(":")[0] for note in space.notes] == ["The column “id” was not used"]
 
 
 def test_metadata_for_a_file_with_words_is_matched_by_word(read):

@@ -1,0 +1,32 @@
+"""Bringing a file of vectors in."""
+
+from playwright.sync_api import expect
+
+from ..fixtures.vector_files import glove
+from .conftest import served
+
+
+def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
+    def send(text):
+        file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": text.encode()}
+        page.get_by_label("File of vectors").set_input_files(file)
+        page.get_by_role("button", name="Import").click()
+
+    with served(tmp_path) as site:
+        page = browse(site, "/import")
+        send(glove() + "short 1 2\n")
+        expect(page.get_by_text("Line 21 of “mine.txt” has 2 of the 4 numbers")).to_be_visible()
+
+        send(glove() + "the 1 2 3 4\n")
+        expect(page.get_by_text("“mine” has 20 words")).to_be_visible()
+        expect(page.get_by_text("came earlier too: line 21")).to_be_visible()
+        page.get_by_role("link", name="Explore it").click()
+        expect(page).to_have_url(f"{site.url}/?space=mine")
+        expect(page.locator("#pick-experiment")).to_have_value("mine")
+
+        page.goto("/experiments?space=mine")
+        entry = page.locator("[data-key=mine]")
+        entry.get_by_text("Rename or delete").click()
+        page.once("dialog", lambda dialog: dialog.accept())
+        entry.get_by_role("button", name="Delete").click()
+        expect(entry).to_have_count(0)
