@@ -95,7 +95,7 @@ def build_parser() -> argparse.ArgumentParser:
         "parts",
         nargs="*",
         metavar="PART",
-        help="corpora, reference, tuned, umap, evidence or lab; default all",
+        help="such as corpora, reference, umap, everyday, evidence or lab; default all",
     )
     return parser
 

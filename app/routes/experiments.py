@@ -34,6 +34,7 @@ uploads = APIRouter(tags=["Experiments"], max_body_size=MAX_LABEL_UPLOAD)
 @dataclass(frozen=True)
 class Listing:
     experiments: list[Entry]
+    spaces: list[SpaceEntry]
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def labelled(library: Library, subject: Experiment | Space, file: UploadFile) ->
 
 @router.get("/api/experiments")
 def list_experiments(services: Served) -> Listing:
-    """Every experiment. One that cannot be opened says why in `unreadable`."""
-    return Listing(services.library.entries())
+    """Every experiment and space. One that cannot be opened says why in `unreadable`."""
+    return Listing(services.library.entries(), services.library.space_entries())
 
 
 @router.get("/api/experiments/{name}/embeddings")

@@ -22,7 +22,7 @@ from .showing import shows
 
 MAX_UPLOAD = 2_000_000_000
 _LIMITS = {"bytes": MAX_UPLOAD, "words": DEFAULT_LIMIT, "fewest": MIN_WORDS, "width": MAX_WIDTH}
-_FILE = {"type": "string", "contentMediaType": "application/octet-stream"}
+_FILE = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
 # FastAPI cannot describe a form that it does not read.
 _FORM = {
     "type": "object",

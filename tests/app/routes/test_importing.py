@@ -15,6 +15,7 @@ from wordlens.model.storage.library import Library
 from wordlens.model.vectors.space import Space
 
 from ...fixtures.processes import eventually
+from ...fixtures.samples import label_table
 from ...fixtures.vector_files import (
     KINDS,
     VECTORS,
@@ -222,3 +223,8 @@ def test_the_page_lists_spaces_with_their_notes_and_why_one_is_unreadable(stored
     assert (mine.a["href"], mine.li.text) == ("/?space=mine", "A note.")
     assert "vectors.safetensors is cut short" in broken.text
     assert ["Delete" in it.text for it in (mine, broken, shipped)] == [True, True, False]
+
+
+def test_the_page_opens_for_a_space_without_labels_beside_labelled_ones(stored, home, serve):
+    Library(home).add_labels(Library(home).open("tiny"), label_table(name="again.csv"))
+    assert serve().get("/experiments?space=mine").status_code == 200

@@ -16,6 +16,11 @@ OPERATIONS = [
 UNAVAILABLE = ("is not downloaded", "queue is full")
 
 
+def as_sendable(part):
+    is_number = isinstance(part, tuple) and isinstance(part[1], int | float)
+    return (part[0], str(part[1])) if is_number else part
+
+
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda it: it.label)
 def test_no_request_gives_a_server_error(operation, serve, jobs_wait, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
@@ -40,6 +45,8 @@ def test_no_request_gives_a_server_error(operation, serve, jobs_wait, tmp_path, 
         request["headers"] = {**request["headers"], "Authorization": f"Bearer {KEY}"}
         if isinstance(request.get("data"), bytes | str):
             request["content"] = request.pop("data")
+        if request.get("files"):  # httpx sends only text and bytes in a multipart form
+            request["files"] = [(name, as_sendable(part)) for name, part in request["files"]]
         reply = client.request(**request)
         assert reply.status_code < 500 or any(cause in reply.text for cause in UNAVAILABLE)
 
