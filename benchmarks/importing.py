@@ -1,0 +1,103 @@
+"""Importing 200,000 words of 300 numbers: speed against gensim, memory, and the space in use."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from wordlens.model.storage.library import Library
+
+from .tools import WORDLENS, Browser, Row, in_turns, run_watched, serving
+
+WORDS, WIDTH = 200_000, 300
+TABLE_GB = 4 * WORDS * WIDTH / 1e9
+LAUNCHES, REQUESTS = 5, 41
+
+GENSIM = (
+    "import sys; from gensim.models import KeyedVectors; "
+    "KeyedVectors.load_word2vec_format(sys.argv[1])"
+)
+
+
+def write_vectors(path: Path) -> None:
+    """Random numbers with six decimals, as word2vec's own tool writes them."""
+    random, row = np.random.default_rng(0), " ".join(["%.6f"] * WIDTH)
+    with path.open("w", encoding="utf-8") as file:
+        file.write(f"{WORDS} {WIDTH}\n")
+        for word in range(WORDS):
+            file.write(f"w{word} {row % tuple(random.normal(0, 0.3, WIDTH).tolist())}\n")
+
+
+def importing(file: Path, home: Path) -> list[Row]:
+    """Each is a whole process. Ours also saves the space, and gensim's does not."""
+    ours, peak = run_watched(*WORDLENS, "import", str(file), "--name=large", f"--home={home}")
+    theirs, _ = run_watched(sys.executable, "-c", GENSIM, str(file))
+    return [
+        ("Import, speed-up over gensim's loader", theirs / ours, "at least 3"),
+        ("Import, seconds with the save", ours, ""),
+        ("Import, peak resident memory over the float32 table", peak / TABLE_GB, "under 2"),
+    ]
+
+
+@contextmanager
+def launched(home: Path) -> Iterator[tuple[Browser, float]]:
+    """A browser, and the seconds from the command to its first page."""
+    start = time.perf_counter()
+    with serving(f"--home={home}") as server:
+        browser = Browser(server)
+        browser.get("/")
+        yield browser, time.perf_counter() - start
+
+
+def launching(home: Path, empty: Path) -> list[Row]:
+    seconds: dict[Path, list[float]] = {home: [], empty: []}
+    for _ in range(LAUNCHES):
+        for folder, times in seconds.items():
+            with launched(folder) as (_, waited):
+                times.append(waited)
+    ratio = median(seconds[home]) / median(seconds[empty])
+    return [("Launch to the first page, with the space over without", ratio, "about 1")]
+
+
+def in_use(home: Path, empty: Path) -> list[Row]:
+    table = np.array(Library(home).space("large").vectors)
+    words = (f"w{number}" for number in count())  # a new one each time, so no cache can help
+    with launched(home) as (browser, _), launched(empty) as (other, _):
+        time.sleep(8)  # both servers are still loading torch in the background
+        listing = in_turns(
+            {
+                "with": lambda: browser.get("/api/spaces"),
+                "without": lambda: other.get("/api/spaces"),
+            },
+            REQUESTS,
+        )
+        ways = {
+            "reply": lambda: browser.get(f"/api/spaces/large/word?word={next(words)}"),
+            "product": lambda: table @ table[7],
+        }
+        first = in_turns(ways, 1)["reply"]
+        later = in_turns(ways, REQUESTS)
+    return [
+        ("Listing, with the space over without", listing["with"] / listing["without"], "about 1"),
+        ("Listing, milliseconds", 1000 * listing["with"], ""),
+        (
+            "Neighbours, a reply over one matrix-vector product",
+            later["reply"] / later["product"],
+            "at most 3",
+        ),
+        ("Neighbours, milliseconds for a reply", 1000 * later["reply"], ""),
+        ("Neighbours, milliseconds for the first, which opens the space", 1000 * first, ""),
+    ]
+
+
+def measure() -> list[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        file, home, empty = (Path(folder) / name for name in ("vectors.txt", "home", "empty"))
+        write_vectors(file)
+        return [*importing(file, home), *launching(home, empty), *in_use(home, empty)]
