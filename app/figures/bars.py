@@ -37,7 +37,7 @@ def class_bars(
         for place, share, level in zip(places, shares, chances, strict=True)
     ]
     layout = {
-        "xaxis": share_axis(1.14, dtick=0.25),
+        "xaxis": share_axis(1.22, dtick=0.25),
         "yaxis": named_ticks(names) | {"range": [len(labels) - 0.5, -0.5]},
         "annotations": values,
         "hovermode": "closest",

@@ -10,8 +10,8 @@ HEAT = [[0, "var(--heat-0)"], [0.35, "var(--heat-1)"], [0.7, "var(--heat-2)"], [
 RUN_COLOURS: dict[RunName, str] = {"real": INK, "shuffled": "var(--control)"}
 RUN_DASHES: dict[RunName, str] = {"real": "solid", "shuffled": "6px,3px"}
 
-_SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "cross", "star")
-_OTHER_COLOURS = 6
+_SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "cross", "star", "x")
+_OTHER_COLOURS = 8
 
 
 @dataclass(frozen=True)
