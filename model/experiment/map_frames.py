@@ -10,6 +10,7 @@ from ..arrays import Floats
 from .record import RunName
 
 Projection = Literal["pca", "umap"]
+MapAxes = Literal["pca", "umap", "own"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Frames:
 
 @dataclass(frozen=True)
 class WordMap:
-    projection: Projection
+    projection: MapAxes
     words: list[str]
     classes: list[str | None]
     steps: list[int]

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import NotFoundError
 from ..experiment.map_frames import Frames, Projection, WordMap, as_frames
 from ..experiment.record import Experiment, RunName, latest_step
 from ..text.labels import LabelSet
 from ..text.user_input import find_word
-from ..vectors.projection import mapped_words
+from .map_layout import lay_out
 from .words import Neighbour, label_of, nearest_words
 
 
@@ -49,12 +47,10 @@ def word_map(
     step: int | None = None,
 ) -> WordMap:
     """Every frame, or only the one at `step`, on the same scale. UMAP has just the final one."""
-    shown = mapped_words(experiment.corpus, labels)
-    points = {run: _points(experiment, run, projection)[:, shown] for run in experiment.runs}
+    layout = lay_out(experiment, labels, projection)
+    shown, steps, kept = layout.rows, layout.steps or [experiment.recipe.steps], slice(None)
+    points = {run: layout.place(run, shown) for run in experiment.runs}
     reach = max(float(np.abs(frames).max()) for frames in points.values())
-    steps, kept = experiment.runs["real"].history.steps, slice(None)
-    if projection == "umap":
-        steps = steps[-1:]
     if step is not None:
         place = steps.index(latest_step(steps, step))
         kept = slice(place, place + 1)
@@ -77,17 +73,17 @@ def mark(
 ) -> Mark:
     """A word's path, with the paths of the words on the map that are nearest to it at `step`."""
     corpus = experiment.corpus
-    word_id, shown = find_word(typed, corpus.word_list), mapped_words(corpus, labels)
+    word_id, layout = find_word(typed, corpus.word_list), lay_out(experiment, labels, projection)
     # UMAP shows the final state whatever the step, and the neighbours must be those of the picture.
     step = latest_step(experiment.stored_steps, step if projection == "pca" else None)
     runs = {}
     for name in experiment.runs:
-        neighbours = nearest_words(word_id, experiment.space(step), name, labels, shown)
+        neighbours = nearest_words(word_id, experiment.space(step), name, labels, layout.rows)
         ids = [word_id, *(corpus.index[neighbour.word] for neighbour in neighbours)]
-        points = _points(experiment, name, projection)[:, ids]
+        points = layout.place(name, np.array(ids))
         runs[name] = MarkInRun(neighbours, as_frames(points, float(np.abs(points).max())))
     label = label_of(word_id, labels)
-    return Mark(corpus.vocabulary[word_id], label, runs, step, len(shown))
+    return Mark(corpus.vocabulary[word_id], label, runs, step, len(layout.rows))
 
 
 def embeddings(
@@ -103,11 +99,3 @@ def embeddings(
         [measured.get(word) for word in range(len(corpus.vocabulary))],
         snapshot.embeddings.tolist(),
     )
-
-
-def _points(experiment: Experiment, run: RunName, projection: Projection) -> Floats:
-    if projection == "pca":
-        return experiment.runs[run].frames
-    if experiment.umap is None:
-        raise NotFoundError(f"The UMAP view of “{experiment.name}” has not been made yet.")
-    return experiment.umap[run][None]

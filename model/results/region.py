@@ -1,0 +1,97 @@
+"""Some words picked from a map: how close they are in the full space, against random sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError, blaming
+from ..text.labels import LabelSet
+from ..text.user_input import find_words
+from ..vectors.projection import MOST_MAPPED
+from ..vectors.space import Space
+from ..vectors.table import RunName
+from .luck import RARE
+from .numbers import fixed
+from .readable import Readable
+from .words import label_of
+
+DRAWS = 200
+MOST_WORDS = 8000
+
+
+@dataclass(frozen=True)
+class Member:
+    word: str
+    label: str | None
+
+
+@dataclass(frozen=True)
+class Closeness:
+    cosine: float
+    """The mean over all pairs of the words."""
+    random: float
+    """The same for random sets of that size, on average."""
+    as_close: int
+    """How many of the random sets are as close."""
+
+
+@dataclass(frozen=True)
+class Region(Readable):
+    finding: str
+    draws: int
+    runs: dict[RunName, Closeness]
+    """Empty for one word."""
+    words: list[Member]
+
+
+def closeness(space: Space, words: str, labels: LabelSet | None = None) -> Region:
+    """For words typed with spaces or commas between them, against sets of the commonest words."""
+    found = find_words(words, space.word_list, MOST_WORDS)
+    if found.missing:
+        raise InputError(f"This vocabulary lacks “{' '.join(found.missing)[:80]}”.")
+    return examine_region(space, found.ids, space.word_list.ids[:MOST_MAPPED], labels)
+
+
+@blaming("region")
+def examine_region(space: Space, rows: list[int], pool: Ints, labels: LabelSet | None) -> Region:
+    """The random sets are drawn from `pool` and the rows themselves."""
+    if not 0 < len(rows) <= MOST_WORDS:
+        raise InputError(f"A region has from 1 to {MOST_WORDS:,} words, not {len(rows):,}.")
+    if min(rows) < space.first_word or max(rows) >= len(space.words):
+        raise InputError(f"This region has words that “{space.name}” lacks.")
+    members = [Member(space.words[row], label_of(row, labels)) for row in rows]
+    if len(rows) == 1:
+        return Region("That is one word. Choose more to see how alike they are.", 0, {}, members)
+
+    pool, random = np.union1d(pool, rows), np.random.default_rng(0)
+    sets = np.zeros((1 + DRAWS, len(pool)), dtype=np.float32)
+    sets[0, pool.searchsorted(rows)] = 1
+    for drawn in sets[1:]:
+        drawn[random.choice(len(pool), len(rows), replace=False)] = 1
+    runs = {}
+    for run, table in space.runs.items():
+        own, *others = _mean_cosines(sets, table.unit(pool)).tolist()
+        as_close = sum(other >= own - 1e-6 for other in others)
+        runs[run] = Closeness(own, float(np.mean(others)), as_close)
+    return Region(_finding(space, len(rows), runs), DRAWS, runs, members)
+
+
+def _mean_cosines(sets: Floats, unit: Floats) -> Floats:
+    """The squared length of a sum of n unit vectors is n, plus the cosine of every ordered pair."""
+    size = float(sets[0].sum())
+    means: Floats = (np.square(sets @ unit).sum(axis=1) - size) / (size * (size - 1))
+    return means
+
+
+def _finding(space: Space, size: int, runs: dict[RunName, Closeness]) -> str:
+    def verdict(its: Closeness) -> str:
+        return "more alike" if its.as_close <= RARE * DRAWS else "not clearly more alike"
+
+    real, control = runs["real"], runs["shuffled"]
+    where = space.in_control[0].upper() + space.in_control[1:]
+    return (
+        f"These {size:,} words are {verdict(real)} than random words: their average cosine is "
+        f"{fixed(real.cosine)}, against {fixed(real.random)}. {where} they are "
+        f"{verdict(control)}: {fixed(control.cosine)}, against {fixed(control.random)}."
+    )

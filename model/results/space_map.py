@@ -1,0 +1,123 @@
+"""One state of a map in figures and in words, and the neighbours of a word that is picked on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Ints
+from ..experiment.map_frames import MapAxes
+from ..experiment.record import Experiment, latest_step
+from ..text.labels import LabelSet
+from ..text.user_input import find_word
+from ..vectors.space import Space
+from ..vectors.table import RunName
+from .map_layout import Layout, lay_out
+from .numbers import fixed
+from .readable import Readable
+from .words import Neighbour, label_of, nearest_words
+
+
+@dataclass(frozen=True)
+class Place:
+    word: str
+    label: str | None
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class MapInRun:
+    variance: float | None
+    places: list[Place]
+
+
+@dataclass(frozen=True)
+class SpaceMap(Readable):
+    finding: str | None
+    axes: MapAxes
+    missing: list[str]
+    runs: dict[RunName, MapInRun]
+
+
+@dataclass(frozen=True)
+class Picked:
+    word: str
+    label: str | None
+    neighbours: dict[int | None, dict[RunName, list[Neighbour]]] = field(repr=False)
+    """At each step whose weights are stored, or under None where the map has one frame."""
+
+    def stored_step(self, step: int | None) -> int | None:
+        steps = [it for it in self.neighbours if it is not None]
+        return latest_step(steps, step) if steps else None
+
+
+def map_words(
+    space: Experiment | Space,
+    labels: LabelSet | None = None,
+    axes: MapAxes = "pca",
+    ends: Sequence[str | None] = (None,) * 4,
+    words: str = "",
+) -> SpaceMap:
+    """`ends` are the words at the left, right, bottom and top of own axes."""
+    layout = lay_out(space, labels, axes, ends, words)
+    runs = {}
+    for run in layout.space.runs:
+        points = layout.place(run, layout.rows)[-1].astype(float).round(5).tolist()
+        places = [
+            Place(layout.space.words[row], label_of(row, labels), x, y)
+            for row, (x, y) in zip(layout.rows.tolist(), points, strict=True)
+        ]
+        runs[run] = MapInRun(layout.variance.get(run), places)
+    return SpaceMap(finding_of(layout, layout.rows), axes, layout.missing, runs)
+
+
+def pick(
+    subject: Experiment | Space, layout: Layout, labels: LabelSet | None, typed: str
+) -> Picked:
+    """Its true neighbours: among all words, by all their numbers."""
+    row = find_word(typed, layout.space.word_list)
+    states: dict[int | None, Space] = {None: layout.space}
+    if layout.steps and isinstance(subject, Experiment):
+        states = {step: subject.space(step) for step in subject.stored_steps}
+    found = {
+        step: {run: nearest_words(row, space, run, labels) for run in space.runs}
+        for step, space in states.items()
+    }
+    return Picked(layout.space.words[row], label_of(row, labels), found)
+
+
+def finding_of(layout: Layout, shown: Ints) -> str | None:
+    """For a map of one's own words or axes. The usual map illustrates the measures' finding."""
+    others = np.setdiff1d(shown, [row for end in layout.ends for row in end])
+    if layout.ends and len(others):
+        return _of_own_axes(layout, others)
+    return _of_a_list(layout.space, shown) if layout.is_listed and len(shown) > 1 else None
+
+
+def _of_own_axes(layout: Layout, others: Ints) -> str:
+    words = layout.space.words
+    real, control = (
+        [words[row] for row in others[layout.place(run, others)[-1].argmax(axis=0)]]
+        for run in layout.space.runs
+    )
+    right, up = (words[layout.ends[end][0]] for end in (1, 3))
+    return (
+        f"Furthest toward “{right}” lies “{real[0]}”, and furthest toward “{up}” lies “{real[1]}”; "
+        f"{layout.space.in_control} they are “{control[0]}” and “{control[1]}”."
+    )
+
+
+def _of_a_list(space: Space, rows: Ints) -> str:
+    def closest_pair(run: RunName) -> str:
+        unit = space.runs[run].unit(rows)
+        cosines = unit @ unit.T
+        np.fill_diagonal(cosines, -np.inf)
+        pair = np.unravel_index(cosines.argmax(), cosines.shape)
+        first, second = (space.words[rows[at]] for at in pair)
+        return f"“{first}” and “{second}” (cosine {fixed(float(cosines[pair]))})"
+
+    return (
+        f"Of these {len(rows)} words, the most alike are {closest_pair('real')}; "
+        f"{space.in_control} they are {closest_pair('shuffled')}."
+    )
