@@ -12,8 +12,28 @@ export function plain(text) {
     .replaceAll("&#123;", "{").replaceAll("&amp;", "&");
 }
 
-export function showTable(_chart, figure) {
-  const [headings, ...rows] = tableOf(figure);
+/** The menu in a figure's corner. */
+export function savingMenu({ table, picture, csv }) {
+  const title = "Table and downloads";
+  const summary = element("summary", { ariaLabel: title, title }, "⋯");
+  const menu = element("details", { className: "chart-menu" }, summary);
+  const item = (text, action) => {
+    const onclick = () => {
+      menu.open = false;
+      summary.focus();
+      action();
+    };
+    return element("button", { type: "button", onclick }, text);
+  };
+  const pictures = ["png", "svg"].map((it) =>
+    item(`Save as ${it.toUpperCase()}`, () => picture(it))
+  );
+  const items = [item("Show the numbers", table), ...pictures, item("Save as CSV", csv)];
+  menu.append(element("div", {}, ...items));
+  return menu;
+}
+
+export function showRows(title, [headings, ...rows]) {
   const shown = (cell) =>
     typeof cell === "number" && !Number.isInteger(cell)
       ? cell.toLocaleString("en", { maximumSignificantDigits: 3 })
@@ -21,16 +41,20 @@ export function showTable(_chart, figure) {
   const row = (tag, cells) => element("tr", {}, ...cells.map((it) => element(tag, {}, shown(it))));
   const head = element("thead", {}, row("th", headings));
   const body = element("tbody", {}, ...rows.map((cells) => row("td", cells)));
-  showDialog(figure.title, element("table", { className: "data full" }, head, body));
+  showDialog(title, element("table", { className: "data full" }, head, body));
 }
 
-export function saveCsv(chart, figure) {
+export function saveRows(name, rows) {
   // A spreadsheet would run text that begins like a formula.
   const quoted = (text) => `"${text.replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
   const cell = (value) => typeof value === "string" ? quoted(value) : value;
-  const text = tableOf(figure).map((row) => row.map(cell).join(",")).join("\r\n");
-  const href = URL.createObjectURL(new Blob(["\ufeff", text, "\r\n"], { type: "text/csv" }));
-  element("a", { href, download: `${fileName(subjectOf(chart), figure.title)}.csv` }).click();
+  const text = rows.map((row) => row.map(cell).join(",")).join("\r\n");
+  download(new Blob(["\ufeff", text, "\r\n"], { type: "text/csv" }), `${name}.csv`);
+}
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -47,6 +71,7 @@ export function savePicture(chart, figure, format) {
     legend: { orientation: "v", itemsizing: "constant" },
     margin: { l: 30, r: 30, t: 80, b: 30 },
     paper_bgcolor: "var(--card)",
+    ...(chart.matches(".veiled") && { shapes: veil(chart, figure) }),
   });
   Plotly.downloadImage(themed(chart, figure), {
     format,
@@ -57,18 +82,28 @@ export function savePicture(chart, figure, format) {
   });
 }
 
-/** The experiment or model that the chart is about. */
-function subjectOf(chart) {
+/** What the styles draw over a curve beyond the step that is shown. */
+function veil(chart, { layout }) {
+  const [, end] = layout.xaxis.range;
+  const span = { yref: "paper", y0: 0, y1: 1, x0: end * chart.style.getPropertyValue("--reached") };
+  return [
+    { ...span, type: "rect", x1: end, fillcolor: "var(--card)", opacity: 0.75, line: { width: 0 } },
+    { ...span, type: "line", x1: span.x0, line: { color: "var(--accent)", width: 1.5 } },
+  ];
+}
+
+/** The experiment, space or model that the chart is about. */
+export function subjectOf(chart) {
   return chart.closest("[data-subject]")?.dataset.subject ?? "";
 }
 
-function fileName(...phrases) {
+export function fileName(...phrases) {
   const text = phrases.join(" ").toLowerCase().replace(/(\d),(\d)/g, "$1$2");
   return [...text.match(/[\p{L}\p{M}\p{N}]+/gu).join("-")].slice(0, LONGEST_FILE_NAME).join("");
 }
 
 /** Rows under a row of headings. */
-function tableOf({ data, layout, columns }) {
+export function rowsOf({ data, layout, columns }) {
   const named = (axis, value) => {
     const tick = layout[axis]?.tickvals?.indexOf(value) ?? -1;
     return tick >= 0 && layout[axis].ticktext ? plain(layout[axis].ticktext[tick]) : value;

@@ -2,7 +2,7 @@
 // it. An exported file carries this and what it imports, so none of them may need the server.
 
 import { themed } from "./chart-look.js";
-import { plain, saveCsv, savePicture, showTable } from "./chart-saving.js";
+import { fileName, plain, rowsOf, savePicture, saveRows, savingMenu, showRows, subjectOf } from "./chart-saving.js";
 import { announce, element } from "./dom.js";
 
 const PLOTLY_OPTIONS = {
@@ -13,7 +13,6 @@ const PLOTLY_OPTIONS = {
   doubleClick: false,
 };
 
-const amendments = new WeakMap();
 const drawn = new Map(); // each box that holds a plot, with what it was last drawn from
 const queued = new Set();
 let plotlyLoading;
@@ -41,14 +40,8 @@ export function updateCharts() {
   document.querySelectorAll(".chart").forEach(redrawIfChanged);
 }
 
-/** From now on, pass the chart's description through `change` before each drawing. */
-export function amend(chart, change) {
-  amendments.set(chart, change);
-  redraw(chart);
-}
-
 /** Draw at the next frame, once, however often this is called before then. */
-export function redraw(chart) {
+function redraw(chart) {
   if (!queued.size) loadPlotly().then(() => requestAnimationFrame(drawQueued), giveUp);
   queued.add(chart);
 }
@@ -92,7 +85,6 @@ function described(chart) {
     figure.layout.yaxis.range = edges.slice(2);
     figure.isZoomed = true;
   }
-  amendments.get(chart)?.(figure);
   return figure;
 }
 
@@ -108,33 +100,30 @@ async function draw(chart) {
   const { data, layout } = themed(chart, figure);
   Object.assign(layout, { width: box.clientWidth, height: box.clientHeight });
   await Plotly.react(plot, data, layout, PLOTLY_OPTIONS);
+  sayWhere(plot);
   if (isNew && plot.on) listen(chart, plot);
 }
 
 function furnish(box) {
   const chart = box.parentElement;
-  const menu = element("details", { className: "chart-menu" });
-  const button = (text, properties) => element("button", { type: "button", ...properties }, text);
-  const item = (text, action, ...more) =>
-    button(text, {
-      onclick() {
-        menu.open = false;
-        menu.firstChild.focus();
-        action(chart, described(chart), ...more);
-      },
-    });
-  const items = [
-    item("Show the numbers", showTable),
-    item("Save as PNG", savePicture, "png"),
-    item("Save as SVG", savePicture, "svg"),
-    item("Save as CSV", saveCsv),
-  ];
-  const title = "Table and downloads";
-  menu.append(element("summary", { ariaLabel: title, title }, "⋯"), element("div", {}, ...items));
+  const menu = savingMenu({
+    table: () => showRows(described(chart).title, rowsOf(described(chart))),
+    csv: () => saveRows(fileName(subjectOf(chart), described(chart).title), rowsOf(described(chart))),
+    picture: (format) => savePicture(chart, described(chart), format),
+  });
   const plot = element("div", { className: "plot" });
   plot.setAttribute("role", "img");
-  box.append(plot, menu, button("Zoom out", { className: "unzoom", onclick: () => zoom(chart) }));
+  const unzoom = { type: "button", className: "unzoom", onclick: () => zoom(chart) };
+  box.append(plot, menu, element("button", unzoom, "Zoom out"));
   resizes.observe(box);
+}
+
+/** Tells the styles where the axes lie, so that they can draw over the plot. */
+function sayWhere(plot) {
+  const area = plot.querySelector(".nsewdrag");
+  for (const [name, from] of Object.entries({ left: "x", top: "y", width: "width", height: "height" })) {
+    plot.style.setProperty(`--plot-${name}`, `${area?.getAttribute(from)}px`);
+  }
 }
 
 function listen(chart, plot) {
