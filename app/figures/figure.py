@@ -42,9 +42,13 @@ class Figure:
 
     @property
     def attribute(self) -> Markup:
-        """As JSON, safe between single quotes. Escaping double quotes would double its size."""
-        text = to_json(self, inf_nan_mode="null").decode()
-        return Markup(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;"))
+        return as_attribute(self)
+
+
+def as_attribute(description: object) -> Markup:
+    """As JSON, safe between single quotes. Escaping double quotes would double its size."""
+    text = to_json(description, inf_nan_mode="null").decode()
+    return Markup(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;"))
 
 
 def literal(text: str) -> str:

@@ -1,0 +1,250 @@
+"""A map of words beside its control, described for static/map-pair.js to draw."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from markupsafe import Markup
+
+from ...model.arrays import Floats, Ints
+from ...model.experiment.map_frames import WordMap, rounded
+from ...model.results.map_layout import Layout
+from ...model.results.space_map import Picked
+from ...model.text.labels import LabelSet, class_name
+from ...model.vectors.table import RunName
+from .figure import as_attribute
+from .style import Palette
+
+NO_CLASS = "NONE"
+"""Stands for the words without a class in `hide=`."""
+
+CROWD = 200
+
+Points = Mapping[RunName, Floats]
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    colour: str
+    shape: str
+    is_faint: bool
+    """As a crowd of words without a class is, behind those that have one."""
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class Pane:
+    name: str
+    x: list[float]
+    y: list[float]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Words are given by their places in the map's list."""
+
+    word: int
+    neighbours: list[tuple[int | None, dict[RunName, list[int]]]]
+    """From each stored step on."""
+    paths: dict[int, dict[RunName, list[list[float]]]]
+    """Through all frames, for the word and for those that the map's history lacks."""
+    span: float
+    """How much of the map is in view around the word."""
+
+
+@dataclass(frozen=True)
+class WordMaps:
+    title: str
+    step: int | None
+    words: list[str]
+    """In the order in which they get room for their names."""
+    mapped: int
+    """Any words after these are drawn only where a picked word leads to them."""
+    kind_of: list[int]
+    kinds: list[Kind]
+    """The most numerous first. It is drawn underneath, so that it hides none of the others."""
+    runs: dict[RunName, Pane]
+    whole: list[float]
+    """Left, right, bottom and top."""
+    is_live: bool = False
+    frame: int = 0
+    rows: list[int] = field(default_factory=list)
+    """Each word's row in its space, by which an address names a region."""
+    region: list[int] = field(default_factory=list)
+    ends: list[str] = field(default_factory=list)
+    pick: Pick | None = None
+
+    @property
+    def attribute(self) -> Markup:
+        return as_attribute(self)
+
+
+def word_maps(
+    layout: Layout,
+    labels: LabelSet | None,
+    step: int | None = None,
+    hidden: Collection[str] = (),
+    picked: Picked | None = None,
+    region: Collection[int] = (),
+) -> WordMaps:
+    space, frame = (
+        layout.space,
+        -1 if step is None or not layout.steps else layout.steps.index(step),
+    )
+    class_of = labels.class_of if labels else lambda row: None
+    added = _added_rows(layout, picked)
+    rows = np.concatenate([layout.rows, added])
+    frames = {run: layout.place(run, rows) for run in space.runs}
+    own = slice(len(layout.rows))
+    words, classes = [space.words[row] for row in rows], [*map(class_of, rows.tolist())]
+
+    order = _telling_first(words[own], classes[own], frames["real"][-1, own])
+    held: Ints = np.arange(own.stop)
+    if layout.ends and len(shown := shown_rows(layout, labels, hidden)):
+        # Own axes close in on the classes that are shown, and name their outermost words first.
+        held = layout.rows.searchsorted(shown)
+        order = np.array([*dict.fromkeys([*_outermost(frames, held), *order.tolist()])])
+    order = np.concatenate([order, np.arange(own.stop, len(rows))])
+    kind = {"pca": "PCA map", "umap": "UMAP map", "own": "Map"}[layout.axes]
+    maps = _described(
+        kind,
+        [words[at] for at in order],
+        [classes[at] for at in order],
+        {run: its[frame, order] for run, its in frames.items()},
+        _edges([its[:, held] for its in frames.values()], 0.16 if layout.ends else 0.04),
+        {run: space.run_name(run) for run in frames},
+        Palette(labels.classes if labels else ()),
+        hidden,
+        own.stop,
+    )
+    maps = replace(
+        maps,
+        step=layout.steps[frame] if layout.steps else None,
+        frame=frame % len(frames["real"]),
+        rows=rows[order].tolist(),
+        region=np.flatnonzero(np.isin(rows[order][own], list(region))).tolist(),
+        ends=[", ".join(space.words[row] for row in end[:3]) for end in layout.ends],
+    )
+    if picked is None:
+        return maps
+    paths = {run: its[:, order] for run, its in frames.items()}
+    return replace(maps, pick=_pick(maps, picked, paths))
+
+
+def shown_rows(layout: Layout, labels: LabelSet | None, hidden: Collection[str]) -> Ints:
+    if labels is None:
+        return layout.rows
+    is_shown = np.array([name not in hidden for name in (*labels.classes, NO_CLASS)])
+    shown: Ints = layout.rows[is_shown[labels.labels[layout.rows]]]
+    return shown
+
+
+def live_maps(live: WordMap, palette: Palette) -> WordMaps:
+    """In the order of frequency alone, so that the same words stay named from frame to frame."""
+    points = {run: np.array([its.x[-1], its.y[-1]]).T for run, its in live.runs.items()}
+    whole = [-live.reach, live.reach] * 2
+    names = {run: f"{run} sentences" for run in points}
+    maps = _described(
+        "PCA map", live.words, live.classes, points, whole, names, palette, (), len(live.words)
+    )
+    return replace(maps, step=live.steps[-1], is_live=True)
+
+
+def _described(
+    kind: str,
+    words: list[str],
+    classes: Sequence[str | None],
+    points: Points,
+    whole: list[float],
+    names: Mapping[RunName, str],
+    palette: Palette,
+    hidden: Collection[str],
+    mapped: int,
+) -> WordMaps:
+    sizes = Counter(classes)
+    labels = sorted(sizes, key=lambda label: (label is not None, -sizes[label]))
+    kinds = [
+        Kind(
+            class_name(label or ("no class" if len(labels) > 1 else "word")),
+            palette(label).colour,
+            palette(label).shape,
+            label is None and len(labels) > 1 and sizes[None] > CROWD,
+            (label or NO_CLASS) in hidden,
+        )
+        for label in labels
+    ]
+    place = {label: at for at, label in enumerate(labels)}
+    kind_of = [place[label] for label in classes]
+    shown = sum(not kinds[at].hidden for at in kind_of[:mapped])
+    runs = {run: Pane(names[run], *_finely(its.T, whole)) for run, its in points.items()}
+    return WordMaps(f"{kind} of {shown:,} words", None, words, mapped, kind_of, kinds, runs, whole)
+
+
+def _added_rows(layout: Layout, picked: Picked | None) -> Ints:
+    index, rows = layout.space.word_list.index, []
+    if picked:
+        lists = (its for by_run in picked.neighbours.values() for its in by_run.values())
+        rows = [index[picked.word], *(index[it.word] for its in lists for it in its)]
+    return np.setdiff1d(np.array(rows, dtype=int), layout.rows)
+
+
+def _telling_first(words: list[str], classes: Sequence[str | None], points: Floats) -> Ints:
+    """A word tells more if it is common, lies far out, has a class and has over two letters."""
+    count = len(words)
+    far_out = np.linalg.norm(points - np.median(points, axis=0), axis=1).argsort().argsort()
+    says_less = [
+        (label is None) + (len(word) < 3) for word, label in zip(words, classes, strict=True)
+    ]
+    return np.argsort(np.arange(count) - far_out + 2 * count * np.array(says_less), kind="stable")
+
+
+def _outermost(frames: Points, among: Ints) -> list[int]:
+    """The furthest toward each end in each run, and then the runners-up."""
+    ranked = [
+        among[np.argsort(sign * its[-1, among, axis], kind="stable")[:3]]
+        for sign in (-1, 1)
+        for its in frames.values()
+        for axis in (0, 1)
+    ]
+    places: list[int] = np.array(ranked).T.ravel().tolist()
+    return places
+
+
+def _edges(frames: list[Floats], spare: float) -> list[float]:
+    """One box for both runs and all frames, so that sizes and motion can be compared."""
+    points = np.concatenate([its.reshape(-1, 2) for its in frames]).astype(float)
+    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
+    margin = max(right - left, top - bottom, 1e-3) * spare
+    return [left - margin, right + margin, bottom - margin, top + margin]
+
+
+def _finely(points: Floats, whole: list[float]) -> list[list[float]]:
+    """With digits enough to tell marks apart at the deepest zoom."""
+    listed: list[list[float]] = rounded(points, _width(whole) / 40)
+    return listed
+
+
+def _width(whole: list[float]) -> float:
+    return max(whole[1] - whole[0], whole[3] - whole[2])
+
+
+def _pick(maps: WordMaps, picked: Picked, paths: Points) -> Pick:
+    place = {word: at for at, word in enumerate(maps.words)}
+    word = place[picked.word]
+    neighbours = {
+        step: {run: [place[it.word] for it in its] for run, its in by_run.items()}
+        for step, by_run in picked.neighbours.items()
+    }
+    now = paths["real"][maps.frame]
+    away = np.abs(now[neighbours[picked.stored_step(maps.step)]["real"]] - now[word]).max(axis=1)
+    # A far neighbour or two may lie out of view, or the map would never come any closer.
+    span = np.clip(2.7 * np.quantile(away, 0.8), _width(maps.whole) / 16, _width(maps.whole) * 0.8)
+    moving = [word, *range(maps.mapped, len(maps.words))] if len(paths["real"]) > 1 else []
+    return Pick(
+        word,
+        list(neighbours.items()),
+        {at: {run: _finely(its[:, at], maps.whole) for run, its in paths.items()} for at in moving},
+        float(span),
+    )

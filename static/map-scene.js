@@ -1,0 +1,192 @@
+// Turns a map's description into what each pane shows, in pixels: marks, lines and words.
+// The canvas and a saved picture are both drawn from this.
+
+import { Room, sizeOf } from "./map-labels.js";
+
+const ALPHA = { faint: 0.24, usual: 0.72 };
+const ROOM_FOR_A_WORD = 9; // in square ems: with this much for each mark, all are offered a name
+
+/**
+ * `panes` have a run, a size, a view, the words' x and y, and the corners that their buttons take.
+ * `before` is the scenes of the last frame, if the map is moving: their words keep their places.
+ */
+export function scenesOf(map, panes, moment, look, before) {
+  const scenes = panes.map((pane) => marksOf(map, pane, moment, look));
+  const { width, height } = panes[0].size;
+  const spacingAmong = (count) => Math.sqrt(width * height / Math.max(count, 1));
+  const most = (counted) => Math.max(...scenes.map((it) => it.inView.filter(counted).length));
+  const radiusFor = (spacing) =>
+    Math.round(Math.min(Math.max(spacing * 0.21, 1.3), look.em * 0.3) * 4) / 4;
+  // A few words with a class stand out from thousands without one, and so do a region's.
+  const spacing = spacingAmong(most(() => true));
+  const ofBold = (spacing + spacingAmong(most((it) => !map.kinds[map.kind_of[it]].is_faint))) / 2;
+  const ofRegion = (spacing + spacingAmong(map.region.length)) / 2;
+  const ofKinds = map.kinds.map((it) => radiusFor(it.is_faint ? spacing : ofBold));
+  const radii = map.kind_of.map((kind) => ofKinds[kind]);
+  for (const word of map.region) radii[word] = Math.max(radii[word], radiusFor(ofRegion));
+  const fill = (ROOM_FOR_A_WORD * look.em ** 2) / spacing ** 2;
+  for (const scene of scenes) {
+    scene.radii = radii;
+    if (map.ends.length) nameAxes(map, scene, look);
+    if (map.pick) showPick(map, scene, moment, look);
+  }
+  nameWords(map, scenes, look, fill, before);
+  return scenes;
+}
+
+function marksOf(map, { run, size, view, points, corners }, moment, look) {
+  const count = map.words.length;
+  const [x, y, alpha] = [0, 0, 0].map(() => new Float32Array(count));
+  const [from, neighbours] = neighboursAt(map, run, moment.step);
+  const leading = map.pick ? [map.pick.word, ...neighbours] : [];
+  const isDimmed = map.region.length > 0;
+  const inView = [];
+  for (let word = 0; word < count; word++) {
+    x[word] = size.width / 2 + (points.x[word] - view.x) * view.scale;
+    y[word] = size.height / 2 - (points.y[word] - view.y) * view.scale;
+    const kind = map.kinds[map.kind_of[word]];
+    if (word >= map.mapped || kind.hidden) continue;
+    if (x[word] < 0 || x[word] > size.width || y[word] < 0 || y[word] > size.height) continue;
+    const usual = kind.is_faint ? ALPHA.faint : ALPHA.usual;
+    alpha[word] = usual / (isDimmed ? 4 : map.pick ? 2 : 1);
+    inView.push(word);
+  }
+  for (const word of map.region) if (alpha[word]) alpha[word] = 1;
+  const room = new Room(size);
+  for (const corner of corners) room.take(corner);
+  const scene = {
+    run,
+    size,
+    view,
+    x,
+    y,
+    alpha,
+    inView,
+    leading,
+    room,
+    look,
+    labels: [],
+    lines: [],
+  };
+  return Object.assign(scene, { isStale: from !== null && from !== moment.step });
+}
+
+/** The last stored step up to this one, and the picked word's neighbours then. */
+function neighboursAt({ pick }, run, step) {
+  const stored = pick?.neighbours.filter(([from], at) => !at || from <= step).pop();
+  return stored ? [stored[0], stored[1][run]] : [null, []];
+}
+
+function nameAxes({ ends }, scene, { em, family }) {
+  const { size: { width, height }, view, room } = scene;
+  const [x, y] = [width / 2 - view.x * view.scale, height / 2 + view.y * view.scale];
+  for (const points of [[[0, y], [width, y]], [[x, 0], [x, height]]]) {
+    scene.lines.push({ points, colour: "edge", width: 1, dashed: true });
+  }
+  const style = { size: em * 0.95, weight: 700, family, colour: "accent" };
+  [`← ${ends[0]}`, `${ends[1]} →`, `↓ ${ends[2]}`, `↑ ${ends[3]}`].forEach((text, end) => {
+    const [across, down] = sizeOf(text, style);
+    const left = [5, width - across - 5][end] ?? (width - across) / 2;
+    const top = end < 2 ? (height - down) / 2 : end === 2 ? height - down - 3 : 3;
+    scene.labels.push({ text, style, box: [left, top, across, down] });
+    room.take([left, top, across, down], 2);
+  });
+}
+
+function showPick(map, scene, moment, { em, family }) {
+  const { run, x, y, leading, room, size, view } = scene;
+  const [picked, ...neighbours] = leading;
+  const placeOf = (word) => [x[word], y[word]];
+  const path = (map.pick.paths[picked]?.[run] ?? []).slice(0, moment.frame).map((place) => [
+    size.width / 2 + (place[0] - view.x) * view.scale,
+    size.height / 2 - (place[1] - view.y) * view.scale,
+  ]);
+  scene.lines.push({ points: [...path, placeOf(picked)], colour: "edge", width: 1 });
+  for (const word of neighbours) {
+    const points = [placeOf(picked), placeOf(word)];
+    scene.lines.push({ points, colour: "accent", width: em / 12, dashed: scene.isStale });
+  }
+  scene.leadingRadii = leading.map((word) => em * (word === picked ? 0.44 : 0.28));
+  leading.forEach((word, at) => room.take([x[word], y[word], 0, 0], scene.leadingRadii[at]));
+  leading.forEach((word, at) => {
+    if (x[word] < 0 || x[word] > size.width || y[word] < 0 || y[word] > size.height) return;
+    const style = { size: em * (at ? 0.84 : 1.1), weight: at ? 600 : 700, family, colour: "ink" };
+    const distances = [3, em, em * 2.2, em * 3.6].map((it) => it + scene.leadingRadii[at]);
+    const found = room.beside(x[word], y[word], sizeOf(map.words[word], style), distances);
+    if (found) name(map, scene, word, style, found, 1);
+  });
+}
+
+/** A word is named only if it finds room in every pane that has it in view. */
+function nameWords(map, scenes, { em, family }, fill, before) {
+  const isSparse = fill <= 1;
+  const margin = isSparse ? 0.5 : Math.min(fill * 0.03 + 0.08, 0.28) * em * (map.pick ? 3 : 1);
+  const plain = { size: em * (fill < 0.3 ? 0.92 : 0.78), weight: 400, family, colour: "ink" };
+  const quiet = { ...plain, colour: "muted" };
+  const { radii } = scenes[0];
+  const distances = isSparse ? [3, em, em * 2] : [2];
+  const markOf = ({ x, y }, word) => [x[word], y[word], 0, 0];
+  // With room for all, no word may take the place of a mark that has yet to be named.
+  for (const scene of isSparse ? scenes : []) {
+    for (const word of scene.inView) scene.room.take(markOf(scene, word), radii[word]);
+  }
+  // In a crowd, other words keep off the lines from a picked word to its neighbours.
+  for (const { leading: [picked, ...others], room, x, y } of isSparse ? [] : scenes) {
+    for (const word of others) room.takeLine([x[picked], y[picked]], [x[word], y[word]]);
+  }
+  const sides = scenes.map((_, at) =>
+    new Map(before?.[at]?.labels.map((it) => [it.word, it.side]))
+  );
+  const tried = new Uint8Array(map.words.length);
+
+  function offer(word) {
+    if (word === undefined || tried[word]) return;
+    tried[word] = 1;
+    const needs = (scene) => scene.alpha[word] && !scene.leading.includes(word);
+    const isCovered = (it) => needs(it) && it.room.isTakenAt(it.x[word], it.y[word]);
+    if (!scenes.some(needs) || (!isSparse && scenes.some(isCovered))) return;
+    const size = sizeOf(map.words[word], plain);
+    const [places, away] = [[], distances.map((it) => it + radii[word])];
+    for (const [at, scene] of scenes.entries()) {
+      if (!needs(scene)) continue;
+      const options = { sides: isSparse ? 8 : 4, usual: sides[at].get(word) };
+      const found = scene.room.beside(scene.x[word], scene.y[word], size, away, options);
+      if (!found) return;
+      places.push([scene, found]);
+    }
+    for (const [scene, found] of places) {
+      const isQuiet = scene.alpha[word] < ALPHA.usual - 0.01;
+      name(map, scene, word, isQuiet ? quiet : plain, found, margin);
+      scene.room.take(markOf(scene, word), radii[word]);
+      scene.alpha[word] = isQuiet ? ALPHA.usual : 1;
+    }
+  }
+
+  for (const named of sides) for (const word of named.keys()) offer(word);
+  map.region.forEach(offer);
+  if (map.region.length && !isSparse) return;
+  for (let word = 0; word < map.mapped; word++) offer(word);
+}
+
+function name(map, scene, word, style, { box, side, isFar }, margin) {
+  scene.labels.push({ word, text: map.words[word], style, box, side });
+  scene.room.take(box, margin);
+  if (!isFar) return;
+  const [x, y] = [scene.x[word], scene.y[word]];
+  const nearest = (at, start, length) => Math.min(Math.max(at, start), start + length);
+  const points = [[x, y], [nearest(x, box[0], box[2]), nearest(y, box[1], box[3])]];
+  scene.lines.push({ points, colour: "muted", width: 0.7 });
+}
+
+/** The word whose name or mark is at this point of a scene. */
+export function wordAt(scene, x, y) {
+  const holds = ({ word, box: [left, top, width, height] }) =>
+    word !== undefined && x >= left && x <= left + width && y >= top && y <= top + height;
+  let [found, least] = [scene.labels.find(holds)?.word, scene.look.em];
+  if (found !== undefined) return found;
+  for (const word of [...scene.leading, ...scene.inView]) {
+    const distance = Math.hypot(scene.x[word] - x, scene.y[word] - y);
+    if (distance < least) [found, least] = [word, distance];
+  }
+  return found;
+}
