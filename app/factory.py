@@ -34,6 +34,7 @@ from .routes import (
     jobs,
     learn,
     lessons,
+    map_figures,
     own_spaces,
     probe,
     room,
@@ -50,7 +51,7 @@ from .services import Services
 from .settings import Settings
 
 ROUTERS = (
-    *(it.router for it in (about, assets, spaces, word_map, word, probe, axis)),
+    *(it.router for it in (about, assets, spaces, word_map, map_figures, word, probe, axis)),
     *(it.router for it in (attention, steps, learn, hide, evidence)),
     *(it.router for it in (models, heads, pairs, distance, effects, order, anatomy, classes)),
     *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),

@@ -162,6 +162,8 @@ document.addEventListener("chart-click", ({ target, detail: { word } }) => {
   if (name && word) change(target, { [name]: word });
 });
 
+document.addEventListener("view-change", ({ target, detail }) => change(target, detail));
+
 document.addEventListener("chart-zoom", ({ target, detail: zooms }) => {
   const zoom = Object.entries(zooms).map(([name, edges]) => [name, ...edges].join("_"));
   change(target, { zoom });

@@ -4,12 +4,18 @@ import { updateCharts } from "./charts.js";
 import "./controls.js";
 import { heads } from "./heads.js";
 import { map } from "./map.js";
+import { pairOf } from "./map-pair.js";
 import { fit } from "./present.js";
 import { room } from "./room.js";
 import "./writes.js";
 
 // Each is started once for its element, and gives the function to call after every update.
-const widgets = { map, room, heads: (grid) => () => heads(grid) };
+const widgets = {
+  map,
+  maps: (root) => () => pairOf(root).update(),
+  room,
+  heads: (grid) => () => heads(grid),
+};
 const updates = new WeakMap();
 
 function update() {

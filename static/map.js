@@ -1,39 +1,29 @@
 // The map's player. All the frames come in one request, so that dragging and playing need none.
 // The address takes the step when the slider comes to rest.
 
-import { amend, redraw } from "./charts.js";
 import { change, hold } from "./controls.js";
-import { addMark } from "./map-mark.js";
+import { pairOf } from "./map-pair.js";
 
 const PLAY_MILLISECONDS = 9000;
+const DRAG_MILLISECONDS = 90;
 
 export function map(root) {
   const slider = () => root.querySelector("#step");
   const steps = () => JSON.parse(root.dataset.steps);
-  const frame = () => Number(slider()?.value ?? steps().indexOf(Number(root.dataset.step)));
-  const history = { address: null, runs: null, places: null };
+  const served = () => steps().indexOf(Number(root.dataset.step));
+  const history = { address: null, runs: null, index: null };
 
-  function amendMap(chart, figure) {
-    const run = chart.firstElementChild.id.replace("map-", "");
-    const mark = JSON.parse(root.querySelector("[data-mark]")?.dataset.mark ?? "null");
-    const served = steps().indexOf(Number(root.dataset.step));
-    const shown = history.runs ? frame() : served;
-    figure.title = figure.title.replace(/step [\d,]*\d/, named(steps()[shown]));
-    for (const trace of figure.data) {
-      if (mark) trace.marker.opacity = 0.22;
-      for (const axis of shown === served ? [] : ["x", "y"]) {
-        const row = history.runs[run][axis][shown];
-        trace[axis] = trace.text.map((word) => row[history.places.get(word)]);
-      }
+  function preview(milliseconds = DRAG_MILLISECONDS) {
+    const at = Number(slider()?.value ?? served());
+    const step = steps()[at];
+    if (slider()) root.querySelector("output").textContent = slider().ariaValueText = named(step);
+    for (const measure of root.querySelectorAll(".measure")) follow(measure, step);
+    const maps = root.querySelector("[data-maps]");
+    const { isPlaying } = player;
+    const isAhead = history.runs && (at !== served() || isPlaying);
+    if (maps) {
+      pairOf(maps).showFrame(isAhead ? { ...history, at, step, isPlaying } : null, milliseconds);
     }
-    if (mark) addMark(figure, mark, run, shown, chart);
-  }
-
-  function preview() {
-    if (slider()) {
-      root.querySelector("output").textContent = slider().ariaValueText = named(steps()[frame()]);
-    }
-    root.querySelectorAll(".chart").forEach(redraw);
   }
 
   async function loadHistory(address) {
@@ -41,8 +31,8 @@ export function map(root) {
     try {
       const { runs, words } = await (await fetch(address)).json();
       if (address !== history.address) return;
-      Object.assign(history, { runs, places: new Map(words.map((word, at) => [word, at])) });
-      if (steps()[frame()] !== Number(root.dataset.step)) preview();
+      Object.assign(history, { runs, index: new Map(words.map((word, at) => [word, at])) });
+      preview();
     } catch {
       history.address = null; // the slider still works by its address, and the next page tries again
     }
@@ -57,18 +47,15 @@ export function map(root) {
   });
 
   return () => {
-    for (const chart of root.querySelectorAll(".chart.map")) {
-      amend(chart, (figure) => amendMap(chart, figure));
-    }
-    for (const measure of root.querySelectorAll(".measure")) {
-      amend(measure.querySelector(".chart"), (it) => follow(measure, it, steps()[frame()]));
-    }
     const address = root.dataset.frames;
     if (!address) Object.assign(history, { address, runs: null });
     else if (address !== history.address) loadHistory(address);
     root.toggleAttribute("data-ready", !address || Boolean(history.runs));
     player.update();
-    preview();
+    if (served() >= 0) preview();
+    else if (root.querySelector("[data-maps]")) {
+      pairOf(root.querySelector("[data-maps]")).showFrame(null);
+    }
   };
 }
 
@@ -81,8 +68,6 @@ function play(root, slider, preview) {
   function update() {
     const button = root.querySelector("[data-play]");
     if (button) button.textContent = timer ? "Pause" : "Play";
-    if (timer && button) root.style.setProperty("--frame", `${interval()}ms`);
-    root.classList.toggle("moving", Boolean(timer));
   }
 
   function stop() {
@@ -98,8 +83,8 @@ function play(root, slider, preview) {
   function goTo(frame, wait) {
     slider().value = frame;
     hold(slider());
-    preview();
     timer = setTimeout(advance, wait);
+    preview(wait * 1.1); // a little longer, or the marks would stand still whenever the timer is late
   }
 
   function advance() {
@@ -118,24 +103,23 @@ function play(root, slider, preview) {
     stop();
     if (!root.isConnected) document.removeEventListener("page-leaving", leave);
   });
-  return { stop, update };
+  return {
+    stop,
+    update,
+    get isPlaying() {
+      return Boolean(timer);
+    },
+  };
 }
 
 /** Veil the curve beyond the step, and put that step's figures above it. */
-function follow(measure, figure, step) {
+function follow(measure, step) {
+  const chart = measure.querySelector(".chart");
+  const figure = JSON.parse(chart.dataset.figure);
   const [, end] = figure.layout.xaxis.range;
-  const span = { yref: "paper", y0: 0, y1: 1, x0: step };
-  figure.layout.shapes = step === end ? [] : [
-    {
-      ...span,
-      type: "rect",
-      x1: end,
-      fillcolor: "var(--paper)",
-      opacity: 0.75,
-      line: { width: 0 },
-    },
-    { ...span, type: "line", x1: step, line: { color: "var(--accent)", width: 1.5 } },
-  ];
+  // The styles draw the veil, since having Plotly do it would stall the maps at every step.
+  chart.style.setProperty("--reached", step / end);
+  chart.classList.toggle("veiled", step < end);
   for (const reading of measure.querySelectorAll("[data-series]")) {
     const { x, y } = figure.data.find((trace) => trace.name === reading.dataset.series);
     // A label set added after training is measured at fewer steps, and has no figure between them.

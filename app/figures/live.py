@@ -1,19 +1,17 @@
 """The figures of an experiment that is still training."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ...model.experiment.record import RunName
 from ...model.training.live import TrainingProgress
 from .curves import Measure, measures
-from .figure import Figure
-from .maps import run_maps
 from .style import Palette
+from .word_maps import WordMaps, live_maps
 
 
 @dataclass(frozen=True)
 class LiveFigures:
     palette: Palette
-    maps: dict[RunName, Figure]
+    maps: WordMaps
     measures: list[Measure]
 
 
@@ -21,8 +19,7 @@ def live_figures(progress: TrainingProgress) -> LiveFigures:
     palette = Palette(progress.classes)
     return LiveFigures(
         palette,
-        # Each frame has axes of its own, so a zoom would not stay on the same words.
-        {run: replace(it, zoom=None) for run, it in run_maps(progress.map, palette).items()},
+        live_maps(progress.map, palette),
         measures(
             progress.curves, progress.chance, progress.total_steps, len(progress.map.words), "live"
         ),

@@ -1,10 +1,8 @@
-"""Word maps."""
+"""Small scatter charts of words. The map itself is in word_maps.py."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from ...model.experiment.map_frames import WordMap
-from ...model.experiment.record import RunName
 from ...model.text.labels import class_name
 from .figure import Figure, literal
 from .style import Palette
@@ -19,7 +17,6 @@ def scatter_map(
     y: Sequence[float],
     reach: float,
     palette: Palette,
-    hidden: Collection[str] = (),
 ) -> Figure:
     """Maps whose ids are alike up to a hyphen zoom together."""
     places = defaultdict(list)
@@ -29,9 +26,7 @@ def scatter_map(
     data = [
         {
             "name": literal(class_name(label or "word")),
-            "meta": {"label": label},
             "mode": "markers",
-            "visible": label not in hidden,
             "x": [x[place] for place in members],
             "y": [y[place] for place in members],
             "text": [literal(words[place]) for place in members],
@@ -54,27 +49,3 @@ def scatter_map(
         "hovermode": "closest",
     }
     return Figure(id, title, ("class", "x", "y"), data, layout, zoom=id.partition("-")[0])
-
-
-def run_maps(
-    word_map: WordMap, palette: Palette, hidden: Collection[str] = ()
-) -> dict[RunName, Figure]:
-    """Both runs at their last frame, on the same scale."""
-    shown = sum(label not in hidden for label in word_map.classes)
-    left_out = ", ".join(class_name(label) for label in hidden if label in word_map.classes)
-    title = f"{word_map.projection.upper()} map of {shown:,} words at step {word_map.steps[-1]:,}"
-    title += f" (without {left_out})" if left_out else ""
-    return {
-        run: scatter_map(
-            f"map-{run}",
-            f"{title}, {run} run",
-            word_map.words,
-            word_map.classes,
-            frames.x[-1],
-            frames.y[-1],
-            word_map.reach,
-            palette,
-            hidden,
-        )
-        for run, frames in word_map.runs.items()
-    }

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ...model.experiment.record import Experiment
 from ...model.results.attention import attend
-from ...model.results.maps import word_map
+from ...model.results.map_layout import lay_out
 from ...model.results.probe import examine_probe
 from ...model.results.summary import summarise
 from ...model.text.labels import LabelSet
@@ -14,21 +14,25 @@ from ...model.text.user_input import example_sentences
 from ..figures.bars import neighbour_bars, probe_bars
 from ..figures.curves import summary_measures
 from ..figures.heatmaps import attention_heatmaps
-from ..figures.maps import run_maps
 from ..figures.style import Palette
+from ..figures.word_maps import word_maps
 from .assets import FILES, STYLESHEETS
 from .templating import templates
 
-# A file has no address to import from, so it carries these as one module.
-_CHART_MODULES = ("dom.js", "chart-look.js", "chart-saving.js", "charts.js")
+_MODULES = (
+    *("dom.js", "chart-look.js", "chart-saving.js", "charts.js"),
+    *(f"map-{it}.js" for it in ("views", "labels", "region", "scene", "paint", "picture")),
+    *(f"map-{it}.js" for it in ("gestures", "pane", "pair")),
+)
+"""Each after those that it imports."""
 _IMPORT = re.compile(r"^import [^;]*;", re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=\w+ (\w+))", re.MULTILINE)
 
 
 def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
     summary, palette = summarise(experiment, labels), Palette(labels.classes if labels else ())
-    final = word_map(experiment, labels, step=experiment.recipe.steps)
     space = experiment.space()
-    pairs = {"The map": run_maps(final, palette)}
+    pairs = {}
     if summary.labels:
         pairs["Neighbours, by class"] = neighbour_bars(summary.labels, palette, space)
         pairs["Probe, by class"] = probe_bars(examine_probe(space, labels), palette, space)
@@ -37,13 +41,21 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
     text = templates.get_template("pages/standalone.html").render(
         summary=summary,
         palette=palette,
+        maps=word_maps(lay_out(experiment, labels), labels),
         pairs=pairs,
         measures=summary_measures(summary),
         styles=_inline(*STYLESHEETS),
         plotly=_inline("plotly.min.js"),
-        charts=Markup(_IMPORT.sub("", _inline(*_CHART_MODULES))),
+        scripts=Markup("\n".join(map(_enclosed, _MODULES))),
     )
     return {"figures.html": text.encode()}
+
+
+def _enclosed(module: str) -> str:
+    """A file has no address to import from, so each module becomes a function that is run once."""
+    source = _IMPORT.sub("", _inline(module))
+    names = ", ".join(_EXPORT.findall(source))
+    return f"const {{ {names} }} = (() => {{ {_EXPORT.sub('', source)} return {{ {names} }}; }})();"
 
 
 def _inline(*names: str) -> Markup:

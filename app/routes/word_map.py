@@ -1,22 +1,24 @@
-"""Map: both runs' maps and measures, through training."""
+"""Map: a space's words beside their control's, and an experiment's through its training."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from fastapi import APIRouter, Request, Response
-from pydantic_core import to_json
+from fastapi import APIRouter, Response
 
-from ...model.experiment.map_frames import Projection, WordMap
-from ...model.experiment.record import Experiment
-from ...model.results.maps import Mark, mark, word_map
-from ...model.results.summary import Summary, finding_at, summarise
-from ...model.text.labels import LabelSet
+from ...model.errors import WordlensError, blaming
+from ...model.experiment.record import Experiment, latest_step
+from ...model.results.map_layout import ENDS, Layout, example_ends, lay_out, usual_rows
+from ...model.results.region import examine_region
+from ...model.results.space_map import finding_of, pick
+from ...model.results.space_summary import summarise_space
+from ...model.results.summary import finding_at, summarise
+from ...model.vectors.projection import MOST_MAPPED
 from ..figures.bars import neighbour_bars
-from ..figures.curves import summary_measures
-from ..figures.maps import run_maps
-from ..rendering.assets import Compressed
+from ..figures.curves import MEANINGS, summary_measures
+from ..figures.word_maps import NO_CLASS, shown_rows, word_maps
 from ..rendering.page import Context, Page
-from ..services import Chosen
-from ..views.parameters import FRAME, HIDDEN_CLASSES, MARKED_WORD, PROJECTION
+from ..views import parameters as p
+from ..views.packing import unpack_rows
 from ..views.site import MAP
 from .showing import shows
 
@@ -25,57 +27,92 @@ router = APIRouter(tags=["Map"])
 
 @shows(router, MAP)
 def map_page(page: Page) -> Response:
-    experiment, labels = page.experiment, page.labels
-    word, hidden = page.value(MARKED_WORD), page.value(HIDDEN_CLASSES)
-    awaits_umap = page.value(PROJECTION) == "umap" and experiment.umap is None
-    shown: Projection = "pca" if awaits_umap else page.value(PROJECTION)
-    step = experiment.recorded_step(page.value(FRAME) if shown == "pca" else None)
-    summary, frame = summarise(experiment, labels), word_map(experiment, labels, shown, step=step)
+    subject, labels = page.subject, page.labels
+    word, words = page.value(p.MARKED_WORD), page.value(p.MAPPED_WORDS)
+    axes, ends = page.value(p.PROJECTION), [page.value(it) for it in p.AXIS_ENDS]
+    awaits_umap = axes == "umap" and subject.umap is None
 
-    def marked() -> Context:
-        return {"mark": mark(experiment, labels, word, shown, step) if word.strip() else None}
+    # The maps stay on the page whatever is mistyped.
+    mistakes: list[WordlensError] = []
+    layout = picked = region = None
+    with _noting(mistakes):
+        layout = lay_out(subject, labels, "pca" if awaits_umap else axes, ends, words)
+    layout = layout or lay_out(subject, labels)
+    step = latest_step(layout.steps, page.value(p.FRAME)) if layout.steps else None
+    with _noting(mistakes):
+        picked = pick(subject, layout, labels, word) if word.strip() else None
+    rows, stored_step = [], _stored_step(page, step)
+    with _noting(mistakes), blaming(p.REGION.name):
+        if rows := unpack_rows(page.value(p.REGION)):
+            space = page.experiment.space(stored_step) if page.is_trained else page.space
+            region = examine_region(space, rows, usual_rows(subject, labels), labels)
 
-    return page.render(
-        marked,
-        word=word,
-        hidden=hidden,
-        step=step,
-        steps=experiment.runs["real"].history.steps,
-        finding=finding_at(summary, step),
-        summary=summary,
-        projection=shown,
-        awaits_umap=awaits_umap,
-        mapped=len(frame.words),
-        maps=run_maps(frame, page.palette, hidden),
-        measures=summary_measures(summary, step=step),
-        by_class=neighbour_bars(summary.labels, page.palette, page.space)
-        if summary.labels
-        else None,
+    hidden = page.value(p.HIDDEN_CLASSES)
+    typed_ends = zip(ENDS, ends, example_ends(page.space), strict=True)
+    context = {
+        **(
+            _of_training(page, subject, step)
+            if isinstance(subject, Experiment)
+            else _of_space(page)
+        ),
+        "word": word,
+        "words": words,
+        "ends": {name: example if typed is None else typed for name, typed, example in typed_ends},
+        "hidden": hidden,
+        "no_class": NO_CLASS if _has_classless(page, layout) else None,
+        "tool": page.value(p.TOOL),
+        "axes": axes,
+        "awaits_umap": awaits_umap,
+        "layout": layout,
+        "is_part": not layout.is_listed and not page.is_trained and page.space.size > MOST_MAPPED,
+        "adds_labelled": layout.rows[-1] >= MOST_MAPPED,
+        "own_finding": finding_of(layout, shown_rows(layout, labels, hidden)),
+        "step": step,
+        "stored_step": stored_step,
+        "picked": picked,
+        "region": region,
+        "region_query": {"region": page.value(p.REGION), "step": stored_step},
+        "maps": word_maps(layout, labels, step, hidden, picked, rows if region else ()),
+    }
+    return (
+        page.failure(mistakes[0], MAP.template, **context) if mistakes else page.render(**context)
     )
 
 
-@router.get("/api/experiments/{name}")
-def experiment_summary(chosen: Chosen) -> Summary:
-    """Both runs' losses and measures with their chance levels, overall, by class and by step."""
-    return summarise(chosen.experiment, chosen.labels)
+@contextmanager
+def _noting(mistakes: list[WordlensError]) -> Iterator[None]:
+    try:
+        yield
+    except WordlensError as error:
+        mistakes.append(error)
 
 
-@router.get("/api/experiments/{name}/map", response_model=WordMap)
-def experiment_map(request: Request, chosen: Chosen, projection: Projection = "pca") -> Response:
-    """Every mapped word's place at every recorded step."""
-    return _packed_map(chosen.experiment, chosen.labels, projection).response(request)
+def _stored_step(page: Page, step: int | None) -> int | None:
+    """The last at which all the words' numbers were kept."""
+    return None if step is None else latest_step(page.experiment.stored_steps, step)
 
 
-@router.get("/api/experiments/{name}/path")
-def word_path(
-    chosen: Chosen, word: str, projection: Projection = "pca", step: int | None = None
-) -> Mark:
-    """One word's path over the map, with those of the mapped words nearest to it at a step."""
-    return mark(chosen.experiment, chosen.labels, word, projection, step)
+def _has_classless(page: Page, layout: Layout) -> bool:
+    return page.labels is not None and bool((page.labels.labels[layout.rows] < 0).any())
 
 
-@lru_cache(4)
-def _packed_map(
-    experiment: Experiment, labels: LabelSet | None, projection: Projection
-) -> Compressed:
-    return Compressed.of(to_json(word_map(experiment, labels, projection)), "application/json")
+def _of_training(page: Page, experiment: Experiment, step: int | None) -> Context:
+    summary, step = summarise(experiment, page.labels), experiment.recorded_step(step)
+    labels = summary.labels
+    return {
+        "summary": summary,
+        "finding": finding_at(summary, step),
+        "measures": summary_measures(summary, step=step),
+        "by_class": neighbour_bars(labels, page.palette, page.space) if labels else None,
+    }
+
+
+def _of_space(page: Page) -> Context:
+    summary = summarise_space(page.space, page.labels)
+    labels = summary.labels
+    return {
+        "summary": summary,
+        "finding": summary.finding,
+        "meanings": MEANINGS,
+        "by_class": neighbour_bars(labels, page.palette, page.space) if labels else None,
+    }

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from ...model.experiment.map_frames import Projection
+from ...model.experiment.map_frames import MapAxes
 from ...model.lab.anatomy import BASE_2017
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from ...model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
@@ -32,29 +32,44 @@ def _typed_or_example(name: str, *stale_after: str) -> Parameter[str | None]:
     return Parameter(name, str, None, typed=True, stale_after=stale_after)
 
 
+_Zooms = tuple[Annotated[str, AfterValidator(_zoom)], ...]
 ZOOM: Parameter[tuple[str, ...]] = Parameter(
     "zoom",
-    tuple[Annotated[str, AfterValidator(_zoom)], ...],
+    _Zooms,
     (),
-    stale_after=(
-        *("experiment", "labels", "model", "text"),
-        *("projection", "vectors", "start", "end"),
-    ),
+    stale_after=("experiment", "labels", "model", "text", "vectors", "start", "end", "words"),
     travels=lambda it: False,
 )
 """As chart_left_right_bottom_top. A real chart and its control have one name, and zoom together."""
 
 # The map
 MARKED_WORD = _typed("word")
-PROJECTION: Parameter[Projection] = Parameter(
-    "projection", Projection, "pca", stale_after=("experiment",)
-)
+PROJECTION: Parameter[MapAxes] = Parameter("projection", MapAxes, "pca")
+AXIS_ENDS = tuple(_typed_or_example(name, "projection") for name in ("left", "right", "down", "up"))
+MAPPED_WORDS = _typed("words")
 FRAME: Parameter[int | None] = Parameter(
-    "step", int, None, stale_after=("experiment", "projection")
+    "step", int, None, stale_after=("experiment", "projection", "words")
 )
 HIDDEN_CLASSES: Parameter[tuple[str, ...]] = Parameter(
     "hide", tuple[str, ...], (), stale_after=("experiment", "labels")
 )
+TOOL: Parameter[str] = Parameter("tool", Literal["move", "lasso", "box"], "move")
+REGION: Parameter[str] = Parameter("region", str, "", stale_after=("experiment", "labels", "words"))
+"""The rows of the chosen words, as `packing.unpack_rows` reads them."""
+MAP_ZOOM: Parameter[tuple[str, ...]] = Parameter(
+    "zoom",
+    _Zooms,
+    (),
+    stale_after=(
+        "experiment",
+        "labels",
+        "projection",
+        "word",
+        "words",
+        *(it.name for it in AXIS_ENDS),
+    ),
+)
+"""`map` is both, unless `control` gives the second its own. Without it they follow the word."""
 
 # Words
 WORD = _typed_or_example("word")

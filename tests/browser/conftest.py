@@ -21,7 +21,8 @@ DRAWN = """async () => {
     const isQuiet = () => !document.querySelector("html:is(.loading, .sending), #checking")
         && [...document.querySelectorAll(".chart")]
             .every(it => !it.offsetWidth || it.querySelector("svg"))
-        && !document.querySelector("[data-widget=map]:not([data-ready])");
+        && !document.querySelector(`[data-widget=map]:not([data-ready]), canvas[data-moving],
+            .word-map:empty`);
     // Three frames in a row, since a chart is drawn in the frame after its page arrives.
     for (let quiet = 0, end = Date.now() + 60_000; quiet < 3; quiet = isQuiet() ? quiet + 1 : 0) {
         if (Date.now() > end) throw new Error(`${location} never came to rest`);

@@ -8,15 +8,17 @@ Saved = namedtuple("Saved", "name content")
 FIND_CONTROLS = """() => {
     const isDraft = it => it.closest("[hx-post], [method=post]") && !("addressed" in it.dataset);
     const isUsable = it => it.checkVisibility() && !it.matches(`:disabled, [type=radio]:checked,
-        [aria-pressed=true], [aria-current=true], [type=hidden], .chart *, [data-prints]`);
+        [aria-pressed=true], [aria-current=true], [type=hidden], .chart *, .word-map *,
+        [data-prints]`);
     const kindOf = it => {
         if (it.matches("a")) return `link ${Object.keys(JSON.parse(it.dataset.sets))}`;
         if (it.matches(".chart")) return JSON.parse(it.dataset.figure).zoom && "chart zoom";
+        if (it.matches(".word-map")) return it.closest("[data-tool]") && "map zoom";
         return `${it.type} ${it.name || it.textContent.trim()}`;
     };
     const kinds = {};
     for (const it of document.querySelectorAll(`#pick-experiment,
-            main :is(input, select, textarea, button, a[data-sets], .chart)`)) {
+            main :is(input, select, textarea, button, a[data-sets], .chart, .word-map)`)) {
         if (isDraft(it) || !isUsable(it) || !kindOf(it)) continue;
         (kinds[kindOf(it)] ??= []).push(it);
     }
@@ -26,7 +28,8 @@ FIND_CONTROLS = """() => {
 READ = """() => ({
     title: document.title,
     // Charts are read by their data: their text has whatever the pointer is over.
-    text: [...document.querySelectorAll("body :not(.plot *)")].filter(it => it.checkVisibility())
+    text: [...document.querySelectorAll("body :not(.plot *, .hint *)")]
+        .filter(it => it.checkVisibility())
         .flatMap(it => [...it.childNodes].map(node => node.nodeValue?.trim())).filter(Boolean),
     links: [...document.querySelectorAll("a[href]:not(.skip)")].map(it => it.href),
     fields: [...document.querySelectorAll("input, select, textarea")]
@@ -47,6 +50,8 @@ VISIT = """async address => {
 }"""
 
 TYPED = {"word": "sister", "target": "happy", "first": "very", "second": "not", "start": "small"}
+TYPED |= {"sum": "mother - she + he", "a": "good", "b": "better", "c": "old"}
+TYPED |= {"end": "large", "words": "house garden letter", "against": "walk think"}
 A_SENTENCE = "my old friend was not at home"
 
 
@@ -75,6 +80,8 @@ def operate(page, kind):
         control.press("End" if control.input_value() == control.get_attribute("min") else "Home")
     elif manner == "chart":
         drag_across(page, control)
+    elif manner == "map":
+        control.query_selector("[title='Zoom in']").click()
     elif manner in ("link", "radio", "checkbox", "submit"):
         control.click()
     elif kind == "button Play":
@@ -110,6 +117,20 @@ def assert_as_fresh(page, other):
     for aspect in here:
         assert here[aspect] == fresh[aspect], f"{aspect} at {page.url}"
     return here
+
+
+def on_map(page, expression):
+    """`real` and `control` are the two maps' scenes, and `map` is their description."""
+    page.drawn()
+    return page.evaluate(
+        f"""async () => {{
+            const main = document.querySelector("script[type=module]").src;
+            const {{ pairOf }} = await import(new URL("map-pair.js", main));
+            const {{ map, all }} = pairOf(document.querySelector("[data-maps]"));
+            const [real, control] = all.map(it => it.scene);
+            return {expression};
+        }}"""
+    )
 
 
 def on_plot(id, expression):

@@ -4,50 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from ..fixtures.samples import LABEL_FILE, designed_text
-from .operating import plotted, saved, until
-
-
-def test_compare_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
-    page = browse(site)
-    for part in ("h1", "#map-real", "#map-shuffled", "#step", "#curve-neighbours", "#curve-probe"):
-        box = page.locator(part).bounding_box()
-        assert box["y"] + box["height"] <= 720, part
-    trained = plotted(page, "map-real", "data[0].x[0]")
-    page.route("**/*", lambda route: None)  # no request is answered
-    page.locator("#step").fill("0")
-    expect(page.locator("[data-measure=neighbours] [data-series=real]")).to_have_text("34%")
-    until(page, "map-real", f"data[0].x[0] !== {trained}")
-    page.click("[data-play]")
-    expect(page.locator("output")).not_to_have_text("step 0")
-
-
-def test_the_address_restores_the_marked_word_the_filter_and_the_step(browse, site):
-    page = browse(site)
-    page.fill("#word", " Sister ")
-    page.press("#word", "Enter")
-    expect(page.locator(".marked")).to_contain_text("Nearest to sister")
-    page.uncheck("[name=hide][value=VERB]")
-    page.locator("#step").fill("10")
-    page.reload()
-    expect(page.locator("output")).to_have_text("step 1,000")
-    until(page, "map-shuffled", "layout.annotations?.[0].text === '<b>sister</b>'")
-    assert plotted(
-        page, "map-real", "data.filter(it => it.visible === false).map(it => it.name)"
-    ) == ["verb"]
-    page.click(".doors >> text=Words")
-    expect(page.locator("ul.lines")).to_be_visible()
-    page.go_back()
-    expect(page.locator("output")).to_have_text("step 1,000")
-
-
-def test_clicking_a_mark_finds_its_word(browse, site):
-    page = browse(site)
-    box = page.locator("#map-real").bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2 + 3, box["y"] + box["height"] / 2)
-    expect(page.locator("#map-real .hovertext")).to_be_visible()
-    page.mouse.down()
-    page.mouse.up()
-    expect(page).to_have_url(re.compile(r"word=\w+"))
+from .operating import saved, until
 
 
 def test_typing_keeps_the_caret_and_a_late_reply_never_wins(browse, site):
@@ -139,7 +96,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.set_input_files("[name=labels]", tmp_path / "things.csv")
     page.fill("[name=steps]", "20000")
     page.click("text=Train both runs")
-    expect(page.locator("#map-shuffled svg").first).to_be_visible()
+    expect(page.locator("#map-shuffled canvas[aria-label]")).to_be_visible()
     page.reload()
     page.click("button:text-is('Stop')")
     expect(page.locator(".job")).to_contain_text("Nothing of it was saved")
@@ -171,4 +128,5 @@ def test_exported_figures_draw_from_a_file(browse, site, tmp_path):
         page.request.get("/api/experiments/tuned/export?format=figures").body()
     )
     page.goto((tmp_path / "figures.html").as_uri())
-    expect(page.locator("#map-real .point")).to_have_count(1320)
+    assert saved(page, "map-real", "Save as SVG").content.count(b'class="point"') == 1320
+    expect(page.locator("#neighbours-real .point")).not_to_have_count(0)

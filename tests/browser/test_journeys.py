@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from ..fixtures.samples import designed_text
 from .conftest import served
-from .operating import assert_as_fresh, follow, operate, plotted, until
+from .operating import assert_as_fresh, follow, on_map, operate, plotted, until
 
 LONG = "she had been very much pleased with the house and with all that she saw in it"
 
@@ -209,7 +209,7 @@ def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     page.locator("main a", has_text="tuned").click()
     expect(page.locator("#pick-experiment")).to_have_value("tuned")
     page.click(".doors >> text=Map")
-    until(page, "map-real", "data.length > 1")
+    assert on_map(page, "real.labels.length") > 0
 
     own_site.stop()
     page.click("text=UMAP >> nth=0")

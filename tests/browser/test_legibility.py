@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .operating import follow, operate, saved
+from .operating import follow
 
 BROKEN_WORDS = """() => [...document.querySelectorAll("main :is(th, td)")].flatMap(cell => {
     const [texts, broken] = [document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), []];
@@ -17,31 +17,6 @@ BROKEN_WORDS = """() => [...document.querySelectorAll("main :is(th, td)")].flatM
     }
     return broken;
 })"""
-
-
-def test_a_saved_picture_has_the_zoom_the_step_and_the_filter(browse, site):
-    def marks(picture):
-        return picture.content.count(b'class="point"')
-
-    page = browse(site)
-    whole = saved(page, "map-real", "Save as SVG")
-    page.uncheck("[name=hide][value=VERB]")
-    page.locator("#step").fill("10")
-    page.drawn()
-    filtered = saved(page, "map-real", "Save as SVG")
-    assert b">verb<" in whole.content and b">verb<" not in filtered.content
-    assert marks(filtered) < marks(whole) and b"step 1,000" in filtered.content
-
-    operate(page, "chart zoom")
-    zoomed = saved(page, "map-real", "Save as SVG")
-
-    def first_place(picture):
-        return picture.content.split(b'class="point" transform="')[1].split(b'"')[0]
-
-    assert first_place(zoomed) != first_place(filtered)
-    name = saved(page, "map-real", "Save as PNG").name
-    for said in ("reference", "zoomed-in", "real-run", "step-1000", "without-verb", ".png"):
-        assert said in name
 
 
 def test_a_long_heatmap_names_every_word(browse, site):

@@ -113,7 +113,7 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
             expect(phone.locator(".poll")).to_contain_text("You said “No”")
         if screen.view.startswith("/train"):
             teacher.click("text=Train both runs")
-            expect(phone.locator("#map-real svg").first).to_be_visible()
+            expect(phone.locator("#map-real canvas")).to_be_visible()
             teacher.request.delete(
                 f"/api/jobs/{teacher.request.get('/api/jobs').json()['jobs'][0]['id']}"
             )

@@ -1,0 +1,197 @@
+"""The map of words, as a person works it."""
+
+import csv
+import re
+from itertools import combinations
+from urllib.parse import parse_qs, urlsplit
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from .operating import assert_as_fresh, follow, on_map, saved
+
+EVERYDAY = "/?space=everyday&labels=topics"
+NAMED = "[real, control].map(it => it.labels.map(label => [label.text, label.box]))"
+
+
+def address(page):
+    page.drawn()
+    return parse_qs(urlsplit(page.url).query)
+
+
+def place(page, run, x, y):
+    box = page.locator(f"#map-{run} canvas").bounding_box()
+    return box["x"] + x, box["y"] + y
+
+
+def drag(page, run, *points):
+    page.mouse.move(*place(page, run, *points[0]))
+    page.mouse.down()
+    for point in points[1:]:
+        page.mouse.move(*place(page, run, *point), steps=2)
+    page.mouse.up()
+
+
+def assert_apart(labels):
+    for (one, (x, y, w, h)), (other, (x2, y2, w2, h2)) in combinations(labels, 2):
+        assert min(x + w, x2 + w2) <= max(x, x2) or min(y + h, y2 + h2) <= max(y, y2), (one, other)
+
+
+def test_it_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
+    page = browse(site)
+    for part in ("h1", "#map-real", "#step", "#curve-neighbours", "#curve-probe", ".invitation"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= 720, part
+    trained = on_map(page, "real.x[0]")
+    page.route("**/*", lambda route: None)  # no request is answered
+    page.evaluate("""() => {
+        const slider = Object.assign(document.querySelector("#step"), { value: 0 });
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+    }""")
+    expect(page.locator("[data-measure=neighbours] [data-series=real]")).to_have_text("34%")
+    assert on_map(page, "real.x[0]") != trained
+    page.click("[data-play]")
+    expect(page.locator("output")).not_to_have_text("step 0")
+
+
+def test_it_has_its_words_before_plotly_arrives(browse, site):
+    page = browse(site, "/reference")
+    page.route("**/plotly.min.js", lambda route: None)
+    page.goto("/", wait_until="commit")
+    expect(page.locator("#map-real canvas")).to_have_attribute("aria-label", re.compile("1,320"))
+    assert page.evaluate("'Plotly' in window") is False
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, width):
+    page = browse(site, "/?step=0", width)
+    for path in ("/?step=0", "/?experiment=tuned", EVERYDAY, f"{EVERYDAY}&projection=umap"):
+        follow(page, path)
+        real, control = on_map(page, NAMED)
+        assert len(real) >= 10 and [it[0] for it in real] == [it[0] for it in control], path
+        assert_apart(real)
+        assert_apart(control)
+
+
+def test_zooming_by_any_means_names_every_mark_in_the_end(browse, site):
+    page, other = browse(site, EVERYDAY), browse(site, "/reference")
+    canvas, scales = page.locator("#map-real canvas"), [on_map(page, "real.view.scale")]
+    ways = (
+        lambda: page.click("#map-shuffled [title='Zoom in']"),
+        lambda: canvas.press("+"),
+        lambda: (page.mouse.move(*place(page, "real", 200, 180)), page.mouse.wheel(0, -200)),
+        lambda: pinch(page),
+    )
+    for way in ways:
+        way()
+        scales.append(on_map(page, "real.view.scale"))
+        assert scales[-1] > scales[-2] * 1.5
+    before = on_map(page, "real.view.x")
+    drag(page, "shuffled", (200, 200), (260, 200))
+    assert on_map(page, "real.view.x") == pytest.approx(before - 60 / scales[-1], abs=1e-4)
+    assert_as_fresh(page, other)
+
+    follow(page, "/?space=everyday")
+    for _ in range(7):
+        canvas.press("+")
+    marks, names = on_map(page, "[real.inView.length, real.labels.length]")
+    assert marks == names > 0
+    canvas.press("0")
+    assert "zoom" not in address(page)
+
+
+def pinch(page):
+    fingers, (x, y) = page.context.new_cdp_session(page), place(page, "real", 200, 180)
+    for kind, apart in (("touchStart", 30), ("touchMove", 45), ("touchMove", 60), ("touchEnd", 0)):
+        points = [{"id": side + 1, "x": x + side * apart, "y": y} for side in (-1, 1) if apart]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def test_search_flies_to_a_word_and_a_click_stays_where_it_is(browse, site):
+    page, other = browse(site, "/?zoom=map_-1_1_-1_1"), browse(site, "/reference")
+    page.fill("#word", "pizza")
+    page.press("#word", "Enter")
+    page.click(".error >> text=Look in everyday")
+    expect(page.locator(".marked")).to_contain_text("Nearest to pizza")
+    off_centre = "[real, control].map(it => it.x[map.pick.word] - it.size.width / 2)"
+    assert on_map(page, off_centre) == pytest.approx([0, 0], abs=0.1)
+    true = page.request.get("/api/spaces/everyday/word?word=pizza").json()["neighbours"]
+    assert on_map(page, "real.leading.slice(1).map(it => map.words[it])") == [
+        it["word"] for it in true
+    ]
+
+    view, (word, (x, y, _, _)) = on_map(page, "control.view"), on_map(page, NAMED)[1][-1]
+    page.mouse.move(*place(page, "shuffled", x + 3, y + 5))
+    expect(page.locator("#map-shuffled .hint")).to_contain_text(word)
+    page.mouse.down()
+    page.mouse.up()
+    assert address(page)["word"] == [word]
+    assert on_map(page, "control.view") == pytest.approx(view, rel=1e-3, abs=1e-3)
+    assert_as_fresh(page, other)
+
+
+def test_the_address_restores_the_word_the_filter_and_the_step(browse, site):
+    page = browse(site)
+    page.fill("#word", " Sister ")
+    page.press("#word", "Enter")
+    expect(page.locator(".marked")).to_contain_text("Nearest to sister")
+    page.uncheck("[name=hide][value=VERB]")
+    page.locator("#step").fill("10")
+    page.reload()
+    expect(page.locator("output")).to_have_text("step 1,000")
+    assert on_map(page, "control.labels[0].text") == "sister"
+    assert on_map(page, "map.kinds.filter(it => it.hidden).map(it => it.name)") == ["verb"]
+    page.click(".doors >> text=Words")
+    expect(page.locator("ul.lines")).to_be_visible()
+    page.go_back()
+    expect(page.locator("output")).to_have_text("step 1,000")
+
+
+@pytest.mark.parametrize(
+    ("tool", "path", "holds"),
+    [
+        ("box", [(40, 30), (200, 130)], "x > 40 && x < 200 && y > 30 && y < 130"),
+        ("lasso", [(10, 10), (310, 10), (10, 310)], "x > 10 && y > 10 && x + y < 320"),
+    ],
+)
+def test_a_region_lights_up_in_both_maps_and_is_listed(browse, site, tool, path, holds):
+    page, other = browse(site, EVERYDAY), browse(site, "/reference")
+    page.check(f"[name=tool][value={tool}]")
+    inside = on_map(
+        page,
+        f"real.inView.filter(it => ((x, y) => {holds})(real.x[it], real.y[it]))"
+        ".map(it => map.words[it])",
+    )
+    drag(page, "real", *path)
+    expect(page.locator("h1")).to_contain_text(f"These {len(inside)} words are more alike")
+    lit = "control.inView.filter(it => control.alpha[it] === 1).map(it => map.words[it])"
+    assert sorted(on_map(page, lit)) == sorted(inside)
+    with page.expect_download() as download:
+        page.click("text=Download the words")
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert sorted(row["word"] for row in rows) == sorted(inside)
+    assert_as_fresh(page, other)
+    page.click("text=Clear the region")
+    assert "region" not in address(page)
+
+
+def test_a_saved_picture_is_what_is_shown(browse, site):
+    page = browse(site, "/?word=sister&hide=VERB&step=1000")
+    page.click("#map-real [title='Zoom in']")
+    marks, (named, _) = on_map(page, "real.inView.length"), on_map(page, NAMED)
+    picture = ElementTree.fromstring(saved(page, "map-real", "Save as SVG").content)
+    plot = picture.find("{*}svg")
+    assert len(plot.findall("{*}path[@class='point']")) == marks
+    assert [(it.text, float(it.get("x"))) for it in plot.findall("{*}text")] == [
+        (word, pytest.approx(box[0], abs=0.01)) for word, box in named
+    ]
+    key = [it.text for it in picture.findall("{*}text")]
+    assert "noun" in key and "verb" not in key
+    png = saved(page, "map-real", "Save as PNG")
+    assert png.content.startswith(b"\x89PNG")
+    for said in ("reference", "zoomed-in", "real-sentences", "step-1000", "without-verb"):
+        assert said in png.name
+    page.click("#map-real summary")
+    page.click("#map-real >> text=Show the numbers")
+    expect(page.locator("dialog tbody tr", has_text="sister").first).to_contain_text("noun")
