@@ -7,7 +7,10 @@ from importlib import import_module
 
 import torch
 
-NAMES = ("serving", "training", "knockout", "drawing", "classroom")
+NAMES = (
+    *("serving", "training", "knockout", "drawing", "classroom"),
+    *("smoothness", "meaning", "importing"),
+)
 
 
 def main() -> None:

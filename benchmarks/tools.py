@@ -108,5 +108,6 @@ def chromium() -> Iterator[Any]:
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=which("chromium"), args=[*quiet, "--disable-gpu"]
+            executable_path=which("chromium") or which("chromium-headless-shell"),
+            args=[*quiet, "--disable-gpu"],
         )
