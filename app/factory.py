@@ -25,6 +25,7 @@ from .jobs.tasks import ExperimentTasks
 from .rendering import assets
 from .routes import (
     about,
+    arithmetic,
     attention,
     axis,
     evidence,
@@ -42,6 +43,7 @@ from .routes import (
     spaces,
     steps,
     train,
+    two_spaces,
     versus,
     word,
     word_map,
@@ -51,7 +53,8 @@ from .services import Services
 from .settings import Settings
 
 ROUTERS = (
-    *(it.router for it in (about, assets, spaces, word_map, map_figures, word, probe, axis)),
+    *(it.router for it in (about, assets, spaces, word_map, map_figures, word, probe)),
+    *(it.router for it in (arithmetic, axis, two_spaces)),
     *(it.router for it in (attention, steps, learn, hide, evidence)),
     *(it.router for it in (models, heads, pairs, distance, effects, order, anatomy, classes)),
     *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),

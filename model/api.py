@@ -15,12 +15,16 @@ from .evidence.axis import lay_along
 from .experiment.recipe import Recipe
 from .experiment.record import Experiment
 from .network.one_head import OneHead
+from .results.arithmetic import analogy, arithmetic
 from .results.attention import attend
+from .results.axis import along_axis
 from .results.maps import embeddings
 from .results.neighbours import neighbours
 from .results.probe import examine_probe
+from .results.similarity import similarity
 from .results.space_summary import summarise_space
 from .results.summary import summarise
+from .results.two_spaces import compare_spaces
 from .results.word import look_up
 from .storage.experiment_format import shipped_corpus
 from .storage.library import Library
@@ -52,9 +56,13 @@ __all__ = [
     "StorageError",
     "UnavailableError",
     "WordlensError",
+    "along_axis",
+    "analogy",
+    "arithmetic",
     "attend",
     "chance",
     "choose_recipe",
+    "compare_spaces",
     "corpus_from_documents",
     "embeddings",
     "examine_probe",
@@ -67,6 +75,7 @@ __all__ = [
     "read_documents",
     "read_label_table",
     "shipped_corpus",
+    "similarity",
     "spreadsheet",
     "summarise",
     "summarise_space",

@@ -1,20 +1,16 @@
 """The charts that go with each doubt."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from ...model.evidence.argument import DoubtName, Evidence
-from ...model.evidence.axis import Axis
 from ...model.evidence.records import Cheats, Checks, Design, Points, Seeds, SweepPoint, Sweeps
 from ...model.experiment.record import RUNS, Experiment, RunName
 from ...model.text.labels import LabelSet
-from ...model.vectors.projection import mapped_words
 from .figure import (
     Figure,
     Spec,
     chance_line,
     chance_ticks,
-    literal,
     named_ticks,
     run_line,
     share_axis,
@@ -68,31 +64,6 @@ def doubt_figures(
             for run, points in chosen.points.items()
         }
     return {}
-
-
-def axis_figures(axis: Axis, experiment: Experiment, labels: LabelSet | None) -> dict[str, Figure]:
-    """The mapped words along the axis, spread upward by how often they occur."""
-    shown = mapped_words(experiment.corpus, labels).tolist()
-    figures: dict[str, Figure] = {}
-    for run, its in axis.runs.items():
-        figure = scatter_map(
-            f"axis-{run}",
-            f"Words along the axis, {run} run",
-            [axis.words[word] for word in shown],
-            [labels.class_of(word) if labels else None for word in shown],
-            [its.cosines[word] for word in shown],
-            experiment.corpus.counts[shown].tolist(),
-            1,
-            Palette(labels.classes if labels else ()),
-        )
-        title = literal(f"← {axis.groups[0][0]}   ·   {axis.groups[1][0]} →")
-        layout = {
-            "xaxis": {"range": [-1, 1], "zeroline": True, "title": {"text": title}},
-            "yaxis": {"type": "log", "dtick": 1, "title": {"text": "times seen"}},
-            "hovermode": "closest",
-        }
-        figures[run] = replace(figure, columns=("class", "cosine", "times seen"), layout=layout)
-    return figures
 
 
 def _map(

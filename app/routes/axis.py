@@ -1,15 +1,17 @@
-"""Axis: every word along the line between two groups of words."""
+"""Axis: any words along the line between two groups of words."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from ...model.evidence.axis import Axis, example_axes, lay_along
-from ..figures.evidence import axis_figures
+from ...model.evidence.axis import Axis, lay_along
+from ...model.results.axis import Along, along_axis
+from ...model.results.axis_examples import EXAMPLES, JOBS, AxisExample, class_lists, example_axes
+from ..figures.axis import random_groups, word_bars, word_clouds
 from ..rendering.page import Context, Page
 from ..services import Chosen
-from ..views.parameters import AXIS_END, AXIS_START
-from ..views.site import AXIS
+from ..views.parameters import AXIS_GROUPS
+from ..views.site import AXIS, EVIDENCE_AXIS
 from .showing import shows
 
 router = APIRouter(tags=["Word"])
@@ -17,21 +19,50 @@ router = APIRouter(tags=["Word"])
 Group = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
 
 
-@shows(router, AXIS)
+@shows(router, AXIS, EVIDENCE_AXIS)
 def axis_page(page: Page) -> Response:
-    examples = example_axes(page.experiment.corpus)
-    typed = page.value(AXIS_START), page.value(AXIS_END)
-    start, end = (own if it is None else it for it, own in zip(typed, examples[0], strict=True))
+    space, examples = page.space, example_axes(page.space.word_list)
+    typed = {it.name: page.value(it) for it in AXIS_GROUPS}
+    opening = vars(_opening(page, list(examples.values())))
+    asked = {name: opening[name] if text is None else text for name, text in typed.items()}
 
     def result() -> Context:
-        axis = lay_along(page.experiment, page.labels, start, end)
-        return {"result": axis, "figures": axis_figures(axis, page.experiment, page.labels)}
+        along = along_axis(space, **asked, labels=page.labels)
+        if along.test is None:
+            return {"result": along, "figures": word_clouds(along, space, page.labels)}
+        random = random_groups(along, space, along.test)
+        return {"result": along, "figures": word_bars(along, space), "random": random}
 
-    offered = {
-        f"{first.split()[0]} → {second.split()[0]}": {"start": first, "end": second}
-        for first, second in examples
-    }
-    return page.render(result, start=start, end=end, examples=offered)
+    lists = class_lists(space, page.labels)
+    return page.render(
+        result,
+        asked=asked,
+        examples=_elsewhere(page, examples) | {name: vars(it) for name, it in examples.items()},
+        lists={name: {"words": words, "against": ""} for name, words in lists.items()},
+    )
+
+
+def _elsewhere(page: Page, examples: dict[str, AxisExample]) -> dict[str, dict[str, str]]:
+    """The example about bias, where this space lacks its words."""
+    if JOBS in examples or not page.everyday_has([]):
+        return {}
+    return {f"{JOBS}, in {page.everyday}": vars(EXAMPLES[JOBS]) | {"space": page.everyday}}
+
+
+def _opening(page: Page, examples: list[AxisExample]) -> AxisExample:
+    """The older address lays out every word unless it is given some, and lessons rely on that."""
+    if page.view is AXIS:
+        return examples[0]
+    first = next((it for it in examples if not it.words), examples[0])
+    return AxisExample(first.start, first.end)
+
+
+@router.get("/api/spaces/{name}/axis")
+def space_axis(
+    chosen: Chosen, start: Group, end: Group, words: Group = "", against: Group = ""
+) -> Along:
+    """`words`, and a second group `against`, along an axis and among random groups."""
+    return along_axis(chosen.space, start, end, words, against, chosen.labels)
 
 
 @router.get("/api/experiments/{name}/axis")

@@ -1,17 +1,21 @@
-"""Word: one word's neighbours, class and uses."""
+"""Word: one word's neighbours, class and uses, and its angle with a second."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from ...model.errors import blaming
 from ...model.results.neighbours import Among, Neighbours, neighbours
 from ...model.results.numbers import thousands
+from ...model.results.similarity import Similarity, example_pairs, similarity
 from ...model.results.word import Word, look_up
 from ...model.text.labels import WORD_CLASS, LabelSet
 from ...model.text.user_input import example_words
+from ...model.vectors.space import Space
+from ..figures.arrows import angle_figures
 from ..rendering.page import Context, Page, Paged
-from ..services import Chosen
-from ..views.parameters import AMONG, STEP, WORD
+from ..services import Choice, Chosen
+from ..views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
 from ..views.site import NEIGHBOURS
 from .showing import shows
 
@@ -23,17 +27,37 @@ Step = Annotated[int | None, Query(description="One of `stored_steps`. By defaul
 @shows(router, NEIGHBOURS)
 def word_page(page: Page) -> Response:
     examples = example_words(page.space.word_list, page.labels)
-    typed, among = page.value(WORD), page.value(AMONG)
+    typed, among, second = page.value(WORD), page.value(AMONG), page.value(SECOND_OF_PAIR)
     word = examples[0] if typed is None else typed
 
     def result() -> Context:
         if not page.is_trained:
-            return {"result": neighbours(page.space, word, page.labels, among), "tagged": {}}
+            near = neighbours(page.space, word, page.labels, among)
+            return {"result": near, "tagged": {}, **_pair(page, near.word, second)}
         found = look_up(page.experiment, page.labels, word, page.value(STEP), among)
         steps = {step: thousands(step) for step in page.experiment.stored_steps}
-        return {"result": found, "steps": steps, "tagged": _tag_counts(found, page.labels)}
+        pair = _pair(page, found.word, second, page.value(STEP))
+        return {"result": found, "steps": steps, "tagged": _tag_counts(found, page.labels), **pair}
 
-    return page.render(result, word=word, among=among, examples=examples)
+    offered = {it: {WORD.name: it} for it in examples} | {
+        f"{a} & {b}": {WORD.name: a, SECOND_OF_PAIR.name: b}
+        for a, b in example_pairs(page.space.word_list)
+    }
+    return page.render(result, word=word, second=second, among=among, examples=offered)
+
+
+def _pair(page: Page, word: str, second: str, step: int | None = None) -> Context:
+    if not (second.strip() and page.shows("similarity")):
+        return {"pair": None}
+    space = _space_at(page, step)
+    with blaming(SECOND_OF_PAIR.name):
+        pair = similarity(space, word, second)
+    twin = page.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
+    return {"pair": pair, "angles": angle_figures(pair, space), "pair_twin": twin}
+
+
+def _space_at(chosen: Choice, step: int | None) -> Space:
+    return chosen.space if step is None else chosen.experiment.space(step)
 
 
 def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
@@ -59,3 +83,9 @@ def word_result(chosen: Chosen, word: str, step: Step = None, among: Among = "al
 def space_word(chosen: Chosen, word: str, among: Among = "all") -> Neighbours:
     """A word's ten neighbours, and those that it has in the control. 404 with `suggestions`."""
     return neighbours(chosen.space, word, chosen.labels, among)
+
+
+@router.get("/api/spaces/{name}/similarity")
+def space_similarity(chosen: Chosen, a: str, b: str, step: Step = None) -> Similarity:
+    """Two words' `cosine`, and its `percentile`: the share of random pairs that are less alike."""
+    return similarity(_space_at(chosen, step), a, b)

@@ -76,7 +76,12 @@ WORD = _typed_or_example("word")
 STEP: Parameter[int | None] = Parameter("step", int, None, stale_after=("experiment",))
 AMONG: Parameter[Among] = Parameter("among", Among, "all")
 CELL: Parameter[str] = Parameter("cell", str, "", stale_after=("experiment", "labels"))
-AXIS_START, AXIS_END = _typed_or_example("start"), _typed_or_example("end")
+SECOND_OF_PAIR = _typed("second")
+SUM = _typed_or_example("sum")
+ANALOGY = tuple(_typed_or_example(name, "sum") for name in ("a", "b", "c"))
+"""a is to b as c is to what? Each replaces its word in the sum."""
+AXIS_GROUPS = tuple(map(_typed_or_example, ("start", "end", "words", "against")))
+OTHER_SPACE: Parameter[str] = Parameter("other", str, "")
 
 # Attention
 SENTENCE = _typed_or_example("text")

@@ -39,8 +39,8 @@ NEIGHBOURS = _view(
     "Neighbours",
     "word",
     _WORDS,
-    parameters=(p.WORD, p.STEP, p.AMONG),
-    parts=("neighbours", "probe", "next", "lines"),
+    parameters=(p.WORD, p.STEP, p.AMONG, p.SECOND_OF_PAIR),
+    parts=("neighbours", "probe", "next", "lines", "similarity"),
     takes_spaces=True,
 )
 PROBE = _view(
@@ -52,8 +52,27 @@ PROBE = _view(
     parts=("accuracy", "confusion", "mixed", "mistakes"),
     takes_spaces=True,
 )
-AXIS = _view(
-    "/evidence/axis", "Axis", "axis", _WORDS, parameters=(p.AXIS_START, p.AXIS_END, p.ZOOM)
+ARITHMETIC = _view(
+    "/arithmetic",
+    "Arithmetic",
+    "arithmetic",
+    _WORDS,
+    parameters=(p.SUM, *p.ANALOGY),
+    parts=("form", "arrows", "controls"),
+    takes_spaces=True,
+)
+_AXIS: dict[str, Any] = {"parameters": (*p.AXIS_GROUPS, p.ZOOM), "takes_spaces": True}
+AXIS = _view("/axis", "Axis", "axis", _WORDS, **_AXIS)
+EVIDENCE_AXIS = _view("/evidence/axis", "Axis", "axis", _WORDS, **_AXIS, has_tab=False)
+"""The same view, at the address that earlier releases gave it."""
+TWO_SPACES = _view(
+    "/two-spaces",
+    "Two spaces",
+    "two_spaces",
+    _WORDS,
+    parameters=(p.WORD, p.OTHER_SPACE),
+    parts=("form", "neighbours", "average", "moved"),
+    takes_spaces=True,
 )
 
 _ATTENTION = Door("Attention", "What does it look at?", picks_experiment=True)

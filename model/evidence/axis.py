@@ -1,27 +1,15 @@
-"""An axis of the user's own: from one group of words to another."""
+"""Every word of an experiment along an axis, with the groups read as its model reads text."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..arrays import Floats, largest, unit_rows
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
-from ..results.words import Neighbour, label_of
+from ..results.axis import GROUP_LIMIT, axis_cosines, ends_finding, furthest
+from ..results.words import Neighbour
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
 from ..text.tokens import words_of
-from ..text.user_input import example_words, read_sentence
-
-GROUP_LIMIT = 50
-LISTED = 10
-# Model-written, from words that are common in the shipped novels.
-_EXAMPLES = (
-    ("house letter friend day room word", "see take give make tell find"),
-    ("walk look seem want", "walked looked seemed wanted"),
-    ("day word friend hour", "days words friends hours"),
-    ("man girl sister lady", "emma anne elinor harriet"),
-)
+from ..text.user_input import read_sentence
 
 
 @dataclass(frozen=True)
@@ -41,44 +29,21 @@ class Axis:
     runs: dict[RunName, AxisInRun]
 
 
-def example_axes(corpus: Corpus) -> list[tuple[str, str]]:
-    usable = [it for it in _EXAMPLES if set(" ".join(it).split()) <= corpus.index.keys()]
-    words = example_words(corpus.word_list)
-    return usable or [(words[0], words[1])]
-
-
 def lay_along(experiment: Experiment, labels: LabelSet | None, start: str, end: str) -> Axis:
     """The axis is the difference between the two groups' mean directions."""
-    corpus = experiment.corpus
+    space = experiment.space()
     with blaming("start"):
-        first, lost = _group(start, corpus)
+        first, lost = _group(start, experiment.corpus)
     with blaming("end"):
-        second, also_lost = _group(end, corpus)
-        if set(first) == set(second):
-            raise InputError("The two groups have the same words, so no axis runs between them.")
-    others = np.setdiff1d(np.arange(1, len(corpus.vocabulary)), [*first, *second])
-
-    def furthest(cosines: Floats, sign: int) -> list[Neighbour]:
-        return [
-            Neighbour(corpus.vocabulary[word], float(cosines[word]), label_of(word, labels))
-            for word in others[largest(sign * cosines[others], LISTED)].tolist()
-        ]
-
+        second, also_lost = _group(end, experiment.corpus)
     runs = {}
-    for name, run in experiment.runs.items():
-        unit = run.final.unit_embeddings
-        cosines = unit @ unit_rows(unit[second].mean(axis=0) - unit[first].mean(axis=0))
-        ends = furthest(cosines, -1), furthest(cosines, 1)
-        runs[name] = AxisInRun(cosines.astype(float).round(3).tolist(), ends)
-    groups = [corpus.vocabulary[it] for it in first], [corpus.vocabulary[it] for it in second]
-    real, shuffled = (
-        "“" + "”, “".join(it.word for it in run.ends[1][:3]) + "”" for run in runs.values()
-    )
-    finding = (
-        f"Furthest toward “{groups[1][0]}” and its group are {real}; "
-        f"in the shuffled run they are {shuffled}."
-    )
-    return Axis(finding, groups, lost + also_lost, corpus.vocabulary, runs)
+    for run, table in space.runs.items():
+        cosines = axis_cosines(table, first, second)
+        ends = furthest(cosines, space, labels, [*first, *second])
+        runs[run] = AxisInRun(cosines.astype(float).round(3).tolist(), ends)
+    groups = [space.words[it] for it in first], [space.words[it] for it in second]
+    finding = ends_finding(space, second, {run: it.ends for run, it in runs.items()})
+    return Axis(finding, groups, lost + also_lost, space.words, runs)
 
 
 def _group(text: str, corpus: Corpus) -> tuple[list[int], list[str]]:

@@ -1,0 +1,163 @@
+"""Words as arrows: the angle between two, and a sum of several."""
+
+import math
+from collections.abc import Sequence
+
+from ...model.results.arithmetic import Arithmetic
+from ...model.results.arrows import Drawing
+from ...model.results.luck import Histogram
+from ...model.results.similarity import Similarity, SimilarityInRun
+from ...model.vectors.space import Space
+from ...model.vectors.table import RunName
+from .figure import Figure, Spec, literal
+from .placing import SMALLEST, Point, Sheet
+from .style import ACCENT, MUTED, RUN_COLOURS
+
+_DECORATION = {"meta": {"decoration": True}, "showlegend": False}
+_FAN = 0.8
+"""How far the commonest angle of random pairs reaches, where an arrow is 1 long."""
+
+
+def angle_figures(found: Similarity, space: Space) -> dict[RunName, Figure]:
+    tallest = max(max(it.random_angles.shares) for it in found.runs.values())
+    return {run: _angle(found, space, run, tallest) for run in found.runs}
+
+
+def _angle(found: Similarity, space: Space, run: RunName, tallest: float) -> Figure:
+    """A protractor, with the angles of random pairs as a fan behind the two words."""
+    it, colour = found.runs[run], RUN_COLOURS[run]
+    sheet, tip = Sheet((-1.12, 1.12), (-0.24, 1.24)), _on_circle(it.degrees)
+    rim = [_on_circle(degrees) for degrees in range(0, 181, 3)]
+    for start, end in [((-1, 0), (1, 0)), ((0, 0), tip), *zip(rim[::6], rim[6::6], strict=False)]:
+        sheet.avoid(start, end)
+    arc = [_on_circle(it.degrees * step / 30, 0.22) for step in range(31)]
+    sheet.avoid(arc[0], arc[15])
+    sheet.avoid(arc[15], arc[30])
+    outward = (round(tip[0]), 1)
+    words = [
+        sheet.write(found.a, (1, 0), sides=[(-1, -1)]),
+        sheet.write(found.b, tip, sides=[outward, (0, 1)]),
+        sheet.write(f"{it.degrees:.0f}°", (0, 0), ACCENT, sides=[(0, -1), (-1, -1)]),
+    ]
+    fan = {"name": "random pairs", "fill": "toself", "fillcolor": "var(--bar)", "opacity": 0.55}
+    data = [
+        _line(_fan(it.random_angles, tallest), "var(--bar)", 0) | fan | {"showlegend": True},
+        _line([(0, 0), *rim, (0, 0)], "var(--edge)", 1),
+        *(
+            _line([_on_circle(at, 0.96), _on_circle(at)], "var(--edge)", 1)
+            for at in range(0, 180, 30)
+        ),
+        _line(arc, ACCENT, 2),
+        *_angle_numbers(found, it),
+    ]
+    arrows = [_arrow((0, 0), end, colour) for end in ((1, 0), tip)]
+    return Figure(
+        f"angle-{run}",
+        f"The angle between “{found.a}” and “{found.b}”, {space.run_name(run)}",
+        ("pairs", "degrees", "share of random pairs"),
+        data,
+        sheet.layout | {"annotations": [*arrows, *words]},
+    )
+
+
+def _fan(angles: Histogram, tallest: float) -> list[Point]:
+    corners: list[Point] = [(0, 0)]
+    for low, high, share in zip(angles.edges, angles.edges[1:], angles.shares, strict=False):
+        # A wedge's area, not its length, stands for its share.
+        corners += [_on_circle(at, _FAN * math.sqrt(share / tallest)) for at in (low, high)]
+    return corners
+
+
+def _angle_numbers(found: Similarity, it: SimilarityInRun) -> list[Spec]:
+    """Not drawn: they are the chart's table."""
+    random, unseen = it.random_angles, {"mode": "none", "showlegend": False}
+    return [
+        unseen | {"name": literal(f"{found.a}, {found.b}"), "x": [it.degrees], "y": [None]},
+        unseen | {"name": "random pairs", "x": random.middles, "y": random.shares},
+    ]
+
+
+def sum_figures(found: Arithmetic, space: Space) -> dict[RunName, Figure]:
+    """Both on one scale, each around its own middle."""
+    boxes = {run: _extent(it.drawing) for run, it in found.runs.items()}
+    width, height = (max(box[at][1] - box[at][0] for box in boxes.values()) for at in (0, 1))
+    # Room is left around the arrows for the words.
+    per_pixel = max(width / (SMALLEST[0] - 60), height / (SMALLEST[1] - 60), 1e-3)
+    figures = {}
+    for run, it in found.runs.items():
+        across, up = (
+            (sum(edges) / 2 - per_pixel * pixels / 2, sum(edges) / 2 + per_pixel * pixels / 2)
+            for edges, pixels in zip(boxes[run], SMALLEST, strict=True)
+        )
+        data, layout = _sum(it.drawing, Sheet(across, up), RUN_COLOURS[run])
+        title = f"{found.sum}, {space.run_name(run)}"
+        figures[run] = Figure(f"sum-{run}", title, ("what", "x", "y"), data, layout)
+    return figures
+
+
+def _extent(drawing: Drawing) -> list[Point]:
+    places = [drawing.answer.place, *(end for it in drawing.arrows for end in (it.start, it.end))]
+    return [(min(axis), max(axis)) for axis in zip(*places, strict=True)]
+
+
+def _sum(drawing: Drawing, sheet: Sheet, colour: str) -> tuple[list[Spec], Spec]:
+    total, answer = drawing.arrows[-1].end, drawing.answer
+    spots = list({it.word: it.place for it in drawing.inputs}.items())
+    # An analogy's parallelogram is closed by faint lines, and a chain by one from its start.
+    first, last = drawing.arrows[0], drawing.arrows[-1]
+    closing = [(first.start, last.start), (first.end, total)] if spots else [(first.start, total)]
+    for start, end in [*((it.start, it.end) for it in drawing.arrows), (total, answer.place)]:
+        sheet.avoid(start, end)
+    words = [
+        sheet.write(answer.word, answer.place, ACCENT, sides=[(0, -1), (-1, 0)]),
+        sheet.write("the sum", total, MUTED, bold=False),
+        *(sheet.write(word, at, sides=[(0, 1 if at[1] > 0.01 else -1)]) for word, at in spots),
+        *(
+            sheet.write(it.name, _middle(it.start, it.end), MUTED if spots else colour, not spots)
+            # An analogy takes the same step twice, and one name does for both.
+            for it in drawing.arrows[: 1 if spots else None]
+        ),
+    ]
+    stops = spots or [("start", first.start), *((it.name, it.end) for it in drawing.arrows[:-1])]
+    data = [
+        *(_line(ends, "var(--faint)", 1.5) for ends in closing),
+        _line([total, answer.place], ACCENT, 1.5, "2px,4px"),
+        _spots("words", stops, colour, "circle", 8),
+        _spots("the sum", [("the sum", total)], colour, "circle-open", 11),
+        _spots("the answer's shadow", [(answer.word, answer.place)], ACCENT, "star", 15),
+    ]
+    arrows = [_arrow(it.start, it.end, colour, 6) for it in drawing.arrows if it.start != it.end]
+    return data, sheet.layout | {"annotations": [*arrows, *words]}
+
+
+def _spots(
+    name: str, spots: Sequence[tuple[str, Point]], colour: str, symbol: str, size: int
+) -> Spec:
+    return {
+        "name": name,
+        "mode": "markers",
+        "x": [at[0] for _, at in spots],
+        "y": [at[1] for _, at in spots],
+        "text": [literal(word) for word, _ in spots],
+        "marker": {"color": colour, "symbol": symbol, "size": size},
+    }
+
+
+def _line(points: Sequence[Point], colour: str, width: float, dash: str = "solid") -> Spec:
+    x, y = ([round(it, 4) for it in axis] for axis in zip(*points, strict=True))
+    line = {"color": colour, "width": width, "dash": dash}
+    return {"mode": "lines", "x": x, "y": y, "line": line, **_DECORATION}
+
+
+def _arrow(start: Point, end: Point, colour: str, short_by: int = 0) -> Spec:
+    tail = {"ax": start[0], "ay": start[1], "axref": "x", "ayref": "y"}
+    look = {"arrowcolor": colour, "arrowwidth": 2.5, "arrowhead": 2, "standoff": short_by}
+    return {"x": end[0], "y": end[1], "text": "", "showarrow": True, **tail, **look}
+
+
+def _on_circle(degrees: float, radius: float = 1) -> Point:
+    return radius * math.cos(math.radians(degrees)), radius * math.sin(math.radians(degrees))
+
+
+def _middle(start: Point, end: Point) -> Point:
+    return (start[0] + end[0]) / 2, (start[1] + end[1]) / 2

@@ -1,0 +1,130 @@
+"""Words along an axis, and their group among random ones."""
+
+from dataclasses import replace
+
+from ...model.results.axis import Along, Statistic
+from ...model.results.words import Neighbour
+from ...model.text.labels import LabelSet
+from ...model.vectors.space import Space
+from ...model.vectors.table import RunName
+from .figure import Figure, Spec, literal, named_ticks
+from .maps import scatter_map
+from .placing import shortened
+from .style import INK, RUN_COLOURS, Palette
+
+
+def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
+    """A row for each word, in the same order and on the same scale in both."""
+    reach = 1.08 * max(
+        abs(value)
+        for it in along.runs.values()
+        for value in (*it.usual, *(word.cosine for word in (*it.words, *it.against)))
+    )
+    figures, ends = {}, _ends(along)
+    for run, it in along.runs.items():
+        words = [word.word for word in (*it.words, *it.against)]
+        data = [_bars("first group" if it.against else "words", it.words, 0, "var(--bar)")]
+        data += [_bars("second group", it.against, len(it.words), INK)] if it.against else []
+        band = {"type": "rect", "x0": it.usual[0], "x1": it.usual[1], "y0": 0, "y1": 1}
+        band |= {"yref": "paper", "layer": "below", "fillcolor": "var(--faint)", "opacity": 0.6}
+        layout = {
+            "xaxis": {"range": [-reach, reach], "zeroline": True, "showgrid": False},
+            "yaxis": named_ticks([*map(shortened, words)])
+            | {"range": [len(words) - 0.4, ends[0]["y"] - 0.7], "tickfont": {"color": INK}},
+            "shapes": [band | {"line": {"width": 0}}],
+            "annotations": ends,
+            "hovermode": "closest",
+            "barmode": "overlay",
+            "bargap": 0.35,
+        }
+        title = f"Along “{along.start[0]}” → “{along.end[0]}”, {space.run_name(run)}"
+        figures[run] = Figure(f"along-{run}", title, ("group", "cosine", "word"), data, layout)
+    return figures
+
+
+def _ends(along: Along) -> list[Spec]:
+    """Above the words. Long names get a row each, or they would meet on a phone."""
+    start, end = shortened(along.start[0]), shortened(along.end[0])
+    rows = 2 if len(start + end) > 11 else 1
+    return [
+        {"text": f"<b>{literal(text)}</b>", "xref": "paper", "x": x, "xanchor": side, "y": y}
+        for text, x, side, y in (
+            (f"← {start}", 0, "left", -1.2 * rows),
+            (f"{end} →", 1, "right", -1.2),
+        )
+    ]
+
+
+def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spec:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": name,
+        "x": [round(it.cosine, 4) for it in words],
+        "y": list(range(first_row, first_row + len(words))),
+        "marker": {"color": colour},
+        "hovertemplate": "%{x:.2f}<extra></extra>",
+    }
+
+
+def random_groups(along: Along, space: Space, test: Statistic) -> dict[RunName, Figure]:
+    tests = {run: it.tests[test] for run, it in along.runs.items()}
+    values = [at for it in tests.values() for at in (it.value, *it.random.edges)]
+    low, high = min(values), max(values)
+    top = 1.1 * max(max(it.random.shares) for it in tests.values())
+    figures = {}
+    for run, it in tests.items():
+        random = {
+            "type": "bar",
+            "name": "random groups",
+            "x": it.random.middles,
+            "y": it.random.shares,
+            "marker": {"color": "var(--edge)", "opacity": 0.55},
+        }
+        own = {"name": "these words", "mode": "lines", "x": [it.value] * 2, "y": [0, top]}
+        margin = 0.06 * (high - low) or 0.01
+        layout = {
+            "xaxis": {"range": [low - margin, high + margin], "title": {"text": test}},
+            "yaxis": {"range": [0, top], "visible": False},
+            "hovermode": False,
+            "showlegend": True,
+            "bargap": 0.05,
+        }
+        figures[run] = Figure(
+            f"random-{run}",
+            f"The {test} of these words and of random groups, {space.run_name(run)}",
+            ("groups", test, "share of random groups"),
+            [random, own | {"line": {"color": RUN_COLOURS[run], "width": 3}}],
+            layout,
+        )
+    return figures
+
+
+def word_clouds(along: Along, space: Space, labels: LabelSet | None) -> dict[RunName, Figure]:
+    """Too many words for a row each, so they are spread upward by how common they are."""
+    rows = [space.word_list.index[it.word] for it in along.runs["real"].words]
+    up, heights = "place in the list", [row - space.first_word + 1 for row in rows]
+    if space.counts is not None:
+        up, heights = "times seen", space.counts[rows].tolist()
+    reach = 1.08 * max(abs(word.cosine) for it in along.runs.values() for word in it.words)
+    ends = literal(f"← {shortened(along.start[0])}   ·   {shortened(along.end[0])} →")
+    title = {"text": f"<b>{ends}</b>", "font": {"color": INK}}
+    figures = {}
+    for run, it in along.runs.items():
+        figure = scatter_map(
+            f"axis-{run}",
+            f"Words along the axis, {space.run_name(run)}",
+            [word.word for word in it.words],
+            [labels.class_of(row) if labels else None for row in rows],
+            [round(word.cosine, 3) for word in it.words],
+            heights,
+            1,
+            Palette(labels.classes if labels else ()),
+        )
+        layout = {
+            "xaxis": {"range": [-reach, reach], "zeroline": True, "title": title},
+            "yaxis": {"type": "log", "dtick": 1, "title": {"text": up, "standoff": 8}},
+            "hovermode": "closest",
+        }
+        figures[run] = replace(figure, columns=("class", "cosine", up), layout=layout)
+    return figures

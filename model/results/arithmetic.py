@@ -1,0 +1,123 @@
+"""Adding and taking away words, beside two ways of getting an answer without doing so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..errors import InputError, blaming
+from ..text.labels import LabelSet
+from ..text.user_input import find_word
+from ..vectors.space import Space
+from ..vectors.sums import Term, analogy_terms, as_analogy, find_terms, read_sum, steps, written
+from ..vectors.table import RunName
+from .analogy_examples import expected_answer, is_same
+from .arrows import Drawing, draw
+from .readable import Readable
+from .words import Neighbour, closest
+
+
+@dataclass(frozen=True)
+class ArithmeticInRun:
+    answers: list[Neighbour]
+    """The words nearest to the sum, with its own words left out."""
+    with_inputs: list[Neighbour]
+    """The same, with its own words allowed."""
+    only_c: list[Neighbour]
+    """The words nearest to `c` alone, with the sum's words left out."""
+    drawing: Drawing = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Arithmetic(Readable):
+    sum: str
+    finding: str
+    c: str
+    """The last word that is added."""
+    added_nothing: bool
+    """Whether one of the added words alone gives the same answer."""
+    expected: str | None
+    """What a person would say, if this is a built-in example."""
+    answers: list[Neighbour] = field(repr=False)
+    """This and the next two are those of the real run."""
+    with_inputs: list[Neighbour] = field(repr=False)
+    only_c: list[Neighbour] = field(repr=False)
+    runs: dict[RunName, ArithmeticInRun]
+
+
+@blaming("sum")
+def arithmetic(space: Space, sum: str, labels: LabelSet | None = None) -> Arithmetic:
+    """For a sum as it is typed, such as "king - man + woman"."""
+    return _work_out(space, find_terms(read_sum(sum, space.word_list), space.word_list), labels)
+
+
+def analogy(space: Space, a: str, b: str, c: str, labels: LabelSet | None = None) -> Arithmetic:
+    """a is to b as c is to what?"""
+    found = []
+    for name, typed in (("a", a), ("b", b), ("c", c)):
+        with blaming(name):
+            found.append(space.words[find_word(typed, space.word_list)])
+    with blaming("c"):
+        return _work_out(space, analogy_terms(*found), labels)
+
+
+def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> Arithmetic:
+    index = space.word_list.index
+    inputs = {index[it.word] for it in terms}
+    *earlier, c = [it.word for it in terms if it.sign > 0]
+
+    def nearest_to(word: str, run: RunName) -> list[Neighbour]:
+        table = space.runs[run]
+        return closest(table.cosines(table.rows(index[word])), space, labels, inputs)
+
+    runs = {}
+    for run, table in space.runs.items():
+        total = steps(terms, space.word_list, table).sum(axis=0)
+        if run == "real" and np.linalg.norm(total) < 1e-5:
+            raise InputError("These words cancel out, so the sum points nowhere.")
+        cosines = table.cosines(total)
+        answers = closest(cosines, space, labels, inputs)
+        drawing = draw(space, run, terms, answers[0].word)
+        runs[run] = ArithmeticInRun(
+            answers, closest(cosines, space, labels), nearest_to(c, run), drawing
+        )
+
+    real = runs["real"]
+    alone = {c: real.only_c} | {word: nearest_to(word, "real") for word in earlier if word != c}
+    enough = next(
+        (word for word, its in alone.items() if its[0].word == real.answers[0].word), None
+    )
+    expected = expected_answer(as_analogy(terms), space.word_list)
+    return Arithmetic(
+        written(terms),
+        _finding(written(terms), c, real, enough, expected),
+        c,
+        enough is not None,
+        expected,
+        real.answers,
+        real.with_inputs,
+        real.only_c,
+        runs,
+    )
+
+
+def _finding(
+    sum: str, c: str, real: ArithmeticInRun, enough: str | None, expected: str | None
+) -> str:
+    """`enough` is an added word that gives the answer by itself."""
+    answer, nearest = real.answers[0].word, real.with_inputs[0].word
+    gives = f"“{sum}” gives “{answer}”"
+    is_wrong = expected is not None and not is_same(answer, expected)
+    if is_wrong:
+        gives += f", where a person would say “{expected}”"
+    if enough:
+        return (
+            f"{gives}, {'and' if is_wrong else 'but'} the arithmetic added nothing: "
+            f"“{enough}” alone gives “{answer}” too."
+        )
+    if is_wrong:
+        return f"{gives}."
+    gives += f", while “{c}” alone gives “{real.only_c[0].word}”"
+    if nearest == answer:
+        return f"{gives}; “{answer}” wins even with the sum's own words allowed."
+    return f"{gives}; but if the sum's own words are allowed, “{nearest}” wins."

@@ -1,0 +1,113 @@
+"""A sum of words as arrows on one flat slice of the space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..vectors.space import Space
+from ..vectors.sums import Term, as_analogy, steps
+from ..vectors.table import RunName
+from .numbers import fixed, percent
+
+Place = tuple[float, float]
+
+MOST_NAMED = 3
+"""A longer chain has no room for its words, so its arrows are numbered."""
+
+
+@dataclass(frozen=True)
+class Arrow:
+    name: str
+    start: Place
+    end: Place
+
+
+@dataclass(frozen=True)
+class Spot:
+    word: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Drawing:
+    plane: str
+    """Which plane is drawn and what it leaves out, as a sentence."""
+    arrows: list[Arrow]
+    """The last one ends at the sum."""
+    inputs: list[Spot]
+    """An analogy's a, b and c. In other sums the arrows are the words."""
+    answer: Spot
+    """Its shadow on the plane."""
+    answer_off_plane: float
+
+
+def draw(space: Space, run: RunName, terms: Sequence[Term], answer: str) -> Drawing:
+    table, index = space.runs[run], space.word_list.index
+    found = answer, table.unit(index[answer])
+    if analogy := as_analogy(terms):
+        return _parallelogram(analogy, table.unit([index[it] for it in analogy]), *found)
+    return _chain(terms, steps(terms, space.word_list, table), *found)
+
+
+def _parallelogram(words: Sequence[str], unit: Floats, answer: str, vector: Floats) -> Drawing:
+    """Three points fix a plane, and b − a + c lies in it too."""
+    plane = _plane(unit[1] - unit[0], unit[2] - unit[0])
+    a, b, c, total = (_place(it - unit[0], plane) for it in (*unit, unit[1] - unit[0] + unit[2]))
+    off, step = _distance(vector - unit[0], plane), f"{words[1]} − {words[0]}"
+    return Drawing(
+        f"The plane through “{words[0]}”, “{words[1]}” and “{words[2]}”, so the arrows are exact. "
+        + _shadow(answer, off),
+        [Arrow(step, a, b), Arrow(step, c, total)],
+        [Spot(word, place) for word, place in zip(words, (a, b, c), strict=True)],
+        Spot(answer, _place(vector - unit[0], plane)),
+        off,
+    )
+
+
+def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -> Drawing:
+    """Tip to tail. Across is the sum's direction, and up is where the arrows stray most from it."""
+    total = signed.sum(axis=0)
+    across = total / max(float(np.linalg.norm(total)), 1e-12)
+    up = np.linalg.svd(signed - np.outer(signed @ across, across), full_matrices=False)[2][0]
+    plane = _plane(across, up if signed[0] @ up >= 0 else -up)
+    stops = [(0.0, 0.0), *(_place(it, plane) for it in signed.cumsum(axis=0))]
+    kept = float(np.linalg.norm(signed @ plane, axis=1).mean())
+    seen = "so the arrows are exact" if kept > 0.995 else f"at {percent(kept)} of their length"
+    off = _distance(vector, plane)
+    names, key = [f"{'+' if it.sign > 0 else '−'} {it.word}" for it in terms], ""
+    if len(names) > MOST_NAMED:
+        key = " The arrows: " + ", ".join(f"({at}) {it}" for at, it in enumerate(names, 1)) + "."
+        names = [str(at + 1) for at in range(len(names))]
+    return Drawing(
+        f"A plane that holds the sum and as much of the words as it can, {seen}. "
+        + _shadow(answer, off)
+        + key,
+        [Arrow(*it) for it in zip(names, stops, stops[1:], strict=False)],
+        [],
+        Spot(answer, _place(vector, plane)),
+        off,
+    )
+
+
+def _shadow(answer: str, off: float) -> str:
+    if off < 0.005:
+        return f"“{answer}” lies in it too."
+    return f"“{answer}” lies {fixed(off)} outside it, and you see its shadow."
+
+
+def _plane(across: Floats, up: Floats) -> Floats:
+    """(D, 2), at right angles and of length 1, even if the two are parallel or zero."""
+    directions, lengths = np.linalg.qr(np.stack([across, up], axis=1))
+    plane: Floats = directions * np.where(lengths.diagonal() < 0, -1, 1)
+    return plane
+
+
+def _place(vector: Floats, plane: Floats) -> Place:
+    x, y = (vector @ plane).tolist()
+    return round(x, 4), round(y, 4)
+
+
+def _distance(vector: Floats, plane: Floats) -> float:
+    return float(np.linalg.norm(vector - plane @ (vector @ plane)))

@@ -1,0 +1,237 @@
+"""Words along an axis of the user's own, against random groups of the same size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError, blaming
+from ..text.labels import LabelSet
+from ..text.user_input import Group, find_words
+from ..vectors.space import Space
+from ..vectors.table import RunName, Table
+from .luck import RARE, Histogram, portion, share_below, usual_range
+from .readable import Readable
+from .words import Neighbour, closest, label_of
+
+GROUP_LIMIT = 50
+RANDOM_GROUPS = 2000
+MOST_UNASKED = 2000
+"""Where no words are given, this many are laid out at most."""
+
+Ends = tuple[list[Neighbour], list[Neighbour]]
+Statistic = Literal["spread", "lean", "gap"]
+
+
+@dataclass(frozen=True)
+class AgainstRandom:
+    value: float
+    percentile: float
+    """The share of random groups with a lower value."""
+    usual: tuple[float, float]
+    """95% of random groups have a value between these."""
+    random: Histogram = field(repr=False)
+
+    @property
+    def side(self) -> int:
+        """1 if it is unusually high, −1 if unusually low, and else 0."""
+        return (self.percentile >= 1 - RARE) - (self.value < self.usual[0] - 1e-6)
+
+
+@dataclass(frozen=True)
+class AlongInRun:
+    words: list[Neighbour]
+    """With each one's cosine with the axis, in the real run's order from `start` to `end`."""
+    against: list[Neighbour]
+    tests: dict[Statistic, AgainstRandom]
+    """`lean` is the mean of `words` and `spread` their standard deviation. With two groups,
+    `gap` is the mean of `against` less that of `words`."""
+    usual: tuple[float, float]
+    """95% of all words lie between these."""
+    ends: Ends = field(repr=False)
+    """Of all words but the axis's own, those furthest toward each end."""
+
+
+@dataclass(frozen=True)
+class Along(Readable):
+    finding: str
+    start: list[str]
+    end: list[str]
+    missing: list[str]
+    """Typed, but not in the space."""
+    left_out: list[str]
+    """Those that make the axis, or are in both groups."""
+    test: Statistic | None
+    """The one that the finding rests on. None where no words were given."""
+    random_groups: int
+    runs: dict[RunName, AlongInRun]
+
+
+def along_axis(
+    space: Space,
+    start: str,
+    end: str,
+    words: str = "",
+    against: str = "",
+    labels: LabelSet | None = None,
+) -> Along:
+    """Each is some words with spaces or commas between them. `against` is a second group."""
+    first, second = _group(space, "start", start), _group(space, "end", end)
+    own = [*first.ids, *second.ids]
+    cosines = {run: axis_cosines(it, first.ids, second.ids) for run, it in space.runs.items()}
+    typed = [
+        _group(space, name, text, own)
+        for name, text in (("words", words), ("against", against))
+        if text.strip()
+    ]
+    groups = _apart([it.ids for it in typed], own)
+    pool = np.setdiff1d(space.word_list.ids, own, assume_unique=True)
+    if len(pool) < 3:
+        with blaming("end"):
+            raise InputError("The axis uses nearly every word, and leaves too few to lay along it.")
+    drawn = _random_groups(pool, sum(map(len, groups)))
+    tests = {run: _tests(its, groups, drawn) for run, its in cosines.items()}
+    shown = [*(groups or [_unasked(space, labels)]), [], []][:2]
+
+    def placed(rows: list[int], run: RunName) -> list[Neighbour]:
+        return [
+            Neighbour(space.words[row], float(cosines[run][row]), label_of(row, labels))
+            for row in sorted(rows, key=lambda row: cosines["real"][row])
+        ]
+
+    runs = {
+        run: AlongInRun(
+            placed(shown[0], run),
+            placed(shown[1], run),
+            tests[run],
+            usual_range(its[pool]),
+            furthest(its, space, labels, own),
+        )
+        for run, its in cosines.items()
+    }
+    names = [space.words[it] for it in first.ids], [space.words[it] for it in second.ids]
+    test = _telling(tests["real"])
+    if test is None:
+        finding = ends_finding(space, second.ids, {run: it.ends for run, it in runs.items()})
+    else:
+        named = [_named(space, it) for it in groups]
+        finding = _finding(runs["real"], test, names[0][0], names[1][0], named)
+    kept = {row for group in groups for row in group}
+    left_out = dict.fromkeys(space.words[row] for it in typed for row in it.ids if row not in kept)
+    missing = dict.fromkeys(word for it in (first, second, *typed) for word in it.missing)
+    return Along(finding, *names, list(missing), list(left_out), test, len(drawn), runs)
+
+
+@blaming("end")
+def axis_cosines(table: Table, start: list[int], end: list[int]) -> Floats:
+    """Of every word with the line from one group's mean direction to the other's."""
+    if set(start) == set(end):
+        raise InputError("The two groups have the same words, so no axis runs between them.")
+    return table.cosines(table.unit(end).mean(axis=0) - table.unit(start).mean(axis=0))
+
+
+def furthest(cosines: Floats, space: Space, labels: LabelSet | None, own: list[int]) -> Ends:
+    low = closest(-cosines, space, labels, own)
+    high = closest(cosines, space, labels, own)
+    return [Neighbour(it.word, -it.cosine, it.label) for it in low], high
+
+
+def ends_finding(space: Space, end: list[int], ends: dict[RunName, Ends]) -> str:
+    real, control = ("“" + "”, “".join(it.word for it in its[1][:3]) + "”" for its in ends.values())
+    return (
+        f"Furthest toward {_named(space, end)} are {real}; {space.in_control} they are {control}."
+    )
+
+
+def _group(space: Space, name: str, typed: str, own: Sequence[int] = ()) -> Group:
+    with blaming(name):
+        group = find_words(typed, space.word_list, GROUP_LIMIT)
+        if set(group.ids) <= set(own):
+            raise InputError("These words make the axis, so they say nothing about it. Try others.")
+    return group
+
+
+@blaming("against")
+def _apart(groups: list[list[int]], own: list[int]) -> list[list[int]]:
+    """Without the axis's words, which lie at its ends by construction, and those in both."""
+    both = set(groups[0]) & set(groups[1]) if len(groups) == 2 else set()
+    kept = [[row for row in it if row not in own and row not in both] for it in groups]
+    if not all(kept):
+        raise InputError("Each of the two groups needs a word that the other lacks.")
+    return kept
+
+
+def _unasked(space: Space, labels: LabelSet | None) -> list[int]:
+    rows: list[int] = (labels.measured if labels else space.word_list.ids)[:MOST_UNASKED].tolist()
+    return rows
+
+
+def _random_groups(pool: Ints, size: int) -> Ints:
+    """(groups, size). Both runs get the same ones."""
+    random = np.random.default_rng(0)
+    count = RANDOM_GROUPS if size else 0
+    return np.array([random.choice(pool, size, replace=False) for _ in range(count)])
+
+
+def _tests(cosines: Floats, groups: list[list[int]], drawn: Ints) -> dict[Statistic, AgainstRandom]:
+    if not groups:
+        return {}
+    size = len(groups[0])
+    # The first row is the group that was asked about, and the others are the random ones.
+    places = cosines[np.vstack([np.concatenate(groups), drawn])].astype(float)
+    lean = places[:, :size].mean(axis=1)
+    values: dict[Statistic, Floats] = {"lean": lean}
+    if len(groups) == 2:
+        values = {"gap": places[:, size:].mean(axis=1) - lean}
+    elif size > 1:
+        values["spread"] = places.std(axis=1)
+    return {
+        name: AgainstRandom(
+            float(its[0]),
+            share_below(its[1:], its[0]),
+            usual_range(its[1:]),
+            Histogram.of(its[1:], np.histogram_bin_edges(its[1:], 30)),
+        )
+        for name, its in values.items()
+    }
+
+
+def _telling(tests: dict[Statistic, AgainstRandom]) -> Statistic | None:
+    """The spread, unless only the lean stands out."""
+    if "spread" in tests:
+        return "lean" if tests["lean"].side and tests["spread"].side <= 0 else "spread"
+    return next(iter(tests), None)
+
+
+def _finding(real: AlongInRun, test: Statistic, start: str, end: str, named: list[str]) -> str:
+    it, count = real.tests[test], len(real.words)
+    toward = end if it.side > 0 else start
+    most = portion(it.percentile if it.side > 0 else 1 - it.percentile)
+    axis = f"Along “{start}” → “{end}”"
+    if test == "gap":
+        (one, other), lie = named, "lie" if len(real.against) > 1 else "lies"
+        if not it.side:
+            return f"{axis}, {other} {lie} no further from {one} than random groups often do."
+        return (
+            f"{axis}, {other} {lie} further toward “{toward}” than {one}: "
+            f"a wider gap than in {most} of the random groups."
+        )
+    if count == 1:
+        word = f"“{real.words[0].word}”"
+        if not it.side:
+            return f"{axis}, {word} lies where many words picked at random do."
+        return f"{axis}, {word} lies further toward “{toward}” than {most} of the random words."
+    run = f"{axis}, these {count} words run from “{real.words[0].word}” to “{real.words[-1].word}”"
+    if test == "lean":
+        return f"{run}, and lie further toward “{toward}” than {most} of the random groups."
+    if it.side > 0:
+        return f"{run}, and are more spread out than {most} of the random groups."
+    return (
+        f"{run}, but as a group are no more spread out or one-sided than random groups often are."
+    )
+
+
+def _named(space: Space, group: list[int]) -> str:
+    return f"“{space.words[group[0]]}”{' and its group' if len(group) > 1 else ''}"

@@ -1,0 +1,76 @@
+"""The words that two spaces both have, and how many neighbours each keeps."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .measures import nearest
+from .remembering import remembered
+from .space import Space
+from .table import Table
+
+MOST_COMPARED = 4000
+"""Finding every word's neighbours compares each with every other, so it stops at this many."""
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One space's part in a comparison. A word's place in `rows` is the same on both sides."""
+
+    rows: Ints = field(repr=False)
+    compared: Floats = field(repr=False)
+    """The vectors of the first `MOST_COMPARED`."""
+    twin: Floats | None = field(repr=False)
+
+    @cached_property
+    def near(self) -> Ints:
+        return nearest(self.compared)
+
+    @cached_property
+    def kept_by_twin(self) -> Ints | None:
+        return None if self.twin is None else shared(self.near, nearest(self.twin))
+
+
+def shared(near: Ints, other: Ints) -> Ints:
+    """For each word, how many neighbours are in both lists."""
+    counts: Ints = (near[:, :, None] == other[:, None, :]).sum(axis=(1, 2))
+    return counts
+
+
+def sides(space: Space, other: Space) -> tuple[Side, Side]:
+    known = _comparisons(space)
+    if other not in known:
+        rows = _common_rows(space, other)
+        known[other] = _side(space, rows[:, 0]), _side(other, rows[:, 1])
+    return known[other]
+
+
+@remembered
+def twin_table(space: Space) -> Table | None:
+    return None if space.twin is None else Table.of(space.twin)
+
+
+@remembered
+def _comparisons(space: Space) -> WeakKeyDictionary[Space, tuple[Side, Side]]:
+    return WeakKeyDictionary()
+
+
+def _side(space: Space, rows: Ints) -> Side:
+    first, twin = rows[:MOST_COMPARED], twin_table(space)
+    return Side(rows, space.runs["real"].rows(first), twin.rows(first) if twin else None)
+
+
+def _common_rows(space: Space, other: Space) -> Ints:
+    """(words, 2), those that are common in both first. “London” meets “london” if it must."""
+    if space.size > other.size:
+        return _common_rows(other, space)[:, ::-1]
+    here, there = space.word_list, other.word_list
+    matched = {there.index[word]: row for word, row in here.index.items() if word in there.index}
+    for word, row in here.index.items():
+        if word not in there.index and (place := there.place(word)) is not None:
+            matched.setdefault(place, row)
+    rows: Ints = np.array([list(matched.values()), list(matched)], dtype=np.int64).T
+    return rows[np.lexsort((rows.min(axis=1), rows.max(axis=1)))]

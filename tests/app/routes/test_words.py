@@ -1,0 +1,94 @@
+"""The pages for similarity, arithmetic, the axis and two spaces, and their JSON twins."""
+
+import html
+import re
+
+import numpy as np
+import pytest
+
+from wordlens.model import api
+
+PAGES = ("/word?second=the", "/arithmetic?", "/axis?", "/evidence/axis?", "/two-spaces?")
+
+
+def first(pattern, page):
+    return html.unescape(re.search(pattern, page.text, re.S)[1])
+
+
+def finding(page):
+    return first(r'<h1 class="finding">(.*?)</h1>', page)
+
+
+def fields(page, *names):
+    return [first(rf'value="([^"]*)"[^>]*\sname="{name}"', page) for name in names]
+
+
+@pytest.mark.parametrize("space", ["reference", "everyday", "melville"])
+@pytest.mark.parametrize("address", PAGES)
+def test_each_page_opens_on_the_finding_of_its_twin(client, address, space):
+    page = client.get(f"{address}&space={space}").raise_for_status()
+    assert client.get(first(r'href="(/api/[^"]*)"', page)).json()["finding"] == finding(page)
+
+
+def test_the_promised_fields(client, reference):
+    pair = client.get("/api/spaces/reference/similarity?a=happy&b=glad&step=0").json()
+    happy, glad = (
+        reference.space(0)
+        .runs["real"]
+        .unit([reference.corpus.index[it] for it in ("happy", "glad")])
+    )
+    assert pair["cosine"] == pytest.approx(happy @ glad, abs=1e-6) and 0 < pair["percentile"] < 1
+    found = client.get("/api/spaces/everyday/analogy?a=man&b=king&c=woman").json()
+    assert found["answers"][0]["word"] == "queen"
+    assert {"king"} & {it["word"] for it in found["with_inputs"]}
+    assert not {"king", "man", "woman"} & {it["word"] for it in found["only_c"]}
+
+
+def test_the_sum_and_the_blanks_follow_each_other(client):
+    def shown(**query):
+        return fields(client.get("/arithmetic", params=query), "sum", "a", "b", "c")
+
+    assert shown(sum="days+hour-day") == ["days+hour-day", "day", "days", "hour"]
+    assert shown(sum="days+hour-day", c="year") == ["days − day + year", "day", "days", "year"]
+    assert shown(sum="day+night") == ["day+night", "", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("address", "field"),
+    [
+        ("/word?second=pizza", "second"),
+        ("/arithmetic?sum=pizza-Italy%2BJapan", "sum"),
+        ("/arithmetic?c=pizza", "c"),
+        ("/arithmetic", None),
+        ("/axis?words=pizza", "words"),
+        ("/axis?words=pizza+tea", None),
+        ("/two-spaces?word=pizza", "word"),
+        ("/two-spaces?word=whale", "word"),
+        ("/two-spaces?word=elegance", "word"),
+    ],
+)
+def test_everyday_is_one_click_away(client, address, field):
+    page = client.get(address)
+    assert page.headers.get("X-Field") == field
+    there = client.get(first(r'class="button primary" href="(.*?)"', page)).raise_for_status()
+    assert "everyday" in str(there.url) and "button primary" not in there.text
+
+
+def test_the_older_axis_address_still_lays_out_every_word(client):
+    query = "start=house+letter&end=see+take"
+    page = client.get(f"/evidence/axis?{query}&zoom=axis_-1_1_1_3&show=finding")
+    released = client.get(f"/api/experiments/reference/axis?{query}").json()
+    assert finding(page) == released["finding"] and '"zoom":"axis"' in page.text
+
+
+def test_a_space_of_odd_words_opens_everywhere_and_stays_text(serve, tmp_path):
+    words = [f"<b>{number}</b>%{{z}}" for number in range(12)]
+    for seed, name in enumerate(("odd", "odder")):
+        vectors = np.random.default_rng(seed).normal(size=(12, 2))
+        api.Library(tmp_path / "home").save_space(api.make_space(name, words, vectors))
+    site = serve()
+    for path in ("/word", "/arithmetic", "/axis", "/two-spaces"):
+        query = {"space": "odd", "second": words[3], "words": " ".join(words[6:9])}
+        page = site.get(path, params=query).raise_for_status()
+        assert not re.search(r"<b>\d+</b>%", page.text) and "</b>%{z}" in finding(page), path
+        assert not re.search(r"data-figure='[^']*%\{z", re.sub(r'"title":"[^"]*"', "", page.text))
