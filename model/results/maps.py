@@ -77,8 +77,8 @@ def mark(
     # UMAP shows the final state whatever the step, and the neighbours must be those of the picture.
     step = latest_step(experiment.stored_steps, step if projection == "pca" else None)
     runs = {}
-    for name in experiment.runs:
-        neighbours = nearest_words(word_id, experiment.space(step), name, labels, layout.rows)
+    nearest = nearest_words(word_id, experiment.space(step), labels, layout.rows)
+    for name, neighbours in nearest.items():
         ids = [word_id, *(corpus.index[neighbour.word] for neighbour in neighbours)]
         points = layout.place(name, np.array(ids))
         runs[name] = MarkInRun(neighbours, as_frames(points, float(np.abs(points).max())))

@@ -45,12 +45,12 @@ def neighbours(
     has_class = labels is not None and labels.class_of(row) is not None
     runs = {
         run: NeighboursInRun(
-            nearest_words(row, space, run, labels, pool),
+            nearest,
             probe_reading(row, space.scores(labels)[run].probabilities, labels)
             if labels and has_class
             else None,
         )
-        for run in space.runs
+        for run, nearest in nearest_words(row, space, labels, pool).items()
     }
     share = neighbours_chance(labels, np.array([row]), pool) if labels and has_class else None
     measured = labels is not None and row in labels.measured

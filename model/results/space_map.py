@@ -80,10 +80,7 @@ def pick(
     states: dict[int | None, Space] = {None: layout.space}
     if layout.steps and isinstance(subject, Experiment):
         states = {step: subject.space(step) for step in subject.stored_steps}
-    found = {
-        step: {run: nearest_words(row, space, run, labels) for run in space.runs}
-        for step, space in states.items()
-    }
+    found = {step: nearest_words(row, space, labels) for step, space in states.items()}
     return Picked(layout.space.words[row], label_of(row, labels), found)
 
 

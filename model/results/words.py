@@ -8,7 +8,7 @@ from ..text.corpus import UNKNOWN, Corpus
 from ..text.labels import LabelSet
 from ..vectors.measures import NEIGHBOURS
 from ..vectors.space import Space
-from ..vectors.table import RunName
+from ..vectors.table import RunName, cosines_in_each
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,15 @@ def label_of(word_id: int, labels: LabelSet | None) -> str | None:
 
 
 def nearest_words(
-    word_id: int, space: Space, run: RunName, labels: LabelSet | None, among: Ints | None = None
-) -> list[Neighbour]:
-    """The word's nearest by cosine, among all words or the given ones."""
-    table = space.runs[run]
-    return closest(table.cosines(table.rows(word_id)), space, labels, [word_id], among)
+    word_id: int, space: Space, labels: LabelSet | None, among: Ints | None = None
+) -> dict[RunName, list[Neighbour]]:
+    """The word's nearest by cosine in each run, among all words or the given ones."""
+    tables = list(space.runs.values())
+    found = cosines_in_each(tables, [table.rows(word_id) for table in tables])
+    return {
+        run: closest(cosines, space, labels, [word_id], among)
+        for run, cosines in zip(space.runs, found, strict=True)
+    }
 
 
 def closest(

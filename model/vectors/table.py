@@ -1,5 +1,6 @@
 """One vector for each word, and the cosines between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +10,7 @@ from ..arrays import Floats, Ints, unit_rows
 
 RunName = Literal["real", "shuffled"]
 RUNS: tuple[RunName, RunName] = ("real", "shuffled")
+BLOCK_NUMBERS = 120_000  # what a processor core keeps at hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,5 +39,18 @@ class Table:
 
     def cosines(self, direction: Floats) -> Floats:
         """Of every word with one vector."""
-        cosines: Floats = self.stored @ unit_rows(direction) / self.lengths
-        return cosines if self.dealt is None else cosines[self.dealt]
+        return cosines_in_each([self], [direction])[0]
+
+
+def cosines_in_each(tables: Sequence[Table], directions: Sequence[Floats]) -> list[Floats]:
+    """Block by block, so that numbers which the tables share are fetched from memory once."""
+    count, width = tables[0].stored.shape
+    rows, units = max(BLOCK_NUMBERS // width, 1), [unit_rows(it) for it in directions]
+    dots = np.empty((len(tables), count), dtype=np.float32)
+    for block in (slice(start, start + rows) for start in range(0, count, rows)):
+        for table, unit, found in zip(tables, units, dots, strict=True):
+            np.dot(table.stored[block], unit, out=found[block])
+    return [
+        (found / table.lengths)[slice(None) if table.dealt is None else table.dealt]
+        for table, found in zip(tables, dots, strict=True)
+    ]
