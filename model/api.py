@@ -21,7 +21,9 @@ from .results.axis import along_axis
 from .results.maps import embeddings
 from .results.neighbours import neighbours
 from .results.probe import examine_probe
+from .results.region import closeness
 from .results.similarity import similarity
+from .results.space_map import map_words
 from .results.space_summary import summarise_space
 from .results.summary import summarise
 from .results.two_spaces import compare_spaces
@@ -38,6 +40,7 @@ from .training.trainer import train
 from .vectors.export import projector, spreadsheet, word2vec
 from .vectors.making import make_space
 from .vectors.measures import chance, measure
+from .vectors.reader import read_vectors
 from .vectors.space import Space
 
 __all__ = [
@@ -62,6 +65,7 @@ __all__ = [
     "attend",
     "chance",
     "choose_recipe",
+    "closeness",
     "compare_spaces",
     "corpus_from_documents",
     "embeddings",
@@ -69,11 +73,13 @@ __all__ = [
     "lay_along",
     "look_up",
     "make_space",
+    "map_words",
     "measure",
     "neighbours",
     "projector",
     "read_documents",
     "read_label_table",
+    "read_vectors",
     "shipped_corpus",
     "similarity",
     "spreadsheet",
