@@ -52,6 +52,7 @@ VISIT = """async address => {
 TYPED = {"word": "sister", "target": "happy", "first": "very", "second": "not", "start": "small"}
 TYPED |= {"sum": "mother - she + he", "a": "good", "b": "better", "c": "old"}
 TYPED |= {"end": "large", "words": "house garden letter", "against": "walk think"}
+TYPED |= {"left": "man", "right": "boy", "down": "old", "up": "young"}
 A_SENTENCE = "my old friend was not at home"
 
 

@@ -4,13 +4,15 @@ import random
 
 import pytest
 
-from wordlens.app.views.site import VIEWS
+from wordlens.app.views.site import EVIDENCE_AXIS, VIEWS
 
 from .conftest import browsing
 from .operating import assert_as_fresh, follow, kinds_of_control, operate, shown
 
 ADDRESSES = [
-    *(view.example or view.path for view in VIEWS),
+    # That one is the page of `AXIS` under an older address.
+    *(view.example or view.path for view in VIEWS if view is not EVIDENCE_AXIS),
+    "/?space=melville&projection=own&region=hAAAAA",
     # Views inside a lesson, and the ways on from an error.
     *("/lessons/nouns?screen=4", "/lessons/attention?screen=9&guess=0"),
     *("/word?word=hapy", "/probe?experiment=gone"),

@@ -7,6 +7,7 @@ from .operating import follow
 
 PAGES = [
     *(view.example or view.path for view in VIEWS),
+    "/?space=everyday&labels=topics&projection=own&region=hAAAAA&words=cat+dog+pizza+qqq",
     *("/?word=happy", "/?word=sis", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]
 # A chart is one labelled image to a screen reader, so its thousands of marks need no checking.

@@ -115,11 +115,11 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.click("text=Rename or delete")
     page.fill("[name=to]", "Bär")
     page.click("button:text-is('Rename')")
-    expect(page.locator(".entry h2 a").last).to_have_text("Bär")
+    expect(page.locator(".entry h2 a").nth(2)).to_have_text("Bär")
     page.on("dialog", lambda dialog: dialog.accept())
     page.click("text=Rename or delete")
     page.click("button:text-is('Delete')")
-    expect(page.locator(".entry")).to_have_count(2)
+    expect(page.locator(".entry")).to_have_count(4)
 
 
 def test_exported_figures_draw_from_a_file(browse, site, tmp_path):

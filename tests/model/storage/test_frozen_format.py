@@ -8,6 +8,7 @@ from pytest import approx
 
 from wordlens.model.experiment.recipe import Recipe
 from wordlens.model.results.attention import attend
+from wordlens.model.results.neighbours import neighbours
 from wordlens.model.results.summary import summarise
 from wordlens.model.storage.library import Library
 
@@ -95,3 +96,20 @@ def test_its_added_label_set(library, frozen):
     assert roles.class_of(EMMA) == "person"
     assert roles.notes[0].startswith("1 of the 12 words in “roles.csv”")
     assert summarise(frozen, roles).runs["real"].probe == approx(7 / 11)
+
+
+def test_its_imported_space(library):
+    space = library.space("Frozen space")
+    assert (space.words[:3], space.source) == (
+        ["Apple", "apple", "New_York"],
+        "the file “vectors.tsv”",
+    )
+    assert space.vectors[1].tolist() == approx([0.905, 0.446, -0.537, 0.581])
+    labels = library.labels(space)
+    assert (labels.name, labels.classes, labels.sizes.tolist()) == (
+        "kind",
+        ("name", "fruit"),
+        [7, 5],
+    )
+    found = neighbours(space, "apple", labels)
+    assert [run.neighbours[0].word for run in found.runs.values()] == ["New_York", "Bär"]
