@@ -42,7 +42,7 @@ def replies(server: Server) -> Iterator[Row]:
         "Step by step": partial(get, f"/attention/steps?text={SENTENCE}"),
         "One training step": partial(get, f"/attention/learn?text={SENTENCE}"),
         "Hide words": partial(get, f"/attention/hide?text={SENTENCE}"),
-        "Your own axis": partial(get, "/evidence/axis"),
+        "Your own axis": partial(get, "/axis"),
     }
     in_turns(ways | live, rounds=20)
     seconds = in_turns(ways | live, rounds=300)
