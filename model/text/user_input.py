@@ -23,7 +23,10 @@ _EXAMPLE_SENTENCES = (
     "It is a great pleasure to walk in the garden",
     "I do not know what you mean",
 )
-_EXAMPLE_WORDS = ("happy", "walked", "sister", "light", "quickly", "emma", "whale", "the")
+_EXAMPLE_WORDS = (
+    *("happy", "walked", "sister", "light", "quickly", "emma", "whale"),
+    *("dog", "pizza", "teacher", "Monday", "the"),
+)
 
 
 @dataclass(frozen=True)
