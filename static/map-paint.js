@@ -11,7 +11,7 @@ export const HALO = 1.5; // pixels of background around each letter
 /** Outlines about as heavy as a circle of radius 1. They match `.dot` in the styles. */
 export const SHAPES = {
   "circle": "M-1 0A1 1 0 0 0 1 0A1 1 0 0 0-1 0Z",
-  "circle-open": "M-.7 0A.7 .7 0 0 0 .7 0A.7 .7 0 0 0-.7 0Z",
+  "circle-open": "M-.9 0A.9.9 0 0 0 .9 0A.9.9 0 0 0-.9 0ZM-.5 0A.5.5 0 0 1 .5 0A.5.5 0 0 1-.5 0Z",
   "square": "M-.88-.88H.88V.88H-.88Z",
   "triangle-up": "M0-1.3L1.25.9H-1.25Z",
   "triangle-down": "M0 1.3L1.25-.9H-1.25Z",
@@ -51,7 +51,7 @@ export function paint(canvas, map, scene) {
     const outline = new Path2D(SHAPES[map.kinds[kind].shape]);
     const [scale, x, y] = [radius, scene.x[word], scene.y[word]].map((it) => it * ratio);
     context.setTransform(scale, 0, 0, scale, x, y);
-    Object.assign(context, { strokeStyle: colours.ink, lineWidth: 2 / radius }).stroke(outline);
+    Object.assign(context, { strokeStyle: colours.ink, lineWidth: 1.5 / radius }).stroke(outline);
     Object.assign(context, { fillStyle: colours.kinds[kind] }).fill(outline);
   }
   context.resetTransform();

@@ -37,7 +37,9 @@ export class Pane {
 
   /** Reads the page's layout, which is too slow to do in every frame. */
   measure() {
-    this.size = { width: this.box.clientWidth, height: this.box.clientHeight };
+    const { width, height } = this.box.getBoundingClientRect();
+    const inside = (length) => Math.max(Math.floor(length - 2 * this.box.clientLeft), 0);
+    this.size = { width: inside(width), height: inside(height) };
   }
 
   /** The places of the buttons and the menu, where no word is written. */

@@ -96,7 +96,7 @@ function partsOf(scene, map, mark, text) {
     );
   }
   for (const { word, radius } of leadingMarks(scene)) {
-    const edge = { stroke: colours.ink, "stroke-width": 2 / radius, "paint-order": "stroke" };
+    const edge = { stroke: colours.ink, "stroke-width": 1.5 / radius, "paint-order": "stroke" };
     parts.push(mark(map.kind_of[word], x[word], y[word], radius, edge));
   }
   const halo = { stroke: colours.card, "stroke-width": HALO * 2, "stroke-linejoin": "round" };

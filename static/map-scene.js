@@ -3,7 +3,8 @@
 
 import { Room, sizeOf } from "./map-labels.js";
 
-const ALPHA = { faint: 0.24, usual: 0.72 };
+const ALPHA = { faint: 0.32, usual: 0.72 };
+const FEWEST_NAMES = 12;
 const ROOM_FOR_A_WORD = 9; // in square ems: with this much for each mark, all are offered a name
 
 /**
@@ -137,23 +138,25 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   const sides = scenes.map((_, at) =>
     new Map(before?.[at]?.labels.map((it) => [it.word, it.side]))
   );
-  const tried = new Uint8Array(map.words.length);
+  const named = new Set();
 
-  function offer(word) {
-    if (word === undefined || tried[word]) return;
-    tried[word] = 1;
+  /** `isKnot` sets a name well away from its mark, at the end of a line. */
+  function offer(word, isKnot = false) {
+    if (word === undefined || named.has(word)) return;
     const needs = (scene) => scene.alpha[word] && !scene.leading.includes(word);
     const isCovered = (it) => needs(it) && it.room.isTakenAt(it.x[word], it.y[word]);
-    if (!scenes.some(needs) || (!isSparse && scenes.some(isCovered))) return;
+    if (!scenes.some(needs) || (!isSparse && !isKnot && scenes.some(isCovered))) return;
     const size = sizeOf(map.words[word], plain);
-    const [places, away] = [[], distances.map((it) => it + radii[word])];
+    const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((it) => it + radii[word]);
+    const places = [];
     for (const [at, scene] of scenes.entries()) {
       if (!needs(scene)) continue;
-      const options = { sides: isSparse ? 8 : 4, usual: sides[at].get(word) };
+      const options = { sides: isSparse || isKnot ? 8 : 4, usual: sides[at].get(word) };
       const found = scene.room.beside(scene.x[word], scene.y[word], size, away, options);
       if (!found) return;
       places.push([scene, found]);
     }
+    named.add(word);
     for (const [scene, found] of places) {
       const isQuiet = scene.alpha[word] < ALPHA.usual - 0.01;
       name(map, scene, word, isQuiet ? quiet : plain, found, margin);
@@ -162,10 +165,13 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     }
   }
 
-  for (const named of sides) for (const word of named.keys()) offer(word);
-  map.region.forEach(offer);
-  if (map.region.length && !isSparse) return;
-  for (let word = 0; word < map.mapped; word++) offer(word);
+  const others = map.region.length && !isSparse ? [] : map.words.keys();
+  const inTurn = [...sides.flatMap((it) => [...it.keys()]), ...map.region, ...others];
+  for (const word of inTurn) offer(word);
+  // Before training, all the marks may lie in one knot that has no room around it.
+  for (const word of inTurn.slice(0, FEWEST_NAMES * 5)) {
+    if (named.size < FEWEST_NAMES) offer(word, true);
+  }
 }
 
 function name(map, scene, word, style, { box, side, isFar }, margin) {

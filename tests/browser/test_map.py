@@ -66,7 +66,7 @@ def test_it_has_its_words_before_plotly_arrives(browse, site):
 @pytest.mark.parametrize("width", [360, 1280])
 def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, width):
     page = browse(site, "/?step=0", width)
-    for path in ("/?step=0", "/?experiment=tuned", EVERYDAY, f"{EVERYDAY}&projection=umap"):
+    for path in ("/?step=0", "/?experiment=tuned&step=0", EVERYDAY, f"{EVERYDAY}&projection=umap"):
         follow(page, path)
         real, control = on_map(page, NAMED)
         assert len(real) >= 10 and [it[0] for it in real] == [it[0] for it in control], path
