@@ -15,6 +15,7 @@ from .table import Table
 MOST_TERMS = 8
 _SIGNS = {"+": 1, "＋": 1, "-": -1, "−": -1, "–": -1, "—": -1}
 _SIGN = re.compile(f"([{re.escape(''.join(_SIGNS))}])")
+_BRACKETED = re.compile(r"^([(\[\s]*)(.*?)([)\]\s]*)$", re.DOTALL)
 _PLAIN_MINUS = re.compile(r"[−–—]|\s-|-\s")
 
 
@@ -33,19 +34,40 @@ def read_sum(text: str, words: WordList) -> list[Term]:
     pieces = _SIGN.split(re.sub(r"=[\s?]*$", "", text))
     keeps_hyphens = _PLAIN_MINUS.search(text) is not None
     terms, at = [], 0 if pieces[0].strip() else 2
+    brackets = [1]  # the sign that each open bracket gives to what is inside it
     while at < len(pieces):
         end = _end_of_word(pieces, at, words, keeps_hyphens)
-        if not (word := "".join(pieces[at:end]).strip()):
-            raise InputError(f"Type a word after “{pieces[at - 1]}”.")
-        if len(word.split()) > 1 and words.place(word) is None:
-            raise InputError(f"Put + or − between the words of “{word[:80]}”.")
-        terms.append(Term(_SIGNS[pieces[at - 1]] if at else 1, word))
+        opened, word, closed = _in_brackets("".join(pieces[at:end]).strip(), words)
+        if not word:
+            raise InputError(f"Type a word after “{'(' if opened or not at else pieces[at - 1]}”.")
+        if words.place(word) is None:
+            _check_is_one_word(word)
+        terms.append(Term(brackets[-1] * (_SIGNS[pieces[at - 1]] if at else 1), word))
+        brackets += [terms[-1].sign] * opened
+        if closed >= len(brackets):
+            raise InputError("A bracket is closed that was never opened.")
+        del brackets[len(brackets) - closed :]
         at = end + 1
     if len(terms) < 2 or all(it.sign < 0 for it in terms):
         raise InputError("Type a word, then + or − and another, as in king − man + woman.")
     if len(terms) > MOST_TERMS:
         raise InputError(f"A sum may have {MOST_TERMS} words, and this one has {len(terms)}.")
     return terms
+
+
+def _in_brackets(text: str, words: WordList) -> tuple[int, str, int]:
+    """How many brackets open before a word, the word, and how many close after it."""
+    if words.place(text) is not None:  # a space may have :) as a word
+        return 0, text, 0
+    before, word, after = _BRACKETED.split(text, 1)[1:4]
+    return len("".join(before.split())), word, len("".join(after.split()))
+
+
+def _check_is_one_word(word: str) -> None:
+    if re.search(r"[*×·/÷^()\[\]]|^\d[\d.]* ", word):
+        raise InputError(f"A sum can only add and take away whole words, and has “{word[:80]}”.")
+    if len(word.split()) > 1:
+        raise InputError(f"Put + or − between the words of “{word[:80]}”.")
 
 
 def _end_of_word(pieces: list[str], at: int, words: WordList, keeps_hyphens: bool) -> int:

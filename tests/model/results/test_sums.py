@@ -33,6 +33,9 @@ def designed(**vectors):
         ("e-mail-mail+king", "e-mail − mail + king"),
         ("x-ray - man", "x-ray − man"),
         ("c++ - man + New York", "c++ − man + New York"),
+        ("king - (man - woman)", "king − man + woman"),
+        ("king-(man+woman)", "king − man − woman"),
+        ("(king - (man - (woman + king))) - man", "king − man + woman + king − man"),
     ],
 )
 def test_a_sum_is_read_however_it_is_spaced(typed, read):
@@ -46,6 +49,10 @@ def test_a_sum_is_read_however_it_is_spaced(typed, read):
         ("king", "Type a word, then"),
         ("king +", "after “\\+”"),
         ("king man + woman", "between the words of “king man”"),
+        ("2*king - man", "only add and take away"),
+        ("0.5 king + man", "only add and take away"),
+        ("(king + man) / 2", "only add and take away"),
+        ("king - man)", "never opened"),
         ("king - king", "cancel out"),
         ("+".join(["king"] * 9), "may have 8 words"),
         ("k" * 5000, "5,000 characters"),
