@@ -11,6 +11,7 @@ from ..text.user_input import find_words
 from ..vectors.projection import MOST_MAPPED
 from ..vectors.space import Space
 from ..vectors.table import RunName
+from .findings import SMALLEST_GAP
 from .luck import RARE
 from .numbers import fixed
 from .readable import Readable
@@ -18,6 +19,10 @@ from .words import label_of
 
 DRAWS = 200
 MOST_WORDS = 8000
+VISIBLE = 0.01
+PATCH_SQUARED = 8
+"""Random words in a patch at a map's rim, under three deviations out, already have a mean cosine
+of about this over the number of dimensions."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +55,15 @@ def closeness(space: Space, words: str, labels: LabelSet | None = None) -> Regio
     found = find_words(words, space.word_list, MOST_WORDS)
     if found.missing:
         raise InputError(f"This vocabulary lacks “{' '.join(found.missing)[:80]}”.")
-    return examine_region(space, found.ids, space.word_list.ids[:MOST_MAPPED], labels)
+    return examine_region(
+        space, found.ids, space.word_list.ids[:MOST_MAPPED], labels, is_patch=False
+    )
 
 
 @blaming("region")
-def examine_region(space: Space, rows: list[int], pool: Ints, labels: LabelSet | None) -> Region:
+def examine_region(
+    space: Space, rows: list[int], pool: Ints, labels: LabelSet | None, is_patch: bool = True
+) -> Region:
     """The random sets are drawn from `pool` and the rows themselves."""
     if not 0 < len(rows) <= MOST_WORDS:
         raise InputError(f"A region has from 1 to {MOST_WORDS:,} words, not {len(rows):,}.")
@@ -74,7 +83,7 @@ def examine_region(space: Space, rows: list[int], pool: Ints, labels: LabelSet |
         own, *others = _mean_cosines(sets, table.unit(pool)).tolist()
         as_close = sum(other >= own - 1e-6 for other in others)
         runs[run] = Closeness(own, float(np.mean(others)), as_close)
-    return Region(_finding(space, len(rows), runs), DRAWS, runs, members)
+    return Region(_finding(space, len(rows), runs, is_patch), DRAWS, runs, members)
 
 
 def _mean_cosines(sets: Floats, unit: Floats) -> Floats:
@@ -84,14 +93,21 @@ def _mean_cosines(sets: Floats, unit: Floats) -> Floats:
     return means
 
 
-def _finding(space: Space, size: int, runs: dict[RunName, Closeness]) -> str:
+def _finding(space: Space, size: int, runs: dict[RunName, Closeness], is_patch: bool) -> str:
+    head_start = PATCH_SQUARED / space.dimensions if is_patch else 0
+
     def verdict(its: Closeness) -> str:
-        return "more alike" if its.as_close <= RARE * DRAWS else "not clearly more alike"
+        lead = its.cosine - its.random
+        if its.as_close > RARE * DRAWS or lead < VISIBLE:
+            return "not clearly more alike"
+        return "more alike" if lead > max(head_start, SMALLEST_GAP) else "a little more alike"
 
     real, control = runs["real"], runs["shuffled"]
+    is_slight = is_patch and verdict(real) == "a little more alike"
     where = space.in_control[0].upper() + space.in_control[1:]
     return (
-        f"These {size:,} words are {verdict(real)} than random words: their average cosine is "
+        f"These {size:,} words are {verdict(real)} than random words"
+        f"{', as any patch of a map can be' if is_slight else ''}: their average cosine is "
         f"{fixed(real.cosine)}, against {fixed(real.random)}. {where} they are "
         f"{verdict(control)}: {fixed(control.cosine)}, against {fixed(control.random)}."
     )

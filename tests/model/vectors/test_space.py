@@ -8,6 +8,7 @@ from pytest import approx
 
 from wordlens.model import api
 from wordlens.model.arrays import unit_rows
+from wordlens.model.results.region import examine_region
 
 from ...fixtures.samples import ANIMALS, LABELS, label_table
 
@@ -83,6 +84,15 @@ def test_a_region_is_its_mean_cosine_against_random_sets(space):
     assert "at random they are not clearly more alike" in region.finding
     fillers = api.closeness(space, " ".join(WORDS[-30:]))
     assert fillers.finding.startswith("These 30 words are not clearly more alike")
+
+
+def test_a_patch_of_untrained_vectors_is_not_praised(reference, word_class):
+    rows, (x, y) = word_class.measured, reference.runs["real"].frames[0, word_class.measured].T
+    for patch in (x > np.quantile(x, 0.75), x + y > np.quantile(x + y, 0.98)):
+        region = examine_region(reference.space(0), rows[patch].tolist(), rows, word_class)
+        assert "as any patch of a map can be" in region.finding
+    most = examine_region(reference.space(0), rows[x > np.quantile(x, 0.1)].tolist(), rows, None)
+    assert "are not clearly more alike than random" in most.finding
 
 
 def test_own_axes_place_each_word_by_its_cosine_with_the_line(space):
