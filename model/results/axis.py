@@ -91,6 +91,9 @@ def along_axis(
     if len(pool) < 3:
         with blaming("end"):
             raise InputError("The axis uses nearly every word, and leaves too few to lay along it.")
+    if sum(map(len, groups)) == len(pool):
+        with blaming("words"):
+            raise InputError("That is every word, so no random group could differ. Leave some out.")
     drawn = _random_groups(pool, sum(map(len, groups)))
     tests = {run: _tests(its, groups, drawn) for run, its in cosines.items()}
     shown = [*(groups or [_unasked(space, labels)]), [], []][:2]
@@ -192,7 +195,7 @@ def _tests(cosines: Floats, groups: list[list[int]], drawn: Ints) -> dict[Statis
             float(its[0]),
             share_below(its[1:], its[0]),
             usual_range(its[1:]),
-            Histogram.of(its[1:], np.histogram_bin_edges(its[1:], 30)),
+            Histogram.of(its[1:], np.linspace(its[1:].min(), its[1:].max() + 1e-6, 31)),
         )
         for name, its in values.items()
     }

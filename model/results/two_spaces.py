@@ -107,7 +107,7 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
 
     return TwoSpaces(
         word,
-        _finding(word, between, two_seeds),
+        _finding(word, between, two_seeds, NEIGHBOURS**2 / (common - 1)),
         common,
         compared,
         NEIGHBOURS**2 / (compared - 1),
@@ -194,21 +194,26 @@ def _moved(pair: _Pair, both: _Sides, kept: Ints) -> list[Moved]:
     ]
 
 
-def _finding(word: str, between: Overlap, two_seeds: list[Overlap]) -> str:
+def _finding(word: str, between: Overlap, two_seeds: list[Overlap], chance: float) -> str:
     first, second = between.spaces
     keeps = (
         f"From “{first}” to “{second}”, “{word}” keeps {between.shared or 'none'} "
         f"of its {NEIGHBOURS} neighbours"
     )
+    if chance >= 1:
+        keeps += f" (with so few words, chance keeps {chance:.0f})"
     if not two_seeds:
         return f"{keeps}; how many luck alone would change is unknown."
     floor = two_seeds[0]
     again = f"training “{floor.spaces[0]}” again keeps"
-    if between.shared == NEIGHBOURS:
-        return f"{keeps}, while {again} {floor.shared or 'none'}."
+    if between.shared > floor.shared:
+        kept = floor.shared or "none"
+        return f"{keeps}, while {again} {kept}: no more change than a new seed brings."
     if floor.shared - between.shared >= CLEARLY_FEWER:
         return f"{keeps}, while {again} {floor.shared}: more change than a new seed brings."
-    count = f"{'only ' if floor.shared < 5 else ''}{floor.shared}" if floor.shared else "none"
+    if between.shared == NEIGHBOURS:
+        return f"{keeps}, as many as {again}."
+    count = f"{'only ' if floor.shared < 5 else ''}{floor.shared}"
     if floor.shared == between.shared:
         count = "no more" if floor.shared else "none either"
     return f"{keeps}, but {again} {count}, so the change may be luck."

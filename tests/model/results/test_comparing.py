@@ -93,6 +93,21 @@ def test_an_axis_that_cannot_be_used(leaning, asked, field, cause):
     assert raised.value.field == field
 
 
+def test_an_axis_needs_words_left_over_for_its_random_groups():
+    space = noise(12)
+    with pytest.raises(api.InputError, match="every word"):
+        api.along_axis(space, "w0", "w1", " ".join(space.words[2:]))
+    alike = api.make_space("alike", space.words, [[0, 1], *[[1, 0]] * 11])
+    assert "no more spread out" in api.along_axis(alike, "w0", "w1", "w2 w3").finding
+
+
+def test_a_word_that_keeps_more_than_a_new_seed_does_has_not_changed():
+    space = noise()
+    found = api.compare_spaces(replace(space, twin=noise(seed=1).vectors), noise(name="same"), "w5")
+    assert found.finding.endswith("no more change than a new seed brings.")
+    assert "chance keeps 9" in api.compare_spaces(noise(12), noise(12, seed=1, name="b")).finding
+
+
 def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
     space = noise()
     turned = space.vectors @ np.linalg.qr(noise(16, seed=1).vectors)[0]
