@@ -24,6 +24,8 @@ def axis_page(page: Page) -> Response:
     space, examples = page.space, example_axes(page.space.word_list)
     typed = {it.name: page.value(it) for it in AXIS_GROUPS}
     opening = vars(_opening(page, list(examples.values())))
+    if typed["words"] is not None:  # the example's second group goes with its first
+        opening = opening | {"against": ""}
     asked = {name: opening[name] if text is None else text for name, text in typed.items()}
 
     def result() -> Context:

@@ -91,11 +91,11 @@ def find_word(typed: str, words: WordList) -> int:
     _check_letters(shown)
     parts = words_of(normalise(shown))
     if len(parts) > 1:
-        reads = "the model reads it as" if words.first else "it is"
         listed = " and ".join(f"“{word}”" for word in parts)
+        reads = f": the model reads it as {listed}" if words.first else ""
         known = [word for word in dict.fromkeys(parts) if words.place(word) is not None]
         raise NotFoundError(
-            f"“{shown}” is not in this vocabulary as one word: {reads} {listed}.",
+            f"“{shown}” is not in this vocabulary as one word{reads}.",
             known or example_words(words),
         )
     near = [*words.near_spellings(parts[0]), *words.completions(parts[0], 3)] if parts else []
@@ -135,7 +135,10 @@ def find_words(typed: str, words: WordList, limit: int) -> Group:
 def _pieces(typed: str, words: WordList) -> Iterator[str]:
     for piece in typed.split():
         # An imported space may have a word with a comma in it, such as 1,000.
-        yield from [piece] if piece in words.index else filter(None, re.split("[,;]", piece))
+        for part in [piece] if piece in words.index else filter(None, re.split("[,;]", piece)):
+            # A corpus has only what its model reads, and that is don and t for “don't”.
+            read = words_of(normalise(part)) if words.first else []
+            yield from read if len(read) > 1 else [part]
 
 
 def row_of(typed: str, words: WordList) -> int | None:

@@ -81,6 +81,11 @@ def test_the_older_axis_address_still_lays_out_every_word(client):
     assert finding(page) == released["finding"] and '"zoom":"axis"' in page.text
 
 
+def test_typed_groups_are_read_as_the_model_reads_and_drop_the_examples_second(client):
+    assert client.get("/evidence/axis?start=don't&end=do").status_code == 200
+    assert client.get("/axis?space=everyday&words=nurse").status_code == 200
+
+
 def test_a_space_of_odd_words_opens_everywhere_and_stays_text(serve, tmp_path):
     words = [f"<b>{number}</b>%{{z}}" for number in range(12)]
     for seed, name in enumerate(("odd", "odder")):
