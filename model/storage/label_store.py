@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
-from ..errors import NotFoundError
+from ..errors import NotFoundError, StorageError
 from ..experiment.record import Experiment
 from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
@@ -50,11 +50,11 @@ class LabelStore:
             files, reserved = label_files(self.folder), {*BUILT_IN, *self.built_in}
             for number in count(1):
                 name = table.name if number == 1 else f"{table.name}-{number}"
-                content = _LABEL_TABLE.json(replace(table, name=name))
-                is_free = name not in files or files[name].read_bytes() == content
+                named = replace(table, name=name)
+                is_free = name not in files or _holds(files[name], named)
                 if is_free and name not in reserved:
                     break
-            write_through(scratch, content)
+            write_through(scratch, _LABEL_TABLE.json(named))
             scratch.replace(self.folder / f"{name}.labels.json")
         return replace(labels, name=name, title=name)
 
@@ -69,6 +69,14 @@ class LabelStore:
 def label_files(folder: Path) -> dict[str, Path]:
     files = sorted(folder.glob("*.labels.json"))
     return {file.name.removesuffix(".labels.json"): file for file in files}
+
+
+def _holds(file: Path, table: LabelTable) -> bool:
+    """A file may have been stored without the words as they were written."""
+    try:
+        return _LABEL_TABLE.read(file) in (table, replace(table, written={}))
+    except StorageError:
+        return False
 
 
 @lru_cache(8)

@@ -1,5 +1,6 @@
 """A home folder in format 1, which every later version must open. Never make it again."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from wordlens.model.results.attention import attend
 from wordlens.model.results.neighbours import neighbours
 from wordlens.model.results.summary import summarise
 from wordlens.model.storage.library import Library
+
+from ...fixtures.samples import label_table
 
 FROZEN = Path(__file__).parents[2] / "fixtures" / "format-1"
 EMMA = 32
@@ -96,6 +99,14 @@ def test_its_added_label_set(library, frozen):
     assert roles.class_of(EMMA) == "person"
     assert roles.notes[0].startswith("1 of the 12 words in “roles.csv”")
     assert summarise(frozen, roles).runs["real"].probe == approx(7 / 11)
+
+
+def test_adding_the_same_label_file_again_keeps_its_name(library, frozen):
+    (file,) = FROZEN.glob("labels/*/roles.labels.json")
+    lines = (f"{word.title()},{it}\n" for word, it in json.loads(file.read_text())["table"].items())
+    assert (
+        library.add_labels(frozen.corpus, label_table("".join(lines), "roles.csv")).name == "roles"
+    )
 
 
 def test_its_imported_space(library):
