@@ -101,6 +101,13 @@ document.addEventListener("change", ({ target: field }) => {
   if (isTyped(field)) gesture = null;
 });
 
+// Enter in a search box asks again even for the same word, which a map may have moved away from.
+document.addEventListener("keydown", ({ target: field, key, isComposing }) => {
+  if (key !== "Enter" || isComposing || field.type !== "search" || !isAddressed(field)) return;
+  edited.add(field);
+  send(field);
+});
+
 document.addEventListener("submit", (event) => {
   if (event.target.id !== "query") return;
   event.preventDefault();

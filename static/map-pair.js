@@ -181,7 +181,7 @@ class Pair {
     const { map: { pick, is_live }, zooms, whole } = this;
     const edges = !is_live && (zooms[ZOOM_NAMES[run]] ?? zooms.map);
     if (edges) return within(viewOf(edges, size), whole, size);
-    if (!pick) return whole;
+    if (!pick?.span) return whole;
     const scale = Math.min(size.width, size.height) / pick.span;
     return { x: points.x[pick.word], y: points.y[pick.word], scale };
   }
@@ -209,7 +209,7 @@ class Pair {
     this.settling = setTimeout(() => {
       this.isShifting = false;
       this.schedule();
-      this.change({ zoom: this.zoomOf(this.held, this.map.pick) });
+      this.change({ zoom: this.zoomOf(this.held, this.map.pick?.span) });
     }, SETTLE_MILLISECONDS);
   }
 
@@ -256,9 +256,15 @@ class Pair {
       },
       select: (outline) => {
         if (!this.root.dataset.tool) return;
-        const { inView, x, y } = pane().scene;
-        const chosen = inView.filter((word) => encloses(outline, x[word], y[word]));
-        this.change({ region: packRows(chosen.map((word) => this.map.rows[word])) || null });
+        const { inView, leading, x, y } = pane().scene;
+        const chosen = [...new Set([...inView, ...leading])]
+          .filter((word) => encloses(outline, x[word], y[word]));
+        const region = packRows(chosen.map((word) => this.map.rows[word])) || null;
+        // Where they scatter to is the point, so none may be out of view in the other map.
+        const isSeen = ({ scene }) =>
+          chosen.every((it) => scene.alpha[it] || it >= this.map.mapped);
+        const zoom = this.zoomOf(this.panes.map(() => this.whole), this.map.pick?.span);
+        this.change(this.panes.every(isSeen) ? { region } : { region, zoom });
       },
     };
   }

@@ -6,7 +6,8 @@ import { readGestures, ZOOM_STEP } from "./map-gestures.js";
 import { paint } from "./map-paint.js";
 import { saveScene } from "./map-picture.js";
 
-const KEYS = "Plus and minus zoom, the arrows move, 0 shows it whole, Enter chooses all in view.";
+const KEYS = "Plus and minus zoom, the arrows move, and 0 shows it whole.";
+const CHOOSING = "Enter chooses all in view.";
 
 export class Pane {
   /** `actions` are what gestures and buttons ask of the pair. */
@@ -59,7 +60,8 @@ export class Pane {
       if (document.activeElement === this.whole) this.canvas.focus({ preventScroll: true });
       this.whole.hidden = isWhole;
     }
-    const said = `${this.title}. ${canShift ? KEYS : ""} The menu after it gives its numbers.`;
+    const keys = [canShift && KEYS, this.box.closest("[data-tool]") && CHOOSING].filter(Boolean);
+    const said = `${this.title}. ${keys.join(" ")} The menu after it gives its numbers.`;
     if (this.canvas.getAttribute("aria-label") !== said) {
       this.canvas.setAttribute("aria-label", said);
     }

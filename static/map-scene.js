@@ -85,7 +85,14 @@ function nameAxes({ ends }, scene, { em, family }) {
     scene.lines.push({ points, colour: "edge", width: 1, dashed: true });
   }
   const style = { size: em * 0.95, weight: 700, family, colour: "accent" };
-  [`← ${ends[0]}`, `${ends[1]} →`, `↓ ${ends[2]}`, `↑ ${ends[3]}`].forEach((text, end) => {
+  const [from, to, bottom, upper] = ends.map((end) => {
+    const letters = [...end];
+    while (letters.length > 2 && sizeOf(letters.join(""), style)[0] > width * 0.36) {
+      letters.splice(-2, 2, "…");
+    }
+    return letters.join("");
+  });
+  [`← ${from}`, `${to} →`, `↓ ${bottom}`, `↑ ${upper}`].forEach((text, end) => {
     const [across, down] = sizeOf(text, style);
     const left = [5, width - across - 5][end] ?? (width - across) / 2;
     const top = end < 2 ? (height - down) / 2 : end === 2 ? height - down - 3 : 3;

@@ -20,6 +20,7 @@ export function map(root) {
     for (const measure of root.querySelectorAll(".measure")) follow(measure, step);
     const maps = root.querySelector("[data-maps]");
     const { isPlaying } = player;
+    root.classList.toggle("ahead", at !== served());
     const isAhead = history.runs && (at !== served() || isPlaying);
     if (maps) {
       pairOf(maps).showFrame(isAhead ? { ...history, at, step, isPlaying } : null, milliseconds);
@@ -44,6 +45,11 @@ export function map(root) {
     if (target !== slider()) return;
     player.stop();
     preview();
+  });
+
+  // A picked word or region is about one step, so the player stops there.
+  root.addEventListener("view-change", ({ detail }) => {
+    if ("word" in detail || "region" in detail) player.stop();
   });
 
   return () => {

@@ -50,8 +50,8 @@ class Pick:
     """From each stored step on."""
     paths: dict[int, dict[RunName, list[list[float]]]]
     """Through all frames, for the word and for those that the map's history lacks."""
-    span: float
-    """How much of the map is in view around the word."""
+    span: float | None
+    """How much of the map is in view around the word. A typed list stays in view whole."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,8 @@ def word_maps(
         # Own axes close in on the classes that are shown, and name their outermost words first.
         held = layout.rows.searchsorted(shown)
         order = np.array([*dict.fromkeys([*_outermost(frames, held), *order.tolist()])])
+    if layout.is_listed and picked:
+        held = np.append(held, words.index(picked.word))
     order = np.concatenate([order, np.arange(own.stop, len(rows))])
     kind = {"pca": "PCA map", "umap": "UMAP map", "own": "Map"}[layout.axes]
     maps = _described(
@@ -124,13 +126,14 @@ def word_maps(
         step=layout.steps[frame] if layout.steps else None,
         frame=frame % len(frames["real"]),
         rows=rows[order].tolist(),
-        region=np.flatnonzero(np.isin(rows[order][own], list(region))).tolist(),
-        ends=[", ".join(space.words[row] for row in end[:3]) for end in layout.ends],
+        region=np.flatnonzero(np.isin(rows[order], list(region))).tolist(),
+        ends=[space.words[end[0]] + "…" * (len(end) > 1) for end in layout.ends],
     )
     if picked is None:
         return maps
     paths = {run: its[:, order] for run, its in frames.items()}
-    return replace(maps, pick=_pick(maps, picked, paths))
+    found = _pick(maps, picked, paths)
+    return replace(maps, pick=replace(found, span=None) if layout.is_listed else found)
 
 
 def shown_rows(layout: Layout, labels: LabelSet | None, hidden: Collection[str]) -> Ints:

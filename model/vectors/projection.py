@@ -28,7 +28,7 @@ class Axes:
         directions = every_direction[:, [-1, -2]]
         # An eigenvector's sign is arbitrary: fix it, so that one model always gives one picture.
         directions *= np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
-        return cls(centre, directions, float(spreads[-2:].sum() / spreads.sum()))
+        return cls(centre, directions, float(spreads[-2:].sum() / (spreads.sum() or 1)))
 
     def place(self, vectors: Floats) -> Floats:
         points: Floats = (vectors - self.centre) @ self.directions

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from .operating import assert_as_fresh, follow, on_map, saved
 
 EVERYDAY = "/?space=everyday&labels=topics"
+OWN = f"{EVERYDAY}&projection=own&left=disadvantage+poor&right=internationally+rich"
 NAMED = "[real, control].map(it => it.labels.map(label => [label.text, label.box]))"
 
 
@@ -66,7 +67,13 @@ def test_it_has_its_words_before_plotly_arrives(browse, site):
 @pytest.mark.parametrize("width", [360, 1280])
 def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, width):
     page = browse(site, "/?step=0", width)
-    for path in ("/?step=0", "/?experiment=tuned&step=0", EVERYDAY, f"{EVERYDAY}&projection=umap"):
+    for path in (
+        "/?step=0",
+        "/?experiment=tuned&step=0",
+        EVERYDAY,
+        f"{EVERYDAY}&projection=umap",
+        OWN,
+    ):
         follow(page, path)
         real, control = on_map(page, NAMED)
         assert len(real) >= 10 and [it[0] for it in real] == [it[0] for it in control], path
@@ -129,6 +136,19 @@ def test_search_flies_to_a_word_and_a_click_stays_where_it_is(browse, site):
     assert address(page)["word"] == [word]
     assert on_map(page, "control.view") == pytest.approx(view, rel=1e-3, abs=1e-3)
     assert_as_fresh(page, other)
+
+
+def test_what_is_asked_for_comes_into_view(browse, site):
+    page = browse(site, "/?space=everyday&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
+    page.press("#word", "Enter")
+    assert "zoom" not in address(page)
+    drag(page, "real", (150, 130), (280, 240))
+    expect(page.locator(".region .word", has_text="pizza")).to_have_count(1)
+    assert on_map(page, "map.region.every(it => control.alpha[it] || it >= map.mapped)")
+    page.fill("#words", "cat dog horse car bus")
+    page.press("#words", "Enter")
+    expect(page.locator("h1")).to_contain_text("these 5 words")
+    assert on_map(page, "[real.inView.length, control.inView.length]") == [5, 5]
 
 
 def test_the_address_restores_the_word_the_filter_and_the_step(browse, site):
