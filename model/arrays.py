@@ -20,5 +20,9 @@ def unit_rows(vectors: Floats) -> Floats:
 def largest(values: Floats, count: int) -> Ints:
     """The places of the largest values, largest first."""
     count = min(count, len(values))
+    if len(values) > 1000 * count > 0:
+        # The largest of a sample set a floor that few values reach, and only those are ranked.
+        above = np.flatnonzero(values >= np.partition(values[::100], -count)[-count])
+        return above[np.argsort(-values[above], kind="stable")[:count]]
     top = np.argpartition(-values, count - 1)[:count]
     return top[np.argsort(-values[top], kind="stable")]

@@ -41,7 +41,8 @@ def neighbours(
 ) -> Neighbours:
     row = find_word(word, space.word_list)
     word, label = space.words[row], label_of(row, labels)
-    pool = labels.measured if labels and among == "measured" else space.word_list.ids
+    only = labels.measured if labels and among == "measured" else None
+    pool = space.word_list.ids if only is None else only
     has_class = labels is not None and labels.class_of(row) is not None
     runs = {
         run: NeighboursInRun(
@@ -50,7 +51,7 @@ def neighbours(
             if labels and has_class
             else None,
         )
-        for run, nearest in nearest_words(row, space, labels, pool).items()
+        for run, nearest in nearest_words(row, space, labels, only).items()
     }
     share = neighbours_chance(labels, np.array([row]), pool) if labels and has_class else None
     measured = labels is not None and row in labels.measured

@@ -52,7 +52,8 @@ def closest(
 ) -> list[Neighbour]:
     """The words with the highest of these cosines, of which each row has one."""
     pool = space.word_list.ids if among is None else among
-    top = pool[largest(cosines[pool], count + len(without))].tolist()
+    theirs = cosines[space.first_word :] if among is None else cosines[among]
+    top = pool[largest(theirs, count + len(without))].tolist()
     found = [row for row in top if row not in without][:count]
     return [
         Neighbour(space.words[row], float(cosines[row]), label_of(row, labels)) for row in found

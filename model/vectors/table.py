@@ -1,6 +1,8 @@
 """One vector for each word, and the cosines between them."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,7 +12,8 @@ from ..arrays import Floats, Ints, unit_rows
 
 RunName = Literal["real", "shuffled"]
 RUNS: tuple[RunName, RunName] = ("real", "shuffled")
-BLOCK_NUMBERS = 120_000  # what a processor core keeps at hand
+BLOCK_NUMBERS = 200_000  # what a processor core keeps at hand
+BLOCKS_A_THREAD = 60  # fewer are done before a thread has started
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +50,22 @@ def cosines_in_each(tables: Sequence[Table], directions: Sequence[Floats]) -> li
     count, width = tables[0].stored.shape
     rows, units = max(BLOCK_NUMBERS // width, 1), [unit_rows(it) for it in directions]
     dots = np.empty((len(tables), count), dtype=np.float32)
-    for block in (slice(start, start + rows) for start in range(0, count, rows)):
-        for table, unit, found in zip(tables, units, dots, strict=True):
-            np.dot(table.stored[block], unit, out=found[block])
+
+    starts = iter(range(0, count, rows))  # shared, so that a thread with a busy core takes fewer
+
+    def fill() -> None:
+        for block in (slice(start, start + rows) for start in starts):
+            for table, unit, found in zip(tables, units, dots, strict=True):
+                np.dot(table.stored[block], unit, out=found[block])
+
+    helpers = min(count // rows // BLOCKS_A_THREAD, os.cpu_count() or 1) - 1
+    with ThreadPoolExecutor(max(helpers, 1)) as pool:
+        helping = [pool.submit(fill) for _ in range(helpers)]
+        fill()
+        for it in helping:
+            it.result()
+    dots /= [table.lengths for table in tables]
     return [
-        (found / table.lengths)[slice(None) if table.dealt is None else table.dealt]
+        found if table.dealt is None else found.take(table.dealt)
         for table, found in zip(tables, dots, strict=True)
     ]

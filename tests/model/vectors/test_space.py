@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from wordlens.model import api
-from wordlens.model.arrays import unit_rows
+from wordlens.model.arrays import largest, unit_rows
 from wordlens.model.results.region import examine_region
 
 from ...fixtures.samples import ANIMALS, LABELS, label_table
@@ -47,6 +47,19 @@ def test_neighbours_are_by_cosine_in_the_space_and_in_its_dealt_control(space):
         ]
     assert sorted(space.runs["shuffled"].rows(slice(None))[:, 0]) == sorted(space.vectors[:, 0])
     assert "dealt at random" in found.finding
+
+
+def test_cosines_are_the_same_in_many_blocks_and_threads(space, monkeypatch):
+    monkeypatch.setattr("wordlens.model.vectors.table.BLOCK_NUMBERS", 7000)
+    monkeypatch.setattr("wordlens.model.vectors.table.BLOCKS_A_THREAD", 2)
+    unit = unit_rows(space.vectors)
+    assert space.runs["real"].cosines(space.vectors[3]) == approx(unit @ unit[3], abs=1e-5)
+
+
+@pytest.mark.parametrize("order", [np.sort, np.random.default_rng(0).permutation, np.zeros_like])
+def test_the_largest_of_very_many_are_exact(order):
+    values = order(np.linspace(-1, 1, 50_000))
+    assert largest(values, 10).tolist() == np.argsort(-values, kind="stable")[:10].tolist()
 
 
 def test_the_measures_stand_beside_the_control_and_chance(space):
