@@ -82,7 +82,8 @@ def in_use(home: Path, empty: Path) -> list[Row]:
             "product": lambda: table @ table[7],
         }
         first = in_turns(ways, 1)["reply"]
-        later = in_turns(ways, REQUESTS)
+        # After a product, numpy's threads spin for a moment on the cores that the server needs.
+        later, crowded = in_turns(ways, REQUESTS, rest=0.25), in_turns(ways, REQUESTS)
     return [
         ("Listing, with the space over without", listing["with"] / listing["without"], "about 1"),
         ("Listing, milliseconds", 1000 * listing["with"], ""),
@@ -91,6 +92,7 @@ def in_use(home: Path, empty: Path) -> list[Row]:
             later["reply"] / later["product"],
             "at most 3",
         ),
+        ("Neighbours, the same with no rest between", crowded["reply"] / crowded["product"], ""),
         ("Neighbours, milliseconds for a reply", 1000 * later["reply"], ""),
         ("Neighbours, milliseconds for the first, which opens the space", 1000 * first, ""),
     ]

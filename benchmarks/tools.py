@@ -21,11 +21,14 @@ Row = tuple[str, float, str]
 WORDLENS = (sys.executable, "-m", "wordlens.app")
 
 
-def in_turns(ways: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def in_turns(
+    ways: Mapping[str, Callable[[], object]], rounds: int, rest: float = 0
+) -> dict[str, float]:
     """Each way's median seconds. They take turns, so that other work slows all alike."""
     seconds: dict[str, list[float]] = {name: [] for name in ways}
     for _ in range(rounds):
         for name, way in ways.items():
+            time.sleep(rest)
             start = time.perf_counter()
             way()
             seconds[name].append(time.perf_counter() - start)
