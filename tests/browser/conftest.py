@@ -93,6 +93,12 @@ def browse(chromium):
         yield start
 
 
+@pytest.fixture(scope="module")
+def two_browsers(chromium, site):
+    with browsing(chromium) as start:
+        yield start(site, "/reference"), start(site, "/reference")
+
+
 @contextmanager
 def browsing(chromium):
     """Gives a function that opens a page in a browser of its own."""

@@ -6,7 +6,6 @@ import pytest
 
 from wordlens.app.views.site import EVIDENCE_AXIS, VIEWS
 
-from .conftest import browsing
 from .operating import assert_as_fresh, follow, kinds_of_control, operate, shown
 
 ADDRESSES = [
@@ -20,12 +19,6 @@ ADDRESSES = [
 
 # The fields are sent as they are typed, so these buttons find nothing left to send.
 RESENDING = {"submit Run", "submit Look up"}
-
-
-@pytest.fixture(scope="module")
-def two_browsers(chromium, site):
-    with browsing(chromium) as start:
-        yield start(site, "/reference"), start(site, "/reference")
 
 
 @pytest.mark.parametrize("address", ADDRESSES)

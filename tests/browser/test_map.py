@@ -16,6 +16,17 @@ OWN = f"{EVERYDAY}&projection=own&left=disadvantage+poor&right=internationally+r
 NAMED = "[real, control].map(it => it.labels.map(label => [label.text, label.box]))"
 
 
+@pytest.fixture
+def at(two_browsers):
+    """Gives a page at an address, and another browser. Each has loaded its scripts already."""
+
+    def go(path):
+        follow(two_browsers[0], path)
+        return two_browsers
+
+    return go
+
+
 def address(page):
     page.drawn()
     return parse_qs(urlsplit(page.url).query)
@@ -81,8 +92,8 @@ def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, wid
         assert_apart(control)
 
 
-def test_zooming_by_any_means_names_every_mark_in_the_end(browse, site):
-    page, other = browse(site, EVERYDAY), browse(site, "/reference")
+def test_zooming_by_any_means_names_every_mark_in_the_end(at):
+    page, other = at(EVERYDAY)
     canvas, scales = page.locator("#map-real canvas"), [on_map(page, "real.view.scale")]
     ways = (
         lambda: page.click("#map-shuffled [title='Zoom in']"),
@@ -115,8 +126,8 @@ def pinch(page):
         fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
-def test_search_flies_to_a_word_and_a_click_stays_where_it_is(browse, site):
-    page, other = browse(site, "/?zoom=map_-1_1_-1_1"), browse(site, "/reference")
+def test_search_flies_to_a_word_and_a_click_stays_where_it_is(at):
+    page, other = at("/?zoom=map_-1_1_-1_1")
     page.fill("#word", "pizza")
     page.press("#word", "Enter")
     page.click(".error >> text=Look in everyday")
@@ -138,8 +149,8 @@ def test_search_flies_to_a_word_and_a_click_stays_where_it_is(browse, site):
     assert_as_fresh(page, other)
 
 
-def test_what_is_asked_for_comes_into_view(browse, site):
-    page = browse(site, "/?space=everyday&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
+def test_what_is_asked_for_comes_into_view(at):
+    page, _ = at("/?space=everyday&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
     page.press("#word", "Enter")
     assert "zoom" not in address(page)
     drag(page, "real", (150, 130), (280, 240))
@@ -151,8 +162,8 @@ def test_what_is_asked_for_comes_into_view(browse, site):
     assert on_map(page, "[real.inView.length, control.inView.length]") == [5, 5]
 
 
-def test_the_address_restores_the_word_the_filter_and_the_step(browse, site):
-    page = browse(site)
+def test_the_address_restores_the_word_the_filter_and_the_step(at):
+    page, _ = at("/")
     page.fill("#word", " Sister ")
     page.press("#word", "Enter")
     expect(page.locator(".marked")).to_contain_text("Nearest to sister")
@@ -175,8 +186,8 @@ def test_the_address_restores_the_word_the_filter_and_the_step(browse, site):
         ("lasso", [(10, 10), (310, 10), (10, 310)], "x > 10 && y > 10 && x + y < 320"),
     ],
 )
-def test_a_region_lights_up_in_both_maps_and_is_listed(browse, site, tool, path, holds):
-    page, other = browse(site, EVERYDAY), browse(site, "/reference")
+def test_a_region_lights_up_in_both_maps_and_is_listed(at, tool, path, holds):
+    page, other = at(EVERYDAY)
     page.check(f"[name=tool][value={tool}]")
     inside = on_map(
         page,
@@ -196,8 +207,8 @@ def test_a_region_lights_up_in_both_maps_and_is_listed(browse, site, tool, path,
     assert "region" not in address(page)
 
 
-def test_a_saved_picture_is_what_is_shown(browse, site):
-    page = browse(site, "/?word=sister&hide=VERB&step=1000")
+def test_a_saved_picture_is_what_is_shown(at):
+    page, _ = at("/?word=sister&hide=VERB&step=1000")
     page.click("#map-real [title='Zoom in']")
     marks, (named, _) = on_map(page, "real.inView.length"), on_map(page, NAMED)
     picture = ElementTree.fromstring(saved(page, "map-real", "Save as SVG").content)
@@ -215,3 +226,4 @@ def test_a_saved_picture_is_what_is_shown(browse, site):
     page.click("#map-real summary")
     page.click("#map-real >> text=Show the numbers")
     expect(page.locator("dialog tbody tr", has_text="sister").first).to_contain_text("noun")
+    page.click("dialog >> text=Close")
