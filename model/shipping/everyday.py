@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, unit_rows
 from ..lab.model_files import download
 from ..progress import Progress, Report
-from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set
+from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set, with_other_tags
 from ..text.word_list import WordList
 from ..vectors.space import Space
 
@@ -75,10 +74,7 @@ def reduced(table: Floats, dropped: int = DROPPED, kept: int = KEPT) -> Floats:
 def _word_class(words: WordList, tags: Mapping[str, str]) -> LabelSet:
     source = "WordNet's commonest class for each word, with model-labelled corrections"
     labels = label_set(words, WORD_CLASS, "word class", source, tags, WORD_CLASSES)
-    others = {
-        words.index[word]: tag for word, tag in tags.items() if tag not in ("", *WORD_CLASSES)
-    }
-    return replace(labels, other_tags=others)
+    return with_other_tags(labels, words, tags)
 
 
 def _topics(words: WordList) -> LabelSet:

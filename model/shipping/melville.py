@@ -1,13 +1,18 @@
 """The space `melville`: the `tuned` recipe on Moby Dick, with its control and its twin."""
 
-from dataclasses import replace
 from functools import partial
 
 from ..arrays import Floats
 from ..progress import Report
 from ..storage.experiment_format import shipped_corpus
 from ..text.corpus import Corpus
-from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, label_set, tagged_label_sets
+from ..text.labels import (
+    MIN_MEASURED_COUNT,
+    WORD_CLASS,
+    label_set,
+    tagged_label_sets,
+    with_other_tags,
+)
 from ..text.word_list import WordList
 from ..training.recipes import RECIPES
 from ..training.trials import Trial
@@ -37,12 +42,10 @@ def _space(corpus: Corpus, real: Floats, shuffled: Floats, twin: Floats) -> Spac
     rows = [row for word, row in corpus.index.items() if word not in LEFT_OUT]
     words = WordList([corpus.vocabulary[row] for row in rows], counts=corpus.counts[rows])
     tagged = tagged_label_sets(corpus)[WORD_CLASS]
-    tags = [tagged.label_of(row) for row in rows]
-    table = {word: tag for word, tag in zip(words.words, tags, strict=True) if tag}
+    table = {word: tagged.label_of(row) or "" for word, row in corpus.index.items()}
     labels = label_set(
         words, WORD_CLASS, tagged.title, tagged.source, table, tagged.classes, MIN_MEASURED_COUNT
     )
-    others = {at: tag for at, tag in enumerate(tags) if tag and tag not in tagged.classes}
     return Space(
         NAME,
         words.words,
@@ -51,7 +54,7 @@ def _space(corpus: Corpus, real: Floats, shuffled: Floats, twin: Floats) -> Spac
         twin=twin[rows],
         source=f"the {RECIPE.name} recipe, trained on {corpus.title}",
         notes=("The book is from 1851, and its neighbours show the prejudices of that time.",),
-        label_sets={WORD_CLASS: replace(labels, other_tags=others)},
+        label_sets={WORD_CLASS: with_other_tags(labels, words, table)},
         counts=words.counts,
         key=NAME,
     )

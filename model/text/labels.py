@@ -87,9 +87,8 @@ class LabelSet:
     @cached_property
     def hash(self) -> str:
         """Identifies the content, so that stored scores are never shown for other labels."""
-        row = (
-            "<u2" if len(self.labels) <= 2**16 else "<u4"
-        )  # stored hashes were made with two bytes
+        # Stored hashes were made with two bytes a row, so those stay wherever they are enough.
+        row = "<u2" if len(self.labels) <= 2**16 else "<u4"
         content = self.labels.astype("<i2").tobytes() + self.measured.astype(row).tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
 
@@ -131,6 +130,13 @@ def label_set(
     return LabelSet(name, title, source, tuple(classes), labels, measured, tuple(notes))
 
 
+def with_other_tags(labels: LabelSet, words: WordList, tags: Mapping[str, str]) -> LabelSet:
+    """A word whose tag is none of the classes keeps it, though it is not measured."""
+    tagged = ((row, tags.get(word)) for word, row in words.index.items())
+    others = {row: tag for row, tag in tagged if tag and tag not in labels.classes}
+    return replace(labels, other_tags=others)
+
+
 def _commonest_of_each_class(rows: Ints, labels: Ints) -> Ints:
     members = (rows[labels[rows] == label] for label in np.unique(labels[rows]))
     kept = [it[: max(len(it) * SAMPLE_MEASURED // len(rows), MIN_CLASS_SIZE)] for it in members]
@@ -169,10 +175,7 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
             )
     if WORD_CLASS not in found:
         return {}
-    measured = found[WORD_CLASS].classes
-    tagged = ((row, word_class.get(word)) for word, row in corpus.index.items())
-    others = {row: tag for row, tag in tagged if tag and tag not in measured}
-    return found | {WORD_CLASS: replace(found[WORD_CLASS], other_tags=others)}
+    return found | {WORD_CLASS: with_other_tags(found[WORD_CLASS], corpus.word_list, word_class)}
 
 
 def class_name(label: str) -> str:
