@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 
 from ..model.errors import StorageError
-from ..model.experiment.record import Experiment
+from ..model.experiment.record import Experiment, space_of
 from ..model.storage.library import Library
 from ..model.text.labels import LabelSet
 from ..model.vectors.space import Space
@@ -49,7 +49,11 @@ class Choice:
 
     @property
     def space(self) -> Space:
-        return self.subject.space() if isinstance(self.subject, Experiment) else self.subject
+        return space_of(self.subject)
+
+    def space_at(self, step: int | None) -> Space:
+        """A step needs a trained model."""
+        return self.space if step is None else self.experiment.space(step)
 
     @cached_property
     def labels(self) -> LabelSet | None:

@@ -66,7 +66,7 @@ def space_map(
 @router.get("/api/spaces/{name}/region")
 def space_region(chosen: Chosen, region: Packed, step: Step = None) -> Region:
     """A region's words, and their mean cosine against that of random sets of the map's words."""
-    space = chosen.space if step is None else chosen.experiment.space(step)
+    space = chosen.space_at(step)
     with blaming("region"):
         rows = unpack_rows(region)
     return examine_region(space, rows, usual_rows(chosen.subject, chosen.labels), chosen.labels)

@@ -11,10 +11,9 @@ from ...model.results.similarity import Similarity, example_pairs, similarity
 from ...model.results.word import Word, look_up
 from ...model.text.labels import WORD_CLASS, LabelSet
 from ...model.text.user_input import example_words
-from ...model.vectors.space import Space
 from ..figures.arrows import angle_figures
 from ..rendering.page import Context, Page, Paged
-from ..services import Choice, Chosen
+from ..services import Chosen
 from ..views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
 from ..views.site import NEIGHBOURS
 from .showing import shows
@@ -49,15 +48,11 @@ def word_page(page: Page) -> Response:
 def _pair(page: Page, word: str, second: str, step: int | None = None) -> Context:
     if not (second.strip() and page.shows("similarity")):
         return {"pair": None}
-    space = _space_at(page, step)
+    space = page.space_at(step)
     with blaming(SECOND_OF_PAIR.name):
         pair = similarity(space, word, second)
     twin = page.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
     return {"pair": pair, "angles": angle_figures(pair, space), "pair_twin": twin}
-
-
-def _space_at(chosen: Choice, step: int | None) -> Space:
-    return chosen.space if step is None else chosen.experiment.space(step)
 
 
 def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
@@ -88,4 +83,4 @@ def space_word(chosen: Chosen, word: str, among: Among = "all") -> Neighbours:
 @router.get("/api/spaces/{name}/similarity")
 def space_similarity(chosen: Chosen, a: str, b: str, step: Step = None) -> Similarity:
     """Two words' `cosine`, and its `percentile`: the share of random pairs that are less alike."""
-    return similarity(_space_at(chosen, step), a, b)
+    return similarity(chosen.space_at(step), a, b)

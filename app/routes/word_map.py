@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from fastapi import APIRouter, Response
 
 from ...model.errors import WordlensError, blaming
-from ...model.experiment.record import Experiment, latest_step
+from ...model.experiment.record import latest_step
 from ...model.results.map_layout import ENDS, Layout, example_ends, lay_out, usual_rows
 from ...model.results.region import examine_region
 from ...model.results.space_map import finding_of, pick
-from ...model.results.space_summary import summarise_space
-from ...model.results.summary import finding_at, summarise
+from ...model.results.space_summary import SpaceSummary, summarise_space
+from ...model.results.summary import Summary, finding_at, summarise
 from ...model.vectors.projection import MOST_MAPPED
 from ..figures.bars import neighbour_bars
 from ..figures.curves import MEANINGS, summary_measures
@@ -44,17 +44,13 @@ def map_page(page: Page) -> Response:
     rows, stored_step = [], _stored_step(page, step)
     with _noting(mistakes), blaming(p.REGION.name):
         if rows := unpack_rows(page.value(p.REGION)):
-            space = page.experiment.space(stored_step) if page.is_trained else page.space
+            space = page.space_at(stored_step)
             region = examine_region(space, rows, usual_rows(subject, labels), labels)
 
     hidden = page.value(p.HIDDEN_CLASSES)
     typed_ends = zip(ENDS, ends, example_ends(page.space), strict=True)
     context = {
-        **(
-            _of_training(page, subject, step)
-            if isinstance(subject, Experiment)
-            else _of_space(page)
-        ),
+        **_figures(page, step),
         "word": word,
         "words": words,
         "ends": {name: example if typed is None else typed for name, typed, example in typed_ends},
@@ -96,23 +92,17 @@ def _has_classless(page: Page, layout: Layout) -> bool:
     return page.labels is not None and bool((page.labels.labels[layout.rows] < 0).any())
 
 
-def _of_training(page: Page, experiment: Experiment, step: int | None) -> Context:
-    summary, step = summarise(experiment, page.labels), experiment.recorded_step(step)
-    labels = summary.labels
-    return {
-        "summary": summary,
-        "finding": finding_at(summary, step),
-        "measures": summary_measures(summary, step=step),
-        "by_class": neighbour_bars(labels, page.palette, page.space) if labels else None,
-    }
-
-
-def _of_space(page: Page) -> Context:
-    summary = summarise_space(page.space, page.labels)
-    labels = summary.labels
-    return {
-        "summary": summary,
-        "finding": summary.finding,
-        "meanings": MEANINGS,
-        "by_class": neighbour_bars(labels, page.palette, page.space) if labels else None,
-    }
+def _figures(page: Page, step: int | None) -> Context:
+    """The finding and the measures: an experiment's at this step, and any other space's."""
+    summary: Summary | SpaceSummary
+    if page.is_trained:
+        summary, step = summarise(page.experiment, page.labels), page.experiment.recorded_step(step)
+        own: Context = {
+            "finding": finding_at(summary, step),
+            "measures": summary_measures(summary, step=step),
+        }
+    else:
+        summary = summarise_space(page.space, page.labels)
+        own = {"finding": summary.finding, "meanings": MEANINGS}
+    by_class = neighbour_bars(summary.labels, page.palette, page.space) if summary.labels else None
+    return {**own, "summary": summary, "by_class": by_class}

@@ -200,6 +200,11 @@ class Experiment:
         )
 
 
+def space_of(subject: Experiment | Space) -> Space:
+    """An experiment stands for its final state."""
+    return subject.space() if isinstance(subject, Experiment) else subject
+
+
 def latest_step(steps: Sequence[int], asked: int | None) -> int:
     """The latest of the steps at or before `asked`, or else the first. None asks for the last."""
     return steps[-1 if asked is None else max(bisect_right(steps, asked) - 1, 0)]

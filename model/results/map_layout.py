@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints, unit_rows
 from ..errors import InputError, NotFoundError, blaming
 from ..experiment.map_frames import MapAxes
-from ..experiment.record import Experiment
+from ..experiment.record import Experiment, space_of
 from ..text.labels import LabelSet
 from ..text.user_input import example_words, find_words
 from ..vectors.projection import MOST_MAPPED, Axes, mapped_words
@@ -54,7 +54,7 @@ def lay_out(
     words: str = "",
 ) -> Layout:
     """`words` are mapped alone. An end that is None gets an example."""
-    space = subject.space() if isinstance(subject, Experiment) else subject
+    space = space_of(subject)
     is_listed = bool(words.strip())
     rows, missing = _listed(space, words) if is_listed else (usual_rows(subject, labels), [])
     if axes == "umap":

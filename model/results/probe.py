@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, largest
 from ..errors import InputError
-from ..experiment.record import Experiment, RunName
+from ..experiment.record import Experiment, RunName, space_of
 from ..text.labels import LabelSet
 from ..vectors.measures import chance
 from ..vectors.space import Space
@@ -65,7 +65,7 @@ class Probe(Readable):
 
 
 def examine_probe(experiment: Experiment | Space, labels: LabelSet | None) -> Probe:
-    space = experiment.space() if isinstance(experiment, Experiment) else experiment
+    space = space_of(experiment)
     if labels is None:
         raise InputError(
             f"“{experiment.name}” has no labels for a probe to learn. "

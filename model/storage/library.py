@@ -14,7 +14,7 @@ from platformdirs import user_data_path
 
 from ..arrays import Floats
 from ..errors import ConflictError, NotFoundError, StorageError, blaming
-from ..experiment.record import Experiment, RunName
+from ..experiment.record import Experiment, RunName, space_of
 from ..text.label_file import LabelTable
 from ..text.labels import LabelSet
 from ..vectors.space import Space
@@ -107,8 +107,7 @@ class Library:
     @blaming("space")
     def space(self, name: str) -> Space:
         """An experiment's name means its final state."""
-        found = self.find(name)
-        return found.space() if isinstance(found, Experiment) else found
+        return space_of(self.find(name))
 
     def name_of_shipped(self, space: str) -> str:
         """The name under which a shipped space is listed here."""
