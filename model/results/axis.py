@@ -129,10 +129,10 @@ def along_axis(
 
 @blaming("end")
 def axis_cosines(table: Table, start: list[int], end: list[int]) -> Floats:
-    """Of every word with the line from one group's mean direction to the other's."""
+    """Of every word with the axis."""
     if set(start) == set(end):
         raise InputError("The two groups have the same words, so no axis runs between them.")
-    return table.cosines(table.unit(end).mean(axis=0) - table.unit(start).mean(axis=0))
+    return table.cosines(table.axis(start, end))
 
 
 def furthest(cosines: Floats, space: Space, labels: LabelSet | None, own: list[int]) -> Ends:

@@ -128,8 +128,8 @@ def _ends(space: Space, typed: Sequence[str | None]) -> tuple[list[list[int]], l
 
 def _between(table: Table, groups: list[list[int]]) -> Axes:
     """A word's place on each axis is its cosine with the line from one end to the other."""
-    left, right, down, up = (table.unit(group).mean(axis=0) for group in groups)
-    return Axes(np.zeros_like(left), unit_rows(np.stack([right - left, up - down])).T, 0)
+    lines = np.stack([table.axis(*groups[:2]), table.axis(*groups[2:])])
+    return Axes(np.zeros_like(lines[0]), unit_rows(lines).T, 0)
 
 
 def _principal(table: Table, rows: Ints, labels: LabelSet | None) -> Axes:

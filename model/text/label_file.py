@@ -18,10 +18,10 @@ from .word_list import WordList
 MAX_CLASSES = 20
 MAX_CLASS_NAME = 40
 MAX_CHARACTERS = 5_000_000
+WORD_HEADINGS = ("word", "words", "token", "term")
 
 _CONTROL = regex.compile(r"\p{Cc}")
 _AROUND_A_WORD = " .,;:!?'\"()[]*«»¿¡•"
-_WORD_HEADINGS = {"word", "words", "token", "term"}
 _CLASS_HEADINGS = {"class", "classes", "label", "category", "tag", "pos", "word class"}
 
 Row = tuple[int, list[str]]
@@ -190,7 +190,7 @@ def _class_comes_first(rows: list[Row]) -> bool:
 
 def _columns(cells: list[str]) -> list[int]:
     """Where the word and the class stand, if this row is a heading that says so."""
-    words = [at for at, cell in enumerate(cells) if _tidy(cell) in _WORD_HEADINGS]
+    words = [at for at, cell in enumerate(cells) if _tidy(cell) in WORD_HEADINGS]
     classes = [at for at, cell in enumerate(cells) if _tidy(cell) in _CLASS_HEADINGS]
     return [words[0], classes[0]] if words and classes else []
 

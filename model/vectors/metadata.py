@@ -10,12 +10,12 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
-from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
+from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, WORD_HEADINGS, class_as_kept, set_name
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
 from ..text.word_list import WordList
 from .file_opening import Line, Stream, quoted
 from .rows import NOT_TEXT, Rows
-from .text_layout import BLANKS, COUNT_HEADINGS, MAX_COLUMNS, WORD_HEADINGS, cells_of, word_column
+from .text_layout import BLANKS, COUNT_HEADINGS, MAX_COLUMNS, cells_of, word_column
 
 _COUNT = re.compile(r"[0-9]{1,18}(\.0)?")
 _LONE_HEADINGS = (*WORD_HEADINGS, "label", "labels", "name")

@@ -40,6 +40,11 @@ class Table:
     def unit(self, ids: Ints | list[int] | int | slice) -> Floats:
         return unit_rows(self.rows(ids))
 
+    def axis(self, start: list[int], end: list[int]) -> Floats:
+        """The line from one group's mean direction to the other's."""
+        line: Floats = self.unit(end).mean(axis=0) - self.unit(start).mean(axis=0)
+        return line
+
     def cosines(self, direction: Floats) -> Floats:
         """Of every word with one vector."""
         return cosines_in_each([self], [direction])[0]

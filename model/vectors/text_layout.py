@@ -8,6 +8,7 @@ from itertools import takewhile
 from statistics import mode
 
 from ..errors import InputError
+from ..text.label_file import WORD_HEADINGS
 from .file_opening import HOW_TO_SAVE, Line, quoted
 
 NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.I | re.A)
@@ -15,7 +16,6 @@ MAX_COLUMNS = 30
 """Besides the vector's."""
 BLANKS = " \t\n"
 SEPARATORS = ",;\t"
-WORD_HEADINGS = ("word", "words", "token", "term")
 COUNT_HEADINGS = ("count", "counts", "frequency", "freq")
 
 _HEADER = re.compile(r"(\d{1,12})[ \t]+(\d{1,12})", re.A)
