@@ -195,8 +195,12 @@ class Page(Choice):
             return None
         return self.everyday if self.everyday_has(missing) else None
 
+    @property
+    def can_offer_everyday(self) -> bool:
+        return self.name != self.everyday and self.everyday in self.spaces
+
     def everyday_has(self, words: Iterable[str]) -> bool:
-        if self.name == self.everyday or self.everyday not in self.spaces:
+        if not self.can_offer_everyday:
             return False
         known = self.library.space(self.everyday).word_list
         return all(row_of(word, known) is not None for word in words)

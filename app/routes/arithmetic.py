@@ -72,7 +72,7 @@ def _asked(page: Page) -> _Asked:
 def _in_everyday(page: Page, asked: _Asked) -> Markup | None:
     """A link to it, where most examples fail here. It takes the question along if it can."""
     examples = tried_examples(page.space)
-    if 2 * sum(it.works for it in examples) > len(examples) or not page.everyday_has([]):
+    if 2 * sum(it.works for it in examples) > len(examples) or not page.can_offer_everyday:
         return None
     kept = asked.sum if page.everyday_has(asked.words) else None
     return page.addresses.change(space=page.everyday, sum=kept)

@@ -46,7 +46,7 @@ def axis_page(page: Page) -> Response:
 
 def _elsewhere(page: Page, examples: dict[str, AxisExample]) -> dict[str, dict[str, str]]:
     """The example about bias, where this space lacks its words."""
-    if JOBS in examples or not page.everyday_has([]):
+    if JOBS in examples or not page.can_offer_everyday:
         return {}
     return {f"{JOBS}, in {page.everyday}": vars(EXAMPLES[JOBS]) | {"space": page.everyday}}
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..arrays import Ints
 from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet, class_name
 from ..text.user_input import find_word
 from ..vectors.measures import neighbours_chance
@@ -42,7 +43,6 @@ def neighbours(
     row = find_word(word, space.word_list)
     word, label = space.words[row], label_of(row, labels)
     only = labels.measured if labels and among == "measured" else None
-    pool = space.word_list.ids if only is None else only
     has_class = labels is not None and labels.class_of(row) is not None
     runs = {
         run: NeighboursInRun(
@@ -53,11 +53,10 @@ def neighbours(
         )
         for run, nearest in nearest_words(row, space, labels, only).items()
     }
-    share = neighbours_chance(labels, np.array([row]), pool) if labels and has_class else None
     measured = labels is not None and row in labels.measured
     return Neighbours(
         word,
-        _finding(space, word, label, share, runs),
+        _finding(space, row, labels, only, runs),
         runs["real"].neighbours,
         row - space.first_word + 1,
         label,
@@ -69,22 +68,25 @@ def neighbours(
 
 def _finding(
     space: Space,
-    word: str,
-    label: str | None,
-    share: float | None,
+    row: int,
+    labels: LabelSet | None,
+    only: Ints | None,
     runs: dict[RunName, NeighboursInRun],
 ) -> str:
-    real, shuffled = runs["real"].neighbours, runs["shuffled"].neighbours
+    word, real, shuffled = space.words[row], runs["real"].neighbours, runs["shuffled"].neighbours
     if space.is_dealt:
         return (
             f"The words nearest to “{word}” are “{real[0].word}” and “{real[1].word}”. With the "
             f"vectors dealt at random they are “{shuffled[0].word}” and “{shuffled[1].word}”."
         )
-    if label is None or share is None:
+    if labels is None or (label := labels.class_of(row)) is None:
         return (
             f"The word nearest to “{word}” is “{real[0].word}” in the real run, "
             f"and “{shuffled[0].word}” in the shuffled one."
         )
+    share = neighbours_chance(
+        labels, np.array([row]), space.word_list.ids if only is None else only
+    )
     same = [sum(neighbour.label == label for neighbour in run) for run in (real, shuffled)]
     return (
         f"Of the {len(real)} words nearest to “{word}”, {same[0]} share its class, "
