@@ -108,7 +108,7 @@ export function rowsOf({ data, layout, columns }) {
     const tick = layout[axis]?.tickvals?.indexOf(value) ?? -1;
     return tick >= 0 && layout[axis].ticktext ? plain(layout[axis].ticktext[tick]) : value;
   };
-  const traces = data.filter((trace) => trace.visible !== false && !trace.meta?.decoration);
+  const traces = data.filter((trace) => !trace.meta?.decoration);
   const hasWords = traces.some((trace) => Array.isArray(trace.text));
   const cellsOf = (trace) =>
     trace.z.flatMap((cells, row) =>

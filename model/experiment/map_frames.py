@@ -22,7 +22,7 @@ class Frames:
 
 @dataclass(frozen=True)
 class WordMap:
-    projection: MapAxes
+    projection: Projection
     words: list[str]
     classes: list[str | None]
     steps: list[int]
