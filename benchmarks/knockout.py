@@ -7,9 +7,10 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM
 
+from wordlens.model.lab.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import DEFAULT_PAIR, filler, prompts_of
 from wordlens.model.lab.knockout import run_knockout
-from wordlens.model.lab.model_files import DEFAULT_MODEL, download
 from wordlens.model.lab.models import load_model
 from wordlens.model.lab.tokens import TOKEN_LIMIT, encode, encode_candidates
 

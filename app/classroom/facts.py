@@ -10,8 +10,8 @@ from ...model.evidence.argument import stored_checks
 from ...model.evidence.records import Cheats
 from ...model.experiment.record import Experiment
 from ...model.lab import findings, questions
+from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
-from ...model.lab.model_files import DEFAULT_MODEL
 from ...model.lab.steps import Result
 from ...model.lab.stored import stored_answer
 from ...model.results.attention import attend

@@ -134,7 +134,7 @@ def _write_whole(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def fetch(options: Namespace) -> int:
-    from ...model.lab.model_files import DEFAULT_MODEL
+    from ...model.lab.catalogue import DEFAULT_MODEL
     from ...model.text import nltk_data
     from ..jobs.lab_answers import fetch_model
 

@@ -6,14 +6,9 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
-from ...model.lab.model_files import (
-    ListedModel,
-    complete_folder,
-    download,
-    find_model,
-    is_downloaded,
-    listed_models,
-)
+from ...model.lab.catalogue import ListedModel, find_model, listed_models
+from ...model.lab.downloads import download
+from ...model.lab.model_files import complete_folder, is_downloaded
 from ...model.lab.questions import Question
 from ...model.lab.steps import Result, Steps
 from ...model.lab.stored import stored_answer

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...model.lab.model_files import ListedModel
+from ...model.lab.catalogue import ListedModel
 from ..jobs.job_queue import Job
 from ..jobs.lab_answers import Answer
 

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field
 
 from ...model.experiment.map_frames import MapAxes
 from ...model.lab.anatomy import BASE_2017
+from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
-from ...model.lab.model_files import BUILT_IN_MODELS, DEFAULT_MODEL
 from ...model.results.learning import RATES
 from ...model.results.neighbours import Among
 from ...model.results.walkthrough import Softness

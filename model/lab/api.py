@@ -1,11 +1,12 @@
 """The lab's public Python API. These names keep working; the modules behind them may move."""
 
 from .anatomy import config_of, describe_config, path_table
+from .catalogue import DEFAULT_MODEL
 from .distance import distance_steps
+from .downloads import download
 from .examples import PAIRS, prompts_of
 from .heads import head_maps
 from .knockout import hide_tokens, run_knockout
-from .model_files import DEFAULT_MODEL, download
 from .models import load_model
 from .order import run_order
 from .pairs import compare_prompts, run_pair, scoreboard_steps

@@ -8,8 +8,9 @@ from ..progress import Progress, Report
 from ..storage.atomic_files import ARTIFACTS
 from ..storage.shipped import read_shipped, write_shipped
 from . import questions as ask
+from .catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
+from .downloads import download
 from .examples import CLASSIC_PAIRS, DEFAULT_PAIR, HEADS_TEXTS, PAIRS, prompts_of
-from .model_files import BUILT_IN_MODELS, DEFAULT_MODEL, download
 from .questions import Question
 from .steps import Result, run_to_end
 

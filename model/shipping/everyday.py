@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats, unit_rows
-from ..lab.model_files import download
+from ..lab.downloads import download
 from ..progress import Progress, Report
 from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set, with_other_tags
 from ..text.word_list import WordList

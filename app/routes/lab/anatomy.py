@@ -19,7 +19,7 @@ from ....model.lab.anatomy import (
     path_table,
     without_bulk,
 )
-from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.results import Anatomy, PathRow
 from ...figures.lab import parameter_bars
 from ...rendering.page import Context, Page, Paged

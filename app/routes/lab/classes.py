@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from ....model.errors import blaming
 from ....model.lab import findings
-from ....model.lab.model_files import DEFAULT_MODEL
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskClasses
 from ....model.lab.results import ClassesResult
 from ....model.text.labels import WORD_CLASSES

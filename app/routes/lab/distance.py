@@ -5,8 +5,8 @@ from itertools import zip_longest
 from fastapi import APIRouter, Response
 
 from ....model.lab import findings
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import CLASSIC_PAIRS
-from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.questions import AskDistance
 from ....model.lab.results import DistanceResult
 from ...figures.lab import distance_figures

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 
 from ....model.lab import findings
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
-from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.questions import AskHiding, AskKnockout
 from ....model.lab.results import HidingResult, KnockoutResult
 from ...figures.effects import effect_bars

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import HEADS_TEXTS
-from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.opened_head import OpenedHead, open_head
 from ....model.lab.questions import AskHeads
 from ....model.lab.results import HeadMaps

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Response
 
 from ....model.errors import InputError, blaming
 from ....model.lab import findings
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
-from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.questions import AskOrder
 from ....model.lab.results import OrderResult
 from ...figures.lab import order_figures

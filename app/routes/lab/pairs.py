@@ -7,8 +7,8 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from ....model.lab import findings
+from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import CLASSIC_PAIRS, PAIRS
-from ....model.lab.model_files import DEFAULT_MODEL
 from ....model.lab.questions import AskPair, AskPrompts, AskScoreboard, Question
 from ....model.lab.results import PairResult, PairScore, Scoreboard
 from ...jobs.lab_answers import Reply

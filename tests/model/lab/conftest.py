@@ -8,8 +8,9 @@ from tokenizers import ByteLevelBPETokenizer, processors
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
 
 from wordlens.model.errors import UnavailableError
+from wordlens.model.lab.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import FILLER_SENTENCES, PAIRS, prompts_of
-from wordlens.model.lab.model_files import DEFAULT_MODEL, download
 from wordlens.model.lab.models import load_model
 
 VOCABULARY = 1200

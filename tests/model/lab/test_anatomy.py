@@ -14,7 +14,8 @@ from wordlens.model.lab.anatomy import (
     parse_config,
     path_table,
 )
-from wordlens.model.lab.model_files import BUILT_IN_MODELS, is_downloaded, read_config
+from wordlens.model.lab.catalogue import BUILT_IN_MODELS
+from wordlens.model.lab.model_files import is_downloaded, read_config
 
 SMALL = {
     "hidden_size": 8,

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from wordlens.model.errors import WordlensError
+from wordlens.model.lab.catalogue import find_model
 from wordlens.model.lab.distance import distance_steps
 from wordlens.model.lab.examples import DEFAULT_PAIR, find_pair
 from wordlens.model.lab.heads import head_maps
 from wordlens.model.lab.knockout import hide_tokens, run_knockout
-from wordlens.model.lab.model_files import find_model
 from wordlens.model.lab.models import load_model
 from wordlens.model.lab.opened_head import open_head
 from wordlens.model.lab.order import run_order

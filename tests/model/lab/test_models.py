@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, Qwen3_5ForConditionalGeneration
 
 from wordlens.model.errors import InputError, UnavailableError
-from wordlens.model.lab import model_files
+from wordlens.model.lab import catalogue, downloads, model_files
 from wordlens.model.lab.knockout import run_knockout
 from wordlens.model.lab.models import LoadedModels, load_model
 
@@ -49,13 +49,13 @@ def fake_hub(folder, tmp_path, monkeypatch):
 
 
 def test_visitors_get_only_listed_models(folder):
-    listed = model_files.listed_models([str(folder), NAME, model_files.DEFAULT_MODEL])
+    listed = catalogue.listed_models([str(folder), NAME, catalogue.DEFAULT_MODEL])
     assert [model.title for model in listed[:1] + listed[4:]] == ["GPT-2", "copy", "tiny"]
-    assert model_files.find_model(NAME, listed).name == NAME
+    assert catalogue.find_model(NAME, listed).name == NAME
     with pytest.raises(InputError, match="not one of this lab's models"):
-        model_files.find_model(str(folder))
+        catalogue.find_model(str(folder))
     with pytest.raises(InputError, match="neither a folder nor"):
-        model_files.listed_models([str(folder / "absent")])
+        catalogue.listed_models([str(folder / "absent")])
 
 
 def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
@@ -66,7 +66,7 @@ def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
         load_model(NAME)
 
     reports = []
-    model_files.download(NAME, lambda *report: reports.append(report))
+    downloads.download(NAME, lambda *report: reports.append(report))
     assert fake_hub == [
         "model.safetensors",
         "tokenizer.json",
@@ -74,19 +74,19 @@ def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
         "config.json",
     ]
     total = sum((folder / file).stat().st_size for file in fake_hub)
-    assert model_files.download_size(NAME) == total
+    assert downloads.download_size(NAME) == total
     assert reports == sorted(reports)
     assert reports[:2] == [(0, total), ((folder / "model.safetensors").stat().st_size // 2, total)]
     assert reports[-1] == (total, total)
     assert load_model(NAME).context == model_files.read_config(NAME)["n_positions"]
-    model_files.download(NAME)
+    downloads.download(NAME)
     assert len(fake_hub) == 4
 
 
 def test_a_sharded_model_needs_every_shard(tiny, folder, fake_hub):
     (folder / "model.safetensors").unlink()
     tiny("gpt2").network.save_pretrained(folder, max_shard_size="100KB")
-    downloaded = model_files.download(NAME)
+    downloaded = downloads.download(NAME)
     assert model_files.is_downloaded(NAME)
     max(downloaded.glob("*.safetensors")).unlink()
     assert not model_files.is_downloaded(NAME)
@@ -94,7 +94,7 @@ def test_a_sharded_model_needs_every_shard(tiny, folder, fake_hub):
 
 def test_pickled_weights_are_neither_fetched_nor_loaded(folder, fake_hub):
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
-    for attempt in (lambda: model_files.download(NAME), lambda: load_model(str(folder))):
+    for attempt in (lambda: downloads.download(NAME), lambda: load_model(str(folder))):
         with pytest.raises(UnavailableError, match="safetensors"):
             attempt()
     assert fake_hub == []
@@ -106,7 +106,7 @@ def test_a_lost_connection_is_explained(fake_hub, monkeypatch):
 
     monkeypatch.setattr(hub, "hf_hub_download", fail)
     with pytest.raises(UnavailableError, match="Network is unreachable"):
-        model_files.download(NAME)
+        downloads.download(NAME)
     assert not model_files.is_downloaded(NAME)
 
 

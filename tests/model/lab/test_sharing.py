@@ -113,8 +113,9 @@ def test_thirty_requests_at_once_equal_their_solo_runs_while_one_fails(tiny):
 
 def test_the_light_modules_need_neither_torch_nor_transformers():
     code = (
-        "import sys; from wordlens.model.lab import anatomy, model_files, examples, results, steps;"
-        "model_files.is_downloaded(model_files.DEFAULT_MODEL);"
+        "import sys; from wordlens.model.lab import anatomy, catalogue, downloads, model_files;"
+        "from wordlens.model.lab import examples, results, steps, stored;"
+        "model_files.is_downloaded(catalogue.DEFAULT_MODEL);"
         "print({'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -11,9 +11,9 @@ from fastapi.testclient import TestClient
 from wordlens.app.api import Settings, create_app
 from wordlens.app.jobs import on_demand
 from wordlens.model.lab import questions
+from wordlens.model.lab.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from wordlens.model.lab.knockout import run_knockout
-from wordlens.model.lab.model_files import DEFAULT_MODEL
 from wordlens.model.lab.steps import run_to_end
 from wordlens.model.lab.stored import FOLDER, STORED_MODELS, built_in_questions, stored_answer
 
