@@ -49,7 +49,7 @@ CHECKED_TYPES = {
     *("gpt2", "gptj", "gpt_neo", "gpt_neox", "gpt_bigcode", "gpt_oss", "opt", "bloom", "phi"),
     *("phi3", "llama", "mistral", "mixtral", "gemma2", "gemma3_text", "qwen2", "qwen2_moe"),
     *("qwen3", "qwen3_moe", "qwen3_next", "qwen3_5_text", "qwen3_5_moe_text", "deepseek_v3"),
-    *("deepseek_v32", "kimi_linear", "glm5_next_text", "hy_v4"),
+    *("deepseek_v32", "kimi_linear", "glm5_next_text", "hy_v4", "bert", "distilbert"),
 }
 
 

@@ -8,10 +8,10 @@ from ..errors import InputError
 LARGEST_SIZE = 10**9
 # One size goes by many names.
 SYNONYMS = {
-    "hidden_size": ("n_embd", "d_model"),
+    "hidden_size": ("n_embd", "d_model", "dim"),
     "num_hidden_layers": ("n_layer", "n_layers", "num_layers"),
     "num_attention_heads": ("n_head", "n_heads", "num_heads"),
-    "intermediate_size": ("n_inner", "ffn_dim", "d_ff"),
+    "intermediate_size": ("n_inner", "ffn_dim", "d_ff", "hidden_dim"),
     "max_position_embeddings": ("n_positions", "max_seq_len", "model_max_length"),
     "num_experts": ("num_local_experts", "n_routed_experts"),
     "num_experts_per_tok": ("num_experts_per_token",),

@@ -24,7 +24,7 @@ SMALL = {
     "intermediate_size": 16,
 }
 ATTENTION = re.compile(r"\.(attn|self_attn|linear_attn|attention|self_attention)\.")
-FEED_FORWARD = re.compile(r"\.(mlp|fc1|fc2)\.")
+FEED_FORWARD = re.compile(r"\.(mlp|ffn|fc1|fc2)\.|^layer\.(intermediate|output)\.")
 UNUSUAL = {"qwen2_moe": {"decoder_sparse_step": 2, "mlp_only_layers": [3]}}
 
 
@@ -64,7 +64,11 @@ def test_the_2017_block():
     assert (layer.attention, layer.feed_forward) == (1_048_576, 2_097_152)
 
 
-@pytest.mark.parametrize("name", [model.name for model in BUILT_IN_MODELS])
+def test_every_built_in_model_has_its_config_shipped():
+    assert {model.name for model in BUILT_IN_MODELS} <= set(anatomy.SHIPPED)
+
+
+@pytest.mark.parametrize("name", sorted(set(anatomy.SHIPPED) - {BASE_2017}))
 def test_shipped_facts_equal_the_real_config(name):
     assert describe_config(config_of(name)).notes == []
     if is_downloaded(name):
