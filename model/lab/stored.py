@@ -6,7 +6,7 @@ from typing import Any
 
 from ..progress import Progress, Report
 from ..storage.atomic_files import ARTIFACTS
-from ..storage.shipped import read_shipped, write_shipped
+from ..storage.shipped import SUFFIX, read_shipped, write_shipped
 from . import questions as ask
 from .catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
 from .downloads import download
@@ -33,7 +33,7 @@ def built_in_questions(model: str) -> Iterator[Question[Any]]:
 
 
 def stored_answer(question: Question[Result]) -> Result | None:
-    if question.key not in _stored_keys():
+    if question.key not in stored_keys():
         return None
     answer: Result = read_shipped(f"lab/{question.key}", question.shape)
     return answer
@@ -50,12 +50,12 @@ def store_examples(report: Report) -> None:
         for done, question in enumerate(questions):
             report(Progress(f"The lab's examples on {name}", done / len(questions)))
             answers[question.key] = run_to_end(question.steps(model))
-    for outdated in FOLDER.glob("*.json"):
+    for outdated in FOLDER.iterdir():
         outdated.unlink()
     for key, answer in answers.items():
         write_shipped(f"lab/{key}", answer)
 
 
 @cache
-def _stored_keys() -> set[str]:
-    return {file.stem for file in FOLDER.glob("*.json")}
+def stored_keys() -> set[str]:
+    return {file.name.removesuffix(SUFFIX) for file in FOLDER.iterdir()}

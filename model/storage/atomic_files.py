@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -31,9 +31,9 @@ class RecordKind(Generic[T]):
         content = {"format": self._format, **to_jsonable_python(record)}
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
 
-    def read(self, path: Path) -> T:
+    def read(self, path: Path, unpack: Callable[[bytes], bytes] = bytes) -> T:
         with reading(path):
-            content = json.loads(path.read_bytes())
+            content = json.loads(unpack(path.read_bytes()))
             if content["format"] > self._format:
                 raise StorageError(
                     f"{path.name} is in format {content['format']}, from a newer Wordlens; "

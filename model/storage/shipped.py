@@ -1,21 +1,24 @@
-"""Records of figures that ship in `artifacts/`, by name."""
+"""Records of figures that ship in `artifacts/`, by name. They are gzipped to fit its budget."""
 
+import gzip
 from typing import Any, TypeVar
 
 from .atomic_files import ARTIFACTS, RecordKind, write_through
 
 FORMAT = 1
+SUFFIX = ".json.gz"
 Record = TypeVar("Record")
 
 _read: dict[str, Any] = {}
 
 
 def write_shipped(name: str, record: object) -> None:
-    write_through(ARTIFACTS / f"{name}.json", RecordKind(type(record), FORMAT).json(record))
+    content = RecordKind(type(record), FORMAT).json(record)
+    write_through(ARTIFACTS / f"{name}{SUFFIX}", gzip.compress(content, mtime=0))
 
 
 def read_shipped(name: str, shape: type[Record]) -> Record:
     if name not in _read:
-        _read[name] = RecordKind(shape, FORMAT).read(ARTIFACTS / f"{name}.json")
+        _read[name] = RecordKind(shape, FORMAT).read(ARTIFACTS / f"{name}{SUFFIX}", gzip.decompress)
     record: Record = _read[name]
     return record

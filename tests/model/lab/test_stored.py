@@ -16,7 +16,7 @@ from wordlens.model.lab.examples import (
 )
 from wordlens.model.lab.results import Pair
 from wordlens.model.lab.steps import run_to_end
-from wordlens.model.lab.stored import FOLDER, STORED_MODELS, built_in_questions, stored_answer
+from wordlens.model.lab.stored import STORED_MODELS, built_in_questions, stored_answer, stored_keys
 
 
 def as_typed(pair):
@@ -25,7 +25,7 @@ def as_typed(pair):
 
 def test_exactly_the_built_in_questions_are_stored():
     asked = [question for model in STORED_MODELS for question in built_in_questions(model)]
-    assert sorted(it.key for it in asked) == sorted(file.stem for file in FOLDER.iterdir())
+    assert sorted(it.key for it in asked) == sorted(stored_keys())
     assert [it for it in asked if not isinstance(stored_answer(it), it.shape)] == []
 
 

@@ -10,12 +10,9 @@ from fastapi.testclient import TestClient
 
 from wordlens.app.api import Settings, create_app
 from wordlens.app.jobs import on_demand
-from wordlens.model.lab import questions
 from wordlens.model.lab.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from wordlens.model.lab.knockout import run_knockout
-from wordlens.model.lab.steps import run_to_end
-from wordlens.model.lab.stored import FOLDER, STORED_MODELS, built_in_questions, stored_answer
 
 from ....fixtures.processes import eventually
 
@@ -156,26 +153,6 @@ def test_without_a_model_other_questions_say_what_is_missing(without_models):
     )
     assert (reply.status_code, "wordlens fetch" in reply.json()["detail"]) == (503, True)
     assert without_models.get("/api/lab/pair").json()["stored"] is True
-
-
-def test_exactly_the_built_in_questions_are_stored():
-    asked = {question.key for model in STORED_MODELS for question in built_in_questions(model)}
-    assert asked == {file.stem for file in FOLDER.iterdir()}
-
-
-def test_stored_answers_are_what_the_model_gives(gpt2):
-    def both(question):
-        return stored_answer(question), run_to_end(question.steps(gpt2))
-
-    stored, live = both(questions.AskHeads(DEFAULT_MODEL, HEADS_TEXTS[1]))
-    assert abs(stored.weights - live.weights).max() < 2e-3
-    stored, live = both(questions.AskKnockout(DEFAULT_MODEL, PROMPTS[0], CANDIDATES))
-    assert stored.effect == pytest.approx(live.effect, abs=1e-3)
-    for result in both(questions.AskClasses(DEFAULT_MODEL)):
-        own, random = result.tables.values()
-        assert len(result.words) == 1191
-        assert (own.neighbours, own.probe) == pytest.approx((0.76, 0.92), abs=0.015)
-        assert random.neighbours == pytest.approx(result.chance.neighbours, abs=0.015)
 
 
 def test_a_pasted_config_with_an_unknown_layer(client):
