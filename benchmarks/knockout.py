@@ -11,8 +11,9 @@ from wordlens.model.lab.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import DEFAULT_PAIR, filler, prompts_of
 from wordlens.model.lab.knockout import run_knockout
+from wordlens.model.lab.limits import TOKEN_LIMIT
 from wordlens.model.lab.models import load_model
-from wordlens.model.lab.tokens import TOKEN_LIMIT, encode, encode_candidates
+from wordlens.model.lab.tokens import encode, encode_candidates
 
 from .tools import Row, in_turns, run_watched
 

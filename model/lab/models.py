@@ -8,27 +8,33 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
 from ..errors import InputError, UnavailableError, blaming
-from .model_files import complete_folder
+from .catalogue import is_encoder
+from .model_files import complete_folder, read_config
 from .steps import Result, Steps
 
 # Multiplications in one slice of a long experiment: under a second on two laptop cores.
 SLICE_WORK = 3.5e10
 SMALLEST_SLICE, LARGEST_SLICE = 16, 512
 ASSUMED_CONTEXT = 2048  # for a config that states none
+# Some tokenizers treat the start of a text specially, so words are read after this one.
+ANCHOR = "a"
 WITHOUT_MATRIX = {"linear_attention", "conv", "mamba", "moe", "mlp"}
 
 
 class LabModel:
-    """A causal language model and its tokenizer. Use the network only inside `running()`."""
+    """A language model and its tokenizer. Use the network only inside `running()`."""
 
-    def __init__(self, name: str, network: Any, tokenizer: Any) -> None:
+    def __init__(self, name: str, network: Any, tokenizer: Any, looks_ahead: bool = False) -> None:
         self.name = name
+        self.looks_ahead = looks_ahead
+        """Whether it is an encoder, which fills in blanks, and no next-word model."""
         self.network = network.eval().requires_grad_(False)
         self.network.set_attn_implementation("eager")  # the only one that returns its weights
         self.tokenizer = tokenizer
+        self.anchor: list[int] = tokenizer.encode(ANCHOR, add_special_tokens=False)
         self.config = config = network.config.get_text_config()
         self.context: int = getattr(config, "max_position_embeddings", None) or ASSUMED_CONTEXT
         self.layer_types: list[str] = list(
@@ -81,7 +87,9 @@ def load_model(name: str, device: str = "cpu") -> LabModel:
     local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
         tokenizer = AutoTokenizer.from_pretrained(folder, **local)
-        loaded: Any = AutoModelForCausalLM.from_pretrained(
+        encoder = is_encoder(read_config(name))
+        kind = AutoModelForMaskedLM if encoder else AutoModelForCausalLM
+        loaded: Any = kind.from_pretrained(
             folder,
             use_safetensors=True,
             dtype=torch.float32,  # half precision would drown the small differences measured here
@@ -92,15 +100,17 @@ def load_model(name: str, device: str = "cpu") -> LabModel:
         network, report = loaded
         if getattr(network.config, "activation_function", None) == "gelu_new":
             _fuse_gelu(network)
-        model = LabModel(name, network.to(device), tokenizer)
-        looks_ahead = _looks_ahead(model)
+        model = LabModel(name, network.to(device), tokenizer, encoder)
+        peeks = not encoder and _looks_ahead(model)
     except Exception as error:  # a bad file or device fails in many libraries, each in its own way
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise UnavailableError(f"{name} could not be loaded on {device}: {cause}.") from error
     if report["missing_keys"]:  # transformers fills these at random, and only warns
         raise UnavailableError(f"The weights of {name} lack {min(report['missing_keys'])}.")
-    if looks_ahead:
+    if peeks:
         raise InputError(f"{name} is not a causal language model: its tokens see later ones.")
+    if encoder and tokenizer.mask_token is None:
+        raise InputError(f"{name} fills in blanks, but its tokenizer has no token for one.")
     return model
 
 

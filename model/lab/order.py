@@ -1,5 +1,6 @@
 """Does a model notice word order without its position table? Not at first, then it does."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,23 +9,24 @@ import torch
 from torch import nn
 
 from ..errors import InputError, blaming
+from .limits import ORDER_TOKEN_LIMIT
 from .models import LabModel
 from .results import LayerOrder, OnAndOff, OrderResult
+from .surgery import attention_of, blocks_of, states_in
 from .tokens import encode_prompt
 
-ORDER_TOKEN_LIMIT = 64  # the text is run 18 times
 SHUFFLES = 8
 POSITION_TABLES = {"wpe", "embed_positions", "position_embeddings", "positions_embed"}
-ATTENTION_NAMES = ("attn", "self_attn", "attention")
 
 
 def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
     """Shuffle all tokens but the last, and measure how the last position's outputs change."""
-    table = _position_table(model)
-    watched = _attention_and_blocks(model)
     with blaming("text"):
         prompt = encode_prompt(model, text, ORDER_TOKEN_LIMIT)
-        shuffles = _shuffles(prompt.ids, seed)
+    table = _position_table(model)
+    watched = [(attention_of(model, block), block) for block in blocks_of(model)]
+    with blaming("text"):
+        shuffles = shuffles_of(prompt.ids, prompt.typed[:-1], seed)
     rows = [prompt.ids, *([prompt.ids[place] for place in shuffle] for shuffle in shuffles)]
     on, off = (_last_outputs(model, rows, watched, zeroed) for zeroed in (None, table))
 
@@ -46,15 +48,15 @@ def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
     )
 
 
-def _shuffles(ids: list[int], seed: int) -> list[list[int]]:
-    """Orders that keep the last token in place, and that really change the text."""
-    last = len(ids) - 1
-    if len(set(ids[:last])) < 2:
+def shuffles_of(ids: list[int], movable: Sequence[int], seed: int = 0) -> list[list[int]]:
+    """Orders that move only the tokens at those positions, and that really change the text."""
+    if len({ids[place] for place in movable}) < 2:
         raise InputError("Shuffling needs at least two different tokens before the last one.")
     random = np.random.default_rng(seed)
     shuffles: list[list[int]] = []
     while len(shuffles) < SHUFFLES:
-        shuffle = [*random.permutation(last).tolist(), last]
+        moved = dict(zip(movable, random.permutation(movable).tolist(), strict=True))
+        shuffle = [moved.get(place, place) for place in range(len(ids))]
         if [ids[place] for place in shuffle] != ids:
             shuffles.append(shuffle)
     return shuffles
@@ -70,8 +72,7 @@ def _last_outputs(
     outputs = {}
 
     def record(module: nn.Module, _: Any, output: Any) -> None:
-        states = output[0] if isinstance(output, tuple) else output
-        outputs[module] = states[:, -1].clone()
+        outputs[module] = states_in(output)[:, -1].clone()
 
     # The table's output is replaced and its weights are never touched. The hooks go even if
     # the pass fails.
@@ -95,13 +96,3 @@ def _position_table(model: LabModel) -> nn.Module:
     else:
         how = "it marks order inside its layers"
     raise InputError(f"{model.name} has no position table to switch off: {how}. Try GPT-2.")
-
-
-@blaming("model")
-def _attention_and_blocks(model: LabModel) -> list[tuple[nn.Module, nn.Module]]:
-    for blocks in model.network.modules():
-        if isinstance(blocks, nn.ModuleList) and len(blocks) == len(model.layer_types):
-            for name in ATTENTION_NAMES:
-                if all(hasattr(block, name) for block in blocks):
-                    return [(getattr(block, name), block) for block in blocks]
-    raise InputError(f"Wordlens cannot find the attention step in each layer of {model.name}.")

@@ -5,8 +5,7 @@ changed end of each variant, with a mask that lets each end see the intact start
 halves the arithmetic, and does it in a few large products instead of many small ones.
 """
 
-from collections.abc import Iterator, Set
-from contextlib import contextmanager
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +14,7 @@ from torch import Tensor
 from transformers import AttentionInterface
 
 from .models import LabModel
+from .surgery import last_feed_forward_only_at
 
 # Plain softmax attention, with order taken only from `position_ids` and the mask. Each is tested.
 PACKABLE = {"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"}
@@ -57,7 +57,7 @@ def run_packed(model: LabModel, ids: list[int], variants: list[Set[int]]) -> Bat
 
     attention: dict[int, Tensor] = {}
     wanted = model.tensor(last_places)
-    with model.running(PACKED_ATTENTION) as network, _last_feed_forward_only_at(network, wanted):
+    with model.running(PACKED_ATTENTION) as network, last_feed_forward_only_at(network, wanted):
         output = network(
             model.tensor(ids)[position][None],
             position_ids=position[None],
@@ -97,20 +97,3 @@ def _attend(
 
 
 AttentionInterface.register(PACKED_ATTENTION, _attend)
-
-
-@contextmanager
-def _last_feed_forward_only_at(network: Any, places: Tensor) -> Iterator[None]:
-    """Nothing attends to the last block's output, so only the places that predict need it."""
-    last = [module for path, module in network.named_modules() if path.endswith(".mlp")][-1]
-    whole: list[Tensor] = []
-
-    def narrow(_: Any, inputs: tuple[Tensor]) -> Tensor:
-        whole.append(inputs[0])
-        return inputs[0][:, places]
-
-    def widen(_: Any, __: Any, output: Tensor) -> Tensor:
-        return torch.zeros_like(whole.pop()).index_copy(1, places, output)
-
-    with last.register_forward_pre_hook(narrow), last.register_forward_hook(widen):
-        yield

@@ -7,12 +7,12 @@ import torch
 
 from ..errors import InputError, blaming
 from .examples import PAIRS, deciding_words, longer_part, prompts_of
+from .limits import TOKEN_LIMIT
 from .long_prompts import Reader
 from .models import LabModel
 from .results import Pair, PairResult, PairScore, PositionDifference, Scoreboard, ScoreboardRow
 from .steps import Steps, run_to_end
 from .tokens import (
-    TOKEN_LIMIT,
     Candidates,
     Encoded,
     encode_candidates,

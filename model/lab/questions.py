@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from ..storage.library import SHIPPED, Library
 from ..text.labels import WORD_CLASS, tagged_label_sets
 from . import results
+from .catalogue import Ability
 from .results import Pair
 from .steps import Result, Steps
 
@@ -26,6 +27,7 @@ class Question(ABC, Generic[Result]):
     kind: ClassVar[str]
     """Names its stored answers, so it must outlive any renaming of the class."""
     shape: ClassVar[type]
+    needs: ClassVar[Ability | None] = "next word"
 
     @property
     def key(self) -> str:
@@ -56,6 +58,7 @@ class AskHeads(Question[results.HeadMaps]):
     text: str
     kind = "heads"
     shape = results.HeadMaps
+    needs = None
 
     def steps(self, model: "LabModel") -> Steps[results.HeadMaps]:
         from .heads import head_maps
@@ -131,6 +134,7 @@ class AskOrder(Question[results.OrderResult]):
     text: str
     kind = "order"
     shape = results.OrderResult
+    needs = "position table"
 
     def steps(self, model: "LabModel") -> Steps[results.OrderResult]:
         from .order import run_order

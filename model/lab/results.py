@@ -25,6 +25,13 @@ class NextToken:
 
 
 @dataclass(frozen=True)
+class Guess:
+    id: int
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
 class Candidate:
     text: str  # without its leading space
     tokens: list[str]

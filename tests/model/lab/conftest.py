@@ -1,5 +1,6 @@
 """Tiny random models saved as folders, GPT-2, and plain transformers calls to compare with."""
 
+import copy
 import functools
 
 import pytest
@@ -45,27 +46,35 @@ OWN_SIZES = {
 
 @pytest.fixture(scope="session")
 def tiny_tokenizer():
-    """Byte-level like GPT-2's, but keen to add a start token, as many tokenizers are."""
+    """Byte-level like GPT-2's. `starts` adds a start token, as Llama's does."""
     tokenizer = ByteLevelBPETokenizer()
     texts = [*FILLER_SENTENCES, *(prompt for pair in PAIRS for prompt in prompts_of(pair))]
     tokenizer.train_from_iterator(
         texts, VOCABULARY - 8, special_tokens=["<s>"], show_progress=False
     )
-    tokenizer.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 0)])
-    return PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer, bos_token="<s>")
+
+    def made(starts=False):
+        own = copy.deepcopy(tokenizer._tokenizer)
+        if starts:
+            own.post_processor = processors.TemplateProcessing(
+                "<s> $A", special_tokens=[("<s>", 0)]
+            )
+        return PreTrainedTokenizerFast(tokenizer_object=own, bos_token="<s>")
+
+    return made
 
 
 @pytest.fixture(scope="session")
 def tiny_folder(tmp_path_factory, tiny_tokenizer):
     @functools.cache
-    def save(model_type, **changes):
+    def save(model_type, starts=False, **changes):
         sizes = SIZES | OWN_SIZES.get(model_type, GROUPED) | changes
         folder = tmp_path_factory.mktemp(model_type)
         with torch.random.fork_rng():
             torch.manual_seed(0)
             network = AutoModelForCausalLM.from_config(AutoConfig.for_model(model_type, **sizes))
         network.save_pretrained(folder)
-        tiny_tokenizer.save_pretrained(folder)
+        tiny_tokenizer(starts).save_pretrained(folder)
         return str(folder)
 
     return save

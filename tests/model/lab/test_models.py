@@ -50,7 +50,7 @@ def fake_hub(folder, tmp_path, monkeypatch):
 
 def test_visitors_get_only_listed_models(folder):
     listed = catalogue.listed_models([str(folder), NAME, catalogue.DEFAULT_MODEL])
-    assert [model.title for model in listed[:1] + listed[4:]] == ["GPT-2", "copy", "tiny"]
+    assert [model.title for model in listed[:1] + listed[-2:]] == ["GPT-2", "copy", "tiny"]
     assert catalogue.find_model(NAME, listed).name == NAME
     with pytest.raises(InputError, match="not one of this lab's models"):
         catalogue.find_model(str(folder))
@@ -148,7 +148,7 @@ def test_a_hybrid_saved_with_a_vision_tower_in_half_precision_loads(tiny, tiny_t
     text = tiny("qwen3_5_text").config.to_dict()
     config = AutoConfig.for_model("qwen3_5", text_config=text, vision_config=vision)
     Qwen3_5ForConditionalGeneration(config).bfloat16().save_pretrained(tmp_path)
-    tiny_tokenizer.save_pretrained(tmp_path)
+    tiny_tokenizer().save_pretrained(tmp_path)
     model = load_model(str(tmp_path))
     assert {weights.dtype for weights in model.network.parameters()} == {torch.float32}
     assert run_knockout(model, " the car was too", ["car", "the"]).attention_layers == [1, 3]

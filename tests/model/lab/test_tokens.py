@@ -11,11 +11,12 @@ def test_characters_split_over_tokens_are_readable_and_marked(gpt2):
     assert tokens == ["na", "ïve", " 猫 (1/3)", "猫 (2/3)", "猫 (3/3)", " 🙂"]
 
 
-def test_no_start_token_even_where_the_tokenizer_would_add_one(tiny):
-    model = tiny("llama")
+@pytest.mark.parametrize(("starts", "shown"), [(True, "<s>Hello"), (False, "Hello")])
+def test_a_start_token_is_fed_and_shown_where_the_tokenizer_adds_one(tiny, starts, shown):
+    model = tiny("llama", starts=starts)
     encoded = encode(model, "Hello")
-    assert model.tokenizer.encode("Hello") == [0, *encoded.ids]
-    assert "".join(encoded.tokens) == "Hello"
+    assert encoded.ids == model.tokenizer.encode("Hello")
+    assert "".join(encoded.tokens) == shown
 
 
 @pytest.mark.parametrize("text", ["<b>x</b> %{z} {{7*7}}", "  two\n\nlines\t ", "<|endoftext|> a"])

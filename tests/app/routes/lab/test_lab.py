@@ -119,7 +119,7 @@ def test_typed_text_stays_text(lab, tiny_folder):
 
 
 def test_visitors_can_use_only_listed_models(lab, tiny_folder):
-    for model in (tiny_folder("llama"), "google-bert/bert-base-uncased"):
+    for model in (tiny_folder("llama"), "google-bert/bert-base-cased"):
         for reply in (
             lab.post("/api/lab/order", json={"model": model, "text": "a b c"}),
             lab.post("/api/lab/downloads", json={"model": model}),

@@ -1,0 +1,27 @@
+"""How much the lab takes. What is plainly too much is refused here, before any model is loaded."""
+
+from ..errors import InputError
+
+TOKEN_LIMIT = 128
+ORDER_TOKEN_LIMIT = 64  # the text is run 18 times
+ABLATION_TOKEN_LIMIT = 48  # the text is run once for each head
+SENTENCE_TOKEN_LIMIT = 48
+SENTENCE_LIMIT = 8
+CANDIDATE_TOKEN_LIMIT = 16
+SWITCHED_OFF_LIMIT = 64
+CHARACTERS_PER_TOKEN = 32  # eight times what prose has
+
+
+def check_length(text: str, limit: int) -> None:
+    """With any tokenizer a word is at least one token, so counting words needs none."""
+    if not text.strip():
+        raise InputError("The text is empty. Type a few words.")
+    if len(text) > (most := limit * CHARACTERS_PER_TOKEN):
+        raise InputError(
+            f"The text has {len(text):,} characters, and the limit here is {limit:,} tokens "
+            f"in {most:,} characters."
+        )
+    if (words := len(text.split())) > limit:
+        raise InputError(
+            f"The text has at least {words:,} tokens, and the limit here is {limit:,}."
+        )

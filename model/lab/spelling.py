@@ -1,0 +1,37 @@
+"""A text's tokens as a person can read them. It needs no model, only where each token lies."""
+
+import re
+from collections.abc import Sequence
+
+from ..errors import InputError
+
+Span = tuple[int, int]
+
+BLANK = "[MASK]"
+BLANKS = re.compile(r"\[mask\]|_{3,}", re.IGNORECASE)
+
+
+def check_characters(text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError("The text has a broken character. Type it again.") from None
+
+
+def spelt(text: str, spans: Sequence[Span]) -> list[str]:
+    """Each token's stretch of the text. Tokens that share a character are numbered as parts."""
+    groups: list[list[str]] = []
+    covered = 0
+    for start, end in spans:
+        if start < covered:
+            groups[-1].append(text[start:end])
+        else:
+            groups.append([text[covered:end]])  # some tokenizers leave spaces out of their spans
+        covered = max(covered, end)
+    return [piece for group in groups for piece in numbered(group)]
+
+
+def numbered(parts: Sequence[str]) -> list[str]:
+    if len(parts) == 1:
+        return list(parts)
+    return [f"{piece} ({part}/{len(parts)})" for part, piece in enumerate(parts, start=1)]
