@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
-from ...model.lab.catalogue import ListedModel, find_model, listed_models
+from ...model.lab.catalogue import Ability, ListedModel, find_model, listed_models
 from ...model.lab.downloads import download
 from ...model.lab.model_files import complete_folder, is_downloaded
 from ...model.lab.questions import Question
@@ -51,14 +51,17 @@ class LabAnswers:
 
     @property
     def titles(self) -> dict[str, str]:
-        return {model.name: model.title for model in self.models}
+        return self.titles_of_those_with(None)
+
+    def titles_of_those_with(self, ability: Ability | None) -> dict[str, str]:
+        return {model.name: model.title for model in self.models if model.can(ability)}
 
     def find(self, name: str) -> ListedModel:
         return find_model(name, self.models)
 
     async def so_far(self, question: Question[Result], seconds: float) -> Answer[Result]:
         """What there is after a short wait. A stored answer stands in until the live one comes."""
-        model, stored = self.find(question.model), stored_answer(question)
+        model, stored = self._asked(question), stored_answer(question)
         if not is_downloaded(model.name):
             return Answer(model, stored, stored is not None, missing=True)
         try:
@@ -76,10 +79,10 @@ class LabAnswers:
     def left_off(self, question: Question[Result]) -> Answer[Result]:
         """What there is now. Unless somebody else is waiting for it, the work then stops."""
         job = self._work.peek(question.key)
-        return Answer(self.find(question.model), (job.result or job.progress) if job else None)
+        return Answer(self._asked(question), (job.result or job.progress) if job else None)
 
     async def live(self, question: Question[Result]) -> Result:
-        complete_folder(self.find(question.model).name)
+        complete_folder(self._asked(question).name)
         result: Result = (await self._work.finished(question.key, self._task(question))).result
         return result
 
@@ -97,6 +100,11 @@ class LabAnswers:
     def start_download(self, name: str) -> Job:
         model = self.find(name)
         return self.downloads.submit("download", model.title, partial(fetch_model, name), name)
+
+    def _asked(self, question: Question[Any]) -> ListedModel:
+        model = self.find(question.model)
+        model.require(question.needs)
+        return model
 
     def _task(self, question: Question[Any]) -> Task:
         return partial(_answer, question, self._device)

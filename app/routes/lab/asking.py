@@ -7,6 +7,7 @@ from fastapi import Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import WordlensError
+from ....model.lab.catalogue import Ability
 from ....model.lab.questions import Question
 from ...jobs.lab_answers import Answer
 from ...rendering.lab_status import lab_status
@@ -24,11 +25,12 @@ async def lab_page(
     show: Callable[[Any, Answers], Context],
     stopped: bool = False,
     wait: float = WAIT_SECONDS,
+    needs: Ability | None = "next word",
     **form: Any,
 ) -> Response:
     """`show` gets the first question's result, which may still be None, and all the answers.
 
-    If the first question fails, the page does.
+    If the first question fails, the page does. It offers the models that have what it `needs`.
     """
     lab, answers, failure = page.services.lab, dict[str, Answer[Any]](), None
     try:
@@ -47,4 +49,5 @@ async def lab_page(
         first = next(iter(answers.values())).result
         return {"status": status, "finding": None, "result": None, **show(first, answers)}
 
-    return await run_in_threadpool(page.render, result, models=lab.titles, **form)
+    offered = lab.titles_of_those_with(needs)
+    return await run_in_threadpool(page.render, result, models=offered, **form)

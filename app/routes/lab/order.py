@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ....model.errors import InputError, blaming
 from ....model.lab import findings
 from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
@@ -32,22 +31,21 @@ class Text:
 async def order_page(page: Page) -> Response:
     model, text = page.value(MODEL), page.value(LAB_TEXT)
 
-    def questions() -> dict[str, AskOrder]:
-        with blaming(MODEL.name):
-            if (listed := page.services.lab.find(model)).rotary:  # said before any download
-                raise InputError(
-                    f"{listed.title} has no position table to switch off: it marks order by "
-                    "rotating queries and keys. Try GPT-2."
-                )
-        return {"order": AskOrder(model, text)}
-
     def show(result: OrderResult | None, answers: Answers) -> Context:
         if result is None:
             return {}
         figures = order_figures(result)
         return {"result": result, "finding": findings.of_order(result), "figures": figures}
 
-    return await lab_page(page, questions, show, model=model, text=text, examples=HEADS_TEXTS)
+    return await lab_page(
+        page,
+        lambda: {"order": AskOrder(model, text)},
+        show,
+        needs=AskOrder.needs,
+        model=model,
+        text=text,
+        examples=HEADS_TEXTS,
+    )
 
 
 @router.post("/api/lab/order")
