@@ -64,10 +64,11 @@ class Addresses:
     def shared_with(self, other: View) -> dict[str, Sequence[str]]:
         """The parameters that a tab passes on to another view, each with its values here."""
         own = self.view.parameters if self.view and self.view.door is other.door else ()
+        shared = {it.same_as or it for it in own}
         return {
             it.name: values
-            for it in own
-            if it in other.parameters and it.travels(values := self.query.get(it.name, ()))
+            for it in other.parameters
+            if (it.same_as or it) in shared and it.travels(values := self.query.get(it.name, ()))
         }
 
     @cached_property

@@ -135,9 +135,8 @@ class Page(Choice):
             "outdates": self.view.outdates if self.view else {},
             "zoom": {name: [float(edge) for edge in edges] for name, *edges in zooms},
         }
-        subject = (
-            MODEL.read(self.query) if self.view and MODEL in self.view.parameters else self.name
-        )
+        model = self.view.takes.get(MODEL.name) if self.view else None
+        subject = model.read(self.query) if model else self.name
         return {f"data-{name}": json.dumps(it) for name, it in needs.items()} | {
             "data-subject": subject
         }

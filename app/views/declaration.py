@@ -29,7 +29,9 @@ class Parameter(Generic[Value]):
     typed: bool = False
     """Whether a person types it. Then an empty value is a value."""
     travels: Callable[[Sequence[str]], bool] = lambda values: True
-    """Whether these values mean the same in the other views that share it."""
+    """Whether these values, brought from another view that shares it, mean the same here."""
+    same_as: "Parameter[Value] | None" = None
+    """The parameter that it is a variety of, and is shared as."""
 
     def read(self, query: Query) -> Value:
         if not (given := [it for it in query.get(self.name, ()) if it or self.typed]):

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from ...model.experiment.map_frames import MapAxes
 from ...model.lab.anatomy import BASE_2017
-from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
+from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL, Ability
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from ...model.results.learning import RATES
 from ...model.results.neighbours import Among
@@ -106,9 +106,18 @@ HIDDEN_WORDS: Parameter[tuple[int, ...]] = Parameter(
 VECTORS: Parameter[str] = Parameter("vectors", str, "counted")
 
 # The lab
-MODEL: Parameter[str] = Parameter(
-    "model", str, DEFAULT_MODEL, travels=lambda it: BASE_2017 not in it
-)
+MODEL: Parameter[str] = Parameter("model", str, DEFAULT_MODEL)
+
+
+def _model_with(ability: Ability | None, default: str = DEFAULT_MODEL) -> Parameter[str]:
+    """A tab leaves behind a model that is known not to run in its view."""
+    unable = {BASE_2017, *(it.name for it in BUILT_IN_MODELS if not it.can(ability))}
+    return Parameter("model", str, default, same_as=MODEL, travels=unable.isdisjoint)
+
+
+RUNNING_MODEL = _model_with(None)
+NEXT_WORD_MODEL = _model_with("next word")
+MODEL_WITH_TABLE = _model_with("position table")
 OTHER_MODEL: Parameter[str] = Parameter("other", str, BUILT_IN_MODELS[2].name)
 LAB_TEXT = _typed("text", HEADS_TEXTS[0])
 HEAD: Parameter[str] = Parameter("head", str, "", stale_after=("model",))

@@ -130,7 +130,7 @@ HEADS = _view(
     "Heads",
     "lab/heads",
     _LAB,
-    parameters=(p.MODEL, p.LAB_TEXT, p.HEAD, p.TOKEN, p.ZOOM),
+    parameters=(p.RUNNING_MODEL, p.LAB_TEXT, p.HEAD, p.TOKEN, p.ZOOM),
     parts=("form", "ranks"),
 )
 PAIRS = _view(
@@ -138,7 +138,7 @@ PAIRS = _view(
     "Pairs",
     "lab/pairs",
     _LAB,
-    parameters=(p.MODEL, p.OTHER_MODEL, p.PAIR, *p.PAIR_FIELDS),
+    parameters=(p.NEXT_WORD_MODEL, p.OTHER_MODEL, p.PAIR, *p.PAIR_FIELDS),
     parts=("form", "pair", "before", "scoreboard"),
 )
 DISTANCE = _view(
@@ -146,7 +146,7 @@ DISTANCE = _view(
     "Distance",
     "lab/distance",
     _LAB,
-    parameters=(p.MODEL, p.PAIR, *p.PAIR_FIELDS, p.STOP),
+    parameters=(p.NEXT_WORD_MODEL, p.PAIR, *p.PAIR_FIELDS, p.STOP),
     parts=("form",),
 )
 EFFECTS = _view(
@@ -154,11 +154,16 @@ EFFECTS = _view(
     "Effects",
     "lab/effects",
     _LAB,
-    parameters=(p.MODEL, p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER, p.HIDDEN_TOKENS),
+    parameters=(p.NEXT_WORD_MODEL, p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER, p.HIDDEN_TOKENS),
     parts=("form", "bars", "hiding"),
 )
 ORDER = _view(
-    "/lab/order", "Order", "lab/order", _LAB, parameters=(p.MODEL, p.LAB_TEXT), parts=("form",)
+    "/lab/order",
+    "Order",
+    "lab/order",
+    _LAB,
+    parameters=(p.MODEL_WITH_TABLE, p.LAB_TEXT),
+    parts=("form",),
 )
 ANATOMY = _view(
     "/lab/anatomy",
@@ -173,7 +178,7 @@ CLASSES = _view(
     "Word classes at scale",
     "lab/classes",
     _LAB,
-    parameters=(p.MODEL, p.TABLE_WORD, p.ZOOM),
+    parameters=(p.NEXT_WORD_MODEL, p.TABLE_WORD, p.ZOOM),
     parts=("form",),
     has_tab=False,  # the map of `everyday` shows this now, and the address still opens
 )

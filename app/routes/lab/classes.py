@@ -15,7 +15,7 @@ from ...figures.style import Palette
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
-from ...views.parameters import MODEL, TABLE_WORD
+from ...views.parameters import NEXT_WORD_MODEL, TABLE_WORD
 from ...views.site import CLASSES
 from ..showing import shows
 from .asking import Answers, ModelName, lab_page
@@ -25,7 +25,7 @@ router = APIRouter(tags=["Lab"])
 
 @shows(router, CLASSES)
 async def classes_page(page: Page) -> Response:
-    model, word = page.value(MODEL), page.value(TABLE_WORD)
+    model, word = page.value(NEXT_WORD_MODEL), page.value(TABLE_WORD)
 
     def show(result: ClassesResult | None, answers: Answers) -> Context:
         if result is None:

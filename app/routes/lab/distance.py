@@ -13,7 +13,7 @@ from ...figures.lab import distance_figures
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
-from ...views.parameters import MODEL, STOP
+from ...views.parameters import NEXT_WORD_MODEL, STOP
 from ...views.site import DISTANCE
 from ..showing import shows
 from .asking import Answers, ModelName, lab_page
@@ -24,7 +24,7 @@ router = APIRouter(tags=["Lab"])
 
 @shows(router, DISTANCE)
 async def distance_page(page: Page) -> Response:
-    form, model, stop = await written_on(page), page.value(MODEL), page.value(STOP)
+    form, model, stop = await written_on(page), page.value(NEXT_WORD_MODEL), page.value(STOP)
 
     def show(result: DistanceResult | None, answers: Answers) -> Context:
         if result is None:

@@ -14,7 +14,7 @@ from ...figures.effects import effect_bars
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
-from ...views.parameters import FIRST_ANSWER, HIDDEN_TOKENS, MODEL, PROMPT, SECOND_ANSWER
+from ...views.parameters import FIRST_ANSWER, HIDDEN_TOKENS, NEXT_WORD_MODEL, PROMPT, SECOND_ANSWER
 from ...views.site import EFFECTS
 from ..attention import Hidden
 from ..showing import shows
@@ -53,7 +53,9 @@ _EXAMPLES = {
 
 @shows(router, EFFECTS)
 async def effects_page(page: Page) -> Response:
-    typed = {it.name: page.value(it) for it in (MODEL, PROMPT, FIRST_ANSWER, SECOND_ANSWER)}
+    typed = {
+        it.name: page.value(it) for it in (NEXT_WORD_MODEL, PROMPT, FIRST_ANSWER, SECOND_ANSWER)
+    }
     form, hidden = await _prompt(**typed), sorted(set(page.value(HIDDEN_TOKENS)))
     asked = (form.model, form.prompt, form.candidates)
 

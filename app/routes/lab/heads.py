@@ -13,7 +13,7 @@ from ...figures.heatmaps import heatmap, thumbnails
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
-from ...views.parameters import HEAD, LAB_TEXT, MODEL, TOKEN
+from ...views.parameters import HEAD, LAB_TEXT, RUNNING_MODEL, TOKEN
 from ...views.site import HEADS
 from ..showing import shows
 from .asking import Answers, ModelName, lab_page
@@ -28,7 +28,7 @@ HeadName = Annotated[str, Query(description="As layer.head, such as `4.11`.")]
 
 @shows(router, HEADS)
 async def heads_page(page: Page) -> Response:
-    model, text = page.value(MODEL), page.value(LAB_TEXT)
+    model, text = page.value(RUNNING_MODEL), page.value(LAB_TEXT)
 
     def show(maps: HeadMaps | None, answers: Answers) -> Context:
         if maps is None:

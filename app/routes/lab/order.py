@@ -13,7 +13,7 @@ from ...figures.lab import order_figures
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
-from ...views.parameters import LAB_TEXT, MODEL
+from ...views.parameters import LAB_TEXT, MODEL_WITH_TABLE
 from ...views.site import ORDER
 from ..showing import shows
 from .asking import Answers, ModelName, lab_page
@@ -29,7 +29,7 @@ class Text:
 
 @shows(router, ORDER)
 async def order_page(page: Page) -> Response:
-    model, text = page.value(MODEL), page.value(LAB_TEXT)
+    model, text = page.value(MODEL_WITH_TABLE), page.value(LAB_TEXT)
 
     def show(result: OrderResult | None, answers: Answers) -> Context:
         if result is None:

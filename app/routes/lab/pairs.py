@@ -15,7 +15,7 @@ from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
 from ...views import site
-from ...views.parameters import MODEL, OTHER_MODEL
+from ...views.parameters import NEXT_WORD_MODEL, OTHER_MODEL
 from ..showing import shows
 from .asking import Answers, ModelName, lab_page
 from .pair_form import Written, offered, written_on
@@ -34,7 +34,7 @@ class TwoPrompts:
 
 @shows(router, site.PAIRS)
 async def pairs_page(page: Page) -> Response:
-    form, models = await written_on(page), (page.value(MODEL), page.value(OTHER_MODEL))
+    form, models = await written_on(page), (page.value(NEXT_WORD_MODEL), page.value(OTHER_MODEL))
 
     def questions() -> dict[str, Question[Any]]:
         pair, asked = form.pair(), dict[str, Question[Any]]()
