@@ -8,6 +8,8 @@ from ...model.lab.catalogue import ListedModel
 from ..jobs.job_queue import Job
 from ..jobs.lab_answers import Answer
 
+POLL_MILLISECONDS = 400
+
 _STORED = ("Stored", "Computed earlier by the same code.")
 _LIVE = ("Live", "Computed on this machine.")
 
@@ -28,9 +30,16 @@ class LabStatus:
     running: str | None
     fingerprint: str
     """Changes when there is something new to show."""
+    poll_milliseconds: int | None
+    """How soon the page should ask again, if more is coming."""
 
 
-def lab_status(answers: Sequence[Answer[Any]], downloads: Sequence[Job], whole: bool) -> LabStatus:
+def lab_status(
+    answers: Sequence[Answer[Any]],
+    downloads: Sequence[Job],
+    whole: bool,
+    poll_milliseconds: int = POLL_MILLISECONDS,
+) -> LabStatus:
     """A lesson's screen, which is not `whole`, names a missing model only if it is needed."""
     under_way = {job.key: job for job in downloads if job.active}
     missing = [
@@ -50,4 +59,5 @@ def lab_status(answers: Sequence[Answer[Any]], downloads: Sequence[Job], whole: 
         source,
         running,
         "-".join(f"{it.running:d}{id(it.result):x}" for it in answers),
+        poll_milliseconds if running else None,
     )

@@ -1,6 +1,7 @@
 """What the lab's pages share: asking, waiting a moment, and rendering what there is so far."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -10,13 +11,50 @@ from ....model.errors import WordlensError
 from ....model.lab.catalogue import Ability
 from ....model.lab.questions import Question
 from ...jobs.lab_answers import Answer
-from ...rendering.lab_status import lab_status
+from ...rendering.lab_status import POLL_MILLISECONDS, LabStatus, lab_status
 from ...rendering.page import Context, Page
 
 WAIT_SECONDS = 0.4
 
 ModelName = Annotated[str, Query(description="One of the names in `/api/lab/models`.")]
 Answers = Mapping[str, Answer[Any]]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a page has got from the lab so far."""
+
+    answers: Answers
+    status: LabStatus
+    """For `fragments/lab/status.html`."""
+    error: WordlensError | None
+    """Why a question was refused, or else why the first one failed."""
+    is_seen: bool
+    """Whether this is a poll from a page that shows all this already, so that 204 will do."""
+
+
+async def ask_lab(
+    page: Page,
+    questions: Callable[[], Mapping[str, Question[Any]]],
+    stopped: bool = False,
+    wait: float = WAIT_SECONDS,
+    poll_milliseconds: int = POLL_MILLISECONDS,
+) -> Asked:
+    """Waits no longer than `wait` in all. After a refusal, the later questions have no answer."""
+    lab, answers, refusal = page.services.lab, dict[str, Answer[Any]](), None
+    try:
+        asked = questions()
+        for name, it in asked.items():
+            answers[name] = lab.left_off(it) if stopped else await lab.so_far(it, wait / len(asked))
+    except WordlensError as error:
+        refusal = error
+    status = lab_status(list(answers.values()), lab.downloads.jobs, page.whole, poll_milliseconds)
+    return Asked(
+        answers,
+        status,
+        refusal or next((it.error for it in answers.values()), None),
+        not refusal and page.request.headers.get("x-seen") == status.fingerprint,
+    )
 
 
 async def lab_page(
@@ -32,22 +70,15 @@ async def lab_page(
 
     If the first question fails, the page does. It offers the models that have what it `needs`.
     """
-    lab, answers, failure = page.services.lab, dict[str, Answer[Any]](), None
-    try:
-        asked = questions()
-        for name, it in asked.items():
-            answers[name] = lab.left_off(it) if stopped else await lab.so_far(it, wait / len(asked))
-    except WordlensError as error:
-        failure = error
-    status = lab_status(list(answers.values()), lab.downloads.jobs, page.whole)
-    if not failure and page.request.headers.get("x-seen") == status.fingerprint:
+    asked = await ask_lab(page, questions, stopped, wait)
+    if asked.is_seen:
         return Response(status_code=204)
 
     def result() -> Context:
-        if error := failure or next(iter(answers.values())).error:
-            raise error.with_traceback(None)
-        first = next(iter(answers.values())).result
-        return {"status": status, "finding": None, "result": None, **show(first, answers)}
+        if asked.error:
+            raise asked.error.with_traceback(None)
+        shown = show(next(iter(asked.answers.values())).result, asked.answers)
+        return {"status": asked.status, "finding": None, "result": None, **shown}
 
-    offered = lab.titles_of_those_with(needs)
+    offered = page.services.lab.titles_of_those_with(needs)
     return await run_in_threadpool(page.render, result, models=offered, **form)
