@@ -22,7 +22,7 @@ async def refuse_half_characters(request: Request) -> None:
     """JSON can spell half of an emoji, which no reply could ever carry."""
     if (request.scope.get(MAX_BODY_SIZE_SCOPE_KEY) or 0) >= _GIGABYTE:
         return  # such a body is never read into memory
-    if request.method != "GET" and "json" in request.headers.get("content-type", ""):
+    if request.method != "GET" and "json" in request.headers.get("content-type", "").lower():
         try:
             json.dumps(await request.json(), ensure_ascii=False).encode()
         except UnicodeEncodeError as error:

@@ -2,15 +2,17 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import InputError
 from . import parameters
+from .config_fields import LAYER_LIMIT, Config, UnsaidError
+from .families import FAMILIES
+from .layer_types import KIND_OF_TYPE, layer_types, window_of
 from .model_files import read_config
-from .parameters import Config, UnsaidError
 from .results import Anatomy, LayerAnatomy, PathRow
 
 Count = TypeVar("Count")
@@ -19,8 +21,8 @@ BASE_2017 = "transformer-2017"
 BASE_2017_TITLE = "The 2017 base model"
 BULKY_ENTRIES, BULKY_CHARACTERS = 8, 1000
 CONFIG_CHARACTER_LIMIT = 200_000
-LAYER_LIMIT = 1_000
 LENGTH_LIMIT = 10_000_000
+NESTING_LIMIT = 20
 SHIPPED: dict[str, dict[str, Any]] = json.loads(
     Path(__file__).with_name("configs.json").read_bytes()
 )
@@ -34,23 +36,7 @@ LAYER_KINDS = {
     "convolution": "Convolution: a fixed mix of the last few tokens.",
     "unknown": "A layer type that Wordlens does not know.",
 }
-KIND_OF_TYPE = {
-    **dict.fromkeys(("full_attention", "attention", "global"), "full"),
-    **dict.fromkeys(("sliding_attention", "chunked_attention", "local"), "sliding"),
-    **dict.fromkeys(
-        ("indexed_attention", "deepseek_sparse_attention", "qwen_sparse_attention"), "sparse"
-    ),
-    **dict.fromkeys(("compressed_sparse_attention", "heavily_compressed_attention"), "compressed"),
-    **dict.fromkeys(("linear_attention", "mamba"), "linear"),
-    "conv": "convolution",
-}
-# The counts for these are tested against the weights that transformers builds.
-CHECKED_TYPES = {
-    *("gpt2", "gptj", "gpt_neo", "gpt_neox", "gpt_bigcode", "gpt_oss", "opt", "bloom", "phi"),
-    *("phi3", "llama", "mistral", "mixtral", "gemma2", "gemma3_text", "qwen2", "qwen2_moe"),
-    *("qwen3", "qwen3_moe", "qwen3_next", "qwen3_5_text", "qwen3_5_moe_text", "deepseek_v3"),
-    *("deepseek_v32", "kimi_linear", "glm5_next_text", "hy_v4", "bert", "distilbert"),
-}
+CHECKED_TYPES = set(FAMILIES)
 
 
 def config_of(name: str) -> dict[str, Any]:
@@ -68,7 +54,7 @@ def parse_config(text: str) -> dict[str, Any]:
         raise InputError("The config is empty. Paste the whole of a model's config.json.")
     try:
         config = json.loads(text.removeprefix("\ufeff"))
-        json.dumps(config, ensure_ascii=False).encode()
+        (text + json.dumps(config, ensure_ascii=False)).encode()  # as pasted, and as it is read
     except UnicodeEncodeError:
         raise InputError("The config holds half of a character, which cannot be shown.") from None
     except json.JSONDecodeError as error:
@@ -80,6 +66,8 @@ def parse_config(text: str) -> dict[str, Any]:
         raise InputError("The config is nested too deeply, or has too long a number.") from None
     if not isinstance(config, dict):
         raise InputError("The config must be a JSON object, in curly brackets.")
+    if _nesting(config) > NESTING_LIMIT:
+        raise InputError(f"The config is nested too deeply; the limit is {NESTING_LIMIT} levels.")
     return config
 
 
@@ -92,7 +80,9 @@ def without_bulk(text: str) -> str:
         with suppress(InputError):
             if sizes[key] > BULKY_CHARACTERS and describe_config(rest) == anatomy:
                 kept = rest
-    return text if kept is config else json.dumps(kept, indent=2, ensure_ascii=False)
+    if kept is config:
+        return text
+    return min(json.dumps(kept, indent=2, ensure_ascii=False), text, key=len)
 
 
 def describe_config(fields: Mapping[str, Any]) -> Anatomy:
@@ -117,9 +107,15 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
             notes.append(f"Some {half} parameters are not counted: the config has no “{error}”.")
             return None
 
-    layers = []
-    for layer, declared in enumerate(_layer_types(config, depth)):
+    layers, context = [], config.get("max_position_embeddings")
+    for layer, declared in enumerate(layer_types(config, depth)):
         kind = KIND_OF_TYPE.get(declared, "unknown")
+        if kind == "sliding" and 0 < context <= (window := window_of(config, declared)):
+            kind = "full"
+            notes.append(
+                f"The window of {window:,} tokens covers the whole context of {context:,}, "
+                "so it hides nothing and counts as full attention."
+            )
         attention = counted("attention", _attention, kind, layer)
         stored, active = counted("feed-forward", parameters.feed_forward, layer) or (None, None)
         layers.append(LayerAnatomy(layer, kind, declared, attention, stored, active))
@@ -128,22 +124,16 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
         elif kind in ("compressed", "convolution"):
             notes.append(f"Wordlens cannot count the parameters of {kind} layers.")
 
-    if config.model_type == BASE_2017:
-        notes.append("This is the encoder. A decoder block has a second attention step.")
-    elif config.model_type not in CHECKED_TYPES:
-        notes.append(
-            f"Wordlens has not been checked on the architecture “{config.model_type}”: "
-            "the layer types and counts assume the usual layout."
-        )
+    notes += _notes_on_layout(config, depth)
     return Anatomy(
         model_type=config.model_type,
         width=width,
-        context=config.get("max_position_embeddings") or None,
+        context=context or None,
         layers=layers,
         attention=_total(layer.attention for layer in layers),
         feed_forward=_total(layer.feed_forward for layer in layers),
         feed_forward_active=_total(layer.feed_forward_active for layer in layers),
-        embedding=config.get("vocab_size") * width or None,
+        embedding=parameters.embedding(config),
         unknown_layer_types=sorted({x.declared for x in layers if x.kind == "unknown"}),
         notes=list(dict.fromkeys(notes)),
     )
@@ -166,6 +156,14 @@ def path_table(length: int, width: int = 512, kernel: int = 3, window: int = 128
     ]
 
 
+def _nesting(config: dict[str, Any]) -> int:
+    levels, holders = 0, list[Any]([config])
+    while holders:
+        inside = (it for each in holders for it in (each.values() if type(each) is dict else each))
+        levels, holders = levels + 1, [it for it in inside if isinstance(it, dict | list)]
+    return levels
+
+
 def _attention(config: Config, kind: str, layer: int) -> int | None:
     if kind in ("full", "sliding"):
         return parameters.softmax_attention(config)
@@ -174,35 +172,20 @@ def _attention(config: Config, kind: str, layer: int) -> int | None:
     return parameters.linear_attention(config) if kind == "linear" else None
 
 
-def _layer_types(config: Config, depth: int) -> list[str]:
-    """The listed types, or those that an older style of config implies."""
-    for name in ("layer_types", "layers_block_type", "attention_layers"):
-        if listed := config.listed(name):
-            if len(listed) != depth:
-                raise InputError(f"“{name}” lists {len(listed)} layers, but there are {depth}.")
-            return [str(declared)[:60] for declared in listed]
-
-    def every(period: int, others: str) -> list[str]:
-        return [others if (layer + 1) % period else "full_attention" for layer in range(depth)]
-
-    softmax = "indexed_attention" if config.get("index_topk") else "full_attention"
-    if linear := config.section("linear_attn_config").listed("kda_layers"):  # counted from 1
-        return ["linear_attention" if layer + 1 in linear else softmax for layer in range(depth)]
-    if config.model_type.startswith(("qwen3_5", "qwen3_next")):
-        return every(config.get("full_attention_interval") or 4, "linear_attention")
-    if ratios := config.listed("compress_ratios"):
-        by_ratio = {"0": "sliding_attention", "4": "compressed_sparse_attention"}
-        ratios = (ratios + [0] * depth)[:depth]
-        return [by_ratio.get(str(ratio), "heavily_compressed_attention") for ratio in ratios]
-    if "mamba" in config.model_type or config.model_type == "rwkv":
-        return ["linear_attention"] * depth
-    if config.fields.get("use_sliding_window") is not False and config.get("sliding_window"):
-        default_period = {"gemma2": 2, "gemma3_text": 6, "gpt_oss": 2}.get(config.model_type)
-        if period := config.get("sliding_window_pattern") or default_period:
-            return every(period, "sliding_attention")
-        full = config.get("max_window_layers")
-        return [softmax if layer < full else "sliding_attention" for layer in range(depth)]
-    return [softmax] * depth
+def _notes_on_layout(config: Config, depth: int) -> Iterator[str]:
+    fields = config.fields
+    is_encoder = config.family.is_encoder or "ForMaskedLM" in str(config.texts("architectures"))
+    if config.model_type == BASE_2017 or fields.get("is_encoder_decoder"):
+        yield "This is the encoder. A decoder block has a second attention step."
+    elif is_encoder and not fields.get("is_decoder"):
+        yield "This is an encoder: each token sees those after it as well as those before."
+    if 0 < config.get("num_hidden_groups") < depth:
+        yield "These layers share their weights, which are counted again for each."
+    if config.model_type not in {*CHECKED_TYPES, BASE_2017}:
+        yield (
+            f"Wordlens has not been checked on the architecture “{config.model_type}”: "
+            "the layer types and counts assume the usual layout."
+        )
 
 
 def _total(counts: Iterable[int | None]) -> int | None:

@@ -1,68 +1,6 @@
 """Counting a layer's weights from a config. Matrices only: no biases and no norms."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from ..errors import InputError
-
-LARGEST_SIZE = 10**9
-# One size goes by many names.
-SYNONYMS = {
-    "hidden_size": ("n_embd", "d_model", "dim"),
-    "num_hidden_layers": ("n_layer", "n_layers", "num_layers"),
-    "num_attention_heads": ("n_head", "n_heads", "num_heads"),
-    "intermediate_size": ("n_inner", "ffn_dim", "d_ff", "hidden_dim"),
-    "max_position_embeddings": ("n_positions", "max_seq_len", "model_max_length"),
-    "num_experts": ("num_local_experts", "n_routed_experts"),
-    "num_experts_per_tok": ("num_experts_per_token",),
-    "n_shared_experts": ("num_shared_experts",),
-}
-# What a config leaves unsaid, and only the architecture's code shows.
-INNER_IS_FOUR_WIDTHS = {"gpt2", "gptj", "gpt_neo", "gpt_bigcode", "bloom"}
-GATED_FEED_FORWARD = ("gemma",)
-GATED_QUERIES = ("qwen3_5", "qwen3_next")
-GATED_LATENT_OUTPUT = {"hy_v4"}
-
-
-class UnsaidError(Exception):
-    """The config lacks a size that a count needs."""
-
-
-class Config:
-    """A config's fields. It may have been pasted, so none is trusted to have the right type."""
-
-    def __init__(self, fields: Mapping[str, Any]) -> None:
-        self.fields = fields
-        self.model_type = str(fields.get("model_type") or "unnamed")[:60]
-
-    def get(self, name: str) -> int:
-        """A size, or 0 if the config has none."""
-        for key in (name, *SYNONYMS.get(name, ())):
-            value = self.fields.get(key)
-            if value is not None:
-                if type(value) is not int or not 0 <= value <= LARGEST_SIZE:
-                    raise InputError(f"“{key}” must be a whole number from 0 to {LARGEST_SIZE:,}.")
-                return value
-        return 0
-
-    def __getitem__(self, name: str) -> int:
-        if size := self.get(name):
-            return size
-        raise UnsaidError(name)
-
-    def listed(self, name: str) -> list[Any]:
-        value = self.fields.get(name) or []
-        if not isinstance(value, list):
-            raise InputError(f"“{name}” must be a list.")
-        return value
-
-    def of_layer(self, name: str, layer: int) -> Any:
-        values = self.listed(name)
-        return values[layer] if layer < len(values) else None
-
-    def section(self, name: str) -> "Config":
-        value = self.fields.get(name)
-        return Config(value if isinstance(value, dict) else {})
+from .config_fields import Config, UnsaidError
 
 
 def softmax_attention(config: Config) -> int:
@@ -70,8 +8,12 @@ def softmax_attention(config: Config) -> int:
         return _latent_attention(config)
     width, heads = config["hidden_size"], config["num_attention_heads"]
     head = config.get("head_dim") or width // heads
-    shared = 1 if config.fields.get("multi_query") else config.get("num_key_value_heads") or heads
-    gate = heads if config.model_type.startswith(GATED_QUERIES) else 0
+    # The larger Falcons say `multi_query` too, and their newer layout ignores it.
+    is_single = config.fields.get("multi_query") and not config.fields.get(
+        "new_decoder_architecture"
+    )
+    shared = 1 if is_single else config.get("num_key_value_heads") or heads
+    gate = heads if config.family.gated_queries else 0
     return width * head * (2 * heads + 2 * shared + gate)  # query and output; key and value
 
 
@@ -83,7 +25,7 @@ def _latent_attention(config: Config) -> int:
     queries, query_middle = heads * (plain + rotated), config.get("q_lora_rank")
     query = query_middle * (width + queries) if query_middle else width * queries
     key_and_value = width * (middle + rotated) + middle * heads * (plain + value)
-    outputs = 2 if config.model_type in GATED_LATENT_OUTPUT else 1
+    outputs = 2 if config.family.gated_latent_output else 1
     return query + key_and_value + outputs * heads * value * width
 
 
@@ -116,22 +58,39 @@ def linear_attention(config: Config) -> int:
 def feed_forward(config: Config, layer: int) -> tuple[int, int]:
     """All the weights, and those that one token passes through."""
     width = config["hidden_size"]
-    activation = str(config.fields.get("hidden_act"))
-    gated = activation in ("silu", "swish") or "glu" in activation
-    gated = gated or config.model_type.startswith(GATED_FEED_FORWARD)
-    per_unit = (3 if gated else 2) * width
+    per_unit = (3 if _is_gated(config) else 2) * width
     if not _has_experts(config, layer):
-        if config.model_type in INNER_IS_FOUR_WIDTHS and not config.get("intermediate_size"):
-            return (per_unit * 4 * width,) * 2
-        return (per_unit * config["intermediate_size"],) * 2
+        return (per_unit * _inner_width(config, layer),) * 2
 
     experts = config["num_experts"]
-    expert = per_unit * (config.get("moe_intermediate_size") or config["intermediate_size"])
+    expert = per_unit * (config.get("moe_intermediate_size") or _inner_width(config, layer))
     always = width * experts + expert * config.get("n_shared_experts")  # the router, and shared
     if shared := config.get("shared_expert_intermediate_size"):
         always += per_unit * shared + width  # with a gate of its own
     chosen = min(config["num_experts_per_tok"], experts)
     return always + experts * expert, always + chosen * expert
+
+
+def embedding(config: Config) -> int | None:
+    """Some models keep their words in fewer numbers, and widen them for the first layer."""
+    return (
+        config.get("vocab_size") * (config.get("embedding_size") or config["hidden_size"]) or None
+    )
+
+
+def _is_gated(config: Config) -> bool:
+    if config.family.gated is not None:
+        return config.family.gated
+    activation = config.text("hidden_act") or config.text("feed_forward_proj")
+    return activation in ("silu", "swish") or "glu" in activation or "gated" in activation
+
+
+def _inner_width(config: Config, layer: int) -> int:
+    if size := config.get("intermediate_size", layer):
+        return size
+    if config.family.inner_is_four_widths:
+        return 4 * config["hidden_size"]
+    raise UnsaidError("intermediate_size")
 
 
 def _has_experts(config: Config, layer: int) -> bool:

@@ -14,7 +14,7 @@ from wordlens.model.lab.anatomy import (
     parse_config,
     path_table,
 )
-from wordlens.model.lab.catalogue import BUILT_IN_MODELS
+from wordlens.model.lab.catalogue import BUILT_IN_MODELS, ENCODERS
 from wordlens.model.lab.model_files import is_downloaded, read_config
 
 SMALL = {
@@ -23,8 +23,10 @@ SMALL = {
     "num_attention_heads": 2,
     "intermediate_size": 16,
 }
-ATTENTION = re.compile(r"\.(attn|self_attn|linear_attn|attention|self_attention)\.")
-FEED_FORWARD = re.compile(r"\.(mlp|ffn|fc1|fc2)\.|^layer\.(intermediate|output)\.")
+LONG = SMALL | {"num_hidden_layers": 1000, "num_experts": 2, "num_experts_per_tok": 1}
+ATTENTION = re.compile(r"\.(attn|self_attn|linear_attn|attention|self_attention|SelfAttention)\.")
+FEED_FORWARD = re.compile(r"\.(mlp|ffn|fc1|fc2|DenseReluDense)\.|^layer\.(intermediate|output)\.")
+NOT_MATRICES = ("bias", "A_log", "relative_attention_bias.weight")
 UNUSUAL = {"qwen2_moe": {"decoder_sparse_step": 2, "mlp_only_layers": [3]}}
 
 
@@ -33,7 +35,7 @@ def weights_in(layer, half):
     return sum(
         weights.numel()
         for name, weights in layer.named_parameters(prefix="layer")
-        if half.search(name) and weights.ndim > 1 and not name.endswith(("bias", "A_log"))
+        if half.search(name) and weights.ndim > 1 and not name.endswith(NOT_MATRICES)
     )
 
 
@@ -49,7 +51,7 @@ def test_counts_equal_the_weights_that_transformers_builds(model_type):
         (weights_in(block, ATTENTION), weights_in(block, FEED_FORWARD)) for block in blocks[:depth]
     ]
     assert result.embedding == network.get_input_embeddings().weight.numel()
-    assert result.notes == []
+    assert [note for note in result.notes if "encoder" not in note] == []
 
 
 def test_counts_equal_those_of_a_saved_model(model):
@@ -70,7 +72,8 @@ def test_every_built_in_model_has_its_config_shipped():
 
 @pytest.mark.parametrize("name", sorted(set(anatomy.SHIPPED) - {BASE_2017}))
 def test_shipped_facts_equal_the_real_config(name):
-    assert describe_config(config_of(name)).notes == []
+    notes = describe_config(config_of(name)).notes
+    assert ["is an encoder" in it for it in notes] == [True] * (name in ENCODERS)
     if is_downloaded(name):
         assert describe_config(config_of(name)) == describe_config(read_config(name))
 
@@ -104,6 +107,37 @@ def test_layer_types_that_are_implied(fields, kinds):
     assert [layer.kind for layer in describe_config(SMALL | fields).layers] == kinds
 
 
+@pytest.mark.parametrize("model_type", ["qwen2", "qwen2_moe", "gemma2", "gemma3_text", "gpt_oss"])
+def test_windows_fall_on_the_layers_where_transformers_puts_them(model_type):
+    fields = SMALL | {"num_hidden_layers": 8, "sliding_window": 4, "use_sliding_window": True}
+    fields |= {"max_window_layers": 5}
+    implied = describe_config(fields | {"model_type": model_type}).layers
+    assert [it.declared for it in implied] == AutoConfig.for_model(model_type, **fields).layer_types
+
+
+@pytest.mark.parametrize(
+    ("window", "context", "kind"),
+    [(2047, 4096, "sliding"), (262_144, 131_072, "full"), (None, 4096, "full")],
+)
+def test_phis_window_counts_only_if_it_is_shorter_than_the_context(window, context, kind):
+    sizes = {"sliding_window": window, "max_position_embeddings": context}
+    result = describe_config(SMALL | sizes | {"model_type": "phi3"})
+    assert [layer.kind for layer in result.layers] == [kind, kind]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"model_type": "distilbert", "dim": 8, "n_layers": 2, "n_heads": 2, "hidden_dim": 32},
+        {"model_type": "bloom", "n_embed": 8, "n_layer": 2, "num_attention_heads": 2},
+        {"model_type": "bloom", "hidden_size": 8, "n_layer": 2, "n_head": 2, "n_inner": None},
+    ],
+)
+def test_sizes_are_read_under_each_familys_own_names(fields):
+    result = describe_config(fields)
+    assert (result.attention, result.feed_forward) == (2 * 4 * 8 * 8, 2 * 2 * 8 * 32)
+
+
 def test_what_is_unknown_is_said_and_not_counted():
     result = describe_config(SMALL | {"layer_types": ["wormhole", "linear_attention"]})
     assert result.unknown_layer_types == ["wormhole"]
@@ -126,8 +160,12 @@ def test_what_is_unknown_is_said_and_not_counted():
         (json.dumps(SMALL | {"num_hidden_layers": 10**8}), "limit is 1,000"),
         (json.dumps(SMALL | {"layer_types": "full"}), "must be a list"),
         (json.dumps(SMALL | {"layer_types": ["conv"]}), "lists 1 layers"),
+        (json.dumps(SMALL | {"name": "\ud800"}), "half of a character"),
+        ('{"name": "\ud800"}', "half of a character"),
+        (json.dumps(LONG | {"mlp_only_layers": [0] * 50_000}), "50,000 entries"),
+        (json.dumps(LONG | {"linear_attn_config": {"kda_layers": [0] * 50_000}}), "50,000 entries"),
     ],
-    ids=lambda value: value[:20],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_a_bad_paste_is_explained(text, cause):
     with pytest.raises(InputError, match=cause):
