@@ -1,6 +1,7 @@
 """The lab's charts."""
 
 from ...model.lab.results import Anatomy, ClassesResult, DistanceResult, OrderResult
+from ...model.results.numbers import rough
 from .figure import Figure, Spec, literal, named_ticks
 from .maps import scatter_map
 from .style import ACCENT, INK, MUTED, Palette
@@ -97,17 +98,24 @@ def parameter_bars(anatomy: Anatomy) -> Figure | None:
         "name": "parameters",
         "x": [float(count) for count in known.values()],
         "y": places,
-        "width": 0.6,
+        "width": 0.36,
+        "offset": 0,
         "marker": {"color": ["var(--bar)" if name == "attention" else MUTED for name in known]},
         "hoverinfo": "skip",
     }
+    # Above each bar, not beside it, where on a phone they would leave it no room.
+    captions = [
+        {"text": text, "x": x, "xref": "paper", "xanchor": side, "y": place, "yanchor": "bottom"}
+        for place, (name, count) in enumerate(known.items())
+        for text, x, side in (
+            (name, 0, "left"),
+            (f"{count:,}" if count < 10**10 else rough(count), 1, "right"),
+        )
+    ]
     layout = {
-        "xaxis": {"range": [0, max(known.values()) * 1.9], "visible": False},
-        "yaxis": named_ticks(list(known)) | {"range": [len(known) - 0.5, -0.5]},
-        "annotations": [
-            {"x": float(count), "y": place, "text": f"{count:,}", "xanchor": "left", "xshift": 5}
-            for place, count in enumerate(known.values())
-        ],
+        "xaxis": {"range": [0, float(max(known.values()))], "visible": False},
+        "yaxis": named_ticks(list(known)) | {"range": [len(known) - 0.5, -0.5], "visible": False},
+        "annotations": captions,
     }
     return Figure("parameters", "Parameters, by part", ("series", "count", "part"), [trace], layout)
 
