@@ -1,4 +1,4 @@
-// Fills in a chart's description with the page's colours and type sizes.
+// Fills in a chart's description with the page's colours and type sizes, and fits it to the page.
 
 const AXIS = {
   automargin: true,
@@ -7,11 +7,16 @@ const AXIS = {
   zerolinecolor: "var(--edge)",
   linecolor: "var(--faint)",
 };
+const STRAND_STRENGTHS = 25;
 const DATA_KEYS = ["x", "y", "z", "text"];
+// In sizes of type, for bars that break into lines.
+const LINE = { word: 1.1, tiltedWord: 1.35, scale: 3.6, bars: 14, lowestBars: 5.5, gap: 1.6 };
+
+const typeSize = () => parseFloat(getComputedStyle(document.documentElement).fontSize) * 0.8;
 
 export function themed(chart, figure) {
   const style = getComputedStyle(chart);
-  const size = parseFloat(getComputedStyle(document.documentElement).fontSize) * 0.8;
+  const size = typeSize();
   const markScale = (size / 12.8) * (parseFloat(style.getPropertyValue("--mark-scale")) || 1);
   const font = (color) => ({ family: style.fontFamily, size, color });
   const axis = { ...AXIS, fixedrange: !figure.zoom };
@@ -45,7 +50,91 @@ export function themed(chart, figure) {
     if (marker?.size) marker.size *= markScale;
     if (line?.width) line.width *= markScale;
   }
-  return painted({ data: figure.data, layout }, style);
+  let whole = { data: figure.data, layout };
+  if (figure.words_wrapped) whole = wrapped(whole, linesOf(chart, figure));
+  if (Number.isInteger(figure.strands_from)) {
+    whole = stranded(whole, figure.strands_from, markScale);
+  }
+  return painted(whole, style);
+}
+
+/** A grid of weights as lines. Those of like weight share a trace, as thousands would be slow. */
+function stranded({ data: [{ z }], layout }, chosen, markScale) {
+  const traces = new Map();
+  z.forEach((weights, from) =>
+    weights.forEach((weight, to) => {
+      const strength = Math.round(weight * STRAND_STRENGTHS) / STRAND_STRENGTHS;
+      if (!strength) return;
+      const key = strength + (from === chosen ? 1 : 0);
+      const [color, opacity] = from === chosen ? ["var(--ink)", 1] : ["var(--bar)", 0.8];
+      const line = { color, width: (1 + 3 * strength) * markScale };
+      const look = { mode: "lines", line, opacity: opacity * strength ** 0.7 };
+      if (!traces.has(key)) traces.set(key, { ...look, x: [], y: [] });
+      traces.get(key).x.push(0, 1, null);
+      traces.get(key).y.push(from, to, null);
+    })
+  );
+  layout.yaxis.tickfont = { color: "var(--ink)" };
+  layout.yaxis2 = { ...layout.yaxis, side: "right", overlaying: "y" };
+  layout.showlegend = false;
+  const faintestFirst = [...traces].sort(([a], [b]) => a - b).map(([, trace]) => trace);
+  // Plotly leaves out an axis that no trace uses.
+  return { data: [...faintestFirst, { x: [], y: [], yaxis: "y2" }], layout };
+}
+
+/** How a sentence of bars breaks into lines in which every word has the room of its type. */
+export function linesOf(chart, { layout }) {
+  const [size, words] = [typeSize(), layout.xaxis.ticktext];
+  const room = Math.max(chart.clientWidth - (LINE.scale + 1) * size, 10 * size);
+  const count = Math.ceil(words.length / Math.floor(room / (LINE.word * size)));
+  const perLine = Math.ceil(words.length / count);
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = `${size}px ${getComputedStyle(chart).fontFamily}`;
+  const lengths = words.map((word) => ruler.measureText(word.replace(/&[#\w]+;/g, "&")).width);
+  const pitch = room / perLine;
+  const canTilt = count === 1 && pitch >= LINE.tiltedWord * size;
+  const angle = Math.max(...lengths) + size / 2 <= pitch ? 0 : canTilt ? -60 : -90;
+  const bars = size * Math.max(LINE.bars / Math.sqrt(count), LINE.lowestBars);
+  const lines = [];
+  let height = size;
+  for (let first = 0; first < words.length; first += perLine) {
+    lines.push({ first, top: height });
+    const names = angle ? Math.max(...lengths.slice(first, first + perLine)) : size;
+    height += bars + names + LINE.gap * size;
+  }
+  return { lines, perLine, angle, bars, size, height: Math.ceil(height) };
+}
+
+/** Each line is a plot of its own, on the same scale as the others. */
+function wrapped({ data, layout }, { lines, perLine, angle, bars, size, height }) {
+  const { xaxis, yaxis } = layout;
+  const isRightToLeft = xaxis.range[0] > xaxis.range[1];
+  layout.margin = { ...layout.margin, l: LINE.scale * size, t: layout.title ? layout.margin.t : 0 };
+  const traces = lines.flatMap(({ first, top }, line) => {
+    const [x, y] = ["x", "y"].map((axis) => axis + (line ? line + 1 : ""));
+    const cut = (values) => values.slice(first, first + perLine);
+    const range = [first - 0.5, first + perLine - 0.5];
+    layout[x.replace("x", "xaxis")] = {
+      ...xaxis,
+      anchor: y,
+      range: isRightToLeft ? range.reverse() : range,
+      tickangle: angle,
+      tickfont: { size },
+      ticklabeloverflow: "allow",
+    };
+    const domain = [1 - (top + bars) / height, 1 - top / height];
+    layout[y.replace("y", "yaxis")] = { ...yaxis, anchor: x, domain };
+    return data.map((bar) => ({
+      ...bar,
+      xaxis: x,
+      yaxis: y,
+      x: cut(bar.x),
+      y: cut(bar.y),
+      width: 0.8,
+      marker: { color: cut(bar.marker.color) },
+    }));
+  });
+  return { data: traces, layout };
 }
 
 /** Only under keys that hold colours: a user's text may look like one too. */

@@ -1,7 +1,7 @@
 // Draws every chart from the description in its data-figure, and the zoom in the data-zoom around
 // it. An exported file carries this and what it imports, so none of them may need the server.
 
-import { themed } from "./chart-look.js";
+import { linesOf, themed } from "./chart-look.js";
 import { fileName, plain, rowsOf, savePicture, saveRows, savingMenu, showRows, subjectOf } from "./chart-saving.js";
 import { announce, element } from "./dom.js";
 
@@ -37,13 +37,25 @@ export function updateCharts() {
     resizes.unobserve(box);
     Plotly.purge(box.firstChild);
   }
-  document.querySelectorAll(".chart").forEach(redrawIfChanged);
+  for (const chart of document.querySelectorAll(".chart")) {
+    // At once, so that going Back finds the page at the height that it was scrolled in.
+    if (!drawn.has(chart.firstElementChild)) makeRoom(chart, JSON.parse(chart.dataset.figure));
+    redrawIfChanged(chart);
+  }
 }
 
 /** Draw at the next frame, once, however often this is called before then. */
 function redraw(chart) {
   if (!queued.size) loadPlotly().then(() => requestAnimationFrame(drawQueued), giveUp);
   queued.add(chart);
+}
+
+/** A chart that breaks into lines has no height until they are counted. */
+function makeRoom(chart, figure) {
+  if (!figure.words_wrapped) return;
+  const box = chart.firstElementChild;
+  box.classList.add("wrapped");
+  box.style.height = `${linesOf(chart, figure).height}px`;
 }
 
 /** Until the next update of the page, which asks for Plotly again. */
@@ -91,6 +103,7 @@ function described(chart) {
 async function draw(chart) {
   const box = chart.firstElementChild;
   const figure = described(chart);
+  makeRoom(chart, figure);
   const isNew = !drawn.has(box);
   if (isNew) furnish(box);
   const plot = box.firstChild;

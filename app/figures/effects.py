@@ -22,7 +22,6 @@ def effect_bars(
     """
     most_paid, most_moved = scales or (max(attention), max(map(abs, effect)))
     ticks = word_axis([*tokens[:-1], f"{tokens[-1]} (itself)"], -0.5, len(tokens) - 0.5)
-    ticks["tickangle"] = -90 if len(tokens) > 30 else -60 if len(tokens) > 5 else 0
 
     def bars(name: str, title: str, values: Sequence[float], colour: str, axis: Spec) -> Figure:
         places = list(range(len(values)))
@@ -40,7 +39,7 @@ def effect_bars(
             ("series", "token", name),
             [trace],
             {"xaxis": ticks, "yaxis": axis},
-            words_across=len(tokens),
+            words_wrapped=len(tokens),
         )
 
     reach = max(most_moved, 1e-3) * 1.08

@@ -30,6 +30,10 @@ class Figure:
     """Its name in an address's `zoom=`, if it can be zoomed. Figures of one name zoom together."""
     words_across: int = 0
     """How many words its x axis names. It grows so that all can be read."""
+    words_wrapped: int = 0
+    """In place of that, for bars, which break into lines as text does on a narrow page."""
+    strands_from: int | None = None
+    """If its grid is to be drawn as lines between words: the word whose lines stand out."""
 
     @property
     def has_many_rows(self) -> bool:
@@ -38,7 +42,7 @@ class Figure:
     @property
     def is_wide(self) -> bool:
         """Whether it needs more than half a page."""
-        return self.words_across > WORDS_IN_HALF_A_PAGE
+        return max(self.words_across, self.words_wrapped) > WORDS_IN_HALF_A_PAGE
 
     @property
     def attribute(self) -> Markup:

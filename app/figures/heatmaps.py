@@ -1,4 +1,4 @@
-"""Attention weights as a grid."""
+"""Attention weights as a grid, or as lines between words."""
 
 import base64
 import math
@@ -12,11 +12,12 @@ from ...model.arrays import Floats
 from ...model.experiment.record import RunName
 from ...model.results.attention import Attention
 from ...model.text.direction import is_right_to_left
-from .figure import Figure, word_axis
+from .figure import Figure, Spec, named_ticks, word_axis
 from .style import HEAT, INK
 
 ZOOMS_ABOVE = 12
 THUMBNAIL_CELLS = 24
+_COLUMNS = ("word", "attends to", "weight")
 
 
 @dataclass(frozen=True)
@@ -36,23 +37,28 @@ def thumbnails(weights: Floats) -> Thumbnails:
 
 
 def heatmap(
-    id: str, title: str, tokens: Sequence[str], weights: Sequence[Sequence[float]], row: int
+    id: str,
+    title: str,
+    tokens: Sequence[str],
+    weights: Sequence[Sequence[float]],
+    row: int,
+    looks_ahead: bool = False,
 ) -> Figure:
-    """Rows attend to columns. Masked cells are left blank, so that they differ from zero."""
+    """Rows attend to columns."""
     size = len(tokens)
-    cells = [
-        [round(weight, 4) for weight in its[: query + 1]] + [None] * (size - query - 1)
-        for query, its in enumerate(weights)
-    ]
     across = word_axis(tokens, -0.55, size - 0.45) | {"ticks": "", "constrain": "domain"}
     is_mirrored = is_right_to_left(tokens)
     is_small = size <= 24
     gap = 2 if is_small else 0
     # In the blank corner it takes no room. A large grid may scroll, and hide its far edge.
-    key_at = {"x": 0.02} if is_mirrored else {"x": 1 if is_small else 0.9, "xanchor": "right"}
+    key_at: Spec = {"x": 1 if is_small else 0.9, "xanchor": "right"}
+    key_at = {"x": 0.02} if is_mirrored else key_at
+    key_at |= {"len": 0.5, "y": 1, "yanchor": "top"}
+    if looks_ahead:  # no corner is blank
+        key_at = {"orientation": "h", "len": 0.5, "y": 1, "yanchor": "bottom", "ypad": 2}
     trace = {
         "type": "heatmap",
-        "z": cells,
+        "z": _cells(weights, looks_ahead),
         "zmin": 0,
         "zmax": 1,
         "colorscale": HEAT,
@@ -61,10 +67,10 @@ def heatmap(
         "hoverongaps": False,
         "hovertemplate": "%{y} → %{x}: <b>%{z:.1%}</b><extra></extra>",
         "showscale": size > 1,  # one cell leaves no blank corner
-        "colorbar": {"thickness": 9, "len": 0.5, "y": 1, "yanchor": "top", "outlinewidth": 0}
-        | {"tickformat": ".0%", "dtick": 0.5, **key_at},
+        "colorbar": {"thickness": 9, "outlinewidth": 0, "tickformat": ".0%", "dtick": 0.5} | key_at,
     }
-    outline = {"x0": -0.5, "x1": row + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+    last_seen = size - 1 if looks_ahead else row
+    outline = {"x0": -0.5, "x1": last_seen + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
         "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if size <= 14 else -90},
         "yaxis": across
@@ -74,13 +80,47 @@ def heatmap(
     }
     return Figure(
         id,
-        f"{title}, on “{shorten(' '.join(tokens), 50, placeholder=' …')}”",
-        ("word", "attends to", "weight"),
+        _titled(title, tokens),
+        _COLUMNS,
         [trace],
         layout,
         zoom="heatmap" if size > ZOOMS_ABOVE else None,
         words_across=size,
     )
+
+
+def strands(
+    id: str,
+    title: str,
+    tokens: Sequence[str],
+    weights: Sequence[Sequence[float]],
+    row: int,
+    looks_ahead: bool = False,
+) -> Figure:
+    """The same weights as lines, from each token on the left to each that it attends to.
+
+    `chart-look.js` makes the lines, so that a saved file can draw any head's.
+    """
+    words = named_ticks(tokens)
+    layout = {
+        "xaxis": words | {"range": [0, 1], "visible": False},
+        "yaxis": words | {"range": [len(tokens) - 0.5, -0.5]},
+        "hovermode": False,
+    }
+    trace = {"z": _cells(weights, looks_ahead)}
+    return Figure(id, _titled(title, tokens), _COLUMNS, [trace], layout, strands_from=row)
+
+
+def _cells(weights: Sequence[Sequence[float]], looks_ahead: bool) -> list[list[float | None]]:
+    """Masked cells are left blank, so that they differ from zero."""
+    return [
+        [round(it, 4) if looks_ahead or key <= query else None for key, it in enumerate(row)]
+        for query, row in enumerate(weights)
+    ]
+
+
+def _titled(title: str, tokens: Sequence[str]) -> str:
+    return f"{title}, on “{shorten(' '.join(tokens), 50, placeholder=' …')}”"
 
 
 def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
