@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Ints
 from .tokens import words_of
@@ -77,6 +78,18 @@ class Corpus:
         # A random fraction added to a group's first place sorts each word within its own group.
         order = np.argsort(group + np.random.default_rng(seed).random(len(group)) / 2)
         return self.ids[order]
+
+    def has_pairs(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
+        """Whether each second word ever comes straight after its first. The arrays broadcast."""
+        asked = first.astype(np.int64) * len(self.vocabulary) + second
+        found: NDArray[np.bool_] = (
+            self._pairs.take(self._pairs.searchsorted(asked), mode="clip") == asked
+        )
+        return found
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        return np.unique(self.ids[:-1].astype(np.int64) * len(self.vocabulary) + self.ids[1:])
 
     def sentences_with(self, word_id: int) -> Ints:
         places = np.flatnonzero(self.ids == word_id)

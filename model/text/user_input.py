@@ -23,6 +23,7 @@ _EXAMPLE_SENTENCES = (
     "It is a great pleasure to walk in the garden",
     "I do not know what you mean",
 )
+EXAMPLE_STARTS = ("She was very happy to", "It was a dark and", "The old man looked at the")
 _EXAMPLE_WORDS = (
     *("happy", "walked", "sister", "light", "quickly", "emma", "whale"),
     *("dog", "pizza", "teacher", "Monday", "the"),
@@ -54,11 +55,13 @@ class Sentence:
 
 
 @blaming("text")
-def read_sentence(text: str, corpus: Corpus, context: int) -> Sentence:
+def read_sentence(text: str, corpus: Corpus, context: int | None) -> Sentence:
+    """With no `context`, there may be any number of words."""
     if len(text) > MAX_CHARACTERS:
+        words_too = f"{context} words, and " if context else ""
         raise InputError(
-            f"That is {len(text):,} characters. The limit is {context} words, "
-            f"and {MAX_CHARACTERS:,} characters."
+            f"That is {len(text):,} characters. "
+            f"The limit is {words_too}{MAX_CHARACTERS:,} characters."
         )
     pieces = tokenise(normalise(text))
     typed = [piece for piece in pieces if is_word(piece)]
@@ -66,7 +69,7 @@ def read_sentence(text: str, corpus: Corpus, context: int) -> Sentence:
     if not typed:
         said = f" The model reads only letters, so “{' '.join(dropped)[:80]}” was left out."
         raise InputError(f"Type some words.{said if dropped else ''}")
-    if len(typed) > context:
+    if context and len(typed) > context:
         raise InputError(f"That is {len(typed)} words, and the model reads {context} at most.")
     _check_letters(max(typed, key=len))
 
@@ -166,6 +169,13 @@ def example_sentences(corpus: Corpus, count: int = 3) -> list[str]:
         if 6 <= end - start <= 11 and corpus.ids[start:end].all():
             found.append(" ".join(corpus.vocabulary[word] for word in corpus.ids[start:end]))
     return found[:count] or [" ".join(corpus.vocabulary[1:7])]
+
+
+def example_starts(corpus: Corpus) -> list[str]:
+    """Beginnings to carry on: the model-written ones, then those of the corpus's own sentences."""
+    found = [text for text in EXAMPLE_STARTS if set(words_of(text)) <= corpus.index.keys()]
+    found += [" ".join(text.split()[:4]) for text in example_sentences(corpus)]
+    return list(dict.fromkeys(found))[: len(EXAMPLE_STARTS)]
 
 
 def _check_letters(word: str) -> None:

@@ -1,0 +1,171 @@
+"""Both runs carry a text on, from the same rolls."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError, blaming
+from ..experiment.record import RUNS, Experiment, RunName, Snapshot
+from ..network.drawing import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, rolls
+from ..network.writing import carry_on
+from ..text.corpus import Corpus
+from ..text.user_input import Token, read_sentence
+
+USUAL_WORDS = 20
+
+Drawn = Sequence[tuple[Draw, Floats]]
+
+
+@dataclass(frozen=True)
+class WordOdds:
+    word: str
+    probability: float
+    """The model's own, before temperature."""
+    odds: float
+    """After temperature, and without the unknown token."""
+    start: float
+    """Where its stretch of the strip begins. The likeliest word's begins at 0."""
+
+
+@dataclass(frozen=True)
+class WrittenWord(WordOdds):
+    roll: float
+    rolled: str
+    """The word that the roll fell on. It is the one written, unless another was kept."""
+    candidates: list[WordOdds]
+    """The five likeliest, with the rolled and the written word."""
+    attention: list[float]
+    """Paid by the word before this one to each word of the window, ending with itself."""
+
+
+@dataclass(frozen=True)
+class WordPairs:
+    """Each word that the run drew makes a pair with the word before it, if that one is known."""
+
+    count: int
+    found: int
+    """How many of them stand side by side somewhere in the corpus."""
+    chance: float
+    """The same, on average, with the drawn words dealt out to the pairs at random."""
+
+
+@dataclass(frozen=True)
+class WritingInRun:
+    words: list[WrittenWord]
+    pairs: WordPairs
+
+
+@dataclass(frozen=True)
+class Writing:
+    finding: str
+    tokens: list[Token]
+    dropped: list[str]
+    temperature: float
+    seed: int
+    step: int
+    window: int
+    """How many of the latest words the model sees."""
+    runs: dict[RunName, WritingInRun]
+
+
+def write(
+    experiment: Experiment,
+    text: str,
+    words: int = USUAL_WORDS,
+    temperature: float = USUAL_TEMPERATURE,
+    seed: int = 0,
+    step: int | None = None,
+    kept: Mapping[RunName, str] | None = None,
+) -> Writing:
+    """`kept` has, for either run, words that it must begin with. They count among the `words`."""
+    check_drawing(words, "words", temperature, seed)
+    corpus, step = experiment.corpus, experiment.runs["real"].at(step).step
+    start = read_sentence(text, corpus, None)
+    if unknown := set(kept or ()) - set(RUNS):
+        raise InputError(f"Words can be kept for “real” and “shuffled”, not “{min(unknown)}”.")
+    runs = {}
+    for name, run in experiment.runs.items():
+        with blaming(name):
+            own = _ids_of((kept or {}).get(name, ""), corpus)
+        drawn = _drawn(run.at(step), tuple(start.ids), words, temperature, seed, own)
+        runs[name] = WritingInRun(
+            [_written(draw, attention, corpus) for draw, attention in drawn],
+            _pairs(start.ids[-1], drawn, corpus),
+        )
+    return Writing(
+        _finding(start.tokens[-1].text, step, runs),
+        start.tokens,
+        start.dropped,
+        temperature,
+        seed,
+        step,
+        experiment.recipe.context,
+        runs,
+    )
+
+
+def _ids_of(kept: str, corpus: Corpus) -> tuple[int, ...]:
+    if len(words := kept.split()) > MOST_DRAWS:
+        raise InputError(f"At most {MOST_DRAWS} words can be kept, not {len(words):,}.")
+    for word in words:
+        if word not in corpus.index:
+            raise InputError(f"“{word[:40]}” is not in this vocabulary, so it cannot be written.")
+    return tuple(corpus.index[word] for word in words)
+
+
+@lru_cache(8)  # a room asks for the same text from every phone, and again for each word looked at
+def _drawn(
+    snapshot: Snapshot,
+    start: tuple[int, ...],
+    words: int,
+    temperature: float,
+    seed: int,
+    kept: tuple[int, ...],
+) -> Drawn:
+    return list(carry_on(snapshot.weights, start, temperature, rolls(seed, words), kept))
+
+
+def _written(draw: Draw, attention: Floats, corpus: Corpus) -> WrittenWord:
+    names, taken = corpus.vocabulary, draw.taken
+    return WrittenWord(
+        names[taken.id],
+        taken.probability,
+        taken.odds,
+        taken.start,
+        draw.roll,
+        names[draw.rolled.id],
+        [WordOdds(names[it.id], it.probability, it.odds, it.start) for it in draw.stretches],
+        attention.astype(float).round(5).tolist(),
+    )
+
+
+def _pairs(last_typed: int, drawn: Drawn, corpus: Corpus) -> WordPairs:
+    ids = np.array([last_typed, *(draw.taken.id for draw, _ in drawn)])
+    counted = (ids[1:] == [draw.rolled.id for draw, _ in drawn]) & (ids[:-1] > 0)
+    found = corpus.has_pairs(ids[:-1][counted, None], ids[1:][counted])  # every first, every second
+    return WordPairs(len(found), int(found.trace()), float(found.sum() / max(len(found), 1)))
+
+
+def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -> str:
+    real, shuffled = runs["real"].pairs, runs["shuffled"].pairs
+    if min(real.count, shuffled.count) < 2:  # too few to deal out again
+        ours, control = (run.words[0].word for run in runs.values())
+        if ours == control:
+            return f"After “{last_typed}”, both runs go on with “{ours}”."
+        return (
+            f"After “{last_typed}”, the real run goes on with “{ours}”, "
+            f"and the shuffled run with “{control}”."
+        )
+    if step == 0 and runs["real"] == runs["shuffled"]:
+        return (
+            f"Before training, the two runs are one model. Of its {real.count} word pairs, the "
+            f"original text has {real.found}, where luck would give about {real.chance:.0f}."
+        )
+    return (
+        f"The original text has {real.found} of the real run’s {real.count} word pairs, "
+        f"where luck would give about {real.chance:.0f}. The shuffled run gets {shuffled.found} "
+        f"of {shuffled.count}, where luck would give about {shuffled.chance:.0f}."
+    )
