@@ -14,6 +14,7 @@ from .errors import (
 from .evidence.axis import lay_along
 from .experiment.recipe import Recipe
 from .experiment.record import Experiment
+from .lab.cutting import cut_into_tokens
 from .network.one_head import OneHead
 from .results.arithmetic import analogy, arithmetic
 from .results.attention import attend
@@ -28,6 +29,7 @@ from .results.space_summary import summarise_space
 from .results.summary import summarise
 from .results.two_spaces import compare_spaces
 from .results.word import look_up
+from .results.writing import write
 from .storage.experiment_format import shipped_corpus
 from .storage.library import Library
 from .text.corpus import Corpus
@@ -68,6 +70,7 @@ __all__ = [
     "closeness",
     "compare_spaces",
     "corpus_from_documents",
+    "cut_into_tokens",
     "embeddings",
     "examine_probe",
     "lay_along",
@@ -87,4 +90,5 @@ __all__ = [
     "summarise_space",
     "train",
     "word2vec",
+    "write",
 ]

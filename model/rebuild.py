@@ -15,6 +15,7 @@ from .progress import Progress, Report
 from .shipping.everyday import everyday_space
 from .shipping.final_tables import final_tables
 from .shipping.melville import melville_space
+from .shipping.merges import ship_merges
 from .shipping.writing import ship_space
 from .storage.atomic_files import ARTIFACTS
 from .storage.experiment_format import (
@@ -58,6 +59,7 @@ def rebuild(parts: Sequence[str], report: Report) -> None:
         "cheats": _cheats,
         "sweeps": _sweeps,
         **{f"seeds-{name}": partial(_seeds, name) for name in RECIPES},
+        "tokenizer": ship_merges,
         "lab": store_examples,
     }
     if unknown := set(parts) - {*makers, "evidence"}:

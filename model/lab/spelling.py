@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from textwrap import shorten
 
 from ..errors import InputError
 
 Span = tuple[int, int]
 
+STRAY_BYTES = " (part of a character)"
 BLANK = "[MASK]"
 BLANKS = re.compile(r"\[mask\]|_{3,}", re.IGNORECASE)
 
@@ -16,6 +18,20 @@ def check_characters(text: str) -> None:
         text.encode()
     except UnicodeEncodeError:
         raise InputError("The text has a broken character. Type it again.") from None
+
+
+def with_blank(text: str) -> str:
+    """An encoder expects a whole sentence: without the full stop, it would guess that."""
+    return text if BLANKS.search(text) else f"{text.rstrip()} {BLANK}."
+
+
+def span_of(word: str, sentence: str) -> Span:
+    """Where the word first stands on its own, in any case."""
+    if found := re.search(rf"(?<!\w){re.escape(word.strip())}(?!\w)", sentence, re.IGNORECASE):
+        return found.span()
+    raise InputError(
+        f"“{shorten(sentence, 60, placeholder=' …')}” lacks the word “{word.strip()}”."
+    )
 
 
 def spelt(text: str, spans: Sequence[Span]) -> list[str]:
