@@ -5,7 +5,7 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
@@ -22,6 +22,8 @@ ASSUMED_CONTEXT = 2048  # for a config that states none
 # Some tokenizers treat the start of a text specially, so words are read after this one.
 ANCHOR = "a"
 WITHOUT_MATRIX = {"linear_attention", "conv", "mamba", "moe", "mlp"}
+
+Row = TypeVar("Row")
 
 
 class LabModel:
@@ -66,6 +68,11 @@ class LabModel:
         looking_back = 2 * already_read * self.config.hidden_size * len(self.layer_types)
         tokens = int(SLICE_WORK / (self._block_parameters + looking_back))
         return max(SMALLEST_SLICE, min(tokens, LARGEST_SLICE))
+
+    def slices(self, rows: Sequence[Row], tokens_each: int) -> list[Sequence[Row]]:
+        """The rows, in batches of about one slice of work."""
+        size = max(1, self.slice_tokens() // tokens_each)
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     @blaming("model")
     def matrices(self, output: Any) -> dict[int, torch.Tensor]:
