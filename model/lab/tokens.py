@@ -12,7 +12,7 @@ from .catalogue import LACKS
 from .limits import CANDIDATE_TOKEN_LIMIT, TOKEN_LIMIT, check_length
 from .models import ANCHOR, LabModel
 from .results import Candidate, Guess, NextToken
-from .spelling import BLANK, BLANKS, Span, check_characters, numbered, spelt
+from .spelling import BLANK, BLANKS, STRAY_BYTES, Span, check_characters, numbered, spelt
 
 NEXT_TOKENS = 10
 BYTES_IN_A_CHARACTER = 4
@@ -193,7 +193,7 @@ def token_text(model: LabModel, token: int) -> str:
         return text
     if all(letter in BYTE_OF_LETTER for letter in piece):
         piece = bytes(BYTE_OF_LETTER[letter] for letter in piece).decode(errors="backslashreplace")
-    return f"{piece} (part of a character)".replace("\ufffd", "\\ufffd")
+    return f"{piece}{STRAY_BYTES}".replace("\ufffd", "\\ufffd")
 
 
 def token_texts(model: LabModel, tokens: Sequence[int]) -> list[str]:
