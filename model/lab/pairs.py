@@ -6,11 +6,12 @@ from typing import Any
 import torch
 
 from ..errors import InputError, blaming
+from .differences import differences
 from .examples import PAIRS, deciding_words, longer_part, prompts_of
 from .limits import TOKEN_LIMIT
 from .long_prompts import Reader
 from .models import LabModel
-from .results import Pair, PairResult, PairScore, PositionDifference, Scoreboard, ScoreboardRow
+from .results import Pair, PairResult, PairScore, Scoreboard, ScoreboardRow
 from .steps import Steps, run_to_end
 from .tokens import (
     Candidates,
@@ -55,7 +56,6 @@ def run_pair(model: LabModel, pair: Pair) -> PairResult:
     """Both kinds of score, and where inside the model the two prompts begin to differ."""
     prompts, answers = _encode(model, pair)
     first_token, whole, output = _score(model, prompts, answers, look_inside=True)
-    length = min(len(prompt.ids) for prompt in prompts)
     return PairResult(
         model=model.name,
         pair=pair,
@@ -67,7 +67,7 @@ def run_pair(model: LabModel, pair: Pair) -> PairResult:
         refusal=answers.refusal(),
         whole=whole,
         deciding_position=shared_length(prompts[0].ids, prompts[1].ids),
-        differences=_differences(output, length),
+        differences=differences(output, *prompts),
     )
 
 
@@ -133,19 +133,3 @@ def _score(
         first_token.append(answers.contrast(own[0, 0]))
         whole.append(x - y)
     return None if answers.refusal() else pair_score(first_token), pair_score(whole), output
-
-
-def _differences(output: Any, length: int) -> list[PositionDifference]:
-    state = torch.zeros(length)
-    for states in output.hidden_states:  # (row, position, width)
-        first, second = states[0, :length], states[-1, :length]
-        scale = torch.maximum(first.abs(), second.abs()).amax(-1).clamp_min(1e-12)
-        state = state.maximum(((first - second).abs().amax(-1) / scale).cpu())
-    attention = torch.zeros(length)
-    for weights in getattr(output, "attentions", None) or ():  # (row, head, query, key)
-        if weights is not None:
-            change = (weights[0] - weights[-1])[:, :length].abs().amax((0, 2))
-            attention = attention.maximum(change.cpu())
-    return [
-        PositionDifference(*gaps) for gaps in zip(attention.tolist(), state.tolist(), strict=True)
-    ]

@@ -43,7 +43,10 @@ class HeadScores:
 
     previous: float | None
     first: float | None
-    repeated: float | None  # earlier copies of the same token
+    repeated: float | None  # other copies of the same token
+    induction: float | None = None  # the token after an earlier copy
+    following: float | None = None  # these two only in an encoder
+    last: float | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,10 @@ class HeadsResult:
     tokens: list[str]
     layers: list[LayerHeads]
     uniform: HeadScores  # the control: a head that spreads its attention evenly
-    next: list[NextToken]
+    next: list[NextToken]  # in an encoder, the guesses for the text's one blank, if it has one
+    looks_ahead: bool = False
+    ends: list[int] = field(default_factory=list)  # where in the text each token ends
+    closing: int = 0  # how many tokens were added after the text, as [SEP] is
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,11 @@ class HeadMaps:
         """(matrix, head, query, key)"""
         size, heads = len(self.scores.tokens), max(len(it.heads) for it in self.scores.layers)
         return np.frombuffer(base64.b64decode(self.packed), "<f2").reshape(-1, heads, size, size)
+
+    def of_layer(self, layer: int) -> Floats:
+        """(head, query, key)"""
+        weights: Floats = self.weights[self.scores.layers[layer].matrix].astype(float)
+        return weights
 
 
 @dataclass(frozen=True)
@@ -107,10 +118,14 @@ class PairScore:
 
 @dataclass(frozen=True)
 class PositionDifference:
-    """The largest difference between the two prompts at one position, over all layers."""
+    """The largest difference between the two prompts at one place, over all layers.
+
+    A place is a token, or a stretch of words that the prompts cut into unequally many tokens.
+    """
 
     attention: float
     state: float  # relative to the largest number in that layer's state
+    texts: list[str] = field(default_factory=list)  # what each prompt has there
 
 
 @dataclass(frozen=True)
@@ -125,7 +140,12 @@ class PairResult:
     refusal: str | None  # why `first_token` is None
     whole: PairScore
     deciding_position: int  # the first position at which the prompts' tokens differ
-    differences: list[PositionDifference]  # for each position of the shorter prompt
+    differences: list[PositionDifference]
+
+    @property
+    def deciding_place(self) -> int | None:
+        """The first of the `differences` at which the prompts read differently."""
+        return next((at for at, it in enumerate(self.differences) if len({*it.texts}) > 1), None)
 
 
 @dataclass(frozen=True)
