@@ -48,9 +48,13 @@ def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
     )
 
 
+def can_shuffle(ids: list[int], movable: Sequence[int]) -> bool:
+    return len({ids[place] for place in movable}) > 1
+
+
 def shuffles_of(ids: list[int], movable: Sequence[int], seed: int = 0) -> list[list[int]]:
     """Orders that move only the tokens at those positions, and that really change the text."""
-    if len({ids[place] for place in movable}) < 2:
+    if not can_shuffle(ids, movable):
         raise InputError("Shuffling needs at least two different tokens before the last one.")
     random = np.random.default_rng(seed)
     shuffles: list[list[int]] = []
