@@ -1,7 +1,10 @@
-"""A head is written layer.head, both counted from 0."""
+"""Naming and picking heads. One is written layer.head, both counted from 0."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
 
 from ..errors import InputError
 
@@ -22,3 +25,18 @@ def head_named(name: str, among: Collection[Head]) -> Head:
 def in_order(names: Iterable[str]) -> list[str]:
     """Each once, so that one choice of heads is one question however it was made."""
     return sorted(set(names), key=lambda name: [part.zfill(4) for part in name.split(".")])
+
+
+def others_like(
+    chosen: Sequence[Head], among: Sequence[Head], draws: int, seed: int = 0
+) -> list[list[Head]]:
+    """Random sets with as many heads from each layer. Chosen ones fill in if the rest run out."""
+    random = np.random.default_rng(seed)
+
+    def draw(layer: int, count: int) -> list[Head]:
+        own = [head for head in among if head[0] == layer]
+        shuffled = [own[at] for at in random.permutation(len(own))]
+        return sorted(sorted(shuffled, key=chosen.__contains__)[:count])
+
+    counts = sorted(Counter(layer for layer, _ in chosen).items())
+    return [[head for it in counts for head in draw(*it)] for _ in range(draws)]

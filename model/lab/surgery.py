@@ -5,7 +5,7 @@ inside `LabModel.running()`, so that no other thread ever meets it.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -52,6 +52,11 @@ def output_projections(model: LabModel) -> dict[int, nn.Module]:
     return found
 
 
+def heads_of(model: LabModel) -> list[Head]:
+    in_a_layer = range(getattr(model.config, "num_attention_heads", 0))
+    return [(layer, head) for layer in output_projections(model) for head in in_a_layer]
+
+
 def states_in(output: Any) -> Tensor:
     """Some modules return their states alone, and others first among several things."""
     states: Tensor = output[0] if isinstance(output, tuple | list) else output
@@ -93,6 +98,13 @@ def replaced(modules: Sequence[nn.Module], forward: Callable[..., Any]) -> Itera
     finally:
         for module in modules:
             vars(module).pop("forward", None)
+
+
+def logits_only_of(network: Any, tokens: list[int]) -> AbstractContextManager[None]:
+    """The logits have a column for each of these tokens, and the rest are never computed."""
+    layer = network.get_output_embeddings()
+    bias = None if layer.bias is None else layer.bias[tokens]
+    return replaced([layer], partial(nn.functional.linear, weight=layer.weight[tokens], bias=bias))
 
 
 @contextmanager
