@@ -18,6 +18,7 @@ PAIRS = tuple(
     for name, fields in tomllib.loads((HERE / "pairs.toml").read_text("utf-8")).items()
 )
 CLASSIC_PAIRS = PAIRS[:3]
+OFFERED_PAIRS = PAIRS[:8]
 DEFAULT_PAIR = PAIRS[0]
 FILLER_SENTENCES = tuple((HERE / "filler.txt").read_text("utf-8").splitlines())
 
@@ -27,7 +28,47 @@ HEADS_TEXTS = (
     "When Mary and John went to the shop, John gave a drink to",
     "The keys to the old cabinet in the hall",
 )
-ORDER_TEXT = HEADS_TEXTS[0]
+ORDER_TEXT, REPEATING_TEXT = HEADS_TEXTS[:2]
+LAYERS_PROMPTS = (
+    HEADS_TEXTS[2],
+    "The Eiffel Tower is in the city of",
+    HEADS_TEXTS[1],
+    "Monday, Tuesday, Wednesday,",
+)
+ABLATION_PROMPTS = {
+    HEADS_TEXTS[2]: ("Mary", "John"),
+    HEADS_TEXTS[1]: ("frog", "fox"),
+    HEADS_TEXTS[3]: ("are", "is"),
+}
+FILL_TEXTS = (
+    "The [MASK] barked at the postman.",
+    "[MASK] is the capital of France.",
+    "She put the [MASK] in the oven and baked it for an hour.",
+    "The suitcase would not fit in the car because the [MASK] was too small.",
+)
+# The word comes last, since a next-word model reads it before it has seen what follows.
+TWO_MEANINGS = {
+    "bank": (
+        (
+            "She paid her wages into the bank.",
+            "He asked for a loan at the bank.",
+            "The thief took the money from the bank.",
+        ),
+        (
+            "The river rose and flooded the bank.",
+            "He moored the boat by the muddy bank.",
+            "Ducks swam to the grassy bank.",
+        ),
+    ),
+    "bat": (
+        ("He hit the ball with his bat.", "The cricketer swung a wooden bat."),
+        ("Out of the dark cave flew a bat.", "The moth was eaten by a hungry bat."),
+    ),
+    "spring": (
+        ("After the long winter came spring.", "The lambs are born in early spring."),
+        ("The old mattress has a broken spring.", "The clock is driven by a steel spring."),
+    ),
+}
 
 
 @blaming("pair")

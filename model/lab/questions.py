@@ -1,5 +1,6 @@
 """What can be asked of a model, as values: they queue, cache and find their stored answers.
 
+One that is plainly too long cannot be made, so it is refused before any model is loaded.
 Each imports its experiment late, so that the process which only asks never loads transformers.
 """
 
@@ -10,12 +11,15 @@ from collections.abc import Sequence
 from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
+from ..errors import blaming
+from ..network.drawing import USUAL_TEMPERATURE
 from ..storage.library import SHIPPED, Library
 from ..text.labels import WORD_CLASS, tagged_label_sets
-from . import results
+from . import head_results, layer_results, limits, results
 from .catalogue import Ability
 from .results import Pair
 from .steps import Result, Steps
+from .written import BLOCKS, Written
 
 if TYPE_CHECKING:
     from .models import LabModel
@@ -28,11 +32,23 @@ class Question(ABC, Generic[Result]):
     """Names its stored answers, so it must outlive any renaming of the class."""
     shape: ClassVar[type]
     needs: ClassVar[Ability | None] = "next word"
+    token_limits: ClassVar[tuple[tuple[str, int], ...]] = ()
+    """Of its fields that hold a text."""
+
+    def __post_init__(self) -> None:
+        for name, limit in self.token_limits:
+            with blaming(name):
+                limits.check_length(getattr(self, name), limit)
 
     @property
     def key(self) -> str:
         asked = json.dumps(_without_defaults(self), sort_keys=True)
         return f"{self.kind}-{hashlib.sha256(asked.encode()).hexdigest()[:20]}"
+
+    def without_trailing_spaces(self) -> dict[str, str]:
+        """Its texts that end in a space, by field. To a next-word model that is one more token."""
+        texts = {name: getattr(self, name) for name, _ in self.token_limits}
+        return {name: text.rstrip(" ") for name, text in texts.items() if text.endswith(" ")}
 
     @abstractmethod
     def steps(self, model: "LabModel") -> Steps[Result]: ...
@@ -58,6 +74,7 @@ class AskHeads(Question[results.HeadMaps]):
     text: str
     kind = "heads"
     shape = results.HeadMaps
+    token_limits = (("text", limits.TOKEN_LIMIT),)
     needs = None
 
     def steps(self, model: "LabModel") -> Steps[results.HeadMaps]:
@@ -108,6 +125,7 @@ class AskKnockout(Question[results.KnockoutResult]):
     candidates: Sequence[str]
     kind = "knockout"
     shape = results.KnockoutResult
+    token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
     def steps(self, model: "LabModel") -> Steps[results.KnockoutResult]:
         from .knockout import knockout_steps
@@ -122,6 +140,7 @@ class AskHiding(Question[results.HidingResult]):
     hidden: Sequence[int]
     kind = "hiding"
     shape = results.HidingResult
+    token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
     def steps(self, model: "LabModel") -> Steps[results.HidingResult]:
         from .knockout import hide_tokens
@@ -134,6 +153,7 @@ class AskOrder(Question[results.OrderResult]):
     text: str
     kind = "order"
     shape = results.OrderResult
+    token_limits = (("text", limits.ORDER_TOKEN_LIMIT),)
     needs = "position table"
 
     def steps(self, model: "LabModel") -> Steps[results.OrderResult]:
@@ -164,3 +184,122 @@ class AskClasses(Question[results.ClassesResult]):
 
         small = Library().open(SHIPPED[0])
         return classes_steps(model, small, tagged_label_sets(small.corpus)[WORD_CLASS])
+
+
+@dataclass(frozen=True)
+class AskLayers(Question[layer_results.LayersResult]):
+    prompt: str
+    word: str = ""
+    kind = "layers"
+    shape = layer_results.LayersResult
+    needs = None
+    token_limits = (("prompt", limits.TOKEN_LIMIT),)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.word.strip():
+            with blaming("word"):
+                limits.check_length(self.word, limits.CANDIDATE_TOKEN_LIMIT)
+
+    def steps(self, model: "LabModel") -> Steps[layer_results.LayersResult]:
+        from .lens import layers_steps
+
+        return layers_steps(model, self.prompt, self.word)
+
+
+@dataclass(frozen=True)
+class AskContext(Question[layer_results.ContextResult]):
+    word: str
+    sentences: Sequence[str]
+    kind = "context"
+    shape = layer_results.ContextResult
+    needs = None
+
+    def __post_init__(self) -> None:
+        limits.check_sentences(self.word, self.sentences)
+
+    def steps(self, model: "LabModel") -> Steps[layer_results.ContextResult]:
+        from .context import context_steps
+
+        return context_steps(model, self.word, self.sentences)
+
+
+@dataclass(frozen=True)
+class AskFill(Question[layer_results.FillResult]):
+    text: str
+    kind = "fill"
+    shape = layer_results.FillResult
+    needs = "blank"
+    token_limits = (("text", limits.TOKEN_LIMIT),)
+
+    def steps(self, model: "LabModel") -> Steps[layer_results.FillResult]:
+        from .fill import fill_blank
+
+        yield fill_blank(model, self.text)
+
+
+@dataclass(frozen=True)
+class AskAblation(Question[head_results.AblationResult]):
+    prompt: str
+    candidates: Sequence[str]
+    kind = "ablation"
+    shape = head_results.AblationResult
+    token_limits = (("prompt", limits.ABLATION_TOKEN_LIMIT),)
+
+    def steps(self, model: "LabModel") -> Steps[head_results.AblationResult]:
+        from .ablation import ablation_steps
+
+        return ablation_steps(model, self.prompt, self.candidates)
+
+
+@dataclass(frozen=True)
+class AskSwitchingOff(Question[head_results.SwitchedOff]):
+    prompt: str
+    candidates: Sequence[str]
+    off: Sequence[str]
+    kind = "off"
+    shape = head_results.SwitchedOff
+    token_limits = AskAblation.token_limits
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        limits.check_switched_off(self.off)
+
+    def steps(self, model: "LabModel") -> Steps[head_results.SwitchedOff]:
+        from .ablation import switching_off_steps
+
+        return switching_off_steps(model, self.prompt, self.candidates, self.off)
+
+
+@dataclass(frozen=True)
+class AskInduction(Question[head_results.InductionResult]):
+    kind = "induction"
+    shape = head_results.InductionResult
+
+    def steps(self, model: "LabModel") -> Steps[head_results.InductionResult]:
+        from .induction import induction_steps
+
+        return induction_steps(model)
+
+
+@dataclass(frozen=True)
+class AskWriting(Question[Written]):
+    prompt: str
+    tokens: int = BLOCKS[0]
+    temperature: float = USUAL_TEMPERATURE
+    seed: int = 0
+    kept: Sequence[int] = ()
+    kind = "writing"
+    shape = Written
+    token_limits = (("prompt", limits.WRITING_TOKEN_LIMIT),)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        limits.check_writing(self.tokens, self.temperature, self.seed, self.kept)
+
+    def steps(self, model: "LabModel") -> Steps[Written]:
+        from .writing import writing_steps
+
+        return writing_steps(
+            model, self.prompt, self.tokens, self.temperature, self.seed, self.kept
+        )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from wordlens.model.lab import questions as ask
-from wordlens.model.lab.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from wordlens.model.lab.examples import (
     CLASSIC_PAIRS,
     DEFAULT_PAIR,
@@ -24,7 +24,11 @@ def as_typed(pair):
 
 
 def test_exactly_the_built_in_questions_are_stored():
-    asked = [question for model in STORED_MODELS for question in built_in_questions(model)]
+    asked = [
+        question
+        for model in (*STORED_MODELS, DEFAULT_ENCODER)
+        for question in built_in_questions(model)
+    ]
     assert sorted(it.key for it in asked) == sorted(stored_keys())
     assert [it for it in asked if not isinstance(stored_answer(it), it.shape)] == []
 
