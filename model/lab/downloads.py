@@ -1,12 +1,14 @@
 """Fetching a model from Hugging Face."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub as hub
-from huggingface_hub.errors import RepositoryNotFoundError
+from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
+from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.utils import WeakFileLock  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from ..errors import UnavailableError, blaming
@@ -27,6 +29,7 @@ TOKENIZER_EXTRAS = (
     "added_tokens.json",
 )
 HUB_TIMEOUT_SECONDS = 15
+LOCK_TIMEOUT_SECONDS = 0.2
 
 
 def download_size(name: str) -> int:
@@ -42,7 +45,7 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
     """Fetch what is missing of the model, calling `progress(done_bytes, total_bytes)`."""
     if is_downloaded(name) or Path(name).expanduser().is_dir():
         return complete_folder(name)
-    with _hub_errors(name):
+    with _hub_errors(name), _without_leftovers(name):
         sizes = _needed_files(name)
         total, finished, reported = sum(sizes.values()), 0, 0
 
@@ -71,6 +74,32 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
     return complete_folder(name)
 
 
+def discard_unfinished(name: str) -> None:
+    """Delete what killed downloads of this model left in the cache. The hub never resumes them.
+
+    It writes `blobs/ETAG.RANDOM.incomplete` while holding that ETag's lock. So a file whose lock
+    is free belongs to no download that is under way, in any process.
+    """
+    if Path(name).expanduser().is_dir():
+        return
+    cache = Path(hub.constants.HF_HUB_CACHE)
+    repository = repo_folder_name(repo_id=name, repo_type="model")
+    for file in (cache / repository / "blobs").glob("*.incomplete"):
+        lock = cache / ".locks" / repository / f"{file.name.partition('.')[0]}.lock"
+        # A lock that is held raises TimeoutError, which is an OSError too.
+        with suppress(OSError), WeakFileLock(lock, timeout=LOCK_TIMEOUT_SECONDS):
+            file.unlink()
+
+
+@contextmanager
+def _without_leftovers(name: str) -> Iterator[None]:
+    discard_unfinished(name)  # first too, since the new files may need the room
+    try:
+        yield
+    finally:
+        discard_unfinished(name)
+
+
 def _needed_files(name: str) -> dict[str, int]:
     """File name to size. The config comes last, so a download cut short never looks whole."""
     info = hub.model_info(name, files_metadata=True, timeout=HUB_TIMEOUT_SECONDS)
@@ -97,6 +126,11 @@ def _hub_errors(name: str) -> Iterator[None]:
         yield
     except UnavailableError:
         raise
+    except GatedRepoError as error:  # a kind of the next; only its files are refused, not its list
+        raise UnavailableError(
+            f"{name} is gated: its makers decide who may download it. Ask for access at "
+            f"https://huggingface.co/{name}, run “hf auth login” on this machine, and try again."
+        ) from error
     except RepositoryNotFoundError as error:
         raise UnavailableError(f"Hugging Face has no public model named {name}.") from error
     except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class
