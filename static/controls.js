@@ -26,7 +26,7 @@ export function change(source, changes = {}) {
   for (const field of edited) apply(target, field, changeBy(field));
   edited.clear();
   apply(target, source, changes);
-  revise(target.href, isNewStep(source));
+  revise(target.href, isNewStep(source), isSlider(source));
 }
 
 /** For a control that draws its own preview: the address follows at the next `change`. */

@@ -29,16 +29,17 @@ export function visit(target) {
   });
 }
 
-/** Stay on this page under a new address. */
-export function revise(target, isStep) {
+/** Stay on this page under a new address. For one that is only passing, no slow work is begun. */
+export function revise(target, isStep, isPassing) {
   if (target !== current) record(target, isStep);
   current = target;
-  return load(current);
+  return load(current, { isPassing });
 }
 
 /** Show this address again, because something has changed on the server. */
 export function refresh() {
   if (!loading || loading.isPoll) load(current);
+  else loading.isStale = true; // the page on its way may have been made before the change
 }
 
 /** Say what went wrong at the top of the page, until the next page arrives. */
@@ -51,12 +52,14 @@ function offerRetry(failure, retry) {
 }
 
 /** Resolves to whether the page arrived. */
-async function load(target, { before, after, retry = refresh, poll } = {}) {
+async function load(target, { before, after, retry = refresh, poll, isPassing } = {}) {
   loading?.abort();
   clearTimeout(polling);
   const request = Object.assign(new AbortController(), { isPoll: Boolean(poll) });
   setLoading(request);
-  const headers = { Accept: "text/html", ...(poll?.seen && { "X-Seen": poll.seen }) };
+  // The server tells a poll by this header, and does not take it for asking again.
+  const headers = { Accept: "text/html", ...(poll && { "X-Seen": poll.seen ?? "nothing" }) };
+  if (isPassing) headers["X-Passing"] = "yes";
   const { page, reached, failure } = await fetchPage(target, { headers, signal: request.signal });
   if (request !== loading) return false;
   setLoading(null);
@@ -70,7 +73,8 @@ async function load(target, { before, after, retry = refresh, poll } = {}) {
   } else {
     complain();
   }
-  keepPolling(failure ? RETRY_MILLISECONDS : 0);
+  if (request.isStale && !failure) refresh();
+  else keepPolling(Boolean(failure));
   return !failure;
 }
 
@@ -108,9 +112,12 @@ function show(page) {
 }
 
 /** A view that is waiting for something says so with data-polls, in milliseconds. */
-function keepPolling(atLeast = 0) {
-  const poll = document.querySelector("[data-polls]")?.dataset;
-  if (poll) polling = setTimeout(load, Math.max(poll.polls, atLeast), current, { poll });
+function keepPolling(hasFailed = false) {
+  const { polls, seen } = document.querySelector("[data-polls]")?.dataset ?? {};
+  if (!polls) return;
+  // After a failure, what the page has seen may belong to an earlier address.
+  const [pause, poll] = hasFailed ? [Math.max(polls, RETRY_MILLISECONDS), {}] : [polls, { seen }];
+  polling = setTimeout(load, pause, current, { poll });
 }
 
 function setLoading(request) {

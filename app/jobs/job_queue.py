@@ -31,6 +31,8 @@ class Job:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     state: State = "queued"
     progress: Any = None
+    reports: int = 0
+    """How often `progress` has changed."""
     result: Any = None
     error: WordlensError | None = None
     size: int = 0
@@ -195,6 +197,7 @@ class JobQueue:
             job.size = max(job.size, len(message))
             if kind == "progress":
                 job.progress = payload
+                job.reports += 1
             elif kind == "done":
                 self._finish(job, "done", result=payload)
             else:
@@ -223,7 +226,10 @@ class JobQueue:
 
     def _tidy(self, job: Job) -> None:
         if tidy := job.tidy:
-            tidy()
+            try:
+                tidy()
+            except Exception as error:  # it must not end the thread that every job depends on
+                logged(error)
             with self._changed:
                 job.tidy = None
                 self._changed.notify_all()

@@ -1,13 +1,13 @@
 """Where the lab's questions are put: to a model in the worker, or else to the stored answers."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
 from ...model.lab.catalogue import Ability, ListedModel, find_model, listed_models
-from ...model.lab.downloads import download
+from ...model.lab.downloads import discard_unfinished, download
 from ...model.lab.model_files import complete_folder, is_downloaded
 from ...model.lab.questions import Question
 from ...model.lab.steps import Result, Steps
@@ -34,6 +34,9 @@ class Answer(Generic[Result]):
     missing: bool = False
     """Whether the model is not on this machine."""
     error: WordlensError | None = None
+    """Why the live run failed. A stored result still stands then."""
+    version: str = ""
+    """Changes whenever the result or the error does."""
 
 
 @dataclass(frozen=True)
@@ -60,26 +63,31 @@ class LabAnswers:
         return find_model(name, self.models)
 
     async def so_far(self, question: Question[Result], seconds: float) -> Answer[Result]:
-        """What there is after a short wait. A stored answer stands in until the live one comes."""
-        model, stored = self._asked(question), stored_answer(question)
-        if not is_downloaded(model.name):
-            return Answer(model, stored, stored is not None, missing=True)
+        """What there is after a short wait. A stored answer stands until the live one is whole."""
+        answer = self._before_running(question)
+        if answer.missing:
+            return answer
         try:
-            job = self._work.ask(question.key, self._task(question))
+            wait = 0 if answer.stored else seconds
+            return _updated(
+                answer, await self._work.within(wait, question.key, self._task(question))
+            )
         except UnavailableError:
-            if stored is None:
+            if not answer.stored:
                 raise
-            return Answer(model, stored, stored=True)
-        await job.settle(0 if stored else seconds)
-        running, live = job.active, job.result or job.progress
-        if live is None and not job.error:
-            return Answer(model, stored, stored is not None, running)
-        return Answer(model, live, running=running, error=job.error)
+            return answer
+
+    async def in_passing(self, question: Question[Result]) -> Answer[Result]:
+        """The same at once, without starting work. If the question stays, the page's poll will."""
+        if self._work.peek(question.key):
+            return await self.so_far(question, 0)
+        answer = self._before_running(question)
+        return replace(answer, running=not answer.missing)
 
     def left_off(self, question: Question[Result]) -> Answer[Result]:
         """What there is now. Unless somebody else is waiting for it, the work then stops."""
-        job = self._work.peek(question.key)
-        return Answer(self._asked(question), (job.result or job.progress) if job else None)
+        answer, job = self._before_running(question), self._work.peek(question.key)
+        return replace(_updated(answer, job), running=False, error=None) if job else answer
 
     async def live(self, question: Question[Result]) -> Result:
         complete_folder(self._asked(question).name)
@@ -98,8 +106,20 @@ class LabAnswers:
         return Reply(False, result, finding(result))
 
     def start_download(self, name: str) -> Job:
-        model = self.find(name)
-        return self.downloads.submit("download", model.title, partial(fetch_model, name), name)
+        task, tidy = partial(fetch_model, name), partial(discard_unfinished, name)
+        return self.downloads.submit("download", self.find(name).title, task, name, tidy)
+
+    def stop_download(self, job_id: str) -> Job:
+        """Returns once its unfinished file is gone."""
+        job = self.downloads.find(job_id)
+        self.downloads.stop(job)
+        self.downloads.wait_until_tidy(job)
+        return job
+
+    def _before_running(self, question: Question[Result]) -> Answer[Result]:
+        model, stored = self._asked(question), stored_answer(question)
+        missing = not is_downloaded(model.name)
+        return Answer(model, stored, stored is not None, missing=missing)
 
     def _asked(self, question: Question[Any]) -> ListedModel:
         model = self.find(question.model)
@@ -108,6 +128,20 @@ class LabAnswers:
 
     def _task(self, question: Question[Any]) -> Task:
         return partial(_answer, question, self._device)
+
+
+def _updated(answer: Answer[Result], job: Job) -> Answer[Result]:
+    # Another thread moves the job on. It writes these two last, so they are read first.
+    state, reports = job.state, job.reports
+    if state == "done":
+        return replace(answer, result=job.result, stored=False, version=job.id)
+    return replace(
+        answer,
+        result=answer.result if answer.stored else job.progress,
+        running=state in ("queued", "running"),
+        error=job.error if state == "failed" else None,
+        version=f"{job.id}.{state == 'failed':d}.{0 if answer.stored else reports}",
+    )
 
 
 def fetch_model(name: str, report: Report) -> str:
@@ -132,4 +166,5 @@ def _models(device: str) -> "LoadedModels":
     from ...model.lab.models import LoadedModels
 
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # it lists BERT's spare weights
     return LoadedModels(MODELS_IN_MEMORY, device)

@@ -13,6 +13,8 @@ from .worker import Task
 
 FORGOTTEN_AFTER_SECONDS = 4.0
 JOBS_PER_SEAT, JOBS_PER_CROWD = 8, 24
+POLL_HEADER = "x-seen"
+"""Marks a page's poll, and says what that page shows."""
 
 caller: ContextVar[Request] = ContextVar("caller")
 """The request on whose behalf work is being asked for."""
@@ -26,10 +28,34 @@ class OnDemand:
         self._wanted: dict[Hashable, tuple[Job, float]] = {}
 
     def ask(self, key: Hashable, task: Task) -> Job:
-        # A failure is remembered too, or whoever polls for it would only ever start it again.
-        job = self._wanted[key][0] if key in self._wanted else self._submit(key, task)
-        self._wanted[key] = (job, time.monotonic())
+        """The job for this key. Once its failure has been told, asking again starts it afresh.
+
+        A page's poll is not asking again. It gets the failure however late it comes, or a slow
+        page would restart the work for ever and never hear of it.
+        """
+        job = self._wanted[key][0] if key in self._wanted else self._failed_for_poll(key)
+        if job is None or job.state == "stopped":
+            job = self._submit(key, task)
+        return self._hand_out(job)
+
+    async def within(self, seconds: float, key: Hashable, task: Task) -> Job:
+        """The job, once it has ended or that time has passed."""
+        return await self._wait(self.ask(key, task), seconds)
+
+    async def _wait(self, job: Job, seconds: float) -> Job:
+        await job.settle(seconds)
+        return self._hand_out(job)
+
+    def _hand_out(self, job: Job) -> Job:
+        if job.state not in ("failed", "stopped"):
+            self._wanted[job.key] = (job, time.monotonic())
+        elif job.key in self._wanted and self._wanted[job.key][0] is job:
+            del self._wanted[job.key]
         return job
+
+    def _failed_for_poll(self, key: Hashable) -> Job | None:
+        job = self.peek(key) if POLL_HEADER in caller.get().headers else None
+        return job if job and job.state == "failed" else None
 
     def _submit(self, key: Hashable, task: Task) -> Job:
         state = caller.get().state
@@ -44,10 +70,12 @@ class OnDemand:
         return next((job for job in reversed(self.queue.jobs) if job.key == key), None)
 
     async def finished(self, key: Hashable, task: Task) -> Job:
-        while (job := self.ask(key, task)).active:
-            await job.settle(1)
-            if job.active and await caller.get().is_disconnected():
+        job = self.ask(key, task)
+        while (await self._wait(job, 1)).state not in ("done", "failed"):
+            if await caller.get().is_disconnected():
                 raise UnavailableError("Nobody is waiting for this answer any more.")
+            if job.state == "stopped":  # dropped while the server was too busy to ask after it
+                job = self.ask(key, task)
         if job.error:
             raise job.error.with_traceback(None)
         return job

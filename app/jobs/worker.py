@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Generator
 from multiprocessing.connection import Connection
@@ -21,10 +22,13 @@ from ...model.errors import UnavailableError, WordlensError
 
 Task = Callable[[Callable[[Any], None]], Any]
 
+UNWINDING_SECONDS = 2
+
 
 def serve(connection: Connection) -> None:
     """Receives (id, task), or (id, None) to drop one. Sends (id, kind, payload)."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that a task's `finally` runs
     psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(connection, inbox), daemon=True).start()
@@ -75,10 +79,13 @@ def logged(error: Exception) -> str:
 def _listen(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
     """Always reads, or the two sides could each wait to write to a full pipe.
 
-    A server that is killed outright cannot end its workers, so the pipe's closing does.
+    A server that is killed outright cannot end its workers, so the pipe's closing does. Nobody
+    will tidy up after the task then, so it gets a moment to remove its own temporary files.
     """
     try:
         while True:
             inbox.put(connection.recv_bytes())
     finally:
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(UNWINDING_SECONDS)
         os._exit(1)

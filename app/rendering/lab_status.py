@@ -1,17 +1,35 @@
 """Where a lab page's answers come from, what is missing for them, and whether more is coming."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...model.errors import UnavailableError, WordlensError
 from ...model.lab.catalogue import ListedModel
-from ..jobs.job_queue import Job
+from ...model.lab.model_files import is_downloaded
+from ...model.progress import Progress
+from ..jobs.job_queue import Job, current
 from ..jobs.lab_answers import Answer
+from .page import Page
 
 POLL_MILLISECONDS = 400
+DOWNLOAD_POLL_MILLISECONDS = 1000
 
-_STORED = ("Stored", "Computed earlier by the same code.")
-_LIVE = ("Live", "Computed on this machine.")
+_STORED = ("Stored", "Computed earlier by the same code")
+_LIVE = ("Live", "Computed on this machine")
+
+Answers = Sequence[Answer[Any]]
+
+
+@dataclass(frozen=True)
+class Download:
+    """A model's latest download, as it stood at one moment."""
+
+    id: str
+    active: bool
+    progress: Progress | None
+    error: str | None
 
 
 @dataclass(frozen=True)
@@ -19,7 +37,7 @@ class Missing:
     model: ListedModel
     has_stored: bool
     """Whether stored answers make up for it on this page."""
-    download: Job | None
+    download: Download | None
 
 
 @dataclass(frozen=True)
@@ -28,6 +46,10 @@ class LabStatus:
     source: tuple[str, str] | None
     """A stamp, and what it means."""
     running: str | None
+    failures: list[str]
+    """Why live runs failed, where their stored answers are shown instead."""
+    can_retry: bool
+    """Whether something failed that may work if it is asked again."""
     fingerprint: str
     """Changes when there is something new to show."""
     poll_milliseconds: int | None
@@ -35,29 +57,70 @@ class LabStatus:
 
 
 def lab_status(
-    answers: Sequence[Answer[Any]],
-    downloads: Sequence[Job],
-    whole: bool,
+    page: Page,
+    answers: Answers,
+    error: WordlensError | None = None,
     poll_milliseconds: int = POLL_MILLISECONDS,
 ) -> LabStatus:
-    """A lesson's screen, which is not `whole`, names a missing model only if it is needed."""
-    under_way = {job.key: job for job in downloads if job.active}
-    missing = [
-        Missing(
-            model, all(it.result for it in answers if it.model == model), under_way.get(model.name)
-        )
-        for model in dict.fromkeys(it.model for it in answers if it.missing)
-    ]
-    source = None
-    if any(it.result for it in answers):
-        source = _STORED if any(it.stored for it in answers) else _LIVE
+    """An `error` takes the place of the answers, and leaves only the downloads to wait for."""
+    answers = [] if error else answers
+    missing = _missing(page, answers)
+    source = _source(answers)
     running = next((f"Running {it.model.title}." for it in answers if it.running), None)
     if running and not source:
         running += " Its first use loads it, which takes a few seconds."
+    downloading = any(it.download and it.download.active for it in missing)
+    idle_poll = DOWNLOAD_POLL_MILLISECONDS if downloading else None
+    errors = [error, *(it.error for it in answers)]
+    shown = (missing, str(error), [(it.version, it.running) for it in answers])
     return LabStatus(
-        [it for it in missing if whole or not it.has_stored],
+        missing,
         source,
         running,
-        "-".join(f"{it.running:d}{id(it.result):x}" for it in answers),
-        poll_milliseconds if running else None,
+        list(dict.fromkeys(str(it.error) for it in answers if it.error and it.stored)),
+        any(isinstance(it, UnavailableError) for it in errors),
+        hashlib.sha256(repr(shown).encode()).hexdigest()[:16],
+        poll_milliseconds if running else idle_poll,
     )
+
+
+def _missing(page: Page, answers: Answers) -> list[Missing]:
+    """A lesson's screen, which is not whole, names a missing model only if it is needed."""
+    lab = page.services.lab
+    jobs = lab.downloads.jobs
+    if answers:
+        models = [it.model for it in answers if it.missing]
+    else:  # no question names a model, but a half-typed one must not hide a download
+        names = [str(job.key) for job in current(jobs) if job.active or job.error]
+        models = [lab.find(name) for name in names if not is_downloaded(name)]
+    latest = {job.key: _download(job, page.teacher) for job in jobs}
+    missing = [
+        Missing(
+            model,
+            bool(answers) and all(it.result for it in answers if it.model == model),
+            latest.get(model.name),
+        )
+        for model in dict.fromkeys(models)
+    ]
+    return [it for it in missing if page.whole or not it.has_stored]
+
+
+def _download(job: Job, teacher: bool) -> Download:
+    """Only the teacher gets the details, so that a room's pages are not remade every second."""
+    # If it ended after the questions were asked, the page has to ask once more.
+    active = job.active or is_downloaded(str(job.key))
+    error = str(job.error) if job.error and teacher else None
+    return Download(job.id, active, job.progress if active and teacher else None, error)
+
+
+def _source(answers: Answers) -> tuple[str, str] | None:
+    """The stamp is that of the first result, which the finding is about. Exceptions are named."""
+    shown = [it for it in answers if it.result]
+    if not shown:
+        return None
+    first = shown[0]
+    stamp, how = _STORED if first.stored else _LIVE
+    others = dict.fromkeys(it.model.title for it in shown if it.stored != first.stored)
+    kind = "live" if first.stored else "stored"
+    exceptions = f", apart from some {kind} figures of {' and '.join(others)}" if others else ""
+    return stamp, f"{how}{exceptions}."

@@ -11,10 +11,15 @@ from ....model.errors import WordlensError
 from ....model.lab.catalogue import Ability
 from ....model.lab.questions import Question
 from ...jobs.lab_answers import Answer
+from ...jobs.on_demand import POLL_HEADER
 from ...rendering.lab_status import POLL_MILLISECONDS, LabStatus, lab_status
 from ...rendering.page import Context, Page
 
 WAIT_SECONDS = 0.4
+ONE_PASS_SECONDS = 2.0
+"""One pass has no early result to show, and an empty reply would cost a blank page and a poll."""
+PASSING_HEADER = "x-passing"
+"""Marks a request from a slider, which may be about to move on."""
 
 ModelName = Annotated[str, Query(description="One of the names in `/api/lab/models`.")]
 Answers = Mapping[str, Answer[Any]]
@@ -28,7 +33,9 @@ class Asked:
     status: LabStatus
     """For `fragments/lab/status.html`."""
     error: WordlensError | None
-    """Why a question was refused, or else why the first one failed."""
+    """Why a question was refused, or else why the first one failed with no stored answer."""
+    trimmed: dict[str, str]
+    """The first question's texts that end in a space, by field, each without it."""
     is_seen: bool
     """Whether this is a poll from a page that shows all this already, so that 204 will do."""
 
@@ -41,20 +48,24 @@ async def ask_lab(
     poll_milliseconds: int = POLL_MILLISECONDS,
 ) -> Asked:
     """Waits no longer than `wait` in all. After a refusal, the later questions have no answer."""
-    lab, answers, refusal = page.services.lab, dict[str, Answer[Any]](), None
+    lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), {}
     try:
         asked = questions()
         for name, it in asked.items():
-            answers[name] = lab.left_off(it) if stopped else await lab.so_far(it, wait / len(asked))
-    except WordlensError as error:
-        refusal = error
-    status = lab_status(list(answers.values()), lab.downloads.jobs, page.whole, poll_milliseconds)
-    return Asked(
-        answers,
-        status,
-        refusal or next((it.error for it in answers.values()), None),
-        not refusal and page.request.headers.get("x-seen") == status.fingerprint,
-    )
+            if stopped:
+                answers[name] = lab.left_off(it)
+            elif PASSING_HEADER in page.request.headers:
+                answers[name] = await lab.in_passing(it)
+            else:
+                answers[name] = await lab.so_far(it, wait / len(asked))
+        if (first := next(iter(asked.values()), None)) and not lab.find(first.model).is_encoder:
+            trimmed = first.without_trailing_spaces()
+        error = next((None if it.stored else it.error for it in answers.values()), None)
+    except WordlensError as refusal:
+        error = refusal
+    status = lab_status(page, list(answers.values()), error, poll_milliseconds)
+    is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
+    return Asked(answers, status, error, trimmed, is_seen)
 
 
 async def lab_page(
@@ -68,7 +79,8 @@ async def lab_page(
 ) -> Response:
     """`show` gets the first question's result, which may still be None, and all the answers.
 
-    If the first question fails, the page does. It offers the models that have what it `needs`.
+    If the first question fails and has no stored answer, the page fails.
+    It offers the models that have what it `needs`.
     """
     asked = await ask_lab(page, questions, stopped, wait)
     if asked.is_seen:
@@ -78,7 +90,7 @@ async def lab_page(
         if asked.error:
             raise asked.error.with_traceback(None)
         shown = show(next(iter(asked.answers.values())).result, asked.answers)
-        return {"status": asked.status, "finding": None, "result": None, **shown}
+        return {"finding": None, "result": None, "trimmed": asked.trimmed, **shown}
 
     offered = page.services.lab.titles_of_those_with(needs)
-    return await run_in_threadpool(page.render, result, models=offered, **form)
+    return await run_in_threadpool(page.render, result, models=offered, status=asked.status, **form)

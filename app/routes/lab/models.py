@@ -52,9 +52,21 @@ def start_download(services: Served, order: DownloadOrder) -> JobStatus:
     return JobStatus.of(services.lab.start_download(order.model))
 
 
+@router.delete("/api/lab/downloads/{job_id}")
+def stop_download(services: Served, job_id: str) -> JobStatus:
+    """Stop a download. Its whole files are kept for the next try, and its unfinished one is not."""
+    return JobStatus.of(services.lab.stop_download(job_id))
+
+
 @router.post("/lab/downloads", include_in_schema=False)
 def download_form(page: Paged, model: Annotated[str, Form()]) -> Response:
-    return download_line(page, page.services.lab.start_download(model).id)
+    page.services.lab.start_download(model)
+    return page.stay(page.url("/lab", model=model))
+
+
+@router.post("/lab/downloads/{job_id}/stop", include_in_schema=False)
+def stop_form(page: Paged, job_id: str) -> Response:
+    return page.stay(page.url("/lab", model=page.services.lab.stop_download(job_id).key))
 
 
 @router.post("/lab/size", include_in_schema=False)
@@ -65,4 +77,5 @@ def size_part(page: Paged, model: Annotated[str, Form()]) -> Response:
 
 @router.get("/lab/downloads/{job_id}", include_in_schema=False)
 def download_line(page: Paged, job_id: str) -> Response:
+    """A download's progress alone. Its address was released, so it stays."""
     return page.job_line(page.services.lab.downloads.find(job_id), f"/lab/downloads/{job_id}")
