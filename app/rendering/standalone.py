@@ -38,7 +38,7 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
         pairs["Probe, by class"] = probe_bars(examine_probe(space, labels), palette, space)
     example = example_sentences(experiment.corpus)[0]
     pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
-    text = templates.get_template("pages/standalone.html").render(
+    text = templates.get_template("pages/saved/figures.html").render(
         summary=summary,
         palette=palette,
         maps=word_maps(lay_out(experiment, labels), labels),
