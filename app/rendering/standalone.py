@@ -1,6 +1,8 @@
-"""An experiment's figures as one HTML file that needs no server and no network."""
+"""Figures as one HTML file that needs no server and no network."""
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from markupsafe import Markup
 
@@ -19,8 +21,8 @@ from ..figures.word_maps import word_maps
 from .assets import FILES, STYLESHEETS
 from .templating import templates
 
-_MODULES = (
-    *("dom.js", "chart-look.js", "chart-saving.js", "charts.js"),
+_CHART_MODULES = ("dom.js", "chart-look.js", "chart-saving.js", "charts.js")
+_MAP_MODULES = (
     *(f"map-{it}.js" for it in ("views", "labels", "region", "scene", "paint", "picture")),
     *(f"map-{it}.js" for it in ("gestures", "pane", "pair")),
 )
@@ -38,17 +40,26 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
         pairs["Probe, by class"] = probe_bars(examine_probe(space, labels), palette, space)
     example = example_sentences(experiment.corpus)[0]
     pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
-    text = templates.get_template("pages/saved/figures.html").render(
+    text = one_file(
+        "pages/saved/figures.html",
+        _MAP_MODULES,
         summary=summary,
         palette=palette,
         maps=word_maps(lay_out(experiment, labels), labels),
         pairs=pairs,
         measures=summary_measures(summary),
-        styles=_inline(*STYLESHEETS),
-        plotly=_inline("plotly.min.js"),
-        scripts=Markup("\n".join(map(_enclosed, _MODULES))),
     )
     return {"figures.html": text.encode()}
+
+
+def one_file(template: str, modules: Sequence[str], **context: Any) -> str:
+    """It carries the styles, the charts' scripts, and those `modules`."""
+    return templates.get_template(template).render(
+        context,
+        styles=_inline(*STYLESHEETS),
+        plotly=_inline("plotly.min.js"),
+        scripts=Markup("\n".join(map(_enclosed, (*_CHART_MODULES, *modules)))),
+    )
 
 
 def _enclosed(module: str) -> str:
