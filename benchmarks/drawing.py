@@ -63,11 +63,11 @@ def measure() -> Iterator[Row]:
         ours.wait_for_selector(".stamp:text-is('Live')", timeout=120_000)
 
         def wordlens(tokens: int) -> None:
-            ours.evaluate("document.querySelector('#head .plot').data[0].z = []")
+            ours.evaluate("document.querySelector('#grid .plot').data[0].z = []")
             ours.fill("#text", sentence(tokens))
             ours.press("#text", "Enter")
             ours.wait_for_function(
-                "() => document.querySelector('#head .plot')?.data?.[0].z.length"
+                "() => document.querySelector('#grid .plot')?.data?.[0].z.length"
             )
             ours.evaluate(PAINTED)
 

@@ -6,10 +6,12 @@ export function heads(grid) {
   const size = Number(grid.dataset.size);
   const cells = atob(grid.dataset.cells);
   const colours = scale(getComputedStyle(grid));
-  grid.querySelectorAll("canvas").forEach((canvas, head) => {
+  const looksAhead = "looksAhead" in grid.dataset;
+  grid.querySelectorAll("canvas").forEach((canvas) => {
+    const head = Number(canvas.dataset.at);
     const image = new ImageData(size, size);
     for (let query = 0; query < size; query++) {
-      for (let key = 0; key <= query; key++) {
+      for (let key = 0; key < (looksAhead ? size : query + 1); key++) {
         const cell = query * size + key;
         const weight = cells.charCodeAt(head * size * size + cell);
         image.data.set(colours.subarray(weight * 4, weight * 4 + 4), cell * 4);

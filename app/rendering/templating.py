@@ -9,6 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
+from ...model.lab import limits
+from ...model.lab.habits import HABITS
+from ...model.lab.inside_findings import after
 from ...model.results.numbers import (
     duration,
     fixed,
@@ -36,6 +39,11 @@ def visible(token: str) -> str:
 def width(share: float) -> str:
     """A bar's length in CSS."""
     return f"{max(share, 0):.1%}"
+
+
+def terse(number: float) -> str:
+    """With its sign, in three characters or so, for a cell of a grid."""
+    return re.sub(r"(?<=[+−])0", "", signed(number, 1 if abs(number) < 9.95 else 0))
 
 
 def direction(words: Iterable[str]) -> str:
@@ -91,9 +99,11 @@ templates = Environment(
 )
 _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands, class_name]
 _filters += [
+    after,
     prose,
     run_name,
     tiny,
+    terse,
     rough,
     isolated,
     width,
@@ -106,3 +116,4 @@ _filters += [
 ]
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED, "zip": zip, "strip": strip}
+templates.globals |= {"LIMITS": limits, "HABITS": HABITS}

@@ -6,12 +6,17 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ...model.experiment.map_frames import MapAxes
+from ...model.experiment.record import RUNS
+from ...model.lab import cutting, examples
 from ...model.lab.anatomy import BASE_2017
-from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL, Ability
+from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, Ability
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
+from ...model.lab.habits import Pattern
+from ...model.network.drawing import MOST_DRAWS, USUAL_TEMPERATURE
 from ...model.results.learning import RATES
 from ...model.results.neighbours import Among
 from ...model.results.walkthrough import Softness
+from ...model.results.writing import USUAL_WORDS
 from ...model.storage.library import SHIPPED
 from .declaration import Parameter
 
@@ -83,6 +88,22 @@ ANALOGY = tuple(_typed_or_example(name, "sum") for name in ("a", "b", "c"))
 AXIS_GROUPS = tuple(map(_typed_or_example, ("start", "end", "words", "against")))
 OTHER_SPACE: Parameter[str] = Parameter("other", str, "")
 
+# Write
+START = _typed_or_example("text")
+LENGTH: Parameter[int] = Parameter("words", Annotated[int, Field(ge=1, le=MOST_DRAWS)], USUAL_WORDS)
+TEMPERATURE: Parameter[float] = Parameter("temperature", float, USUAL_TEMPERATURE)
+SEED: Parameter[int] = Parameter("seed", int, 0)
+PLACE: Parameter[int] = Parameter("at", Annotated[int, Field(ge=-1)], 0, stale_after=("text",))
+"""Which written word is looked at. -1 is the newest."""
+KEPT_WORDS = tuple(
+    Parameter[str](run, str, "", stale_after=("experiment", "text", "step")) for run in RUNS
+)
+WRITER: Parameter[str] = Parameter("model", str, DEFAULT_MODEL)
+KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
+    "kept", tuple[int, ...], (), stale_after=("model", "text")
+)
+CUT_TEXT = _typed("text", next(iter(cutting.EXAMPLES.values())))
+
 # Attention
 SENTENCE = _typed_or_example("text")
 POSITION: Parameter[int | None] = Parameter(
@@ -118,10 +139,27 @@ def _model_with(ability: Ability | None, default: str = DEFAULT_MODEL) -> Parame
 RUNNING_MODEL = _model_with(None)
 NEXT_WORD_MODEL = _model_with("next word")
 MODEL_WITH_TABLE = _model_with("position table")
+ENCODER = _model_with("blank", DEFAULT_ENCODER)
 OTHER_MODEL: Parameter[str] = Parameter("other", str, BUILT_IN_MODELS[2].name)
 LAB_TEXT = _typed("text", HEADS_TEXTS[0])
 HEAD: Parameter[str] = Parameter("head", str, "", stale_after=("model",))
 TOKEN: Parameter[int | None] = Parameter("position", int, None, stale_after=("model", "text"))
+DRAWING: Parameter[str] = Parameter("draw", Literal["grid", "lines"], "grid")
+HEAD_ORDER: Parameter[Pattern | Literal["layer"]] = Parameter(
+    "sort", Literal[Pattern, "layer"], "layer"
+)
+LAYERS_PROMPT = _typed("prompt", examples.LAYERS_PROMPTS[0])
+FOLLOWED_WORD = _typed("word")
+FOLLOWED_TOKEN: Parameter[int | None] = Parameter(
+    "token", int, None, stale_after=("model", "prompt", "word")
+)
+AMBIGUOUS_WORD = _typed("word", next(iter(examples.TWO_MEANINGS)))
+SENTENCE_GROUPS = tuple(
+    map(_typed, ("one", "another"), map("\n".join, examples.TWO_MEANINGS[AMBIGUOUS_WORD.default]))
+)
+"""Each holds the sentences of one meaning, a line each."""
+LAYER: Parameter[int | None] = Parameter("layer", int, None, stale_after=("model", "word"))
+TEXT_WITH_BLANK = _typed("text", examples.FILL_TEXTS[0])
 PAIR: Parameter[str] = Parameter("pair", str, DEFAULT_PAIR.name)
 PAIR_FIELDS = tuple(
     _typed_or_example(name, "pair")
@@ -135,6 +173,14 @@ FIRST_ANSWER = _typed("first", DEFAULT_PAIR.candidates[0])
 SECOND_ANSWER = _typed("second", DEFAULT_PAIR.candidates[1])
 HIDDEN_TOKENS: Parameter[tuple[int, ...]] = Parameter(
     "hidden", _Places, (), stale_after=("model", "prompt")
+)
+_PROMPT, _ANSWERS = next(iter(examples.ABLATION_PROMPTS.items()))
+CONTRASTED = tuple(map(_typed, ("prompt", "first", "second"), (_PROMPT, *_ANSWERS)))
+WATCHED_TOKEN: Parameter[int | None] = Parameter(
+    "position", int, None, stale_after=("model", "prompt")
+)
+HEADS_OFF: Parameter[tuple[str, ...]] = Parameter(
+    "off", tuple[str, ...], (), stale_after=("model",)
 )
 POWER: Parameter[int] = Parameter("power", Annotated[int, Field(ge=1, le=23)], 10)
 """The text has 2 to this power tokens."""

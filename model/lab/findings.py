@@ -1,7 +1,6 @@
 """Each lab view's finding as one sentence, chosen by the figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from ..results.findings import clearly_above, weights_against_effects
 from ..results.numbers import signed
@@ -9,7 +8,6 @@ from .results import (
     Anatomy,
     ClassesResult,
     DistanceResult,
-    HeadsResult,
     KnockoutResult,
     OnAndOff,
     OrderResult,
@@ -17,45 +15,8 @@ from .results import (
     PairScore,
 )
 
-PATTERNS = ("previous", "first", "repeated")
 ROUNDING = 1e-4
 """A gap below this share of the output's size is floating-point noise."""
-
-
-@dataclass(frozen=True)
-class RankedHead:
-    layer: int
-    head: int
-    score: float
-
-
-def ranked_heads(result: HeadsResult, count: int = 5) -> dict[str, list[RankedHead]]:
-    """For each pattern, the heads that follow it most. None if the text cannot show it."""
-    return {
-        pattern: sorted(
-            (
-                RankedHead(layer.layer, head, score)
-                for layer in result.layers
-                for head, scores in enumerate(layer.heads)
-                if (score := getattr(scores, pattern)) is not None
-            ),
-            key=lambda it: -it.score,
-        )[:count]
-        for pattern in PATTERNS
-    }
-
-
-def of_head(result: HeadsResult, layer: int, head: int) -> str:
-    scores, which = result.layers[layer].heads[head], f"Head {head} of layer {layer}"
-    shares = {it: getattr(scores, it) for it in PATTERNS if getattr(scores, it) is not None}
-    if not shares:
-        return "A single token has nothing to attend to but itself."
-    pattern = max(shares, key=lambda it: shares[it] - getattr(result.uniform, it))
-    target = {"repeated": "earlier copies of the same token"}.get(pattern, f"the {pattern} token")
-    return (
-        f"{which} pays {shares[pattern]:.0%} of its attention to {target}; "
-        f"an even spread would pay {getattr(result.uniform, pattern):.0%}."
-    )
 
 
 def pair_verdict(score: PairScore, candidates: Sequence[str]) -> str:

@@ -1,5 +1,7 @@
 """Every head's attention on one text, and what kind of token each head favours."""
 
+from functools import partial
+
 import numpy as np
 import torch
 
@@ -7,7 +9,7 @@ from ..arrays import Floats
 from ..errors import blaming
 from .models import LabModel
 from .results import HeadMaps, HeadScores, HeadsResult, LayerHeads
-from .tokens import encode_prompt, next_tokens
+from .tokens import blanks_in, encode_text, next_tokens
 
 
 def head_maps(model: LabModel, text: str) -> HeadMaps:
@@ -17,40 +19,61 @@ def head_maps(model: LabModel, text: str) -> HeadMaps:
 def run_heads(model: LabModel, text: str) -> tuple[HeadsResult, Floats]:
     """The scores, and the weights as (matrix, head, query, key). See `LayerHeads.matrix`."""
     with blaming("text"):
-        prompt = encode_prompt(model, text)
+        prompt = encode_text(model, text)
+    only_last = {} if model.looks_ahead else {"logits_to_keep": 1, "use_cache": False}
     with model.running() as network:
-        output = network(
-            model.tensor([prompt.ids]), output_attentions=True, use_cache=False, logits_to_keep=1
-        )
+        output = network(model.tensor([prompt.ids]), output_attentions=True, **only_last)
     matrices = model.matrices(output)
     weights = torch.cat(list(matrices.values())).cpu().numpy()
     places = {layer: place for place, layer in enumerate(matrices)}
+    scored = partial(score_heads, ids=prompt.ids, looks_ahead=model.looks_ahead)
 
     layers = []
     for layer, kind in enumerate(model.layer_types):
         if layer in places:
-            scores = score_heads(weights[places[layer]], prompt.ids)
+            scores = scored(weights[places[layer]])
             layers.append(LayerHeads(layer, kind, places[layer], scores, None))
         else:
             note = f"Layer {layer} is a {kind.replace('_', ' ')} layer: it forms no matrix."
             layers.append(LayerHeads(layer, kind, None, [], note))
 
-    allowed = np.tri(len(prompt.ids))
-    (uniform,) = score_heads((allowed / allowed.sum(axis=1, keepdims=True))[None], prompt.ids)
-    predictions = next_tokens(model, output.logits[0, -1])
-    return HeadsResult(model.name, prompt.tokens, layers, uniform, predictions), weights
+    size, blanks = len(prompt.ids), blanks_in(model, prompt)
+    allowed = np.ones((size, size)) if model.looks_ahead else np.tri(size)
+    (uniform,) = scored((allowed / allowed.sum(axis=1, keepdims=True))[None])
+    guessing = blanks if model.looks_ahead else [-1]
+    result = HeadsResult(
+        model=model.name,
+        tokens=prompt.tokens,
+        layers=layers,
+        uniform=uniform,
+        next=next_tokens(model, output.logits[0, guessing[0]]) if len(guessing) == 1 else [],
+        looks_ahead=model.looks_ahead,
+        ends=[end for _, end in prompt.spans],
+        closing=size - prompt.typed.stop,
+    )
+    return result, weights
 
 
-def score_heads(weights: Floats, ids: list[int]) -> list[HeadScores]:
-    """Score each (query, key) matrix of `weights` on three patterns."""
+def score_heads(weights: Floats, ids: list[int], looks_ahead: bool = False) -> list[HeadScores]:
+    """Score each (query, key) matrix of `weights` on each pattern."""
     query, key = np.indices((len(ids), len(ids)))
     tokens = np.array(ids)
-    # Only earlier tokens count: the first token has no choice but to attend to itself.
-    earlier = key < query
-    patterns = (key == query - 1, earlier & (key == 0), earlier & (tokens[query] == tokens[key]))
+    # Only other tokens count: a first token may have no choice but to attend to itself.
+    others = key != query if looks_ahead else key < query
+    patterns = {
+        "previous": key == query - 1,
+        "first": key == 0,
+        "repeated": tokens[query] == tokens[key],
+        "induction": (tokens[query] == tokens[key - 1]) & (key > 0) & (key < query),
+        "following": key == query + 1,
+        "last": key == len(ids) - 1,
+    }
 
     def share(head: Floats, pattern: np.ndarray) -> float | None:
         queries = int(pattern.any(axis=1).sum())
         return float(head[pattern].sum()) / queries if queries else None
 
-    return [HeadScores(*(share(head, pattern) for pattern in patterns)) for head in weights]
+    return [
+        HeadScores(**{name: share(head, others & it) for name, it in patterns.items()})
+        for head in weights
+    ]

@@ -1,54 +1,71 @@
 """Heads: every layer's attention on one text."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
 
+from ....model.lab import inside_findings
 from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import HEADS_TEXTS
-from ....model.lab.opened_head import OpenedHead, open_head
-from ....model.lab.questions import AskHeads
+from ....model.lab.habits import HABITS
+from ....model.lab.opened_head import OpenedHead, open_head, same_sight
+from ....model.lab.questions import AskHeads, Question
 from ....model.lab.results import HeadMaps
-from ...figures.heatmaps import heatmap, thumbnails
 from ...jobs.lab_answers import Reply
+from ...rendering.heads import heads_context, heads_file
 from ...rendering.page import Context, Page
 from ...services import Served
-from ...views.parameters import HEAD, LAB_TEXT, RUNNING_MODEL, TOKEN
+from ...views.parameters import DRAWING, HEAD, HEAD_ORDER, LAB_TEXT, RUNNING_MODEL, TOKEN
 from ...views.site import HEADS
 from ..showing import shows
-from .asking import Answers, ModelName, lab_page
+from .asking import ONE_PASS_SECONDS, Answers, ModelName, lab_page
 
 router = APIRouter(tags=["Lab"])
 
-# One pass has no early result to show, and an empty reply would cost a blank page and a poll.
-WAIT_SECONDS = 2.0
-
-HeadName = Annotated[str, Query(description="As layer.head, such as `4.11`.")]
+HeadName = Annotated[
+    str, Query(description="As layer.head, such as `4.11`. A layer alone gives its heads' mean.")
+]
+Token = Annotated[int | None, Query(description="The token that is read out, counted from 0.")]
 
 
 @shows(router, HEADS)
 async def heads_page(page: Page) -> Response:
-    model, text = page.value(RUNNING_MODEL), page.value(LAB_TEXT)
+    model, text, order = page.value(RUNNING_MODEL), page.value(LAB_TEXT), page.value(HEAD_ORDER)
+
+    def questions() -> dict[str, Question[Any]]:
+        asked: dict[str, Question[Any]] = {"heads": AskHeads(model, text)}
+        if page.services.lab.find(model).is_encoder:
+            asked["beside"] = AskHeads(DEFAULT_MODEL, text)
+        return asked
 
     def show(maps: HeadMaps | None, answers: Answers) -> Context:
         if maps is None:
             return {}
-        opened = open_head(maps, page.value(HEAD))
-        row, title = opened.position(page.value(TOKEN)), f"Layer {opened.layer}, head {opened.head}"
+        opened, beside = open_head(maps, page.value(HEAD), page.value(TOKEN)), answers.get("beside")
+        other = (
+            same_sight(opened.sight, maps.scores, beside.result)
+            if beside and beside.result
+            else None
+        )
         return {
-            "result": opened,
+            **heads_context(
+                maps, opened, [page.value(DRAWING)], None if order == "layer" else order
+            ),
             "finding": opened.finding,
-            "chosen": f"{opened.layer}.{opened.head}",
-            "position": row,
-            "thumbnails": thumbnails(maps.weights),
-            "heatmap": heatmap("head", title, maps.scores.tokens, opened.weights, row),
+            "order": order,
+            "orders": {"layer": "layer"} | {it: HABITS[it].name for it in opened.ranked},
+            "beside": beside,
+            "other_sight": other,
+            "sight_finding": inside_findings.of_sight(opened.sight, answers["heads"].model.title),
         }
 
     return await lab_page(
         page,
-        lambda: {"heads": AskHeads(model, text)},
+        questions,
         show,
-        wait=WAIT_SECONDS,
+        wait=ONE_PASS_SECONDS,
+        needs=AskHeads.needs,
         model=model,
         text=text,
         examples=HEADS_TEXTS,
@@ -61,8 +78,25 @@ async def heads_result(
     model: ModelName = DEFAULT_MODEL,
     text: str = HEADS_TEXTS[0],
     head: HeadName = "",
+    position: Token = None,
 ) -> Reply[OpenedHead]:
     """Every head's scores, one head's weights, and the likeliest next tokens."""
     reply = await services.lab.live_or_stored(AskHeads(model, text))
-    opened = open_head(reply.result, head)
+    opened = open_head(reply.result, head, position)
     return Reply(reply.stored, opened, opened.finding)
+
+
+@router.get("/api/lab/heads/file", response_class=Response)
+async def saved_heads(
+    services: Served,
+    model: ModelName = DEFAULT_MODEL,
+    text: str = HEADS_TEXTS[0],
+    head: HeadName = "",
+    position: Token = None,
+) -> Response:
+    """Every head on this text, as one HTML file that works offline."""
+    maps = (await services.lab.live_or_stored(AskHeads(model, text))).result
+    opened = open_head(maps, head, position)
+    file = await run_in_threadpool(heads_file, services.lab.find(model), text, maps, opened)
+    headers = {"Content-Disposition": 'attachment; filename="heads.html"'}
+    return Response(file, headers=headers, media_type="application/octet-stream")

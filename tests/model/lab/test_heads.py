@@ -28,9 +28,9 @@ def test_a_hybrid_keeps_its_real_layer_numbers(tiny):
 def test_scores_of_heads_with_known_habits():
     previous, first, repeated = (np.eye(4)[keys] for keys in ([0, 0, 1, 2], [0] * 4, [0, 1, 2, 1]))
     assert score_heads(np.stack([previous, first, repeated]), [7, 8, 9, 8]) == [
-        HeadScores(previous=1, first=1 / 3, repeated=0),
-        HeadScores(previous=1 / 3, first=1, repeated=0),
-        HeadScores(previous=0, first=0, repeated=1),
+        HeadScores(previous=1, first=1 / 3, repeated=0, induction=1),
+        HeadScores(previous=1 / 3, first=1, repeated=0, induction=0),
+        HeadScores(previous=0, first=0, repeated=1, induction=0),
     ]
 
 
