@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..views.declaration import CHOICES, View
-from ..views.site import TABS
+from ..views.site import SUBTABS, TABS
 from .addresses import Addresses
 
 
@@ -35,13 +35,18 @@ def tabs(addresses: Addresses) -> list[Link]:
     here = addresses.view
     if not (here and here.door and here.has_tab and len(TABS[here.door]) > 1):
         return []
+    return [_tab(addresses, it, it.name, it is (here.under or here)) for it in TABS[here.door]]
 
-    def link(view: View) -> Link:
-        shared = addresses.shared_with(view)
-        address = addresses.url(view.path, **shared)
-        return Link(view.name, address, view is here, _keeps(addresses, *shared))
 
-    return [link(view) for view in TABS[here.door]]
+def subtabs(addresses: Addresses) -> list[Link]:
+    here = addresses.view
+    sharing = SUBTABS.get(here.under or here, []) if here else []
+    return [_tab(addresses, it, it.subtab or it.name, it is here) for it in sharing]
+
+
+def _tab(addresses: Addresses, view: View, name: str, is_current: bool) -> Link:
+    shared = addresses.shared_with(view)
+    return Link(name, addresses.url(view.path, **shared), is_current, _keeps(addresses, *shared))
 
 
 def _keeps(addresses: Addresses, *shared: str) -> str:

@@ -71,6 +71,9 @@ class Page(Choice):
         assert self.view and parameter in self.view.parameters, f"{parameter.name} is undeclared"
         return parameter.read(self.query)
 
+    def values(self, *parameters: Parameter[Any]) -> dict[str, Any]:
+        return {it.name: self.value(it) for it in parameters}
+
     def shows(self, part: str) -> bool:
         assert self.view and part in self.view.all_parts, f"{part} is undeclared"
         return self.whole or part in self.parts
@@ -237,4 +240,5 @@ async def _page(request: Request, services: Served) -> Page:
 Paged = Annotated[Page, Depends(_page)]
 """For writes and fragments. A view's route gets its page from `routes/showing.py`."""
 
-templates.globals |= {"stylesheets": assets.STYLESHEETS, "doors": menu.doors, "tabs": menu.tabs}
+templates.globals |= {"stylesheets": assets.STYLESHEETS, "doors": menu.doors}
+templates.globals |= {"tabs": menu.tabs, "subtabs": menu.subtabs}

@@ -1,13 +1,11 @@
 """Weights are not effects: the attention that a token is paid, beside what hiding it changes."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Response
 
 from ....model.lab import findings
-from ....model.lab.catalogue import DEFAULT_MODEL
-from ....model.lab.examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
+from ....model.lab.examples import CLASSIC_PAIRS, prompts_of
 from ....model.lab.questions import AskHiding, AskKnockout
 from ....model.lab.results import HidingResult, KnockoutResult
 from ...figures.effects import effect_bars
@@ -18,30 +16,14 @@ from ...views.parameters import FIRST_ANSWER, HIDDEN_TOKENS, NEXT_WORD_MODEL, PR
 from ...views.site import EFFECTS
 from ..attention import Hidden
 from ..showing import shows
-from .asking import Answers, ModelName, lab_page
+from .asking import Answers, lab_page
+from .prompt_form import Prompt, prompt_in_query
 
 router = APIRouter(tags=["Lab"])
 
 
-@dataclass(frozen=True)
-class Prompt:
-    prompt: str
-    candidates: tuple[str, str]
-    model: str = DEFAULT_MODEL
-
-
-async def _prompt(
-    model: ModelName = DEFAULT_MODEL,
-    prompt: str = prompts_of(DEFAULT_PAIR)[0],
-    first: Annotated[str, Query(description="A candidate.")] = DEFAULT_PAIR.candidates[0],
-    second: Annotated[str, Query(description="The other.")] = DEFAULT_PAIR.candidates[1],
-) -> Prompt:
-    # A browser sends a line break as two characters, which a model would read as two tokens.
-    return Prompt(prompt.replace("\r\n", "\n"), (first.strip(), second.strip()), model)
-
-
-Typed = Annotated[Prompt, Depends(_prompt)]
-
+_FIELDS = (PROMPT, FIRST_ANSWER, SECOND_ANSWER)
+Typed = Annotated[Prompt, Depends(prompt_in_query(*(it.default for it in _FIELDS)))]
 
 _EXAMPLES = {
     pair.name: dict(
@@ -53,11 +35,8 @@ _EXAMPLES = {
 
 @shows(router, EFFECTS)
 async def effects_page(page: Page) -> Response:
-    typed = {
-        it.name: page.value(it) for it in (NEXT_WORD_MODEL, PROMPT, FIRST_ANSWER, SECOND_ANSWER)
-    }
-    form, hidden = await _prompt(**typed), sorted(set(page.value(HIDDEN_TOKENS)))
-    asked = (form.model, form.prompt, form.candidates)
+    typed = page.values(NEXT_WORD_MODEL, *_FIELDS)
+    asked, hidden = Prompt.typed(**typed).arguments, sorted(set(page.value(HIDDEN_TOKENS)))
 
     def show(result: KnockoutResult | None, answers: Answers) -> Context:
         if result is None:
@@ -84,19 +63,17 @@ async def effects_page(page: Page) -> Response:
 @router.post("/api/lab/knockout")
 async def knockout(services: Served, asked: Prompt) -> KnockoutResult:
     """For each token but the last: the attention paid to it, and the effect of hiding it."""
-    return await services.lab.live(AskKnockout(asked.model, asked.prompt, asked.candidates))
+    return await services.lab.live(AskKnockout(*asked.arguments))
 
 
 @router.get("/api/lab/knockout")
 async def knockout_result(services: Served, asked: Typed) -> Reply[KnockoutResult]:
     """The same, with the stored answer to a built-in example if the model is not here."""
-    return await services.lab.live_or_stored(
-        AskKnockout(asked.model, asked.prompt, asked.candidates), findings.of_knockout
-    )
+    return await services.lab.live_or_stored(AskKnockout(*asked.arguments), findings.of_knockout)
 
 
 @router.get("/api/lab/hide")
 async def hiding_result(services: Served, asked: Typed, hidden: Hidden = ()) -> Reply[HidingResult]:
     """The prediction before and after several tokens are hidden at once."""
-    question = AskHiding(asked.model, asked.prompt, asked.candidates, sorted(set(hidden)))
+    question = AskHiding(*asked.arguments, sorted(set(hidden)))
     return await services.lab.live_or_stored(question)
