@@ -8,12 +8,14 @@ import { pairOf } from "./map-pair.js";
 import { fit } from "./present.js";
 import { room } from "./room.js";
 import "./writes.js";
+import { writer } from "./writing.js";
 
 // Each is started once for its element, and gives the function to call after every update.
 const widgets = {
   map,
   maps: (root) => () => pairOf(root).update(),
   room,
+  writer,
   heads: (grid) => () => heads(grid),
 };
 const updates = new WeakMap();

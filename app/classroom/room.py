@@ -17,6 +17,7 @@ MAX_SEATS = 400
 MAX_SENT_CHARACTERS = 200
 SENT_PER_SEAT = 3
 REMEMBERED_POLLS = 100
+REMEMBERED_WRITINGS = 100
 PRESENT_SECONDS = 30
 GONE_SECONDS = 600
 
@@ -60,6 +61,7 @@ class Room:
         self._seats: dict[str, Seat] = {}
         self._polls: dict[str, Poll] = {}
         self._sent: list[tuple[Seat, Sent]] = []
+        self._writings: dict[str, int] = {}
         self._lock = threading.Lock()
 
     def join(self, seat: Seat | None) -> Seat:
@@ -167,11 +169,22 @@ class Room:
                     return entry[1]
         raise NotFoundError("That is no longer in the inbox.")
 
+    def show_writing(self, key: str, tokens: int) -> None:
+        """Let the room see this many tokens of one text by a lab model. 0 hides it again."""
+        with self._lock:
+            self._writings[key] = tokens
+            if len(self._writings) > REMEMBERED_WRITINGS:
+                del self._writings[next(iter(self._writings))]
+        self._changed()
+
+    def tokens_shown(self, key: str) -> int:
+        return self._writings.get(key, 0)
+
     def empty(self) -> None:
         """For the next class."""
         with self._lock:
             self._seats, self._polls, self._sent, self.address = {}, {}, [], None
-            self.is_open = True
+            self._writings, self.is_open = {}, True
         self._changed()
 
     def _changed(self) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 import segno
 from fastapi import APIRouter, Form, Response
 
+from ...model.network.drawing import MOST_DRAWS
 from ...model.text.tokens import normalise, words_of
 from ..classroom.network import join_urls
 from ..classroom.shelf import shelf
@@ -101,6 +102,14 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
         is_word = len(words_of(normalise(text))) == 1
         room.show(page.url("/word", word=text) if is_word else page.url("/attention", text=text))
     return page.stay(page.url("/room/inbox"))
+
+
+@router.post("/room/writing")
+async def writing_form(
+    room: Opened, writing: Text, tokens: Annotated[int, Form(ge=0, le=MOST_DRAWS)]
+) -> Response:
+    room.show_writing(writing, tokens)
+    return outdated()
 
 
 @router.post("/room/door")

@@ -1,0 +1,115 @@
+"""A written text as a column of the Write page. The small model's and a lab model's look alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...model.experiment.record import RunName
+from ...model.lab.written import TokenOdds, Written, in_running_text
+from ...model.results.writing import WordOdds, Writing
+
+MOST_ATTENDED = 3
+
+Odds = WordOdds | TokenOdds
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A word or a token of the text."""
+
+    name: str
+    text: str
+    """What it adds to the running text, with its leading space."""
+    place: int | None = None
+    """Among the written ones. None if it was typed."""
+    odds: float = 0
+    is_picked: bool = False
+    """Whether a person chose it over the one that the roll fell on."""
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    stretch: Odds
+    is_written: bool
+    changes: dict[str, Any]
+    """To the address, so that this one is written instead."""
+
+
+@dataclass(frozen=True)
+class Column:
+    pieces: list[Piece]
+    at: int
+    """The piece that is looked at."""
+    roll: float
+    options: list[Option]
+    attention: dict[int, float]
+    """By piece, for those that the model saw when it drew."""
+
+    @property
+    def words(self) -> list[list[int]]:
+        """The pieces, in groups that a line should not break."""
+        groups: list[list[int]] = []
+        for at, piece in enumerate(self.pieces):
+            if not groups or piece.text[:1].isspace() or "\n" in self.pieces[at - 1].text:
+                groups.append([])
+            groups[-1].append(at)
+        return groups
+
+    @property
+    def most_attended(self) -> list[int]:
+        return sorted(self.attention, key=lambda at: -self.attention[at])[:MOST_ATTENDED]
+
+    @property
+    def rest(self) -> float:
+        """The odds of all that are not among the options."""
+        return max(1 - sum(it.stretch.odds for it in self.options), 0)
+
+
+def run_column(writing: Writing, run: RunName, asked: int) -> Column:
+    words = writing.runs[run].words
+    place = _place(asked, len(words))
+    own, before = words[place], [it.word for it in words[:place]]
+    typed = [Piece(it.text, f" {it.text}") for it in writing.tokens]
+    written = [
+        Piece(it.word, f" {it.word}", at, it.odds, it.word != it.rolled)
+        for at, it in enumerate(words)
+    ]
+    options = [
+        Option(it.word, it, it.word == own.word, {run: " ".join([*before, it.word])})
+        for it in own.candidates
+    ]
+    return _column(typed, written, place, own.roll, options, own.attention)
+
+
+def lab_column(result: Written, asked: int) -> Column:
+    tokens = result.tokens
+    place = _place(asked, len(tokens))
+    own, before = tokens[place], [it.id for it in tokens[:place]]
+    typed = [Piece(it, in_running_text(it)) for it in result.prompt]
+    written = [
+        Piece(it.text, in_running_text(it.text), at, it.odds, it.id != it.rolled)
+        for at, it in enumerate(tokens)
+    ]
+    options = [
+        Option(it.text, it, it.id == own.id, {"kept": [*before, it.id]}) for it in own.candidates
+    ]
+    return _column(typed, written, place, own.roll, options, own.attention or [])
+
+
+def _place(asked: int, count: int) -> int:
+    return min(asked, count - 1) % count
+
+
+def _column(
+    typed: list[Piece],
+    written: list[Piece],
+    place: int,
+    roll: float,
+    options: list[Option],
+    attention: Sequence[float],
+) -> Column:
+    at = len(typed) + place
+    return Column(
+        typed + written, at, roll, options, dict(enumerate(attention, at - len(attention)))
+    )

@@ -1,0 +1,119 @@
+"""A lab model writes: the third column of the Write page, and its JSON routes.
+
+It can write anything, so in a room others get its text only once the teacher has shown it.
+"""
+
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query
+
+from ....model.lab.catalogue import DEFAULT_MODEL
+from ....model.lab.questions import AskWriting, Question
+from ....model.lab.stored import stored_answer
+from ....model.lab.written import BLOCKS, Written, of_writing
+from ....model.network.drawing import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
+from ....model.text.user_input import EXAMPLE_STARTS
+from ...jobs.lab_answers import Reply
+from ...rendering.columns import Column, lab_column
+from ...rendering.page import Page, Paged
+from ...services import Served
+from ...views import parameters as p
+from .asking import Asked, ModelName, ask_lab
+
+WAIT_SECONDS = 0.1
+POLL_MILLISECONDS = 150
+
+Temperature = Annotated[float, Query(description=f"From 0, the likeliest word, to {HOTTEST}.")]
+Seed = Annotated[int, Query(description="The same seed gives the same rolls.")]
+
+
+async def _not_from_the_room(page: Paged) -> None:
+    if page.room and not page.teacher:
+        raise HTTPException(403, "In a room, only the teacher can have a lab model write")
+
+
+router = APIRouter(tags=["Write"], dependencies=[Depends(_not_from_the_room)])
+
+
+@dataclass(frozen=True)
+class Writer:
+    """What the third column shows."""
+
+    model: str
+    models: dict[str, str]
+    asked: Asked
+    query: dict[str, Any]
+    """For its JSON twin."""
+    key: str
+    """Names the text in a room, however much of it has been written."""
+    shown: int
+    """How many of its tokens the room may see."""
+    written: Written | None
+    """As far as this visitor may see it."""
+    column: Column | None
+
+
+async def ask_writer(page: Page, prompt: str) -> Writer:
+    model, count = page.value(p.WRITER), page.value(p.LENGTH)
+    query = page.values(p.WRITER, p.TEMPERATURE, p.SEED, p.KEPT_TOKENS)
+    query["prompt"] = prompt
+    key = hashlib.sha256(json.dumps(query).encode()).hexdigest()
+    shown = page.room.tokens_shown(key) if page.room else 0
+    if page.room and not page.teacher:
+        count = min(count, shown)
+
+    def questions() -> dict[str, Question[Any]]:
+        # The short block stays, so that its text stands while the long one catches up.
+        sizes = [size for size, after in zip(BLOCKS, (0, *BLOCKS), strict=False) if count > after]
+        return {str(size): AskWriting(tokens=size, **query) for size in sizes}
+
+    asked = await ask_lab(page, questions, wait=WAIT_SECONDS, poll_milliseconds=POLL_MILLISECONDS)
+    results: list[Written] = [it.result for it in asked.answers.values() if it.result]
+    written = max((it.first(count) for it in results), key=lambda it: len(it.tokens), default=None)
+    return Writer(
+        model,
+        page.services.lab.titles_of_those_with(AskWriting.needs),
+        asked,
+        query,
+        key,
+        shown,
+        written,
+        lab_column(written, page.value(p.PLACE)) if written else None,
+    )
+
+
+@dataclass(frozen=True)
+class Beginning:
+    prompt: str
+    model: str = DEFAULT_MODEL
+    tokens: int = BLOCKS[0]
+    temperature: float = USUAL_TEMPERATURE
+    seed: int = 0
+    kept: tuple[int, ...] = ()
+
+
+@router.post("/api/lab/write")
+async def write(services: Served, asked: Beginning) -> Written:
+    """A lab model carries the prompt on. Each new token has its odds, its rivals and attention."""
+    return await services.lab.live(AskWriting(**vars(asked)))
+
+
+@router.get("/api/lab/write")
+async def written_result(
+    services: Served,
+    model: ModelName = DEFAULT_MODEL,
+    prompt: str = EXAMPLE_STARTS[0],
+    tokens: Annotated[int, Query(description=f"How many, up to {MOST_DRAWS}.")] = BLOCKS[0],
+    temperature: Temperature = USUAL_TEMPERATURE,
+    seed: Seed = 0,
+    kept: Annotated[tuple[int, ...], Query(description="Ids that it must begin with.")] = (),
+) -> Reply[Written]:
+    """The same, with the stored answer to a built-in example if the model is not here."""
+    whole = AskWriting(model, prompt, tokens, temperature, seed, kept)
+    block = replace(whole, tokens=next(size for size in BLOCKS if size >= tokens))
+    reply = await services.lab.live_or_stored(block if stored_answer(block) else whole)
+    result = reply.result.first(tokens)
+    return Reply(reply.stored, result, of_writing(result))
