@@ -9,7 +9,7 @@ import torch
 
 NAMES = (
     *("serving", "training", "knockout", "drawing", "classroom"),
-    *("smoothness", "meaning", "importing"),
+    *("smoothness", "meaning", "importing", "writing", "ablation"),
 )
 
 
