@@ -47,22 +47,41 @@ from .routes import (
     versus,
     word,
     word_map,
+    write,
+    write_tokens,
 )
-from .routes.lab import anatomy, classes, distance, effects, heads, models, order, pairs
+from .routes.lab import (
+    anatomy,
+    classes,
+    copying,
+    distance,
+    effects,
+    fill,
+    heads,
+    layers,
+    meanings,
+    models,
+    order,
+    pairs,
+    switch_off,
+    writing,
+)
 from .services import Services
 from .settings import Settings
 
 ROUTERS = (
     *(it.router for it in (about, assets, spaces, word_map, map_figures, word, probe)),
-    *(it.router for it in (arithmetic, axis, two_spaces)),
+    *(it.router for it in (arithmetic, axis, two_spaces, write, write_tokens)),
     *(it.router for it in (attention, steps, learn, hide, evidence)),
-    *(it.router for it in (models, heads, pairs, distance, effects, order, anatomy, classes)),
+    *(it.router for it in (models, heads, copying, layers, meanings, fill, pairs, distance)),
+    *(it.router for it in (effects, switch_off, order, anatomy, classes, writing)),
     *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),
     *(it.router for it in (importing, own_spaces)),
     *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
 )
 OPEN_WRITES = {
-    *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy")),
+    *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy", "write")),
+    *(f"/api/lab/{question}" for question in ("layers", "context", "fill", "ablate", "induction")),
     *(f"/api/room/{action}" for action in ("join", "vote", "send")),
     *("/lab/anatomy", "/join", "/room/vote", "/room/send"),
 }

@@ -80,6 +80,10 @@ class View:
     takes_spaces: bool = False
     """Whether it can show any space, and needs no trained model."""
     has_tab: bool = True
+    under: "View | None" = None
+    """The view whose tab it shares. A second row of tabs then leads to each of them."""
+    subtab: str | None = None
+    """What that row calls it, if not by its name."""
     in_lessons: bool = True
     width: Literal["narrow", "usual", "wide"] = "usual"
     place: Literal["stage", "backstage", "door"] = "stage"

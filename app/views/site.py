@@ -75,6 +75,28 @@ TWO_SPACES = _view(
     takes_spaces=True,
 )
 
+_WRITE = Door("Write", "How does it write?", picks_experiment=True)
+WRITE = _view(
+    "/write",
+    "Word by word",
+    "write/write",
+    _WRITE,
+    parameters=(
+        *(p.START, p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, p.PLACE, *p.KEPT_WORDS),
+        *(p.WRITER, p.KEPT_TOKENS),
+    ),
+    parts=("form", "controls", "odds", "lab"),
+    width="wide",
+)
+TOKENS = _view(
+    "/write/tokens",
+    "Tokens",
+    "write/tokens",
+    _WRITE,
+    parameters=(p.CUT_TEXT,),
+    parts=("form", "shuffled", "languages"),
+)
+
 _ATTENTION = Door("Attention", "What does it look at?", picks_experiment=True)
 HEATMAPS = _view(
     "/attention",
@@ -130,8 +152,45 @@ HEADS = _view(
     "Heads",
     "lab/heads",
     _LAB,
-    parameters=(p.RUNNING_MODEL, p.LAB_TEXT, p.HEAD, p.TOKEN, p.ZOOM),
+    parameters=(p.RUNNING_MODEL, p.LAB_TEXT, p.HEAD, p.TOKEN, p.DRAWING, p.HEAD_ORDER, p.ZOOM),
     parts=("form", "ranks"),
+    subtab="Where they look",
+)
+COPYING = _view(
+    "/lab/copying",
+    "Find the copying heads",
+    "lab/copying",
+    _LAB,
+    parameters=(p.NEXT_WORD_MODEL,),
+    parts=("form", "scores", "proof"),
+    under=HEADS,
+)
+LAYERS = _view(
+    "/lab/layers",
+    "Layers",
+    "lab/layers",
+    _LAB,
+    parameters=(p.RUNNING_MODEL, p.LAYERS_PROMPT, p.FOLLOWED_WORD, p.FOLLOWED_TOKEN),
+    parts=("form", "guesses", "rank"),
+    subtab="The answer forms",
+)
+MEANINGS = _view(
+    "/lab/meanings",
+    "Two meanings",
+    "lab/meanings",
+    _LAB,
+    parameters=(p.RUNNING_MODEL, p.AMBIGUOUS_WORD, *p.SENTENCE_GROUPS, p.LAYER),
+    parts=("form", "sentences"),
+    under=LAYERS,
+)
+FILL = _view(
+    "/lab/fill",
+    "Fill the blank",
+    "lab/fill",
+    _LAB,
+    parameters=(p.ENCODER, p.TEXT_WITH_BLANK),
+    parts=("form",),
+    under=LAYERS,
 )
 PAIRS = _view(
     "/lab/pairs",
@@ -140,6 +199,7 @@ PAIRS = _view(
     _LAB,
     parameters=(p.NEXT_WORD_MODEL, p.OTHER_MODEL, p.PAIR, *p.PAIR_FIELDS),
     parts=("form", "pair", "before", "scoreboard"),
+    subtab="One word decides",
 )
 DISTANCE = _view(
     "/lab/distance",
@@ -148,6 +208,7 @@ DISTANCE = _view(
     _LAB,
     parameters=(p.NEXT_WORD_MODEL, p.PAIR, *p.PAIR_FIELDS, p.STOP),
     parts=("form",),
+    under=PAIRS,
 )
 EFFECTS = _view(
     "/lab/effects",
@@ -156,6 +217,17 @@ EFFECTS = _view(
     _LAB,
     parameters=(p.NEXT_WORD_MODEL, p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER, p.HIDDEN_TOKENS),
     parts=("form", "bars", "hiding"),
+    subtab="Hide tokens",
+)
+SWITCH_OFF = _view(
+    "/lab/switch-off",
+    "Switch heads off",
+    "lab/switch_off",
+    _LAB,
+    parameters=(p.NEXT_WORD_MODEL, *p.CONTRASTED, p.WATCHED_TOKEN, p.HEADS_OFF),
+    parts=("form", "grids", "next", "agreement"),
+    under=EFFECTS,
+    width="wide",
 )
 ORDER = _view(
     "/lab/order",
@@ -251,10 +323,16 @@ TEACHER = _backstage("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG
 REFERENCE = _backstage("/reference", "API", "reference", None)
 
 TABS = {
-    door: [view for view in VIEWS if view.door is door and view.has_tab]
+    door: [view for view in VIEWS if view.door is door and view.has_tab and not view.under]
     for door in dict.fromkeys(view.door for view in VIEWS)
     if door
 }
 """A door opens on its first."""
+
+SUBTABS = {
+    tab: [tab, *(view for view in VIEWS if view.under is tab)]
+    for tab in dict.fromkeys(view.under for view in VIEWS)
+    if tab
+}
 
 FOR_LESSONS = {view.path: view for view in VIEWS if view.in_lessons}

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from ....model.lab import findings
 from ....model.lab.catalogue import DEFAULT_MODEL
-from ....model.lab.examples import CLASSIC_PAIRS
+from ....model.lab.examples import OFFERED_PAIRS
 from ....model.lab.questions import AskDistance
 from ....model.lab.results import DistanceResult
 from ...figures.lab import distance_figures
@@ -44,7 +44,7 @@ async def distance_page(page: Page) -> Response:
         form=form,
         model=model,
         stop=stop,
-        examples=offered(CLASSIC_PAIRS),
+        examples=offered(OFFERED_PAIRS),
     )
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 
 from ....model.lab import findings
 from ....model.lab.catalogue import DEFAULT_MODEL
-from ....model.lab.examples import CLASSIC_PAIRS, PAIRS
+from ....model.lab.examples import CLASSIC_PAIRS, OFFERED_PAIRS, PAIRS
 from ....model.lab.questions import AskPair, AskPrompts, AskScoreboard, Question
 from ....model.lab.results import PairResult, PairScore, Scoreboard
 from ...jobs.lab_answers import Reply
@@ -21,8 +21,6 @@ from .asking import Answers, ModelName, lab_page
 from .pair_form import Written, offered, written_on
 
 router = APIRouter(tags=["Lab"])
-
-OFFERED = 8
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ async def pairs_page(page: Page) -> Response:
         form=form,
         model=models[0],
         other=models[1],
-        examples=offered(PAIRS[:OFFERED]),
+        examples=offered(OFFERED_PAIRS),
     )
 
 
