@@ -91,8 +91,8 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
     chance = sum(map(_count, shuffles)) / SHUFFLES
     words = sum(it.id is not None for it in pieces)
     return Cutting(
-        f"GPT-2 cuts this text into {_counted(len(tokens), 'token')}, where the small model reads "
-        f"{_counted(words, 'word')}; with its characters shuffled it takes about {chance:,.0f}.",
+        f"GPT-2 cuts this text into {_counted(len(tokens), 'token')}, and into about {chance:,.0f} "
+        f"if its characters are shuffled. The small model reads {_counted(words, 'word')}.",
         len(characters),
         tokens,
         gpt2_tokenizer().get_vocab_size(),

@@ -161,11 +161,11 @@ def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -
         )
     if step == 0 and runs["real"] == runs["shuffled"]:
         return (
-            f"Before training, the two runs are one model. Of its {real.count} word pairs, the "
-            f"original text has {real.found}, where luck would give about {real.chance:.0f}."
+            f"Before training, the two runs are one model. Of the {real.count} word pairs that it "
+            f"wrote, the original text has {real.found}; luck would give about {real.chance:.0f}."
         )
     return (
-        f"The original text has {real.found} of the real run’s {real.count} word pairs, "
-        f"where luck would give about {real.chance:.0f}. The shuffled run gets {shuffled.found} "
-        f"of {shuffled.count}, where luck would give about {shuffled.chance:.0f}."
+        f"Of the {real.count} word pairs that the real run wrote, the original text has "
+        f"{real.found}; luck would give about {real.chance:.0f}. The shuffled run gets "
+        f"{shuffled.found} of {shuffled.count}, and luck about {shuffled.chance:.0f}."
     )
