@@ -5,8 +5,14 @@ import functools
 
 import pytest
 import torch
-from tokenizers import ByteLevelBPETokenizer, processors
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
+from tokenizers import AddedToken, ByteLevelBPETokenizer, processors
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForMaskedLM,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+)
 
 from wordlens.model.errors import UnavailableError
 from wordlens.model.lab.catalogue import DEFAULT_MODEL
@@ -30,6 +36,10 @@ OWN_SIZES = {
     "gpt2": {},
     "bloom": {},
     "bert": {"intermediate_size": 48},
+    "distilbert": {"hidden_dim": 48},
+    "openai-gpt": {},
+    "mamba": {"state_size": 4},
+    "rwkv": {},
     "gpt_neox": {"intermediate_size": 48},
     "opt": {"ffn_dim": 48, "word_embed_proj_dim": 32, "init_std": 0.2},
     "qwen3_5_text": GROUPED
@@ -44,17 +54,26 @@ OWN_SIZES = {
 }
 
 
+def auto_model(encoder):
+    return AutoModelForMaskedLM if encoder else AutoModelForCausalLM
+
+
 @pytest.fixture(scope="session")
 def tiny_tokenizer():
-    """Byte-level like GPT-2's. `starts` adds a start token, as Llama's does."""
+    """Byte-level like GPT-2's. `starts` adds Llama's start token, and `encoder` BERT's three."""
     tokenizer = ByteLevelBPETokenizer()
     texts = [*FILLER_SENTENCES, *(prompt for pair in PAIRS for prompt in prompts_of(pair))]
     tokenizer.train_from_iterator(
         texts, VOCABULARY - 8, special_tokens=["<s>"], show_progress=False
     )
 
-    def made(starts=False):
+    def made(starts=False, encoder=False):
         own = copy.deepcopy(tokenizer._tokenizer)
+        if encoder:
+            own.add_special_tokens(["[CLS]", "[SEP]", AddedToken("[MASK]", lstrip=True)])
+            around = [(it, own.token_to_id(it)) for it in ("[SEP]", "[CLS]")]
+            own.post_processor = processors.BertProcessing(*around)
+            return PreTrainedTokenizerFast(tokenizer_object=own, mask_token="[MASK]")
         if starts:
             own.post_processor = processors.TemplateProcessing(
                 "<s> $A", special_tokens=[("<s>", 0)]
@@ -67,14 +86,14 @@ def tiny_tokenizer():
 @pytest.fixture(scope="session")
 def tiny_folder(tmp_path_factory, tiny_tokenizer):
     @functools.cache
-    def save(model_type, starts=False, **changes):
+    def save(model_type, starts=False, encoder=False, **changes):
         sizes = SIZES | OWN_SIZES.get(model_type, GROUPED) | changes
         folder = tmp_path_factory.mktemp(model_type)
         with torch.random.fork_rng():
             torch.manual_seed(0)
-            network = AutoModelForCausalLM.from_config(AutoConfig.for_model(model_type, **sizes))
+            network = auto_model(encoder).from_config(AutoConfig.for_model(model_type, **sizes))
         network.save_pretrained(folder)
-        tiny_tokenizer(starts).save_pretrained(folder)
+        tiny_tokenizer(starts, encoder).save_pretrained(folder)
         return str(folder)
 
     return save
@@ -91,6 +110,11 @@ def model(request, tiny):
     return tiny(request.param)
 
 
+@pytest.fixture(params=["bert", "distilbert"])
+def encoder(request, tiny):
+    return tiny(request.param, encoder=True)
+
+
 @pytest.fixture(scope="session")
 def gpt2():
     try:
@@ -103,13 +127,13 @@ def gpt2():
 class Plain:
     """A second copy of a model, used as transformers' own documentation would."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, encoder):
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.network = AutoModelForCausalLM.from_pretrained(folder, attn_implementation="eager")
+        self.network = auto_model(encoder).from_pretrained(folder, attn_implementation="eager")
         self.network.requires_grad_(False)
 
     def ids(self, text):
-        return self.tokenizer.encode(text, add_special_tokens=False)
+        return self.tokenizer.encode(text)
 
     def run(self, text, **options):
         return self.network(torch.tensor([self.ids(text)]), **options)
@@ -122,4 +146,4 @@ class Plain:
 
 @pytest.fixture(scope="session")
 def plain():
-    return functools.cache(lambda model: Plain(model.name))
+    return functools.cache(lambda model: Plain(model.name, model.looks_ahead))

@@ -1,0 +1,84 @@
+"""Models that look both ways."""
+
+import numpy as np
+import pytest
+import torch
+
+from wordlens.model.errors import InputError
+from wordlens.model.lab import api
+from wordlens.model.lab.catalogue import listed_models
+from wordlens.model.lab.heads import run_heads
+from wordlens.model.lab.opened_head import open_head, same_sight
+
+TEXT = "The [MASK] was too big"
+
+
+def test_heads_show_the_added_tokens_and_attend_to_later_ones(encoder, plain):
+    result, weights = run_heads(encoder, TEXT)
+    expected = torch.cat(plain(encoder).run(TEXT, output_attentions=True).attentions)
+    np.testing.assert_allclose(weights, expected, atol=1e-5)
+    assert "".join(result.tokens) == f"[CLS]{TEXT}[SEP]"
+    assert result.looks_ahead and np.triu(weights, 1).sum() > 1
+    assert result.uniform.following == pytest.approx(1 / len(result.tokens))
+
+
+def test_it_sees_the_words_after_it_only_in_an_encoder(encoder, tiny):
+    both_ways, one_way = (api.head_maps(it, "So it was too big") for it in (encoder, tiny("gpt2")))
+    sight = open_head(both_ways).sight
+    blind = same_sight(sight, both_ways.scores, one_way)
+    assert sight.tokens[sight.position] == blind.tokens[blind.position] == " it"
+    assert (sight.later > 0.1, blind.later) == (True, 0)
+
+
+def test_the_blank_is_filled_as_by_a_plain_pass_with_and_without_what_follows(encoder, plain):
+    result, direct = api.fill_blank(encoder, "The ___ was too big"), plain(encoder)
+    blank = direct.ids(TEXT).index(direct.tokenizer.mask_token_id)
+    seen = torch.ones(1, len(direct.ids(TEXT)))
+    seen[:, blank + 1 : -1] = 0
+    for guesses, options in ((result.top, {}), (result.without_later, {"attention_mask": seen})):
+        odds, ids = direct.run(TEXT, **options).logits[0, blank].softmax(-1).topk(10)
+        assert [it.id for it in guesses] == ids.tolist()
+        np.testing.assert_allclose([it.probability for it in guesses], odds, rtol=1e-3)
+    assert result.top != result.without_later
+
+
+def test_each_layers_guess_is_its_state_at_the_blank_through_the_models_own_ending(tiny, plain):
+    model = tiny("bert", encoder=True)
+    result, direct = api.run_layers(model, TEXT), plain(model)
+    states = torch.cat(direct.run(TEXT, output_hidden_states=True).hidden_states)
+    expected = direct.network.cls(states[:, result.position]).topk(5).indices.tolist()
+    assert [[it.id for it in layer.top] for layer in result.layers] == expected
+    assert result.tokens[result.position].strip() == "[MASK]"
+    assert "".join(api.run_layers(model, "The big").tokens) == "[CLS]The big [MASK].[SEP]"
+
+
+@pytest.mark.parametrize(("text", "count"), [("No blank", "none"), ("___ and [mask]", "2")])
+def test_there_must_be_one_blank(encoder, text, count):
+    with pytest.raises(InputError, match=f"the text has {count}"):
+        api.fill_blank(encoder, text)
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [
+        lambda it: api.write_tokens(it, "The car"),
+        lambda it: api.run_pair(it, api.PAIRS[0]),
+        lambda it: api.run_knockout(it, "The car", ["car", "the"]),
+        lambda it: api.run_ablation(it, "The car", ["car", "the"]),
+        lambda it: api.run_order(it, "The car was big"),
+        api.run_induction,
+    ],
+)
+def test_what_needs_a_next_word_refuses_an_encoder(tiny, experiment):
+    with pytest.raises(InputError, match="does not guess the next word"):
+        experiment(tiny("bert", encoder=True))
+
+
+def test_an_added_model_is_offered_for_what_its_config_allows(tiny_folder):
+    folders = [tiny_folder("gpt2"), tiny_folder("llama"), tiny_folder("bert", encoder=True)]
+    abilities = ("next word", "position table", "blank")
+    assert [list(filter(it.can, abilities)) for it in listed_models(folders)[-3:]] == [
+        ["next word", "position table"],
+        ["next word"],
+        ["blank"],
+    ]
