@@ -1,0 +1,95 @@
+"""The small model writes. Its odds are checked against `OneHead` itself."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+
+from wordlens.model.api import OneHead, write
+from wordlens.model.errors import InputError
+from wordlens.model.network.drawing import draw
+
+from ...fixtures.samples import tiny_experiment
+
+START = "she was very"
+
+
+def words_of(writing, run="real"):
+    return [it.word for it in writing.runs[run].words]
+
+
+@pytest.mark.parametrize("run", ["real", "shuffled"])
+def test_odds_and_attention_are_the_models_own_also_once_the_window_slides(reference, run):
+    writing, index = write(reference, START, 100, 0.5), reference.corpus.index
+    model = OneHead.from_arrays(reference.runs[run].at(None).weights).requires_grad_(False)
+    ids = [index[it] for it in (*START.split(), *words_of(writing, run))]
+    for place in (0, 1, 93, 94, 99):
+        word, window = writing.runs[run].words[place], torch.tensor([ids[: 3 + place][-96:]])
+        scores, own = model(window)[0, -1], index[word.word]
+        assert word.probability == pytest.approx(scores.softmax(-1)[own].item(), rel=1e-3)
+        odds = (scores[1:] / 0.5).softmax(-1)[own - 1].item()
+        assert word.odds == pytest.approx(odds, rel=1e-3)
+        assert word.start <= word.roll < word.start + word.odds
+        held = model.embedding(window[0]) + model.position.weight[: window.shape[1]]
+        matches = model.key(held) @ model.query(held[-1]) / held.shape[-1] ** 0.5
+        np.testing.assert_allclose(word.attention, matches.softmax(-1), atol=1e-4)
+
+
+def test_the_runs_share_their_rolls_and_more_words_change_no_earlier_one(reference):
+    short, long = write(reference, START, 5), write(reference, START, 30)
+    real, shuffled = ([it.roll for it in run.words] for run in long.runs.values())
+    assert real == shuffled
+    assert words_of(long)[:5] == words_of(short) != words_of(write(reference, START, 5, seed=1))
+
+
+def test_a_picked_word_changes_only_what_follows_in_its_own_run(reference):
+    free = write(reference, START, 8)
+    kept = [*words_of(free)[:2], "garden"]
+    picked = write(reference, START, 8, kept={"real": " ".join(kept)})
+    assert words_of(picked)[:3] == kept and words_of(picked)[3:] != words_of(free)[3:]
+    assert picked.runs["real"].words[2].rolled == words_of(free)[2]
+    assert picked.runs["real"].pairs.count == 7
+    assert picked.runs["shuffled"] == free.runs["shuffled"]
+
+
+def test_only_the_trained_real_run_writes_more_of_the_texts_word_pairs_than_luck(reference):
+    corpus, writing = reference.corpus, write(reference, START, 200)
+    real, shuffled = (run.pairs for run in writing.runs.values())
+    assert real.found - real.chance > 30 > 2 * abs(shuffled.found - shuffled.chance)
+    in_text = set(pairwise(corpus.ids.tolist()))
+    ids = [corpus.index[it] for it in ("very", *words_of(writing))]
+    assert real.found == sum(pair in in_text for pair in pairwise(ids))
+    untrained = write(reference, START, 200, step=0)
+    assert untrained.runs["real"].pairs.found < 10 and "one model" in untrained.finding
+
+
+def test_it_writes_in_an_experiments_own_words():
+    writing = write(tiny_experiment(), "Der müde Bär", temperature=10)
+    assert set(words_of(writing)) <= set(tiny_experiment().corpus.vocabulary[1:])
+
+
+def test_evenly_spread_rolls_draw_each_word_by_its_odds_and_never_the_unknown_token():
+    scores = np.log([0.5, 0.1, 0.2, 0.1, 0.1])
+    for temperature, counts in ((1, [0, 14, 28, 14, 14]), (0.5, [0, 10, 40, 10, 10])):
+        drawn = [draw(scores, temperature, (at + 0.5) / 70, first=1) for at in range(70)]
+        assert np.bincount([it.taken.id for it in drawn]).tolist() == counts
+    assert (
+        draw(scores, 0, 0.99, first=1).taken.id == draw(scores, 1e-300, 0.99, first=1).taken.id == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"words": 201}, "1 to 200"),
+        ({"temperature": -1}, "0 to 10"),
+        ({"seed": -1}, "seed"),
+        ({"kept": {"real": "zzyzx"}}, "not in this vocabulary"),
+        ({"kept": {"real": "the " * 201}}, "At most 200"),
+        ({"kept": {"third": "the"}}, "not “third”"),
+    ],
+)
+def test_what_cannot_be_written_is_refused(reference, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        write(reference, START, **changes)
