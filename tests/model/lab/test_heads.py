@@ -3,7 +3,9 @@ import pytest
 import torch
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab.heads import run_heads, score_heads
+from wordlens.model.lab.examples import REPEATING_TEXT
+from wordlens.model.lab.heads import head_maps, run_heads, score_heads
+from wordlens.model.lab.opened_head import open_head
 from wordlens.model.lab.results import HeadScores
 
 TEXT = "the dog saw the other dog"
@@ -52,3 +54,15 @@ def test_the_limit_is_128_tokens(tiny):
     assert len(run_heads(tiny("gpt2"), " the" * 128)[0].tokens) == 128
     with pytest.raises(InputError, match="129 tokens"):
         run_heads(tiny("gpt2"), " the" * 129)
+
+
+def test_gpt2s_heads_are_named_by_what_they_do(gpt2):
+    habits = open_head(head_maps(gpt2, REPEATING_TEXT)).habits
+    assert [habits[it] for it in ("4.11", "0.5", "5.5")] == ["previous", "repeated", "induction"]
+    assert open_head(head_maps(gpt2, "One word after another")).habits["5.5"] == "first"
+
+
+def test_a_whole_layer_is_the_mean_of_its_heads(tiny, plain):
+    opened = open_head(head_maps(tiny("gpt2"), TEXT), "1")
+    expected = plain(tiny("gpt2")).run(TEXT, output_attentions=True).attentions[1][0].mean(0)
+    np.testing.assert_allclose(opened.weights, expected, atol=2e-3)
