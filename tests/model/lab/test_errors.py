@@ -5,6 +5,15 @@ from dataclasses import replace
 import pytest
 
 from wordlens.model.errors import WordlensError
+from wordlens.model.lab.api import (
+    fill_blank,
+    run_ablation,
+    run_context,
+    run_induction,
+    run_layers,
+    switch_off,
+    write_tokens,
+)
 from wordlens.model.lab.catalogue import find_model
 from wordlens.model.lab.distance import distance_steps
 from wordlens.model.lab.examples import DEFAULT_PAIR, find_pair
@@ -41,6 +50,18 @@ MISTAKES = [
     ("model", "gpt2", lambda it: load_model("nobody/teapot")),
     ("model", "llama", lambda it: run_order(it, TEXT)),
     ("model", "bloom", lambda it: run_knockout(it, TEXT, WORDS)),
+    ("prompt", "gpt2", lambda it: run_layers(it, LONG)),
+    ("word", "gpt2", lambda it: run_layers(it, TEXT, LONG)),
+    ("sentences", "gpt2", lambda it: run_context(it, "car", [TEXT])),
+    ("sentences", "gpt2", lambda it: run_context(it, "car", [TEXT, "The carpet"])),
+    ("prompt", "gpt2", lambda it: run_ablation(it, "the " * 49, WORDS)),
+    ("off", "gpt2", lambda it: switch_off(it, TEXT, WORDS, ["9.9"])),
+    ("model", "mamba", lambda it: run_ablation(it, TEXT, WORDS)),
+    ("model", "rwkv", run_induction),
+    ("model", "gpt2", lambda it: fill_blank(it, "The [MASK] was too big")),
+    ("tokens", "gpt2", lambda it: write_tokens(it, TEXT, 201)),
+    ("temperature", "gpt2", lambda it: write_tokens(it, TEXT, temperature=float("nan"))),
+    ("kept", "gpt2", lambda it: write_tokens(it, TEXT, kept=[1200])),
 ]
 
 

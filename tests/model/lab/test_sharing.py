@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import zip_longest
+from itertools import count, zip_longest
 
 import pytest
 import torch
@@ -11,14 +11,20 @@ from pydantic import TypeAdapter
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab import anatomy
+from wordlens.model.lab.ablation import ablation_steps, run_ablation, switch_off
+from wordlens.model.lab.context import run_context
 from wordlens.model.lab.distance import distance_steps
 from wordlens.model.lab.examples import PAIRS, prompts_of
 from wordlens.model.lab.heads import run_heads
+from wordlens.model.lab.induction import induction_steps, run_induction
 from wordlens.model.lab.knockout import hide_tokens, knockout_steps, run_knockout
+from wordlens.model.lab.lens import run_layers
+from wordlens.model.lab.long_prompts import has_cache
 from wordlens.model.lab.models import LoadedModels
 from wordlens.model.lab.order import run_order
 from wordlens.model.lab.pairs import compare_prompts, run_pair, scoreboard_steps
 from wordlens.model.lab.steps import run_to_end
+from wordlens.model.lab.writing import write_tokens, writing_steps
 
 EXPERIMENTS = {
     "heads": lambda model, pair: run_heads(model, pair.sentence)[0],
@@ -29,6 +35,12 @@ EXPERIMENTS = {
     "hiding": lambda model, pair: hide_tokens(model, pair.sentence, ["car", "the"], [1, 3]),
     "order": lambda model, pair: run_order(model, pair.sentence),
     "distance": lambda model, pair: run_to_end(distance_steps(model, pair, most_words=32)),
+    "writing": lambda model, pair: write_tokens(model, pair.sentence, 3),
+    "layers": lambda model, pair: run_layers(model, pair.sentence),
+    "context": lambda model, pair: run_context(model, "Answer", prompts_of(pair)),
+    "ablation": lambda model, pair: run_ablation(model, pair.sentence, ["car", "the"]),
+    "off": lambda model, pair: switch_off(model, pair.sentence, ["car", "the"], ["0.1", "1.2"]),
+    "induction": lambda model, pair: run_induction(model),
 }
 
 
@@ -39,6 +51,7 @@ def state_of(model):
         network.config.to_json_string(),
         network.config._attn_implementation,
         [(len(m._forward_hooks), len(m._forward_pre_hooks), m.training) for m in network.modules()],
+        [path for path, m in network.named_modules() if "forward" in vars(m)],
         [weights.numpy().tobytes() for weights in network.state_dict().values()],
         model.tokenizer.backend_tokenizer.to_str(),
         torch.is_grad_enabled(),
@@ -63,14 +76,27 @@ def test_anatomy_survives_json():
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_an_experiment_leaves_no_trace_even_if_it_fails(tiny, name):
-    model = tiny("gpt2")
-    before = state_of(model)
-    EXPERIMENTS[name](model, PAIRS[0])
-    last_step = model.network.transformer.ln_f
-    with last_step.register_forward_hook(lambda *_: 1 / 0), pytest.raises(ZeroDivisionError):
+def test_an_experiment_leaves_no_trace_whichever_of_its_passes_fails(tiny, name):
+    model, passes = tiny("gpt2"), []
+    has_cache(model)  # tried once, and not among the passes
+    before, last_step = state_of(model), model.network.transformer.ln_f
+    with last_step.register_forward_hook(lambda *_: passes.append(1)):
         EXPERIMENTS[name](model, PAIRS[0])
-    assert state_of(model) == before
+    assert passes and state_of(model) == before
+    for failing in range(len(passes)):
+        with last_step.register_forward_hook(fail_at(failing)), pytest.raises(RuntimeError):
+            EXPERIMENTS[name](model, PAIRS[0])
+        assert state_of(model) == before
+
+
+def fail_at(call):
+    calls = count()
+
+    def hook(*_):
+        if next(calls) == call:
+            raise RuntimeError("Out of memory, say.")
+
+    return hook
 
 
 def test_generators_stepped_in_turn_equal_their_solo_runs(model):
@@ -79,6 +105,9 @@ def test_generators_stepped_in_turn_equal_their_solo_runs(model):
             distance_steps(model, PAIRS[0], most_words=32),
             knockout_steps(model, prompts_of(PAIRS[1])[0], ["car", "the"]),
             scoreboard_steps(model, PAIRS[:3]),
+            ablation_steps(model, PAIRS[2].sentence, ["car", "the"]),
+            induction_steps(model),
+            writing_steps(model, "The car", 9, 1, 0, ()),
         ]
 
     before, solo, turns = state_of(model), [list(steps) for steps in start()], []
@@ -94,18 +123,18 @@ def test_generators_stepped_in_turn_equal_their_solo_runs(model):
 def test_thirty_requests_at_once_equal_their_solo_runs_while_one_fails(tiny):
     model, experiments = tiny("gpt2"), list(EXPERIMENTS.values())
     pairs = [pair for pair in PAIRS if run_pair(model, pair).first_token]
-    requests = [(experiments[i % 8], pairs[i % len(pairs)]) for i in range(30)]
+    requests = [(experiments[i % len(experiments)], pairs[i % len(pairs)]) for i in range(30)]
     solo = [experiment(model, pair) for experiment, pair in requests]
-    (poison,) = model.tokenizer.encode("~", add_special_tokens=False)
+    poison = model.tokenizer.encode("~~")
 
     def fail_on_poison(_, inputs):
-        if poison in inputs[0]:
+        if inputs[0][0, :2].tolist() == poison:
             raise InputError("Poisoned midway.")
 
     table = model.network.get_input_embeddings()
     with table.register_forward_pre_hook(fail_on_poison), ThreadPoolExecutor(31) as pool:
         futures = [pool.submit(experiment, model, pair) for experiment, pair in requests[:15]]
-        failing = pool.submit(run_knockout, model, "the ~ car", ["car", "the"])
+        failing = pool.submit(run_knockout, model, "~~ the car", ["car", "the"])
         futures += [pool.submit(experiment, model, pair) for experiment, pair in requests[15:]]
     assert [future.result() for future in futures] == solo
     assert isinstance(failing.exception(), InputError)
