@@ -1,0 +1,36 @@
+import pytest
+
+from wordlens.model.errors import InputError
+from wordlens.model.lab.cutting import EXAMPLES, TRANSLATIONS, cut_into_tokens
+from wordlens.model.lab.shipped_tokenizer import gpt2_tokenizer
+
+
+def test_the_shipped_tokenizer_is_gpt2s_own(gpt2, reference):
+    assert gpt2_tokenizer().get_vocab() == gpt2.tokenizer.get_vocab()
+    awkward = ["  two\n\nlines\t ", "it's <|endoftext|> e\u0301", "<b>%{z}</b>"]
+    for text in (*EXAMPLES.values(), *TRANSLATIONS.values(), *awkward):
+        cut = cut_into_tokens(text, reference.corpus)
+        assert [it.id for it in cut.tokens] == gpt2.tokenizer.encode(text)
+
+
+def test_tokens_stand_beside_our_words_and_the_shuffled_characters(reference):
+    cut = cut_into_tokens("Emma met Okonkwo 👍🏽!", reference.corpus)
+    assert [it.text for it in cut.tokens[:7]] == ["Em", "ma", " met", " Ok", "on", "k", "wo"]
+    known = {it.text: it.id for it in cut.pieces}
+    assert (known["Emma"], known["Okonkwo"], known["!"]) == (
+        reference.corpus.index["emma"],
+        0,
+        None,
+    )
+    assert (cut.characters, cut.words, cut.unknown) == (19, 3, 1)
+    plain = cut_into_tokens(TRANSLATIONS["English"], reference.corpus)
+    assert sorted("".join(it.text for it in plain.shuffled)) == sorted(TRANSLATIONS["English"])
+    assert plain.chance > 2 * len(plain.tokens)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "Type anything"), ("x" * 2001, "limit is 2,000"), ("\ud800", "broken")]
+)
+def test_unusable_text_is_refused(reference, text, cause):
+    with pytest.raises(InputError, match=cause):
+        cut_into_tokens(text, reference.corpus)
