@@ -37,6 +37,12 @@ def test_a_sliding_window_survives_being_read_in_slices(tiny, plain, small_slice
     assert_equals_whole_passes(run_to_end(distance_steps(model, DEFAULT_PAIR, 128)), plain(model))
 
 
+@pytest.mark.parametrize("kind", ["mamba", "rwkv", "openai-gpt"])
+def test_a_model_without_a_cache_is_read_whole(tiny, plain, small_slices, kind):
+    model = tiny(kind)
+    assert_equals_whole_passes(run_to_end(distance_steps(model, DEFAULT_PAIR, 32)), plain(model))
+
+
 def test_points_appear_one_by_one_between_small_slices_of_shared_work(tiny, small_slices):
     model, read, results = tiny("llama"), [0], []
     table = model.network.get_input_embeddings()

@@ -44,6 +44,14 @@ def test_nothing_before_the_deciding_word_changes(model):
     assert min(at.attention, at.state) > 0.01
 
 
+def test_sides_that_differ_in_tokens_are_compared_word_beside_word(gpt2):
+    pair = replace(DEFAULT_PAIR, sentence="The car was [unwieldy/small] and red.", question="Why?")
+    result = run_pair(gpt2, pair)
+    assert len(result.tokens[0]) > len(result.tokens[1]) == len(result.differences)
+    unlike = [it.texts for it in result.differences if it.texts[0] != it.texts[1]]
+    assert unlike == [[" unwieldy", " small"]]
+
+
 @pytest.mark.parametrize(
     ("contrasts", "right"), [([1, -1], True), ([9, 1], False), ([-1, 1], False), ([1, 0], False)]
 )

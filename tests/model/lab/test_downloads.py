@@ -1,0 +1,49 @@
+"""The hub's own client, against a server that misbehaves."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from wordlens.model.errors import UnavailableError
+from wordlens.model.lab.downloads import discard_unfinished, download
+from wordlens.model.lab.model_files import is_downloaded
+
+from ...fixtures.mock_hub import NAME, mock_hub
+
+
+@pytest.fixture
+def hub(tiny_folder, tmp_path, monkeypatch):
+    with mock_hub(tiny_folder("gpt2"), tmp_path / "cache", monkeypatch) as server:
+        yield server
+
+
+@pytest.mark.parametrize(
+    ("code", "message"), [("GatedRepo", "is gated.*Ask for access"), ("RepoNotFound", "no public")]
+)
+def test_a_refusal_names_its_cause(hub, code, message):
+    hub.refusal = (401, {"X-Error-Code": code})
+    with pytest.raises(UnavailableError, match=message):
+        download(NAME)
+
+
+def test_a_download_that_is_cut_short_leaves_nothing_and_can_be_tried_again(hub):
+    hub.cuts = True
+    hub.flowing.set()
+    with pytest.raises(UnavailableError, match="could not be had"):
+        download(NAME)
+    assert (hub.unfinished(), is_downloaded(NAME)) == ([], False)
+    hub.cuts = False
+    download(NAME)
+    assert is_downloaded(NAME)
+
+
+def test_tidying_spares_a_download_that_is_under_way(hub):
+    with ThreadPoolExecutor(1) as pool:
+        downloading = pool.submit(download, NAME)
+        (growing,) = hub.half_way()
+        growing.with_name("killed.1234.incomplete").touch()
+        discard_unfinished(NAME)
+        left = hub.unfinished()
+        hub.flowing.set()
+    assert left == [growing]
+    assert downloading.result().is_dir() and is_downloaded(NAME)
