@@ -28,20 +28,21 @@ class Sight:
 class OpenedHead:
     finding: str
     layer: int
-    head: int | None  # None for the mean of the layer's heads
+    head: int
     weights: list[list[float]]
     ranked: dict[Pattern, list[RankedHead]]
     all_heads: HeadsResult
     habits: dict[str, Pattern]  # by head, for those that have earned a name
     sight: Sight
+    is_mean: bool  # whether this is the mean of the layer's heads, from `head` 0 on
 
     @property
     def name(self) -> str:
-        return str(self.layer) if self.head is None else name_of((self.layer, self.head))
+        return str(self.layer) if self.is_mean else name_of((self.layer, self.head))
 
     @property
     def title(self) -> str:
-        return title_of(self.layer, self.head)
+        return title_of(self.layer, None if self.is_mean else self.head)
 
 
 def title_of(layer: int, head: int | None) -> str:
@@ -67,12 +68,13 @@ def open_head(maps: HeadMaps, name: str = "", position: int | None = None) -> Op
     return OpenedHead(
         finding=of_head(scores, layer, head),
         layer=layer,
-        head=head,
+        head=head or 0,
         weights=(weights.mean(0) if head is None else weights[head]).round(4).tolist(),
         ranked=ranked,
         all_heads=scores,
         habits={name: habit for name, habit in habits.items() if habit},
         sight=_sight(maps, position),
+        is_mean=head is None,
     )
 
 
