@@ -17,7 +17,7 @@ def test_tokens_stand_beside_our_words_and_the_shuffled_characters(reference):
     cut = cut_into_tokens("Emma met Okonkwo 👍🏽!", reference.corpus)
     assert [it.text for it in cut.tokens[:7]] == ["Em", "ma", " met", " Ok", "on", "k", "wo"]
     known = {it.text: it.id for it in cut.pieces}
-    assert (known["Emma"], known["Okonkwo"], known["!"]) == (
+    assert (known["Emma"], known["Okonkwo"], known["👍🏽!"]) == (
         reference.corpus.index["emma"],
         0,
         None,
