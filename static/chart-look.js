@@ -11,6 +11,8 @@ const STRAND_STRENGTHS = 25;
 const DATA_KEYS = ["x", "y", "z", "text"];
 // In sizes of type, for bars that break into lines.
 const LINE = { word: 1.1, tiltedWord: 1.35, scale: 3.6, bars: 14, lowestBars: 5.5, gap: 1.6 };
+// The names shrink this far, if that keeps them on one line.
+const SMALLEST_TYPE = 0.85;
 
 const typeSize = () => parseFloat(getComputedStyle(document.documentElement).fontSize) * 0.8;
 
@@ -86,7 +88,8 @@ function stranded({ data: [{ z }], layout }, chosen, markScale) {
 export function linesOf(chart, { layout }) {
   const [size, words] = [typeSize(), layout.xaxis.ticktext];
   const room = Math.max(chart.clientWidth - (LINE.scale + 1) * size, 10 * size);
-  const count = Math.ceil(words.length / Math.floor(room / (LINE.word * size)));
+  const fitting = Math.floor(room / (LINE.word * size));
+  const count = words.length * SMALLEST_TYPE <= fitting ? 1 : Math.ceil(words.length / fitting);
   const perLine = Math.ceil(words.length / count);
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `${size}px ${getComputedStyle(chart).fontFamily}`;
@@ -102,11 +105,12 @@ export function linesOf(chart, { layout }) {
     const names = angle ? Math.max(...lengths.slice(first, first + perLine)) : size;
     height += bars + names + LINE.gap * size;
   }
-  return { lines, perLine, angle, bars, size, height: Math.ceil(height) };
+  const nameSize = Math.min(size, pitch / LINE.word);
+  return { lines, perLine, angle, bars, size, nameSize, height: Math.ceil(height) };
 }
 
 /** Each line is a plot of its own, on the same scale as the others. */
-function wrapped({ data, layout }, { lines, perLine, angle, bars, size, height }) {
+function wrapped({ data, layout }, { lines, perLine, angle, bars, size, nameSize, height }) {
   const { xaxis, yaxis } = layout;
   const isRightToLeft = xaxis.range[0] > xaxis.range[1];
   layout.margin = { ...layout.margin, l: LINE.scale * size, t: layout.title ? layout.margin.t : 0 };
@@ -119,7 +123,7 @@ function wrapped({ data, layout }, { lines, perLine, angle, bars, size, height }
       anchor: y,
       range: isRightToLeft ? range.reverse() : range,
       tickangle: angle,
-      tickfont: { size },
+      tickfont: { size: nameSize },
       ticklabeloverflow: "allow",
     };
     const domain = [1 - (top + bars) / height, 1 - top / height];
