@@ -69,14 +69,24 @@ def meanings_figure(meanings: Meanings, layer: int) -> Figure:
     )
 
 
+def _around(title: str, values: Sequence[float]) -> Spec:
+    """An axis with room for a name beside any value. Plotly's own would depend on its last draw."""
+    low, high = min(0, *values), max(0, *values)
+    margin = max(high - low, 0.05) * 0.08
+    return {"title": {"text": title}, "range": [low - margin, high + margin]}
+
+
 def looking_against_doing(result: AblationResult, position: int) -> Figure:
     """A dot for each head. The one that looks hardest is named, and the one that matters most."""
     paid, heads = result.attention[position], highest_first(result.sizes)
     named = {heads[0], highest_first(paid)[0]}
+    shares, effects = (
+        [grid[layer][head] for layer, head in heads] for grid in (paid, result.effect)
+    )
     trace = {
         "name": "head",
-        "x": [paid[layer][head] for layer, head in heads],
-        "y": [result.effect[layer][head] for layer, head in heads],
+        "x": shares,
+        "y": effects,
         "text": [name_of(head) for head in heads],
         "mode": "markers",
         "marker": {"size": 8, "color": [INK if head in named else MUTED for head in heads]},
@@ -98,8 +108,8 @@ def looking_against_doing(result: AblationResult, position: int) -> Figure:
         ("series", "attention", "effect"),
         [trace],
         {
-            "xaxis": {"title": {"text": "attention paid"}, "tickformat": ".0%", "showgrid": False},
-            "yaxis": {"title": {"text": "effect"}, "zeroline": True},
+            "xaxis": _around("attention paid", shares) | {"tickformat": ".0%", "showgrid": False},
+            "yaxis": _around("effect", effects) | {"zeroline": True},
             "annotations": labels,
             "hovermode": "closest",
         },
