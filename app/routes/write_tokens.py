@@ -19,6 +19,7 @@ def tokens_page(page: Page) -> Response:
     return page.render(
         lambda: {"result": tokens_result(page, text)},
         text=text,
+        known=len(page.experiment.corpus.vocabulary),
         limit=MAX_CHARACTERS,
         examples={name: {"text": example} for name, example in EXAMPLES.items()},
     )
