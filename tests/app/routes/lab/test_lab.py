@@ -2,9 +2,12 @@
 
 import html
 import json
+import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import huggingface_hub.constants
+import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
@@ -19,21 +22,19 @@ from ....fixtures.processes import eventually
 PROMPTS = prompts_of(DEFAULT_PAIR)
 CANDIDATES = DEFAULT_PAIR.candidates
 VIEWS = ["", "/pairs", "/effects", "/order", "/distance", "/classes"]
+VIEWS += ["/copying", "/layers", "/meanings", "/switch-off"]
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory, tiny_folder):
     """One server for all these tests, since its worker takes seconds to start."""
-    models = tuple(map(tiny_folder, ("gpt2", "qwen3_5_text")))
+    damaged = Path(shutil.copytree(tiny_folder("gpt2"), tmp_path_factory.mktemp("own") / "damaged"))
+    (damaged / "model.safetensors").write_text("no weights")
+    models = (*map(tiny_folder, ("gpt2", "qwen3_5_text")), tiny_folder("bert", encoder=True))
+    models += (str(damaged),)
     app = create_app(Settings(home=tmp_path_factory.mktemp("home"), models=models))
     with TestClient(app, base_url="http://localhost") as client:
         yield client
-
-
-@pytest.fixture
-def without_models(serve, tmp_path, monkeypatch):
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "no-models"))
-    return serve()
 
 
 def settled(client, path, **query):
@@ -60,6 +61,47 @@ def test_the_public_routes_give_the_published_figures(lab, gpt2):
     assert knockout["attention_mean"][0] == pytest.approx(0.41, abs=0.01)
     gap = post("order", text=HEADS_TEXTS[0])["first_attention_gap"]
     assert gap["without_positions"] < 1e-4 < 0.1 < gap["with_positions"]
+
+
+def test_the_routes_that_write_and_look_inside_give_their_promised_fields(lab, tiny_folder):
+    def post(path, **body):
+        return lab.post(f"/api/lab/{path}", json={"model": tiny_folder("gpt2"), **body}).json()
+
+    written = post("write", prompt="The car", tokens=3, temperature=0, seed=0)["tokens"]
+    layers = post("layers", prompt="The car")["layers"]
+    assert (len(written), len(layers)) == (3, 3)
+    first = {name: written[0][name] for name in ("id", "text", "probability")}
+    assert first == pytest.approx(layers[-1]["top"][0], abs=1e-5)
+    context = post("context", word="car", sentences=["The car", "A red car"])
+    assert (np.shape(context["cosines"]), len(context["baseline"])) == ((3, 2, 2), 3)
+    assert np.shape(post("ablate", prompt="The", candidates=CANDIDATES)["effect"]) == (2, 4)
+    assert np.shape(post("induction")["score"]) == (2, 4)
+    filled = post("fill", model=tiny_folder("bert", encoder=True), text="The [MASK] car")
+    assert len(filled["top"]) == 10
+
+
+def test_a_pair_of_ones_own_is_live_though_the_scoreboard_is_stored(lab, gpt2):
+    asked = {"sentence": "The car was [unwieldy/small].", "question": "What was it?"}
+    lab.get("/api/lab/pair", params=asked)
+    page = lab.get("/lab/pairs", params=asked).text
+    assert ">Live<" in page and "apart from some stored figures" in page
+
+
+def test_a_model_that_fails_to_load_ends_the_polling_and_can_be_asked_again(lab, tiny_folder):
+    damaged = lab.get("/api/lab/models").json()["models"][-1]["name"]
+    failed = settled(lab, "/lab/layers", model=damaged)
+    assert "could not be loaded" in failed.text and "Try again" in failed.text
+    late_poll = lab.get("/lab/layers", params={"model": damaged}, headers={"X-Seen": "older"})
+    assert "could not be loaded" in late_poll.text and "data-polls" not in late_poll.text
+    shutil.copy(Path(tiny_folder("gpt2"), "model.safetensors"), damaged)
+    assert ">Live<" in settled(lab, "/lab/layers", model=damaged).text
+
+
+def test_the_third_column_is_written_live_and_a_moving_slider_starts_no_work(lab, tiny_folder):
+    asked, before = {"model": tiny_folder("gpt2"), "words": 30}, len(jobs(lab))
+    passing = lab.get("/write", params=asked, headers={"X-Passing": "1"})
+    assert "data-polls" in passing.text and len(jobs(lab)) == before
+    assert len(re.findall(r'id="lab-\d+"', settled(lab, "/write", **asked).text)) == 30
 
 
 def test_a_line_break_from_a_browser_is_one_token(lab, gpt2):
@@ -102,8 +144,8 @@ def test_every_view_copes_with_a_hybrid(lab, tiny_folder):
     assert "linear attention layer: it forms no matrix" in said[""].text
     assert "Only layers 1, 3 have attention weights" in said["/effects"].text
     assert "has no position table" in said.pop("/order").text
-    assert {said[view].status_code for view in ("", "/pairs", "/effects", "/distance")} == {200}
-    assert said["/classes"].status_code < 500
+    assert said.pop("/classes").status_code < 500
+    assert [view for view, page in said.items() if 'class="finding"' not in page.text] == []
     assert (
         "2 of its 4 layers use full attention"
         in lab.get("/lab/anatomy", params={"model": model}).text
@@ -134,25 +176,6 @@ def test_work_that_nobody_waits_for_is_dropped(serve, tiny_folder, monkeypatch):
     client = serve(models=(tiny_folder("gpt2"),))
     client.get("/lab/distance", params={"model": tiny_folder("gpt2")})
     eventually(lambda: [job.state for job in jobs(client)] == ["stopped"])
-
-
-@pytest.mark.parametrize("view", VIEWS)
-def test_without_a_model_the_examples_are_shown_as_stored(without_models, view):
-    page = without_models.get(f"/lab{view}")
-    assert page.status_code == 200
-    assert ">Stored<" in page.text and 'class="finding"' in page.text
-    assert "Download it (551 MB)" in page.text and "What this does not show" in page.text
-    assert jobs(without_models) == []
-
-
-def test_without_a_model_other_questions_say_what_is_missing(without_models):
-    page = without_models.get("/lab", params={"text": "my own words"}).text
-    assert "the stored examples" in page and 'class="finding"' not in page
-    reply = without_models.post(
-        "/api/lab/pair", json={"prompts": PROMPTS, "candidates": CANDIDATES}
-    )
-    assert (reply.status_code, "wordlens fetch" in reply.json()["detail"]) == (503, True)
-    assert without_models.get("/api/lab/pair").json()["stored"] is True
 
 
 def test_a_pasted_config_with_an_unknown_layer(client):

@@ -1,0 +1,111 @@
+"""With no model on the machine: the stored examples, the limits, and the way to get one."""
+
+import html
+import json
+import re
+
+import pytest
+
+from wordlens.app.views.site import ANATOMY, VIEWS
+from wordlens.model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
+from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
+
+PROMPTS, CANDIDATES = prompts_of(DEFAULT_PAIR), DEFAULT_PAIR.candidates
+RUNNING = [it.path for it in VIEWS if it.door is ANATOMY.door and it is not ANATOMY]
+
+
+def links(page, pattern):
+    return [*map(html.unescape, re.findall(pattern, page.text))]
+
+
+def jobs(client):
+    return client.app.state.services.on_demand.queue.jobs
+
+
+@pytest.mark.parametrize("path", RUNNING)
+def test_each_view_opens_on_a_stored_example_with_its_finding_and_twin(without_models, path):
+    page = without_models.get(path)
+    assert ">Stored<" in page.text and 'class="finding"' in page.text
+    assert re.search(r"Download it \(\d+ MB\)", page.text)
+    assert "What this does not show" in page.text
+    twin = without_models.get(links(page, r'href="(/api/lab/[^"/]*)"')[-1]).json()
+    assert twin["stored"] and twin["finding"].rstrip(".") in html.unescape(page.text)
+    assert jobs(without_models) == []
+
+
+def test_every_example_that_a_view_offers_is_stored(without_models):
+    for path in (*set(RUNNING) - {"/lab/copying", "/lab/classes"}, "/write"):
+        offered = re.search(
+            r'class="examples.*?</(p|div|nav)>', without_models.get(path).text, re.S
+        )
+        examples = [*map(html.unescape, re.findall(r'href="([^"]*)"', offered[0]))]
+        assert len(examples) >= 3, path
+        assert [it for it in examples if ">Stored<" not in without_models.get(it).text] == []
+
+
+def test_other_questions_say_what_is_missing(without_models):
+    page = without_models.get("/lab", params={"text": "my own words"}).text
+    assert "the stored examples" in page and 'class="finding"' not in page
+    reply = without_models.post(
+        "/api/lab/pair", json={"prompts": PROMPTS, "candidates": CANDIDATES}
+    )
+    assert (reply.status_code, "wordlens fetch" in reply.json()["detail"]) == (503, True)
+    assert without_models.get("/api/lab/pair").json()["stored"] is True
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "limit"),
+    [
+        ("write", {"prompt": "a " * 257}, "256"),
+        ("write", {"prompt": "a", "tokens": 201}, "200"),
+        ("layers", {"prompt": "a " * 129}, "128"),
+        ("context", {"word": "a", "sentences": ["a"] * 9}, "2 to 8"),
+        ("context", {"word": "a", "sentences": ["a", "a " * 49]}, "48"),
+        ("ablate", {"prompt": "a " * 49, "candidates": CANDIDATES}, "48"),
+        ("fill", {"text": "a " * 129}, "128"),
+        ("fill", {"model": BUILT_IN_MODELS[0].name, "text": "a ___"}, "cannot fill in a blank"),
+        ("induction", {"model": DEFAULT_ENCODER}, "does not guess the next word"),
+    ],
+)
+def test_what_cannot_be_run_is_refused_before_a_model_is_needed(without_models, path, body, limit):
+    reply = without_models.post(f"/api/lab/{path}", json=body)
+    assert (reply.status_code, limit in reply.json()["detail"]) == (422, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "offered"),
+    [
+        ("/lab", slice(6)),
+        ("/lab/effects", slice(4)),
+        ("/lab/order", slice(2)),
+        ("/lab/fill", slice(4, 6)),
+    ],
+)
+def test_a_view_offers_only_the_models_that_run_in_it(without_models, path, offered):
+    options = links(without_models.get(path), r'<option [^>]*value="([^"]*/[^"]*)"')
+    assert options == [it.name for it in BUILT_IN_MODELS[offered]]
+
+
+@pytest.mark.parametrize(
+    ("address", "kept_by"),
+    [
+        ("/lab/anatomy?model=transformer-2017", set()),
+        (f"/lab?model={DEFAULT_ENCODER}", {"/lab/layers"}),
+    ],
+)
+def test_a_tab_leaves_behind_a_model_that_cannot_run_in_it(without_models, address, kept_by):
+    tabs = links(without_models.get(address), r'href="(/lab/(?:layers|pairs|effects|order)[^"]*)"')
+    assert len(tabs) == 4
+    assert {it.partition("?")[0] for it in tabs if "model=" in it} == kept_by
+    assert [it for it in tabs if 'class="finding"' not in without_models.get(it).text] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "field"),
+    [("/lab", "text"), ("/lab/effects", "prompt"), ("/lab/layers", "prompt"), ("/write", "text")],
+)
+def test_a_prompt_that_ends_in_a_space_is_warned_of(without_models, path, field):
+    spaced, bare = (without_models.get(path, params={field: it}) for it in ("she was ", "she was"))
+    assert "ends in a space" in spaced.text and "ends in a space" not in bare.text
+    (mend,) = links(spaced, r"data-sets=.([^>]*).>Drop the space")
+    assert json.loads(mend) == {field: "she was"}
