@@ -166,7 +166,7 @@ def test_a_flood_from_the_same_address_holds_up_only_the_flooder(
 
 def test_one_browser_cannot_fill_the_labs_queue(teacher, student, jobs_wait, monkeypatch):
     monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)
-    monkeypatch.setattr("wordlens.app.routes.lab.asking.WAIT_SECONDS", 0)
+    monkeypatch.setattr("wordlens.app.routes.lab.heads.ONE_PASS_SECONDS", 0)
     monkeypatch.setattr("wordlens.app.jobs.on_demand.FORGOTTEN_AFTER_SECONDS", 600)
     ada = student()
     statuses = [ada.get("/lab", text=f"text {at}").status_code for at in range(JOBS_PER_SEAT + 1)]
@@ -220,3 +220,21 @@ def test_cookies_and_addresses_stay_inside_the_prefix(serve):
         assert teacher.post("show", address=address).json()["address"] == "/7b/probe"
     with pytest.raises(InputError, match="cannot be /lab"):
         serve(public_url="https://school.example/lab")
+
+
+def test_a_lab_models_text_reaches_the_room_only_as_far_as_it_is_shown(teacher, student, jobs_wait):
+    def tokens(browser, **query):
+        return len(re.findall(r'id="lab-\d+"', browser.get("/write", **query).text))
+
+    def show(browser, count):
+        form = {"writing": key, "tokens": count}
+        return browser.client.post("/room/writing", data=form, headers=browser.headers).status_code
+
+    ada = student()
+    key = re.search(r'name="writing" value="(\w+)"', teacher.get("/write").text)[1]
+    assert (tokens(teacher), tokens(ada), show(ada, 20)) == (20, 0, 403)
+    assert ada.get("/api/lab/write").status_code == 403
+    show(teacher, 12)
+    assert (tokens(ada), tokens(ada, words=5), tokens(ada, temperature=1)) == (12, 5, 0)
+    show(teacher, 0)
+    assert tokens(ada) == 0
