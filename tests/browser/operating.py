@@ -89,6 +89,11 @@ def operate(page, kind):
         control.click()
         page.wait_for_function("() => document.querySelector('#step').value > 0")
         control.click()
+    elif kind == "button Keep writing":
+        words = page.input_value("#words")
+        control.click()
+        page.wait_for_function(f"() => document.querySelector('#words').value != {words}")
+        control.click()
     else:
         raise AssertionError(f"Teach this test to operate a “{kind}”.")
     page.drawn()

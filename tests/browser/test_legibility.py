@@ -44,6 +44,7 @@ def test_no_word_breaks_inside_a_cell_on_a_phone(browse, site):
         *("/word?word=acquaintance", "/probe", "/evidence/axis", "/evidence/counting"),
         *(f"/attention{view}{long_words}" for view in ("", "/steps", "/learn", "/hide")),
         *("/lab", "/lab/pairs", "/lab/anatomy", "/lab/classes"),
+        *("/write", "/write/tokens", "/lab/layers", "/lab/meanings", "/lab/fill", "/lab/copying"),
     ):
         follow(page, path)
         assert page.evaluate(BROKEN_WORDS) == [], path

@@ -1,0 +1,54 @@
+"""The Write page, and the heads' saved file, as a person uses them."""
+
+from playwright.sync_api import expect
+
+from .operating import assert_as_fresh, plotted
+
+
+def written(page, column):
+    page.drawn()
+    return page.locator(f".written button[id^={column}-]").all_inner_texts()
+
+
+def test_a_picked_word_is_written_and_the_text_goes_on_from_it(two_browsers):
+    page, other = two_browsers
+    page.goto("/write?words=6")
+    before, control = written(page, "real"), written(page, "shuffled")
+    page.click("#real-2")
+    page.drawn()
+    rival = page.locator("[id^=real-option]:not([aria-current])").first
+    picked = rival.inner_text()
+    rival.click()
+    assert written(page, "real")[:3] == [*before[:2], picked]
+    assert written(page, "shuffled") == control
+    page.click("#next-word")
+    assert [len(written(page, it)) for it in ("real", "shuffled", "lab")] == [7, 7, 7]
+    assert_as_fresh(page, other)
+
+
+def test_the_odds_reshape_while_the_slider_is_still_held(two_browsers):
+    page, _ = two_browsers
+    page.goto("/write")
+    box = page.locator("#temperature").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, middle := box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], middle, steps=4)
+    expect(page.locator(".odds tbody tr:first-child td:last-child")).to_have_text(["100%"] * 3)
+    page.mouse.up()
+
+
+def test_the_saved_heads_show_any_head_as_the_server_does(two_browsers, tmp_path):
+    page, other = two_browsers
+    page.goto("/lab")
+    with page.expect_download() as download:
+        page.click("text=Save as one file")
+    download.value.save_as(tmp_path / "heads.html")
+    page.goto((tmp_path / "heads.html").as_uri())
+    for head in ("5.1", "7"):
+        page.check(f"[name=head][value='{head}']")
+        other.goto(f"/lab?head={head}")
+        expect(page.locator(".finding")).to_have_text(other.inner_text(".finding"))
+        for it in (page, other):
+            it.drawn()
+        saved, served = (plotted(it, "grid", "data[0].z.at(-1)") for it in (page, other))
+        assert max(abs(a - b) for a, b in zip(saved, served, strict=True)) < 2e-4
