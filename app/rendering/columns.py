@@ -86,10 +86,10 @@ def lab_column(result: Written, asked: int) -> Column:
     tokens = result.tokens
     place = _place(asked, len(tokens))
     own, before = tokens[place], [it.id for it in tokens[:place]]
-    typed = [Piece(it, in_running_text(it)) for it in result.prompt]
+    typed = list(map(Piece, result.prompt, in_running_text(result.prompt)))
+    added = in_running_text([it.text for it in tokens])
     written = [
-        Piece(it.text, in_running_text(it.text), at, it.odds, it.id != it.rolled)
-        for at, it in enumerate(tokens)
+        Piece(it.text, added[at], at, it.odds, it.id != it.rolled) for at, it in enumerate(tokens)
     ]
     options = [
         Option(it.text, it, it.id == own.id, {"kept": [*before, it.id]}) for it in own.candidates

@@ -1,6 +1,7 @@
 """What a lab model has written. None of this needs torch."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -50,11 +51,16 @@ class Written:
         return replace(self, tokens=self.tokens[:count], ended=None) if is_cut else self
 
 
-def in_running_text(token: str) -> str:
-    """What a token adds to the text. A character of several tokens appears with the last."""
-    if part := re.fullmatch(r"(.*) \((\d)/(\d)\)", token, re.DOTALL):
-        return part[1] if part[2] == part[3] else ""
-    return "" if token.endswith(STRAY_BYTES) else token
+def in_running_text(tokens: Sequence[str]) -> list[str]:
+    """What each token adds to the text. A character of several tokens appears with the first."""
+    added, before = [], ""
+    for token in tokens:
+        part = re.fullmatch(r"(.*) \((\d+)/\d+\)", token, re.DOTALL)
+        text = part[1] if part else "" if token.endswith(STRAY_BYTES) else token
+        # A later part begins inside the character that the one before it ended in.
+        added.append(text if not part or part[2] == "1" else "" if text == before else text[1:])
+        before = text
+    return added
 
 
 def of_writing(result: Written) -> str:

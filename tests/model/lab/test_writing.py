@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 import torch
 
+from wordlens.model.lab.cutting import TRANSLATIONS
 from wordlens.model.lab.long_prompts import has_cache
+from wordlens.model.lab.tokens import encode
 from wordlens.model.lab.writing import write_tokens, writing_steps
 from wordlens.model.lab.written import in_running_text
 
@@ -76,4 +78,9 @@ def test_it_stops_at_its_closing_token_or_when_it_is_full(tiny):
 def test_a_character_of_several_tokens_is_written_once(tiny, plain):
     kept = plain(tiny("gpt2")).ids(" the猫")
     written = write_tokens(tiny("gpt2"), PROMPT, len(kept), kept=kept)
-    assert "".join(in_running_text(it.text) for it in written.tokens) == " the猫"
+    assert "".join(in_running_text([it.text for it in written.tokens])) == " the猫"
+
+
+@pytest.mark.parametrize("text", ["a 猫 👍🏽", "הכלב ראה חתול ושועל", *TRANSLATIONS.values()])
+def test_the_start_reads_as_it_was_typed(gpt2, text):
+    assert "".join(in_running_text(encode(gpt2, text).tokens)) == text
