@@ -20,6 +20,8 @@ from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import FILLER_SENTENCES, PAIRS, prompts_of
 from wordlens.model.lab.models import load_model
 
+from ...fixtures.mock_hub import mock_hub
+
 VOCABULARY = 1200
 SIZES = {
     "hidden_size": 32,
@@ -122,6 +124,12 @@ def gpt2():
     except UnavailableError as error:
         pytest.skip(str(error))
     return load_model(DEFAULT_MODEL)
+
+
+@pytest.fixture
+def hub(tiny_folder, tmp_path, monkeypatch):
+    with mock_hub(tiny_folder("gpt2"), tmp_path / "cache", monkeypatch) as server:
+        yield server
 
 
 class Plain:

@@ -8,13 +8,7 @@ from wordlens.model.errors import UnavailableError
 from wordlens.model.lab.downloads import discard_unfinished, download
 from wordlens.model.lab.model_files import is_downloaded
 
-from ...fixtures.mock_hub import NAME, mock_hub
-
-
-@pytest.fixture
-def hub(tiny_folder, tmp_path, monkeypatch):
-    with mock_hub(tiny_folder("gpt2"), tmp_path / "cache", monkeypatch) as server:
-        yield server
+from ...fixtures.mock_hub import NAME
 
 
 @pytest.mark.parametrize(

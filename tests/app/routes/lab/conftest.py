@@ -3,10 +3,14 @@
 import huggingface_hub.constants
 import pytest
 
-from ....model.lab.conftest import gpt2, tiny, tiny_folder, tiny_tokenizer  # noqa: F401
+from ....model.lab.conftest import gpt2, hub, tiny, tiny_folder, tiny_tokenizer  # noqa: F401
 
 
 @pytest.fixture
 def without_models(serve, tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "no-models"))
     return serve()
+
+
+def jobs(client):
+    return client.app.state.services.on_demand.queue.jobs

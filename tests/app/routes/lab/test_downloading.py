@@ -1,15 +1,7 @@
 """Downloads from a page, through a real worker and the hub's own client."""
 
-import pytest
-
-from ....fixtures.mock_hub import NAME, mock_hub
+from ....fixtures.mock_hub import NAME
 from ....fixtures.processes import eventually
-
-
-@pytest.fixture
-def hub(tiny_folder, tmp_path, monkeypatch):
-    with mock_hub(tiny_folder("gpt2"), tmp_path / "cache", monkeypatch) as server:
-        yield server
 
 
 def test_a_download_stays_in_sight_and_can_be_stopped_and_retried(hub, serve):

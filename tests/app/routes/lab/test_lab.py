@@ -18,6 +18,7 @@ from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from wordlens.model.lab.knockout import run_knockout
 
 from ....fixtures.processes import eventually
+from .conftest import jobs
 
 PROMPTS = prompts_of(DEFAULT_PAIR)
 CANDIDATES = DEFAULT_PAIR.candidates
@@ -43,10 +44,6 @@ def settled(client, path, **query):
         return "data-polls" not in reply.text and [reply]
 
     return eventually(page)[0]
-
-
-def jobs(client):
-    return client.app.state.services.on_demand.queue.jobs
 
 
 def test_the_public_routes_give_the_published_figures(lab, gpt2):

@@ -10,16 +10,14 @@ from wordlens.app.views.site import ANATOMY, VIEWS
 from wordlens.model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
 
+from .conftest import jobs
+
 PROMPTS, CANDIDATES = prompts_of(DEFAULT_PAIR), DEFAULT_PAIR.candidates
 RUNNING = [it.path for it in VIEWS if it.door is ANATOMY.door and it is not ANATOMY]
 
 
 def links(page, pattern):
     return [*map(html.unescape, re.findall(pattern, page.text))]
-
-
-def jobs(client):
-    return client.app.state.services.on_demand.queue.jobs
 
 
 @pytest.mark.parametrize("path", RUNNING)
