@@ -142,6 +142,7 @@ def test_every_view_copes_with_a_hybrid(lab, tiny_folder):
     assert "Only layers 1, 3 have attention weights" in said["/effects"].text
     assert "has no position table" in said.pop("/order").text
     assert said.pop("/classes").status_code < 500
+    assert {page.status_code for page in said.values()} == {200}
     assert [view for view, page in said.items() if 'class="finding"' not in page.text] == []
     assert (
         "2 of its 4 layers use full attention"
