@@ -56,9 +56,11 @@ def in_running_text(tokens: Sequence[str]) -> list[str]:
     added, before = [], ""
     for token in tokens:
         part = re.fullmatch(r"(.*) \((\d+)/\d+\)", token, re.DOTALL)
-        text = part[1] if part else "" if token.endswith(STRAY_BYTES) else token
-        # A later part begins inside the character that the one before it ended in.
-        added.append(text if not part or part[2] == "1" else "" if text == before else text[1:])
+        text = part[1] if part else token
+        if part and part[2] != "1":  # it begins inside the character that the last one ended in
+            added.append("" if text == before else text[1:])
+        else:
+            added.append("" if token.endswith(STRAY_BYTES) else text)
         before = text
     return added
 
