@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM
 
 from wordlens.model.lab.ablation import run_ablation
 from wordlens.model.lab.catalogue import DEFAULT_MODEL
@@ -13,9 +12,10 @@ from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import ABLATION_PROMPTS, filler
 from wordlens.model.lab.limits import ABLATION_TOKEN_LIMIT
 from wordlens.model.lab.models import load_model
-from wordlens.model.lab.tokens import encode, encode_candidates
+from wordlens.model.lab.tokens import encode
 
-from .tools import Row, in_turns, run_watched
+from .against_loop import against_loop
+from .tools import Row, run_watched
 
 ROUNDS = 3
 PROMPT, CANDIDATES = next(iter(ABLATION_PROMPTS.items()))
@@ -41,31 +41,15 @@ def plain_loop(network: Any, ids: list[int], x: int, y: int, **options: Any) -> 
 
 
 def speed() -> list[Row]:
-    model = load_model(DEFAULT_MODEL)
-    plain = AutoModelForCausalLM.from_pretrained(
-        download(DEFAULT_MODEL), attn_implementation="eager"
+    return against_loop(
+        "Each head off",
+        lambda *asked: [it for row in run_ablation(*asked).effect for it in row],
+        plain_loop,
+        PROMPT,
+        CANDIDATES,
+        prompt_name="Mary and John",
+        rounds=ROUNDS,
     )
-    answers = encode_candidates(model, CANDIDATES)
-    task = (plain, encode(model, PROMPT).ids, answers.first.ids[0], answers.second.ids[0])
-    ways = {
-        "ours": lambda: [
-            it for row in run_ablation(model, PROMPT, CANDIDATES).effect for it in row
-        ],
-        "plain": lambda: plain_loop(*task),
-        "trimmed": lambda: plain_loop(*task, logits_to_keep=1),
-    }
-    error = max(abs(a - b) for a, b in zip(ways["ours"](), ways["plain"](), strict=True))
-    median, what = in_turns(ways, ROUNDS), "Each head off"
-    return [
-        (f"{what}, speed-up over a plain loop", median["plain"] / median["ours"], "at least 5"),
-        (
-            f"{what}, speed-up over a loop that scores only the last position",
-            median["trimmed"] / median["ours"],
-            "",
-        ),
-        (f"{what}, seconds for the Mary and John prompt", median["ours"], ""),
-        (f"{what}, largest difference from the loop in nats", error, "at most 0.001"),
-    ]
 
 
 def run_at_the_limit() -> None:

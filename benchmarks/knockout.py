@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM
 
 from wordlens.model.lab.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.downloads import download
@@ -13,9 +12,10 @@ from wordlens.model.lab.examples import DEFAULT_PAIR, filler, prompts_of
 from wordlens.model.lab.knockout import run_knockout
 from wordlens.model.lab.limits import TOKEN_LIMIT
 from wordlens.model.lab.models import load_model
-from wordlens.model.lab.tokens import encode, encode_candidates
+from wordlens.model.lab.tokens import encode
 
-from .tools import Row, in_turns, run_watched
+from .against_loop import against_loop
+from .tools import Row, run_watched
 
 ROUNDS = 5
 
@@ -41,31 +41,15 @@ def plain_loop(network: Any, ids: list[int], x: int, y: int, **options: Any) -> 
 
 
 def speed() -> list[Row]:
-    model = load_model(DEFAULT_MODEL)
-    plain = AutoModelForCausalLM.from_pretrained(
-        download(DEFAULT_MODEL), attn_implementation="eager"
+    return against_loop(
+        "Knock-out",
+        lambda *asked: run_knockout(*asked).effect,
+        plain_loop,
+        prompts_of(DEFAULT_PAIR)[0],
+        DEFAULT_PAIR.candidates,
+        prompt_name="suitcase",
+        rounds=ROUNDS,
     )
-    prompt, candidates = prompts_of(DEFAULT_PAIR)[0], DEFAULT_PAIR.candidates
-    answers = encode_candidates(model, candidates)
-    task = (plain, encode(model, prompt).ids, answers.first.ids[0], answers.second.ids[0])
-    ways = {
-        "ours": lambda: run_knockout(model, prompt, candidates).effect,
-        "plain": lambda: plain_loop(*task),
-        "trimmed": lambda: plain_loop(*task, logits_to_keep=1),
-    }
-    effects = {name: way() for name, way in ways.items()}
-    median = in_turns(ways, ROUNDS)
-    error = max(abs(a - b) for a, b in zip(effects["ours"], effects["plain"], strict=True))
-    return [
-        ("Knock-out, speed-up over a plain loop", median["plain"] / median["ours"], "at least 5"),
-        (
-            "Knock-out, speed-up over a loop that scores only the last position",
-            median["trimmed"] / median["ours"],
-            "",
-        ),
-        ("Knock-out, seconds for the suitcase prompt", median["ours"], ""),
-        ("Knock-out, largest difference from the loop in nats", error, "at most 0.001"),
-    ]
 
 
 def run_at_the_limit() -> None:
