@@ -17,7 +17,7 @@ NAME = "everyday"
 MODEL = "openai-community/gpt2"
 DROPPED, KEPT = 3, 256
 """Of the principal components, in order."""
-WORDS = Path(__file__).with_name("everyday_words.txt")
+WORDS = Path(__file__).parents[1] / "text" / "everyday_words.txt"
 TOPICS = Path(__file__).with_name("everyday_topics.toml")
 SPACE_BEFORE = "Ġ"
 """How GPT-2's vocabulary spells the space that begins a token."""
