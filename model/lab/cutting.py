@@ -84,7 +84,7 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
     check_characters(text)
     tokens, characters = _cut(text), _characters(text)
     pieces = [
-        Piece(it, corpus.index.get(it.lower(), 0) if is_word(it) else None)
+        Piece(it, (corpus.word_list.place(it) or 0) if is_word(it) else None)
         for it in tokenise(normalise(text))
     ]
     shuffles = [_shuffled(characters, seed) for seed in range(SHUFFLES)]

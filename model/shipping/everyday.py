@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, unit_rows
 from ..lab.downloads import download
 from ..progress import Progress, Report
+from ..text.english import everyday_words
 from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set, with_other_tags
 from ..text.word_list import WordList
 from ..vectors.space import Space
@@ -17,7 +18,6 @@ NAME = "everyday"
 MODEL = "openai-community/gpt2"
 DROPPED, KEPT = 3, 256
 """Of the principal components, in order."""
-WORDS = Path(__file__).parents[1] / "text" / "everyday_words.txt"
 TOPICS = Path(__file__).with_name("everyday_topics.toml")
 SPACE_BEFORE = "Ġ"
 """How GPT-2's vocabulary spells the space that begins a token."""
@@ -28,7 +28,7 @@ def everyday_space(report: Report) -> Space:
 
     report(Progress(f"Downloading {MODEL}"))
     download(MODEL)
-    model, tags = load_model(MODEL), allowed_words()
+    model, tags = load_model(MODEL), everyday_words()
     rows = word_rows(model.tokenizer.get_vocab(), tags)
     with model.running() as network:
         table = network.get_input_embeddings().weight[list(rows.values())].numpy()
@@ -45,13 +45,6 @@ def everyday_space(report: Report) -> Space:
         label_sets={it.name: it for it in (_word_class(words, tags), _topics(words))},
         key=NAME,
     )
-
-
-def allowed_words() -> dict[str, str]:
-    """Each word that may be shown, with its universal tag, or "" where no class is clear."""
-    lines = WORDS.read_text(encoding="utf-8").splitlines()
-    entries = (line.partition(" ") for line in lines if not line.startswith("#"))
-    return {word: tag for word, _, tag in entries}
 
 
 def word_rows(vocabulary: Mapping[str, int], allowed: Iterable[str]) -> dict[str, int]:

@@ -1,10 +1,9 @@
 """Which names an experiment may have: those that are safe as a folder on every system."""
 
-import unicodedata
-
 import regex
 
 from ..errors import InputError
+from ..text.tokens import composed
 
 MAX_NAME = 60
 
@@ -13,7 +12,7 @@ _RESERVED = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", regex.IGNOR
 
 
 def checked_name(asked: str) -> str:
-    name = unicodedata.normalize("NFC", asked.strip())
+    name = composed(asked.strip())
     if not name:
         raise InputError("Give the experiment a name.")
     if len(name) > MAX_NAME:
@@ -30,4 +29,4 @@ def checked_name(asked: str) -> str:
 
 def folded(name: str) -> str:
     """Equal for two names that some file system would take for one."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return composed(name).casefold()

@@ -8,7 +8,7 @@ from nltk.tag import PerceptronTagger, map_tag
 
 from . import nltk_data
 from .corpus import Corpus, TagCounts, Tags
-from .tokens import tokenise
+from .tokens import lower_case, tokenise
 
 MAX_TAGGED_WORDS = 500_000
 
@@ -32,8 +32,8 @@ def tag(corpus: Corpus, on_progress: Callable[[float], None]) -> Tags:
         if done % 500 == 0:
             on_progress(done / len(sentences))
         for token, penn_tag in tagger.tag(tokenise(sentence)):
-            if token.lower() in corpus.index:
-                penn[token.lower()][penn_tag] += 1
+            if (word := lower_case(token)) in corpus.index:
+                penn[word][penn_tag] += 1
 
     universal: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for word, counts in penn.items():

@@ -8,10 +8,9 @@ from functools import lru_cache
 from ..errors import InputError, NotFoundError, blaming
 from .corpus import Corpus
 from .labels import LabelSet
-from .tokens import is_word, normalise, tokenise, words_of
+from .tokens import MAX_LETTERS, check_accents, is_word, lower_case, normalise, tokenise, words_of
 from .word_list import WordList
 
-MAX_LETTERS = 40
 MAX_CHARACTERS = 2000
 MOST_WORDS_HELPED = 4
 
@@ -63,6 +62,7 @@ def read_sentence(text: str, corpus: Corpus, context: int | None) -> Sentence:
             f"That is {len(text):,} characters. "
             f"The limit is {words_too}{MAX_CHARACTERS:,} characters."
         )
+    check_accents(text, "That")
     pieces = tokenise(normalise(text))
     typed = [piece for piece in pieces if is_word(piece)]
     dropped = [piece for piece in pieces if not is_word(piece)]
@@ -73,14 +73,18 @@ def read_sentence(text: str, corpus: Corpus, context: int | None) -> Sentence:
         raise InputError(f"That is {len(typed)} words, and the model reads {context} at most.")
     _check_letters(max(typed, key=len))
 
-    words = [piece.lower() for piece in typed]
+    rows = [corpus.word_list.place(piece) or 0 for piece in typed]
+    words = [
+        corpus.vocabulary[row] if row else lower_case(piece)
+        for piece, row in zip(typed, rows, strict=True)
+    ]
     unknown = list(dict.fromkeys(word for word in words if word not in corpus.index))
     near = {word: corpus.near_spellings(word, 3) for word in unknown[:MOST_WORDS_HELPED]}
     tokens = [
         Token(piece, word, word in corpus.index, near.get(word, []))
         for piece, word in zip(typed, words, strict=True)
     ]
-    return Sentence(tokens, [corpus.index.get(word, 0) for word in words], dropped)
+    return Sentence(tokens, rows, dropped)
 
 
 @blaming("word")
@@ -179,5 +183,6 @@ def example_starts(corpus: Corpus) -> list[str]:
 
 
 def _check_letters(word: str) -> None:
+    check_accents(word, "That")
     if len(word) > MAX_LETTERS:
         raise InputError(f"A word may have {MAX_LETTERS} letters, and one here has {len(word):,}.")

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Ints
-from .tokens import normalise
+from .tokens import lower_case, normalise
 
 SUGGESTED_FROM = 30_000
 """Only the commonest words are offered for a slip: comparing with more takes too long."""
@@ -34,7 +34,11 @@ class WordList:
 
     def place(self, word: str) -> int | None:
         """The row of the word as written, or else of the commonest that differs only in case."""
-        return self.index[word] if word in self.index else self._loose.get(_loosely(word))
+        if word in self.index:
+            return self.index[word]
+        # In Turkish, I is the capital of ı.
+        spellings = (_loosely(word), _loosely(word.replace("I", "ı")))
+        return next((self._loose[it] for it in spellings if it in self._loose), None)
 
     def completions(self, prefix: str, limit: int = 8) -> list[str]:
         """The commonest words that begin with the prefix."""
@@ -67,4 +71,4 @@ class WordList:
 
 
 def _loosely(word: str) -> str:
-    return normalise(word).lower()
+    return lower_case(normalise(word))

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, NotFoundError
-from ..text.user_input import MAX_LETTERS, find_word, row_of
+from ..text.tokens import MAX_LETTERS
+from ..text.user_input import find_word, row_of
 from ..text.word_list import WordList
 from .table import Table
 

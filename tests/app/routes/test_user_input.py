@@ -2,6 +2,7 @@
 
 import html
 import json
+import unicodedata
 
 import numpy as np
 import pytest
@@ -125,17 +126,18 @@ def test_one_word(attention):
 
 def test_the_longest_sentence_and_word_are_read_whole(attention):
     assert np.shape(attention("she " * 96).json()["runs"]["real"]["weights"]) == (96, 96)
-    assert attention(("x" * 40).ljust(2000)).json()["tokens"][0]["text"] == "x" * 40
+    assert attention(("x" * 100).ljust(2000)).json()["tokens"][0]["text"] == "x" * 100
 
 
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
         ("she " * 97, "97 words, and the model reads 96 at most"),
-        ("x" * 41, "may have 40 letters"),
+        ("x" * 101, "may have 100 letters"),
+        ("a" + "\u0301" * 31, "more than 30 accents"),
         ("x" * 5000, "96 words, and 2,000 characters"),
     ],
-    ids=["97 words", "41 letters", "5000 letters"],
+    ids=["97 words", "101 letters", "stacked accents", "5000 letters"],
 )
 def test_a_limit_is_stated_and_nothing_is_cut(attention, text, limit):
     reply = attention(text)
@@ -145,8 +147,27 @@ def test_a_limit_is_stated_and_nothing_is_cut(attention, text, limit):
 
 def test_a_word_of_5000_letters_gets_the_limit(word):
     assert (
-        word("x" * 5000).json()["detail"] == "A word may have 40 letters, and one here has 5,000."
+        word("x" * 5000).json()["detail"] == "A word may have 100 letters, and one here has 5,000."
     )
+
+
+def test_the_longest_word_of_the_dictionary_is_just_not_in_this_vocabulary(word):
+    reply = word("pneumonoultramicroscopicsilicovolcanoconiosis")
+    assert (reply.status_code, "is not in this vocabulary" in reply.text) == (404, True)
+
+
+@pytest.mark.parametrize(
+    "path", ["word?word=", "attention?text=", "write?text=", "tokens?text=", "axis?end=old&start="]
+)
+def test_a_tall_stack_of_accents_is_never_sorted(client, monkeypatch, path):
+    stack, sorted_, normalize = "a" + "\u0301\u0316" * 900, [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, it: sorted_.append(len(it)) or normalize(form, it)
+    )
+    client.get(f"/api/experiments/reference/{path}{stack}")
+    client.get(f"/word/completions?word={stack}")
+    assert client.get(f"/api/experiments/{stack}").status_code == 404
+    assert 30 < max(sorted_) < 50
 
 
 @pytest.mark.parametrize("typed", ["<b>x</b>", "<a href=//x>y</a>", "%{z}", "{{7*7}}", "\"'><b>x"])

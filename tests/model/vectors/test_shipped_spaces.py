@@ -9,13 +9,14 @@ import pytest
 
 from wordlens.model.arrays import unit_rows
 from wordlens.model.progress import ignore
-from wordlens.model.shipping.everyday import TOPICS, allowed_words, reduced, word_rows
+from wordlens.model.shipping.everyday import TOPICS, reduced, word_rows
 from wordlens.model.shipping.final_tables import final_tables
 from wordlens.model.shipping.melville import LEFT_OUT
 from wordlens.model.storage.atomic_files import ARTIFACTS
 from wordlens.model.storage.experiment_format import read_experiment, shipped_corpus
 from wordlens.model.storage.space_format import read_space
 from wordlens.model.text.corpus import count_words
+from wordlens.model.text.english import everyday_words
 from wordlens.model.text.labels import WORD_CLASS
 from wordlens.model.training.recipes import choose_recipe
 from wordlens.model.training.trainer import train
@@ -72,7 +73,7 @@ def test_everyday_has_no_fragments(everyday):
 
 
 def test_everyday_is_the_reviewed_list_with_one_spelling_of_each_word(everyday):
-    assert sorted(everyday.words) == sorted(allowed_words())
+    assert sorted(everyday.words) == sorted(everyday_words())
     assert len({word.lower() for word in everyday.words}) == everyday.size
 
 
@@ -83,7 +84,7 @@ def test_everyday_word_classes(everyday):
     assert {word: labels.label_of(index[word]) for word in expected} == expected
     assert labels.class_of(index["the"]) is None
     assert len(labels.measured) <= 5000
-    assert {word: labels.label_of(row) or "" for word, row in index.items()} == allowed_words()
+    assert {word: labels.label_of(row) or "" for word, row in index.items()} == everyday_words()
 
 
 def test_every_listed_word_has_its_one_topic(everyday):
