@@ -33,9 +33,10 @@ from .results.writing import write
 from .storage.experiment_format import shipped_corpus
 from .storage.library import Library
 from .text.corpus import Corpus
-from .text.documents import Document, read_documents
+from .text.documents import Document
 from .text.label_file import LabelTable, read_label_table
 from .text.labels import LabelSet
+from .text.readers import read_documents
 from .training.preparation import corpus_from_documents
 from .training.recipes import choose_recipe
 from .training.trainer import train

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...model.errors import InputError, NotFoundError, WordlensError
 from ...model.storage.library import Library
-from ...model.text.documents import read_documents
+from ...model.text.documents import text_files
 from .facts import Facts
 from .lesson_file import Lesson, read_lesson
 
@@ -64,7 +64,7 @@ def _read(library: Library, file: Path, own: bool, stamp: object) -> Shelved:
         return Facts(experiment, library.labels(experiment))
 
     try:
-        lesson = read_lesson(read_documents(file)[0].text, facts_of)
+        lesson = read_lesson(text_files(file)[0].decoded().text, facts_of)
     except WordlensError as error:
         return Shelved(file.stem, own, None, str(error))
     return Shelved(file.stem, own, lesson, warnings=tuple(lesson.warnings))

@@ -16,9 +16,9 @@ from ...model.results.summary import Summary, summarise
 from ...model.storage.atomic_files import PARTIAL
 from ...model.storage.importing import ImportRequest
 from ...model.storage.library import Library
-from ...model.text.documents import read_documents
 from ...model.text.label_file import read_label_table
 from ...model.text.labels import LabelSet
+from ...model.text.readers import read_documents
 from ...model.training.request import TrainingRequest
 from ...model.vectors.file_opening import UserFile
 from ...model.vectors.reader import DEFAULT_LIMIT

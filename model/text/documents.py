@@ -2,20 +2,25 @@
 
 import math
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from ..errors import InputError
+from .encodings import encoding_title, listed_encoding
 
 MAX_BYTES = 50_000_000
 MIN_WORDS = 5000
+PLAIN_TEXT = "plain text"
+ADVICE = "Save it as plain text (UTF-8) and try again."
 
 _NOT_PLAIN_TEXT = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a Word, Excel, EPUB or zip file",
-    b"\xd0\xcf\x11\xe0": "an older Word or Excel file",
+    b"\xd0\xcf\x11\xe0": "an older Word or Excel file, or one with a password",
     b"{\\rtf": "a rich text (RTF) file",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
@@ -28,6 +33,42 @@ class Document:
     name: str
     text: str
     encoding: str = "utf-8"
+    """Blank where the text was unpacked, and not decoded."""
+    is_encoding_named: bool = False
+    kind: str = PLAIN_TEXT
+    notes: tuple[str, ...] = ()
+    """What the reader of its kind left out."""
+
+    @property
+    def is_guessed(self) -> bool:
+        return not self.is_encoding_named and self.encoding[:3] not in ("utf", "")
+
+    def doubts_about_letters(self) -> list[str]:
+        doubts = []
+        if self.is_guessed:
+            doubts.append(
+                f"“{self.name}” was read as {encoding_title(self.encoding)}. That is a guess, "
+                "because it is not valid UTF-8. If its letters look wrong, name its encoding. "
+                "Try UTF-8 first: one stray byte is enough to turn every é into Ã©."
+            )
+        if unread := self.text.count("\ufffd"):
+            doubts.append(
+                f"Characters that could not be read were left out: {unread:,} in “{self.name}”."
+            )
+        return doubts
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A file as it came."""
+
+    name: str
+    data: bytes = field(repr=False)
+    encoding: str | None = None
+    """Where a person has named one."""
+
+    def decoded(self) -> Document:
+        return decode(self.data, self.name, self.encoding)
 
 
 def check_size(size: int) -> None:
@@ -46,36 +87,52 @@ def check_word_count(words: int) -> None:
         )
 
 
-def decode(data: bytes, name: str) -> Document:
-    """Read UTF-8, UTF-16 with its byte-order mark, or Windows-1252."""
+@contextmanager
+def doubting_letters(*documents: Document) -> Iterator[None]:
+    """A wrong guess at the encoding may be the true cause of a refusal, so it is told too."""
+    try:
+        yield
+    except InputError as error:
+        doubts = (doubt for it in documents for doubt in it.doubts_about_letters())
+        raise InputError(" ".join([str(error), *doubts])) from error
+
+
+def binary_kind(data: bytes) -> str | None:
+    return next((kind for start, kind in _NOT_PLAIN_TEXT.items() if data.startswith(start)), None)
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> Document:
+    """In the named encoding, or else in the one that the library finds."""
     check_size(len(data))
-    advice = "Save it as plain text (UTF-8) and try again."
-    for signature, kind in _NOT_PLAIN_TEXT.items():
-        if data.startswith(signature):
-            raise InputError(f"“{name}” is {kind}. {advice}")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    if kind := binary_kind(data):
+        raise InputError(f"“{name}” is {kind}. {ADVICE}")
+    if encoding:
+        used = listed_encoding(encoding)
+        text = data.decode(used, errors="replace").removeprefix("\ufeff")
+    else:
+        found = UnicodeDammit(data, user_encodings=["utf-8"], is_html=True)
+        text, used = found.unicode_markup or "", found.original_encoding or "utf-8"
     if not text.strip():
-        raise InputError(f"“{name}” is empty. {advice}")
+        raise InputError(f"“{name}” is empty. {ADVICE}")
     if "\x00" in text:
-        raise InputError(f"“{name}” holds binary data, not text. {advice}")
-    return Document(name, text, decoded.original_encoding or "utf-8")
+        raise InputError(f"“{name}” holds binary data, not text. {ADVICE}")
+    return Document(name, text, used, is_encoding_named=bool(encoding))
 
 
-def read_documents(*paths: str | Path) -> list[Document]:
+def text_files(*paths: str | Path, encoding: str | None = None) -> list[TextFile]:
     files = [Path(path) for path in paths]
     try:
         check_size(sum(file.stat().st_size for file in files))
-        return [_read_document(file) for file in files]
+        return [_text_file(file, encoding) for file in files]
     except OSError as error:
         raise InputError(f"“{error.filename}” cannot be read: {error.strerror}.") from error
 
 
-def _read_document(path: Path) -> Document:
+def _text_file(path: Path, encoding: str | None) -> TextFile:
     # A name need not be valid text, and one that is not could never be stored or printed.
     name = os.fsencode(path.name).decode(errors="replace")
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)  # a pipe does not know its size
     if len(data) > MAX_BYTES:
         raise InputError(f"“{name}” is over the limit of {MAX_BYTES // 10**6} MB.")
-    return decode(data, name)
+    return TextFile(name, data, encoding)

@@ -16,11 +16,13 @@ from wordlens.model.errors import InputError, UnavailableError, WordlensError
 from wordlens.model.storage.experiment_format import corpus_files, shipped_corpus
 from wordlens.model.text import nltk_data, tagging
 from wordlens.model.text.corpus import count_words
-from wordlens.model.text.documents import Document, check_size, decode, read_documents
+from wordlens.model.text.documents import Document, TextFile, check_size, decode
+from wordlens.model.text.english import is_english
+from wordlens.model.text.readers import read_documents, read_files
 from wordlens.model.text.sentences import split_document
 from wordlens.model.text.tokens import words_of
 from wordlens.model.training.preparation import corpus_from_documents
-from wordlens.model.training.request import check_documents
+from wordlens.model.training.request import check_files
 
 from ...fixtures.samples import designed_text, english_text
 
@@ -62,7 +64,7 @@ def test_one_text_however_it_is_saved(form):
 
 def test_any_guessed_encoding_is_stated():
     _, notes = split_document(Document("a.txt", STORY, "cp1251"))
-    assert notes[0].startswith("“a.txt” was read as Cp1251.")
+    assert notes[0].startswith("“a.txt” was read as CP1251.")
 
 
 def test_the_licences_of_several_gutenberg_books_are_left_out():
@@ -112,10 +114,14 @@ def test_a_long_text_is_split_in_pieces_to_the_same_sentences(monkeypatch):
 
 def test_5000_words_are_enough_and_4999_are_not():
     words = designed_text().split()
-    enough, short = ([Document("a.txt", " ".join(words[:count]))] for count in (5000, 4999))
-    check_documents(enough)
-    assert len(corpus_from_documents(enough).ids) == 5000
-    for check in (check_documents, corpus_from_documents):
+    enough, short = ([TextFile("a.txt", " ".join(words[:n]).encode())] for n in (5000, 4999))
+
+    def corpus_of(files):
+        return corpus_from_documents(read_files(files))
+
+    check_files(enough)
+    assert len(corpus_of(enough).ids) == 5000
+    for check in (check_files, corpus_of):
         with pytest.raises(InputError, match=r"has 4,999 words\. Training needs at least 5,000"):
             check(short)
 
@@ -211,5 +217,5 @@ def test_a_long_text_is_tagged_on_a_stated_sample(with_nltk_data, monkeypatch):
 
 def test_moby_dick_ships_with_its_tags():
     corpus = shipped_corpus("moby-dick")
-    assert tagging.is_english(corpus)
+    assert is_english(corpus)
     assert next(iter(corpus.tags.universal["whale"])) == "NOUN"
