@@ -1,60 +1,45 @@
 """From a user's document to sentences. The control shuffles inside them, so the split is stated."""
 
-import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
+import regex
 from nltk.tokenize.punkt import PunktLanguageVars, PunktParameters, PunktSentenceTokenizer
 
 from .documents import Document
-from .tokens import normalise
+from .tidying import tidy
+from .tokens import word_starts
 
 LONGEST_MEAN_SENTENCE = 60
 FIXED_SENTENCE = 20
 LONGEST_SENTENCE = 400
 PIECE_CHARACTERS = 50_000
 
-_GUTENBERG_START = re.compile(
-    r"\*{3}\s*START OF (THE|THIS)\s+PROJECT\s+GUTENBERG[^*]{0,400}\*{3}"
-    r"|\*END\*\s*THE SMALL PRINT.*",
-    re.IGNORECASE,
-)
-_GUTENBERG_END = re.compile(
-    r"\*{3}\s*END OF (THE|THIS)\s+PROJECT\s+GUTENBERG|^End of (the )?Project Gutenberg",
-    re.IGNORECASE | re.MULTILINE,
-)
 _ABBREVIATIONS = "mr mrs ms dr st prof capt col gen rev messrs mme mlle jr sr vs e.g i.e z.b hr"
-
-
-class _AnyLanguage(PunktLanguageVars):  # type: ignore[misc]
-    sent_end_chars = (".", "?", "!", "।", "؟", "。")
+_STOP = regex.compile(r"\p{Sentence_Terminal}")
+# Punkt finds a stop only before a space. Other scripts' stops never stand inside a word.
+_STOP_BEFORE_A_LETTER = regex.compile(r"((?![.?!])\p{Sentence_Terminal})(?=\p{L})")
+_LONG_RUN = regex.compile(r"(?<!\S)\S{200,}")
+_PIECE_OF_A_RUN = regex.compile(r"\w*+\W{0,20}")
 
 
 def split_document(document: Document) -> tuple[list[str], list[str]]:
     """The document's sentences, and notes on how they were found."""
-    notes = []
-    if not document.encoding.startswith("utf"):
-        notes.append(
-            f"“{document.name}” was read as {document.encoding.capitalize()}. "
-            "If its letters look wrong, save it as UTF-8."
-        )
-    lines = "\n".join(normalise(document.text).splitlines())
-    body = _without_licence(lines)
-    if len(body) < len(lines):
-        notes.append(f"The Project Gutenberg header and footer of “{document.name}” were left out.")
-    sentences, how = _split(body)
+    text, notes = tidy(document)
+    sentences, how = _split(_spaced(text))
     notes.append(f"“{document.name}” was split into sentences {how}.")
-    if any(sentence.count(" ") >= LONGEST_SENTENCE for sentence in sentences):
-        sentences = [part for whole in sentences for part in _every(LONGEST_SENTENCE, whole)]
+    cut = [part for whole in sentences for part in _every(LONGEST_SENTENCE, whole)]
+    if len(cut) > len(sentences):
         notes.append(f"Sentences of over {LONGEST_SENTENCE} words were cut to that length.")
-    return sentences, notes
+    return cut, notes
 
 
-def _without_licence(text: str) -> str:
-    """What lies between Project Gutenberg's markers, for each book in the text."""
-    starts = list(_GUTENBERG_START.finditer(text))
-    edges = [match.end() for match in starts] or [0]
-    books = (text[start:end] for start, end in pairwise([*edges, len(text)]))
-    return "\n".join(_GUTENBERG_END.split(book, maxsplit=1)[0] for book in books)
+def _spaced(text: str) -> str:
+    """With a space wherever a sentence may need to end, even in a,b,c,… for megabytes."""
+    spaced: str = _LONG_RUN.sub(
+        lambda run: " ".join(_PIECE_OF_A_RUN.findall(run[0])),
+        _STOP_BEFORE_A_LETTER.sub(r"\1 ", text),
+    )
+    return spaced
 
 
 def _split(text: str) -> tuple[list[str], str]:
@@ -77,7 +62,11 @@ def _at_stops(text: str) -> list[str]:
     # Punkt without its trained English data: the same split on every machine, in any language.
     parameters = PunktParameters()
     parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    punkt = PunktSentenceTokenizer(parameters, lang_vars=_AnyLanguage())
+
+    class ItsLanguage(PunktLanguageVars):  # type: ignore[misc]
+        sent_end_chars = (".", "?", "!", *sorted(set(_STOP.findall(text)) - set(".?!")))
+
+    punkt = PunktSentenceTokenizer(parameters, lang_vars=ItsLanguage())
     sentences: list[str] = []
     start = 0
     while start < len(text):
@@ -92,5 +81,7 @@ def _at_stops(text: str) -> list[str]:
 
 
 def _every(count: int, text: str) -> list[str]:
-    pieces = text.split(" ")
-    return [" ".join(pieces[at : at + count]) for at in range(0, len(pieces), count)]
+    if len(text) < 2 * count:  # too short to hold more, which saves counting most sentences
+        return [text]
+    cuts = islice(word_starts(text), count, None, count)
+    return [text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)])]

@@ -1,6 +1,7 @@
 """What counts as a word. Corpora, typed sentences and label files all split text here."""
 
 import unicodedata
+from collections.abc import Iterator
 from typing import Literal
 
 import regex
@@ -66,6 +67,10 @@ def is_word(token: str) -> bool:
 def words_of(text: str) -> list[str]:
     """The words that a model sees: letters only, in lower case."""
     return [lower_case(token) for token in tokenise(text) if is_word(token)]
+
+
+def word_starts(text: str) -> Iterator[int]:
+    return (match.start() for match in _TOKEN.finditer(text) if is_word(match[0]))
 
 
 def places_of(word: str, text: str) -> list[tuple[int, int]]:

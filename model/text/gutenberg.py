@@ -1,0 +1,39 @@
+"""Project Gutenberg's licences, in the forms that they have had since the 1990s."""
+
+import re
+
+LONGEST_HEADER = 15_000
+"""In characters. A book that can be trained on is longer."""
+
+_MARKER = re.compile(
+    r"(?P<book_starts>\*{3}\s*START OF (THE|THIS)\s+PROJECT\s+GUTENBERG[^*]{0,400}\*{3})"
+    r"|(?P<book_ends>\*{3}\s*END OF (THE|THIS)\s+PROJECT\s+GUTENBERG"
+    r"|^\W{0,9}End of (the |this )?Project Gutenberg)"
+    r"|(?P<print_starts>^\W{0,9}(START\W{1,4}THE|The Legal) SMALL PRINT)"
+    r"|(?P<print_ends>^\W{0,9}(END\W{1,4}(OF )?THE SMALL PRINT|SMALL PRINT!.*END\*).*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Short paragraphs about the file, which may stand between the last marker and the book.
+_CREDITS = re.compile(
+    r"\A(\s*+(?=(.+\n){0,5}.*(Project\s+Gutenberg|\be-?text\b|Proofreading\s+Team))"
+    r"(.{1,200}\n){1,6}(?= *\n))+",
+    re.IGNORECASE,
+)
+
+
+def without_licence(text: str) -> str:
+    """Each book in the text. The small print of an old file may stand before its book, or after."""
+    markers = list(_MARKER.finditer(text))
+    if not markers:
+        return text
+    starts, ends = [0, *(it.end() for it in markers)], [*(it.start() for it in markers), len(text)]
+    kinds = [None, *(it.lastgroup for it in markers), None]
+    outside = [
+        (_CREDITS.sub("", text[start:end]), after)
+        for start, end, before, after in zip(starts, ends, kinds, kinds[1:], strict=False)
+        if before not in ("book_ends", "print_starts")
+    ]
+    books = [
+        it for it, after in outside if after in ("book_ends", None) or len(it) > LONGEST_HEADER
+    ]
+    return "\n".join(books if any(map(str.strip, books)) else (it for it, _ in outside))

@@ -1,0 +1,128 @@
+"""What stands in a user's text and is not its prose. Whatever is left out or changed is noted."""
+
+import html
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import regex
+
+from ..errors import InputError
+from .documents import Document
+from .gutenberg import without_licence
+from .hyphens import join_broken_words
+from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
+
+Step = Callable[[str], tuple[str, int]]
+"""Gives the text, and how many changes it made."""
+
+_SOFTLY_BROKEN = regex.compile(r"\u00ad *\n\s*")
+_DATE, _TIME = r"\d{1,4}[./-]\d\d?[./-]\d{1,4}\.?", r"\d\d?[:.]\d\d([:.]\d\d)?(\s?[ap]\.? ?m\.?)?"
+_STAMP = regex.compile(
+    rf"^\u200e?(\[({_DATE},? )?{_TIME}(, {_DATE})?\]|{_DATE}[, T]+{_TIME}( -)?)"
+    r" ?(<[^<>\n]{1,30}>|[^:\n]{1,40}:(?=\s))?"
+    r"( ?\u200e?<?(media|image|video|audio|sticker|gif) omitted>?)?",
+    regex.IGNORECASE | regex.MULTILINE,
+)
+_CLOCK = regex.compile(r"^.*?\b\d\d?:\d\d\b", regex.MULTILINE)
+_ADDRESS = regex.compile(
+    r"""\b(https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]]|\b[\w.+-]{1,64}+@[\w-]++(\.[\w-]++)+"""
+)
+_TAG = regex.compile(
+    r"</?(a|b|br|div|em|font|i|p|span|strong|u)(\s[^<>=]{1,40}=[^<>]{1,300})? ?/?>",
+    regex.IGNORECASE,
+)
+_ENTITY = regex.compile(r"&#?\w{2,8};")
+_FOOTNOTE_MARK = regex.compile(
+    rf"{RAISED_DIGITS.pattern}|\[(\^?\d{{1,4}}|note \d+|edit|citation needed)\]"
+    r"|(?<=\S)\[[a-z]\](?!\w)"
+)
+_WORD_AND_NUMBER = regex.compile(r"\b(\p{L}\p{Ll}{2,}+)\d{1,3}\b")
+_WORD = regex.compile(r"\b\p{L}++\b")
+_OVERLONG = regex.compile(rf"\b\w{{{MAX_LETTERS + 1},}}")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
+# Scripts that are usually written without spaces, each with the most that its words average.
+_UNSPACED = {
+    regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"): 3.5,
+    regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"): 10,
+}
+
+
+def tidy(document: Document) -> tuple[str, list[str]]:
+    """Its prose in one spelling, and the notes."""
+    name = f"“{document.name}”"
+    check_accents(document.text, name)
+    notes = [*doubts_about(document), *document.notes]
+    written = _SOFTLY_BROKEN.sub("", "\n".join(document.text.splitlines()))
+    if len(text := without_licence(written)) < len(written):
+        notes.append(f"The Project Gutenberg header and footer of {name} were left out.")
+
+    def take(steps: dict[str, Step], text: str) -> str:
+        for what, step in steps.items():
+            text, changes = step(text)
+            notes.extend([f"{what}: {changes:,} in {name}."] if changes else [])
+        return text
+
+    as_written: dict[str, Step] = {
+        "Times and senders at the start of lines were left out": partial(_STAMP.subn, ""),
+        "Tags such as <i> were left out": partial(_TAG.subn, " "),
+        "Web and email addresses were left out": partial(_ADDRESS.subn, " "),
+        "Footnote marks were left out": partial(_FOOTNOTE_MARK.subn, ""),
+    }
+    in_one_spelling: dict[str, Step] = {
+        "Passages with no spaces between words were left out": partial(_without_clauses, name),
+        f"Runs of over {MAX_LETTERS} letters were left out": partial(_OVERLONG.subn, " "),
+        "Words that were broken over two lines were joined": join_broken_words,
+        "Numbers on the ends of words were left out": _without_numbers_on_words,
+        "A capital I was read as the Turkish ı": _turkish_capitals,
+    }
+    text = take(as_written, _ENTITY.sub(lambda match: html.unescape(match[0]), text))
+    return take(in_one_spelling, normalise(text)), notes
+
+
+def doubts_about(document: Document) -> list[str]:
+    """What a person should look at before trusting a model of this text."""
+    doubts, sample = document.doubts_about_letters(), document.text[:100_000]
+    lines = sum(1 for line in sample.splitlines() if line.strip())
+    if len(_CLOCK.findall(_STAMP.sub("", sample))) > max(lines / 4, 20):
+        doubts.append(
+            f"Many lines of “{document.name}” hold a time. If it is a chat or a log, its stamps "
+            "and names count as words, and may be the commonest."
+        )
+    return doubts
+
+
+def _without_clauses(name: str, text: str) -> tuple[str, int]:
+    """With no spaces a whole clause would pass for a word. Text that has been split is kept."""
+    left_out = 0
+    for script, longest_mean in _UNSPACED.items():
+        runs = list(_lengths(script, text))
+        if sum(runs) > longest_mean * len(runs):
+            if sum(runs) > sum(_lengths(_LETTERS, text)) / 2:
+                raise InputError(
+                    f"{name} is written without spaces between its words, as Chinese, Japanese "
+                    "and Thai are. Split it into words first, with a word segmenter."
+                )
+            text, left_out = script.sub(" ", text), left_out + len(runs)
+    return text, left_out
+
+
+def _lengths(pattern: regex.Pattern[str], text: str) -> Iterator[int]:
+    return (match.end() - match.start() for match in pattern.finditer(text))
+
+
+def _without_numbers_on_words(text: str) -> tuple[str, int]:
+    """A PDF gives brother² as brother2. Only a word that also stands alone loses its number."""
+    numbered = _WORD_AND_NUMBER.findall(text)
+    alone = set(numbered) and set(numbered).intersection(it[0] for it in _WORD.finditer(text))
+    mended = _WORD_AND_NUMBER.sub(lambda it: it[1] if it[1] in alone else it[0], text)
+    return mended, sum(word in alone for word in numbered)
+
+
+def _turkish_capitals(text: str) -> tuple[str, int]:
+    """Elsewhere I is the capital of i, so “Irmak” and “ırmak” would be two words."""
+    if text.count("ı") < len(text) / 100:
+        return text, 0
+    mended: tuple[str, int] = regex.subn(
+        r"\b\w*I\w*", lambda word: word[0].replace("I", "ı").lower(), text
+    )
+    return mended

@@ -1,0 +1,130 @@
+"""Each format gives the prose that it holds, or says why it cannot."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordlens.model.errors import InputError
+from wordlens.model.text import packed
+from wordlens.model.text.documents import TextFile
+from wordlens.model.text.readers import read_files
+from wordlens.model.text.sentences import split_document
+from wordlens.model.text.tokens import words_of
+
+from ...fixtures import text_files
+from ...fixtures.samples import designed_text
+from ...fixtures.text_files import CZECH, FORMATS, RUSSIAN
+
+PARAGRAPHS = designed_text(sentences=60, end=".\n").splitlines()
+PROSE = [words_of(it) for it in PARAGRAPHS]
+SAVED = {name: write(PARAGRAPHS) for name, write in FORMATS.items()}
+LOCK = '<encryption><CipherReference URI="book/{}"/></encryption>'
+
+
+def read(data, name="a.txt", encoding=None):
+    [document] = read_files([TextFile(name, data, encoding)])
+    sentences, notes = split_document(document)
+    return [words for it in sentences if (words := words_of(it))], " ".join(notes)
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_every_format_gives_the_same_prose_and_says_what_it_left_out(name):
+    sentences, notes = read(SAVED[name], name)
+    assert sentences == PROSE
+    assert "left out" in notes
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        text_files.pdf(PARAGRAPHS, password=""),
+        text_files.epub(PARAGRAPHS, encryption=LOCK.format("font.otf")),
+        b"<html>" + "".join(f"<p><b><i>{it}" for it in PARAGRAPHS).encode() + b"<span>" * 5000,
+    ],
+    ids=["a PDF that opens without a password", "an EPUB with locked fonts", "unclosed tags"],
+)
+def test_an_untidy_file_gives_the_same_prose(data):
+    assert read(data)[0] == PROSE
+
+
+def test_rolling_captions_give_each_line_once():
+    cue = "00:01.000 --> 00:02.000\n{}\n{}\n\n"
+    timed = [it.replace(" ", "<00:00:01.500><c> </c>") for it in PARAGRAPHS]
+    text = "WEBVTT\n\n" + "".join(map(cue.format, [" ", *PARAGRAPHS], timed))
+    assert read(text.encode())[0] == PROSE
+
+
+def test_the_pages_of_a_pdf_that_are_only_pictures_are_counted():
+    assert "with no text: 2 of 7." in read(text_files.pdf(PARAGRAPHS, blank_pages=2))[1]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (text_files.pdf([], blank_pages=2), "no text in it: .* Run text recognition"),
+        (text_files.pdf(PARAGRAPHS, password="secret"), "a PDF with a password"),
+        (text_files.epub(PARAGRAPHS, encryption=LOCK.format("a.xhtml")), "copy-protected"),
+        (text_files.zipped({"xl/workbook.xml": ""}), "not a Word file or an EPUB"),
+        (SAVED["a.docx"][:-300], "zip file that is cut short or damaged"),
+        (SAVED["a.pdf"][:900], "a PDF that is cut short or damaged"),
+        (b"<!doctype html><script>draw()</script>", "a web page, and holds no prose"),
+    ],
+    ids=lambda it: it if isinstance(it, str) else "",
+)
+def test_a_file_that_gives_no_prose_names_the_cause(data, cause):
+    with pytest.raises(InputError, match=f"“a.txt” .*{cause}"):
+        read(data)
+
+
+@pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.pdf"])
+def test_what_unpacks_to_too_much_is_refused(monkeypatch, name):
+    monkeypatch.setattr(packed, "MAX_UNPACKED", 2000)
+    with pytest.raises(InputError, match="unpacks to more than the limit"):
+        read(SAVED[name])
+
+
+def test_a_pdf_may_have_as_many_pages_as_the_limit(monkeypatch):
+    monkeypatch.setattr(packed, "MAX_PAGES", 5)
+    assert read(SAVED["a.pdf"])[0] == PROSE
+    with pytest.raises(InputError, match="has 6 pages, and the limit is 5"):
+        read(text_files.pdf(PARAGRAPHS, blank_pages=1))
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.sampled_from(list(SAVED)), st.floats(0, 1), st.binary(max_size=9))
+def test_a_file_damaged_anywhere_gives_prose_or_a_message(name, share, junk):
+    at = int(len(data := SAVED[name]) * share)
+    with suppress(InputError):
+        assert read(data[:at] + junk + data[at + 5 :], name)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "title"),
+    [
+        (RUSSIAN, "windows-1251", "Windows-1251"),
+        (RUSSIAN, "koi8-r", "KOI8-R"),
+        (CZECH, "windows-1250", "Windows-1250"),
+    ],
+    ids=["windows-1251", "koi8-r", "windows-1250"],
+)
+def test_an_older_encoding_gives_the_right_letters_and_is_named(text, encoding, title):
+    sentences, notes = read(text.encode(encoding))
+    assert sentences == read(text.encode())[0]
+    assert f"was read as {title}. That is a guess" in notes
+
+
+def test_a_person_can_name_the_encoding():
+    sentences, notes = read(RUSSIAN.encode("cp866"), encoding="IBM866")
+    assert (sentences, "guess" in notes) == (read(RUSSIAN.encode())[0], False)
+    with pytest.raises(InputError, match="“rot13” is not one of the encodings: utf-8, "):
+        read(b"text", encoding="rot13")
+
+
+def test_one_stray_byte_never_garbles_a_text_in_silence():
+    data = CZECH.encode() + b"\x92 " + CZECH.encode()
+    assert "one stray byte" in read(data)[1]
+    sentences, notes = read(data, encoding="utf-8")
+    assert sentences == read(CZECH.encode() * 2)[0]
+    assert "could not be read were left out: 1 in" in notes
