@@ -8,17 +8,10 @@ from nltk.tag import PerceptronTagger, map_tag
 
 from . import nltk_data
 from .corpus import Corpus, TagCounts, Tags
+from .english import in_usual_case, is_in_capitals
 from .tokens import lower_case, tokenise
 
 MAX_TAGGED_WORDS = 500_000
-
-# These make up about a fifth of English prose, and under a twentieth of its neighbours'.
-_ENGLISH = "the and of to that with it you she they this have not be for his".split()  # noqa: SIM905
-
-
-def is_english(corpus: Corpus) -> bool:
-    found = sum(corpus.counts[corpus.index[word]] for word in _ENGLISH if word in corpus.index)
-    return bool(found >= 0.08 * len(corpus.ids))
 
 
 def tag(corpus: Corpus, on_progress: Callable[[float], None]) -> Tags:
@@ -27,6 +20,8 @@ def tag(corpus: Corpus, on_progress: Callable[[float], None]) -> Tags:
     tagger = PerceptronTagger()
     stride = math.ceil(len(corpus.ids) / MAX_TAGGED_WORDS)
     sentences = corpus.sentences[::stride]
+    if is_in_capitals(corpus):
+        sentences = list(map(in_usual_case, sentences))
     penn: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for done, sentence in enumerate(sentences):
         if done % 500 == 0:

@@ -12,9 +12,10 @@ from ..storage.experiment_format import shipped_corpus
 from ..text import nltk_data
 from ..text.corpus import MIN_COUNT, Corpus, count_words
 from ..text.documents import Document, check_word_count
+from ..text.english import is_english
 from ..text.named_corpora import SHIPPED_CORPORA
 from ..text.sentences import split_document
-from ..text.tagging import borrow_tags, is_english, tag
+from ..text.tagging import borrow_tags, tag
 
 MIN_VOCABULARY = 20
 
