@@ -96,6 +96,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         library,
         training,
         ExperimentTasks(library, training),
+        JobQueue("reading", limit=3, remembered=1),
         on_demand,
         LabAnswers(on_demand, settings.models, settings.device),
         Room(settings.prefix) if settings.has_room else None,
@@ -111,7 +112,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         yield
         warming.cancel()
         tidying.cancel()
-        for queue in (services.jobs, on_demand.queue, services.lab.downloads):
+        for queue in (services.jobs, services.reading, on_demand.queue, services.lab.downloads):
             queue.close()
         warming.join()  # an import that is still under way would fail noisily at exit
 

@@ -26,6 +26,8 @@ class Services:
     library: Library
     jobs: JobQueue
     tasks: ExperimentTasks
+    reading: JobQueue
+    """For previews, which must not wait behind training."""
     on_demand: OnDemand
     lab: LabAnswers
     room: Room | None

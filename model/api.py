@@ -37,7 +37,7 @@ from .text.documents import Document
 from .text.label_file import LabelTable, read_label_table
 from .text.labels import LabelSet
 from .text.readers import read_documents
-from .training.preparation import corpus_from_documents
+from .training.preparation import corpus_from_documents, preview_documents
 from .training.recipes import choose_recipe
 from .training.trainer import train
 from .vectors.export import projector, spreadsheet, word2vec
@@ -80,6 +80,7 @@ __all__ = [
     "map_words",
     "measure",
     "neighbours",
+    "preview_documents",
     "projector",
     "read_documents",
     "read_label_table",

@@ -84,6 +84,12 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   showError(event.target, said, "text");
 });
 
+// What was shown of a draft makes room for the result, once the draft has been taken.
+document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr } }) => {
+  if (!target.matches("form") || xhr.status !== 204) return;
+  for (const details of target.querySelectorAll("[data-folds]")) details.open = false;
+});
+
 // A very large upload shows how far it has got, and can be stopped. Its form is marked data-upload.
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { target: form, detail: { xhr } } = event;

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ...model.errors import WordlensError
 
+ENCODING_HELP = "such as utf-8 or windows-1251, if the guess is wrong"
+
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -41,8 +43,16 @@ def build_parser() -> argparse.ArgumentParser:
     serve.add_argument("--device", default="cpu", help="where the lab's models run, such as cuda")
 
     train = command("train", "Train a real run and its shuffled control.")
-    train.add_argument("files", nargs="*", type=Path, metavar="FILE", help="plain text files")
-    train.add_argument("--name", required=True, help="the new experiment's name")
+    train.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="text, web page, Markdown, subtitles, EPUB, Word or PDF",
+    )
+    train.add_argument("--name", help="the new experiment's name")
+    train.add_argument("--preview", action="store_true", help="show what is read, and stop there")
+    train.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     train.add_argument("--corpus", help="novels (the default), moby-dick or a Gutenberg text")
     train.add_argument("--recipe", default="quick", help="quick (the default), tuned or reference")
     train.add_argument("--steps", type=int, metavar="N", help="instead of the recipe's")
@@ -52,6 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--seeds", type=int, default=1, metavar="N", help="train N seeds, and report their spread"
     )
     train.add_argument("--labels", type=Path, metavar="FILE", help="a word,class file")
+    train.add_argument("--labels-encoding", metavar="NAME", help="the same for that file")
 
     bring = command("import", "Make a space from a file of word vectors.")
     bring.add_argument(
@@ -73,6 +84,7 @@ def build_parser() -> argparse.ArgumentParser:
     label = command("label", "Add a word,class file to an experiment's corpus or to a space.")
     label.add_argument("name", metavar="NAME")
     label.add_argument("file", type=Path, metavar="FILE")
+    label.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
 
     export = command("export", "Write any space's vectors, or an experiment's figures.")
     export.add_argument("name", metavar="NAME")
@@ -106,7 +118,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or (given[0].startswith("--") and given[0] not in ("--help", "--version")):
         given.insert(0, "serve")
-    options = build_parser().parse_args(given)
+    options = (parser := build_parser()).parse_args(given)
+    if options.command == "train" and options.name is None and not options.preview:
+        parser.error("train needs --name, or --preview")
 
     from . import commands
 

@@ -16,15 +16,15 @@ from ...model.results.summary import Summary, summarise
 from ...model.storage.atomic_files import PARTIAL
 from ...model.storage.importing import ImportRequest
 from ...model.storage.library import Library
+from ...model.text.documents import Document, text_files
 from ...model.text.label_file import read_label_table
 from ...model.text.labels import LabelSet
-from ...model.text.readers import read_documents
-from ...model.training.request import TrainingRequest
+from ...model.training.request import TrainingRequest, preview_text
 from ...model.vectors.file_opening import UserFile
 from ...model.vectors.reader import DEFAULT_LIMIT
 from ...model.vectors.space import Space
 from ..settings import Settings
-from .terminal import imported_text, progress_bar, report_text
+from .terminal import imported_text, preview_lines, progress_bar, report_text
 
 
 def serve(options: Namespace) -> None:
@@ -47,16 +47,24 @@ def train(options: Namespace) -> None:
     library = Library(options.home)
     if options.files and options.corpus:
         raise InputError("Give either files or --corpus, not both.")
+    text = text_files(*options.files, encoding=options.encoding) or options.corpus or "novels"
+    if options.preview:
+        with progress_bar() as bar:
+            preview = preview_text(text, bar)
+        print(preview_lines(preview))
+        if preview.refusal:
+            raise InputError(preview.refusal)
+        return
     request = TrainingRequest.checked(
         library,
         name=options.name,
-        text=read_documents(*options.files) or options.corpus or "novels",
+        text=text,
         recipe=options.recipe,
         steps=options.steps,
         dim=options.dim,
         seed=options.seed,
         seeds=options.seeds,
-        labels=read_documents(options.labels)[0] if options.labels else None,
+        labels=_decoded(options.labels, options.labels_encoding) if options.labels else None,
     )
     with progress_bar() as bar:
         saved = request.carry_out(library, bar)
@@ -96,7 +104,7 @@ def report(options: Namespace) -> None:
 def label(options: Namespace) -> None:
     library = Library(options.home)
     subject = library.find(options.name)
-    added = library.add_labels(subject, read_label_table(*read_documents(options.file)))
+    added = library.add_labels(subject, read_label_table(_decoded(options.file, options.encoding)))
     print(report_text(_summary(subject, added)))
 
 
@@ -114,6 +122,10 @@ def export(options: Namespace) -> None:
             print(options.out / name)
     except OSError as error:
         raise StorageError(f"Cannot write to “{options.out}”: {error.strerror}.") from error
+
+
+def _decoded(path: Path, encoding: str | None) -> Document:
+    return text_files(path, encoding=encoding)[0].decoded()
 
 
 def _summary(subject: Experiment | Space, labels: LabelSet | None) -> Summary | SpaceSummary:

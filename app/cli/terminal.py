@@ -12,6 +12,7 @@ from ...model.results.space_summary import LabelSummary, SpaceSummary
 from ...model.results.summary import Summary
 from ...model.storage.importing import Imported
 from ...model.text.labels import class_name
+from ...model.text.preview import Preview, TextRead
 
 Row = tuple[str, str, str, str]
 
@@ -23,12 +24,26 @@ def progress_bar() -> Iterator[Report]:
     ) as bar:
 
         def show(progress: Progress) -> None:
+            if isinstance(progress, TextRead):
+                bar.write(f"{preview_lines(progress.preview)}\n")
             left = progress.seconds_left
             bar.set_description_str(progress.stage, refresh=False)
             bar.n = progress.share or 0
             bar.set_postfix_str(f"{duration(left)} left" if left else "")
 
         yield show
+
+
+def preview_lines(it: Preview) -> str:
+    commonest = ", ".join(f"{each.word} ({each.count:,})" for each in it.commonest)
+    lines = [*(f"{file.name}: {file.how}" for file in it.files), it.finding]
+    lines += ["It begins:", *(f"  {line}" for line in it.first_lines)]
+    lines += [f"Commonest words: {commonest}"] if commonest else []
+    lines += [
+        *(f"Note: {note}" for note in it.notes),
+        *(f"Check: {doubt}" for doubt in it.warnings),
+    ]
+    return "\n".join(lines)
 
 
 def imported_text(it: Imported) -> str:

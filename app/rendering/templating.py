@@ -25,6 +25,7 @@ from ...model.results.numbers import (
 from ...model.storage.library import SHIPPED
 from ...model.text.corpus import UNKNOWN
 from ...model.text.direction import is_right_to_left
+from ...model.text.encodings import ENCODINGS, encoding_title
 from ...model.text.labels import class_name
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
@@ -117,3 +118,6 @@ _filters += [
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED, "zip": zip, "strip": strip}
 templates.globals |= {"LIMITS": limits, "HABITS": HABITS}
+templates.globals |= {
+    "ENCODINGS": {it: f"{encoding_title(it)}: {use}" for it, use in ENCODINGS.items()}
+}

@@ -15,7 +15,7 @@ from ...model.results.space_summary import LabelSummary, summarise_space
 from ...model.results.summary import summarise
 from ...model.storage.library import Entry, Library, SpaceEntry
 from ...model.storage.safe_names import folded
-from ...model.text.documents import decode
+from ...model.text.documents import Document, decode
 from ...model.text.label_file import read_label_table
 from ...model.vectors.space import Space
 from ..rendering.exports import ExportFormat, download
@@ -26,6 +26,8 @@ from .showing import shows
 from .word import Step
 
 MAX_LABEL_UPLOAD = 20_000_000
+
+Encoding = Annotated[str, Form(description="Such as windows-1251. By default it is detected.")]
 
 router = APIRouter(tags=["Experiments"])
 uploads = APIRouter(tags=["Experiments"], max_body_size=MAX_LABEL_UPLOAD)
@@ -66,8 +68,14 @@ def experiments_page(page: Page) -> Response:
     )
 
 
-def labelled(library: Library, subject: Experiment | Space, file: UploadFile) -> AddedLabels:
-    table = read_label_table(decode(file.file.read(), file.filename or "labels"))
+def label_document(file: UploadFile, encoding: str) -> Document:
+    return decode(file.file.read(), file.filename or "labels", encoding)
+
+
+def labelled(
+    library: Library, subject: Experiment | Space, file: UploadFile, encoding: str
+) -> AddedLabels:
+    table = read_label_table(label_document(file, encoding))
     added = library.add_labels(subject, table)
     if isinstance(subject, Space):
         return AddedLabels(summarise_space(subject, added).labels, added.notes)
@@ -107,9 +115,11 @@ def delete_experiment(services: Served, name: str) -> None:
 
 
 @uploads.post("/api/experiments/{name}/labels", status_code=201)
-def add_labels(services: Served, name: str, file: UploadFile) -> AddedLabels:
+def add_labels(
+    services: Served, name: str, file: UploadFile, encoding: Encoding = ""
+) -> AddedLabels:
     """Add a `word,class` file as a label set, for every experiment on this corpus."""
-    return labelled(services.library, services.library.open(name), file)
+    return labelled(services.library, services.library.open(name), file, encoding)
 
 
 @router.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
@@ -131,9 +141,9 @@ def delete_form(page: Paged, name: str) -> Response:
 
 
 @uploads.post("/experiments/{name}/labels", include_in_schema=False)
-def labels_form(page: Paged, name: str, file: UploadFile) -> Response:
+def labels_form(page: Paged, name: str, file: UploadFile, encoding: Encoding = "") -> Response:
     subject = page.library.find(name)
-    added = labelled(page.library, subject, file).labels
+    added = labelled(page.library, subject, file, encoding).labels
     named = {"space" if isinstance(subject, Space) else "experiment": name}
     return page.go_to(page.plain_url("/", **named, labels=added and added.name))
 

@@ -6,7 +6,7 @@ from ...model.vectors.export import VectorFormat
 from ...model.vectors.table import RunName
 from ..rendering.exports import download
 from ..services import Chosen, Served
-from .experiments import MAX_LABEL_UPLOAD, AddedLabels, Named, labelled
+from .experiments import MAX_LABEL_UPLOAD, AddedLabels, Encoding, Named, labelled
 
 router = APIRouter(tags=["Spaces"])
 uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_LABEL_UPLOAD)
@@ -31,9 +31,11 @@ def delete_space(services: Served, name: str) -> None:
 
 
 @uploads.post("/api/spaces/{name}/labels", status_code=201)
-def add_space_labels(services: Served, name: str, file: UploadFile) -> AddedLabels:
+def add_space_labels(
+    services: Served, name: str, file: UploadFile, encoding: Encoding = ""
+) -> AddedLabels:
     """Add a `word,class` file as a label set."""
-    return labelled(services.library, services.library.find(name), file)
+    return labelled(services.library, services.library.find(name), file, encoding)
 
 
 @router.delete("/api/spaces/{name}/labels/{label_set}", status_code=204)

@@ -6,33 +6,53 @@ from dataclasses import replace
 from nltk.corpus import gutenberg
 from nltk.tokenize import PunktTokenizer
 
-from ..errors import InputError, UnavailableError
+from ..errors import UnavailableError
 from ..progress import Progress, Report, ignore
 from ..storage.experiment_format import shipped_corpus
 from ..text import nltk_data
-from ..text.corpus import MIN_COUNT, Corpus, count_words
-from ..text.documents import Document, check_word_count
-from ..text.english import is_english
+from ..text.corpus import Corpus, count_words
+from ..text.documents import Document, doubting_letters
+from ..text.english import is_english, is_in_capitals
 from ..text.named_corpora import SHIPPED_CORPORA
+from ..text.preview import Preview, TextRead, check_enough_text
 from ..text.sentences import split_document
 from ..text.tagging import borrow_tags, tag
 
-MIN_VOCABULARY = 20
+_NOT_ENGLISH = (
+    "This text does not look like English, so it has no word-class labels. "
+    "Add a word,class file to colour the map and measure it."
+)
+_CAPITALS = "Much of this text is in capitals, so its words are labelled as if it were not."
 
 
 def corpus_from_documents(documents: Sequence[Document], report: Report = ignore) -> Corpus:
     report(Progress("Reading the text"))
+    corpus = _counted(documents)
+    report(TextRead("Reading the text", preview=Preview.of(corpus, documents)))
+    with doubting_letters(*documents):
+        check_enough_text(corpus)
+    return _tagged(corpus, report)
+
+
+def preview_documents(documents: Sequence[Document]) -> Preview:
+    """What training would read. A text that is too short to train on is shown too."""
+    return Preview.of(_counted(documents), documents)
+
+
+def _counted(documents: Sequence[Document]) -> Corpus:
     sentences: list[str] = []
     notes: list[str] = []
     for document in documents:
-        its_sentences, its_notes = split_document(document)
+        with doubting_letters(document):
+            its_sentences, its_notes = split_document(document)
         sentences += its_sentences
         notes += its_notes
     names = [document.name for document in documents]
     title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
     corpus = count_words(title, sentences, dict.fromkeys(notes))
-    _check_enough_text(corpus)
-    return _tagged(corpus, report)
+    if not is_english(corpus):
+        return replace(corpus, notes=(*corpus.notes, _NOT_ENGLISH))
+    return replace(corpus, notes=(*corpus.notes, _CAPITALS)) if is_in_capitals(corpus) else corpus
 
 
 def corpus_from_gutenberg(title: str, texts: Sequence[str], report: Report = ignore) -> Corpus:
@@ -54,22 +74,9 @@ def _paragraphs(text: str) -> list[str]:
     return [paragraph for paragraph in "".join(lines).split("\0") if paragraph]
 
 
-def _check_enough_text(corpus: Corpus) -> None:
-    check_word_count(len(corpus.ids))
-    if len(corpus.index) < MIN_VOCABULARY:
-        raise InputError(
-            f"Only {len(corpus.index)} different words occur {MIN_COUNT} times or more in this "
-            f"text, and training needs {MIN_VOCABULARY}. Words must have spaces between them."
-        )
-
-
 def _tagged(corpus: Corpus, report: Report) -> Corpus:
     if not is_english(corpus):
-        note = (
-            "This text does not look like English, so it has no word-class labels. "
-            "Add a word,class file to colour the map and measure it."
-        )
-        return replace(corpus, notes=(*corpus.notes, note))
+        return corpus
     try:
         tags = tag(corpus, lambda share: report(Progress("Labelling the words", share)))
     except UnavailableError:

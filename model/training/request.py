@@ -10,14 +10,19 @@ from ..progress import Progress, Report, ignore
 from ..storage.experiment_format import shipped_corpus
 from ..storage.library import Library
 from ..text.corpus import Corpus
-from ..text.documents import Document, check_size, check_word_count
+from ..text.documents import Document, TextFile, check_size, check_word_count, doubting_letters
 from ..text.label_file import LabelTable, read_label_table
 from ..text.labels import tagged_label_sets
 from ..text.named_corpora import GUTENBERG, SHIPPED_CORPORA, corpus_name
-from ..text.tokens import normalise, words_of
+from ..text.preview import Preview
+from ..text.readers import plain_document, read_files
+from ..text.tidying import tidy
+from ..text.tokens import check_accents, words_of
 from .recipes import check_seed, choose_recipe
 
 SURELY_ENOUGH_CHARACTERS = 200_000
+
+Text = str | Sequence[TextFile]
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,8 @@ class Saved:
 @dataclass(frozen=True)
 class TrainingRequest:
     name: str
-    text: str | Sequence[Document] = field(repr=False)
-    """The name of a corpus, or the user's own documents."""
+    text: Text = field(repr=False)
+    """The name of a corpus, or the user's own files."""
     recipe: Recipe
     seed: int = 0
     labels: LabelTable | None = None
@@ -43,7 +48,7 @@ class TrainingRequest:
         library: Library,
         *,
         name: str,
-        text: str | Sequence[Document],
+        text: Text,
         recipe: str,
         steps: int | None = None,
         dim: int | None = None,
@@ -61,7 +66,7 @@ class TrainingRequest:
             if isinstance(text, str):
                 text = corpus_name(text)
             else:
-                check_documents(text)
+                check_files(text)
         with blaming("labels"):
             table = read_label_table(labels) if labels else None
         return cls(name, text, chosen, seed, table, seeds)
@@ -74,7 +79,7 @@ class TrainingRequest:
         from .trials import other_seeds
 
         name = library.free_name(self.name)
-        corpus = self._corpus(report)
+        corpus = _corpus(self.text, report)
         extra = [self.labels.for_corpus(corpus)] if self.labels else []
         experiment = train(name, corpus, self.recipe, self.seed, extra, report)
         if self.seeds > 1:
@@ -88,19 +93,36 @@ class TrainingRequest:
         library.save(experiment)
         return Saved(name, added)
 
-    def _corpus(self, report: Report) -> Corpus:
-        if isinstance(self.text, str) and self.text in SHIPPED_CORPORA:
-            return shipped_corpus(self.text)
-        from .preparation import corpus_from_documents, corpus_from_gutenberg
 
-        if isinstance(self.text, str):
-            return corpus_from_gutenberg(GUTENBERG[self.text], [self.text], report)
-        return corpus_from_documents(self.text, report)
+def preview_text(text: Text, report: Report = ignore) -> Preview:
+    if isinstance(text, str):
+        return Preview.of(_corpus(corpus_name(text), report))
+    from .preparation import preview_documents
+
+    report(Progress("Reading the text"))
+    return preview_documents(read_files(text))
 
 
-def check_documents(documents: Sequence[Document]) -> None:
-    """Refuse what is plainly too short or too long, without preparing it."""
-    characters = sum(len(document.text) for document in documents)
-    check_size(characters)
-    if characters < SURELY_ENOUGH_CHARACTERS:
-        check_word_count(sum(len(words_of(normalise(document.text))) for document in documents))
+def _corpus(text: Text, report: Report) -> Corpus:
+    if isinstance(text, str) and text in SHIPPED_CORPORA:
+        return shipped_corpus(text)
+    from .preparation import corpus_from_documents, corpus_from_gutenberg
+
+    if isinstance(text, str):
+        return corpus_from_gutenberg(GUTENBERG[text], [text], report)
+    report(Progress("Reading the text"))
+    return corpus_from_documents(read_files(text), report)
+
+
+def check_files(files: Sequence[TextFile]) -> None:
+    """Refuse what plainly cannot be trained on, without preparing it."""
+    check_size(sum(len(file.data) for file in files))
+    documents = list(filter(None, map(plain_document, files)))
+    for it in documents:
+        check_accents(it.text, f"“{it.name}”")
+    if (
+        len(documents) == len(files)
+        and sum(len(it.text) for it in documents) < SURELY_ENOUGH_CHARACTERS
+    ):
+        with doubting_letters(*documents):
+            check_word_count(sum(len(words_of(tidy(it)[0])) for it in documents))

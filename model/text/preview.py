@@ -1,0 +1,106 @@
+"""What was read, to look at before training: a model of a misread text looks like any other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..errors import InputError
+from ..progress import Progress
+from .corpus import MIN_COUNT, Corpus
+from .documents import Document, check_word_count
+from .encodings import encoding_title
+from .tidying import doubts_about
+
+MIN_VOCABULARY = 20
+FIRST_LINES, LINE_CHARACTERS, COMMONEST = 4, 200, 20
+
+
+@dataclass(frozen=True)
+class FileRead:
+    name: str
+    kind: str
+    encoding: str | None
+    """None for a PDF, a Word file or an EPUB, which has no one encoding to get wrong."""
+    guessed: bool
+
+    @classmethod
+    def of(cls, it: Document) -> "FileRead":
+        encoding = encoding_title(it.encoding) if it.encoding else None
+        return cls(it.name, it.kind, encoding, it.is_guessed)
+
+    @property
+    def how(self) -> str:
+        encoding = f", in {self.encoding}" if self.encoding else ""
+        return f"{self.kind}{encoding}{' (a guess)' if self.guessed else ''}"
+
+
+@dataclass(frozen=True)
+class WordCount:
+    word: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Preview:
+    finding: str
+    files: list[FileRead]
+    words: int
+    sentences: int
+    vocabulary: int
+    first_lines: list[str]
+    commonest: list[WordCount]
+    warnings: list[str]
+    notes: list[str]
+    """What was left out or changed, and how the sentences were found."""
+    refusal: str | None
+    """Why it cannot be trained on, if it cannot."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, documents: Sequence[Document] = ()) -> "Preview":
+        words, sentences, vocabulary = len(corpus.ids), len(corpus.sentences), len(corpus.index)
+        warnings = list(dict.fromkeys(doubt for it in documents for doubt in doubts_about(it)))
+        commonest = zip(corpus.vocabulary[1 : COMMONEST + 1], corpus.counts[1:], strict=False)
+        return cls(
+            f"Read {_many(words, 'word')} in {_many(sentences, 'sentence')}. The model would learn "
+            f"{_many(vocabulary, 'word')}: those that occur {MIN_COUNT} times or more.",
+            [FileRead.of(it) for it in documents],
+            words,
+            sentences,
+            vocabulary,
+            [_shortened(it) for it in corpus.sentences[:FIRST_LINES]],
+            [WordCount(word, int(count)) for word, count in commonest],
+            warnings,
+            [note for note in corpus.notes if note not in warnings],
+            _refusal(corpus),
+        )
+
+
+@dataclass(frozen=True)
+class TextRead(Progress):
+    """Reported once, before any training."""
+
+    preview: Preview = field(kw_only=True)
+
+
+def check_enough_text(corpus: Corpus) -> None:
+    check_word_count(len(corpus.ids))
+    if len(corpus.index) < MIN_VOCABULARY:
+        raise InputError(
+            f"Only {len(corpus.index)} different words occur {MIN_COUNT} times or more in this "
+            f"text, and training needs {MIN_VOCABULARY}. Words must have spaces between them."
+        )
+
+
+def _refusal(corpus: Corpus) -> str | None:
+    try:
+        check_enough_text(corpus)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _many(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS].rsplit(' ', 1)[0]} …"
