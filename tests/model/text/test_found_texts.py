@@ -60,7 +60,7 @@ def test_wrapping_at_hyphens_changes_no_word():
     text = english_text(20_000)
     wrapped = textwrap.fill(text, 30)
     assert wrapped.count("-\n") > 20
-    assert read(wrapped)[0] == read(text)[0]
+    assert words_of(read(wrapped)[0]) == words_of(read(text)[0])
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_an_old_gutenberg_file_gives_the_book_alone(text):
     ids=["chinese", "japanese", "thai"],
 )
 def test_a_text_without_spaces_is_refused_as_that(text):
-    with pytest.raises(InputError, match="“a.txt” is written without spaces between its words"):
+    with pytest.raises(InputError, match=r"“a\.txt” is written without spaces between its words"):
         read(text * 3000)
 
 
