@@ -10,7 +10,8 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
-from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, WORD_HEADINGS, class_as_kept, set_name
+from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
+from ..text.label_rows import WORD_HEADINGS
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
 from ..text.word_list import WordList
 from .file_opening import Line, Stream, quoted

@@ -8,7 +8,7 @@ from itertools import takewhile
 from statistics import mode
 
 from ..errors import InputError
-from ..text.label_file import WORD_HEADINGS
+from ..text.label_rows import WORD_HEADINGS
 from .file_opening import HOW_TO_SAVE, Line, quoted
 
 NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.I | re.A)

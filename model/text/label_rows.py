@@ -1,0 +1,115 @@
+"""Finding the words and their classes among the lines of a table."""
+
+import csv
+import io
+from collections import Counter
+
+import regex
+
+from ..errors import InputError
+from .documents import Document
+from .tokens import is_word, normalise
+
+WORD_HEADINGS = ("word", "words", "token", "term")
+
+_CONTROL = regex.compile(r"\p{Cc}")
+_CLASS_HEADINGS = {"class", "classes", "label", "category", "tag", "pos", "word class"}
+
+Row = tuple[int, list[str]]
+"""A line's number, and its cells."""
+
+
+def read_rows(document: Document) -> list[Row]:
+    """The rows that are not blank, split at whichever separator gives the first ones two cells."""
+
+    def split(text: str, separator: str) -> list[Row]:
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
+        )
+        return [(reader.line_num, cells) for cells in reader if any(cells)]
+
+    def pairs_at(separator: str) -> tuple[int, int]:
+        rows = (_filled(row) for _, row in split(document.text[:50_000], separator))
+        pairs = [row for row in rows if len(row) > 1]
+        # A class may hold another separator. The true one leaves a lone word in the first cell.
+        return len(pairs), sum(is_word(row[0].strip()) for row in pairs)
+
+    separator = max(",;\t", key=pairs_at)
+    try:
+        rows = split(document.text, separator)
+    except csv.Error as error:
+        raise InputError(f"“{document.name}” cannot be read as a table: {error}.") from error
+    if any(cell.count("\n") > 1 and separator in cell for _, row in rows for cell in row):
+        raise InputError(f'A quotation mark (") in “{document.name}” is not closed on its line.')
+    tidied = ((line, [_trimmed(cell) for cell in cells]) for line, cells in rows)
+    return [(line, cells) for line, cells in tidied if any(cells)]
+
+
+def word_class_pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
+    """The [word, class] rows, without any title or heading above them."""
+    notes = []
+    heading = next((at for at, (_, cells) in enumerate(rows[:20]) if _columns(cells)), None)
+    if heading is not None:
+        names = rows[heading][1]
+        columns = _columns(names)
+        rows = [
+            (line, [cells[column] for column in columns if column < len(cells)])
+            for line, cells in rows[heading + 1 :]
+            if not _is_like(cells, names)
+        ]
+    rows = [(line, _filled(cells)) for line, cells in rows]
+    if heading is None:
+        if _class_comes_first(rows):
+            notes.append("The first column was read as the class, and the second as the word.")
+            rows = [(line, cells[::-1]) for line, cells in rows]
+        # A real class has several words, so a row at the top with a class of its own is a title.
+        sizes = Counter(tidy_cell(cells[1]) for _, cells in rows if len(cells) > 1)
+        is_data = [len(cells) > 1 and sizes[tidy_cell(cells[1])] > 1 for _, cells in rows[:20]]
+        first = is_data.index(True) if any(is_data) else 0
+        if first:
+            notes.append(f"What stands above line {rows[first][0]} was read as a heading.")
+        rows = rows[first:]
+
+    if wide := next((line for line, cells in rows if len(cells) > 2), None):
+        raise InputError(
+            f"Line {wide} has more than two cells. Keep one word and one class on each line, "
+            "or head those two columns “word” and “class”."
+        )
+    if short := [line for line, cells in rows if len(cells) == 1]:
+        notes.append(
+            f"Lines without both a word and a class were left out: {len(short):,}, "
+            f"from line {short[0]}."
+        )
+    return [(line, cells) for line, cells in rows if len(cells) == 2], notes
+
+
+def _class_comes_first(rows: list[Row]) -> bool:
+    """Classes repeat and words do not."""
+    pairs = {tuple(map(tidy_cell, cells)) for _, cells in rows if len(cells) == 2}
+    firsts, seconds = ({pair[column] for pair in pairs} for column in (0, 1))
+    return 2 * len(firsts) <= len(seconds) > 0
+
+
+def _columns(cells: list[str]) -> list[int]:
+    """Where the word and the class stand, if this row is a heading that says so."""
+    words = [at for at, cell in enumerate(cells) if tidy_cell(cell) in WORD_HEADINGS]
+    classes = [at for at, cell in enumerate(cells) if tidy_cell(cell) in _CLASS_HEADINGS]
+    return [words[0], classes[0]] if words and classes else []
+
+
+def _is_like(cells: list[str], others: list[str]) -> bool:
+    pairs = zip(cells, others, strict=False)
+    return len(cells) == len(others) and all(tidy_cell(a) == tidy_cell(b) for a, b in pairs)
+
+
+def _trimmed(cell: str) -> str:
+    """As written, unless nothing of it can be seen."""
+    return _CONTROL.sub(" ", cell).strip() if tidy_cell(cell) or "_" in cell else ""
+
+
+def tidy_cell(cell: str) -> str:
+    return " ".join(_CONTROL.sub(" ", normalise(cell)).lower().split())
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell]
