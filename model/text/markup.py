@@ -6,7 +6,8 @@ import warnings
 from collections.abc import Iterator
 from itertools import groupby
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, UnusualUsageWarning
+from bs4.element import NavigableString, PageElement, Tag
 
 _BLOCKS = frozenset(
     "address article blockquote br caption dd details div dl dt figcaption figure form h1 h2 "  # noqa: SIM905
