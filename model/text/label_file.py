@@ -1,6 +1,7 @@
 """A user's `word,class` file, as a spreadsheet or a person saves it."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -8,16 +9,16 @@ import regex
 
 from ..errors import InputError
 from .corpus import Corpus
-from .documents import Document
+from .documents import Document, doubting_letters
 from .label_rows import read_rows, tidy_cell, word_class_pairs
 from .labels import MIN_CLASS_SIZE, WORD_CLASSES, LabelSet, label_set
-from .tokens import is_word, normalise
+from .tokens import check_accents, is_word, normalise
 from .word_list import WordList
 
 MAX_CLASSES = 20
 MAX_CLASS_NAME = 40
 MAX_CHARACTERS = 5_000_000
-_AROUND_A_WORD = " .,;:!?'\"()[]*«»¿¡•"
+_BEFORE_A_WORD, _AFTER_A_WORD = " '\"([«»¿¡•*", " '\")]«».,;:!?"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class LabelTable:
 
     A space may hold both “Apple” and “apple”, which a corpus takes for one word.
     """
+    clashes: dict[str, tuple[str, int]] = field(default_factory=dict, repr=False)
+    """Words that come again in another class. That matters only where they are measured."""
 
     def for_corpus(self, corpus: Corpus) -> LabelSet:
         return self.for_words(corpus.word_list)
@@ -39,50 +42,64 @@ class LabelTable:
     def for_words(self, words: WordList) -> LabelSet:
         """Every word that the file and the vocabulary share is measured."""
         entries = self.written or {word: (label, 0) for word, label in self.table.items()}
-        sizes = Counter(label for label, _ in entries.values())
-        _check_classes(sizes, self.file)
         shared: dict[str, str] = {}
-        outside = []
-        for word, (label, line) in entries.items():
+        outside: dict[str, None] = {}
+        for word, (label, line) in (*entries.items(), *self.clashes.items()):
             row = words.place(word)
             if row is None and (row := words.place(_as_in_a_corpus(word))) is None:
-                outside.append(word)
+                outside[word] = None
             elif (first := shared.setdefault(words.words[row], label)) != label:
                 raise _in_two_classes(words.words[row], first, label, line)
-        known = Counter(shared.values())
-        classes = sorted(sizes, key=lambda label: (-known[label], label))
-        if known[classes[-1]] < MIN_CLASS_SIZE:
-            raise InputError(
-                f"The class “{classes[-1]}” has {known[classes[-1]]} of its words in this "
-                f"vocabulary, and each class needs at least {MIN_CLASS_SIZE}."
-            )
-        notes = list(self.notes)
-        if outside:
-            notes.append(
-                f"{len(outside):,} of the {len(entries):,} words in “{self.file}” are not in "
-                f"this vocabulary, such as “{outside[0][:40]}”."
-            )
+        sizes = dict.fromkeys((label for label, _ in entries.values()), 0) | Counter(
+            shared.values()
+        )
+        classes, small = _large_classes(
+            sizes, self.file, self.notes, "of its words in this vocabulary"
+        )
+        notes = [*self.notes, *small, *self._notes_on(list(outside), len(entries))]
         source = f"the file “{self.file}”"
         return label_set(words, self.name, self.name, source, shared, classes, notes=notes)
+
+    def _notes_on(self, outside: list[str], entries: int) -> Iterator[str]:
+        if outside:
+            yield (
+                f"{len(outside):,} of the {entries:,} words in “{self.file}” are not in "
+                f"this vocabulary, such as “{outside[0][:40]}”."
+            )
+        kinds = {
+            "not single words": [it for it in outside if not is_word(_as_in_a_corpus(it))],
+            "in two classes": [it for it in outside if it in self.clashes],
+        }
+        for kind, found in kinds.items():
+            if found:
+                yield (
+                    f"Entries that are {kind} were among those left out: {len(found):,}, "
+                    f"such as “{found[0][:40]}”."
+                )
 
 
 def read_label_table(document: Document) -> LabelTable:
     if len(document.text) > MAX_CHARACTERS:
         raise InputError(f"A label file may hold {MAX_CHARACTERS:,} characters at most.")
-    pairs, notes = word_class_pairs(read_rows(document))
+    check_accents(document.text, f"“{document.name}”")
+    with doubting_letters(document):
+        pairs, guesses = word_class_pairs(read_rows(document))
     table: dict[str, str] = {}
     written: dict[str, tuple[str, int]] = {}
+    clashes: dict[str, tuple[str, int]] = {}
     for line, (word, cell) in pairs:
         label = class_as_kept(cell) or cell
         if len(label) > MAX_CLASS_NAME:
             raise InputError(f"The class on line {line} is over {MAX_CLASS_NAME} characters long.")
-        if (first := written.setdefault(word, (label, line))[0]) != label:
-            raise _in_two_classes(word, first, label, line)
+        if written.setdefault(word, (label, line))[0] != label:
+            clashes.setdefault(word, (label, line))
         table.setdefault(_as_in_a_corpus(word), label)
-    _check_classes(Counter(label for label, _ in written.values()), document.name)
+    doubts = document.doubts_about_letters()
+    _large_classes(Counter(label for label, _ in written.values()), document.name, doubts, "words")
     name = set_name(PurePosixPath(document.name.replace("\\", "/")).stem)
     is_plain = written.keys() == table.keys()
-    return LabelTable(name, document.name, table, tuple(notes), {} if is_plain else written)
+    notes = (*doubts, *guesses)
+    return LabelTable(name, document.name, table, notes, {} if is_plain else written, clashes)
 
 
 def set_name(title: str) -> str:
@@ -96,9 +113,9 @@ def class_as_kept(cell: str) -> str:
 
 
 def _as_in_a_corpus(written: str) -> str:
-    """“Emma.” is emma, but “a+” and “2-faces” are not a and faces."""
+    """“Emma.” is emma, but “a+”, “:p” and “2-faces” are not a, p and faces."""
     tidy = tidy_cell(written)
-    bare = tidy.strip(_AROUND_A_WORD)
+    bare = tidy.lstrip(_BEFORE_A_WORD).rstrip(_AFTER_A_WORD)
     return bare if is_word(bare) else tidy
 
 
@@ -109,21 +126,28 @@ def _in_two_classes(word: str, first: str, second: str, line: int) -> InputError
     )
 
 
-def _check_classes(sizes: Counter[str], file: str) -> None:
+def _large_classes(
+    sizes: Mapping[str, int], file: str, doubts: Sequence[str], counted: str
+) -> tuple[list[str], list[str]]:
+    """Those that can be measured, the largest first, and a note on each of the others."""
+    ranked = sorted(sizes, key=lambda label: (-sizes[label], label))
+    large = [label for label in ranked if sizes[label] >= MIN_CLASS_SIZE]
+    small = [
+        f"The class “{label}” has too few {counted}: {sizes[label]}, where each class needs "
+        f"{MIN_CLASS_SIZE}."
+        for label in ranked[len(large) :]
+    ]
     if not sizes:
-        raise InputError(f"“{file}” has no lines of the form word,class.")
-    if len(sizes) == 1:
-        raise InputError(
-            f"“{file}” has only one class, “{next(iter(sizes))}”, and a measure needs at least two."
-        )
-    if len(sizes) > MAX_CLASSES:
-        raise InputError(
+        fault = f"“{file}” has no lines of the form word,class."
+    elif len(sizes) > MAX_CLASSES:
+        fault = (
             f"“{file}” has {len(sizes):,} classes, and the limit is {MAX_CLASSES}. "
             "Does each line hold a word and then its class?"
         )
-    smallest, size = sizes.most_common()[-1]
-    if size < MIN_CLASS_SIZE:
-        raise InputError(
-            f"The class “{smallest}” has only {size} of the {MIN_CLASS_SIZE} words "
-            "that each class needs."
-        )
+    elif len(sizes) == 1:
+        fault = f"“{file}” has only one class, “{ranked[0]}”, and a measure needs at least two."
+    elif len(large) < 2:
+        fault = f"{small[0]} A measure needs two classes."
+    else:
+        return large, [f"{note} It was left out." for note in small]
+    raise InputError(" ".join([fault, *doubts]))

@@ -3,12 +3,18 @@
 import csv
 import io
 from collections import Counter
+from contextlib import suppress
+from itertools import dropwhile
+from typing import TYPE_CHECKING
 
 import regex
 
 from ..errors import InputError
 from .documents import Document
 from .tokens import is_word, normalise
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 WORD_HEADINGS = ("word", "words", "token", "term")
 
@@ -20,29 +26,64 @@ Row = tuple[int, list[str]]
 
 
 def read_rows(document: Document) -> list[Row]:
-    """The rows that are not blank, split at whichever separator gives the first ones two cells."""
-
-    def split(text: str, separator: str) -> list[Row]:
-        reader = csv.reader(
-            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-        )
-        return [(reader.line_num, cells) for cells in reader if any(cells)]
-
-    def pairs_at(separator: str) -> tuple[int, int]:
-        rows = (_filled(row) for _, row in split(document.text[:50_000], separator))
-        pairs = [row for row in rows if len(row) > 1]
-        # A class may hold another separator. The true one leaves a lone word in the first cell.
-        return len(pairs), sum(is_word(row[0].strip()) for row in pairs)
-
-    separator = max(",;\t", key=pairs_at)
+    """The rows that are not blank, without any column of row numbers."""
+    # With a blank line at the end, so that a quotation mark left open on the last one shows too.
+    lines = io.StringIO(f"{document.text}\n\n", newline=None).readlines()
     try:
-        rows = split(document.text, separator)
+        separator = max(",;\t", key=lambda it: _pairs_at(it, lines[:2000]))
+        rows = _quoted_rows(lines, separator, document.name)
     except csv.Error as error:
         raise InputError(f"“{document.name}” cannot be read as a table: {error}.") from error
-    if any(cell.count("\n") > 1 and separator in cell for _, row in rows for cell in row):
-        raise InputError(f'A quotation mark (") in “{document.name}” is not closed on its line.')
     tidied = ((line, [_trimmed(cell) for cell in cells]) for line, cells in rows)
-    return [(line, cells) for line, cells in tidied if any(cells)]
+    return _without_row_numbers([(line, cells) for line, cells in tidied if any(cells)])
+
+
+def _pairs_at(separator: str, lines: list[str]) -> tuple[int, int]:
+    rows = (_filled(next(_reader([line.rstrip("\n")], separator))) for line in lines)
+    pairs = [row for row in rows if len(row) > 1]
+    # A class may hold another separator. The true one leaves a lone word in the first cell.
+    return len(pairs), sum(is_word(row[0].strip()) for row in pairs)
+
+
+def _reader(lines: list[str], separator: str, strict: bool = False) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _quoted_rows(lines: list[str], separator: str, file: str) -> list[Row]:
+    """A quotation mark that opens no cell would swallow the rows after it."""
+    reader, done = _reader(lines, separator), 0
+    rows: list[Row] = []
+    with suppress(csv.Error):  # it swallowed more than a cell can hold
+        for cells in reader:
+            if reader.line_num > done + 1 and not _is_one_row(
+                lines[done : reader.line_num], separator
+            ):
+                break
+            rows.append((done + 1, cells))
+            done = reader.line_num
+    if done == len(lines):
+        return rows
+    if separator == "\t":  # such lists are often written with no quoting at all
+        return [(at, line.split("\t")) for at, line in enumerate(lines, 1)]
+    raise InputError(f'A quotation mark (") on line {done + 1} of “{file}” is not closed.')
+
+
+def _is_one_row(lines: list[str], separator: str) -> bool:
+    """Whether it has a true cell of several lines, as a spreadsheet writes one."""
+    try:
+        long = [cell for cell in next(_reader(lines, separator, strict=True)) if "\n" in cell]
+    except csv.Error:
+        return False
+    return not any(separator in (cell if separator == "\t" else cell[0]) for cell in long)
+
+
+def _without_row_numbers(rows: list[Row]) -> list[Row]:
+    """R and pandas write them first, under a blank heading or none."""
+    firsts = (cells[0] for _, cells in rows if len(_filled(cells)) > 2)
+    numbers = list(dropwhile(lambda cell: not cell.isdigit(), firsts))
+    if len(numbers) <= len(rows) / 2 or not all(map(str.isdigit, numbers)):
+        return rows
+    return [(line, cells[1:] if len(cells) > 2 else cells) for line, cells in rows]
 
 
 def word_class_pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:

@@ -159,9 +159,9 @@ def test_labels_saved_by_excel_are_measured_during_training(train):
     ("labels", "message"),
     [
         (LABEL_FILE.replace("ort", "tier"), "only one class, “tier”"),
-        (LABEL_FILE + "am,wo\nbeim,wo", "class “wo”"),
+        (LABEL_FILE.replace("ort", "tier") + "am,wo\nbeim,wo", "class “wo”"),
         (LABEL_FILE + "wald,tier", "word “wald” is in two classes"),
-        (LABEL_FILE + "".join(f"{letter},none\n" for letter in "abcde"), "“none” has 0 of its"),
+        (LABEL_FILE.replace(",ort", "x,ort"), "“ort” has too few of its words in this voc.*: 0"),
     ],
     ids=["one class", "two words", "two classes", "unknown words"],
 )

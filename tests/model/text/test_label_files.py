@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from contextlib import suppress
 
@@ -46,6 +47,10 @@ FORMS = {
     "more columns": "n,word,count,class\n" + lines("{n},{},7,{}"),
     "repeated": LABEL_FILE * 2,
     "two files joined": ("word,class\n" + LABEL_FILE) * 2,
+    "write.csv": '"","word","sentiment"\n' + lines('"{n}","{}","{}"'),
+    "write.table": '"word"\t"class"\n' + lines('"{n}"\t"{}"\t"{}"'),
+    "pandas": ",word,class\n" + lines("{n},{},{}"),
+    "cells of several lines": "word,class,note\n" + lines('"{}\n",{},"one,\ntwo,\nthree"'),
     "nfd": unicodedata.normalize("NFD", LABEL_FILE),
 }
 
@@ -67,22 +72,29 @@ def test_one_label_set_however_excel_encodes_it(encoding):
         (FORMS["class first without header"], "first column was read as the class"),
         (LABEL_FILE + "katze\nmaus,\n", "left out: 2, from line 13"),
         (LABEL_FILE + "katze,tier\nrom,ort\n", "2 of the 14 words in “things.csv” are not in"),
+        (LABEL_FILE + "am,wo\nbeim,wo\n", "“wo” has too few of its words in this vocabulary: 2"),
+        ("am,wo\nbeim,wo\n" + LABEL_FILE, "where each class needs 5. It was left out."),
     ],
-    ids=["heading", "order", "short lines", "unknown words"],
+    ids=["heading", "order", "short lines", "unknown words", "tiny class", "tiny class first"],
 )
 def test_whatever_is_guessed_or_left_out_is_noted(text, note):
-    [only] = label_table(text).for_corpus(designed_corpus()).notes
+    labels = label_table(text).for_corpus(designed_corpus())
+    [only] = labels.notes
     assert note in only
+    assert (labels.classes, labels.sizes.tolist()) == (("ort", "tier"), [6, 6])
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (lines("{},tier"), "only one class, “tier”"),
-        (LABEL_FILE + "am,wo\nbeim,wo\n", "class “wo” has only 2 of the 5"),
-        ("am,wo\nbeim,wo\n" + LABEL_FILE, "class “wo” has only 2 of the 5"),
+        (lines("{},tier") + "am,wo\nbeim,wo\n", "class “wo” has too few words: 2, where .* 5"),
+        (LABEL_FILE + "hund,ort\n", "“hund” is in two classes: “tier” and, on line 13, “ort”"),
         (LABEL_FILE + "Hund,ort\n", "“hund” is in two classes: “tier” and, on line 13, “ort”"),
-        (LABEL_FILE + classes(1), "“class a” has 0 of its words in this vocabulary"),
+        (lines("{},tier") + classes(1), "“class a” has too few of its words in this vocabulary: 0"),
+        (LABEL_FILE + "a" + "\u0301" * 5000 + ",tier", "more than 30 accents"),
+        (LABEL_FILE + '"der,tier', "mark .* on line 13 .* is not closed"),
+        (LABEL_FILE + '",tier\nein,tier\n",ort\n', "mark .* on line 13 .* is not closed"),
         (lines("{},{},{n}"), "Line 1 has more than two cells"),
         (LABEL_FILE + '"der,tier\nein,tier\nam,ort\n', "quotation mark .* is not closed"),
         (lines("{}"), "no lines of the form word,class"),
@@ -160,7 +172,33 @@ def test_any_text_gives_a_label_set_that_can_be_measured_or_a_message(pieces, na
 
 
 def test_an_entry_that_is_more_than_a_word_labels_no_word_inside_it():
-    text = LABEL_FILE + "der+,tier\n2-ein,tier\nam ende,ort\n“Beim.”,ort\n"
+    text = LABEL_FILE + "der+,tier\n2-ein,tier\nam ende,ort\n:am,ort\n“Beim.”,ort\n"
     labels, corpus = label_table(text).for_corpus(designed_corpus()), designed_corpus()
     assert {corpus.vocabulary[row] for row in labels.measured} == {*LABELS, "beim"}
-    assert "3 of the 16 words" in labels.notes[0]
+    assert "4 of the 17 words" in labels.notes[0]
+    assert "not single words were among those left out: 4, such as “der+”" in labels.notes[1]
+
+
+def test_a_clash_outside_the_vocabulary_is_only_noted():
+    labels = label_table(LABEL_FILE + "rom,ort\nrom,tier\n").for_corpus(designed_corpus())
+    assert len(labels.measured) == len(LABELS)
+    assert "in two classes were among those left out: 1, such as “rom”" in labels.notes[1]
+
+
+@pytest.mark.parametrize("quotes", ['"', '" "', '"s 5"', '"s'])
+@pytest.mark.parametrize("repeats", [1, 2000])
+def test_a_list_with_tabs_may_have_quotation_marks_as_words(quotes, repeats):
+    text = (FORMS["tabs"] * repeats).join(f"{it}\ttier\n" for it in [*quotes.split(), "hund"])
+    table = label_table(text)
+    assert list(table.written or table.table) == list(dict.fromkeys(re.findall(".+(?=\t)", text)))
+
+
+@pytest.mark.parametrize("encoding", ["windows-1251", "koi8-r"])
+def test_a_guessed_encoding_is_named_and_can_be_overruled(encoding):
+    groups = {"зверь": "собака кошка лошадь корова волк", "место": "город дом река поле улица"}
+    table = {word: name for name, words in groups.items() for word in words.split()}
+    data = "".join(f"{word},{name}\n" for word, name in table.items()).encode(encoding)
+    guessed, named = (read_label_table(decode(data, "a.csv", it)) for it in (None, encoding))
+    assert guessed.table == named.table == table
+    assert encoding in guessed.notes[0].lower()
+    assert not named.notes
