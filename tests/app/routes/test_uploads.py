@@ -9,6 +9,7 @@ import pytest
 from wordlens.model.storage.library import Library
 
 from ...fixtures.samples import GREEK, LABEL_FILE, LABELS, designed_text, english_text
+from ...fixtures.text_files import FORMATS, RUSSIAN
 
 GERMAN = designed_text().encode()
 QUICKLY = {"steps": 2, "dim": 4}
@@ -251,3 +252,36 @@ def test_a_body_of_unstated_size_has_the_same_limit(serve, home):
 def test_pasted_text_may_be_larger_than_other_bodies(serve, jobs_wait):
     reply = serve().post("/api/train", data={"text": "word " * 400_000})
     assert (reply.status_code, reply.json()["state"]) == (202, "queued")
+
+
+def test_files_of_every_kind_are_one_corpus(train):
+    paragraphs = designed_text(sentences=150, end=".\n").splitlines()
+    # These are all named .txt, and only Markdown is told by its name.
+    files = [write(paragraphs) for name, write in FORMATS.items() if not name.endswith(".md")]
+    corpus = train(*files)["corpus"]
+    assert (corpus["words"], corpus["vocabulary"]) == (900 * len(files), 26)
+
+
+def test_a_named_encoding_overrules_the_guess(train, serve):
+    stray = GERMAN.replace(b" ", b" \xff", 1)
+    assert "That is a guess" in notes(train(stray, name="guessed"))
+    assert "could not be read were left out: 1" in notes(train(stray, encoding="utf-8"))
+    assert "straße" in serve().get("/api/experiments/mine/embeddings").json()["words"]
+    with pytest.raises(RefusedError, match="“klingon” is not one of the encodings"):
+        train(GERMAN, name="other", encoding="klingon")
+
+
+def test_the_page_and_the_command_show_the_same_reading(serve, command, tmp_path, jobs_at_once):
+    (file := tmp_path / "река.txt").write_bytes((RUSSIAN * 200).encode("koi8-r"))
+    client, files = serve(), {"files": (file.name, file.read_bytes())}
+    read = client.post("/api/train/preview", files=files).json()
+    assert read["first_lines"][0] == RUSSIAN[: RUSSIAN.index(".") + 1]
+    assert (read["files"][0]["encoding"], read["refusal"]) == ("KOI8-R", None)
+    status, printed, _ = command("train", file, "--preview")
+    page = client.post("/train/preview", files=files).text
+    for part in (read["finding"], read["first_lines"][0], "KOI8-R (a guess)"):
+        assert part in printed
+        assert part in page
+    assert status == 0
+    assert not (tmp_path / "home").exists()
+    assert printed in command("train", file, "--name=a", "--steps=1", "--dim=4")[1]
