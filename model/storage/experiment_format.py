@@ -1,7 +1,8 @@
 """The stored form of corpora and experiments. docs/formats.md describes it."""
 
+import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,8 @@ class Manifest:
     sizes: dict[str, int]
     other_seeds: tuple[SeedResult, ...] = ()
     main_labels: str | None = _UNSTATED
+    checksums: dict[str, str] = field(default_factory=dict)
+    """Early manifests have none."""
 
 
 _CORPUS, _MANIFEST = RecordKind(_CorpusRecord, format=1), RecordKind(Manifest, format=1)
@@ -130,6 +133,7 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
         sizes={name: len(data) for name, data in files.items()},
         other_seeds=experiment.other_seeds,
         main_labels=experiment.main_labels,
+        checksums={name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
     )
     if experiment.umap is not None:
         files[UMAP] = umap_file(experiment.umap)
@@ -155,6 +159,7 @@ def read_manifest(folder: Path) -> Manifest:
     """The manifest, once the files that it lists are seen to be whole."""
     manifest = _MANIFEST.read(folder / MANIFEST)
     check_sizes(folder, manifest.sizes)
+    check_contents(folder, manifest.checksums)
     return manifest
 
 
@@ -163,6 +168,18 @@ def check_sizes(folder: Path, sizes: Mapping[str, int]) -> None:
         with reading(folder / name):
             if (folder / name).stat().st_size != size:
                 raise StorageError(f"{name} is cut short or damaged.")
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def check_contents(folder: Path, checksums: Mapping[str, str]) -> None:
+    for name, saved in checksums.items():
+        with reading(folder / name):
+            if checksum(folder / name) != saved:
+                raise StorageError(f"{name} is damaged: it is not the file that was saved.")
 
 
 def stored_words(folder: Path) -> int:

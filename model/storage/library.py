@@ -251,11 +251,13 @@ def _opening(what: str) -> Iterator[None]:
         raise StorageError(f"{what} cannot be opened: {error}") from error
 
 
-def _stamp(folder: Path) -> tuple[tuple[str, int, int], ...]:
+def _stamp(folder: Path) -> tuple[tuple[str, int, int, int], ...]:
     """Changes whenever a file in the folder does, so a cache never outlives what it holds."""
     try:
         with os.scandir(folder) as files:
-            return tuple((it.name, it.stat().st_size, it.stat().st_mtime_ns) for it in files)
+            stats = ((it.name, it.stat()) for it in files)
+            # A copy can keep a file's time of writing, but not its time of change.
+            return tuple((name, it.st_size, it.st_mtime_ns, it.st_ctime_ns) for name, it in stats)
     except OSError:
         return ()  # reading it will say what is wrong
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,15 @@ from ..vectors.measures import Measures
 from ..vectors.space import Scored, Space, read_by_probe
 from ..vectors.table import RUNS, RunName
 from .atomic_files import RecordKind, reading, write_through
-from .experiment_format import UMAP, check_sizes, read_arrays, read_umap, umap_file
+from .experiment_format import (
+    UMAP,
+    check_contents,
+    check_sizes,
+    checksum,
+    read_arrays,
+    read_umap,
+    umap_file,
+)
 
 MANIFEST, WORDS = "space.json", "words.json"
 VECTORS, EXTRAS = "vectors.safetensors", "extras.safetensors"
@@ -48,6 +56,8 @@ class SpaceManifest:
     created: str
     label_sets: tuple[_LabelRecord, ...]
     sizes: dict[str, int]
+    checksums: dict[str, str] = field(default_factory=dict)
+    """Early manifests have none. A listing skips them, since the vectors may be gigabytes."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +109,7 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
         datetime.now(UTC).isoformat(),
         tuple(records),
         {name: (folder / name).stat().st_size for name in (WORDS, EXTRAS, VECTORS)},
+        {name: checksum(folder / name) for name in (WORDS, EXTRAS, VECTORS)},
     )
     write_through(folder / MANIFEST, _MANIFEST.json(manifest))
 
@@ -111,6 +122,7 @@ def read_space_manifest(folder: Path) -> SpaceManifest:
 
 def read_space(folder: Path, name: str | None = None) -> Space:
     manifest, listed = read_space_manifest(folder), _WORDS.read(folder / WORDS)
+    check_contents(folder, manifest.checksums)
     extras, count = read_arrays(folder / EXTRAS), len(listed.words)
     with reading(folder / VECTORS):
         tables = _tables(folder / VECTORS)

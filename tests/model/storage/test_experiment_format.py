@@ -1,6 +1,7 @@
 """Stored experiments: they come back as they went, or say what is wrong with them."""
 
 import json
+import os
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,7 +43,9 @@ def written(tmp_path_factory):
 
 
 def whole_files():
-    return experiment_files(replace(tiny_experiment(), umap={"real": POINTS, "shuffled": -POINTS}))
+    """As they were saved before checksums, which would hide every later check."""
+    files = experiment_files(replace(tiny_experiment(), umap={"real": POINTS, "shuffled": -POINTS}))
+    return files | {MANIFEST: json.dumps(json.loads(files[MANIFEST]) | {"checksums": {}}).encode()}
 
 
 def why_unreadable(library):
@@ -171,3 +174,16 @@ def test_any_changed_field_gives_an_experiment_or_a_message(written):
     written(files)
     for manifest in variations(json.loads(files[MANIFEST])):
         assert_usable_or_refused(written({MANIFEST: json.dumps(manifest).encode()}))
+
+
+@pytest.mark.parametrize("file", ["runs.safetensors", "corpus.safetensors", "corpus.json"])
+def test_a_change_that_keeps_a_files_size_and_time_is_listed_as_damage(library, file):
+    path = library.own_folder("tiny") / file
+    assert (library.entries()[-1].unreadable, library.open("tiny").name) == (None, "tiny")
+    before, data = path.stat(), bytearray(path.read_bytes())
+    data[-5] ^= 1
+    path.write_bytes(data)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert library.entries()[-1].unreadable.startswith(f"{file} is damaged")
+    with pytest.raises(StorageError, match="not the file that was saved"):
+        library.open("tiny")

@@ -130,3 +130,10 @@ def test_a_huge_label_set_is_measured_on_the_commonest_of_each_class():
     labels = label_set(WordList(words), "", "", "", table, ["usual", "rare"])
     assert labels.measured.tolist() == [*range(4000), *range(16_000, 17_000)]
     assert "use 5,000 of them" in labels.notes[0]
+
+
+def test_a_changed_number_keeps_a_space_from_opening(library):
+    path = library.own_folder("mine") / "vectors.safetensors"
+    path.write_bytes(path.read_bytes()[:-4] + bytes(4))
+    with pytest.raises(api.StorageError, match=r"vectors\.safetensors is damaged"):
+        library.space("mine")
