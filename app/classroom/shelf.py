@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...model.errors import InputError, NotFoundError, WordlensError
 from ...model.storage.library import Library
+from ...model.storage.safe_names import listed
 from ...model.text.documents import text_files
 from .facts import Facts
 from .lesson_file import Lesson, read_lesson
@@ -28,7 +29,7 @@ class Shelved:
 def lesson_files(library: Library) -> dict[str, Path]:
     """A teacher's file takes the place of the shipped lesson with the same name."""
     shipped = {name: SHIPPED_FOLDER / f"{name}.toml" for name in SHIPPED_LESSONS}
-    own = sorted((library.home / "lessons").glob("[!.]*.toml"))
+    own = listed(library.home / "lessons", "*.toml")
     return shipped | {file.stem: file for file in own if file.is_file()}
 
 

@@ -14,6 +14,7 @@ from ..text.labels import BUILT_IN, LabelSet, tagged_label_sets
 from ..text.word_list import WordList
 from ..vectors.space import Space
 from .atomic_files import RecordKind, changing, write_through
+from .safe_names import listed
 
 Labelled = Corpus | Experiment | Space
 
@@ -67,7 +68,7 @@ class LabelStore:
 
 
 def label_files(folder: Path) -> dict[str, Path]:
-    files = sorted(folder.glob("*.labels.json"))
+    files = listed(folder, "*.labels.json")
     return {file.name.removesuffix(".labels.json"): file for file in files}
 
 

@@ -29,7 +29,7 @@ from .experiment_format import (
     write_files,
 )
 from .label_store import Labelled, LabelStore, label_files
-from .safe_names import checked_name, folded
+from .safe_names import checked_name, folded, listed
 from .space_format import read_space, read_space_manifest, write_space
 
 SHIPPED = ("reference", "tuned")
@@ -234,7 +234,7 @@ _SHIPPED_SPACES = {name: ARTIFACTS / "spaces" / name for name in SHIPPED_SPACES}
 
 
 def _inside(parent: Path) -> list[Path]:
-    return sorted(path for path in parent.glob("[!.]*") if path.is_dir())
+    return [path for path in listed(parent, "*") if path.is_dir()]
 
 
 def _is_same(stored: Experiment | Space, other: Experiment | Space) -> bool:

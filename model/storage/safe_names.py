@@ -1,5 +1,7 @@
 """Which names an experiment may have: those that are safe as a folder on every system."""
 
+from pathlib import Path
+
 import regex
 
 from ..errors import InputError
@@ -9,6 +11,7 @@ MAX_NAME = 60
 
 _ALLOWED = regex.compile(r"[\p{L}\d]([\p{L}\p{M}\d _.-]*[\p{L}\p{M}\d])?")
 _RESERVED = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", regex.IGNORECASE)
+_NOT_TEXT = regex.compile(r"\p{Surrogate}")
 
 
 def checked_name(asked: str) -> str:
@@ -30,3 +33,8 @@ def checked_name(asked: str) -> str:
 def folded(name: str) -> str:
     """Equal for two names that some file system would take for one."""
     return composed(name).casefold()
+
+
+def listed(folder: Path, pattern: str) -> list[Path]:
+    """Without what is hidden, or has a name that is not text: no page or address could hold it."""
+    return sorted(it for it in folder.glob(f"[!.]{pattern}") if not _NOT_TEXT.search(it.name))
