@@ -5,6 +5,7 @@ The page lists spaces too, and its forms serve both.
 
 from dataclasses import dataclass
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
@@ -64,6 +65,7 @@ def experiments_page(page: Page) -> Response:
             name: choose_if_there(page.library, name, chosen).labels_name for name in readable
         },
         chosen=chosen,
+        sharing={it.name: page.library.sharing_labels(it.name) for it in entries if it.label_sets},
         label_sets=(page.label_sets or {}) | {it: it for its in entries for it in its.label_sets},
     )
 
@@ -80,6 +82,14 @@ def labelled(
     if isinstance(subject, Space):
         return AddedLabels(summarise_space(subject, added).labels, added.notes)
     return AddedLabels(summarise(subject, added).labels, added.notes)
+
+
+def without_labels(library: Library, name: str, label_set: str) -> Response:
+    library.check_spelling(name)
+    subject = library.find(name)
+    library.delete_labels(subject, label_set)
+    others = ", ".join(map(quote, library.sharing_labels(subject.name)))
+    return Response(status_code=204, headers={"Also-Removed-From": others} if others else None)
 
 
 @router.get("/api/experiments")
@@ -123,9 +133,10 @@ def add_labels(
 
 
 @router.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
-def delete_labels(services: Served, name: str, label_set: str) -> None:
-    """Remove an added label set."""
-    services.library.delete_labels(services.library.open(name).corpus, label_set)
+def delete_labels(services: Served, name: str, label_set: str) -> Response:
+    """Remove an added label set. The header `Also-Removed-From` names any others that shared it."""
+    _refuse_a_space(services.library, name)
+    return without_labels(services.library, name, label_set)
 
 
 @router.post("/experiments/{name}/rename", include_in_schema=False)
@@ -150,7 +161,7 @@ def labels_form(page: Paged, name: str, file: UploadFile, encoding: Encoding = "
 
 @router.post("/experiments/{name}/labels/{label_set}/delete", include_in_schema=False)
 def delete_labels_form(page: Paged, name: str, label_set: str) -> Response:
-    page.library.delete_labels(page.library.find(name), label_set)
+    without_labels(page.library, name, label_set)
     return page.go_to(page.url("/experiments", labels=None))
 
 

@@ -6,7 +6,7 @@ from ...model.vectors.export import VectorFormat
 from ...model.vectors.table import RunName
 from ..rendering.exports import download
 from ..services import Chosen, Served
-from .experiments import MAX_LABEL_UPLOAD, AddedLabels, Encoding, Named, labelled
+from .experiments import MAX_LABEL_UPLOAD, AddedLabels, Encoding, Named, labelled, without_labels
 
 router = APIRouter(tags=["Spaces"])
 uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_LABEL_UPLOAD)
@@ -39,6 +39,6 @@ def add_space_labels(
 
 
 @router.delete("/api/spaces/{name}/labels/{label_set}", status_code=204)
-def delete_space_labels(services: Served, name: str, label_set: str) -> None:
-    """Remove an added label set."""
-    services.library.delete_labels(services.library.find(name), label_set)
+def delete_space_labels(services: Served, name: str, label_set: str) -> Response:
+    """Remove an added label set. The header `Also-Removed-From` names any others that shared it."""
+    return without_labels(services.library, name, label_set)

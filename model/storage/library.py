@@ -17,6 +17,7 @@ from ..errors import ConflictError, NotFoundError, StorageError, blaming
 from ..experiment.record import Experiment, RunName, space_of
 from ..text.label_file import LabelTable
 from ..text.labels import LabelSet
+from ..text.tokens import composed
 from ..vectors.space import Space
 from .atomic_files import ARTIFACTS, changing, write_through
 from .experiment_format import (
@@ -149,6 +150,7 @@ class Library:
 
     def delete(self, name: str) -> None:
         with self._changing(name) as (folder, scratch):
+            self.check_spelling(name)
             folder.rename(scratch)
 
     def save_umap(self, experiment: Experiment | Space, points: Mapping[RunName, Floats]) -> None:
@@ -159,6 +161,12 @@ class Library:
                 )
             write_through(scratch, umap_file(points))
             scratch.replace(folder / UMAP)
+
+    def check_spelling(self, name: str) -> None:
+        """A name in any letter case will find a thing, but must not be enough to lose it."""
+        spelt = self._space_name(name) or self._folder(name).name
+        if composed(spelt) != composed(name):
+            raise NotFoundError(f"Nothing is called “{name}”, with just those capitals.", [spelt])
 
     def own_folder(self, name: str) -> Path:
         folder = self._folder(name)
@@ -186,6 +194,12 @@ class Library:
     def add_labels(self, corpus: Labelled, table: LabelTable) -> LabelSet:
         """Keep a label set for a space, or for every experiment on a corpus."""
         return LabelStore.of(corpus, self.home).add(table)
+
+    def sharing_labels(self, name: str) -> list[str]:
+        """The others that have the same words, and so the same added label sets."""
+        keys = {it.name: it.corpus_hash for it in self.entries()}
+        keys |= {it.name: it.key for it in self.space_entries()}
+        return [other for other, key in keys.items() if key == keys[name] and other != name]
 
     def delete_labels(self, corpus: Labelled, name: str) -> None:
         LabelStore.of(corpus, self.home).delete(name)
