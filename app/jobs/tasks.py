@@ -12,7 +12,7 @@ from ...model.experiment.record import Experiment
 from ...model.experiment.umap_view import umap_view
 from ...model.progress import Progress, Report
 from ...model.storage.importing import Imported, ImportRequest, discard_half_saved, discard_upload
-from ...model.storage.library import Library
+from ...model.storage.library import Identity, Library, identity_of
 from ...model.storage.safe_names import folded
 from ...model.text.labels import LabelSet
 from ...model.training.request import TrainingRequest
@@ -54,8 +54,9 @@ class ExperimentTasks:
 
     def start_umap(self, name: str) -> Job:
         self._library.own_folder(name)
-        task = partial(_make_umap, self._library, name)
-        return self._queue.submit("umap", f"UMAP of {name}", task, key=("umap", name))
+        identity = identity_of(found := self._library.find(name))
+        task = partial(_make_umap, self._library, found.name, identity)
+        return self._queue.submit("umap", f"UMAP of {name}", task, key=("umap", identity))
 
     def checking(
         self, experiment: Experiment, labels: LabelSet | None
@@ -96,11 +97,11 @@ def _check(library: Library, name: str, labels: LabelSet, report: Report) -> obj
     return check_steps(library.open(name), labels)
 
 
-def _make_umap(library: Library, name: str, report: Report) -> str:
+def _make_umap(library: Library, name: str, identity: Identity, report: Report) -> str:
     report(Progress("Laying out the words. This can take a minute"))
-    found = library.find(name)
+    found = library.follow(name, identity)
     if isinstance(found, Experiment):
         library.save_umap(found, umap_view(found, library.labels(found)))
     else:
         library.save_umap(found, umap_layout(found))
-    return name
+    return library.follow(name, identity).name

@@ -68,6 +68,16 @@ class SpaceEntry:
     unreadable: str | None = None
 
 
+Identity = tuple[str | None, object]
+"""When a thing was made, and from what. No rename changes it."""
+
+
+def identity_of(it: Experiment | Space) -> Identity:
+    if isinstance(it, Space):
+        return it.created, it.key
+    return it.provenance.created, (it.provenance, it.recipe, it.seed)
+
+
 def default_home() -> Path:
     return Path(os.environ.get("WORDLENS_HOME") or user_data_path("wordlens", appauthor=False))
 
@@ -153,12 +163,17 @@ class Library:
             self.check_spelling(name)
             folder.rename(scratch)
 
+    def follow(self, name: str, identity: Identity) -> Experiment | Space:
+        """What had this name when some work on it began, and may have been renamed since."""
+        entries: list[Entry | SpaceEntry] = [*self.entries(), *self.space_entries()]
+        for it in sorted(entries, key=lambda it: it.name != name):
+            if it.created == identity[0] and identity_of(found := self.find(it.name)) == identity:
+                return found
+        raise ConflictError(f"“{name}” was replaced or deleted while its UMAP view was being made.")
+
     def save_umap(self, experiment: Experiment | Space, points: Mapping[RunName, Floats]) -> None:
-        with self._changing(experiment.name) as (folder, scratch):
-            if not _is_same(self.find(experiment.name), experiment):
-                raise ConflictError(
-                    f"“{experiment.name}” was replaced while its UMAP view was being made."
-                )
+        with changing(self._own_spaces if isinstance(experiment, Space) else self._own) as scratch:
+            folder = self.own_folder(self.follow(experiment.name, identity_of(experiment)).name)
             write_through(scratch, umap_file(points))
             scratch.replace(folder / UMAP)
 
@@ -249,12 +264,6 @@ _SHIPPED_SPACES = {name: ARTIFACTS / "spaces" / name for name in SHIPPED_SPACES}
 
 def _inside(parent: Path) -> list[Path]:
     return [path for path in listed(parent, "*") if path.is_dir()]
-
-
-def _is_same(stored: Experiment | Space, other: Experiment | Space) -> bool:
-    if isinstance(stored, Experiment):
-        return isinstance(other, Experiment) and stored.provenance == other.provenance
-    return isinstance(other, Space) and (stored.key, stored.created) == (other.key, other.created)
 
 
 @contextmanager

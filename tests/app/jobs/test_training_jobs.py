@@ -1,11 +1,15 @@
 """Training from the page: the queue, the live view and the UMAP job."""
 
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
 import pytest
 
+from wordlens.app.jobs import tasks
 from wordlens.model.errors import ConflictError
+from wordlens.model.progress import ignore
+from wordlens.model.storage.library import Library
 from wordlens.model.training.live import Watcher
 from wordlens.model.training.recorder import Recorder
 from wordlens.model.training.request import TrainingRequest
@@ -13,7 +17,14 @@ from wordlens.model.training.stepper import initial_weights
 from wordlens.model.vectors.measures import measure
 
 from ...fixtures.processes import eventually
-from ...fixtures.samples import LABEL_FILE, TINY, designed_corpus, designed_text, label_table
+from ...fixtures.samples import (
+    LABEL_FILE,
+    TINY,
+    designed_corpus,
+    designed_text,
+    label_table,
+    tiny_experiment,
+)
 
 FILES = {"files": ("wald.txt", designed_text()), "labels": ("things.csv", LABEL_FILE)}
 
@@ -109,3 +120,20 @@ def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
         assert np.max(run["x"]) == pytest.approx(-np.min(run["x"]), abs=0.02)
     unmapped = client.get("/api/experiments/tiny/path?word=der&projection=umap").json()
     assert np.isfinite(unmapped["runs"]["real"]["frames"]["x"]).all()
+
+
+def test_a_umap_job_follows_each_rename(serve, home, jobs_wait, monkeypatch):
+    client, library = serve(), Library(home)
+    library.save(replace(tiny_experiment("another"), seed=5))
+
+    def rename_meanwhile(experiment, labels):
+        client.patch("/api/experiments/second", json={"name": "third"}).raise_for_status()
+        return dict.fromkeys(experiment.runs, np.ones((26, 2), np.float32))
+
+    monkeypatch.setattr(tasks, "umap_view", rename_meanwhile)
+    client.post("/api/experiments/tiny/umap")
+    library.rename("tiny", "second")
+    [job] = client.app.state.services.jobs.jobs
+    assert job.task(ignore) == "third"
+    assert library.open("third").umap
+    assert not library.open("another").umap
