@@ -10,6 +10,7 @@ from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..model.errors import InputError, NotFoundError, WordlensError
+from ..model.storage.importing import upload_refusal
 from ..model.text.documents import MAX_BYTES
 from .access.gate import route_path
 from .rendering.page import Page
@@ -73,6 +74,8 @@ def _too_large(limit: int) -> str:
 
 
 def _reply(request: Request, raised: Exception) -> Response:
+    if isinstance(raised, HTTPException) and isinstance(raised.__cause__, OSError):
+        raised = upload_refusal(raised.__cause__)  # FastAPI takes a full disk for a bad form
     error = _as_ours(request, raised)
     status = raised.status_code if isinstance(raised, HTTPException) else status_of(error)
     if route_path(request).startswith("/api/") or status == 405:

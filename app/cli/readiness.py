@@ -8,7 +8,7 @@ import psutil
 from ...model.errors import InputError, UnavailableError, WordlensError
 from ...model.lab.catalogue import DEFAULT_MODEL
 from ...model.lab.model_files import complete_folder
-from ...model.storage.atomic_files import changing, write_through
+from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
 from ...model.storage.library import SHIPPED, Library
 from ...model.text import nltk_data
 from ..classroom.network import lan_addresses
@@ -48,7 +48,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
 
     def home() -> str:
         with changing(library.home) as scratch:
-            write_through(scratch, bytes(20_000_000))  # about one trained experiment
+            write_through(scratch, bytes(ROOM_TO_SAVE))
         return f"There is room to save an experiment in {library.home}."
 
     def free_port() -> str:

@@ -11,6 +11,7 @@ from ...model.evidence.argument import stored_checks
 from ...model.experiment.record import Experiment
 from ...model.experiment.umap_view import umap_view
 from ...model.progress import Progress, Report
+from ...model.storage.atomic_files import check_room
 from ...model.storage.importing import Imported, ImportRequest, discard_half_saved, discard_upload
 from ...model.storage.library import Identity, Library, identity_of
 from ...model.storage.safe_names import folded
@@ -53,7 +54,7 @@ class ExperimentTasks:
             return self._queue.submit("import", request.name, task, key, tidy)
 
     def start_umap(self, name: str) -> Job:
-        self._library.own_folder(name)
+        check_room(self._library.own_folder(name))
         identity = identity_of(found := self._library.find(name))
         task = partial(_make_umap, self._library, found.name, identity)
         return self._queue.submit("umap", f"UMAP of {name}", task, key=("umap", identity))

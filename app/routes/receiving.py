@@ -4,6 +4,7 @@ Starlette's own parser keeps files in the system's temporary folder, which may b
 deletes them when the request ends, before a job could read them.
 """
 
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -14,7 +15,8 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from ...model.errors import InputError, StorageError
+from ...model.errors import InputError
+from ...model.storage.importing import upload_refusal
 from ...model.vectors.file_opening import UserFile
 
 MAX_PARTS = 10
@@ -32,21 +34,20 @@ async def receive_form(request: Request, folder: Path) -> Received:
     _, options = parse_options_header(request.headers.get("content-type"))
     if not options.get(b"boundary"):
         raise InputError("Send the file in a multipart form, as curl's -F does.")
-    parts, waiting = _Parts(folder), bytearray()
+    waiting = bytearray()
     try:
-        parser = parts.parser(options[b"boundary"])
-        async for chunk in request.stream():
-            waiting += chunk
-            if len(waiting) >= _WRITE_BYTES or not chunk:  # the last chunk is empty
-                await run_in_threadpool(parser.write, bytes(waiting))
-                waiting.clear()
-        return parts.received()
+        with closing(_Parts(folder)) as parts:  # closing writes too, and so can fail too
+            parser = parts.parser(options[b"boundary"])
+            async for chunk in request.stream():
+                waiting += chunk
+                if len(waiting) >= _WRITE_BYTES or not chunk:  # the last chunk is empty
+                    await run_in_threadpool(parser.write, bytes(waiting))
+                    waiting.clear()
+            return parts.received()
     except (FormParserError, ClientDisconnect) as error:
         raise InputError("The upload did not arrive whole. Try again.") from error
     except OSError as error:
-        raise StorageError(f"The upload cannot be kept: {error.strerror}.") from error
-    finally:
-        parts.close()
+        raise upload_refusal(error) from error
 
 
 class _Parts:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ from safetensors import SafetensorError
 from ..errors import StorageError
 
 PARTIAL = ".partial"
+ROOM_TO_SAVE = 20_000_000
+"""In bytes: about one trained experiment."""
 ARTIFACTS = Path(__file__).resolve().parents[2] / "artifacts"
 
 T = TypeVar("T")
@@ -71,8 +74,24 @@ def changing(folder: Path) -> Iterator[Path]:
             finally:
                 _remove(scratch)
     except OSError as error:
-        cause = (error.strerror or str(error)).rstrip(".")
-        raise StorageError(f"Nothing was saved or changed: {cause}.") from error
+        raise refusal("Nothing was saved or changed", error) from error
+
+
+def refusal(what: str, error: OSError) -> StorageError:
+    return StorageError(f"{what}: {(error.strerror or str(error)).rstrip('.')}.")
+
+
+def check_room(folder: Path) -> None:
+    """Whether work could be saved in it, without making it. Better known before the work."""
+    what = "Nothing can be saved in the home folder"
+    try:
+        there = next(it for it in (folder, *folder.parents) if it.exists())
+        tempfile.TemporaryFile(dir=there).close()
+        free = shutil.disk_usage(there).free
+    except OSError as error:
+        raise refusal(what, error) from error
+    if free < ROOM_TO_SAVE:
+        raise StorageError(f"{what}: its disk has only {free // 10**6} MB free.")
 
 
 def write_through(path: Path, data: bytes) -> None:

@@ -12,7 +12,7 @@ from ..errors import StorageError, blaming
 from ..progress import Progress, Report, ignore
 from ..vectors.file_opening import UserFile
 from ..vectors.reader import DEFAULT_LIMIT, check_limit, read_vectors
-from .atomic_files import PARTIAL, changing
+from .atomic_files import PARTIAL, changing, refusal
 from .library import Library
 
 ABANDONED_AFTER_SECONDS = 24 * 3600
@@ -42,6 +42,7 @@ class ImportRequest:
         with blaming("name"):
             name = library.free_space_name(name)
         check_limit(limit)
+        library.check_room(is_space=True)
         return cls(name, file, metadata, limit)
 
     def carry_out(self, library: Library, report: Report = ignore) -> Imported:
@@ -63,7 +64,11 @@ def upload_folder(library: Library) -> Path:
                     discard_upload(folder)
         return Path(tempfile.mkdtemp(prefix=".upload-", dir=library.home))
     except OSError as error:
-        raise StorageError(f"The upload cannot be kept: {error.strerror}.") from error
+        raise upload_refusal(error) from error
+
+
+def upload_refusal(error: OSError) -> StorageError:
+    return refusal("The upload cannot be kept", error)
 
 
 def discard_upload(folder: Path) -> None:

@@ -19,7 +19,7 @@ from ..text.label_file import LabelTable
 from ..text.labels import LabelSet
 from ..text.tokens import composed
 from ..vectors.space import Space
-from .atomic_files import ARTIFACTS, changing, write_through
+from .atomic_files import ARTIFACTS, changing, check_room, write_through
 from .experiment_format import (
     UMAP,
     experiment_files,
@@ -138,6 +138,9 @@ class Library:
         if folded(name) in SHIPPED_SPACES:
             raise ConflictError(f"There is already a space called “{name}”.")
         return name
+
+    def check_room(self, is_space: bool = False) -> None:
+        check_room(self._own_spaces if is_space else self._own)
 
     def save(self, experiment: Experiment) -> None:
         with changing(self._own) as scratch:

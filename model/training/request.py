@@ -69,6 +69,7 @@ class TrainingRequest:
                 check_files(text)
         with blaming("labels"):
             table = read_label_table(labels) if labels else None
+        library.check_room()
         return cls(name, text, chosen, seed, table, seeds)
 
     def carry_out(self, library: Library, report: Report = ignore) -> Saved:

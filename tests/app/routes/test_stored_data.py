@@ -1,7 +1,10 @@
 """What may befall the home folder, and what may be done to it by mistake."""
 
+import errno
 import os
 import shutil
+import tempfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -45,3 +48,40 @@ def test_removing_a_shared_label_set_names_those_that_lose_it(serve, home):
     assert "“things”? It will also go from “zwei Bären”." in client.get("/experiments").text
     reply = client.delete("/api/experiments/tiny/labels/things")
     assert (reply.status_code, reply.headers["also-removed-from"]) == (204, "zwei%20B%C3%A4ren")
+
+
+def failing(code):
+    def fail(*arguments, **named):
+        raise OSError(code, os.strerror(code))
+
+    return fail
+
+
+@pytest.mark.parametrize(
+    ("module", "function", "instead", "cause"),
+    [
+        (tempfile, "TemporaryFile", failing(errno.EROFS), "Read-only file system"),
+        (shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6), "only 1 MB free"),
+    ],
+    ids=["read-only", "full"],
+)
+def test_work_that_could_not_be_saved_never_starts(
+    serve, home, command, monkeypatch, module, function, instead, cause
+):
+    client = serve()
+    monkeypatch.setattr(module, function, instead)
+    for reply in (
+        client.post("/api/train"),
+        client.post("/api/spaces", files={"file": b"cat 1 2"}),
+        client.post("/api/experiments/tiny/umap"),
+    ):
+        assert (reply.status_code, cause in reply.json()["detail"]) == (409, True)
+    assert client.get("/api/jobs").json()["jobs"] == []
+    status, _, errors = command("train", "--name=new")
+    assert (status, cause in errors, "Training" in errors) == (1, True, False)
+
+
+def test_an_upload_that_fills_the_disk_says_so(serve, monkeypatch):
+    monkeypatch.setattr(tempfile.SpooledTemporaryFile, "rollover", failing(errno.ENOSPC))
+    reply = serve().post("/api/train", files={"files": b"word " * 300_000})
+    assert reply.json()["detail"] == "The upload cannot be kept: No space left on device."
