@@ -68,6 +68,7 @@ def train(options: Namespace) -> None:
     )
     with progress_bar() as bar:
         saved = request.carry_out(library, bar)
+    print(f"Saved as “{saved.name}”.", file=sys.stderr)  # the figures take a moment more
 
     experiment = library.open(saved.name)
     main, own = library.labels(experiment), library.labels(experiment, saved.labels)

@@ -40,6 +40,9 @@ class Job:
     ended_at: int | None = None
     tidy: Callable[[], None] | None = None
     """Removes its temporary files, however it ends, once no worker can be using them."""
+    kept: Callable[[], Any] | None = None
+    """Gives its result, if that was saved before its worker was cut short."""
+    stopping: bool = False
 
     @property
     def active(self) -> bool:
@@ -99,6 +102,7 @@ class JobQueue:
         task: Task,
         key: Hashable = None,
         tidy: Callable[[], None] | None = None,
+        kept: Callable[[], Any] | None = None,
     ) -> Job:
         """Queue a task, unless one with the same key is under way or its result is still kept."""
         with self._changed:
@@ -111,7 +115,7 @@ class JobQueue:
                 raise UnavailableError(
                     f"The {self._name} queue is full, with {self.limit} jobs. Try again shortly."
                 )
-            job = Job(kind, title, key, task, tidy=tidy)
+            job = Job(kind, title, key, task, tidy=tidy, kept=kept)
             self._jobs.append(job)
             if self._manager is None:
                 self._manager = threading.Thread(target=self._manage, daemon=True)
@@ -128,13 +132,16 @@ class JobQueue:
     def stop(self, job: Job) -> None:
         with self._changed:
             never_ran = job.state == "queued"
-            self._finish(job, "stopped")
+            if job.kept and job.state == "running":
+                job.stopping = True  # whether it saved is known only once its worker has ended
+            else:
+                self._finish(job, "stopped")
         if never_ran:
             self._tidy(job)
 
     def wait_until_tidy(self, job: Job) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: job.tidy is None, TIDY_SECONDS)
+            self._changed.wait_for(lambda: not (job.active or job.tidy), TIDY_SECONDS)
 
     def close(self) -> None:
         with self._changed:
@@ -158,20 +165,15 @@ class JobQueue:
                 if self._worker and self._sent and self._worker.connection.poll(0.01):
                     self._receive(self._worker.connection.recv_bytes())
             except (EOFError, OSError):
-                self._fail_sent(
+                self._end_worker(
                     "The worker process ended before its work did, perhaps for lack of memory."
                 )
             except Exception as error:  # if this thread ended, every later job would wait for ever
-                self._fail_sent(logged(error))
-        self._end_worker()
-
-    def _fail_sent(self, cause: str) -> None:
-        for job in self._sent.values():
-            self._finish(job, "failed", error=UnavailableError(cause))
+                self._end_worker(logged(error))
         self._end_worker()
 
     def _drop_finished(self) -> None:
-        for job in [job for job in self._sent.values() if not job.active]:
+        for job in [job for job in self._sent.values() if job.stopping or not job.active]:
             if not self._shared:
                 self._end_worker()
                 return
@@ -216,20 +218,34 @@ class JobQueue:
                 len(earlier) >= self._remembered or sum(it.size for it in earlier) > KEPT_BYTES
             ):
                 self._jobs.remove(earlier.pop(0))
+            self._changed.notify_all()
 
-    def _end_worker(self) -> None:
+    def _end_worker(self, fault: str | None = None) -> None:
         if self._worker:
             self._worker.end()
         self._worker = None
         while self._sent:
-            self._tidy(self._sent.popitem()[1])
+            job = self._sent.popitem()[1]
+            if job.active and job.kept and (result := _guarded(job.kept)):
+                self._finish(job, "done", result=result)
+            elif fault:
+                self._finish(job, "failed", error=UnavailableError(fault))
+            else:
+                self._finish(job, "stopped")
+            self._tidy(job)
 
     def _tidy(self, job: Job) -> None:
         if tidy := job.tidy:
-            try:
-                tidy()
-            except Exception as error:  # it must not end the thread that every job depends on
-                logged(error)
+            _guarded(tidy)
             with self._changed:
                 job.tidy = None
                 self._changed.notify_all()
+
+
+def _guarded(action: Callable[[], Any]) -> Any:
+    """A fault in it must not end the thread that every job depends on."""
+    try:
+        return action()
+    except Exception as error:
+        logged(error)
+        return None

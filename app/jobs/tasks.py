@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
-from ...model.errors import ConflictError, blaming
+from ...model.errors import ConflictError, WordlensError, blaming
 from ...model.evidence.argument import stored_checks
 from ...model.experiment.record import Experiment
 from ...model.experiment.umap_view import umap_view
@@ -16,7 +17,8 @@ from ...model.storage.importing import Imported, ImportRequest, discard_half_sav
 from ...model.storage.library import Identity, Library, identity_of
 from ...model.storage.safe_names import folded
 from ...model.text.labels import LabelSet
-from ...model.training.request import TrainingRequest
+from ...model.training.request import Saved, TrainingRequest
+from ...model.vectors.space import Space
 from ...model.vectors.umap_layout import umap_layout
 from .job_queue import Job, JobQueue
 from .worker import Task
@@ -40,18 +42,20 @@ class ExperimentTasks:
 
     def start_training(self, request: TrainingRequest) -> Job:
         task = partial(request.carry_out, self._library)
+        key, kept = ("train", folded(request.name)), partial(self._saved, "train", request.name)
         with self._queueing, blaming("name"):
             self._check_not_queued(request.name)
-            return self._queue.submit("train", request.name, task, ("train", folded(request.name)))
+            return self._queue.submit("train", request.name, task, key, kept=kept)
 
     def start_import(self, request: ImportRequest, upload: Path) -> Job:
         """The job takes over the folder that the files were uploaded to."""
         task = partial(_import, self._library, request, upload)
         key, tidy = ("import", folded(request.name)), partial(_clear_up, self._library, upload)
+        kept = partial(self._saved, "import", request.name)
         with self._queueing:
             with blaming("name"):
                 self._check_not_queued(request.name)
-            return self._queue.submit("import", request.name, task, key, tidy)
+            return self._queue.submit("import", request.name, task, key, tidy, kept)
 
     def start_umap(self, name: str) -> Job:
         check_room(self._library.own_folder(name))
@@ -67,6 +71,16 @@ class ExperimentTasks:
             return None
         task = partial(_check, self._library, experiment.name, labels)
         return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
+
+    def _saved(self, kind: str, name: str) -> Saved | Imported | None:
+        """A job's result, if it is there. Its name was free, and was held for it."""
+        with suppress(WordlensError):
+            found = self._library.find(name)
+            if kind == "train" and isinstance(found, Experiment):
+                return Saved(name, None)
+            if kind == "import" and isinstance(found, Space):
+                return Imported.of(found)
+        return None
 
     def _first_free(self, names: Iterable[str]) -> str:
         taken = {folded(entry.name) for entry in self._library.entries()}

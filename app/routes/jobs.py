@@ -116,7 +116,7 @@ def job_status(services: Served, job_id: str) -> JobStatus:
 
 @router.delete("/api/jobs/{job_id}")
 def stop_job(services: Served, job_id: str) -> JobStatus:
-    """Stop a job, or take it out of the queue. Nothing of it is kept."""
+    """Stop a job, or take it out of the queue. Nothing of it is kept, unless it had just saved."""
     job = services.jobs.find(job_id)
     services.jobs.stop(job)
     services.jobs.wait_until_tidy(job)

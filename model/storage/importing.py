@@ -12,6 +12,7 @@ from ..errors import StorageError, blaming
 from ..progress import Progress, Report, ignore
 from ..vectors.file_opening import UserFile
 from ..vectors.reader import DEFAULT_LIMIT, check_limit, read_vectors
+from ..vectors.space import Space
 from .atomic_files import PARTIAL, changing, refusal
 from .library import Library
 
@@ -25,6 +26,10 @@ class Imported:
     dimensions: int
     label_sets: tuple[str, ...]
     notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, space: Space) -> Self:
+        return cls(space.name, space.size, space.dimensions, (*space.label_sets,), space.notes)
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class ImportRequest:
         )
         report(Progress("Saving", 1))
         library.save_space(space)
-        return Imported(self.name, space.size, space.dimensions, (*space.label_sets,), space.notes)
+        return Imported.of(space)
 
 
 def upload_folder(library: Library) -> Path:

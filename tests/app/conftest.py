@@ -38,7 +38,7 @@ def command(tmp_path, capsys, offline):
 def jobs_at_once(monkeypatch, offline):
     """Does each job inside its request, which saves the seconds that a worker takes to start."""
 
-    def submit(queue, kind, title, task, key=None, tidy=None):
+    def submit(queue, kind, title, task, key=None, tidy=None, kept=None):
         try:
             return Job(kind, title, key, None, state="done", result=task(ignore))
         except WordlensError as error:

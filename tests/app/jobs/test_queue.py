@@ -72,6 +72,22 @@ def test_stop_ends_the_process_and_a_stopped_waiting_job_never_runs(new_queue, t
     assert [job.state for job in queue.jobs] == ["stopped", "stopped", "done"]
 
 
+@pytest.mark.parametrize(("how", "unsaved"), [("stopped", "stopped"), ("killed", "failed")])
+def test_a_job_that_is_cut_short_after_it_has_saved_is_done(new_queue, tmp_path, how, unsaved):
+    queue, file = new_queue(), tmp_path / "result"
+
+    def cut_short(task):
+        job = queue.submit(
+            "test", "", partial(task, file), kept=lambda: file.exists() and file.read_text()
+        )
+        worker = psutil.Process(eventually(lambda: job.progress))
+        queue.stop(job) if how == "stopped" else worker.kill()
+        return ended(job).state, job.result
+
+    assert cut_short(tasks.wait_for_file) == (unsaved, None)
+    assert cut_short(tasks.save_and_linger) == ("done", "saved")
+
+
 @pytest.mark.parametrize("shared", [False, True])
 def test_a_killed_worker_fails_its_job_and_the_next_one_runs(new_queue, tmp_path, shared):
     queue = new_queue(shared=shared)

@@ -58,6 +58,17 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
     assert [path.name for path in (tmp_path / "home/experiments").glob("[!.]*")] == ["short"]
 
 
+def test_stop_just_after_the_save_says_finished(serve, home):
+    client = serve()
+    job = client.post("/api/train", data={"name": "late", "steps": 20_000}, files=FILES).json()
+    eventually(lambda: status(client, job)["state"] == "running")
+    Library(home).save(tiny_experiment("late"))  # as its worker would, a moment before it says so
+    assert client.delete(f"/api/jobs/{job['id']}").json()["state"] == "done"
+    page = client.get("/train").text
+    assert "Finished and saved." in page
+    assert 'href="/?experiment=late' in page
+
+
 def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_wait, monkeypatch):
     client, corpus = serve(), designed_corpus()
     job = client.app.state.services.jobs.find(client.post("/api/train").json()["id"])
