@@ -19,6 +19,7 @@ from .access.gate import Gate
 from .classroom.room import Room
 from .classroom.throttle import Throttle
 from .jobs.job_queue import JobQueue
+from .jobs.journal import Journal
 from .jobs.lab_answers import LabAnswers
 from .jobs.on_demand import OnDemand
 from .jobs.tasks import ExperimentTasks
@@ -90,7 +91,8 @@ OPEN_WRITES = {
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
     on_demand = OnDemand(JobQueue("lab", limit=64, remembered=256, shared=True))
-    library, training = Library(settings.home), JobQueue("training", limit=5, remembered=5)
+    library = Library(settings.home)
+    training = JobQueue("training", limit=5, remembered=5, journal=Journal(library.home))
     services = Services(
         settings,
         library,
@@ -106,6 +108,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # Python runs one thread at a time, so more would only hold more memory.
         current_default_thread_limiter().total_tokens = 10
+        services.tasks.recall_unfinished()
         warming = threading.Timer(0.5, _warm_up, (services.library,))
         warming.start()
         tidying = asyncio.create_task(on_demand.drop_forgotten_work())

@@ -12,12 +12,14 @@ from multiprocessing.reduction import ForkingPickler
 from typing import Any, Literal
 
 from ...model.errors import NotFoundError, UnavailableError, WordlensError
+from .journal import Journal, Note
 from .worker import Task, logged, serve
 
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
 KEPT_BYTES = 100_000_000
 TIDY_SECONDS = 10
+NOT_RUN = "Wordlens was closed before this was done, so nothing of it was saved. Start it again."
 
 _moments = count()  # orders events, where a clock could give two the same time
 
@@ -82,8 +84,16 @@ class JobQueue:
     itself, which gives its memory back at the end and can be killed at any moment.
     """
 
-    def __init__(self, name: str, limit: int, remembered: int, shared: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        limit: int,
+        remembered: int,
+        shared: bool = False,
+        journal: Journal | None = None,
+    ) -> None:
         self._name, self.limit, self._remembered, self._shared = name, limit, remembered, shared
+        self._journal = journal
         self._jobs: list[Job] = []
         self._sent: dict[str, Job] = {}
         self._worker: _Worker | None = None
@@ -117,11 +127,25 @@ class JobQueue:
                 )
             job = Job(kind, title, key, task, tidy=tidy, kept=kept)
             self._jobs.append(job)
+            if self._journal:
+                self._journal.add(Note(job.id, kind, title, job.queued_at))
             if self._manager is None:
                 self._manager = threading.Thread(target=self._manage, daemon=True)
                 self._manager.start()
             self._changed.notify_all()
             return job
+
+    def recall(self, kept: Callable[[str, str], Any]) -> None:
+        """List what an earlier server left unfinished. `kept` is given a job's kind and title."""
+        notes = self._journal.take_left() if self._journal else []
+        jobs = [Job(it.kind, it.title, None, None, it.id) for it in notes]
+        with self._changed:
+            self._jobs += jobs
+            for job in jobs:
+                if result := kept(job.kind, job.title):
+                    self._finish(job, "done", result=result)
+                else:
+                    self._finish(job, "failed", error=UnavailableError(NOT_RUN))
 
     def find(self, job_id: str) -> Job:
         for job in self.jobs:
@@ -213,6 +237,9 @@ class JobQueue:
                 return
             job.ended_at = next(_moments)
             job.result, job.error, job.task, job.state = result, error, None, state
+            if self._journal:
+                is_lost = self._closed and state != "done"
+                (self._journal.leave if is_lost else self._journal.remove)(job.id)
             earlier = [other for other in self._jobs if not other.active and other is not job]
             while earlier and (
                 len(earlier) >= self._remembered or sum(it.size for it in earlier) > KEPT_BYTES

@@ -29,6 +29,9 @@ class ExperimentTasks:
         self._library, self._queue = library, queue
         self._queueing = threading.Lock()
 
+    def recall_unfinished(self) -> None:
+        self._queue.recall(self._saved)
+
     def rename(self, name: str, to: str) -> str:
         """A name that a job is working towards is taken, or that job's work would be lost."""
         self._check_not_queued(to.strip())

@@ -85,7 +85,7 @@ def test_ctrl_c_stops_a_server_and_its_worker_quietly(home, text):
     assert_only_earlier_work(home)
 
 
-def test_a_server_killed_during_a_save_leaves_no_trace(home, text, tmp_path, monkeypatch):
+def test_a_server_killed_during_a_save_leaves_only_a_note(home, text, tmp_path, monkeypatch, serve):
     (tmp_path / "sitecustomize.py").write_text(SLOW_DISK)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with training_server(home, text, steps=1) as (server, job):
@@ -94,6 +94,8 @@ def test_a_server_killed_during_a_save_leaves_no_trace(home, text, tmp_path, mon
         started = children(server)
         server.kill()
         assert eventually(lambda: all(map(has_ended, started)))
+    [lost] = serve().get("/api/jobs").json()["jobs"]
+    assert (lost["title"], lost["state"]) == ("new", "failed")
     assert_only_earlier_work(home)
 
 

@@ -105,6 +105,25 @@ def test_the_queue_holds_five_and_a_place_can_be_given_up(serve, jobs_wait):
     assert len(client.get("/api/jobs").json()["jobs"]) == 6
 
 
+def test_after_a_restart_the_page_says_which_jobs_did_not_run(serve, home, jobs_wait):
+    first = serve()
+    names = ["zebra", "given-up", "apple", "saved"]
+    jobs = [first.post("/api/train", data={"name": name}).json() for name in names]
+    first.delete(f"/api/jobs/{jobs[1]['id']}")
+    assert serve().get("/api/jobs").json()["jobs"] == []  # they are still the first server's
+
+    first.app.state.services.jobs.close()
+    Library(home).save(tiny_experiment("saved"))
+    (home / ".jobs/cut-short.json").write_text("{")
+    second = serve()
+    listed = second.get("/api/jobs").json()["jobs"]
+    states = [(it["title"], it["state"]) for it in listed]
+    assert states == [("zebra", "failed"), ("apple", "failed"), ("saved", "done")]
+    assert status(second, jobs[0])["error"].endswith("nothing of it was saved. Start it again.")
+    assert second.get("/train").text.count("Wordlens was closed before this was done") == 2
+    assert list((home / ".jobs").iterdir()) == []
+
+
 def test_a_name_in_the_queue_is_taken(serve, jobs_wait):
     client = serve()
     client.post("/api/train", data={"name": "mine"})
