@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from safetensors import numpy as safetensors
 from safetensors import safe_open
 
 from ..arrays import Floats
-from ..errors import StorageError
+from ..errors import NotFoundError, StorageError
 from ..experiment.recipe import Recipe
 from ..experiment.record import (
     RUNS,
@@ -27,6 +28,7 @@ from ..experiment.record import (
     Snapshot,
 )
 from ..text.corpus import Corpus, Tags
+from ..text.named_corpora import SHIPPED_CORPORA
 from ..vectors.measures import Measures
 from .atomic_files import ARTIFACTS, RecordKind, reading, write_through
 
@@ -102,6 +104,10 @@ def read_corpus(folder: Path) -> Corpus:
 
 @cache
 def shipped_corpus(name: str) -> Corpus:
+    if name not in SHIPPED_CORPORA:
+        offered = get_close_matches(name.lower(), SHIPPED_CORPORA) or list(SHIPPED_CORPORA)
+        said = f"No corpus called “{name}” ships with Wordlens. Try: {', '.join(offered)}."
+        raise NotFoundError(said, offered)
     return read_corpus(ARTIFACTS / "corpora" / name)
 
 
@@ -192,6 +198,8 @@ def stored_words(folder: Path) -> int:
 def read_experiment(folder: Path) -> Experiment:
     manifest = read_manifest(folder)
     shipped = manifest.shipped_corpus
+    if shipped and shipped not in SHIPPED_CORPORA:
+        raise StorageError(f"Its corpus, “{shipped}”, does not ship with this Wordlens.")
     corpus = shipped_corpus(shipped) if shipped else read_corpus(folder)
     if corpus.hash != manifest.provenance.corpus_hash:
         raise StorageError("The corpus is not the one that this experiment was trained on.")

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordlens.model.errors import StorageError, WordlensError
+from wordlens.model.errors import NotFoundError, StorageError, WordlensError
 from wordlens.model.results.maps import word_map
 from wordlens.model.results.summary import summarise
 from wordlens.model.storage.experiment_format import (
@@ -20,6 +20,7 @@ from wordlens.model.storage.experiment_format import (
     experiment_files,
     read_corpus,
     read_experiment,
+    shipped_corpus,
     umap_file,
 )
 from wordlens.model.text.corpus import count_words
@@ -187,3 +188,12 @@ def test_a_change_that_keeps_a_files_size_and_time_is_listed_as_damage(library, 
     assert library.entries()[-1].unreadable.startswith(f"{file} is damaged")
     with pytest.raises(StorageError, match="not the file that was saved"):
         library.open("tiny")
+
+
+@pytest.mark.parametrize(
+    ("asked", "offered"), [("novel", ["novels"]), ("../x", ["novels", "moby-dick"])]
+)
+def test_a_corpus_that_does_not_ship_is_not_found(asked, offered):
+    with pytest.raises(NotFoundError, match=f"Try: {offered[0]}") as raised:
+        shipped_corpus(asked)
+    assert raised.value.suggestions == offered
