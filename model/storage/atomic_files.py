@@ -4,8 +4,10 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -19,6 +21,8 @@ from ..errors import StorageError
 PARTIAL = ".partial"
 ROOM_TO_SAVE = 20_000_000
 """In bytes: about one trained experiment."""
+WAITS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1)
+"""In seconds, between tries at a file that another program holds."""
 ARTIFACTS = Path(__file__).resolve().parents[2] / "artifacts"
 
 T = TypeVar("T")
@@ -68,11 +72,12 @@ def changing(folder: Path) -> Iterator[Path]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
-            _remove(scratch)
+            remove(scratch)
             try:
                 yield scratch
             finally:
-                _remove(scratch)
+                with suppress(OSError):  # the change stands, and the next one tries again
+                    remove(scratch)
     except OSError as error:
         raise refusal("Nothing was saved or changed", error) from error
 
@@ -103,8 +108,35 @@ def write_through(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
+def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
+    """No older file is touched until all the new ones are whole, or the two could be mixed."""
+    scratches = {name: folder / f".{name}{PARTIAL}" for name in files}
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        for name, scratch in scratches.items():
+            with scratch.open("wb") as file:
+                file.writelines(files[name])
+        for name, scratch in scratches.items():
+            move(scratch, folder / name)
+    finally:
+        for scratch in scratches.values():
+            remove(scratch)
+
+
+def move(path: Path, to: Path) -> None:
+    """A file takes the place of an older one. A folder never does."""
+    _patiently(partial(path.rename if path.is_dir() else path.replace, to))
+
+
+def remove(path: Path) -> None:
+    _patiently(lambda: shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True))
+
+
+def _patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to move or remove a file while a virus scanner or an indexer reads it."""
+    for seconds in WAITS:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(seconds)
+    change()

@@ -13,7 +13,7 @@ from ..text.label_file import LabelTable
 from ..text.labels import BUILT_IN, LabelSet, tagged_label_sets
 from ..text.word_list import WordList
 from ..vectors.space import Space
-from .atomic_files import RecordKind, changing, write_through
+from .atomic_files import RecordKind, changing, move, remove, write_through
 from .safe_names import listed
 
 Labelled = Corpus | Experiment | Space
@@ -56,7 +56,7 @@ class LabelStore:
                 if is_free and name not in reserved:
                     break
             write_through(scratch, _LABEL_TABLE.json(named))
-            scratch.replace(self.folder / f"{name}.labels.json")
+            move(scratch, self.folder / f"{name}.labels.json")
         return replace(labels, name=name, title=name)
 
     def delete(self, name: str) -> None:
@@ -64,7 +64,7 @@ class LabelStore:
         if file is None:
             raise NotFoundError(f"There is no added label set “{name}”.")
         with changing(self.folder):
-            file.unlink(missing_ok=True)
+            remove(file)
 
 
 def label_files(folder: Path) -> dict[str, Path]:

@@ -19,7 +19,7 @@ from ..text.label_file import LabelTable
 from ..text.labels import LabelSet
 from ..text.tokens import composed
 from ..vectors.space import Space
-from .atomic_files import ARTIFACTS, changing, check_room, write_through
+from .atomic_files import ARTIFACTS, changing, check_room, move, write_through
 from .experiment_format import (
     UMAP,
     experiment_files,
@@ -146,25 +146,25 @@ class Library:
         with changing(self._own) as scratch:
             name = self.free_name(experiment.name)
             write_files(scratch, experiment_files(experiment))
-            scratch.rename(self._own / name)
+            move(scratch, self._own / name)
 
     def save_space(self, space: Space) -> None:
         with changing(self._own_spaces) as scratch:
             name = self.free_space_name(space.name)
             write_space(scratch, space)
-            scratch.rename(self._own_spaces / name)
+            move(scratch, self._own_spaces / name)
 
     def rename(self, name: str, to: str) -> str:
         with self._changing(name) as (folder, _):
             free = self.free_name if folder.parent == self._own else self.free_space_name
             to = checked_name(to)
-            folder.rename(folder.parent / (to if folded(to) == folded(name) else free(to)))
+            move(folder, folder.parent / (to if folded(to) == folded(name) else free(to)))
         return to
 
     def delete(self, name: str) -> None:
         with self._changing(name) as (folder, scratch):
             self.check_spelling(name)
-            folder.rename(scratch)
+            move(folder, scratch)
 
     def follow(self, name: str, identity: Identity) -> Experiment | Space:
         """What had this name when some work on it began, and may have been renamed since."""
@@ -178,7 +178,7 @@ class Library:
         with changing(self._own_spaces if isinstance(experiment, Space) else self._own) as scratch:
             folder = self.own_folder(self.follow(experiment.name, identity_of(experiment)).name)
             write_through(scratch, umap_file(points))
-            scratch.replace(folder / UMAP)
+            move(scratch, folder / UMAP)
 
     def check_spelling(self, name: str) -> None:
         """A name in any letter case will find a thing, but must not be enough to lose it."""

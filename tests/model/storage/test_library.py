@@ -3,13 +3,16 @@
 import errno
 import json
 import os
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from wordlens.model.errors import ConflictError, InputError, NotFoundError, StorageError
+from wordlens.model.storage.atomic_files import WAITS
 from wordlens.model.storage.experiment_format import MANIFEST
 from wordlens.model.storage.library import Library
 from wordlens.model.training.trainer import train
@@ -173,3 +176,33 @@ def test_an_experiment_built_without_naming_its_main_label_set_has_the_one_from_
 
 def test_a_shipped_experiments_main_label_set_is_word_class(reference, word_class):
     assert reference.main_labels == word_class.hash
+
+
+@pytest.mark.parametrize("refusals", [3, 100])
+def test_a_file_that_a_scanner_holds_is_waited_for(tmp_path, monkeypatch, refusals):
+    library, waited, tries = Library(tmp_path), [], Counter()
+    library.save(tiny_experiment("old"))
+
+    def held(move):
+        def attempt(path, to):
+            tries[to] += 1
+            if tries[to] <= refusals:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return move(path, to)
+
+        return attempt
+
+    monkeypatch.setattr("time.sleep", waited.append)
+    for name in ("rename", "replace"):
+        monkeypatch.setattr(Path, name, held(getattr(Path, name)))
+    if refusals > len(WAITS):
+        with pytest.raises(StorageError, match="Nothing was saved or changed: Access is denied"):
+            library.rename("old", "newer")
+        assert (own_names(library), waited) == (["old"], list(WAITS))
+    else:
+        library.save(tiny_experiment("new"))
+        library.rename("new", "newer")
+        library.delete("old")
+        library.add_labels(designed_corpus(), label_table())
+        assert library.labels(library.open("newer")).name == "things"
+        assert (own_names(library), len(waited)) == (["newer"], 4 * refusals)
