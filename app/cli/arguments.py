@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...model.errors import WordlensError
+from .output import remark
 
 ENCODING_HELP = "such as utf-8 or windows-1251, if the guess is wrong"
 
@@ -128,8 +129,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name = options.command
         return getattr(commands, f"{name}_" if keyword.iskeyword(name) else name)(options) or 0
     except WordlensError as error:
-        print(f"wordlens: {error}", file=sys.stderr)
+        remark(f"wordlens: {error}")
         return 1
     except KeyboardInterrupt:
-        print("\nwordlens: stopped.", file=sys.stderr)
+        remark("\nwordlens: stopped.")
         return 130

@@ -1,8 +1,7 @@
 """What each command of `arguments.py` does."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ...model.experiment.record import Experiment
 from ...model.progress import Report
 from ...model.results.space_summary import SpaceSummary, summarise_space
 from ...model.results.summary import Summary, summarise
-from ...model.storage.atomic_files import PARTIAL
+from ...model.storage.atomic_files import write_together
 from ...model.storage.importing import ImportRequest
 from ...model.storage.library import Library
 from ...model.text.documents import Document, text_files
@@ -24,6 +23,7 @@ from ...model.vectors.file_opening import UserFile
 from ...model.vectors.reader import DEFAULT_LIMIT
 from ...model.vectors.space import Space
 from ..settings import Settings
+from .output import remark, say
 from .terminal import imported_text, preview_lines, progress_bar, report_text
 
 
@@ -51,7 +51,7 @@ def train(options: Namespace) -> None:
     if options.preview:
         with progress_bar() as bar:
             preview = preview_text(text, bar)
-        print(preview_lines(preview))
+        say(preview_lines(preview))
         if preview.refusal:
             raise InputError(preview.refusal)
         return
@@ -68,13 +68,13 @@ def train(options: Namespace) -> None:
     )
     with progress_bar() as bar:
         saved = request.carry_out(library, bar)
-    print(f"Saved as “{saved.name}”.", file=sys.stderr)  # the figures take a moment more
+    remark(f"Saved as “{saved.name}”.")  # the figures take a moment more
 
     experiment = library.open(saved.name)
     main, own = library.labels(experiment), library.labels(experiment, saved.labels)
-    print(report_text(summarise(experiment, main)))
+    say(report_text(summarise(experiment, main)))
     if main and own and own.hash != main.hash:
-        print(f"\n{report_text(summarise(experiment, own))}")
+        say(f"\n{report_text(summarise(experiment, own))}")
 
 
 def import_(options: Namespace) -> None:
@@ -88,14 +88,14 @@ def import_(options: Namespace) -> None:
     )
     with progress_bar() as bar:
         imported = request.carry_out(library, bar)
-    print(imported_text(imported))
+    say(imported_text(imported))
 
 
 def report(options: Namespace) -> None:
     library = Library(options.home)
     subject = library.find(options.name)
     summary = _summary(subject, library.labels(subject, options.label_set))
-    print(
+    say(
         to_json(summary, indent=2, ensure_ascii=True).decode()
         if options.json
         else report_text(summary)
@@ -106,7 +106,7 @@ def label(options: Namespace) -> None:
     library = Library(options.home)
     subject = library.find(options.name)
     added = library.add_labels(subject, read_label_table(_decoded(options.file, options.encoding)))
-    print(report_text(_summary(subject, added)))
+    say(report_text(_summary(subject, added)))
 
 
 def export(options: Namespace) -> None:
@@ -117,12 +117,11 @@ def export(options: Namespace) -> None:
     labels = library.labels(subject, options.label_set)
     files = streamed_files(subject, labels, options.format, options.run)
     try:
-        options.out.mkdir(parents=True, exist_ok=True)
-        for name, pieces in files.items():
-            _write_whole(options.out / name, pieces)
-            print(options.out / name)
+        write_together(options.out, files)
     except OSError as error:
         raise StorageError(f"Cannot write to “{options.out}”: {error.strerror}.") from error
+    for name in files:
+        say(str(options.out / name))
 
 
 def _decoded(path: Path, encoding: str | None) -> Document:
@@ -133,17 +132,6 @@ def _summary(subject: Experiment | Space, labels: LabelSet | None) -> Summary | 
     if isinstance(subject, Space):
         return summarise_space(subject, labels)
     return summarise(subject, labels)
-
-
-def _write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    """A large export takes a while, and half of one would pass for a smaller space."""
-    scratch = path.with_name(f".{path.name}{PARTIAL}")
-    try:
-        with scratch.open("wb") as file:
-            file.writelines(pieces)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def fetch(options: Namespace) -> int:
@@ -162,9 +150,9 @@ def fetch(options: Namespace) -> int:
         try:
             with progress_bar() as bar:
                 get(bar)
-            print(f"{name}: ready")
+            say(f"{name}: ready")
         except WordlensError as error:  # one that cannot be had does not stop the others
-            print(f"wordlens: {error}", file=sys.stderr)
+            remark(f"wordlens: {error}")
             failures += 1
     return min(failures, 1)
 
@@ -174,12 +162,12 @@ def check(options: Namespace) -> int:
 
     findings = list(check_readiness(Library(options.home), options.port))
     for it in findings:
-        print(f"{'ok' if it.passed else 'FIX' if it.essential else 'note':5}{it.text}")
+        say(f"{'ok' if it.passed else 'FIX' if it.essential else 'note':5}{it.text}")
     if any(it.essential and not it.passed for it in findings):
-        print("\nNot ready: mend what is marked FIX.")
+        say("\nNot ready: mend what is marked FIX.")
         return 1
     limits = "" if all(it.passed for it in findings) else ", with the limits noted"
-    print(f"\nReady for an offline lesson{limits}. Start it with: wordlens serve --classroom")
+    say(f"\nReady for an offline lesson{limits}. Start it with: wordlens serve --classroom")
     return 0
 
 

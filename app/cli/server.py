@@ -11,6 +11,7 @@ from ..classroom.network import join_urls
 from ..factory import create_app
 from ..settings import Settings
 from .listening import listen
+from .output import say
 
 
 def run(settings: Settings, open_browser: bool) -> None:
@@ -21,13 +22,11 @@ def run(settings: Settings, open_browser: bool) -> None:
     start = "/room" if settings.has_room else "/"
     key = f"?key={quote(settings.key)}" if settings.needs_key else ""
     address = (settings.public_url or settings.local_url).rstrip("/")
-    print(f"Wordlens is at {address}/", flush=True)
+    say(f"Wordlens is at {address}/")
     if key:
-        print(
-            f"Teacher's link, needed to train or change anything: {address}{start}{key}", flush=True
-        )
+        say(f"Teacher's link, needed to train or change anything: {address}{start}{key}")
     for url in join_urls(settings)[:1] if settings.has_room else ():
-        print(f"Students join at {url}", flush=True)
+        say(f"Students join at {url}")
     if open_browser:
         opening = threading.Timer(0.2, webbrowser.open, (settings.local_url + start + key,))
         opening.daemon = True

@@ -13,6 +13,7 @@ from ...model.results.summary import Summary
 from ...model.storage.importing import Imported
 from ...model.text.labels import class_name
 from ...model.text.preview import Preview, TextRead
+from .output import shown
 
 Row = tuple[str, str, str, str]
 
@@ -25,9 +26,9 @@ def progress_bar() -> Iterator[Report]:
 
         def show(progress: Progress) -> None:
             if isinstance(progress, TextRead):
-                bar.write(f"{preview_lines(progress.preview)}\n")
+                bar.write(f"{shown(preview_lines(progress.preview))}\n")
             left = progress.seconds_left
-            bar.set_description_str(progress.stage, refresh=False)
+            bar.set_description_str(shown(progress.stage), refresh=False)
             bar.n = progress.share or 0
             bar.set_postfix_str(f"{duration(left)} left" if left else "")
 
@@ -99,7 +100,7 @@ def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list
     assert chance
     rows = [shares("neighbours", real.neighbours, control.neighbours, chance.neighbours)]
     for it in labels.classes:
-        name = f"  {class_name(it.name)} ({it.words:,})"
+        name = f"  {shown(class_name(it.name))} ({it.words:,})"
         rows.append(shares(name, it.neighbours["real"], it.neighbours["shuffled"], it.chance))
     return [*rows, shares("probe", real.probe, control.probe, chance.probe)]
 

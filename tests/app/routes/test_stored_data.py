@@ -10,7 +10,7 @@ import pytest
 
 from wordlens.model.storage.library import Library
 
-from ...fixtures.samples import tiny_experiment
+from ...fixtures.samples import LABEL_FILE, designed_text, tiny_experiment
 
 
 def test_a_name_that_is_not_text_is_skipped(serve, home):
@@ -85,3 +85,19 @@ def test_an_upload_that_fills_the_disk_says_so(serve, monkeypatch):
     monkeypatch.setattr(tempfile.SpooledTemporaryFile, "rollover", failing(errno.ENOSPC))
     reply = serve().post("/api/train", files={"files": b"word " * 300_000})
     assert reply.json()["detail"] == "The upload cannot be kept: No space left on device."
+
+
+def test_escapes_in_names_reach_the_terminal_as_text(command, tmp_path):
+    escape = "\x1b]0;title\x07\x9b2J"
+    text, labels = tmp_path / f"wald{escape}.txt", tmp_path / f"things{escape}.csv"
+    text.write_text(designed_text(), encoding="utf-8")
+    labels.write_text(LABEL_FILE.replace("tier", "\x1b[31mtier"), encoding="utf-8")
+    runs = [
+        command("train", text, "--name=odd", "--steps=1", "--labels", labels),
+        command("report", "odd"),
+        command("report", escape),
+    ]
+    assert [status for status, _, _ in runs] == [0, 0, 1]
+    for _, printed, errors in runs:
+        assert not set(printed + errors) & set("\x1b\x07\x9b")
+        assert "\\u001b]0;title\\u0007" in printed + errors
