@@ -18,7 +18,7 @@ Pieces = Iterator[bytes]
 
 HEADINGS = ("word", "count", "class")
 _LINES_A_PIECE = 100
-_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA = re.compile(r"""['"]*[=+\-@]""")  # a spreadsheet takes the quotes off a TSV's cell
 
 
 class Table(Protocol):
@@ -83,14 +83,16 @@ def whole(files: dict[str, Pieces]) -> dict[str, bytes]:
 
 
 def as_typed(cell: str) -> str:
-    """A cell of our own CSV, without the mark that kept it from being run."""
+    """A cell of our own CSV or metadata, without the mark that kept it from being run."""
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def _projector(columns: _Columns) -> dict[str, Pieces]:
     words = _without("\t\n\r", columns.words)
     described = zip(words, columns.counts, columns.classes, strict=True)
-    metadata = (f"{word}\t{count}\t{label or ''}" for word, count, label in described)
+    metadata = (
+        f"{as_text(word)}\t{count}\t{as_text(label or '')}" for word, count, label in described
+    )
     return {
         "vectors.tsv": _pieces(columns.numbers("\t")),
         "metadata.tsv": _pieces(chain(["\t".join(HEADINGS)], metadata)),

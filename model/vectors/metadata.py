@@ -14,6 +14,7 @@ from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_na
 from ..text.label_rows import WORD_HEADINGS
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
 from ..text.word_list import WordList
+from .export import HEADINGS, as_typed
 from .file_opening import Line, Stream, quoted
 from .rows import NOT_TEXT, Rows
 from .text_layout import BLANKS, COUNT_HEADINGS, MAX_COLUMNS, cells_of, word_column
@@ -45,7 +46,9 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
     listed = listed[has_heading:]
 
     def cells_in(some: Iterable[Line]) -> Iterator[list[str]]:
-        return (_row(number, split(text), len(headings), stream.name) for number, text in some)
+        for number, text in some:
+            cells = _row(number, split(text), len(headings), stream.name)
+            yield list(map(as_typed, cells)) if tuple(headings) == HEADINGS else cells
 
     words = word_column(headings)
     if rows.words:

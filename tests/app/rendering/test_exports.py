@@ -1,6 +1,7 @@
 """Taking vectors and figures out, by download and by the command line alike."""
 
 import csv
+import errno
 import io
 import re
 import zipfile
@@ -72,6 +73,36 @@ def test_a_class_like_a_formula_stays_text_in_a_spreadsheet(export, home, classe
     _, *rows = csv.reader(io.StringIO(content.decode()))
     assert {row[2] for row in rows} == {"", *(f"'{label}" for label in classes)}
     assert np.array_equal(np.array([row[3:] for row in rows], np.float32), vectors())
+    metadata = export("projector", labels="odd")["metadata.tsv"].decode().splitlines()
+    assert {line.split("\t")[2] for line in metadata[1:]} == {row[2] for row in rows}
+
+
+def test_marked_metadata_comes_back_as_it_was(command, tmp_path):
+    words = ["=a", "'=a", '"=b"', "-", "'tis", *"abcdefghijklmnopqrst"]
+    lines = [f"{word} {at}.5 1" for at, word in enumerate(words)]
+    (tmp_path / "odd.txt").write_text("\n".join(lines))
+    assert command("import", tmp_path / "odd.txt", "--name=odd")[0] == 0
+    command("export", "odd", "--format=projector", "--out", tmp_path)
+    written = [line.split("\t")[0] for line in (tmp_path / "metadata.tsv").read_text().splitlines()]
+    assert written[1:7] == ["'=a", "''=a", '\'"=b"', "'-", "'tis", "a"]
+    command("import", tmp_path / "vectors.tsv", "--metadata", tmp_path / "metadata.tsv", "--name=b")
+    assert list(Library(tmp_path / "home").space("b").words) == words
+
+
+def test_an_export_that_fails_midway_leaves_the_older_one(command, home, tmp_path, monkeypatch):
+    def full_disk():
+        yield b"word"
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    out = tmp_path / "out"
+    command("export", "tiny", "--format=projector", "--out", out)
+    older = {path: path.read_bytes() for path in out.iterdir()}
+    newer = {"vectors.tsv": [b"1\t2"], "metadata.tsv": full_disk()}
+    monkeypatch.setattr("wordlens.app.rendering.exports.streamed_files", lambda *_: newer)
+    status, printed, errors = command("export", "tiny", "--format=projector", "--out", out)
+    assert (status, printed, "No space left on device" in errors) == (1, "", True)
+    assert len(older) == 2
+    assert {path: path.read_bytes() for path in out.iterdir()} == older
 
 
 def test_the_figures_file_fetches_nothing(export, serve):
