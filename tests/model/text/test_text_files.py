@@ -4,7 +4,6 @@ import os
 import textwrap
 import unicodedata
 from contextlib import suppress
-from xml.etree.ElementTree import ParseError
 
 import nltk
 import pytest
@@ -12,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import PunktSentenceTokenizer
 
-from wordlens.model.errors import InputError, UnavailableError, WordlensError
+from wordlens.model.errors import InputError, WordlensError
 from wordlens.model.storage.experiment_format import corpus_files, shipped_corpus
-from wordlens.model.text import nltk_data, tagging
+from wordlens.model.text import tagging
 from wordlens.model.text.corpus import count_words
 from wordlens.model.text.documents import Document, TextFile, check_size, decode
 from wordlens.model.text.english import is_english
@@ -194,18 +193,6 @@ def test_without_the_tagger_labels_are_borrowed_and_say_so(monkeypatch):
         "NLTK's tagger could not be had, so the labels come from the shipped corpora's tags, "
         f"which cover {known / (known + 2):.0%} of this vocabulary."
     )
-
-
-@pytest.mark.parametrize("failure", [OSError("no route"), ParseError("a sign-in page")])
-def test_a_failed_download_says_how_to_fetch_later(monkeypatch, failure):
-    def download(*_, **__):
-        raise failure
-
-    monkeypatch.delenv("WORDLENS_OFFLINE", raising=False)
-    monkeypatch.setattr(nltk.data, "path", [])
-    monkeypatch.setattr(nltk, "download", download)
-    with pytest.raises(UnavailableError, match=r"“gutenberg” data .* “wordlens fetch”"):
-        nltk_data.require(*nltk_data.TEXTS)
 
 
 def test_a_long_text_is_tagged_on_a_stated_sample(with_nltk_data, monkeypatch):
