@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import mimetypes
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -29,6 +28,8 @@ FILES = {
     **{file.name: file for file in sorted(STATIC.glob("*.*"))},
 }
 STYLESHEETS = [name for name in FILES if name.endswith(".css")]
+# Not `mimetypes`: on Windows it asks the registry, and browsers refuse what that calls plain text.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 # Part of every asset's address, so that browsers may keep each one for good.
 VERSION = hashlib.sha256(
@@ -60,9 +61,7 @@ class Compressed:
 
 @cache
 def compressed(name: str) -> Compressed:
-    # Windows' registry can call a script plain text, and browsers then refuse to run it.
-    media_type = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
-    return Compressed.of(FILES[name].read_bytes(), media_type)
+    return Compressed.of(FILES[name].read_bytes(), _MEDIA_TYPES.get(FILES[name].suffix))
 
 
 @router.get("/static/{version}/{name}")
