@@ -48,7 +48,7 @@ class Settings:
 
     @property
     def local_url(self) -> str:
-        host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
+        host = "localhost" if is_everywhere(self.host) else self.host
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.prefix}"
 
 
@@ -57,3 +57,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def is_everywhere(host: str) -> bool:
+    """Whether it stands for every address of this machine."""
+    try:
+        return ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return False

@@ -58,7 +58,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
     def network() -> str:
         if not (addresses := lan_addresses()):
             raise UnavailableError("This machine is on no network, so phones cannot join.")
-        return f"Phones on this network can try http://{addresses[0]}:{port}/join."
+        return f"Phones on this network can try http://{addresses[0].host}:{port}/join."
 
     def memory() -> str:
         if (free := psutil.virtual_memory().available / 1e9) < LEAST_MEMORY_GB:

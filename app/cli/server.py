@@ -25,7 +25,7 @@ def run(settings: Settings, open_browser: bool) -> None:
     say(f"Wordlens is at {address}/")
     if key:
         say(f"Teacher's link, needed to train or change anything: {address}{start}{key}")
-    for url in join_urls(settings)[:1] if settings.has_room else ():
+    for url in [*join_urls(settings)][:1] if settings.has_room else ():
         say(f"Students join at {url}")
     if open_browser:
         opening = threading.Timer(0.2, webbrowser.open, (settings.local_url + start + key,))

@@ -23,12 +23,12 @@ Text = Annotated[str, Form(max_length=2000)]
 
 @shows(router, ROOM)
 def join_screen(page: Page) -> Response:
-    urls, network = join_urls(page.services.settings) if page.room else [], page.value(NETWORK)
-    url = urls[network % len(urls)] if urls else None
+    urls = join_urls(page.services.settings) if page.room else {}
+    url = [*urls][page.value(NETWORK) % len(urls)] if urls else None
     return page.render(
         url=url,
         code=url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3),
-        next_network=network + 1 if len(urls) > 1 else None,
+        networks=urls if len(urls) > 1 and page.teacher else {},
         lessons=[it for it in shelf(page.library) if it.lesson],
     )
 
