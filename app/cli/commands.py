@@ -32,7 +32,7 @@ def serve(options: Namespace) -> None:
 
     settings = Settings(
         home=options.home,
-        host=options.host or ("0.0.0.0" if options.classroom else "127.0.0.1"),
+        host=(options.host or ("0.0.0.0" if options.classroom else "127.0.0.1")).strip("[]"),
         port=options.port,
         public_url=options.public_url,
         allowed_hosts=tuple(options.allow_host),

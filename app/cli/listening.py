@@ -1,21 +1,65 @@
-"""Taking a port, or saying plainly why not."""
+"""Taking a port, or saying plainly why not, and keeping it open to a whole class."""
 
 import errno
 import socket
+import sys
+from contextlib import suppress
 
 from ...model.errors import UnavailableError
+from ..settings import is_everywhere, is_loopback
+
+OPEN_FILES = 10_240
+"""The most that macOS grants. Its default of 256 is used up by 40 phones with six sockets each."""
 
 
 def listen(host: str, port: int) -> socket.socket:
+    taken = f"Port {port} is taken, perhaps by another Wordlens. Try --port {port + 1}."
+    is_six = ":" in host
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=1024)
+        if 0 < port < 2**16 and any(_answers(it, port) for it in _loopbacks(host)):
+            raise UnavailableError(taken)
+        listener = socket.create_server(
+            (host, port),
+            family=socket.AF_INET6 if is_six else socket.AF_INET,
+            backlog=1024,
+            # The join address is an IPv4 one, which “::” alone would not hear.
+            dualstack_ipv6=is_six and is_everywhere(host) and socket.has_dualstack_ipv6(),
+        )
     except (OSError, OverflowError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise UnavailableError(taken) from error
+        if number == errno.EACCES or getattr(error, "winerror", None) == 10013:
             raise UnavailableError(
-                f"Port {port} is taken, perhaps by another Wordlens. Try --port {port + 1}."
+                f"Port {port} is reserved by the system or another program. Try --port 0, "
+                "which takes a free one."
             ) from error
         raise UnavailableError(f"Cannot listen on {host}, port {port}: {error}.") from error
     # Connections inherit this. Without it, a reply's body can wait 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def allow_many_connections() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            with suppress(ValueError, OSError):  # a small class can do without
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _loopbacks(host: str) -> list[str]:
+    """Where a browser on this machine would look for the server."""
+    if is_everywhere(host):
+        return ["127.0.0.1", "::1"] if ":" in host else ["127.0.0.1"]
+    return [host] if is_loopback(host) else []
+
+
+def _answers(host: str, port: int) -> bool:
+    """Windows and macOS let two servers share a port, one on every address and one on loopback."""
+    with suppress(OSError), socket.create_connection((host, port), timeout=0.2):
+        return True
+    return False

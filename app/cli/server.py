@@ -10,11 +10,13 @@ import uvicorn
 from ..classroom.network import join_urls
 from ..factory import create_app
 from ..settings import Settings
-from .listening import listen
+from .event_loop import LOOP
+from .listening import allow_many_connections, listen
 from .output import say
 
 
 def run(settings: Settings, open_browser: bool) -> None:
+    allow_many_connections()
     listener = listen(settings.host, settings.port)
     settings = replace(settings, port=listener.getsockname()[1])
     app = create_app(settings)
@@ -35,6 +37,7 @@ def run(settings: Settings, open_browser: bool) -> None:
     # No access log: addresses hold what visitors type, and the teacher key.
     config = uvicorn.Config(
         app,
+        loop=LOOP,
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=2,
