@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test check benchmark
+.PHONY: run test check browsers benchmark
 
 run: .venv/.app
 	$(BIN)/wordlens $(ARGS)
@@ -19,6 +19,11 @@ check: .venv/.dev
 	$(BIN)/djlint --lint templates
 	$(BIN)/deno lint static
 	$(BIN)/deno fmt --check static
+
+# WebKitGTK has no headless mode, so it gets a screen of its own.
+browsers: .venv/.dev
+	$(BIN)/pip install --quiet -e '.[browsers]'
+	xvfb-run --auto-servernum $(BIN)/pytest tests/other_browsers $(ARGS)
 
 benchmark: .venv/.dev
 	$(BIN)/pip install --quiet -e '.[benchmark]'

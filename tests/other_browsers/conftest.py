@@ -1,0 +1,92 @@
+"""Firefox and WebKit, through WebDriver. `make browsers` runs these tests."""
+
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from selenium import webdriver
+from selenium.common import ElementNotInteractableException, StaleElementReferenceException
+from selenium.webdriver.support.wait import WebDriverWait
+
+from ..browser.conftest import DRAWN, served
+
+PATIENCE_SECONDS = 90
+NOTE_FAULTS = """
+    const note = fault => sessionStorage.faults = `${sessionStorage.faults ?? ""}${fault}\\n`;
+    addEventListener("error", it => note(it.message));
+    addEventListener("unhandledrejection", it => note(it.reason));
+"""
+
+
+def installed(program):
+    """Named in full, or Selenium would try to download it."""
+    return shutil.which(program) or pytest.fail(f"Install {program}: see docs/architecture.md.")
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.add_argument("--headless")
+    return webdriver.Firefox(options, webdriver.FirefoxService(installed("geckodriver")))
+
+
+def webkit():
+    return webdriver.WebKitGTK(service=webdriver.WebKitGTKService(installed("WebKitWebDriver")))
+
+
+class Page:
+    def __init__(self, driver, url):
+        self.driver = driver
+        driver.set_script_timeout(PATIENCE_SECONDS)
+        driver.set_window_size(1280, 900)
+        driver.get(url)
+        self._watch()
+
+    def reload(self):
+        self.driver.refresh()
+        self._watch()
+
+    def until(self, condition):
+        swapped = (StaleElementReferenceException, ElementNotInteractableException)
+        wait = WebDriverWait(self.driver, PATIENCE_SECONDS, 0.05, swapped)
+        return wait.until(lambda _: condition(), f"It never happened at {self.driver.current_url}")
+
+    def all(self, selector):
+        return self.driver.find_elements("css selector", selector)
+
+    def find(self, selector, text=""):
+        """Waits for it."""
+        return self.until(lambda: next((it for it in self.all(selector) if text in it.text), None))
+
+    def click(self, selector, text=""):
+        self.until(lambda: self.find(selector, text).click() or True)
+        self.drawn()
+
+    def drawn(self):
+        self.driver.execute_script(f"return ({DRAWN})()")
+
+    def faults(self):
+        return self.driver.execute_script("return sessionStorage.faults ?? ''")
+
+    def _watch(self):
+        self.driver.execute_script(NOTE_FAULTS)
+        self.drawn()
+
+
+@pytest.fixture(scope="package")
+def classroom(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("classroom"), "--classroom") as started:
+        yield started
+
+
+@pytest.fixture(params=[firefox, webkit])
+def browse(request, classroom):
+    """Gives a function that opens a path in a browser of its own. A script's error fails it."""
+    pages = []
+    with ExitStack() as drivers:
+
+        def start(path):
+            pages.append(Page(drivers.enter_context(request.param()), classroom.url + path))
+            return pages[-1]
+
+        yield start
+        assert [it.faults() for it in pages] == [""] * len(pages)
