@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from wordlens.model.errors import StorageError
 from wordlens.model.experiment.recipe import Recipe
 from wordlens.model.results.attention import attend
 from wordlens.model.results.neighbours import neighbours
@@ -124,3 +125,15 @@ def test_its_imported_space(library):
     )
     found = neighbours(space, "apple", labels)
     assert [run.neighbours[0].word for run in found.runs.values()] == ["New_York", "Bär"]
+
+
+def test_a_space_with_checksums_and_labels_with_a_clash(tmp_path):
+    library = Library(shutil.copytree(FROZEN.with_name("format-1-checksums"), tmp_path / "home"))
+    space = library.space("summed")
+    assert space.vectors[0].tolist() == approx([0.12573022, -0.13210486])
+    assert "in two classes" in library.labels(space, "things").notes[1]
+
+    words = library.home / "spaces/summed/words.json"
+    words.write_bytes(words.read_bytes().replace(b"hund", b"mund"))
+    with pytest.raises(StorageError, match=r"words\.json is damaged"):
+        library.space("summed")
