@@ -7,9 +7,8 @@ from ...model.results.words import Neighbour
 from ...model.text.labels import LabelSet
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
-from .figure import Figure, Spec, literal, named_ticks
+from .figure import Figure, Spec, literal, named_ticks, shortened
 from .maps import scatter_map
-from .placing import shortened
 from .style import INK, RUN_COLOURS, Palette
 
 

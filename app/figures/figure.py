@@ -15,6 +15,7 @@ from .style import MUTED, RUN_COLOURS, RUN_DASHES
 Spec = dict[str, Any]
 
 WORDS_IN_HALF_A_PAGE = 36
+LONGEST = 18
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,10 @@ def as_attribute(description: object) -> Markup:
 def literal(text: str) -> str:
     """Text that Plotly shows as it is. It would act on tags, and on %{…} in hover text."""
     return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def shortened(word: str) -> str:
+    return word if len(word) <= LONGEST else f"{word[: LONGEST - 1]}…"
 
 
 def named_ticks(names: Sequence[str]) -> Spec:

@@ -1,8 +1,7 @@
 """How many neighbours words keep, from space to space and from seed to seed."""
 
 from ...model.results.two_spaces import Overlap, TwoSpaces
-from .figure import Figure, Spec, literal
-from .placing import shortened
+from .figure import Figure, Spec, literal, shortened
 from .style import INK
 
 

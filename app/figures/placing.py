@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from unicodedata import east_asian_width
 
-from .figure import Spec, literal
+from .figure import Spec, literal, shortened
 from .style import INK
 
 Point = tuple[float, float]
@@ -14,13 +14,8 @@ Box = tuple[float, float, float, float]
 SMALLEST = (290, 240)
 _LETTER, _LINE, _GAP = 7.2, 21, 9
 _BOLD_LETTER = 10
-LONGEST = 18
 _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _X_ANCHORS, _Y_ANCHORS = ("center", "left", "right"), ("middle", "bottom", "top")
-
-
-def shortened(word: str) -> str:
-    return word if len(word) <= LONGEST else f"{word[: LONGEST - 1]}…"
 
 
 @dataclass
