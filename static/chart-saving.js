@@ -106,7 +106,8 @@ export function fileName(...phrases) {
 export function rowsOf({ data, layout, columns }) {
   const named = (axis, value) => {
     const tick = layout[axis]?.tickvals?.indexOf(value) ?? -1;
-    return tick >= 0 && layout[axis].ticktext ? plain(layout[axis].ticktext[tick]) : value;
+    const names = layout[axis]?.whole ?? layout[axis]?.ticktext;
+    return tick >= 0 && names ? plain(names[tick]) : value;
   };
   const traces = data.filter((trace) => !trace.meta?.decoration);
   const hasWords = traces.some((trace) => Array.isArray(trace.text));

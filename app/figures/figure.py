@@ -67,8 +67,13 @@ def shortened(word: str) -> str:
 
 def named_ticks(names: Sequence[str]) -> Spec:
     """An axis of whole positions. Plotly would merge categories that have the same name."""
-    ticks = [literal(name.replace("\n", "↵")) for name in names]
-    return {"tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False}
+    whole = [name.replace("\n", "↵") for name in names]
+    # A very long word would leave no room for the chart. Its table still has all of it.
+    ticks = [" ".join(map(shortened, name.split(" "))) for name in whole]
+    axis = {"tickvals": list(range(len(names))), "ticktext": [*map(literal, ticks)]}
+    return (
+        axis | {"showgrid": False} | ({} if ticks == whole else {"whole": [*map(literal, whole)]})
+    )
 
 
 def word_axis(words: Sequence[str], first: float, last: float) -> Spec:

@@ -55,6 +55,13 @@ def test_figures_save_and_show_their_numbers(browse, site):
     expect(page.locator("dialog tbody tr")).to_have_count(10)
 
 
+def test_a_very_long_word_leaves_room_for_the_grid_and_is_saved_whole(browse, site):
+    page = browse(site, f"/attention?text=she+was+{'w' * 100}+happy")
+    grid, chart = (page.locator(f"#heatmap-real {it}").bounding_box() for it in (".hm", ".plot"))
+    assert grid["width"] > chart["width"] / 2
+    assert b"w" * 100 in saved(page, "heatmap-real", "Save as CSV").content
+
+
 def test_dragging_a_weight_changes_the_prediction_and_keeps_the_slider(browse, site):
     page = browse(site, "/attention/steps?text=She+could+not")
     before = page.locator("#outcome-real .bars").inner_text()
