@@ -47,7 +47,8 @@ class Journal:
         if lock := self._locks.pop(job_id, None):
             lock.release()
             with suppress(OSError):
-                Path(lock.lock_file).unlink()
+                Path(lock.lock_file).unlink(missing_ok=True)
+                self._folder.rmdir()  # which it refuses while any note is left
 
     def take_left(self) -> list[Note]:
         """What earlier servers left, in the order of their queue. Each is given once."""

@@ -121,7 +121,7 @@ def test_after_a_restart_the_page_says_which_jobs_did_not_run(serve, home, jobs_
     assert states == [("zebra", "failed"), ("apple", "failed"), ("saved", "done")]
     assert status(second, jobs[0])["error"].endswith("nothing of it was saved. Start it again.")
     assert second.get("/train").text.count("Wordlens was closed before this was done") == 2
-    assert list((home / ".jobs").iterdir()) == []
+    assert not (home / ".jobs").exists()
 
 
 def test_a_name_in_the_queue_is_taken(serve, jobs_wait):
