@@ -1,6 +1,5 @@
 """What Windows and macOS do otherwise, as far as it can be acted out on any machine."""
 
-import asyncio
 import errno
 import mimetypes
 import socket
@@ -9,6 +8,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from anyio.from_thread import start_blocking_portal
 from bs4 import BeautifulSoup
 
 from wordlens.app.classroom import network
@@ -126,7 +126,8 @@ def accepted(listener, *outcomes):
     async def wait():
         return await accept_next(accept, listener)
 
-    return asyncio.run(wait())
+    with start_blocking_portal() as portal:  # Playwright may have a loop running in this thread
+        return portal.call(wait)
 
 
 def test_a_phone_that_hangs_up_does_not_close_the_port():

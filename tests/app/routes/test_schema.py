@@ -17,8 +17,9 @@ UNAVAILABLE = ("is not downloaded", "queue is full")
 
 
 def as_sendable(part):
-    is_number = isinstance(part, tuple) and isinstance(part[1], int | float)
-    return (part[0], str(part[1])) if is_number else part
+    if isinstance(part, tuple):
+        return (part[0], as_sendable(part[1]), *part[2:])
+    return str(part) if isinstance(part, int | float) else part
 
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda it: it.label)
