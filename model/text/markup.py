@@ -18,7 +18,7 @@ _NOT_PROSE = frozenset(
     "textarea rt".split()
 )
 _NOT_PROSE_ROLES = ("navigation", "contentinfo", "doc-noteref", "doc-pagebreak")
-_FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:).{0,5000}?\n---\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).{0,5000}?\n---\n", re.DOTALL)
 _WORD_TIME = re.compile(r"<[\d:.]{9,12}>")
 
 
@@ -31,10 +31,9 @@ def web_page(text: str) -> str:
 def markdown(text: str) -> str:
     from markdown_it import MarkdownIt
 
+    body = _FRONT_MATTER.sub("", "\n".join(map(str.rstrip, text.splitlines())))
     # An indented paragraph would count as code. Only what is fenced does.
-    return web_page(
-        MarkdownIt().enable("table").disable("code").render(_FRONT_MATTER.sub("", text))
-    )
+    return web_page(MarkdownIt().enable("table").disable("code").render(body))
 
 
 def subtitles(text: str) -> str:

@@ -15,6 +15,8 @@ from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
 Step = Callable[[str], tuple[str, int]]
 """Gives the text, and how many changes it made."""
 
+_ODD_SPACE = regex.compile(r"[^\P{Zs} ]")
+_COLOUR_CODE = regex.compile(r"\x1b\[[\d;]{0,40}m")
 _SOFTLY_BROKEN = regex.compile(r"\u00ad *\n\s*")
 _DATE, _TIME = r"\d{1,4}[./-]\d\d?[./-]\d{1,4}\.?", r"\d\d?[:.]\d\d([:.]\d\d)?(\s?[ap]\.? ?m\.?)?"
 _STAMP = regex.compile(
@@ -52,7 +54,7 @@ def tidy(document: Document) -> tuple[str, list[str]]:
     name = f"“{document.name}”"
     check_accents(document.text, name)
     notes = [*doubts_about(document), *document.notes]
-    written = _SOFTLY_BROKEN.sub("", "\n".join(document.text.splitlines()))
+    written = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
     if len(text := without_licence(written)) < len(written):
         notes.append(f"The Project Gutenberg header and footer of {name} were left out.")
 
@@ -63,6 +65,7 @@ def tidy(document: Document) -> tuple[str, list[str]]:
         return text
 
     as_written: dict[str, Step] = {
+        "A terminal's colour codes were left out": partial(_COLOUR_CODE.subn, ""),
         "Times and senders at the start of lines were left out": partial(_STAMP.subn, ""),
         "Tags such as <i> were left out": partial(_TAG.subn, " "),
         "Web and email addresses were left out": partial(_ADDRESS.subn, " "),

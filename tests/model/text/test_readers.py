@@ -49,6 +49,19 @@ def test_an_untidy_file_gives_the_same_prose(data):
     assert read(data)[0] == PROSE
 
 
+@pytest.mark.parametrize(
+    ("name", "clean", "saved"),
+    [
+        ("a.md", "\n", "\r"),
+        ("a.md", "\n", "  \n"),
+        ("chat.txt", " ", "\u00a0"),
+        ("chat.txt", "Der", "\x1b[1;32mDer\x1b[0m"),
+    ],
+)
+def test_what_is_left_out_is_found_however_the_file_was_saved(name, clean, saved):
+    assert read(SAVED[name].replace(clean.encode(), saved.encode()), name)[0] == PROSE
+
+
 def test_rolling_captions_give_each_line_once():
     cue = "00:01.000 --> 00:02.000\n{}\n{}\n\n"
     timed = [it.replace(" ", "<00:00:01.500><c> </c>") for it in PARAGRAPHS]
