@@ -49,6 +49,7 @@ def heatmap(
     across = word_axis(tokens, -0.55, size - 0.45) | {"ticks": "", "constrain": "domain"}
     is_mirrored = is_right_to_left(tokens)
     is_small = size <= 24
+    fits_level = size * max(map(len, tokens)) <= 40 and size <= 4
     gap = 2 if is_small else 0
     # In the blank corner it takes no room. A large grid may scroll, and hide its far edge.
     key_at: Spec = {"x": 1 if is_small else 0.9, "xanchor": "right"}
@@ -72,7 +73,7 @@ def heatmap(
     last_seen = size - 1 if looks_ahead else row
     outline = {"x0": -0.5, "x1": last_seen + 0.5, "y0": row - 0.5, "y1": row + 0.5}
     layout = {
-        "xaxis": across | {"tickangle": 0 if size <= 4 else -45 if size <= 14 else -90},
+        "xaxis": across | {"tickangle": 0 if fits_level else -45 if size <= 14 else -90},
         "yaxis": across
         | {"range": [size - 0.45, -0.55], "side": "right" if is_mirrored else "left"},
         "shapes": [outline | {"type": "rect", "line": {"color": INK, "width": 2}}],
