@@ -15,7 +15,7 @@ from .style import MUTED, RUN_COLOURS, RUN_DASHES
 Spec = dict[str, Any]
 
 WORDS_IN_HALF_A_PAGE = 36
-LONGEST = 18
+LONGEST_WORD = 18
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,22 @@ def literal(text: str) -> str:
 
 
 def shortened(word: str) -> str:
-    return word if len(word) <= LONGEST else f"{word[: LONGEST - 1]}…"
+    return word if len(word) <= LONGEST_WORD else f"{word[: LONGEST_WORD - 1]}…"
 
 
 def named_ticks(names: Sequence[str]) -> Spec:
     """An axis of whole positions. Plotly would merge categories that have the same name."""
     whole = [name.replace("\n", "↵") for name in names]
-    # A very long word would leave no room for the chart. Its table still has all of it.
+    # A very long word would leave no room for the chart.
     ticks = [" ".join(map(shortened, name.split(" "))) for name in whole]
-    axis = {"tickvals": list(range(len(names))), "ticktext": [*map(literal, ticks)]}
-    return (
-        axis | {"showgrid": False} | ({} if ticks == whole else {"whole": [*map(literal, whole)]})
-    )
+    axis: Spec = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [*map(literal, ticks)],
+        "showgrid": False,
+    }
+    if ticks != whole:
+        axis["whole"] = [*map(literal, whole)]  # not Plotly's: `chart-saving.js` reads it
+    return axis
 
 
 def word_axis(words: Sequence[str], first: float, last: float) -> Spec:
