@@ -11,12 +11,12 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import NotFoundError, blaming
 from ..classroom.lesson_file import Lesson, Screen
-from ..classroom.room import Poll
 from ..classroom.shelf import Shelved, lesson_file, open_lesson, shelf
 from ..rendering.addresses import Nest
 from ..rendering.page import Page, Paged
 from ..services import Served
 from ..views import parameters, site
+from .lesson_votes import poll_of
 from .showing import respond, shows
 
 router = APIRouter(tags=["Lessons"])
@@ -46,7 +46,7 @@ async def screen_page(page: Page) -> Response:
         with blaming(parameters.SCREEN.name):
             raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
     screen = lesson.screen[number - 1]
-    poll = _poll(page, f"{name}-{number}", screen)
+    poll = poll_of(page, f"{name}-{number}", screen)
     revealed = not screen.options or (poll.revealed if poll else guess is not None)
     nested = _nested(page, lesson, screen) if screen.view and revealed else None
     view = await respond(nested) if nested else None
@@ -83,15 +83,6 @@ def worksheet_page(page: Page) -> Response:
 def lesson_download(page: Paged, name: str) -> Response:
     file = lesson_file(page.library, name)
     return FileResponse(file, media_type="application/toml", filename=file.name)
-
-
-def _poll(page: Page, id: str, screen: Screen) -> Poll | None:
-    """The room's vote on this screen. Whoever is not in a room guesses alone."""
-    if not screen.options or page.room is None:
-        return None
-    if page.teacher:
-        return page.room.ask(id, screen.title, screen.options, screen.correct)
-    return page.room.opened(id) if page.seat else None
 
 
 def _opened(page: Page) -> tuple[str, Lesson]:
