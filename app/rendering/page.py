@@ -79,6 +79,10 @@ class Page(Choice):
         return self.whole or part in self.parts
 
     @property
+    def is_plain(self) -> bool:
+        return not self.whole and "plain" in self.parts
+
+    @property
     def is_fragment(self) -> bool:
         """Parts alone come without a document around them, unless a browser opens them."""
         is_opened = self.nest is None and "text/html" in self.request.headers.get("accept", "")

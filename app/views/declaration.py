@@ -12,8 +12,9 @@ from ...model.errors import InputError, blaming
 Value = TypeVar("Value")
 Query = Mapping[str, Sequence[str]]
 
-COMMON_PARTS = ("finding", "real", "main")
-"""The opening sentence; the real run without its control; and no optional part at all."""
+COMMON_PARTS = ("finding", "real", "plain", "main")
+"""The opening sentence; the real run without its control; no technical figures or small print;
+and no optional part at all."""
 
 
 @dataclass(frozen=True, eq=False)

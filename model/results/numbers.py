@@ -1,5 +1,8 @@
 """Figures as a sentence or a table writes them."""
 
+import math
+from decimal import Decimal
+
 
 def percent(share: float | None, decimals: int = 0) -> str:
     return "–" if share is None else f"{share:z.{decimals}%}".replace("-", "−")
@@ -20,6 +23,11 @@ def signed(number: float | None, decimals: int = 2) -> str:
     return f"{'+' if is_positive else ''}{fixed(number, decimals)}"
 
 
+def share_of_two(contrast: float) -> float:
+    """How often the first of two answers would be picked, if there were no others."""
+    return (1 + math.tanh(contrast / 2)) / 2
+
+
 def duration(seconds: float) -> str:
     return f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
 
@@ -33,7 +41,7 @@ def tiny(number: float) -> str:
     return (
         fixed(number)
         if number == 0 or abs(number) >= 0.01
-        else f"{number:.0e}".replace("e-0", "e-")
+        else format(Decimal(f"{number:.0e}"), "f")
     )
 
 

@@ -46,13 +46,11 @@ async def pairs_page(page: Page) -> Response:
         sides = [it for name, it in answers.items() if name.startswith("pair")]
         boards = [it for name, it in answers.items() if name.startswith("board")]
         results: list[PairResult] = [it.result for it in sides if it.result]
-        scores = [it.first_token or it.whole for it in results]
         columns: list[list[object]] = [it.result.rows if it.result else [] for it in boards]
         return {
             "result": any(it.result for it in answers.values()),
             "finding": findings.of_pairs(results, page.services.lab.titles) if results else None,
             "sides": sides,
-            "reach": max([1.0, *(abs(it) for score in scores for it in score.contrasts)]),
             "compared": next(iter(results), None),
             "boards": boards,
             "rows": list(zip_longest(PAIRS, *columns)),
