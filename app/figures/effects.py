@@ -1,9 +1,11 @@
 """Attention beside knock-out effect, token by token. The lab and the small model share it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from ...model.experiment.record import RunName
 from ...model.results.hiding import Hiding
+from ...model.results.numbers import share_of_two
 from .figure import Figure, Spec, word_axis
 from .style import INK
 
@@ -64,6 +66,19 @@ def effect_bars(
             {"range": [-reach, reach], "zeroline": True, "hoverformat": ".2f", "nticks": 5},
         ),
     }
+
+
+def in_shares(effects: Figure, contrast: float) -> Figure:
+    """The same bars, as the change in how often the first of the two answers would be picked."""
+    (trace,), intact = effects.data, share_of_two(contrast)
+    changes = [round(share_of_two(contrast + it) - intact, 4) for it in trace["y"]]
+    axis = {"zeroline": True, "tickformat": "+.0%", "hoverformat": "+.1%", "nticks": 6}
+    return replace(
+        effects,
+        title="The change in the first answer's share when each token is hidden",
+        data=[trace | {"y": changes}],
+        layout=effects.layout | {"yaxis": axis},
+    )
 
 
 def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:

@@ -62,7 +62,7 @@ def meanings_figure(meanings: Meanings, layer: int) -> Figure:
         data,
         {
             "xaxis": _layer_axis(len(layers)),
-            "yaxis": {"title": {"text": "cosine"}, "tickformat": ".1f", "hoverformat": ".3f"},
+            "yaxis": {"title": {"text": "how alike"}, "tickformat": ".1f", "hoverformat": ".3f"},
             "shapes": [marker | {"layer": "below", "line": {"color": "var(--wash)", "width": 14}}],
             "showlegend": True,
         },

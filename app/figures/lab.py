@@ -39,7 +39,7 @@ def order_figures(result: OrderResult) -> dict[str, Figure]:
         ticks = {"tickvals": [1e-7, 1e-4, 1e-2, 1], "ticktext": ["rounding", "0.01%", "1%", "100%"]}
         layout = {
             "xaxis": {"title": {"text": "layer"}, "showgrid": False},
-            "yaxis": ticks | {"type": "log", "range": [-8.3, 0.9], "hoverformat": ".2~e"},
+            "yaxis": ticks | {"type": "log", "range": [-8.3, 0.9], "hoverformat": ".2~%"},
             "showlegend": True,
         }
         return Figure(f"order-{side}", title, ("output", "layer", "change"), data, layout)

@@ -1,7 +1,7 @@
 """A written text as a column of the Write page. The small model's and a lab model's look alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...model.experiment.record import RunName
@@ -59,6 +59,9 @@ class Column:
     @property
     def most_attended(self) -> list[int]:
         return sorted(self.attention, key=lambda at: -self.attention[at])[:MOST_ATTENDED]
+
+    def without_attention(self) -> "Column":
+        return replace(self, attention={})
 
     @property
     def rest(self) -> float:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from ....model.lab import findings
 from ....model.lab.catalogue import DEFAULT_MODEL
-from ....model.lab.examples import OFFERED_PAIRS
+from ....model.lab.examples import OFFERED_PAIRS, deciding_words
 from ....model.lab.questions import AskDistance
 from ....model.lab.results import DistanceResult
 from ...figures.lab import distance_figures
@@ -33,6 +33,7 @@ async def distance_page(page: Page) -> Response:
             "result": result,
             "finding": findings.of_distance(result),
             "figures": distance_figures(result),
+            "deciding_words": deciding_words(result.pair),
             "points": list(zip_longest(result.planned, result.points)),
         }
 

@@ -8,7 +8,7 @@ from ....model.lab import findings
 from ....model.lab.examples import CLASSIC_PAIRS, prompts_of
 from ....model.lab.questions import AskHiding, AskKnockout
 from ....model.lab.results import HidingResult, KnockoutResult
-from ...figures.effects import effect_bars
+from ...figures.effects import effect_bars, in_shares
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
@@ -42,10 +42,13 @@ async def effects_page(page: Page) -> Response:
         if result is None:
             return {}
         paid, layers = [*result.attention_mean, result.own_attention], result.attention_layers
+        bars = effect_bars("lab", result.tokens, paid, result.effect, hidden)
+        if page.is_plain:
+            bars["effect"] = in_shares(bars["effect"], result.contrast)
         return {
             "result": result,
             "finding": findings.of_knockout(result),
-            "bars": effect_bars("lab", result.tokens, paid, result.effect, hidden),
+            "bars": bars,
             "hiding": answers["hiding"],
             "some_layers": layers if len(layers) <= layers[-1] else None,
         }
