@@ -13,9 +13,9 @@ from .style import RUN_COLOURS
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
 MEANINGS = {
-    "neighbours": "nearest 10 share the class",
-    "probe": "class read from the vector",
-    "loss": "surprise at the next word",
+    "neighbours": "Same class nearby",
+    "probe": "A rule can tell its class",
+    "loss": "Surprise at the next word",
 }
 
 
