@@ -1,18 +1,22 @@
-"""Words as arrows: the angle between two, and a sum of several."""
+"""Words as arrows: the angle between two, a sum of several, and a query among its keys."""
 
 import math
 from collections.abc import Sequence
 
 from ...model.results.arithmetic import Arithmetic
-from ...model.results.arrows import Drawing
+from ...model.results.arrows import Drawing, key_places
 from ...model.results.luck import Histogram
+from ...model.results.numbers import percent
 from ...model.results.similarity import Similarity, SimilarityInRun
+from ...model.results.walkthrough import WalkInRun, Walkthrough
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
 from .figure import Figure, Spec, literal
 from .placing import SMALLEST, Point, Sheet
 from .style import ACCENT, MUTED, RUN_COLOURS
 
+MOST_KEYS = 5
+"""Those with the most weight are drawn."""
 _DECORATION = {"meta": {"decoration": True}, "showlegend": False}
 _FAN = 0.8
 """How far the commonest angle of random pairs reaches, where an arrow is 1 long."""
@@ -128,6 +132,42 @@ def _sum(drawing: Drawing, sheet: Sheet, colour: str) -> tuple[list[Spec], Spec]
     ]
     arrows = [_arrow(it.start, it.end, colour, 6) for it in drawing.arrows if it.start != it.end]
     return data, sheet.layout | {"annotations": [*arrows, *words]}
+
+
+def key_figures(walk: Walkthrough) -> dict[RunName, Figure]:
+    words = [token.text for token in walk.tokens[: walk.position + 1]]
+    return {run: _keys(words, its, run) for run, its in walk.runs.items()}
+
+
+def _keys(words: Sequence[str], walk: WalkInRun, run: RunName) -> Figure:
+    places = key_places(walk.query, walk.keys)
+    reach = max(1e-6, *(math.hypot(*it) for it in places))
+    heaviest = sorted(range(len(words)), key=lambda at: -walk.weights[at])[:MOST_KEYS]
+    tips = [
+        (f"{words[at]} {percent(walk.weights[at])}", (places[at][0] / reach, places[at][1] / reach))
+        for at in heaviest
+    ]
+    sheet, query = Sheet((-1.3, 1.9), (-1.25, 1.25)), (1.5, 0.0)
+    for end in (query, *(tip for _, tip in tips)):
+        sheet.avoid((0, 0), end)
+    names = [
+        sheet.write("query", query, ACCENT, sides=[(0, -1)]),
+        *(sheet.write(name, tip, sides=[(0, 1 if tip[1] >= 0 else -1)]) for name, tip in tips),
+    ]
+    data = [
+        _line([(-1.3, 0), query], "var(--faint)", 1.5),
+        *(_line([tip, (tip[0], 0)], "var(--edge)", 1.5, "2px,4px") for _, tip in tips),
+        _spots("keys", tips, RUN_COLOURS[run], "circle", 4),
+    ]
+    arrows = [_arrow((0, 0), query, ACCENT)]
+    arrows += [_arrow((0, 0), tip, RUN_COLOURS[run]) for _, tip in tips if any(tip)]
+    return Figure(
+        f"keys-{run}",
+        f"The query of “{words[-1]}” among the keys, {run} sentences",
+        ("what", "along the query", "beside it"),
+        data,
+        sheet.layout | {"annotations": [*arrows, *names]},
+    )
 
 
 def _spots(

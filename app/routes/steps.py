@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from ...model.experiment.record import RunName
 from ...model.results.walkthrough import LOOK_UPS, OWN_WEIGHTS, Softness, Walkthrough, walk_through
+from ..figures.arrows import key_figures
 from ..rendering.page import Context, Page
 from ..services import Chosen
 from ..views.parameters import POSITION, REAL_WEIGHTS, SHUFFLED_WEIGHTS, SOFTNESS
@@ -34,6 +35,7 @@ def steps_page(page: Page) -> Response:
         return {
             "result": walk,
             "own": own,
+            "keys": key_figures(walk) if page.shows("arrows") else None,
             # As they were dragged: scaled to sum to 1, they would slide from under the finger.
             "sliders": {run: own[run] or its.changed_weights for run, its in walk.runs.items()},
             "look_ups": LOOK_UPS,

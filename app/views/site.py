@@ -112,7 +112,10 @@ STEPS = _view(
     "steps",
     _ATTENTION,
     parameters=(p.SENTENCE, p.POSITION, p.SOFTNESS, p.REAL_WEIGHTS, p.SHUFFLED_WEIGHTS),
-    parts=("form", "picker", "embed", "scores", "mix", "add", "predict", "softness", "play"),
+    parts=(
+        *("form", "picker", "embed", "scores", "arrows", "mix", "add", "predict"),
+        *("softness", "play"),
+    ),
 )
 LEARN = _view(
     "/attention/learn",

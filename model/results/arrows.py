@@ -1,4 +1,4 @@
-"""A sum of words as arrows on one flat slice of the space."""
+"""A sum of words, or a query and its keys, as arrows on one flat slice of the space."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -
     """Tip to tail. Across is the sum's direction, and up is where the arrows stray most from it."""
     total = signed.sum(axis=0)
     across = total / max(float(np.linalg.norm(total)), 1e-12)
-    up = np.linalg.svd(signed - np.outer(signed @ across, across), full_matrices=False)[2][0]
+    up = _widest_beside(across, signed)
     plane = _plane(across, up if signed[0] @ up >= 0 else -up)
     stops = [(0.0, 0.0), *(_place(it, plane) for it in signed.cumsum(axis=0))]
     kept = float(np.linalg.norm(signed @ plane, axis=1).mean())
@@ -89,6 +89,25 @@ def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -
         Spot(answer, _place(vector, plane)),
         off,
     )
+
+
+def key_places(query: Sequence[float], keys: Sequence[Sequence[float]]) -> list[Place]:
+    """Each key less the keys' average, which moves every score alike and so changes no weight.
+
+    Across is the query's way among those keys, so a key's place there is in exact proportion to
+    its lead in score. Up is where the keys differ most otherwise. Three keys lie wholly in it.
+    """
+    centred = np.array(keys) - np.mean(keys, axis=0)
+    towards = np.linalg.lstsq(centred, centred @ np.array(query), rcond=1e-6)[0]
+    across = towards / max(float(np.linalg.norm(towards)), 1e-12)
+    plane = _plane(across, _widest_beside(across, centred))
+    return [_place(it, plane) for it in centred]
+
+
+def _widest_beside(across: Floats, vectors: Floats) -> Floats:
+    rest = vectors - np.outer(vectors @ across, across)
+    direction: Floats = np.linalg.svd(rest, full_matrices=False)[2][0]
+    return direction
 
 
 def _shadow(answer: str, off: float) -> str:

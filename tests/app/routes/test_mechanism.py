@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from wordlens.model.network.one_head import OneHead
+from wordlens.model.results.arrows import key_places
 
 TEXT = "She was very happy to see"
 API = "/api/experiments/reference/attention"
@@ -143,3 +144,13 @@ def test_the_bars_of_attention_paid_add_up_with_the_last_word_s_own(client):
     figures = (json.loads(html.unescape(it)) for it in re.findall(r"data-figure='(.*?)'", page))
     paid = [it["data"][0]["y"] for it in figures if it["title"].startswith("The attention")]
     assert [(len(bars), round(sum(bars), 2)) for bars in paid] == [(5, 1), (5, 1)]
+
+
+@pytest.mark.parametrize("text", ["not", "she could not", "the dog saw the other old dog"])
+def test_a_drawn_key_reaches_along_the_query_by_its_lead_in_score(client, text):
+    run = client.get("/api/experiments/reference/attention/steps", params={"text": text})
+    run = run.json()["runs"]["real"]
+    along = np.array([x for x, _ in key_places(run["query"], run["keys"])])
+    lead = np.array(run["scores"]) - np.mean(run["scores"])
+    assert along * np.ptp(lead) == pytest.approx(lead * np.ptp(along), abs=0.01)
+    assert (np.ptp(along) > 1) == (len(along) > 1)
