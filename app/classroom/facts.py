@@ -9,19 +9,15 @@ from ...model.errors import InputError
 from ...model.evidence.argument import stored_checks
 from ...model.evidence.records import Cheats
 from ...model.experiment.record import Experiment
-from ...model.lab import findings, questions
-from ...model.lab.catalogue import DEFAULT_MODEL
-from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
-from ...model.lab.steps import Result
-from ...model.lab.stored import stored_answer
 from ...model.results.attention import attend
-from ...model.results.findings import clearly_above, most_attended_and_decisive
+from ...model.results.findings import clearly_above
 from ...model.results.learning import learn
-from ...model.results.numbers import fixed, percent, signed, thousands
+from ...model.results.numbers import fixed, percent, thousands, yes_or_no
 from ...model.results.summary import summarise
 from ...model.results.word import look_up
 from ...model.storage.shipped import read_shipped
 from ...model.text.labels import LabelSet
+from .lab_facts import lab_figures
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 
@@ -36,7 +32,7 @@ class Facts:
     @cached_property
     def figures(self) -> dict[str, str]:
         """Written as {name}."""
-        return self._of_the_experiment() | _of_the_cheats() | _of_the_lab()
+        return self._of_the_experiment() | _of_the_cheats() | lab_figures()
 
     @cached_property
     def look_ups(self) -> dict[str, Callable[[str], str]]:
@@ -97,7 +93,7 @@ class Facts:
                 f"loss_{name}": fixed(run.loss),
                 f"neighbours_{name}": percent(run.neighbours),
                 f"probe_{name}": percent(run.probe),
-                f"{name}_groups": _yes_or_no(groups),
+                f"{name}_groups": yes_or_no(groups),
             }
         return figures
 
@@ -110,38 +106,3 @@ def _of_the_cheats() -> dict[str, str]:
         "sixty_neighbours": percent(cheats.sixty.runs["real"].neighbours),
         "sixty_chance": percent(cheats.sixty.chance.neighbours),
     }
-
-
-def _of_the_lab() -> dict[str, str]:
-    """GPT-2's stored answers, so that a lesson needs no download."""
-    prompt = prompts_of(DEFAULT_PAIR)[0]
-    score = _stored(questions.AskPair(DEFAULT_MODEL, DEFAULT_PAIR)).whole
-    board = _stored(questions.AskScoreboard(DEFAULT_MODEL))
-    order = _stored(questions.AskOrder(DEFAULT_MODEL, ORDER_TEXT))
-    sweep = _stored(questions.AskDistance(DEFAULT_MODEL, DEFAULT_PAIR))
-    knockout = _stored(questions.AskKnockout(DEFAULT_MODEL, prompt, DEFAULT_PAIR.candidates))
-    attended, decisive = most_attended_and_decisive(knockout.attention_mean, knockout.effect)
-    return {
-        "suitcase_right": _yes_or_no(score.right),
-        "suitcase_verdict": findings.pair_verdict(score, DEFAULT_PAIR.candidates),
-        "suitcase_big": signed(score.contrasts[0]),
-        "suitcase_small": signed(score.contrasts[1]),
-        "pairs": str(board.scored),
-        "pairs_right": str(board.right),
-        "order_noticed": _yes_or_no(findings.first_step_notices_order(order)),
-        "order_finding": findings.of_order(order),
-        "most_attended": knockout.tokens[attended].strip(),
-        "most_attention": percent(knockout.attention_mean[attended]),
-        "most_decisive": knockout.tokens[decisive].strip(),
-        "distance_finding": findings.of_distance(sweep),
-    }
-
-
-def _stored(question: questions.Question[Result]) -> Result:
-    answer = stored_answer(question)
-    assert answer is not None, "artifacts/lab is out of date: run “wordlens rebuild lab”"
-    return answer
-
-
-def _yes_or_no(true: bool) -> str:
-    return "Yes" if true else "No"

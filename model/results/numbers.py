@@ -28,6 +28,10 @@ def share_of_two(contrast: float) -> float:
     return (1 + math.tanh(contrast / 2)) / 2
 
 
+def yes_or_no(true: bool) -> str:
+    return "Yes" if true else "No"
+
+
 def duration(seconds: float) -> str:
     return f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
 
