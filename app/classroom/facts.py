@@ -17,7 +17,8 @@ from ...model.results.summary import summarise
 from ...model.results.word import look_up
 from ...model.storage.shipped import read_shipped
 from ...model.text.labels import LabelSet
-from .lab_facts import lab_figures
+from .everyday_facts import EVERYDAY_LOOK_UPS, everyday_figures
+from .lab_facts import LAB_LOOK_UPS, lab_figures
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 
@@ -32,11 +33,11 @@ class Facts:
     @cached_property
     def figures(self) -> dict[str, str]:
         """Written as {name}."""
-        return self._of_the_experiment() | _of_the_cheats() | lab_figures()
+        return self._of_the_experiment() | _of_the_cheats() | lab_figures() | everyday_figures()
 
     @cached_property
     def look_ups(self) -> dict[str, Callable[[str], str]]:
-        """Written as {name:words}. All are about the real run."""
+        """Written as {name:words}. Those about an experiment mean its real run."""
         experiment, labels = self._experiment, self._labels
 
         def attended(text: str) -> tuple[str, float]:
@@ -52,6 +53,8 @@ class Facts:
             return next(it.word for it in likeliest if it.word in experiment.corpus.index)
 
         return {
+            **EVERYDAY_LOOK_UPS,
+            **LAB_LOOK_UPS,
             "nearest": nearest,
             "next": expected,
             "attends": lambda text: attended(text)[0],

@@ -1,14 +1,25 @@
 """A lesson's figures about GPT-2, from its stored answers, so that they need no download."""
 
+from collections.abc import Callable
+from functools import cache
+
+from ...model.errors import InputError
 from ...model.lab import findings, questions
 from ...model.lab.catalogue import DEFAULT_MODEL
-from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
+from ...model.lab.cutting import count_tokens
+from ...model.lab.examples import DEFAULT_PAIR, LAYERS_PROMPTS, ORDER_TEXT, TWO_MEANINGS, prompts_of
+from ...model.lab.inside_findings import layers_until_it_leads, meanings_part
+from ...model.lab.layer_results import Meanings
 from ...model.lab.steps import Result
 from ...model.lab.stored import stored_answer
+from ...model.lab.written import BLOCKS, in_running_text
+from ...model.network.drawing import NOTCHES
 from ...model.results.findings import most_attended_and_decisive
-from ...model.results.numbers import percent, signed, yes_or_no
+from ...model.results.numbers import percent, signed, thousands, yes_or_no
+from ...model.text.user_input import EXAMPLE_STARTS
 
 
+@cache
 def lab_figures() -> dict[str, str]:
     prompt = prompts_of(DEFAULT_PAIR)[0]
     score = _stored(questions.AskPair(DEFAULT_MODEL, DEFAULT_PAIR)).whole
@@ -17,6 +28,9 @@ def lab_figures() -> dict[str, str]:
     sweep = _stored(questions.AskDistance(DEFAULT_MODEL, DEFAULT_PAIR))
     knockout = _stored(questions.AskKnockout(DEFAULT_MODEL, prompt, DEFAULT_PAIR.candidates))
     attended, decisive = most_attended_and_decisive(knockout.attention_mean, knockout.effect)
+    one, other = TWO_MEANINGS["bank"]
+    bank = Meanings.of(_stored(questions.AskContext(DEFAULT_MODEL, "bank", one + other)), len(one))
+    tower = _stored(questions.AskLayers(DEFAULT_MODEL, LAYERS_PROMPTS[1]))
     return {
         "suitcase_right": yes_or_no(score.right),
         "suitcase_verdict": findings.pair_verdict(score, DEFAULT_PAIR.candidates),
@@ -30,7 +44,35 @@ def lab_figures() -> dict[str, str]:
         "most_attention": percent(knockout.attention_mean[attended]),
         "most_decisive": knockout.tokens[decisive].strip(),
         "distance_finding": findings.of_distance(sweep),
+        "distances": str(len(sweep.points)),
+        "distances_right": str(sum(it.right for it in sweep.points)),
+        "bank_parts": yes_or_no(meanings_part(bank)),
+        "gpt2_layers": str(len(tower.layers) - 1),
+        "gpt2_vocabulary": thousands(tower.vocabulary),
+        "tower_first": tower.layers[1].top[0].text.strip(),
+        "tower_last": tower.layers[-1].top[0].text.strip(),
+        "tower_layers": str(found := layers_until_it_leads(tower.followed[0])),
+        "tower_when": "Near the end" if 2 * found > len(tower.layers) else "At once",
     }
+
+
+def _written(asked: str) -> str:
+    """`asked` is a temperature and then a start. Gives the first line of what GPT-2 adds."""
+    heat, _, start = asked.strip().partition(" ")
+    stored = {f"{it:g}": it for it in NOTCHES}
+    if heat not in stored or start not in EXAMPLE_STARTS:
+        raise InputError(
+            f"Write a temperature from 0 to {NOTCHES[-1]:g}, then an example of the Write page, "
+            f"as in {{gpt2_writes:1 {EXAMPLE_STARTS[0]}}}."
+        )
+    tokens = _stored(questions.AskWriting(DEFAULT_MODEL, start, BLOCKS[0], stored[heat])).tokens
+    return "".join(in_running_text([it.text for it in tokens])).strip().partition("\n")[0]
+
+
+LAB_LOOK_UPS: dict[str, Callable[[str], str]] = {
+    "tokens": lambda text: str(count_tokens(text)),
+    "gpt2_writes": _written,
+}
 
 
 def _stored(question: questions.Question[Result]) -> Result:

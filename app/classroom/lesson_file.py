@@ -44,6 +44,8 @@ class _Table(BaseModel):
 class Screen(_Table):
     title: Text
     text: Text = ""
+    table: list[Annotated[list[Text], Field(min_length=1, max_length=6)]] = Field([], max_length=12)
+    """Its rows, the headings first."""
     view: str = ""
     minutes: float = Field(2, gt=0, le=120)
     notes: Text = ""
@@ -107,6 +109,8 @@ class Task(_Table):
 class Lesson(_Table):
     title: Text
     summary: Text = ""
+    needs: Text = ""
+    """What students should have from other lessons."""
     experiment: str = SHIPPED[0]
     preparation: Text = ""
     screen: list[Screen] = Field(min_length=1, max_length=100)

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import urlencode
 
 from ...model.errors import InputError, NotFoundError, WordlensError
-from ...model.storage.library import Library
+from ...model.storage.library import EVERYDAY, Library
 from ...model.storage.safe_names import listed
 from ...model.text.documents import text_files
 from .facts import Facts
 from .lesson_file import Lesson, read_lesson
 
 SHIPPED_FOLDER = Path(__file__).with_name("lessons")
-SHIPPED_LESSONS = ("nouns", "attention", "context")
+SHIPPED_LESSONS = ("meaning", "nouns", "chatbot", "attention", "context")
+"""In the order of the course."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ def open_lesson(library: Library, name: str) -> Lesson:
 def _shelved(library: Library, file: Path) -> Shelved:
     own = file.parent != SHIPPED_FOLDER
     # A teacher's lesson may name an experiment that is trained, or trained again, later.
-    experiments = tuple((it.name, it.created) for it in library.entries()) if own else ()
-    return _read(library, file, own, (file.stat().st_mtime_ns, experiments))
+    rests_on = tuple(library.entries()) if own else library.name_of_shipped(EVERYDAY)
+    return _read(library, file, own, (file.stat().st_mtime_ns, rests_on))
 
 
 @lru_cache(64)
@@ -65,7 +67,13 @@ def _read(library: Library, file: Path, own: bool, stamp: object) -> Shelved:
         return Facts(experiment, library.labels(experiment))
 
     try:
-        lesson = read_lesson(text_files(file)[0].decoded().text, facts_of)
+        lesson = read_lesson(_text(library, file, own), facts_of)
     except WordlensError as error:
         return Shelved(file.stem, own, None, str(error))
     return Shelved(file.stem, own, lesson, warnings=tuple(lesson.warnings))
+
+
+def _text(library: Library, file: Path, own: bool) -> str:
+    """A shipped lesson means the shipped space, even where a user's work has taken its name."""
+    text, listed_as = text_files(file)[0].decoded().text, library.name_of_shipped(EVERYDAY)
+    return text if own else text.replace(f"space={EVERYDAY}", urlencode({"space": listed_as}))

@@ -72,7 +72,9 @@ def in_shares(effects: Figure, contrast: float) -> Figure:
     """The same bars, as the change in how often the first of the two answers would be picked."""
     (trace,), intact = effects.data, share_of_two(contrast)
     changes = [round(share_of_two(contrast + it) - intact, 4) for it in trace["y"]]
-    axis = {"zeroline": True, "tickformat": "+.0%", "hoverformat": "+.1%", "nticks": 6}
+    # A stated range, or each line of a chart that wraps would take a scale of its own.
+    reach = [min(*changes, 0) - 0.05, max(*changes, 0) + 0.05]
+    axis = {"range": reach, "zeroline": True, "tickformat": ".0%", "hoverformat": "+.1%"}
     return replace(
         effects,
         title="The change in the first answer's share when each token is hidden",

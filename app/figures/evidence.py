@@ -125,7 +125,7 @@ def _slot_name(words: Sequence[str], design: Design, slot: int) -> Spec:
     """Words that share a slot lie on top of each other, so they are named together."""
     own = [at for at, its in enumerate(design.slots) if its == slot]
     x, y = (sum(axis[at] for at in own) / len(own) for axis in (design.points.x, design.points.y))
-    side = {"xanchor": "left", "xshift": 16} if slot % 2 else {"xanchor": "right", "xshift": -16}
+    side = {"yanchor": "bottom", "yshift": 9} if slot % 2 else {"yanchor": "top", "yshift": -9}
     return {"x": x, "y": y, "text": ", ".join(words[at] for at in own)} | side
 
 

@@ -57,7 +57,6 @@ async def screen_page(page: Page) -> Response:
         lesson=lesson,
         number=number,
         screen=screen,
-        words=screen.reveal if screen.options and revealed else screen.text,
         poll=poll,
         revealed=revealed,
         said=dict(enumerate(screen.options)).get(-1 if guess is None else guess),

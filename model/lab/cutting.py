@@ -88,7 +88,7 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
         for it in tokenise(normalise(text))
     ]
     shuffles = [_shuffled(characters, seed) for seed in range(SHUFFLES)]
-    chance = sum(map(_count, shuffles)) / SHUFFLES
+    chance = sum(map(count_tokens, shuffles)) / SHUFFLES
     words = sum(it.id is not None for it in pieces)
     return Cutting(
         f"GPT-2 cuts this text into {_counted(len(tokens), 'token')}, and into about {chance:,.0f} "
@@ -102,7 +102,7 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
         _cut(shuffles[0]),
         chance,
         [
-            Translation(language, it, len(_characters(it)), _count(it))
+            Translation(language, it, len(_characters(it)), count_tokens(it))
             for language, it in TRANSLATIONS.items()
         ],
     )
@@ -113,7 +113,7 @@ def _cut(text: str) -> list[CutToken]:
     return list(map(CutToken, found.ids, spelt(text, found.offsets)))
 
 
-def _count(text: str) -> int:
+def count_tokens(text: str) -> int:
     return len(gpt2_tokenizer().encode(text).ids)
 
 

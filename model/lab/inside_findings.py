@@ -31,11 +31,20 @@ def of_sight(sight: Sight, title: str) -> str:
     )
 
 
+def layers_until_it_leads(token: FollowedToken) -> int:
+    return max((at + 1 for at, rank in enumerate(token.ranks) if rank > 1), default=0)
+
+
+def meanings_part(meanings: Meanings) -> bool:
+    at, within = meanings.widest, meanings.within
+    return within is not None and within[at] - meanings.across[at] >= CLEAR_GAP
+
+
 def of_layers(result: LayersResult, token: FollowedToken) -> str:
     ranks, word = token.ranks, quoted(token.text)
     start = f"{word} starts at rank {ranks[0]:,}"
     if ranks[-1] == 1:
-        since = max((at + 1 for at, rank in enumerate(ranks) if rank > 1), default=0)
+        since = layers_until_it_leads(token)
         story = f"{word} is the best guess from start to end."
         if since:
             story = (
@@ -60,7 +69,7 @@ def of_meanings(meanings: Meanings) -> str:
             f"alike {after(at)}: {fixed(across)}.{control}"
         )
     within = meanings.within[at]
-    parts = "part" if within - across >= CLEAR_GAP else "do not clearly part"
+    parts = "part" if meanings_part(meanings) else "do not clearly part"
     return (
         f"The two meanings of {word} {parts}: {after(at)} its vectors are {fixed(within)} alike "
         f"within a meaning, and {fixed(across)} across the two.{control}"

@@ -13,7 +13,7 @@ ADDRESSES = [
     *(view.example or view.path for view in VIEWS if view is not EVIDENCE_AXIS),
     "/?space=melville&projection=own&region=hAAAAA",
     # Views inside a lesson, and the ways on from an error.
-    *("/lessons/nouns?screen=4", "/lessons/attention?screen=9&guess=0"),
+    *("/lessons/nouns?screen=4", "/lessons/attention?screen=10&guess=0"),
     *("/word?word=hapy", "/probe?experiment=gone"),
 ]
 

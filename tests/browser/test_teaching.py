@@ -69,7 +69,7 @@ def test_no_key_fires_while_typing(browse, site):
 
 
 def test_a_view_keeps_the_settings_whose_controls_a_lesson_hides(browse, site):
-    page = browse(site, "/lessons/attention?screen=9&guess=0")
+    page = browse(site, "/lessons/attention?screen=10&guess=0")
     page.fill("#target", "be")
     expect(page.locator(".view .readings").first).to_contain_text("for be")
     expect(page.locator(".changes").first.locator("tbody th")).to_have_text(["She", "could", "not"])

@@ -66,7 +66,7 @@ def test_a_student_joins_follows_and_votes(browse, classroom):
     student.find("main button", "Join the room").click()
     teacher.find(".door [data-present]", "1")
     teacher.click("a", "Where do nouns come from?")
-    for title in ("One game", "Every word starts"):
+    for title in ("Your phone guesses", "Every word starts"):
         student.find(".lesson h1", title)
         teacher.find("body").send_keys(Keys.PAGE_DOWN)
     student.click(".options label", "No")

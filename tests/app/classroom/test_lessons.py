@@ -3,6 +3,7 @@ import re
 import socket
 
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,8 +40,41 @@ def test_a_shipped_lesson_is_whole(name):
     lesson = open_lesson(Library(), name)
     assert 18 <= lesson.minutes <= 22
     assert len(lesson.task) >= 5 and all(screen.notes for screen in lesson.screen)
+    assert lesson.needs
+    for screen in (lesson.screen[0], lesson.screen[-1]):
+        assert re.search("phone|chatbot|answer trickles", screen.title + screen.text)
     questions = [screen for screen in lesson.screen if screen.options]
     assert questions and all(screen.correct in screen.options for screen in questions)
+
+
+JARGON = r"\de-\d|\b(swing|contrasts?|nats|stored|variance|cosine|loss|probe|on the (left|right))\b"
+
+
+@pytest.mark.parametrize("name", SHIPPED_LESSONS)
+def test_a_shipped_lesson_needs_no_download_and_no_jargon(serve, monkeypatch, tmp_path, name):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+    client = serve()
+    for number in range(1, len(open_lesson(Library(), name).screen) + 1):
+        page = client.get(f"/lessons/{name}?screen={number}&guess=0").raise_for_status()
+        lesson = BeautifulSoup(page.text, "html.parser").select_one(".lesson")
+        assert [it.text for it in lesson.select(".missing, .error") if it.text] == [], number
+        assert re.findall(JARGON, lesson.get_text(" "), re.I) == [], number
+
+
+def test_the_first_lesson_keeps_its_space_when_an_experiment_has_taken_the_name(serve, home):
+    Library(home).rename("tiny", "everyday")
+    page = serve().get("/lessons/meaning?screen=5").text
+    assert 'data-subject="everyday (shipped)"' in page and ">pasta<" in page
+
+
+def test_a_table_waits_for_the_reveal_and_its_text_stays_text(serve, save):
+    table = 'table = [["A", "B"], ["<i>", "{like:pizza}"]]\noptions = ["a", "b"]\nreveal = "So"'
+    save(LESSON.replace('"First"', f'"First"\n{table}'))
+    client = serve()
+    assert "<table" not in client.get("/lessons/mine").text
+    nearest = client.get("/api/spaces/everyday/word?word=pizza").json()["neighbours"][0]["word"]
+    revealed = client.get("/lessons/mine?guess=0").text
+    assert "<p>&lt;i&gt;</p>" in revealed and f"<td><p>{nearest}</p></td>" in revealed
 
 
 def test_figures_come_from_the_named_experiment_and_text_stays_text(serve, save):
@@ -68,9 +102,9 @@ def test_a_lesson_as_an_editor_saves_it(serve, save, encoding):
 def test_an_edited_copy_takes_a_shipped_lessons_place(serve, save):
     client = serve()
     copy = client.get("/lessons/nouns/file").content.decode()
-    save(copy.replace("One game:", "Our game:"), "nouns")
-    assert "Our game:" in client.get("/lessons/nouns").text
-    assert len(client.get("/api/lessons").json()["lessons"]) == 3
+    save(copy.replace("Your phone guesses", "Our game guesses"), "nouns")
+    assert "Our game guesses" in client.get("/lessons/nouns").text
+    assert len(client.get("/api/lessons").json()["lessons"]) == len(SHIPPED_LESSONS)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +119,8 @@ def test_an_edited_copy_takes_a_shipped_lessons_place(serve, save):
             "{mesured}",
             "Line 5: There is no figure {mesured}. Did you mean {measured}?",
         ),
+        ("nearest:sister", "angle:cat", "Line 5: This figure needs two words or more"),
+        ("nearest:sister", "gpt2_writes:9 Hi", "Line 5: Write a temperature from 0 to 2"),
         (":sister", ":zzyzx", "Line 5: “zzyzx” is not in this vocabulary"),
         ("/word?", "/lessons?", "Line 9: “/lessons?word=light&show=probe” is not a view"),
         ("/word?", "//other.example/word?", "is not a view"),
@@ -129,6 +165,7 @@ def test_alone_the_answer_waits_for_a_guess(client):
     assert (
         "data-nested" in answered and "It scores" in answered and 'aria-label="wrong"' in answered
     )
+    assert "very She happy was" in asked and "very She happy was" in answered
 
 
 def test_the_worksheet_has_its_answers_only_when_asked(client):
