@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -115,15 +116,22 @@ class Lesson(_Table):
     preparation: Text = ""
     screen: list[Screen] = Field(min_length=1, max_length=100)
     task: list[Task] = []
+    _text: str = PrivateAttr("")
+
+    def model_post_init(self, context: Any) -> None:
+        self._text = context["text"]
 
     @property
     def minutes(self) -> float:
         return sum(screen.minutes for screen in self.screen)
 
-    @property
-    def warnings(self) -> list[str]:
-        numbered = enumerate(self.screen, 1)
-        return [f"Screen {number}: {it.warning}" for number, it in numbered if it.warning]
+    def query_of(self, screen: Screen) -> dict[str, list[str]]:
+        return {"experiment": [self.experiment], **screen.query, "show": [",".join(screen.parts)]}
+
+    def of_view(self, number: int, fault: str) -> str:
+        """What is wrong with a screen's view, and where to mend it."""
+        line = _line_of(["screen", number - 1, "view"], self._text)
+        return f"Line {line}, screen {number}: {fault}"
 
 
 def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
@@ -143,7 +151,7 @@ def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
     except WordlensError as error:
         raise InputError(f"Line {_line_of(['experiment'], text)}: {error}") from error
     try:
-        return Lesson.model_validate(content, context={"facts": facts})
+        return Lesson.model_validate(content, context={"facts": facts, "text": text})
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the better clue.
         problem = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")

@@ -1,5 +1,6 @@
 """The lessons to hand: the shipped ones, and those in the home folder."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -25,13 +26,13 @@ class Shelved:
     broken: str | None = None
     """What is wrong with its file, and on which line."""
     warnings: tuple[str, ...] = ()
-    """Slips that do not stop it from opening."""
+    """Slips in its views, which do not stop it from opening."""
 
 
 def lesson_files(library: Library) -> dict[str, Path]:
     """A teacher's file takes the place of the shipped lesson with the same name."""
     shipped = {name: SHIPPED_FOLDER / f"{name}.toml" for name in SHIPPED_LESSONS}
-    own = listed(library.home / "lessons", "*.toml")
+    own = listed(own_folder(library), "*.toml")
     return shipped | {file.stem: file for file in own if file.is_file()}
 
 
@@ -53,6 +54,16 @@ def open_lesson(library: Library, name: str) -> Lesson:
     return shelved.lesson
 
 
+def make_own_folder(library: Library) -> None:
+    """So that it is there to save a lesson in. A home that cannot be written to still serves."""
+    with suppress(OSError):
+        own_folder(library).mkdir(parents=True, exist_ok=True)
+
+
+def own_folder(library: Library) -> Path:
+    return library.home / "lessons"
+
+
 def _shelved(library: Library, file: Path) -> Shelved:
     own = file.parent != SHIPPED_FOLDER
     # A teacher's lesson may name an experiment that is trained, or trained again, later.
@@ -70,7 +81,7 @@ def _read(library: Library, file: Path, own: bool, stamp: object) -> Shelved:
         lesson = read_lesson(_text(library, file, own), facts_of)
     except WordlensError as error:
         return Shelved(file.stem, own, None, str(error))
-    return Shelved(file.stem, own, lesson, warnings=tuple(lesson.warnings))
+    return Shelved(file.stem, own, lesson)
 
 
 def _text(library: Library, file: Path, own: bool) -> str:

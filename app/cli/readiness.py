@@ -14,7 +14,9 @@ from ...model.text import nltk_data
 from ..classroom.network import lan_addresses
 from ..classroom.shelf import shelf
 from ..rendering.assets import FILES
+from ..routes.lesson_checks import checked_shelf
 from .listening import listen
+from .unserved import unserved
 
 LEAST_MEMORY_GB = 2
 
@@ -41,10 +43,11 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         return f"All {len(found)} lessons open."
 
     def lesson_views() -> str:
-        for it in shelf(library):
-            if it.warnings:
-                raise InputError(f"The lesson file {it.name}.toml has a slip. {it.warnings[0]}")
-        return "Every view in the lessons is one that exists."
+        with unserved(library) as (services, loop):
+            found = loop.call(checked_shelf, services)
+        if slips := [f"{it.name}.toml has a slip. {said}" for it in found for said in it.warnings]:
+            raise InputError("\n     ".join(slips))
+        return "Every view in the lessons opens."
 
     def home() -> str:
         with changing(library.home) as scratch:
@@ -86,7 +89,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
     checks: list[tuple[Callable[[], str], bool, str]] = [
         (shipped, True, "Install Wordlens again."),
         (lessons, True, "Mend or remove that file."),
-        (lesson_views, False, "The lesson opens without that part."),
+        (lesson_views, False, ""),
         (home, True, "Free some space, or give another folder with --home."),
         (free_port, True, ""),
         (network, False, "Join the room's Wi-Fi or start a hotspot; it needs no internet."),

@@ -1,6 +1,7 @@
 """Where the lab's questions are put: to a model in the worker, or else to the stored answers."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
@@ -51,6 +52,13 @@ class LabAnswers:
         self.models = listed_models(added_models)
         self.downloads = JobQueue("download", limit=4, remembered=4)
         self._work, self._device = work, device
+        self._runs_models = True
+
+    def without_models(self) -> "LabAnswers":
+        """The same lab as if nothing were downloaded: it gives stored answers, and runs nothing."""
+        bare = copy(self)
+        bare._runs_models = False
+        return bare
 
     @property
     def titles(self) -> dict[str, str]:
@@ -118,7 +126,7 @@ class LabAnswers:
 
     def _before_running(self, question: Question[Result]) -> Answer[Result]:
         model, stored = self._asked(question), stored_answer(question)
-        missing = not is_downloaded(model.name)
+        missing = not (self._runs_models and is_downloaded(model.name))
         return Answer(model, stored, stored is not None, missing=missing)
 
     def _asked(self, question: Question[Any]) -> ListedModel:

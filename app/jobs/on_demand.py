@@ -15,6 +15,8 @@ FORGOTTEN_AFTER_SECONDS = 4.0
 JOBS_PER_SEAT, JOBS_PER_CROWD = 8, 24
 POLL_HEADER = "x-seen"
 """Marks a page's poll, and says what that page shows."""
+PASSING_HEADER = "x-passing"
+"""Marks a request that starts no work, such as one from a slider that may move on."""
 
 caller: ContextVar[Request] = ContextVar("caller")
 """The request on whose behalf work is being asked for."""

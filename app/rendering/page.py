@@ -18,6 +18,7 @@ from ..access.gate import route_path
 from ..classroom.room import Seat
 from ..figures.style import Palette
 from ..jobs.job_queue import Job
+from ..jobs.on_demand import PASSING_HEADER
 from ..services import Choice, Served, Services
 from ..views.declaration import EXPERIMENT, LABELS, SPACE, Parameter, Query, Value, View
 from ..views.parameters import MODEL, ZOOM
@@ -59,6 +60,8 @@ class Page(Choice):
         show = self.query.get("show", [""])[-1]
         self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
         self.whole = not self.parts or self._wrong_part is not None
+        self.error: WordlensError | None = None
+        """What went wrong, once it has been rendered."""
 
     def check_address(self) -> None:
         for parameter in self.view.parameters if self.view else ():
@@ -77,6 +80,10 @@ class Page(Choice):
     def shows(self, part: str) -> bool:
         assert self.view and part in self.view.all_parts, f"{part} is undeclared"
         return self.whole or part in self.parts
+
+    @property
+    def is_passing(self) -> bool:
+        return PASSING_HEADER in self.request.headers
 
     @property
     def is_plain(self) -> bool:
@@ -184,6 +191,7 @@ class Page(Choice):
     def failure(
         self, error: WordlensError, template: str = "pages/error.html", /, **form: Any
     ) -> Response:
+        self.error = error
         is_note = "hx-request" in self.request.headers and self.view is None
         problem = Problem.of(error, self.addresses, self._has_missing_words(error))
         response = self.html(

@@ -27,7 +27,9 @@ _NEXT_DOUBT = dict(pairwise(QUESTIONS))
 @shows(router, EVIDENCE, *DOUBTS)
 async def evidence_page(page: Page) -> Response:
     work = await _checking(page.services, page)
-    job = page.services.on_demand.ask(*work) if work else None
+    on_demand, job = page.services.on_demand, None
+    if work:
+        job = on_demand.peek(work[0]) if page.is_passing else on_demand.ask(*work)
     return await run_in_threadpool(_render, page, job)
 
 

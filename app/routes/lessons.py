@@ -11,11 +11,12 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import NotFoundError, blaming
 from ..classroom.lesson_file import Lesson, Screen
-from ..classroom.shelf import Shelved, lesson_file, open_lesson, shelf
+from ..classroom.shelf import Shelved, lesson_file, open_lesson, own_folder
 from ..rendering.addresses import Nest
 from ..rendering.page import Page, Paged
 from ..services import Served
 from ..views import parameters, site
+from .lesson_checks import checked_shelf, warnings_of
 from .lesson_votes import poll_of
 from .showing import respond, shows
 
@@ -28,14 +29,15 @@ class LessonListing:
 
 
 @shows(router, site.LESSONS)
-def lessons_page(page: Page) -> Response:
-    return page.render(lessons=shelf(page.library))
+async def lessons_page(page: Page) -> Response:
+    lessons = await checked_shelf(page.services)
+    return await run_in_threadpool(page.render, lessons=lessons, folder=own_folder(page.library))
 
 
 @router.get("/api/lessons")
-def list_lessons(services: Served) -> LessonListing:
+async def list_lessons(services: Served) -> LessonListing:
     """Every lesson, with its figures filled in. One that cannot be read says why in `broken`."""
-    return LessonListing(shelf(services.library))
+    return LessonListing(await checked_shelf(services))
 
 
 @shows(router, site.SCREEN)
@@ -66,11 +68,14 @@ async def screen_page(page: Page) -> Response:
 
 
 @shows(router, site.NOTES)
-def notes_page(page: Page) -> Response:
-    name, lesson = _opened(page)
+async def notes_page(page: Page) -> Response:
+    name, lesson = await run_in_threadpool(_opened, page)
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
-    return page.render(name=name, lesson=lesson, spans=spans)
+    warnings = await warnings_of(page.services, lesson)
+    return await run_in_threadpool(
+        page.render, name=name, lesson=lesson, spans=spans, warnings=warnings
+    )
 
 
 @shows(router, site.WORKSHEET)
@@ -93,7 +98,6 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     """The screen's view as the lesson wrote it, with what has been changed in it since."""
     view = screen.declared
     changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
-    merged = {"experiment": [lesson.experiment], **screen.query, **changes}
-    query = {name: merged[name] for name in view.takes if name in merged}
+    query = lesson.query_of(screen) | {it: changes[it] for it in view.takes if it in changes}
     nest = Nest(changes, lambda state: page.addresses.here(state=state))
-    return Page(page.request, page.services, view, query | {"show": [",".join(screen.parts)]}, nest)
+    return Page(page.request, page.services, view, query, nest)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
@@ -15,6 +16,12 @@ Query = Mapping[str, Sequence[str]]
 COMMON_PARTS = ("finding", "real", "plain", "main")
 """The opening sentence; the real run without its control; no technical figures or small print;
 and no optional part at all."""
+
+_CAUSES = {
+    "int_parsing": "it must be a whole number",
+    "float_parsing": "it must be a number",
+    "bool_parsing": "it must be true or false",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +48,9 @@ class Parameter(Generic[Value]):
             try:
                 return self._adapter.validate_python(given if self._repeats else given[-1])
             except ValidationError as error:
-                cause = error.errors()[0]["msg"].removeprefix("Value error, ").lower()
+                problem = error.errors()[0]
+                said = problem["msg"].removeprefix("Value error, ").lower()
+                cause = _CAUSES.get(problem["type"], said).replace("input should", "it must")
                 raise InputError(f"“{self.name}” cannot be used: {cause}.") from error
 
     @cached_property
@@ -111,8 +120,12 @@ class View:
         return dropped | {SPACE.name: [EXPERIMENT.name, *others]}
 
     def complaints(self, query: Query) -> dict[str, str]:
-        """What is wrong with each parameter that cannot be read."""
+        """What is wrong with each parameter that cannot be read, or that this view lacks."""
         wrong = {}
+        for name in sorted(query.keys() - {*self.takes, "show"}):
+            near = get_close_matches(name, self.takes, 1)
+            hint = f"Did you mean “{near[0]}”?" if near else f"It takes {', '.join(self.takes)}."
+            wrong[name] = f"The view at {self.path} has no setting “{name[:40]}”. {hint}"
         for name, parameter in self.takes.items():
             try:
                 parameter.read(query)

@@ -18,8 +18,6 @@ from ...rendering.page import Context, Page
 WAIT_SECONDS = 0.4
 ONE_PASS_SECONDS = 2.0
 """One pass has no early result to show, and an empty reply would cost a blank page and a poll."""
-PASSING_HEADER = "x-passing"
-"""Marks a request from a slider, which may be about to move on."""
 
 ModelName = Annotated[str, Query(description="One of the names in `/api/lab/models`.")]
 Answers = Mapping[str, Answer[Any]]
@@ -54,7 +52,7 @@ async def ask_lab(
         for name, it in asked.items():
             if stopped:
                 answers[name] = lab.left_off(it)
-            elif PASSING_HEADER in page.request.headers:
+            elif page.is_passing:
                 answers[name] = await lab.in_passing(it)
             else:
                 answers[name] = await lab.so_far(it, wait / len(asked))

@@ -198,7 +198,9 @@ def test_check_says_what_to_fix(command, save, monkeypatch, tmp_path):
     ("slip", "warning"),
     [
         (",neighbors", "has no part “neighbors”. Its parts are neighbours, probe"),
-        ("&step=last", "“step” cannot be used"),
+        ("&step=last", "“step” cannot be used: it must be a whole number."),
+        ("&wrod=dark", "has no setting “wrod”. Did you mean “word”?"),
+        ("&among=few", "“among” cannot be used: it must be"),
     ],
 )
 def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(serve, save, command, slip, warning):
@@ -208,6 +210,41 @@ def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(serve, save, command
     for path in ("/lessons", "/lessons/mine/notes", "/lessons/mine?screen=2"):
         page = client.get(path)
         assert (page.status_code, warning in page.text) == (200, True), path
+        assert "Line 9, screen 2: " in page.text, path
     assert "Which class does its vector" in page.text
     status, printed, _ = command("check", "--port", 0)
     assert (status, warning in printed) == (status_before, True)
+
+
+@pytest.mark.parametrize(
+    ("view", "warning"),
+    [
+        ("/word?word=hapy", "“hapy” is not in this vocabulary. Try happy"),
+        ("/word?step=7", "step"),
+        ("/?space=evryday", "no experiment or space called “evryday”"),
+        ("/?labels=colours", "no label set “colours”"),
+        ("/attention?text=she+was&position=5", "position"),
+        ("/attention?space=everyday", "needs a trained model"),
+        ("/arithmetic?sum=king+-+qqq", "qqq"),
+        ("/lab/pairs?model=gtp2", "gtp2"),
+    ],
+)
+def test_a_view_that_would_fail_on_the_projector_is_named_by_its_line(serve, save, view, warning):
+    save(LESSON.replace("/word?word=light&show=probe", f"{view}&show=main"))
+    client = serve()
+    (said,) = client.get("/api/lessons").json()["lessons"][-1]["warnings"]
+    assert said.startswith("Line 9, screen 2: ") and warning in said
+    for path in ("/lessons", "/lessons/mine/notes"):
+        assert said in html.unescape(client.get(path).raise_for_status().text)
+
+
+def test_checking_views_starts_no_work_and_follows_what_is_stored(serve, save, home, jobs_wait):
+    views = ("/evidence?experiment=tiny", "/lab/order?text=new+words", "/?experiment=later")
+    screens = "".join(f'[[screen]]\ntitle = "x"\nview = "{it}&show=main"\n' for it in views)
+    save(f'title = "Mine"\n{screens}')
+    client = serve()
+    (said,) = client.get("/api/lessons").json()["lessons"][-1]["warnings"]
+    assert "screen 3" in said and not client.app.state.services.on_demand.queue.jobs
+    Library(home).rename("tiny", "later")
+    (said,) = client.get("/api/lessons").json()["lessons"][-1]["warnings"]
+    assert "screen 1" in said

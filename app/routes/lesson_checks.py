@@ -1,0 +1,49 @@
+"""Tries each view of a teacher's lesson, so that a slip is found before the class is there."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from starlette.concurrency import run_in_threadpool
+
+from ...model.errors import NotFoundError
+from ..classroom.lesson_file import Lesson, Screen
+from ..classroom.shelf import Shelved, shelf
+from ..services import Services
+from .showing import respond
+from .unattended import unattended
+
+REMEMBERED_VIEWS = 2000
+
+_faults: dict[Hashable, str | None] = {}
+
+
+async def checked_shelf(services: Services) -> list[Shelved]:
+    """The shipped lessons' views are tried by the tests instead."""
+    return [
+        replace(it, warnings=await warnings_of(services, it.lesson)) if it.own and it.lesson else it
+        for it in await run_in_threadpool(shelf, services.library)
+    ]
+
+
+async def warnings_of(services: Services, lesson: Lesson) -> tuple[str, ...]:
+    library = services.library
+    stored = await run_in_threadpool(lambda: (*library.entries(), *library.space_entries()))
+    warnings = []
+    for number, screen in enumerate(lesson.screen, 1):
+        faults = (screen.warning, screen.view and await _fault(services, lesson, screen, stored))
+        warnings += [lesson.of_view(number, it) for it in faults if it]
+    return tuple(warnings)
+
+
+async def _fault(services: Services, lesson: Lesson, screen: Screen, stored: object) -> str | None:
+    """The error that the screen would show, for as long as what is `stored` stays the same."""
+    key = (screen.view, lesson.experiment, stored)
+    if key not in _faults:
+        page = unattended(services, screen.declared, lesson.query_of(screen))
+        await respond(page)
+        if len(_faults) >= REMEMBERED_VIEWS:
+            _faults.clear()
+        offered = page.error.suggestions[:3] if isinstance(page.error, NotFoundError) else ()
+        hint = f" Try {', '.join(offered)}." if offered else ""
+        _faults[key] = f"{page.error}{hint}" if page.error else None
+    return _faults[key]
