@@ -41,6 +41,7 @@ from .routes import (
     probe,
     room,
     room_pages,
+    share,
     spaces,
     steps,
     train,
@@ -77,7 +78,7 @@ ROUTERS = (
     *(it.router for it in (models, heads, copying, layers, meanings, fill, pairs, distance)),
     *(it.router for it in (effects, switch_off, order, anatomy, classes, writing)),
     *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),
-    *(it.router for it in (importing, own_spaces)),
+    *(it.router for it in (importing, own_spaces, share)),
     *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
 )
 OPEN_WRITES = {

@@ -1,5 +1,6 @@
 // Starts the charts and widgets, and brings them up to date whenever the page has been.
 
+import "./sharing.js"; // first, since the others use the storage that it mends
 import { updateCharts } from "./charts.js";
 import "./controls.js";
 import { heads } from "./heads.js";

@@ -61,6 +61,11 @@ class Addresses:
             self.here(**changes), to_json(changes).decode()
         )
 
+    @property
+    def bare(self) -> str:
+        """This address as a lesson's file writes it: without the prefix, and without `show=`."""
+        return self.plain(self.path, **{**self.query, "show": None}).removeprefix(self.prefix)
+
     def shared_with(self, other: View) -> dict[str, Sequence[str]]:
         """The parameters that a tab passes on to another view, each with its values here."""
         own = self.view.parameters if self.view and self.view.door is other.door else ()

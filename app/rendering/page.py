@@ -14,13 +14,13 @@ from ...model.experiment.record import Experiment
 from ...model.storage.library import EVERYDAY, SHIPPED
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
-from ..access.gate import route_path
+from ..access.gate import MAY_BE_FRAMED, route_path
 from ..classroom.room import Seat
 from ..figures.style import Palette
 from ..jobs.job_queue import Job
 from ..jobs.on_demand import PASSING_HEADER
 from ..services import Choice, Served, Services
-from ..views.declaration import EXPERIMENT, LABELS, SPACE, Parameter, Query, Value, View
+from ..views.declaration import EXPERIMENT, FRAMED, LABELS, SPACE, Parameter, Query, Value, View
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
 from .addresses import Addresses, Nest
@@ -54,9 +54,11 @@ class Page(Choice):
         )
         self.request, self.services, self.view, self.nest = request, services, view, nest
         self.path = view.path if view and nest else route_path(request)
-        self.teacher: bool = request.state.teacher
+        # Another site could lure clicks into its frame, so a framed page is always a stranger's.
+        self.is_framed = FRAMED in asked.get("show", "").split(",")
+        self.teacher: bool = request.state.teacher and not self.is_framed
         self.room = services.room
-        self.seat: Seat | None = request.state.seat if self.room else None
+        self.seat: Seat | None = request.state.seat if self.room and not self.is_framed else None
         show = self.query.get("show", [""])[-1]
         self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
         self.whole = not self.parts or self._wrong_part is not None
@@ -221,7 +223,8 @@ class Page(Choice):
 
     def html(self, template: str, context: Context) -> Response:
         text = templates.get_template(template).render(context, page=self)
-        return HTMLResponse(text, headers={"Vary": "Accept", "Cache-Control": "no-cache"})
+        framing = MAY_BE_FRAMED if self.is_framed and not self.whole else {}
+        return HTMLResponse(text, headers={"Vary": "Accept", "Cache-Control": "no-cache"} | framing)
 
     def job_line(self, job: Job, path: str) -> Response:
         """A job's progress, polled at `path`, for a page that loads afresh when it is done."""

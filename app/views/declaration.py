@@ -16,6 +16,8 @@ Query = Mapping[str, Sequence[str]]
 COMMON_PARTS = ("finding", "real", "plain", "main")
 """The opening sentence; the real run without its control; no technical figures or small print;
 and no optional part at all."""
+FRAMED = "framed"
+"""Among the parts of a view that only reads, it lets another site show that view in a frame."""
 
 _CAUSES = {
     "int_parsing": "it must be a whole number",
@@ -95,6 +97,8 @@ class View:
     subtab: str | None = None
     """What that row calls it, if not by its name."""
     in_lessons: bool = True
+    only_reads: bool = True
+    """Whether a stranger finds nothing in it that trains, votes or changes what is stored."""
     width: Literal["narrow", "usual", "wide"] = "usual"
     place: Literal["stage", "backstage", "door"] = "stage"
     """In a room, a page on the stage leads and follows. One backstage does neither."""
@@ -107,7 +111,7 @@ class View:
 
     @property
     def all_parts(self) -> tuple[str, ...]:
-        return (*self.parts, *COMMON_PARTS)
+        return (*self.parts, *COMMON_PARTS, *[FRAMED] * self.only_reads)
 
     @cached_property
     def outdates(self) -> dict[str, list[str]]:

@@ -202,3 +202,9 @@ ANSWERS: Parameter[bool] = Parameter("answers", bool, False)
 NETWORK: Parameter[int] = Parameter("network", int, 0)
 POLL: Parameter[str] = Parameter("poll", str, "")
 WRONG_KEY: Parameter[bool] = Parameter("wrong", bool, False)
+
+# Sharing
+SHARED: Parameter[str] = Parameter("view", str, "/")
+USE: Parameter[str] = Parameter("as", Literal["screen", "frame"], "frame")
+WITHOUT: Parameter[tuple[str, ...]] = Parameter("without", tuple[str, ...], ())
+MANNERS: Parameter[tuple[str, ...]] = Parameter("with", tuple[Literal["real", "plain"], ...], ())

@@ -14,7 +14,7 @@ def _view(path: str, name: str, template: str, door: Door | None, **more: Any) -
 
 
 def _backstage(path: str, name: str, template: str, door: Door | None, **more: Any) -> View:
-    usual = {"place": "backstage", "in_lessons": False, "has_tab": False}
+    usual = {"place": "backstage", "in_lessons": False, "has_tab": False, "only_reads": False}
     return _view(path, name, template, door, **usual | more)
 
 
@@ -259,7 +259,15 @@ CLASSES = _view(
 )
 
 _TRAIN = Door("Train", "Can I use my own?")
-TRAIN = _view("/train", "Train", "train", _TRAIN, parameters=(p.CORPUS, p.RECIPE), width="wide")
+TRAIN = _view(
+    "/train",
+    "Train",
+    "train",
+    _TRAIN,
+    parameters=(p.CORPUS, p.RECIPE),
+    only_reads=False,
+    width="wide",
+)
 IMPORT = _backstage("/import", "Import", "import", _TRAIN, has_tab=True)
 EXPERIMENTS = _backstage(
     "/experiments", "Your experiments and spaces", "experiments", _TRAIN, has_tab=True
@@ -281,6 +289,7 @@ SCREEN = _backstage(
     "lessons/screen",
     _LESSONS,
     parameters=(p.SCREEN, p.GUESS, p.STATE),
+    only_reads=True,
     place="stage",
     width="wide",
     example="/lessons/nouns",
@@ -322,6 +331,9 @@ QUESTION = _backstage(
 )
 INBOX = _backstage("/room/inbox", "Sent in", "room/inbox", _LESSONS, width="narrow")
 
+SHARE = _backstage(
+    "/share", "Share a view", "share", None, parameters=(p.SHARED, p.USE, p.WITHOUT, p.MANNERS)
+)
 TEACHER = _backstage("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG_KEY,))
 REFERENCE = _backstage("/reference", "API", "reference", None)
 

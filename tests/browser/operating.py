@@ -9,7 +9,7 @@ FIND_CONTROLS = """() => {
     const isDraft = it => it.closest("[hx-post], [method=post]") && !("addressed" in it.dataset);
     const isUsable = it => it.checkVisibility() && !it.matches(`:disabled, [type=radio]:checked,
         [aria-pressed=true], [aria-current=true], [type=hidden], .chart *, .word-map *,
-        [data-prints]`);
+        [data-copies]`);
     const kindOf = it => {
         if (it.matches("a")) return `link ${Object.keys(JSON.parse(it.dataset.sets))}`;
         if (it.matches(".chart")) return JSON.parse(it.dataset.figure).zoom && "chart zoom";

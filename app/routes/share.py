@@ -1,0 +1,77 @@
+"""Share: a view as a screen for a lesson's file, or as a frame for another page."""
+
+import json
+from urllib.parse import parse_qs, unquote, urlencode, urlsplit
+
+from fastapi import APIRouter, Response
+from markupsafe import Markup
+from starlette.routing import compile_path
+
+from ...model.errors import InputError, blaming
+from ...model.storage.library import SHIPPED
+from ..rendering.page import Page
+from ..views import parameters as p
+from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View
+from ..views.site import SCREEN, SHARE, VIEWS
+from .showing import shows
+
+router = APIRouter(include_in_schema=False)
+
+MANNERS = {"plain": "no small print", "real": "hide the control"}
+_FRAME = Markup(
+    '<iframe src="{}" title="{}" width="960" height="640" '
+    'style="max-width:100%;border:0" allowfullscreen></iframe>'
+)
+
+
+@shows(router, SHARE)
+def share_page(page: Page) -> Response:
+    view, path, query = _named(page.value(p.SHARED))
+    offered = () if view is SCREEN else ("finding", *view.parts)
+    without, manners = page.value(p.WITHOUT), page.value(p.MANNERS) if offered else ()
+    parts = [*([it for it in offered if it not in without] or ["main"]), *manners]
+    uses = {"screen": view.in_lessons, "frame": view.only_reads}
+    use = page.value(p.USE) if uses[page.value(p.USE)] else next(it for it in uses if uses[it])
+    framed = page.plain_url(path, **query, show=",".join([*parts, FRAMED]))
+    public = page.services.settings.public_url
+    origin = "{}://{}".format(*urlsplit(public or str(page.request.url))[:2])
+    return page.render(
+        view=view,
+        source=page.plain_url(path, **query),
+        offered=offered,
+        without=without,
+        manners={it: (title, it in manners) for it, title in MANNERS.items() if offered},
+        use=use,
+        has_both=all(uses.values()),
+        code=_screen(view, query, parts)
+        if use == "screen"
+        else str(_FRAME.format(origin + framed, f"Wordlens: {view.name}")),
+        preview=framed if view.only_reads else None,
+        is_public=public is not None,
+    )
+
+
+@blaming(p.SHARED.name)
+def _named(address: str) -> tuple[View, str, Query]:
+    """The view at an address, with its path and the parameters that it takes."""
+    written, _, asked = address.partition("?")
+    path, query = unquote(written), parse_qs(asked, keep_blank_values=True)
+    for view in VIEWS:
+        if (view.in_lessons or view.only_reads) and compile_path(view.path)[0].fullmatch(path):
+            return view, path, {it: query[it] for it in query if it in view.takes}
+    raise InputError(f"“{address[:60]}” is not a view that can be shared.")
+
+
+def _screen(view: View, query: Query, parts: list[str]) -> str:
+    # A lesson drops a blank value, so an emptied field is written as a space.
+    kept = {
+        name: [it or " " for it in values if it or view.takes[name].typed]
+        for name, values in query.items()
+    }
+    if view.door and view.door.picks_experiment and not (SPACE.read(kept) or EXPERIMENT.read(kept)):
+        kept[EXPERIMENT.name] = [SHIPPED[0]]  # the lesson may name another
+    address = f"{view.path}?{urlencode(kept | {'show': [','.join(parts)]}, doseq=True, safe=',')}"
+    return (
+        f"[[screen]]\ntitle = {json.dumps(view.name)}\n"
+        f'text = "Say what to look for."\nview = {json.dumps(address)}\n'
+    )
