@@ -1,7 +1,5 @@
 """All that can be taken out of an experiment or a space, by command or as a download."""
 
-import io
-import zipfile
 from typing import Literal
 from urllib.parse import quote
 
@@ -11,6 +9,7 @@ from fastapi.responses import StreamingResponse
 from ...model.errors import InputError
 from ...model.experiment.record import Experiment, RunName
 from ...model.results.maps import embeddings
+from ...model.storage.zipping import zipped
 from ...model.text.labels import LabelSet
 from ...model.vectors.export import FORMATS, Pieces, space_files, whole
 from ...model.vectors.space import Space
@@ -51,31 +50,9 @@ def download(
 ) -> Response:
     """One file, or a zip of several."""
     files = streamed_files(subject, labels, format, run)
-    name, pieces = next(iter(files.items())) if len(files) == 1 else (f"{format}.zip", _zip(files))
+    if len(files) > 1:
+        files = {f"{format}.zip": zipped(files, compression_level=1)}
+    [(name, pieces)] = files.items()
     prefix = subject.name if format == "figures" else f"{subject.name}-{run}"
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(f'{prefix}-{name}')}"}
     return StreamingResponse(pieces, 200, headers, "application/octet-stream")
-
-
-class _Outlet(io.BytesIO):
-    """It cannot tell its place, so a zip is written straight through, and sent as it grows."""
-
-    def tell(self) -> int:
-        raise OSError
-
-    def drain(self) -> bytes:
-        written = self.getvalue()
-        self.seek(0)
-        self.truncate()
-        return written
-
-
-def _zip(files: dict[str, Pieces]) -> Pieces:
-    outlet = _Outlet()
-    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, pieces in files.items():
-            with archive.open(name, "w", force_zip64=True) as member:
-                for piece in pieces:
-                    member.write(piece)
-                    yield outlet.drain()
-    yield outlet.drain()
