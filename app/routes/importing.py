@@ -6,9 +6,9 @@ import regex
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from ...model.errors import InputError, WordlensError, blaming
+from ...model.errors import InputError, blaming
 from ...model.storage.importing import Imported, ImportRequest, discard_upload, upload_folder
-from ...model.storage.safe_names import MAX_NAME, checked_name
+from ...model.storage.safe_names import usable_name
 from ...model.vectors.reader import DEFAULT_LIMIT, check_start
 from ...model.vectors.rows import MAX_WIDTH
 from ...model.vectors.space import MIN_WORDS
@@ -98,9 +98,5 @@ def _checked(form: Received, services: Services) -> ImportRequest:
 
 
 def _stem(file: str) -> str:
-    """A name that a space may have, with room for a number after it."""
     stem = PurePosixPath(regex.sub(r"(?i)\.(gz|zip)$", "", file.replace("\\", "/"))).stem
-    try:
-        return checked_name(regex.sub(r"[^\w. -]+", "-", stem)[: MAX_NAME - 5].strip("._- "))
-    except WordlensError:
-        return "vectors"
+    return usable_name(stem, otherwise="vectors")

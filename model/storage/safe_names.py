@@ -30,6 +30,14 @@ def checked_name(asked: str) -> str:
     return name
 
 
+def usable_name(text: str, otherwise: str) -> str:
+    """The nearest to it that `checked_name` takes, with room for a number after it."""
+    try:
+        return checked_name(regex.sub(r"[^\w. -]+", "-", text)[: MAX_NAME - 5].strip("._- "))
+    except InputError:
+        return otherwise
+
+
 def folded(name: str) -> str:
     """Equal for two names that some file system would take for one."""
     return composed(name).casefold()
