@@ -29,8 +29,10 @@ from ..experiment.record import (
 )
 from ..text.corpus import Corpus, Tags
 from ..text.named_corpora import SHIPPED_CORPORA
+from ..vectors.file_opening import quoted
 from ..vectors.measures import Measures
 from .atomic_files import ARTIFACTS, RecordKind, reading, write_through
+from .safe_names import is_file_name
 
 _UNSTATED = ""
 """Early manifests have no `main_labels`, and list that set first."""
@@ -171,8 +173,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 def check_sizes(folder: Path, sizes: Mapping[str, int]) -> None:
     for name, size in sizes.items():
-        with reading(folder / name):
-            if (folder / name).stat().st_size != size:
+        with reading(path := _listed_file(folder, name)):
+            if path.stat().st_size != size:
                 raise StorageError(f"{name} is cut short or damaged.")
 
 
@@ -183,9 +185,16 @@ def checksum(path: Path) -> str:
 
 def check_contents(folder: Path, checksums: Mapping[str, str]) -> None:
     for name, saved in checksums.items():
-        with reading(folder / name):
-            if checksum(folder / name) != saved:
+        with reading(path := _listed_file(folder, name)):
+            if checksum(path) != saved:
                 raise StorageError(f"{name} is damaged: it is not the file that was saved.")
+
+
+def _listed_file(folder: Path, name: str) -> Path:
+    """A manifest may have come from anyone, and must not lead out of its folder."""
+    if not is_file_name(name):
+        raise StorageError(f"The manifest lists {quoted(name)}, which is no file of its folder.")
+    return folder / name
 
 
 def stored_words(folder: Path) -> int:

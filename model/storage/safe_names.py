@@ -8,9 +8,12 @@ from ..errors import InputError
 from ..text.tokens import composed
 
 MAX_NAME = 60
+_MAX_FILE_NAME_BYTES = 230
+"""File systems take 255, and a label set's name gains a number and an ending."""
 
 _ALLOWED = regex.compile(r"[\p{L}\d]([\p{L}\p{M}\d _.-]*[\p{L}\p{M}\d])?")
 _RESERVED = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", regex.IGNORECASE)
+_FILE_NAME = regex.compile(r'(?!\.)[^/\\:*?"<>|\p{Cc}\p{Cf}\p{Surrogate}]+')
 _NOT_TEXT = regex.compile(r"\p{Surrogate}")
 
 
@@ -36,6 +39,11 @@ def usable_name(text: str, otherwise: str) -> str:
         return checked_name(regex.sub(r"[^\w. -]+", "-", text)[: MAX_NAME - 5].strip("._- "))
     except InputError:
         return otherwise
+
+
+def is_file_name(name: str) -> bool:
+    """Whether, joined to a folder on any system, it names something visible directly inside."""
+    return bool(_FILE_NAME.fullmatch(name)) and len(name.encode()) <= _MAX_FILE_NAME_BYTES
 
 
 def folded(name: str) -> str:

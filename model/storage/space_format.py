@@ -192,8 +192,9 @@ def _tables(path: Path) -> Arrays:
     for name, it in header.items():
         kind, start = {"F32": "<f4", "I8": "i1"}[it["dtype"]], 8 + length + it["data_offsets"][0]
         mapped[name] = np.memmap(path, kind, "r", start, tuple(it["shape"]))
-    return {
-        name: np.asarray(table * mapped[f"{name}/scales"]) if table.dtype == np.int8 else table
-        for name, table in mapped.items()
-        if "/" not in name
-    }
+    tables = {name: mapped[name] for name in ("vectors", "control", "twin") if name in mapped}
+    for name, table in tables.items():
+        if table.dtype == np.int8:
+            words, _ = table.shape  # any other shapes could broadcast to more than memory holds
+            tables[name] = np.asarray(table * mapped[f"{name}/scales"].reshape(words, 1))
+    return tables
