@@ -1,12 +1,14 @@
 """The label sets that go with some words: those that came with them, and those added from files."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
-from ..errors import NotFoundError, StorageError
+from ..errors import NotFoundError, StorageError, WordlensError
 from ..experiment.record import Experiment
 from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
@@ -14,11 +16,11 @@ from ..text.labels import BUILT_IN, LabelSet, tagged_label_sets
 from ..text.word_list import WordList
 from ..vectors.space import Space
 from .atomic_files import RecordKind, changing, move, remove, write_through
-from .safe_names import listed
+from .safe_names import folded, listed
 
 Labelled = Corpus | Experiment | Space
 
-_LABEL_TABLE = RecordKind(LabelTable, format=1)
+LABEL_TABLE = RecordKind(LabelTable, format=1)
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,39 @@ class LabelStore:
         """A name in use gets a number."""
         labels = table.for_words(self.words)
         with changing(self.folder) as scratch:
-            files, reserved = label_files(self.folder), {*BUILT_IN, *self.built_in}
+            files = {folded(name): file for name, file in label_files(self.folder).items()}
+            reserved = {*BUILT_IN, *self.built_in}
             for number in count(1):
                 name = table.name if number == 1 else f"{table.name}-{number}"
                 named = replace(table, name=name)
-                is_free = name not in files or _holds(files[name], named)
+                is_free = folded(name) not in files or _holds(files[folded(name)], named)
                 if is_free and name not in reserved:
                     break
-            write_through(scratch, _LABEL_TABLE.json(named))
+            write_through(scratch, LABEL_TABLE.json(named))
             move(scratch, self.folder / f"{name}.labels.json")
         return replace(labels, name=name, title=name)
+
+    def added_tables(self) -> list[LabelTable]:
+        """Each under the name that it is listed by, which is its file's."""
+        files = label_files(self.folder)
+        added = (name for name in files if name not in self.built_in)
+        return [replace(LABEL_TABLE.read(files[name]), name=name) for name in added]
+
+    def merge(self, tables: Sequence[LabelTable]) -> dict[str, str]:
+        """Add those that are not here yet. Gives each one's name with the name that it has here."""
+        here, names = list(label_files(self.folder)), {}
+        # Free names first, or a clashing “things” could take the name of a “things-2”.
+        for table in sorted(tables, key=lambda it: it.name in here):
+            numbered = re.compile(rf"{re.escape(table.name)}(-\d+)?")
+            same = (it for it in here if numbered.fullmatch(it) and self._labels_alike(it, table))
+            names[table.name] = next(same, None) or self.add(table).name
+        return names
+
+    def _labels_alike(self, name: str, table: LabelTable) -> bool:
+        with suppress(WordlensError):  # one that is unreadable is like no other
+            here, other = self.open(name), table.for_words(self.words)
+            return (here.hash, here.classes) == (other.hash, other.classes)
+        return False
 
     def delete(self, name: str) -> None:
         file = label_files(self.folder).get(name)
@@ -75,11 +100,11 @@ def label_files(folder: Path) -> dict[str, Path]:
 def _holds(file: Path, table: LabelTable) -> bool:
     """A file may have been stored without the words as they were written."""
     try:
-        return _LABEL_TABLE.read(file) in (table, replace(table, written={}))
+        return LABEL_TABLE.read(file) in (table, replace(table, written={}))
     except StorageError:
         return False
 
 
 @lru_cache(8)
 def _uploaded(file: Path, stamp: object, words: WordList) -> LabelSet:
-    return _LABEL_TABLE.read(file).for_words(words)
+    return LABEL_TABLE.read(file).for_words(words)
