@@ -40,10 +40,14 @@ class RecordKind(Generic[T]):
 
     def read(self, path: Path, unpack: Callable[[bytes], bytes] = bytes) -> T:
         with reading(path):
-            content = json.loads(unpack(path.read_bytes()))
+            return self.parse(unpack(path.read_bytes()), path.name)
+
+    def parse(self, data: bytes, file: str) -> T:
+        with reading(Path(file)):
+            content = json.loads(data)
             if content["format"] > self._format:
                 raise StorageError(
-                    f"{path.name} is in format {content['format']}, from a newer Wordlens; "
+                    f"{file} is in format {content['format']}, from a newer Wordlens; "
                     f"this one reads format {self._format}."
                 )
             return self._adapter.validate_python(content)
@@ -123,9 +127,28 @@ def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
             remove(scratch)
 
 
+def write_export(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
+    try:
+        write_together(folder, files)
+    except OSError as error:
+        raise refusal(f"Cannot write to “{folder}”", error) from error
+
+
 def move(path: Path, to: Path) -> None:
     """A file takes the place of an older one. A folder never does."""
     _patiently(partial(path.rename if path.is_dir() else path.replace, to))
+
+
+def bring_in(folder: Path, to: Path) -> None:
+    """Move a folder of files from what may be another disk, and write them through."""
+    shutil.move(folder, to)
+    for path in to.iterdir():
+        flush(path)
+
+
+def flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def remove(path: Path) -> None:

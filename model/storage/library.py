@@ -111,7 +111,7 @@ class Library:
         """Whichever of the two has this name."""
         if self._experiment_folder(name):
             return self.open(name)
-        folder = self._folder(name)
+        folder = self.folder(name)
         with _opening(f"The space “{name}”"):
             return _space(folder, _stamp(folder), self._space_name(name))
 
@@ -182,12 +182,12 @@ class Library:
 
     def check_spelling(self, name: str) -> None:
         """A name in any letter case will find a thing, but must not be enough to lose it."""
-        spelt = self._space_name(name) or self._folder(name).name
+        spelt = self._space_name(name) or self.folder(name).name
         if composed(spelt) != composed(name):
             raise NotFoundError(f"Nothing is called “{name}”, with just those capitals.", [spelt])
 
     def own_folder(self, name: str) -> Path:
-        folder = self._folder(name)
+        folder = self.folder(name)
         if folder.parent not in (self._own, self._own_spaces):
             raise ConflictError(f"“{name}” ships with Wordlens and cannot be changed.")
         return folder
@@ -253,7 +253,7 @@ class Library:
     def _experiment_folder(self, name: str) -> Path | None:
         return _SHIPPED_FOLDERS.get(name) or self._folders().get(folded(name))
 
-    def _folder(self, name: str) -> Path:
+    def folder(self, name: str) -> Path:
         folder = self._experiment_folder(name) or self._spaces().get(self._space_name(name) or "")
         if folder is None:
             offered = [*(folder.name for folder in self._folders().values()), *self._spaces()]

@@ -1,8 +1,7 @@
 """The stored form of a space. docs/formats.md describes it."""
 
 import json
-import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from ..text.labels import LabelSet
 from ..vectors.measures import Measures
 from ..vectors.space import Scored, Space, read_by_probe
 from ..vectors.table import RUNS, RunName
-from .atomic_files import RecordKind, reading, write_through
+from .atomic_files import RecordKind, flush, reading, write_through
 from .experiment_format import (
     UMAP,
     check_contents,
@@ -120,6 +119,11 @@ def read_space_manifest(folder: Path) -> SpaceManifest:
     return manifest
 
 
+def change_key(folder: Path, key: str) -> None:
+    manifest = replace(read_space_manifest(folder), key=key)
+    write_through(folder / MANIFEST, _MANIFEST.json(manifest))
+
+
 def read_space(folder: Path, name: str | None = None) -> Space:
     manifest, listed = read_space_manifest(folder), _WORDS.read(folder / WORDS)
     check_contents(folder, manifest.checksums)
@@ -179,8 +183,7 @@ def _save_without_a_copy(path: Path, arrays: Arrays) -> None:
     except SafetensorError as error:  # its word for a full disk
         raise OSError(str(error)) from error
     path.chmod((path.parent / WORDS).stat().st_mode)  # it is made private, unlike the other files
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
+    flush(path)
 
 
 def _tables(path: Path) -> Arrays:
@@ -192,7 +195,7 @@ def _tables(path: Path) -> Arrays:
     for name, it in header.items():
         kind, start = {"F32": "<f4", "I8": "i1"}[it["dtype"]], 8 + length + it["data_offsets"][0]
         mapped[name] = np.memmap(path, kind, "r", start, tuple(it["shape"]))
-    tables = {name: mapped[name] for name in ("vectors", "control", "twin") if name in mapped}
+    tables = {name: it for name, it in mapped.items() if name in ("vectors", "control", "twin")}
     for name, table in tables.items():
         if table.dtype == np.int8:
             words, _ = table.shape  # any other shapes could broadcast to more than memory holds
