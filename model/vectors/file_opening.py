@@ -29,7 +29,11 @@ _PICKLE = (
     "is a Python pickle, such as a gensim or PyTorch model. Opening one can run code, "
     f"so Wordlens never does. {HOW_TO_SAVE}"
 )
+BUNDLE_MANIFEST = "bundle.json"
+BUNDLE_START = rb"PK\x03\x04(?s:.{26})bundle\.json"
+"""A zip's first header, with the name of the file that every bundle begins with."""
 _REFUSED = {
+    BUNDLE_START: "holds a Wordlens bundle that was packed again. Unpack it, and import that.",
     rb"\x80[\x02-\x05]|c[\w.]+\n\w+\n[pq(]|\([dl]p\d+\n|[}\]]q[\x00\x01]": _PICKLE,
     rb"\xba\x16O/": (
         "is a whole fastText model, which Wordlens does not load. Import its .vec file, "
@@ -148,6 +152,11 @@ def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserF
     names = sorted(members, key=lambda name: PurePosixPath(name).name)
     if any(name.endswith("data.pkl") for name in names):
         raise InputError(f"“{file.name}” {_PICKLE}")
+    if len(names) > 1 and any(PurePosixPath(name).name == BUNDLE_MANIFEST for name in names):
+        raise InputError(
+            f"“{file.name}” is a Wordlens bundle, and not a file of vectors or metadata. "
+            "Import it by itself: in Python, with import_bundle."
+        )
     if "[Content_Types].xml" in names:
         raise InputError(f"“{file.name}” is an Excel or Word file. Save the table as CSV (UTF-8).")
     is_plain = all(

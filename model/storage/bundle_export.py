@@ -1,0 +1,93 @@
+"""An experiment or a space, with its label sets, as one file."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ..errors import StorageError
+from ..experiment.record import Experiment
+from ..text.label_file import set_name
+from ..vectors.export import Pieces
+from ..vectors.file_opening import BUNDLE_MANIFEST
+from ..vectors.space import Space
+from .atomic_files import reading, write_export
+from .bundle_format import (
+    BUNDLE,
+    NEEDED,
+    PIECE_BYTES,
+    SUFFIX,
+    BundleManifest,
+    Kind,
+    check_limits,
+    label_file_names,
+)
+from .experiment_format import UMAP, experiment_files, read_experiment
+from .label_store import LABEL_TABLE, LabelStore
+from .library import Library
+from .safe_names import is_file_name, usable_name
+from .zipping import zipped
+
+Content = bytes | Path
+"""A file's bytes, or where they lie if they may be too many to hold."""
+
+
+def export_bundle(library: Library, name: str, out: str | Path) -> Path:
+    """Write the bundle into the folder `out`, and give its path."""
+    file, pieces = bundle_file(library, name)
+    write_export(Path(out), {file: pieces})
+    return Path(out, file)
+
+
+def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
+    """Its name and its content. Whatever is refused is refused before the first piece."""
+    subject, folder = library.find(name), library.folder(name)
+    kind: Kind = "space" if isinstance(subject, Space) else "experiment"
+    try:
+        labels = _label_files(LabelStore.of(subject, library.home))
+        files = _stored_files(subject, folder) | labels
+        summed = {file: _size_and_checksum(content) for file, content in files.items()}
+        sizes = {file: size for file, (size, _) in summed.items()}
+        check_limits(sizes, len(labels))
+    except StorageError as error:
+        raise StorageError(f"“{subject.name}” cannot be bundled. {error}") from error
+    checksums = {file: checksum for file, (_, checksum) in summed.items()}
+    manifest = BundleManifest(kind, usable_name(folder.name, kind), len(labels), sizes, checksums)
+    members = {BUNDLE_MANIFEST: BUNDLE.json(manifest), **files}
+    # Learned numbers hardly compress, and what is not compressed is never taken for a zip bomb.
+    pieces = zipped({file: _pieces(it) for file, it in members.items()}, compression_level=0)
+    return f"{manifest.name}{SUFFIX}", pieces
+
+
+def _stored_files(subject: Experiment | Space, folder: Path) -> dict[str, Content]:
+    if isinstance(subject, Experiment):
+        # Written anew, so that a shipped one gains its corpus. Read anew, since the library's copy
+        # has gathered scores for whichever label sets were looked at.
+        return {**experiment_files(read_experiment(folder))}
+    names = [*NEEDED["space"], *([UMAP] if subject.umap else [])]
+    return {name: folder / name for name in names}
+
+
+def _label_files(store: LabelStore) -> dict[str, Content]:
+    tables = [
+        it if is_file_name(it.name) else replace(it, name=set_name(it.name))
+        for it in store.added_tables()
+    ]
+    return dict(zip(label_file_names(len(tables)), map(LABEL_TABLE.json, tables), strict=True))
+
+
+def _size_and_checksum(content: Content) -> tuple[int, str]:
+    size, digest = 0, hashlib.sha256()
+    for piece in _pieces(content):
+        size += len(piece)
+        digest.update(piece)
+    return size, digest.hexdigest()
+
+
+def _pieces(content: Content) -> Iterator[bytes]:
+    if isinstance(content, bytes):
+        yield from (content[at : at + PIECE_BYTES] for at in range(0, len(content), PIECE_BYTES))
+        return
+    with reading(content), content.open("rb") as file:
+        yield from iter(partial(file.read, PIECE_BYTES), b"")
