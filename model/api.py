@@ -30,6 +30,8 @@ from .results.summary import summarise
 from .results.two_spaces import compare_spaces
 from .results.word import look_up
 from .results.writing import write
+from .storage.bundle_export import export_bundle
+from .storage.bundle_import import import_bundle
 from .storage.experiment_format import shipped_corpus
 from .storage.library import Library
 from .text.corpus import Corpus
@@ -74,6 +76,8 @@ __all__ = [
     "cut_into_tokens",
     "embeddings",
     "examine_probe",
+    "export_bundle",
+    "import_bundle",
     "lay_along",
     "look_up",
     "make_space",

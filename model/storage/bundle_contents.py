@@ -1,0 +1,199 @@
+"""Whether a bundle's files agree with each other.
+
+Whoever changes a file can change its checksum too. So beyond what the readers check, this checks
+what the pages take for granted of Wordlens's own work.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import StorageError
+from ..experiment.record import RUNS, Experiment, Run
+from ..text.corpus import UNKNOWN, Corpus
+from ..text.label_file import MAX_CLASSES, LabelTable
+from ..text.labels import MIN_CLASS_SIZE, LabelSet, tagged_label_sets
+from ..text.tokens import lower_case, tokenise
+from ..vectors.file_opening import quoted
+from ..vectors.measures import Measures
+from ..vectors.rows import BLOCK_NUMBERS, LARGEST, MAX_NUMBERS, MIN_WIDTH, NOT_TEXT
+from ..vectors.space import MIN_WORDS, Space
+from .experiment_format import TWIN, UMAP, read_experiment, read_manifest
+from .label_store import LABEL_TABLE
+from .safe_names import is_file_name
+from .space_format import read_space, read_space_manifest
+
+
+def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> Experiment:
+    manifest = read_manifest(folder)
+    if manifest.shipped_corpus is not None:
+        raise StorageError("Its experiment names another corpus in place of its own.")
+    with _checking("corpus and the model"):
+        experiment = read_experiment(folder)
+        _check_corpus(corpus := experiment.corpus)
+        _require(manifest.corpus_title == corpus.title and _fits_a_reply(manifest))
+        _require(set(manifest.histories) == set(RUNS))
+    with _checking("sentences of the text"):
+        _check_sentences(corpus)
+    with _checking("model's weights and history"):
+        for run in experiment.runs.values():
+            _check_run(run, experiment)
+        _require(all(tuple(seed.runs) == RUNS for seed in experiment.other_seeds))
+    with _checking("label sets and their measures"):
+        added = [table.for_corpus(corpus) for table in tables]
+        for labels in (*tagged_label_sets(corpus).values(), *added):
+            _check_labels(labels)
+            _check_scores(experiment, labels)
+    _check_optional(folder / UMAP, (experiment.umap or {}).values())
+    _check_optional(folder / TWIN, [] if experiment.twin is None else [experiment.twin])
+    return experiment
+
+
+def checked_space(folder: Path, tables: Sequence[LabelTable]) -> Space:
+    manifest = read_space_manifest(folder)
+    if not is_file_name(manifest.key):
+        raise StorageError(f"Its space has the key {quoted(manifest.key)}, which cannot be one.")
+    if manifest.words * manifest.dimensions > MAX_NUMBERS:
+        raise StorageError(f"Its space has more than the limit of {MAX_NUMBERS:,} numbers.")
+    with _checking("words and their vectors"):
+        _require(manifest.dimensions >= MIN_WIDTH)
+        space = read_space(folder)
+        _check_words(space.words)
+        _require(MIN_WORDS <= space.size == manifest.words and _fits_a_reply(manifest))
+        tables_there = (it for it in (space.vectors, space.control, space.twin) if it is not None)
+        _require(all(map(_is_usable, tables_there)))
+        if (counts := space.counts) is not None:
+            _require(counts.shape == (space.size,) and counts.dtype.kind in "iu")
+            _require(counts.min() >= 0)
+    with _checking("label sets and their measures"):
+        added = [table.for_words(space.word_list) for table in tables]
+        for labels in (*space.label_sets.values(), *added):
+            _check_labels(labels)
+            for scored in space.known_scores.get(labels.hash, {}).values():
+                _check_measures([scored.measures], [scored.probabilities], labels)
+    _check_optional(folder / UMAP, (space.umap or {}).values())
+    return space
+
+
+def checked_table(file: Path) -> LabelTable:
+    table = LABEL_TABLE.read(file)
+    if not is_file_name(table.name):
+        raise StorageError(f"A label set in it is called {quoted(table.name)}, which is no name.")
+    with _checking("label sets"):
+        _require(_fits_a_reply(table))
+    return table
+
+
+@contextmanager
+def _checking(what: str) -> Iterator[None]:
+    """A value of the wrong shape or type can fail in any of these ways before it is looked at."""
+    try:
+        yield
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise StorageError(f"Its files do not agree about the {what}.") from error
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _fits_a_reply(*records: object) -> bool:
+    """JSON can spell half of a character, or a number that is none, and no reply can."""
+    try:
+        json.dumps(records, default=vars, ensure_ascii=False, allow_nan=False).encode()
+    except ValueError:
+        return False
+    return True
+
+
+def _is_usable(array: NDArray[Any]) -> bool:
+    """A block at a time, since it may be mapped from a file of gigabytes."""
+    flat = array.reshape(-1)
+    blocks = (flat[at : at + BLOCK_NUMBERS] for at in range(0, len(flat), BLOCK_NUMBERS))
+    return array.dtype.kind == "f" and all(float(np.abs(it).max()) <= LARGEST for it in blocks)
+
+
+def _check_words(words: list[str]) -> None:
+    _require(all(words) and len(set(words)) == len(words))
+    _require(not NOT_TEXT.search("".join(words)))
+
+
+def _check_corpus(corpus: Corpus) -> None:
+    """Its hash is of the words and arrays run together, so only a sound one is told by it."""
+    words, ids, starts = corpus.vocabulary, corpus.ids, corpus.starts
+    _check_words(words)
+    _require(words[0] == UNKNOWN and len(words) <= 2**16 and "\n" not in "".join(words))
+    _require(all(it.ndim == 1 and it.dtype.kind in "iu" for it in (ids, starts)))
+    _require(ids.min() >= 0 and ids.max() < len(words))
+    _require(starts[0] == 0 and starts[-1] == len(ids) and (starts[:-1] <= starts[1:]).all())
+    _require(_fits_a_reply(corpus.title, corpus.notes, corpus.sentences, corpus.tags))
+    if tags := corpus.tags:
+        counted = chain(tags.universal.values(), tags.penn.values())
+        _require(all(min(counts.values()) > 0 for counts in counted))
+
+
+def _check_sentences(corpus: Corpus) -> None:
+    """The hash leaves them out, so another text could otherwise go under it."""
+    words, ids = [lower_case(word) for word in corpus.vocabulary], corpus.ids
+    _require(corpus.counts[1:].min() > 0)
+    for sentence, (start, end) in zip(corpus.sentences, pairwise(corpus.starts), strict=True):
+        known = {words[it] for it in ids[start:end].tolist() if it}
+        _require(known.issubset(map(lower_case, tokenise(sentence))))
+
+
+def _check_run(run: Run, experiment: Experiment) -> None:
+    words, dim = len(experiment.corpus.vocabulary), experiment.recipe.dim
+    shapes = dict.fromkeys(("query.weight", "key.weight", "value.weight"), (dim, dim))
+    shapes |= dict.fromkeys(("embedding.weight", "output.weight"), (words, dim))
+    found = {name: array.shape for name, array in run.final.weights.items()}
+    others = {"position.weight": (experiment.recipe.context, dim), "output.bias": (words,)}
+    _require(found == shapes | others and dim >= MIN_WIDTH and experiment.recipe.context > 0)
+    weights = (array for it in run.snapshots.values() for array in it.weights.values())
+    _require(all(map(_is_usable, chain([run.frames], weights))))
+    steps = run.history.steps
+    _require(steps == sorted(set(experiment.runs["real"].history.steps)) and steps[0] == 0)
+    _require([step for step in steps if step in run.snapshots] == list(run.snapshots))
+
+
+def _check_labels(labels: LabelSet) -> None:
+    words, classes, measured = len(labels.labels), len(labels.classes), labels.measured
+    _require(2 <= classes == len(set(labels.classes)) <= MAX_CLASSES)
+    _require(labels.labels.min() >= -1 and labels.labels.max() < classes)
+    _require(measured.min() >= 0 and np.array_equal(measured, np.unique(measured)))
+    _require(labels.sizes.min() >= MIN_CLASS_SIZE)
+    _require(all(0 <= row < words for row in labels.other_tags))
+    _require(_fits_a_reply(dict(labels.other_tags)))
+
+
+def _check_scores(experiment: Experiment, labels: LabelSet) -> None:
+    both = experiment.known_scores.get(labels.hash, {})
+    for scores in both.values():
+        _require(list(scores.measures) == sorted(both["real"].measures))
+        _require(set(experiment.stored_steps) <= set(scores.measures))
+        _require(set(scores.measures) <= set(experiment.runs["real"].history.steps))
+        _check_measures(scores.measures.values(), scores.probabilities.values(), labels)
+
+
+def _check_measures(
+    measures: Iterable[Measures], probabilities: Iterable[NDArray[Any]], labels: LabelSet
+) -> None:
+    classes = len(labels.classes)
+    for it in measures:
+        _require(len(it.neighbours_by_class) == len(it.probe_by_class) == classes)
+        shares = (it.neighbours, it.probe, *it.neighbours_by_class, *it.probe_by_class)
+        _require(all(0 <= round(share, 6) <= 1 for share in shares))
+    for table in probabilities:
+        _require(table.shape == (len(labels.labels), classes) and _is_usable(table))
+
+
+def _check_optional(file: Path, arrays: Collection[NDArray[Any]]) -> None:
+    """The readers pass over one that does not fit, and here that would lose it in silence."""
+    if file.exists() and not (arrays and all(map(_is_usable, arrays))):
+        raise StorageError(f"{file.name} does not fit its words.")
