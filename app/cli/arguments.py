@@ -65,11 +65,14 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--labels", type=Path, metavar="FILE", help="a word,class file")
     train.add_argument("--labels-encoding", metavar="NAME", help="the same for that file")
 
-    bring = command("import", "Make a space from a file of word vectors.")
+    bring = command("import", "Make a space from a file of word vectors, or open a bundle.")
     bring.add_argument(
-        "file", type=Path, metavar="FILE", help="word2vec, GloVe, fastText .vec, TSV or CSV"
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="word2vec, GloVe, fastText .vec, TSV, CSV or a bundle",
     )
-    bring.add_argument("--name", required=True, help="the new space's name")
+    bring.add_argument("--name", help="what to call it here (a bundle's default is its own name)")
     bring.add_argument(
         "--metadata", type=Path, metavar="FILE", help="the Embedding Projector's metadata.tsv"
     )
@@ -87,10 +90,10 @@ def build_parser() -> argparse.ArgumentParser:
     label.add_argument("file", type=Path, metavar="FILE")
     label.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
 
-    export = command("export", "Write any space's vectors, or an experiment's figures.")
+    export = command("export", "Write any space's vectors, an experiment's figures, or a bundle.")
     export.add_argument("name", metavar="NAME")
     export.add_argument(
-        "--format", required=True, choices=("projector", "word2vec", "csv", "figures")
+        "--format", required=True, choices=("projector", "word2vec", "csv", "figures", "bundle")
     )
     export.add_argument("--out", required=True, type=Path, metavar="DIR")
     export.add_argument("--run", default="real", choices=("real", "shuffled"))

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from ...model.errors import InputError, StorageError, WordlensError
+from ...model.errors import ConflictError, InputError, WordlensError
 from ...model.experiment.record import Experiment
 from ...model.progress import Report
 from ...model.results.space_summary import SpaceSummary, summarise_space
 from ...model.results.summary import Summary, summarise
-from ...model.storage.atomic_files import write_together
+from ...model.storage.atomic_files import write_export
+from ...model.storage.bundle_archive import check_bundle, is_bundle
 from ...model.storage.importing import ImportRequest
 from ...model.storage.library import Library
 from ...model.text.documents import Document, text_files
@@ -20,7 +21,6 @@ from ...model.text.label_file import read_label_table
 from ...model.text.labels import LabelSet
 from ...model.training.request import TrainingRequest, preview_text
 from ...model.vectors.file_opening import UserFile
-from ...model.vectors.reader import DEFAULT_LIMIT
 from ...model.vectors.space import Space
 from ..settings import Settings
 from .output import remark, say
@@ -78,17 +78,22 @@ def train(options: Namespace) -> None:
 
 
 def import_(options: Namespace) -> None:
-    library = Library(options.home)
-    request = ImportRequest.checked(
-        library,
-        options.name,
-        UserFile.of(options.file),
-        UserFile.of(options.metadata) if options.metadata else None,
-        DEFAULT_LIMIT if options.limit is None else options.limit,
-    )
+    library, file = Library(options.home), UserFile.of(options.file)
+    name = _own_name(library, file) if options.name is None else options.name
+    metadata = UserFile.of(options.metadata) if options.metadata else None
+    request = ImportRequest.checked(library, name, file, metadata, options.limit)
     with progress_bar() as bar:
         imported = request.carry_out(library, bar)
     say(imported_text(imported))
+
+
+def _own_name(library: Library, file: UserFile) -> str:
+    if file.path.exists() and not is_bundle(file):
+        raise InputError(f"Give --name: “{file.name}” is no bundle, so it has no name of its own.")
+    try:
+        return library.free_space_name(check_bundle(file).name)
+    except ConflictError as error:
+        raise ConflictError(f"{error} Give the bundle another name with --name.") from error
 
 
 def report(options: Namespace) -> None:
@@ -110,18 +115,20 @@ def label(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    from ..rendering.exports import streamed_files
+    from ..rendering.exports import bundled_files, streamed_files
 
     library = Library(options.home)
     subject = library.find(options.name)
-    labels = library.labels(subject, options.label_set)
-    files = streamed_files(subject, labels, options.format, options.run)
-    try:
-        write_together(options.out, files)
-    except OSError as error:
-        raise StorageError(f"Cannot write to “{options.out}”: {error.strerror}.") from error
+    if options.format == "bundle":
+        files = bundled_files(library, options.name, options.label_set, options.run)
+    else:
+        labels = library.labels(subject, options.label_set)
+        files = streamed_files(subject, labels, options.format, options.run)
+    write_export(options.out, files)
     for name in files:
         say(str(options.out / name))
+    if options.format == "bundle" and isinstance(subject, Experiment):
+        remark(f"It holds the whole text of {subject.corpus.title}, for anyone who gets it.")
 
 
 def _decoded(path: Path, encoding: str | None) -> Document:

@@ -10,7 +10,7 @@ from ...model.progress import Progress, Report
 from ...model.results.numbers import duration, fixed, percent
 from ...model.results.space_summary import LabelSummary, SpaceSummary
 from ...model.results.summary import Summary
-from ...model.storage.importing import Imported
+from ...model.storage.imported import Imported
 from ...model.text.labels import class_name
 from ...model.text.preview import Preview, TextRead
 from .output import shown
@@ -49,6 +49,7 @@ def preview_lines(it: Preview) -> str:
 
 def imported_text(it: Imported) -> str:
     lines = [f"Imported “{it.name}”: {it.words:,} words, with {it.dimensions:,} numbers for each."]
+    lines += [] if it.corpus is None else [f"It is an experiment, trained on {it.corpus}."]
     lines += [f"Label sets: {', '.join(it.label_sets)}"] if it.label_sets else []
     return "\n".join([*lines, *(f"Note: {note}" for note in it.notes)])
 

@@ -13,12 +13,12 @@ from ...model.experiment.record import Experiment
 from ...model.experiment.umap_view import umap_view
 from ...model.progress import Progress, Report
 from ...model.storage.atomic_files import check_room
-from ...model.storage.importing import Imported, ImportRequest, discard_half_saved, discard_upload
+from ...model.storage.imported import Imported
+from ...model.storage.importing import ImportRequest, discard_half_saved, discard_upload
 from ...model.storage.library import Identity, Library, identity_of
 from ...model.storage.safe_names import folded
 from ...model.text.labels import LabelSet
 from ...model.training.request import Saved, TrainingRequest
-from ...model.vectors.space import Space
 from ...model.vectors.umap_layout import umap_layout
 from .job_queue import Job, JobQueue
 from .worker import Task
@@ -81,7 +81,7 @@ class ExperimentTasks:
             found = self._library.find(name)
             if kind == "train" and isinstance(found, Experiment):
                 return Saved(name, None)
-            if kind == "import" and isinstance(found, Space):
+            if kind == "import":
                 return Imported.of(found)
         return None
 
@@ -92,14 +92,14 @@ class ExperimentTasks:
         return next(name for name in names if folded(name) not in taken)
 
     def _check_not_queued(self, name: str) -> None:
-        for kind, made in {"train": "An experiment", "import": "A space"}.items():
+        for kind, made in {"train": "An experiment", "import": "An import"}.items():
             if any(job.active and job.key == (kind, folded(name)) for job in self._queue.jobs):
                 raise ConflictError(f"{made} called “{name}” is already in the queue.")
 
 
 def _import(library: Library, request: ImportRequest, upload: Path, report: Report) -> Imported:
     try:
-        return request.carry_out(library, report)
+        return request.carry_out(library, report, unpack_in=upload)
     finally:
         discard_upload(upload)  # before the job is seen to end
 

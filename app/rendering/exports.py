@@ -1,6 +1,6 @@
 """All that can be taken out of an experiment or a space, by command or as a download."""
 
-from typing import Literal
+from typing import Literal, get_args
 from urllib.parse import quote
 
 from fastapi import Response
@@ -9,6 +9,8 @@ from fastapi.responses import StreamingResponse
 from ...model.errors import InputError
 from ...model.experiment.record import Experiment, RunName
 from ...model.results.maps import embeddings
+from ...model.storage.bundle_export import bundle_file
+from ...model.storage.library import Library
 from ...model.storage.zipping import zipped
 from ...model.text.labels import LabelSet
 from ...model.vectors.export import FORMATS, Pieces, space_files, whole
@@ -31,6 +33,11 @@ def export_files(
 def streamed_files(
     subject: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
 ) -> dict[str, Pieces]:
+    if format not in get_args(ExportFormat):
+        raise InputError(
+            f"The formats here are {', '.join(get_args(ExportFormat))}. "
+            "A bundle comes from a library, by export_bundle."
+        )
     if isinstance(subject, Space):
         if format == "figures":
             raise InputError(
@@ -45,6 +52,15 @@ def streamed_files(
     return {name: iter([content]) for name, content in files.items()}
 
 
+def bundled_files(
+    library: Library, name: str, label_set: str | None, run: RunName
+) -> dict[str, Pieces]:
+    """Whoever asks for a part must not pass on the whole unawares."""
+    if label_set or run != "real":
+        raise InputError("A bundle holds both runs and every label set, so choose neither.")
+    return dict([bundle_file(library, name)])
+
+
 def download(
     subject: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
 ) -> Response:
@@ -54,5 +70,9 @@ def download(
         files = {f"{format}.zip": zipped(files, compression_level=1)}
     [(name, pieces)] = files.items()
     prefix = subject.name if format == "figures" else f"{subject.name}-{run}"
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(f'{prefix}-{name}')}"}
-    return StreamingResponse(pieces, 200, headers, "application/octet-stream")
+    return attachment(f"{prefix}-{name}", pieces, "application/octet-stream")
+
+
+def attachment(name: str, pieces: Pieces, media_type: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return StreamingResponse(pieces, 200, headers, media_type)

@@ -1,4 +1,4 @@
-"""Import: uploading a file of vectors, and watching it become a space."""
+"""Import: uploading a file of vectors or a bundle, and watching it come in."""
 
 from pathlib import PurePosixPath
 
@@ -7,8 +7,11 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import InputError, blaming
-from ...model.storage.importing import Imported, ImportRequest, discard_upload, upload_folder
+from ...model.storage.bundle_archive import check_bundle, is_bundle
+from ...model.storage.imported import Imported
+from ...model.storage.importing import ImportRequest, discard_upload, upload_folder
 from ...model.storage.safe_names import usable_name
+from ...model.vectors.file_opening import UserFile
 from ...model.vectors.reader import DEFAULT_LIMIT, check_start
 from ...model.vectors.rows import MAX_WIDTH
 from ...model.vectors.space import MIN_WORDS
@@ -28,9 +31,9 @@ _FORM = {
     "type": "object",
     "required": ["file"],
     "properties": {
-        "file": _FILE | {"description": "The vectors."},
+        "file": _FILE | {"description": "The vectors, or a bundle."},
         "metadata": _FILE | {"description": "The Embedding Projector's metadata.tsv."},
-        "name": {"type": "string", "description": "By default, from the file's name."},
+        "name": {"type": "string", "description": "By default, the file's or the bundle's own."},
         "limit": {"type": "integer", "default": DEFAULT_LIMIT, "description": "Words to read."},
     },
 }
@@ -66,7 +69,7 @@ async def import_form(page: Paged) -> Response:
     },
 )
 async def import_space(request: Request, services: Served) -> JobStatus:
-    """Queue the import of a file of vectors. The space's name is the job's `title`."""
+    """Queue the import of a file of vectors or a bundle. Its name here is the job's `title`."""
     return JobStatus.of(await _start(request, services))
 
 
@@ -85,18 +88,21 @@ async def _start(request: Request, services: Services) -> Job:
 def _checked(form: Received, services: Services) -> ImportRequest:
     with blaming("file"):
         if (file := form.files.get("file")) is None:
-            raise InputError("Choose a file of word vectors.")
+            raise InputError("Choose a file of word vectors, or a bundle.")
     with blaming("limit"):
         try:
-            limit = int(form.fields.get("limit") or DEFAULT_LIMIT)
+            limit = int(typed) if (typed := form.fields.get("limit")) else None
         except ValueError as error:
             raise InputError("The limit must be a whole number of words.") from error
-    name = form.fields.get("name") or services.tasks.spare_space_name(_stem(file.name))
+    name = form.fields.get("name") or services.tasks.spare_space_name(_own_name(file))
     request = ImportRequest.checked(services.library, name, file, form.files.get("metadata"), limit)
-    check_start(file, request.metadata is not None, limit)
+    if not request.is_bundle:
+        check_start(file, request.metadata is not None, request.limit)
     return request
 
 
-def _stem(file: str) -> str:
-    stem = PurePosixPath(regex.sub(r"(?i)\.(gz|zip)$", "", file.replace("\\", "/"))).stem
+def _own_name(file: UserFile) -> str:
+    if is_bundle(file):
+        return usable_name(check_bundle(file).name, otherwise="bundle")
+    stem = PurePosixPath(regex.sub(r"(?i)\.(gz|zip)$", "", file.name.replace("\\", "/"))).stem
     return usable_name(stem, otherwise="vectors")

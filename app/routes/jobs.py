@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from ...model.results.numbers import duration
-from ...model.storage.importing import Imported
+from ...model.storage.imported import Imported
 from ...model.training.live import TrainingProgress
 from ...model.training.request import Saved
 from ..jobs.job_queue import Job, State

@@ -1,4 +1,4 @@
-"""A request to import vectors: checked at once, so that a queue holds only work that can start."""
+"""A request to import a file: checked at once, so that a queue holds only work that can start."""
 
 import shutil
 import tempfile
@@ -8,55 +8,67 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from ..errors import StorageError, blaming
+from ..errors import InputError, StorageError, blaming
 from ..progress import Progress, Report, ignore
 from ..vectors.file_opening import UserFile
 from ..vectors.reader import DEFAULT_LIMIT, check_limit, read_vectors
-from ..vectors.space import Space
 from .atomic_files import PARTIAL, changing, refusal
+from .bundle_archive import check_bundle, is_bundle
+from .bundle_import import import_bundle
+from .imported import Imported
 from .library import Library
 
 ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True)
-class Imported:
-    name: str
-    words: int
-    dimensions: int
-    label_sets: tuple[str, ...]
-    notes: tuple[str, ...]
-
-    @classmethod
-    def of(cls, space: Space) -> Self:
-        return cls(space.name, space.size, space.dimensions, (*space.label_sets,), space.notes)
-
-
-@dataclass(frozen=True)
 class ImportRequest:
     name: str
     file: UserFile
-    metadata: UserFile | None = None
-    limit: int = DEFAULT_LIMIT
+    metadata: UserFile | None
+    limit: int
+    is_bundle: bool
 
     @classmethod
     def checked(
-        cls, library: Library, name: str, file: UserFile, metadata: UserFile | None, limit: int
+        cls,
+        library: Library,
+        name: str,
+        file: UserFile,
+        metadata: UserFile | None,
+        limit: int | None,
     ) -> Self:
         """From what a person gave, by command, form or API. An error names the field at fault."""
         with blaming("name"):
             name = library.free_space_name(name)
-        check_limit(limit)
+        if bundled := is_bundle(file):
+            _refuse_options(file, metadata=metadata, limit=limit)
+            check_bundle(file)
+        check_limit(limit := DEFAULT_LIMIT if limit is None else limit)
         library.check_room(is_space=True)
-        return cls(name, file, metadata, limit)
+        return cls(name, file, metadata, limit, bundled)
 
-    def carry_out(self, library: Library, report: Report = ignore) -> Imported:
+    def carry_out(
+        self, library: Library, report: Report = ignore, unpack_in: Path | None = None
+    ) -> Imported:
+        if self.is_bundle:
+            return import_bundle(library, self.file, self.name, report=report, unpack_in=unpack_in)
         space = read_vectors(
             self.file, name=self.name, metadata=self.metadata, limit=self.limit, report=report
         )
         report(Progress("Saving", 1))
         library.save_space(space)
         return Imported.of(space)
+
+
+def _refuse_options(file: UserFile, **options: object) -> None:
+    for option, value in options.items():
+        if value is not None:
+            with blaming(option):
+                raise InputError(
+                    f"“{file.name}” is a bundle, which comes whole and with its own words. "
+                    f"Leave out the {option}."
+                )
 
 
 def upload_folder(library: Library) -> Path:
@@ -82,7 +94,7 @@ def discard_upload(folder: Path) -> None:
 
 def discard_half_saved(library: Library) -> None:
     """What an import that was killed in the middle of saving has written."""
-    spaces = library.home / "spaces"
-    if (spaces / PARTIAL).exists():
-        with suppress(StorageError), changing(spaces):
-            pass  # a change clears the scratch path, once no other writer is using it
+    for parent in (library.home / "spaces", library.home / "experiments"):
+        if (parent / PARTIAL).exists():
+            with suppress(StorageError), changing(parent):
+                pass  # a change clears the scratch path, once no other writer is using it

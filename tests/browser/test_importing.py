@@ -1,7 +1,8 @@
-"""Bringing a file of vectors in."""
+"""Bringing a file of vectors or a bundle in."""
 
 from playwright.sync_api import expect
 
+from ..fixtures.bundles import EXPERIMENT
 from ..fixtures.vector_files import glove
 from .conftest import served
 
@@ -26,7 +27,18 @@ def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
 
         page.goto("/experiments?space=mine")
         entry = page.locator("[data-key=mine]")
+        entry.get_by_text("Download", exact=True).click()
+        with page.expect_download() as download:
+            entry.get_by_role("link", name="Download a bundle").click()
+        assert download.value.suggested_filename == "mine.wordlens"
         entry.get_by_text("Rename or delete").click()
         page.once("dialog", lambda dialog: dialog.accept())
         entry.get_by_role("button", name="Delete").click()
         expect(entry).to_have_count(0)
+
+        page.goto("/import")
+        page.get_by_label("or a bundle").set_input_files(EXPERIMENT)
+        page.get_by_role("button", name="Import").click()
+        expect(page.get_by_text("“frozen” is an experiment, trained on emma.txt")).to_be_visible()
+        page.locator(".job", has_text="frozen").get_by_role("link", name="Explore it").click()
+        expect(page).to_have_url(f"{site.url}/?experiment=frozen")
