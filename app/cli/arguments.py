@@ -90,10 +90,12 @@ def build_parser() -> argparse.ArgumentParser:
     label.add_argument("file", type=Path, metavar="FILE")
     label.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
 
-    export = command("export", "Write any space's vectors, an experiment's figures, or a bundle.")
+    export = command("export", "Write vectors, figures, a bundle, or a site for any web host.")
     export.add_argument("name", metavar="NAME")
     export.add_argument(
-        "--format", required=True, choices=("projector", "word2vec", "csv", "figures", "bundle")
+        "--format",
+        required=True,
+        choices=("projector", "word2vec", "csv", "figures", "bundle", "site"),
     )
     export.add_argument("--out", required=True, type=Path, metavar="DIR")
     export.add_argument("--run", default="real", choices=("real", "shuffled"))

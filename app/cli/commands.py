@@ -119,6 +119,8 @@ def export(options: Namespace) -> None:
 
     library = Library(options.home)
     subject = library.find(options.name)
+    if options.format == "site":
+        return _export_site(library, options)
     if options.format == "bundle":
         files = bundled_files(library, options.name, options.label_set, options.run)
     else:
@@ -129,6 +131,24 @@ def export(options: Namespace) -> None:
         say(str(options.out / name))
     if options.format == "bundle" and isinstance(subject, Experiment):
         remark(f"It holds the whole text of {subject.corpus.title}, for anyone who gets it.")
+
+
+def _export_site(library: Library, options: Namespace) -> None:
+    from ..publishing.folder import write_site
+    from ..publishing.site import make_site
+    from .unserved import unserved
+
+    if options.label_set or options.run != "real":
+        raise InputError("A site holds both runs and every label set, so choose neither.")
+    with unserved(library) as (services, loop), progress_bar() as bar:
+        site = loop.call(make_site, services, options.name, bar)
+    write_site(options.out, site.files)
+    say(str(options.out / "index.html"))
+    size = sum(map(len, site.files.values()))
+    remark(f"{len(site.files):,} files, {size / 1e6:.0f} MB. Put the folder on any web host.")
+    remark(f"It publishes lines of {', and of '.join(site.texts)}.")
+    if site.own_lessons:
+        remark(f"It also has your own lessons, with their answers: {', '.join(site.own_lessons)}.")
 
 
 def _decoded(path: Path, encoding: str | None) -> Document:

@@ -16,4 +16,7 @@ def unserved(library: Library) -> Iterator[tuple[Services, BlockingPortal]]:
     """Its services, and an event loop to call its routes on."""
     services: Services = create_app(Settings(home=library.home)).state.services
     with start_blocking_portal() as loop:
-        yield services, loop
+        try:
+            yield services, loop
+        finally:
+            services.on_demand.queue.close()

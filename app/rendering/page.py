@@ -62,6 +62,8 @@ class Page(Choice):
         show = self.query.get("show", [""])[-1]
         self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
         self.whole = not self.parts or self._wrong_part is not None
+        self.nested: Page | None = None
+        """The view inside it, once a lesson's screen has been rendered."""
         self.error: WordlensError | None = None
         """What went wrong, once it has been rendered."""
 

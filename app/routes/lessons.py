@@ -50,7 +50,7 @@ async def screen_page(page: Page) -> Response:
     screen = lesson.screen[number - 1]
     poll = poll_of(page, f"{name}-{number}", screen)
     revealed = not screen.options or (poll.revealed if poll else guess is not None)
-    nested = _nested(page, lesson, screen) if screen.view and revealed else None
+    nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
     view = await respond(nested) if nested else None
     if view and view.status_code == 204:
         return view  # a poll that found nothing new
@@ -62,7 +62,6 @@ async def screen_page(page: Page) -> Response:
         poll=poll,
         revealed=revealed,
         said=dict(enumerate(screen.options)).get(-1 if guess is None else guess),
-        nested=nested,
         view=Markup(bytes(view.body).decode()) if view else None,
     )
 

@@ -5,7 +5,6 @@ from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 from fastapi import APIRouter, Response
 from markupsafe import Markup
-from starlette.routing import compile_path
 
 from ...model.errors import InputError, blaming
 from ...model.storage.library import SHIPPED
@@ -57,7 +56,7 @@ def _named(address: str) -> tuple[View, str, Query]:
     written, _, asked = address.partition("?")
     path, query = unquote(written), parse_qs(asked, keep_blank_values=True)
     for view in VIEWS:
-        if (view.in_lessons or view.only_reads) and compile_path(view.path)[0].fullmatch(path):
+        if (view.in_lessons or view.only_reads) and view.name_in(path) is not None:
             return view, path, {it: query[it] for it in query if it in view.takes}
     raise InputError(f"“{address[:60]}” is not a view that can be shared.")
 

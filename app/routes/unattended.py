@@ -1,9 +1,11 @@
 """A page that no browser has asked for, to try a lesson's view or to export it."""
 
+import asyncio
 from dataclasses import replace
 from urllib.parse import urlencode
 
 from fastapi import Request
+from starlette.types import Message
 
 from ..jobs.on_demand import PASSING_HEADER
 from ..rendering.page import Page
@@ -26,4 +28,9 @@ def unattended(services: Services, view: View, query: Query, name: str = "") -> 
         "state": {"teacher": False, "seat": None},
     }
     alone = replace(services, room=None, lab=services.lab.without_models())
-    return Page(Request(scope), alone, view)
+    return Page(Request(scope, _never), alone, view)
+
+
+async def _never() -> Message:
+    """Nobody is there to send anything, or to leave."""
+    return await asyncio.Future[Message]()

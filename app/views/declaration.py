@@ -1,5 +1,6 @@
 """What it takes to declare a view: its path, its door, its parameters and its parts."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
@@ -108,6 +109,11 @@ class View:
     @cached_property
     def takes(self) -> dict[str, Parameter[Any]]:
         return {it.name: it for it in (*CHOICES, *self.parameters)}
+
+    def name_in(self, path: str) -> str | None:
+        """None unless the path is this view's. Then the lesson that it names, or else ""."""
+        found = re.fullmatch(self.path.format(name="([^/]+)"), path)
+        return None if found is None else "".join(found.groups())
 
     @property
     def all_parts(self) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""A site of plain files, made from the app's own pages."""

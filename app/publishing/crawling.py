@@ -1,0 +1,60 @@
+"""Renders a site's pages, and those that their choices lead to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bs4 import BeautifulSoup, Tag
+
+from ...model.progress import Progress, Report
+from ..rendering.page import Page
+from ..routes.showing import respond
+from ..routes.unattended import unattended
+from ..services import Services
+from ..views.published import PUBLISHED
+from ..views.site import NEIGHBOURS
+from .choices import places_offered
+from .places import Place
+
+WORD_SEARCH = "[type=search][name=word]"
+_UNANSWERED = ".missing:not([data-stored]), .needs-key"
+
+
+@dataclass(frozen=True)
+class Rendered:
+    page: Page
+    html: str
+
+    @property
+    def shown(self) -> Page:
+        """The view itself, where the page is a lesson's screen."""
+        return self.page.nested or self.page
+
+    def parsed(self) -> BeautifulSoup:
+        return BeautifulSoup(self.html, "html.parser")
+
+    def needs_server(self, soup: Tag) -> bool:
+        view = self.shown
+        return view.view not in PUBLISHED or bool(view.error or soup.select_one(_UNANSWERED))
+
+
+async def crawl(
+    services: Services, starts: Iterable[Place], report: Report
+) -> dict[Place, Rendered]:
+    """A lesson's screen is kept even if its view cannot be, since the lesson runs through it."""
+    queue, found = list(dict.fromkeys(starts)), {}
+    first, seen = set(queue), set(queue)
+    for done, place in enumerate(queue):
+        report(Progress(f"Rendering the pages: {done:,} so far"))
+        page = unattended(services, place.view, place.query, place.lesson)
+        rendered = Rendered(page, bytes((await respond(page)).body).decode())
+        soup = rendered.parsed()
+        if not rendered.needs_server(soup):
+            leads = [it for it in places_offered(soup, rendered.shown) if it.word is None]
+            if soup.select_one(WORD_SEARCH):
+                leads.append(Place(NEIGHBOURS, rendered.shown.name))
+            queue += [it for it in dict.fromkeys(leads) if it not in seen]
+            seen.update(leads)
+        elif not (page.nested and place in first):
+            continue
+        found[place] = rendered
+    return found

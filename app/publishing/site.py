@@ -1,0 +1,114 @@
+"""A site for any static host: the lessons, the map, word look-up and the built-in examples."""
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from pydantic_core import to_json
+
+from ...model.errors import InputError
+from ...model.experiment.record import Experiment
+from ...model.progress import Progress, Report
+from ...model.results.maps import word_map
+from ...model.storage.library import EVERYDAY, SHIPPED
+from ..classroom.shelf import Shelved, shelf
+from ..jobs.on_demand import caller
+from ..rendering.assets import FILES
+from ..routes.evidence import evidence_result
+from ..routes.unattended import unattended
+from ..services import Choice, Services
+from ..views import site
+from ..views.published import PUBLISHED
+from .crawling import Rendered, crawl
+from .links import ABOUT, Links
+from .places import Place, file_stem
+from .rewriting import standing_alone
+from .word_packs import packed, words_of
+
+MOST_BYTES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Site:
+    files: dict[str, bytes]
+    texts: list[str]
+    """The titles of those whose lines it publishes."""
+    own_lessons: list[str]
+
+
+async def make_site(services: Services, name: str, report: Report) -> Site:
+    library = services.library
+    subject = library.find(name)
+    subjects = [subject.name, library.name_of_shipped(EVERYDAY)]
+    if isinstance(subject, Experiment):
+        report(Progress("Putting the doubts to it"))
+        await _weigh_evidence(services, subject.name)
+    else:
+        subjects.append(SHIPPED[0])  # for the views that need a trained model
+    lessons = [it for it in shelf(library) if it.lesson]
+    starts = [*_openings(subjects), *(place for it in lessons for place in _screens(it))]
+    pages = await crawl(services, starts, report)
+
+    looked_up = (it.subject for it in pages if it == Place(site.NEIGHBOURS, it.subject))
+    words = {it: words_of(library, it, it == subject.name) for it in looked_up}
+    links = Links(subjects, pages, {it: set(its) for it, its in words.items()})
+    files = {name: file.read_bytes() for name, file in FILES.items()}
+    for done, (place, rendered) in enumerate(pages.items()):
+        report(Progress("Linking the pages", done / len(pages)))
+        frames = _add_frames(files, rendered)
+        files[links.file(place)] = standing_alone(place, rendered, links, frames).encode()
+    for it, its in words.items():
+        files |= await packed(services, it, its, links, report)
+
+    shown = (library.find(it) for it in dict.fromkeys(it.shown.name for it in pages.values()))
+    texts = list(dict.fromkeys(it.corpus.title for it in shown if isinstance(it, Experiment)))
+    about = unattended(services, site.REFERENCE, {})
+    html = about.html("pages/published.html", {"texts": texts, "words": words}).body
+    lessons_page = Rendered(pages[Place(site.LESSONS)].page, bytes(html).decode())
+    files[ABOUT] = standing_alone(Place(site.LESSONS), lessons_page, links, None).encode()
+    _check_size(files)
+    return Site(files, texts, [it.name for it in lessons if it.own])
+
+
+async def _weigh_evidence(services: Services, name: str) -> None:
+    """Its pages start no work, and show only what has been measured by then."""
+    caller.set(unattended(services, site.EVIDENCE, {}).request)
+    await evidence_result(services, Choice(services.library, name, None))
+
+
+def _openings(subjects: list[str]) -> list[Place]:
+    views = [it for it in PUBLISHED if it.has_tab]
+    return [
+        Place(view, subject if view.door and view.door.picks_experiment else "")
+        for view in views
+        for subject in subjects
+    ]
+
+
+def _screens(shelved: Shelved) -> list[Place]:
+    assert shelved.lesson
+    path = quote(site.SCREEN.path.format(name=shelved.name))
+    addresses = [
+        f"{path}?screen={number}&guess={guess}"
+        for number, screen in enumerate(shelved.lesson.screen, 1)
+        for guess in ["", *(range(-1, len(screen.options)) if screen.options else ())]
+    ]
+    return [Place(site.WORKSHEET, lesson=shelved.name), *filter(None, map(Place.at, addresses))]
+
+
+def _add_frames(files: dict[str, bytes], rendered: Rendered) -> str | None:
+    """The file of every step of the training, if the page has a map that plays."""
+    page = rendered.shown
+    if "data-play>" not in rendered.html:
+        return None
+    name = f"{file_stem('frames', (page.name, page.labels and page.labels.name))}.json"
+    if name not in files:
+        files[name] = to_json(word_map(page.experiment, page.labels, "pca"))
+    return name
+
+
+def _check_size(files: dict[str, bytes]) -> None:
+    if (size := sum(map(len, files.values()))) > MOST_BYTES:
+        raise InputError(
+            f"The site would take {size / 1e6:.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
+            "Move some lessons out of the lessons folder, or remove some label sets."
+        )

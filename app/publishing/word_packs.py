@@ -1,0 +1,64 @@
+"""Word look-up with no server: each word's page, rendered, in compressed packs."""
+
+import gzip
+import html
+import re
+from collections.abc import Sequence
+
+from pydantic_core import to_json
+
+from ...model.progress import Progress, Report
+from ...model.results.map_layout import usual_rows
+from ...model.storage.library import Library
+from ..routes.showing import respond
+from ..routes.unattended import unattended
+from ..services import Choice, Services
+from ..views.site import NEIGHBOURS
+from .links import Links
+from .places import Place, file_stem
+
+MOST_WORDS = 20_000
+WORDS_A_PACK = 64
+_PARTS = "finding,neighbours,probe,next,lines"
+_WORD_LINK = re.compile(r'<a class="word" href="([^"]*)">(.*?)</a>', re.DOTALL)
+
+
+def words_of(library: Library, subject: str, is_exported: bool) -> list[str]:
+    """All, of what was exported. Of a very large space or a lesson's, those on its maps."""
+    chosen = Choice(library, subject, None)
+    space = chosen.space
+    if is_exported and space.size <= MOST_WORDS:
+        return [space.words[row] for row in space.word_list.ids]
+    label_sets = [library.labels(space, it) for it in library.label_set_titles(space)] or [None]
+    rows = {int(row) for labels in label_sets for row in usual_rows(space, labels)}
+    return [space.words[row] for row in sorted(rows)]
+
+
+def list_file(subject: str) -> str:
+    return f"{file_stem('words', subject)}.json"
+
+
+async def packed(
+    services: Services, subject: str, words: Sequence[str], links: Links, report: Report
+) -> dict[str, bytes]:
+    def relinked(link: re.Match[str]) -> str:
+        file = links.to(Place.at(html.unescape(link[1])))
+        return f'<a class="word" href="{file}">{link[2]}</a>' if file else link[2]
+
+    async def rendered(word: str) -> str:
+        page = unattended(
+            services, NEIGHBOURS, {"experiment": [subject], "word": [word], "show": [_PARTS]}
+        )
+        text = bytes((await respond(page)).body).decode()
+        result = text.partition('<div id="result">')[2].rpartition("</div>")[0]
+        return re.sub(r"\n\s+", "\n", _WORD_LINK.sub(relinked, result))
+
+    packs = {}
+    for start in range(0, len(words), WORDS_A_PACK):
+        report(Progress(f"Looking up the words of {subject}", start / len(words)))
+        pages = [await rendered(it) for it in words[start : start + WORDS_A_PACK]]
+        # Not named .gz, which some hosts would unpack and others not.
+        name = f"{file_stem('words', (subject, start))}.bin"
+        packs[name] = gzip.compress(to_json(pages), mtime=0)
+    listing = {"words": words, "packs": list(packs), "each": WORDS_A_PACK}
+    return packs | {list_file(subject): to_json(listing)}

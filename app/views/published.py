@@ -1,0 +1,55 @@
+"""The views of an exported site, and the choices that each keeps without a server.
+
+Every combination of a view's choices is a file, so only the few that matter most are kept.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from . import parameters as p
+from . import site
+from .declaration import LABELS, Parameter, View
+
+Kept = dict[str, Collection[Any] | None]
+"""By parameter: the values that are kept, or None for all that its controls offer."""
+
+
+def _all_of(*parameters: Parameter[Any]) -> Kept:
+    return {it.name: None for it in parameters}
+
+
+_AXIS = _all_of(*p.AXIS_GROUPS)
+_WRITE: Kept = {
+    p.TEMPERATURE.name: (0, 0.7, 1, 1.5),
+    p.SEED.name: range(4),
+    p.LENGTH.name: range(1, 7),
+    p.PLACE.name: (-1,),
+}
+
+PUBLISHED: dict[View, Kept] = {
+    site.MAP: _all_of(p.PROJECTION, LABELS),
+    site.NEIGHBOURS: _all_of(p.WORD, p.SECOND_OF_PAIR),
+    site.PROBE: _all_of(p.CELL),
+    site.ARITHMETIC: _all_of(p.SUM),
+    site.AXIS: _AXIS,
+    site.EVIDENCE_AXIS: _AXIS,
+    site.WRITE: _all_of(p.START) | _WRITE,
+    site.TOKENS: _all_of(p.CUT_TEXT),
+    site.HEATMAPS: _all_of(p.SENTENCE, p.POSITION),
+    site.STEPS: _all_of(p.SENTENCE, p.SOFTNESS),
+    site.LEARN: _all_of(p.SENTENCE, p.RATE),
+    site.HIDE: _all_of(p.SENTENCE),
+    **{view: _all_of(p.VECTORS) for view in (site.EVIDENCE, *site.DOUBTS)},
+    site.HEADS: _all_of(p.LAB_TEXT),
+    site.COPYING: {},
+    site.LAYERS: _all_of(p.LAYERS_PROMPT),
+    site.MEANINGS: _all_of(p.AMBIGUOUS_WORD, *p.SENTENCE_GROUPS),
+    site.FILL: _all_of(p.TEXT_WITH_BLANK),
+    site.PAIRS: _all_of(p.PAIR),
+    site.DISTANCE: _all_of(p.PAIR),
+    site.EFFECTS: _all_of(p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER),
+    site.ORDER: _all_of(p.LAB_TEXT),
+    site.LESSONS: {},
+    site.SCREEN: {},
+    site.WORKSHEET: {},
+}
