@@ -1,0 +1,61 @@
+"""`wordlens export --format site`: what it says, and what it does to a folder."""
+
+import pytest
+
+from wordlens.app.publishing import site as publishing
+from wordlens.app.publishing.folder import write_site
+from wordlens.app.publishing.word_packs import COMMONEST, words_of
+from wordlens.app.views.published import PUBLISHED
+from wordlens.app.views.site import LESSONS, MAP, NEIGHBOURS
+from wordlens.model.errors import ConflictError
+from wordlens.model.storage.library import Library
+
+
+@pytest.fixture
+def export(command, monkeypatch, tmp_path):
+    """Makes only the map and a few words."""
+    for view in set(PUBLISHED) - {MAP, NEIGHBOURS, LESSONS}:
+        monkeypatch.delitem(PUBLISHED, view)
+    for view in PUBLISHED:
+        monkeypatch.setitem(PUBLISHED, view, {})
+    monkeypatch.setattr(publishing, "shelf", lambda library: [])
+    monkeypatch.setattr(publishing, "words_of", lambda *asked: words_of(*asked)[:3])
+    return lambda *asked: command("export", *asked, "--format", "site", "--out", tmp_path / "out")
+
+
+def test_it_says_whose_lines_it_publishes(export, tmp_path):
+    status, printed, said = export("melville")
+    assert (status, printed) == (0, f"{tmp_path / 'out/index.html'}\n")
+    assert "It publishes lines of four novels" in said
+    assert 'data-subject="melville"' in (tmp_path / "out/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        (("gone",), "no experiment or space called “gone”"),
+        (("reference", "--run", "shuffled"), "choose neither"),
+        (("reference",), "the limit is 1 MB"),
+    ],
+)
+def test_a_refused_site_writes_nothing(export, monkeypatch, tmp_path, asked, cause):
+    monkeypatch.setattr(publishing, "MOST_BYTES", 10**6)
+    status, _, said = export(*asked)
+    assert status == 1 and cause in said and not (tmp_path / "out").exists()
+
+
+def test_a_new_site_replaces_an_older_one_and_nothing_else(tmp_path):
+    (tmp_path / "CNAME").write_text("mine")
+    write_site(tmp_path, {"index.html": b"old", "private.html": b"lines"})
+    write_site(tmp_path, {"index.html": b"new"})
+    with pytest.raises(ConflictError, match="CNAME"):
+        write_site(tmp_path, {"index.html": b"newer", "CNAME": b""})
+    kept = {it.name: it.read_text() for it in tmp_path.iterdir() if it.suffix != ".json"}
+    assert kept == {"CNAME": "mine", "index.html": "new"}
+
+
+def test_every_word_of_what_is_exported_can_be_looked_up_and_those_mapped_of_a_lessons_space():
+    library = Library()
+    assert len(words_of(library, "everyday", True)) == library.space("everyday").size
+    some = words_of(library, "everyday", False)
+    assert "pizza" in some and COMMONEST < len(some) < 2 * COMMONEST

@@ -1,0 +1,145 @@
+"""An exported site, behind a plain file server and under a path."""
+
+import json
+import re
+from contextlib import contextmanager
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from wordlens.app.classroom import shelf
+from wordlens.app.cli.arguments import main
+from wordlens.app.publishing import site as publishing
+from wordlens.app.publishing.places import Place
+from wordlens.app.views import site as views
+from wordlens.app.views.published import PUBLISHED
+from wordlens.model.storage.library import Library
+
+from ..fixtures.file_server import hosted
+from ..fixtures.samples import tiny_experiment
+from .operating import assert_as_fresh, on_map, operate
+from .test_every_page import violations
+
+PATH = "/course/week 1/"
+LESSON = """\
+title = "Mine <b>"
+[[screen]]
+title = "Roll"
+view = "/write?text=She+was&words=5&show=controls,odds,real,plain"
+[[screen]]
+title = "Unstored"
+view = "/lab/order?text=words+of+my+own&show=main"
+"""
+WORKING = "a[href], [data-presents], [data-play], [data-previewed], .look-up input, .look-up button"
+
+
+@contextmanager
+def smaller(kept):
+    """With fewer choices, lessons and words than a real one, which takes minutes."""
+    all_words = publishing.words_of
+    with pytest.MonkeyPatch.context() as patch:
+        for view in [it for it in PUBLISHED if it not in kept]:
+            patch.setitem(PUBLISHED, view, {})
+        patch.setattr(shelf, "SHIPPED_LESSONS", ("nouns",))
+        patch.setattr(publishing, "words_of", lambda *asked: all_words(*asked)[:200])
+        yield
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    root, library = tmp_path_factory.mktemp("host"), Library(tmp_path_factory.mktemp("home"))
+    library.save(replace(tiny_experiment(), name="private-book"))
+    (library.home / "lessons").mkdir()
+    (library.home / "lessons/my own.toml").write_text(LESSON, "utf-8")
+    folder = root / PATH.strip("/")
+    with smaller(kept=(views.TOKENS, views.LEARN, views.WRITE)), pytest.MonkeyPatch.context() as it:
+        it.setitem(PUBLISHED, views.WRITE, {"temperature": (0, 0.7), "seed": (0, 1)})
+        options = ("--format", "site", "--out", str(folder), "--home", str(library.home))
+        assert main(["export", "reference", *options]) == 0
+    with hosted(root) as url:
+        yield SimpleNamespace(url=url, folder=folder)
+
+
+def test_every_page_has_only_controls_that_work_and_files_that_are_there(published):
+    files = {it.name for it in published.folder.iterdir()}
+    assert files == {*json.loads((published.folder / "wordlens-site.json").read_text())} | {
+        "wordlens-site.json"
+    }
+    for name in sorted(it for it in files if it.endswith(".html")):
+        text = (published.folder / name).read_text("utf-8")
+        soup = BeautifulSoup(text, "html.parser")
+        controls = soup.select("a, button, input, select, textarea, summary")
+        assert [it for it in controls if not it.css.match(WORKING)] == [], name
+        named = re.findall(r' (?:href|src|action|data-frames|data-words)="([^"?#]+)', text)
+        assert set(named) <= files, name
+        assert not re.search(r" hx-|data-polls|private-book", text), name
+    for view in (it for it in PUBLISHED if it.has_tab and it is not views.MAP):
+        assert Place.at(view.path).file in files, view.path
+    assert "lines of four novels" in " ".join((published.folder / "about.html").read_text().split())
+
+
+def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, published):
+    page, other = browse(published, PATH), browse(published, PATH)
+    trained = on_map(page, "real.x[0]")
+    for kind in ("button Play", "map zoom"):
+        operate(page, kind)
+        assert_as_fresh(page, other)
+    assert re.search(r"step=\d+.*zoom=map", page.url)
+    page.go_back()
+    assert page.locator(".player output").inner_text() != "step 4,000"
+    assert on_map(page, "real.x[0]") != trained
+    assert violations(page) == []
+
+    page.goto(PATH)
+    x, y = on_map(page, "[real.x, real.y].map(it => it[map.words.indexOf('emma')])")
+    page.locator("#map-real canvas").click(position={"x": x, "y": y})
+    expect(page).to_have_url(re.compile(r"word-\w+\.html\?word=\w+"))
+
+
+def test_a_word_is_looked_up_as_the_app_shows_it(browse, published, site):
+    page, other = browse(published, PATH, 360, 640), browse(published, PATH, 360, 640)
+    page.fill(".look-up input", " EMMA.")
+    page.press(".look-up input", "Enter")
+    app = browse(site, "/word?word=emma")
+    for part in (".finding", "#result .bars", ".lines"):
+        expect(page.locator(part)).to_have_text(
+            app.locator(part).all_text_contents(), use_inner_text=False
+        )
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.fill(".look-up input", "sistr")
+    page.click(".look-up button")
+    expect(page.locator("#result .error")).to_contain_text("“sistr” is not among the 200 words")
+    page.click("#result .error >> text=sister")
+    expect(page).to_have_url(re.compile("word=sister"))
+    other.goto(page.url)
+    for each in (page, other):
+        expect(each.locator(".finding")).to_contain_text("“sister”")
+        expect(each.locator(".look-up input")).to_have_value("sister")
+    page.go_back()
+    expect(page.locator("#result .error")).to_be_visible()
+
+
+def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, published):
+    page = browse(published, PATH + Place.at("/lessons/nouns?screen=3").file)
+    page.keyboard.press("PageDown")
+    expect(page.locator("#map-real canvas")).to_be_visible()
+    page.goto(PATH + Place.at("/lessons/nouns?screen=5").file)
+    page.click(".view >> text=get the full app")
+    expect(page.locator("h1")).to_contain_text("a copy of Wordlens")
+
+    page.click(".doors >> text=Lessons")
+    page.click("text=Start Mine <b>")
+    for control in ("Roll again", "0"):
+        written = page.locator(".written").first.inner_text()
+        page.click(f".view >> text='{control}'")
+        expect(page.locator(".written").first).not_to_have_text(written, use_inner_text=True)
+    page.click("text=Next")
+    expect(page.locator(".view")).to_contain_text("which this copy cannot do")
+
+    for step in (".doors >> text=Write", ".tabs >> text=Tokens", "text=a number"):
+        page.click(step)
+    expect(page.locator("main .fixed")).to_contain_text("1234567")
+    assert violations(page) == []
