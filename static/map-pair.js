@@ -64,7 +64,7 @@ class Pair {
 
   /** Shows a frame of the training's history in place of the described one, or ends that. */
   showFrame(frame, milliseconds) {
-    if (frame?.at === this.frame?.at && frame?.runs === this.frame?.runs) return;
+    if (["at", "runs", "isPlaying"].every((it) => frame?.[it] === this.frame?.[it])) return;
     this.frame = frame;
     if (this.map) ["points", "views"].forEach((part) => this.glide(part, milliseconds, false));
   }

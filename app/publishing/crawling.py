@@ -15,6 +15,7 @@ from ..views.site import NEIGHBOURS
 from .choices import places_offered
 from .places import Place
 
+PAGES_A_REPORT = 25
 WORD_SEARCH = "[type=search][name=word]"
 _UNANSWERED = ".missing:not([data-stored]), .needs-key"
 
@@ -44,7 +45,8 @@ async def crawl(
     queue, found = list(dict.fromkeys(starts)), {}
     first, seen = set(queue), set(queue)
     for done, place in enumerate(queue):
-        report(Progress(f"Rendering the pages: {done:,} so far"))
+        if done % PAGES_A_REPORT == 0:
+            report(Progress("Rendering the pages", done / len(queue)))
         page = unattended(services, place.view, place.query, place.lesson)
         rendered = Rendered(page, bytes((await respond(page)).body).decode())
         soup = rendered.parsed()

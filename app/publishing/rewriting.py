@@ -74,7 +74,7 @@ class _Page:
                 self._lost_a_control |= link.has_attr("data-sets")
                 link.extract() if id(link) in listed else _disarm(link)
         for group in self.soup.select(".examples, .switch, .tabs, .subtabs"):
-            if not group.a:
+            if len(group("a")) < (2 if group.name == "nav" else 1):
                 group.extract()
 
     def turn_choices_into_links(self) -> None:
@@ -112,6 +112,8 @@ class _Page:
 
     def finish(self, frames: str | None) -> None:
         self.fill("footer", "footer")
+        for it in self.soup.select("main:has([data-play]) > .finding"):
+            it["data-of-the-end"] = ""  # it cannot follow the player, as the app's does
         if self._lost_a_control and (main := self.soup.select_one(".view") or self.soup.main):
             (main.select_one(".ask:has(.fixed)") or main).append(self._made("fewer_controls"))
         for it in self.soup.select("[data-frames]"):

@@ -18,7 +18,7 @@ from ..routes.unattended import unattended
 from ..services import Choice, Services
 from ..views import site
 from ..views.published import PUBLISHED
-from .crawling import Rendered, crawl
+from .crawling import PAGES_A_REPORT, Rendered, crawl
 from .links import ABOUT, Links
 from .places import Place, file_stem
 from .rewriting import standing_alone
@@ -53,7 +53,8 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
     links = Links(subjects, pages, {it: set(its) for it, its in words.items()})
     files = {name: file.read_bytes() for name, file in FILES.items()}
     for done, (place, rendered) in enumerate(pages.items()):
-        report(Progress("Linking the pages", done / len(pages)))
+        if done % PAGES_A_REPORT == 0:
+            report(Progress("Linking the pages", done / len(pages)))
         frames = _add_frames(files, rendered)
         files[links.file(place)] = standing_alone(place, rendered, links, frames).encode()
     for it, its in words.items():

@@ -4,33 +4,38 @@ import gzip
 import html
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from pydantic_core import to_json
 
+from ...model.experiment.record import space_of
 from ...model.progress import Progress, Report
 from ...model.results.map_layout import usual_rows
 from ...model.storage.library import Library
+from ...model.vectors.space import Space
 from ..routes.showing import respond
 from ..routes.unattended import unattended
-from ..services import Choice, Services
+from ..services import Services
 from ..views.site import NEIGHBOURS
 from .links import Links
 from .places import Place, file_stem
 
-MOST_WORDS = 20_000
+MOST_OF_A_SPACE, MOST_OF_AN_EXPERIMENT = 20_000, 10_000
+"""An experiment's word takes twice the room, with its next words and its lines."""
+COMMONEST = 5000
 WORDS_A_PACK = 64
 _PARTS = "finding,neighbours,probe,next,lines"
 _WORD_LINK = re.compile(r'<a class="word" href="([^"]*)">(.*?)</a>', re.DOTALL)
 
 
-def words_of(library: Library, subject: str, is_exported: bool) -> list[str]:
-    """All, of what was exported. Of a very large space or a lesson's, those on its maps."""
-    chosen = Choice(library, subject, None)
-    space = chosen.space
-    if is_exported and space.size <= MOST_WORDS:
-        return [space.words[row] for row in space.word_list.ids]
-    label_sets = [library.labels(space, it) for it in library.label_set_titles(space)] or [None]
-    rows = {int(row) for labels in label_sets for row in usual_rows(space, labels)}
+def words_of(library: Library, name: str, is_exported: bool) -> list[str]:
+    """All of what was exported, if they fit. Otherwise the commonest, and those on its maps."""
+    subject = library.find(name)
+    space = space_of(subject)
+    fits = space.size <= (MOST_OF_A_SPACE if isinstance(subject, Space) else MOST_OF_AN_EXPERIMENT)
+    rows = set(space.word_list.ids[: None if is_exported and fits else COMMONEST])
+    for labels in library.label_set_titles(subject):
+        rows.update(usual_rows(subject, library.labels(subject, labels)))
     return [space.words[row] for row in sorted(rows)]
 
 
@@ -41,8 +46,10 @@ def list_file(subject: str) -> str:
 async def packed(
     services: Services, subject: str, words: Sequence[str], links: Links, report: Report
 ) -> dict[str, bytes]:
+    file_of = cache(lambda address: links.to(Place.at(html.unescape(address))))
+
     def relinked(link: re.Match[str]) -> str:
-        file = links.to(Place.at(html.unescape(link[1])))
+        file = file_of(link[1])
         return f'<a class="word" href="{file}">{link[2]}</a>' if file else link[2]
 
     async def rendered(word: str) -> str:

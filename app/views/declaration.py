@@ -14,9 +14,9 @@ from ...model.errors import InputError, blaming
 Value = TypeVar("Value")
 Query = Mapping[str, Sequence[str]]
 
-COMMON_PARTS = ("finding", "real", "plain", "main")
-"""The opening sentence; the real run without its control; no technical figures or small print;
-and no optional part at all."""
+COMMON_PARTS = ("finding", "examples", "real", "plain", "main")
+"""The opening sentence; a form's examples; the real run without its control; no technical figures
+or small print; and no optional part at all."""
 FRAMED = "framed"
 """Among the parts of a view that only reads, it lets another site show that view in a frame."""
 

@@ -21,8 +21,8 @@ def _all_of(*parameters: Parameter[Any]) -> Kept:
 _AXIS = _all_of(*p.AXIS_GROUPS)
 _WRITE: Kept = {
     p.TEMPERATURE.name: (0, 0.7, 1, 1.5),
-    p.SEED.name: range(4),
-    p.LENGTH.name: range(1, 7),
+    p.SEED.name: range(3),
+    p.LENGTH.name: range(1, 6),
     p.PLACE.name: (-1,),
 }
 
