@@ -6,12 +6,12 @@ It lives in memory only. A student is a random number in a cookie, and nothing m
 import secrets
 import threading
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ...model.errors import ConflictError, InputError, NotFoundError, UnavailableError
+from .poll import Poll
 
 MAX_SEATS = 400
 MAX_SENT_CHARACTERS = 200
@@ -27,21 +27,6 @@ class Seat:
     id: str = field(default_factory=lambda: secrets.token_urlsafe(12))
     seen: float | None = None
     """When its browser last asked for anything. None if it never came back after joining."""
-
-
-@dataclass(eq=False)
-class Poll:
-    id: str
-    question: str
-    options: list[str]
-    correct: str = ""
-    revealed: bool = False
-    votes: dict[str, int] = field(default_factory=dict)
-
-    @property
-    def tally(self) -> list[int]:
-        counts = Counter(list(self.votes.values()))
-        return [counts[option] for option in range(len(self.options))]
 
 
 @dataclass(frozen=True)

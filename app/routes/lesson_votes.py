@@ -1,7 +1,7 @@
 """The room's vote on a lesson's screen."""
 
 from ..classroom.lesson_file import Screen
-from ..classroom.room import Poll
+from ..classroom.poll import Poll
 from ..rendering.page import Page
 
 

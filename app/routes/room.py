@@ -9,7 +9,8 @@ from pydantic import Field
 
 from ...model.errors import ConflictError, NotFoundError
 from ..access.gate import set_cookie
-from ..classroom.room import Poll, Room, Seat, Sent
+from ..classroom.poll import Poll
+from ..classroom.room import Room, Seat, Sent
 from ..classroom.throttle import SEAT_COOKIE
 from ..rendering.page import Paged
 from ..views.packing import LONGEST_ADDRESS
