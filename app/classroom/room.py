@@ -11,11 +11,10 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ...model.errors import ConflictError, InputError, NotFoundError, UnavailableError
+from .inbox import Inbox
 from .poll import Poll
 
 MAX_SEATS = 400
-MAX_SENT_CHARACTERS = 200
-SENT_PER_SEAT = 3
 REMEMBERED_POLLS = 100
 REMEMBERED_WRITINGS = 100
 PRESENT_SECONDS = 30
@@ -29,12 +28,6 @@ class Seat:
     """When its browser last asked for anything. None if it never came back after joining."""
 
 
-@dataclass(frozen=True)
-class Sent:
-    id: str
-    text: str
-
-
 class Room:
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
@@ -45,7 +38,7 @@ class Room:
         """Changes whenever the followers should load the address afresh."""
         self._seats: dict[str, Seat] = {}
         self._polls: dict[str, Poll] = {}
-        self._sent: list[tuple[Seat, Sent]] = []
+        self.inbox = Inbox()
         self._writings: dict[str, int] = {}
         self._lock = threading.Lock()
 
@@ -128,32 +121,6 @@ class Room:
         self._changed()
         return poll
 
-    def send(self, seat: Seat, text: str) -> Sent:
-        """A seat's newest few are kept."""
-        sent = Sent(secrets.token_hex(6), " ".join(text.split()))
-        if not 0 < len(sent.text) <= MAX_SENT_CHARACTERS:
-            raise InputError(
-                f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most."
-            )
-        with self._lock:
-            own = [it for it in self._sent if it[0] is seat]
-            if len(own) >= SENT_PER_SEAT:
-                self._sent.remove(own[0])
-            self._sent.append((seat, sent))
-        return sent
-
-    @property
-    def inbox(self) -> list[Sent]:
-        return [sent for _, sent in self._sent]
-
-    def take(self, id: str) -> Sent:
-        with self._lock:
-            for entry in self._sent:
-                if entry[1].id == id:
-                    self._sent.remove(entry)
-                    return entry[1]
-        raise NotFoundError("That is no longer in the inbox.")
-
     def show_writing(self, key: str, tokens: int) -> None:
         """Let the room see this many tokens of one text by a lab model. 0 hides it again."""
         with self._lock:
@@ -168,7 +135,7 @@ class Room:
     def empty(self) -> None:
         """For the next class."""
         with self._lock:
-            self._seats, self._polls, self._sent, self.address = {}, {}, [], None
+            self._seats, self._polls, self.inbox, self.address = {}, {}, Inbox(), None
             self._writings, self.is_open = {}, True
         self._changed()
 
@@ -180,4 +147,4 @@ class Room:
         if seat.seen is not None and seat.seen > time.monotonic() - GONE_SECONDS:
             raise UnavailableError(f"The room is full, with {MAX_SEATS} browsers.")
         del self._seats[seat.id]
-        self._sent = [entry for entry in self._sent if entry[0] is not seat]
+        self.inbox.forget_sender(seat.id)

@@ -9,8 +9,9 @@ from pydantic import Field
 
 from ...model.errors import ConflictError, NotFoundError
 from ..access.gate import set_cookie
+from ..classroom.inbox import Sent
 from ..classroom.poll import Poll
-from ..classroom.room import Room, Seat, Sent
+from ..classroom.room import Room, Seat
 from ..classroom.throttle import SEAT_COOKIE
 from ..rendering.page import Paged
 from ..views.packing import LONGEST_ADDRESS
@@ -94,7 +95,7 @@ class Sending:
 @router.get("/api/room")
 async def room_state(page: Paged, room: Opened) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
-    inbox = room.inbox if page.teacher else None
+    inbox = room.inbox.waiting if page.teacher else None
     return RoomState(room.address, room.version, page.seat is not None, room.present, inbox)
 
 
@@ -141,4 +142,4 @@ async def reveal(room: Opened, asked: Revealing) -> Tally:
 @router.post("/api/room/send", status_code=201)
 async def send(room: Opened, seat: Seated, sending: Sending) -> Sent:
     """Send a word or a sentence to the teacher's inbox."""
-    return room.send(seat, sending.text)
+    return room.inbox.add(seat.id, sending.text)

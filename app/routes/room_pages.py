@@ -86,18 +86,19 @@ async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()
 
 @router.post("/room/send")
 async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
-    return page.html("fragments/room/sent.html", {"sent": room.send(seat, text)})
+    return page.html("fragments/room/sent.html", {"sent": room.inbox.add(seat.id, text)})
 
 
 @shows(router, INBOX)
 async def inbox_page(page: Page) -> Response:
     room = await api.open_room(page)
-    return page.render(inbox=room.inbox if page.teacher else None)
+    return page.render(inbox=room.inbox.waiting if page.teacher else None)
 
 
 @router.post("/room/inbox/{id}")
 async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
-    text = room.take(id).text
+    text = room.inbox.find(id).text
+    room.inbox.remove(id)
     if shown:
         is_word = len(words_of(normalise(text))) == 1
         room.show(page.url("/word", word=text) if is_word else page.url("/attention", text=text))
