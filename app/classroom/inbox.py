@@ -24,13 +24,15 @@ class Inbox:
         return [sent for _, sent in list(self._entries)]
 
     def add(self, seat_id: str, text: str) -> Sent:
-        """A seat's newest few are kept."""
+        """A seat's newest few are kept. A second tap on Send adds nothing."""
         sent = Sent(secrets.token_hex(6), " ".join(text.split()))
         if not 0 < len(sent.text) <= MAX_SENT_CHARACTERS:
             raise InputError(
                 f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most."
             )
         own = [it for sender, it in self._entries if sender == seat_id]
+        if same := next((it for it in own if it.text == sent.text), None):
+            return same
         if len(own) >= SENT_PER_SEAT:
             self.remove(own[0].id)
         self._entries.append((seat_id, sent))
