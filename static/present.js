@@ -5,6 +5,7 @@ import { element, showDialog } from "./dom.js";
 
 const root = document.documentElement;
 const SMALLEST_TYPE = 11;
+const STEPS = { ArrowRight: "next", PageDown: "next", ArrowLeft: "previous", PageUp: "previous" };
 const KEYS = [
   ["→ or Page Down", "Reveal the answer, or go to the lesson's next screen"],
   ["← or Page Up", "Go to the previous screen"],
@@ -44,14 +45,19 @@ function listKeys() {
   showDialog("Keys", element("table", { className: "data" }, ...rows));
 }
 
+/** A clicker sends Page Down and Page Up, so those two are never left to what has the focus. */
+function belongsToFocus({ key, target, isComposing }) {
+  if (isComposing) return true;
+  if (key === "PageDown" || key === "PageUp") return false;
+  if (key.startsWith("Arrow") && target.matches("input, .scrolls")) return true;
+  return target.matches("textarea, select, input:not([type=range], [type=radio], [type=checkbox])");
+}
+
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  const isTyping = target.matches("textarea, select, input:not([type=range], [type=radio], [type=checkbox])");
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  // Arrows belong to a focused slider or choice. A clicker's keys still turn the page.
-  if (key.startsWith("Arrow") && target.matches("input, .scrolls")) return;
-  const step = { ArrowRight: "next", PageDown: "next", ArrowLeft: "previous", PageUp: "previous" }[key];
-  const control = step && document.querySelector(`[data-step-to=${step}]`);
+  const { key, ctrlKey, metaKey, altKey } = event; // autofill sends one with no key
+  if (!key || ctrlKey || metaKey || altKey || belongsToFocus(event)) return;
+  if (document.querySelector("dialog[open]")) return;
+  const control = STEPS[key] && document.querySelector(`[data-step-to~=${STEPS[key]}]:not([hidden])`);
   if (control) control.click();
   else if (key === "?") listKeys();
   else if (key.toLowerCase() === "p") present(!root.classList.contains("presenting"));
