@@ -25,13 +25,18 @@ function present(on) {
 
 /** Make the type smaller until a lesson's screen needs no scrolling. Everything is sized in rem. */
 export function fit() {
-  document.querySelector("[data-presents]")?.setAttribute("aria-pressed", root.classList.contains("presenting"));
+  document.querySelector("[data-presents]")?.setAttribute(
+    "aria-pressed",
+    root.classList.contains("presenting"),
+  );
   const lesson = document.querySelector(".lesson");
   root.style.fontSize = "";
   if (!lesson || innerWidth < 900) return;
   const before = parseFloat(getComputedStyle(root).fontSize);
   let size = before;
-  while (root.scrollHeight > innerHeight && size > SMALLEST_TYPE) root.style.fontSize = `${size -= 0.5}px`;
+  while (root.scrollHeight > innerHeight && size > SMALLEST_TYPE) {
+    root.style.fontSize = `${size -= 0.5}px`;
+  }
   if (size !== before) drawCharts(document);
 }
 
@@ -41,7 +46,14 @@ function refit() {
 }
 
 function listKeys() {
-  const rows = KEYS.map(([key, what]) => element("tr", {}, element("th", { scope: "row" }, element("b", {}, key)), element("td", {}, what)));
+  const rows = KEYS.map(([key, what]) =>
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, element("b", {}, key)),
+      element("td", {}, what),
+    )
+  );
   showDialog("Keys", element("table", { className: "data" }, ...rows));
 }
 
@@ -57,7 +69,8 @@ document.addEventListener("keydown", (event) => {
   const { key, ctrlKey, metaKey, altKey } = event; // autofill sends one with no key
   if (!key || ctrlKey || metaKey || altKey || belongsToFocus(event)) return;
   if (document.querySelector("dialog[open]")) return;
-  const control = STEPS[key] && document.querySelector(`[data-step-to~=${STEPS[key]}]:not([hidden])`);
+  const control = STEPS[key] &&
+    document.querySelector(`[data-step-to~=${STEPS[key]}]:not([hidden])`);
   if (control) control.click();
   else if (key === "?") listKeys();
   else if (key.toLowerCase() === "p") present(!root.classList.contains("presenting"));
