@@ -1,16 +1,17 @@
 // One address, one view. Whatever happens, the page is brought up to date in one way: ask for an
 // address just as a fresh load would, and morph into the reply. A newer request aborts an older.
 
+import { isUnreachable, serverLost, UNREACHABLE } from "./connection.js";
 import { announce, element } from "./dom.js";
 import { onReturn, record } from "./history.js";
 import { morph } from "./morph.js";
 
-export const UNREACHABLE = "The server cannot be reached. Is it still running?";
 const RETRY_MILLISECONDS = 2000;
 
 let current = withoutHash(location.href);
 let loading = null;
 let polling;
+let retryOffered = null;
 
 /** The address that the page's controls describe. The bar may be a moment behind it. */
 export const address = () => new URL(current);
@@ -44,17 +45,20 @@ export function refresh() {
 
 /** Say what went wrong at the top of the page, until the next page arrives. */
 export function complain(...message) {
+  retryOffered = null;
   document.getElementById("page-error").replaceChildren(...message);
 }
 
 function offerRetry(failure, retry) {
   complain(`${failure} `, element("button", { type: "button", onclick: retry }, "Try again"));
+  retryOffered = retry;
 }
 
 /** Resolves to whether the page arrived. */
 async function load(target, { before, after, retry = refresh, poll, isPassing } = {}) {
   loading?.abort();
   clearTimeout(polling);
+  retryOffered = null;
   const request = Object.assign(new AbortController(), { isPoll: Boolean(poll) });
   setLoading(request);
   // The server tells a poll by this header, and does not take it for asking again.
@@ -65,6 +69,7 @@ async function load(target, { before, after, retry = refresh, poll, isPassing } 
   setLoading(null);
   document.documentElement.classList.toggle("outdated", Boolean(failure));
   if (failure) {
+    if (failure === UNREACHABLE) serverLost();
     offerRetry(failure, retry);
   } else if (page) {
     before?.(reached);
@@ -88,6 +93,7 @@ async function fetchPage(target, options) {
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     // A proxy's error page, or a sign-in page of the school's Wi-Fi, is HTML too.
     if (!page.getElementById("page-error")) {
+      if (isUnreachable(reply.status)) return { failure: UNREACHABLE };
       return { failure: `The server failed (${reply.status}).` };
     }
     return { page, reached: reply.url };
@@ -138,6 +144,10 @@ onReturn((scrolled) => {
 });
 
 document.addEventListener("charts-missing", () => offerRetry(UNREACHABLE, refresh));
+document.addEventListener("server-back", () => {
+  if (retryOffered) retryOffered();
+  else if (document.getElementById("page-error").textContent === UNREACHABLE) complain();
+});
 // Another tab may have deleted or trained something meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 keepPolling();

@@ -1,7 +1,8 @@
 // What htmx sends: forms that change something on the server, and a few fragments that poll.
 
+import { isUnreachable, serverLost, UNREACHABLE } from "./connection.js";
 import { element } from "./dom.js";
-import { complain, refresh, UNREACHABLE, visit } from "./navigation.js";
+import { complain, refresh, visit } from "./navigation.js";
 
 const requests = new Map();
 
@@ -27,11 +28,19 @@ function clearErrors(source) {
 }
 
 document.addEventListener("input", ({ target }) => clearErrors(target));
+document.addEventListener("server-back", () => {
+  for (const slot of document.querySelectorAll("[data-error]")) {
+    if (slot.textContent === UNREACHABLE) slot.replaceChildren();
+  }
+});
 
 function failureOf(xhr) {
   const type = xhr.getResponseHeader("Content-Type") ?? "";
-  if (!xhr.status) return UNREACHABLE;
   if (type.includes("json")) return JSON.parse(xhr.response).detail;
+  // Wordlens's own 503, for a full queue, has this header. A proxy's does not.
+  if (isUnreachable(xhr.status) && !xhr.getResponseHeader("Content-Security-Policy")) {
+    return UNREACHABLE;
+  }
   if (xhr.status === 500) return "The server failed (500).";
   return element("template", { innerHTML: xhr.response }).content.textContent.trim();
 }
@@ -56,7 +65,11 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfi
   for (const ending of ["load", "error"]) {
     xhr.addEventListener(ending, () => {
       if (xhr.status && xhr.status < 400) return;
-      showError(elt, failureOf(xhr), xhr.getResponseHeader("X-Field"));
+      const failure = failureOf(xhr);
+      if (failure === UNREACHABLE) serverLost();
+      // A fragment that polls must not take the place of a page's offer to try again.
+      if (isBackground(elt) && !formOf(elt) && document.querySelector("#page-error button")) return;
+      showError(elt, failure, xhr.getResponseHeader("X-Field"));
     });
   }
 });
