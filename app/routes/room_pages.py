@@ -58,15 +58,26 @@ async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
 
 @router.post("/room/ask")
 async def ask_form(
-    page: Paged, room: Opened, question: Text = "", options: Text = "", correct: Text = ""
+    page: Paged,
+    room: Opened,
+    question: Text = "",
+    lines: Text = "",
+    options: Text = "",
+    correct: Text = "",
 ) -> Response:
-    listed = [option.strip() for option in options.split(",") if option.strip()]
-    # It was typed unseen, so its letter case is forgiven.
-    right = next(
-        (it for it in listed if it.casefold() == correct.strip().casefold()), correct.strip()
-    )
+    """The options come as `lines`, or with commas between them as `options`."""
+    written = lines.splitlines() if lines else options.split(",")
+    listed = [option.strip() for option in written if option.strip()]
+    right = _option_meant(correct.strip(), listed)
     asked = await api.ask(page, room, api.Question(question, listed, right))
     return page.go_to(page.url("/room/question", poll=asked.poll))
+
+
+def _option_meant(typed: str, options: list[str]) -> str:
+    """It was typed unseen, so its letter case is forgiven, and its line's number will do."""
+    by_number = {str(number): it for number, it in enumerate(options, 1)}
+    by_words = {it.casefold(): it for it in reversed(options)}
+    return (by_number | by_words).get(typed.casefold(), typed)
 
 
 @router.post("/room/vote")
