@@ -1,7 +1,11 @@
 """One question to the room, and its votes."""
 
+import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+from ...model.errors import ConflictError, InputError
 
 
 @dataclass(eq=False)
@@ -13,7 +17,30 @@ class Poll:
     revealed: bool = False
     votes: dict[str, int] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if not self.question.strip() or not 2 <= len(self.options) <= 6:
+            raise InputError("A question needs some words, and from two to six options.")
+        if self.correct and self.correct not in self.options:
+            raise InputError("The right answer must be one of the options, spelt the same.")
+
     @property
     def tally(self) -> list[int]:
         counts = Counter(list(self.votes.values()))
         return [counts[option] for option in range(len(self.options))]
+
+    @property
+    def edition(self) -> str:
+        """Names what a voter reads. The id outlasts an edit of the lesson, and this does not."""
+        return hashlib.sha256(ascii([self.question, *self.options]).encode()).hexdigest()[:8]
+
+    def asks(self, question: str, options: Sequence[str], correct: str) -> bool:
+        return (self.question, self.options, self.correct) == (question, list(options), correct)
+
+    def cast(self, seat_id: str, option: int, edition: str = "") -> None:
+        if edition and edition != self.edition:
+            raise ConflictError("The question has just changed. Read it again, then vote.")
+        if self.revealed:
+            raise ConflictError("The answer has been revealed, so the vote is closed.")
+        if not 0 <= option < len(self.options):
+            raise InputError(f"The options run from 0 to {len(self.options) - 1}.")
+        self.votes[seat_id] = option

@@ -77,18 +77,13 @@ class Room:
 
     def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
         """The poll with this id, opened if it is new or has been edited."""
-        if not question.strip() or not 2 <= len(options) <= 6:
-            raise InputError("A question needs some words, and from two to six options.")
-        if correct and correct not in options:
-            raise InputError("The right answer must be one of the options, spelt the same.")
         with self._lock:
             known = self._polls.get(id)
-            if not known or (known.question, known.options, known.correct) != (
-                question,
-                list(options),
-                correct,
-            ):
-                self._polls[id] = Poll(id, question, list(options), correct)
+            if known and known.asks(question, options, correct):
+                return known
+            self._polls[id] = Poll(id, question, list(options), correct)
+            if known:
+                self._changed()
             if len(self._polls) > REMEMBERED_POLLS:
                 del self._polls[next(iter(self._polls))]
             return self._polls[id]
@@ -101,14 +96,10 @@ class Room:
             return poll
         raise NotFoundError("That question is not open.")
 
-    def vote(self, seat: Seat, id: str, option: int) -> Poll:
+    def vote(self, seat: Seat, id: str, option: int, edition: str = "") -> Poll:
         with self._lock:
             poll = self.poll(id)
-            if poll.revealed:
-                raise ConflictError("The answer has been revealed, so the vote is closed.")
-            if not 0 <= option < len(poll.options):
-                raise InputError(f"The options run from 0 to {len(poll.options) - 1}.")
-            poll.votes[seat.id] = option
+            poll.cast(seat.id, option, edition)
             return poll
 
     def reveal(self, id: str, revealed: bool = True) -> Poll:

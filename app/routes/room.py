@@ -56,11 +56,13 @@ class Tally:
     options: list[str]
     votes: list[int]
     correct: str | None
+    edition: str
+    """Changes when the question or its options are edited."""
 
     @classmethod
     def of(cls, poll: Poll) -> "Tally":
         correct = poll.correct if poll.revealed else None
-        return cls(poll.id, poll.question, poll.options, poll.tally, correct)
+        return cls(poll.id, poll.question, poll.options, poll.tally, correct, poll.edition)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class Question:
 class Vote:
     poll: str
     option: int
+    edition: str = ""
+    """From the tally that the voter read. With it, a vote on an edited question is refused."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,7 @@ async def tally(room: Opened, poll: str) -> Tally:
 @router.post("/api/room/vote")
 async def vote(room: Opened, seat: Seated, cast: Vote) -> Tally:
     """Vote, or change your vote. Options count from 0."""
-    return Tally.of(room.vote(seat, cast.poll, cast.option))
+    return Tally.of(room.vote(seat, cast.poll, cast.option, cast.edition))
 
 
 @router.post("/api/room/reveal")

@@ -5,6 +5,7 @@ from typing import Annotated
 import segno
 from fastapi import APIRouter, Form, Response
 
+from ...model.errors import ConflictError
 from ...model.network.drawing import MOST_DRAWS
 from ...model.text.tokens import normalise, words_of
 from ..classroom.network import join_urls
@@ -82,11 +83,20 @@ def _option_meant(typed: str, options: list[str]) -> str:
 
 @router.post("/room/vote")
 async def vote_form(
-    page: Paged, room: Opened, seat: Seated, poll: Text, option: Annotated[int, Form()]
+    page: Paged,
+    room: Opened,
+    seat: Seated,
+    poll: Text,
+    option: Annotated[int, Form()],
+    edition: Text = "",
 ) -> Response:
-    return page.html(
-        "fragments/room/voted.html", {"poll": room.vote(seat, poll, option), "own": option}
-    )
+    try:
+        voted = room.vote(seat, poll, option, edition)
+    except ConflictError as error:  # the phone shows a question that has moved on
+        refusal = page.failure(error)
+        refusal.headers["HX-Trigger"] = outdated().headers["HX-Trigger"]
+        return refusal
+    return page.html("fragments/room/voted.html", {"poll": voted, "own": option})
 
 
 @router.post("/room/reveal")
