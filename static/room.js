@@ -68,10 +68,11 @@ async function tick() {
   }
 }
 
-function update({ address, version, joined, present, inbox }) {
+function update({ address, version, joined, present, idle, inbox }) {
   const { role, place } = bar.dataset;
   if (role === "teacher" && !inbox) return visit(bar.dataset.signIn); // it has restarted, with a new key
   for (const count of document.querySelectorAll("[data-present]")) count.textContent = present;
+  for (const count of document.querySelectorAll("[data-idle]")) count.textContent = idle;
   for (const count of document.querySelectorAll("[data-inbox]")) count.textContent = inbox.length;
   if (role === "student" && !joined) return visit(bar.dataset.door); // the server has restarted
   if (!sessionStorage.linked || place === "backstage" || version === sessionStorage.version) return;

@@ -3,11 +3,12 @@
 It lives in memory only. A student is a random number in a cookie, and nothing more.
 """
 
+import hashlib
 import secrets
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ...model.errors import ConflictError, InputError, NotFoundError, UnavailableError
@@ -23,9 +24,26 @@ GONE_SECONDS = 600
 
 @dataclass(eq=False)
 class Seat:
-    id: str = field(default_factory=lambda: secrets.token_urlsafe(12))
+    id: str
+    """A hash of the number in its cookie, so that knowing it does not let anyone sit here."""
+    joined: float
     seen: float | None = None
     """When its browser last asked for anything. None if it never came back after joining."""
+
+    @staticmethod
+    def id_of(ticket: str) -> str:
+        return hashlib.sha256(ticket.encode(errors="replace")).hexdigest()[:20]
+
+    @property
+    def stay(self) -> float:
+        """For how many seconds it took part."""
+        return -1 if self.seen is None else self.seen - self.joined
+
+    def note_seen(self) -> None:
+        self.seen = time.time()
+
+    def was_seen_within(self, seconds: float) -> bool:
+        return self.seen is not None and self.seen > time.time() - seconds
 
 
 class Room:
@@ -42,26 +60,36 @@ class Room:
         self._writings: dict[str, int] = {}
         self._lock = threading.Lock()
 
-    def join(self, seat: Seat | None) -> Seat:
-        with self._lock:
-            if seat is None:
-                if not self.is_open:
-                    raise ConflictError("The teacher has closed the room. Ask them to open it.")
-                if len(self._seats) >= MAX_SEATS:
-                    self._free_a_seat()
-                seat = Seat()
-                self._seats[seat.id] = seat
-            return seat
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._seats) or self.address is not None
 
-    def seat(self, id: str) -> Seat | None:
-        if seat := self._seats.get(id):
-            seat.seen = time.monotonic()
-        return seat
+    def join(self) -> str:
+        """Gives the ticket to a new seat, for its browser's cookie."""
+        with self._lock:
+            if not self.is_open:
+                raise ConflictError("The teacher has closed the room. Ask them to open it.")
+            if len(self._seats) >= MAX_SEATS:
+                self._free_a_seat()
+            ticket = secrets.token_urlsafe(16)
+            seat = Seat(Seat.id_of(ticket), time.time())
+            self._seats[seat.id] = seat
+            return ticket
+
+    def seat(self, ticket: str) -> Seat | None:
+        return self._seats.get(Seat.id_of(ticket))
 
     @property
     def present(self) -> int:
-        since = time.monotonic() - PRESENT_SECONDS
-        return sum(it.seen is not None and it.seen > since for it in list(self._seats.values()))
+        return len(self._seats) - self.idle
+
+    @property
+    def idle(self) -> int:
+        return len(self._idle_seats())
+
+    def clear_idle_seats(self) -> None:
+        with self._lock:
+            self._unseat(self._idle_seats())
 
     def show(self, address: str) -> None:
         """Send the followers to a page of this server."""
@@ -133,9 +161,25 @@ class Room:
     def _changed(self) -> None:
         self.version = secrets.token_hex(4)  # not a count, which a restart would repeat
 
+    def _idle_seats(self) -> list[Seat]:
+        return [it for it in list(self._seats.values()) if not it.was_seen_within(PRESENT_SECONDS)]
+
     def _free_a_seat(self) -> None:
-        seat = min(self._seats.values(), key=lambda it: it.seen or float("-inf"))
-        if seat.seen is not None and seat.seen > time.monotonic() - GONE_SECONDS:
-            raise UnavailableError(f"The room is full, with {MAX_SEATS} browsers.")
-        del self._seats[seat.id]
-        self.inbox.forget_sender(seat.id)
+        """A seat is held for as long again as it took part, so a flood's seats go first."""
+        gone = [
+            it for it in self._idle_seats() if not it.was_seen_within(min(it.stay, GONE_SECONDS))
+        ]
+        if not gone:
+            raise UnavailableError(
+                f"The room is full, with {MAX_SEATS} browsers. Try again in a minute."
+            )
+        self._unseat([min(gone, key=lambda it: it.stay)])
+
+    def _unseat(self, seats: list[Seat]) -> None:
+        """Their open votes go too, or joining again would count one browser twice."""
+        open_polls = [poll for poll in self._polls.values() if not poll.revealed]
+        for seat in seats:
+            del self._seats[seat.id]
+            self.inbox.forget_sender(seat.id)
+            for poll in open_polls:
+                poll.votes.pop(seat.id, None)

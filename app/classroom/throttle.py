@@ -59,7 +59,10 @@ class Throttle:
             return await self._app(scope, receive, send)
         request = Request(scope)
         seat = request.state.seat = self._room.seat(request.cookies.get(SEAT_COOKIE, ""))
-        if request.state.teacher or route_path(request).startswith(UNLIMITED):
+        is_unlimited = route_path(request).startswith(UNLIMITED)
+        if seat and not is_unlimited:  # joining and landing on /join is not yet taking part
+            seat.note_seen()
+        if request.state.teacher or is_unlimited:
             return await self._app(scope, receive, send)
 
         who = seat.id if seat else request.client.host if request.client else ""

@@ -45,6 +45,8 @@ class RoomState:
     version: str
     joined: bool
     present: int
+    idle: int
+    """Seats whose browsers have been silent for half a minute."""
     inbox: list[Sent] | None
     """For the teacher only."""
 
@@ -100,14 +102,16 @@ class Sending:
 async def room_state(page: Paged, room: Opened) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
     inbox = room.inbox.waiting if page.teacher else None
-    return RoomState(room.address, room.version, page.seat is not None, room.present, inbox)
+    return RoomState(
+        room.address, room.version, page.seat is not None, room.present, room.idle, inbox
+    )
 
 
 @router.post("/api/room/join", status_code=204)
 async def join(page: Paged, room: Opened, response: Response) -> None:
     """Take a seat. It is a random number in a cookie, which voting and sending need."""
-    seat = room.join(page.seat)
-    set_cookie(page.request, response, page.services.settings, SEAT_COOKIE, seat.id)
+    ticket = page.request.cookies[SEAT_COOKIE] if page.seat else room.join()
+    set_cookie(page.request, response, page.services.settings, SEAT_COOKIE, ticket)
 
 
 @router.post("/api/room/show")

@@ -140,6 +140,12 @@ async def door_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
     return outdated()
 
 
+@router.post("/room/clear-idle")
+async def clear_idle_form(room: Opened) -> Response:
+    room.clear_idle_seats()
+    return outdated()
+
+
 @router.post("/room/empty")
 async def empty_form(page: Paged, room: Opened) -> Response:
     room.empty()
