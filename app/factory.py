@@ -40,6 +40,7 @@ from .routes import (
     own_spaces,
     probe,
     room,
+    room_inbox,
     room_pages,
     share,
     spaces,
@@ -77,7 +78,8 @@ ROUTERS = (
     *(it.router for it in (attention, steps, learn, hide, evidence)),
     *(it.router for it in (models, heads, copying, layers, meanings, fill, pairs, distance)),
     *(it.router for it in (effects, switch_off, order, anatomy, classes, writing)),
-    *(it.router for it in (train, jobs, experiments, versus, lessons, room, room_pages)),
+    *(it.router for it in (train, jobs, experiments, versus, lessons)),
+    *(it.router for it in (room, room_pages, room_inbox)),
     *(it.router for it in (importing, own_spaces, share)),
     *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
 )

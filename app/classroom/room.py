@@ -9,11 +9,11 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from ...model.errors import ConflictError, InputError, NotFoundError, UnavailableError
+from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .inbox import Inbox
 from .poll import Poll
+from .stage import Stage
 
 MAX_SEATS = 400
 REMEMBERED_POLLS = 100
@@ -48,12 +48,9 @@ class Seat:
 
 class Room:
     def __init__(self, prefix: str = "") -> None:
-        self._prefix = prefix
         self.is_open = True
         """Whether more browsers may join."""
-        self.address: str | None = None
-        self.version = ""
-        """Changes whenever the followers should load the address afresh."""
+        self.stage = Stage(prefix)
         self._seats: dict[str, Seat] = {}
         self._polls: dict[str, Poll] = {}
         self.inbox = Inbox()
@@ -62,7 +59,7 @@ class Room:
 
     @property
     def is_in_use(self) -> bool:
-        return bool(self._seats) or self.address is not None
+        return bool(self._seats) or self.stage.address is not None
 
     def join(self) -> str:
         """Gives the ticket to a new seat, for its browser's cookie."""
@@ -91,18 +88,6 @@ class Room:
         with self._lock:
             self._unseat(self._idle_seats())
 
-    def show(self, address: str) -> None:
-        """Send the followers to a page of this server."""
-        if not address.startswith("/") or address[1:2] in ("/", "\\") or not address.isprintable():
-            raise InputError("The address must be a path on this server, such as /probe.")
-        parts = urlsplit(address)
-        pairs = [it for it in parse_qsl(parts.query, keep_blank_values=True) if it[0] != "key"]
-        prefix = "" if f"{parts.path}/".startswith(f"{self._prefix}/") else self._prefix
-        address = prefix + parts.path + (f"?{urlencode(pairs)}" if pairs else "")
-        if address != self.address:
-            self.address = address
-            self._changed()
-
     def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
         """The poll with this id, opened if it is new or has been edited."""
         with self._lock:
@@ -111,7 +96,7 @@ class Room:
                 return known
             self._polls[id] = Poll(id, question, list(options), correct)
             if known:
-                self._changed()
+                self.stage.outdate()
             if len(self._polls) > REMEMBERED_POLLS:
                 del self._polls[next(iter(self._polls))]
             return self._polls[id]
@@ -137,7 +122,7 @@ class Room:
             poll.revealed = revealed
             if not revealed:
                 poll.votes.clear()
-        self._changed()
+        self.stage.outdate()
         return poll
 
     def show_writing(self, key: str, tokens: int) -> None:
@@ -146,7 +131,7 @@ class Room:
             self._writings[key] = tokens
             if len(self._writings) > REMEMBERED_WRITINGS:
                 del self._writings[next(iter(self._writings))]
-        self._changed()
+        self.stage.outdate()
 
     def tokens_shown(self, key: str) -> int:
         return self._writings.get(key, 0)
@@ -154,12 +139,9 @@ class Room:
     def empty(self) -> None:
         """For the next class."""
         with self._lock:
-            self._seats, self._polls, self.inbox, self.address = {}, {}, Inbox(), None
+            self._seats, self._polls, self.inbox = {}, {}, Inbox()
             self._writings, self.is_open = {}, True
-        self._changed()
-
-    def _changed(self) -> None:
-        self.version = secrets.token_hex(4)  # not a count, which a restart would repeat
+            self.stage.clear()
 
     def _idle_seats(self) -> list[Seat]:
         return [it for it in list(self._seats.values()) if not it.was_seen_within(PRESENT_SECONDS)]

@@ -43,12 +43,16 @@ Seated = Annotated[Seat, Depends(_seat)]
 class RoomState:
     address: str | None
     version: str
+    detour: bool
+    """Whether the room is looking at something that a student sent in."""
     joined: bool
     present: int
     idle: int
     """Seats whose browsers have been silent for half a minute."""
     inbox: list[Sent] | None
     """For the teacher only."""
+    leader: str | None
+    """The tab that leads. For the teacher only."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,15 @@ class Tally:
 @dataclass(frozen=True)
 class Address:
     address: Annotated[str, Field(max_length=LONGEST_ADDRESS)]
+    tab: Line = ""
+    """If it is given, the room moves only while this tab leads."""
+    sent_in: bool = False
+    """Whether the address may hold a student's words, and so must never be saved."""
+
+
+@dataclass(frozen=True)
+class Tab:
+    tab: Line
 
 
 @dataclass(frozen=True)
@@ -101,9 +114,15 @@ class Sending:
 @router.get("/api/room")
 async def room_state(page: Paged, room: Opened) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
-    inbox = room.inbox.waiting if page.teacher else None
     return RoomState(
-        room.address, room.version, page.seat is not None, room.present, room.idle, inbox
+        room.stage.address,
+        room.stage.version,
+        room.stage.is_detour,
+        page.seat is not None,
+        room.present,
+        room.idle,
+        inbox=room.inbox.waiting if page.teacher else None,
+        leader=room.stage.leader if page.teacher else None,
     )
 
 
@@ -117,7 +136,15 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
 @router.post("/api/room/show")
 async def show(page: Paged, room: Opened, to: Address) -> RoomState:
     """Move the room to a page of this server."""
-    room.show(to.address)
+    if to.tab in ("", room.stage.leader):
+        room.stage.show(to.address, to.sent_in)
+    return await room_state(page, room)
+
+
+@router.post("/api/room/lead")
+async def lead(page: Paged, room: Opened, claim: Tab) -> RoomState:
+    """Make one tab the leader, in place of any other. It names itself."""
+    room.stage.leader = claim.tab
     return await room_state(page, room)
 
 
@@ -125,7 +152,7 @@ async def show(page: Paged, room: Opened, to: Address) -> RoomState:
 async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
     """Put a question to the room, and move the room to it."""
     poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
-    room.show(page.url("/room/question", poll=poll.id))
+    room.stage.show(page.url("/room/question", poll=poll.id))
     return Tally.of(poll)
 
 

@@ -1,4 +1,4 @@
-"""The room's pages: the join screen, joining, voting, and the teacher's inbox."""
+"""The room's pages: the join screen, joining, voting, and the teacher's buttons."""
 
 from typing import Annotated
 
@@ -7,12 +7,11 @@ from fastapi import APIRouter, Form, Response
 
 from ...model.errors import ConflictError
 from ...model.network.drawing import MOST_DRAWS
-from ...model.text.tokens import normalise, words_of
 from ..classroom.network import join_urls
 from ..classroom.shelf import shelf
 from ..rendering.page import Page, Paged, outdated
 from ..views.parameters import NETWORK, POLL
-from ..views.site import INBOX, JOIN, QUESTION, ROOM
+from ..views.site import JOIN, QUESTION, ROOM
 from . import room as api
 from .room import Opened, Seated
 from .showing import shows
@@ -108,22 +107,6 @@ async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()
 @router.post("/room/send")
 async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
     return page.html("fragments/room/sent.html", {"sent": room.inbox.add(seat.id, text)})
-
-
-@shows(router, INBOX)
-async def inbox_page(page: Page) -> Response:
-    room = await api.open_room(page)
-    return page.render(inbox=room.inbox.waiting if page.teacher else None)
-
-
-@router.post("/room/inbox/{id}")
-async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
-    text = room.inbox.find(id).text
-    room.inbox.remove(id)
-    if shown:
-        is_word = len(words_of(normalise(text))) == 1
-        room.show(page.url("/word", word=text) if is_word else page.url("/attention", text=text))
-    return page.stay(page.url("/room/inbox"))
 
 
 @router.post("/room/writing")

@@ -1,0 +1,97 @@
+"""What the room is looking at, and which of the teacher's tabs decides that.
+
+Showing what a student sent in is a detour. Their words stand in the address, and stay there as the
+teacher works on them, so no address of a detour becomes the `place`, which is what gets saved.
+"""
+
+import secrets
+from collections import deque
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from ...model.errors import InputError
+from ..views.parameters import SCREEN
+from ..views.site import LESSONS, QUESTION
+
+REMEMBERED_PICKS = 200
+
+
+class Stage:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+        self.address: str | None = None
+        self.place: str | None = None
+        """Where the class is, or was before a detour. It has no prefix."""
+        self.is_detour = False
+        self.version = ""
+        """Changes whenever the followers should load the address afresh."""
+        self.leader: str | None = None
+        self._picked: deque[str] = deque(maxlen=REMEMBERED_PICKS)
+        self.outdate()
+
+    @property
+    def lesson(self) -> tuple[str, str] | None:
+        """The name of the lesson at the place, and its `screen`: blank if that is not given."""
+        parts = urlsplit(self.place or "")
+        folder, _, name = parts.path.rpartition("/")
+        if folder != LESSONS.path:
+            return None
+        return unquote(name), dict(parse_qsl(parts.query)).get(SCREEN.name, "")
+
+    def show(self, address: str, is_sent_in: bool = False) -> None:
+        """Send the followers to a page of this server."""
+        target = self._within_app(address)
+        path = urlsplit(target).path
+        has_picked_text = self._has_picked_text(target)
+        if target == self.place or path == QUESTION.path or path.startswith(f"{LESSONS.path}/"):
+            self.is_detour = False
+        elif is_sent_in or has_picked_text:
+            self.is_detour = True
+        if not self.is_detour and not has_picked_text:
+            self.place = target
+        self._move(target)
+
+    def show_picked(self, address: str, text: str) -> None:
+        self._picked.append(text.casefold())
+        self.is_detour = True
+        self._move(self._within_app(address))
+
+    def end_detour(self) -> None:
+        if self.is_detour:
+            self.is_detour = False
+            self._move(self.place)
+
+    def clear(self) -> None:
+        self.place, self.is_detour = None, False
+        self._picked.clear()
+        self._move(None)
+        self.outdate()
+
+    def outdate(self) -> None:
+        self.version = secrets.token_hex(4)  # not a count, which a restart would repeat
+
+    def _move(self, target: str | None) -> None:
+        address = target and self._prefix + target
+        if address != self.address:
+            self.address = address
+            self.outdate()
+
+    def _within_app(self, address: str) -> str:
+        """Without the prefix and the teacher key."""
+        if not address.startswith("/") or address[1:2] in ("/", "\\") or not address.isprintable():
+            raise InputError("The address must be a path on this server, such as /probe.")
+        parts = urlsplit(address)
+        pairs = [it for it in parse_qsl(parts.query, keep_blank_values=True) if it[0] != "key"]
+        has_prefix = f"{parts.path}/".startswith(f"{self._prefix}/")
+        path = parts.path.removeprefix(self._prefix) if has_prefix else parts.path
+        return (path or "/") + (f"?{urlencode(pairs)}" if pairs else "")
+
+    def _has_picked_text(self, address: str) -> bool:
+        """As when the teacher comes back to it in another tab, or types it into a lesson's view."""
+        values = [value for _, value in parse_qsl(urlsplit(address).query)]
+        values += [inner for value in values for _, inner in parse_qsl(value)]
+        # One word is no student's own where it is only part of a text.
+        return any(
+            text == value or (" " in text and text in value)
+            for value in map(str.casefold, values)
+            for text in self._picked
+        )
