@@ -18,7 +18,7 @@ export const address = () => new URL(current);
 export const isLoading = () => loading !== null;
 
 /** Go to another page. As with any link, the address changes when that page arrives. */
-export function visit(target) {
+export function visit(target, retry = () => visit(target)) {
   announce(document, "page-leaving");
   return load(withoutHash(target), {
     before(reached) {
@@ -26,8 +26,15 @@ export function visit(target) {
       current = reached;
     },
     after: () => scrollTo(0, 0),
-    retry: () => visit(target),
+    retry,
   });
+}
+
+/** Give up a visit whose page has not arrived. */
+export function abandon() {
+  loading?.abort();
+  setLoading(null);
+  keepPolling();
 }
 
 /** Stay on this page under a new address. For one that is only passing, no slow work is begun. */

@@ -1,104 +1,89 @@
-// The room's bar. A leading teacher's address goes to the server, and followers go where it says.
-// Each tab asks every second, so one that slept or lost the network simply catches up.
+// The room's bar. Each tab asks the server every second how the room stands, so one that slept or
+// lost the network simply catches up. What it does about the answer is its role's business.
 
-import { address, visit } from "./navigation.js";
+import { fetchBriefly, isUnreachable, serverFound, serverLost } from "./connection.js";
+import { student } from "./room-student.js";
+import { teacher } from "./room-teacher.js";
 
 const TICK_MILLISECONDS = 1000;
-const here = () => address().pathname + address().search;
-let bar, page, ticking, busy;
-let shared; // the address that this teacher's tab last sent, or was sent to
-let lastTick; // its address one tick ago: a sentence is shared once the typing pauses
-let arriving = false;
+const ROLES = { student, teacher };
+
+let bar, role, page, ticking;
+let isBusy = false;
+let isWanted = false; // another tick, as soon as this one ends
+let isLost = false;
 
 export function room(element) {
   bar = element;
-  bar.querySelector("[data-links]").addEventListener("click", () => {
-    link(!sessionStorage.linked);
-    sessionStorage.version = shared = "";
-    tick();
-  });
+  role?.leave();
+  role = ROLES[bar.dataset.role](bar, tickSoon);
   ticking ??= setInterval(tick, TICK_MILLISECONDS);
-  return arrive;
+  return afterUpdate;
 }
 
-/** After every update. Most leave the page where it was. */
-function arrive() {
-  const { role, place } = bar.dataset;
+/** Most updates leave the page where it was. All of them wipe the bar's classes. */
+function afterUpdate() {
   const main = document.querySelector("main");
   const isNewPage = main !== page;
   page = main;
-  if (isNewPage && place === "door") Object.assign(sessionStorage, { linked: "yes", version: role === "teacher" ? bar.dataset.version : "" });
-  if (role === "student") sessionStorage.linked ??= "yes";
-  link(sessionStorage.linked);
-  if (!isNewPage) return;
-  lastTick = here();
+  role.arrive(isNewPage);
+  paint();
+  if (isNewPage) tickSoon();
+}
+
+function paint() {
+  bar.classList.toggle("lost", isLost);
+  role.paint();
+}
+
+function tickSoon() {
+  paint();
+  isWanted = true;
   tick();
 }
 
-function link(on) {
-  sessionStorage.linked = on ? "yes" : "";
-  bar.classList.toggle("linked", Boolean(on));
+async function tick() {
+  if (isBusy || !bar.isConnected || document.hidden) return;
+  const asker = role;
+  // After a gap the room may be another, so the tab looks before it says anything.
+  const write = isLost ? null : asker.nextWrite();
+  [isBusy, isWanted] = [true, false];
+  const { status, state, isRefused } = await ask(write);
+  isBusy = false;
+  isLost = !state;
+  if (isUnreachable(status)) serverLost();
+  if (state) serverFound();
+  if (state && asker === role) {
+    showCounts(state);
+    role.hear(state, isRefused ? null : write);
+  }
+  paint();
+  if (isWanted) tick();
 }
 
-async function tick() {
-  if (busy || !bar.isConnected || document.hidden) return;
-  const { role, place, api } = bar.dataset;
-  const leads = role === "teacher" && sessionStorage.linked && place === "stage";
-  const sends = leads && !arriving && here() !== shared && here() === lastTick;
-  const address = lastTick = here();
-  const patience = new AbortController();
-  const waiting = setTimeout(() => patience.abort(), 4000);
-  busy = true;
+async function ask(write) {
+  const { api } = bar.dataset;
+  const headers = { "Content-Type": "application/json" };
+  const { status, text } = await (write
+    ? fetchBriefly(`${api}/${write.action}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(write.body),
+    })
+    : fetchBriefly(api));
+  if (write && status >= 400 && status < 500) return { ...await ask(null), isRefused: true };
   try {
-    const body = JSON.stringify({ address });
-    const reply = await fetch(sends ? `${api}/show` : api, {
-      signal: patience.signal,
-      ...(sends && { method: "POST", headers: { "Content-Type": "application/json" }, body }),
-    });
-    if (!reply.ok) throw new Error(reply.statusText);
-    const state = await reply.json();
-    if (sends) [shared, sessionStorage.version] = [address, state.version];
-    update(state);
-    bar.classList.remove("lost");
+    return { status, state: status === 200 ? JSON.parse(text) : null };
   } catch {
-    bar.classList.add("lost");
-  } finally {
-    clearTimeout(waiting);
-    busy = false;
+    return { status: 0 }; // a sign-in page of the school's Wi-Fi
   }
 }
 
-function update({ address, version, joined, present, idle, inbox }) {
-  const { role, place } = bar.dataset;
-  if (role === "teacher" && !inbox) return visit(bar.dataset.signIn); // it has restarted, with a new key
-  for (const count of document.querySelectorAll("[data-present]")) count.textContent = present;
-  for (const count of document.querySelectorAll("[data-idle]")) count.textContent = idle;
-  for (const count of document.querySelectorAll("[data-inbox]")) count.textContent = inbox.length;
-  if (role === "student" && !joined) return visit(bar.dataset.door); // the server has restarted
-  if (!sessionStorage.linked || place === "backstage" || version === sessionStorage.version) return;
-  sessionStorage.version = version;
-  if (!address || (role === "teacher" && address === shared)) return;
-  follow(address);
+function showCounts({ present, idle, inbox }) {
+  for (const [name, count] of Object.entries({ present, idle, inbox: inbox?.length ?? 0 })) {
+    for (const slot of document.querySelectorAll(`[data-${name}]`)) slot.textContent = count;
+  }
 }
 
-async function follow(target) {
-  const version = sessionStorage.version;
-  arriving = true;
-  const arrived = await visit(target);
-  arriving = false;
-  if (arrived) shared = here();
-  else if (version === sessionStorage.version) sessionStorage.version = ""; // so the next tick tries again
-}
-
-// A student who goes somewhere else, or starts typing, is exploring until they ask to come back.
-function explore({ isTrusted, target }) {
-  if (isTrusted && bar?.dataset.role === "student" && target.closest("a[href], main input:not([type=radio], [type=range], [type=checkbox]), main textarea")) link(false);
-}
-document.addEventListener("click", (event) => event.target.closest("a[href]") && explore(event), true);
-document.addEventListener("input", explore);
-addEventListener("popstate", () => bar?.dataset.role === "student" && link(false));
-// A vote that did not arrive must not look cast, and tapping it again must send it.
-document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
-  if (elt.matches("form.poll") && xhr.status !== 200) elt.querySelectorAll(":checked").forEach((it) => { it.checked = false; });
-});
 document.addEventListener("visibilitychange", () => bar && tick());
+document.addEventListener("page-outdated", () => bar && tickSoon());

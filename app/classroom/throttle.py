@@ -13,9 +13,9 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..access.gate import route_path
+from .roles import SEAT_COOKIE, role_of
 from .room import Room
 
-SEAT_COOKIE = "wordlens_seat"
 SEAT_RATE, CROWD_RATE = 20, 100
 """Requests a second, for a browser that has joined and for all the others at one address."""
 BYTES_A_REQUEST = 10_000
@@ -59,6 +59,7 @@ class Throttle:
             return await self._app(scope, receive, send)
         request = Request(scope)
         seat = request.state.seat = self._room.seat(request.cookies.get(SEAT_COOKIE, ""))
+        request.state.role = role_of(request)
         is_unlimited = route_path(request).startswith(UNLIMITED)
         if seat and not is_unlimited:  # joining and landing on /join is not yet taking part
             seat.note_seen()

@@ -1,0 +1,96 @@
+// A student's tab. It follows the teacher until its owner goes elsewhere or starts on a field.
+
+import { abandon, refresh, visit } from "./navigation.js";
+
+const TYPED = "main :is(textarea, input:not([type=radio], [type=range], [type=checkbox]))";
+
+export function student(bar, tickSoon) {
+  const listening = new AbortController();
+  const on = (target, name, heard) =>
+    target.addEventListener(name, heard, { signal: listening.signal });
+
+  let isFollowing = startsFollowing(bar.dataset.place);
+  let reached = null; // the version of the room that this page shows, or is loading
+  let arriving = null;
+  let isJustOpened = true;
+  let isSteering = false; // tells this script's own visits from the student's
+
+  function setFollowing(value) {
+    isFollowing = value;
+    sessionStorage.following = value ? "yes" : "no";
+    reached = null;
+    paint();
+  }
+
+  function explore() {
+    if (arriving) abandon(); // or the teacher's page would land on what is being typed
+    arriving = null;
+    setFollowing(false);
+  }
+
+  async function follow(target, version) {
+    [reached, isSteering] = [version, true];
+    const own = arriving = visit(target, refresh);
+    isSteering = false;
+    const hasArrived = await own;
+    if (arriving !== own) return;
+    arriving = null;
+    if (!hasArrived) reached = null; // so the next tick tries again
+  }
+
+  function hear({ address, version, joined }) {
+    const { door, place } = bar.dataset;
+    const mayWaitHere = place === "door" || isJustOpened;
+    isJustOpened = false;
+    if (!isFollowing) return joined || refresh(); // which offers to join again
+    if (version === reached && (joined || arriving)) return;
+    if (joined && !address && mayWaitHere) reached = version;
+    else follow((joined && address) || door, version);
+  }
+
+  function paint() {
+    bar.classList.toggle("linked", isFollowing);
+  }
+
+  on(bar.querySelector("[data-links]"), "click", () => {
+    if (isFollowing) return explore();
+    if (document.activeElement.matches(TYPED)) document.activeElement.blur();
+    isJustOpened = false;
+    setFollowing(true);
+    tickSoon();
+  });
+  on(document, "page-leaving", () => isSteering || explore());
+  for (const name of ["focusin", "input"]) {
+    on(document, name, ({ target }) => target.matches?.(TYPED) && explore());
+  }
+  // A request that was under way when the network went may never end.
+  on(document, "server-back", () => arriving && (reached = null));
+  setFollowing(isFollowing);
+
+  return { hear, paint, arrive() {}, nextWrite: () => null, leave: () => listening.abort() };
+}
+
+/** Joining is asking to follow, and opening a worksheet is not. */
+function startsFollowing(place) {
+  return place === "door" || (place === "stage" && sessionStorage.following !== "no");
+}
+
+// A vote that did not arrive must not look cast, and tapping it again must send it.
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
+  if (!elt.matches("form.poll")) return;
+  if (xhr.status !== 200) return elt.reset();
+  for (const it of elt.querySelectorAll("[type=radio]")) {
+    it.defaultChecked = it.value === requestConfig.parameters.option;
+  }
+});
+
+// The box empties once its text has arrived, so a second tap on Send has nothing to send.
+document.addEventListener("htmx:confirm", (event) => {
+  if (event.target.matches("#sending form") && !event.target.text.value.trim()) {
+    event.preventDefault();
+  }
+});
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
+  if (!elt.matches("#sending form") || xhr.status !== 200) return;
+  if (elt.text.value === requestConfig.parameters.text) elt.reset();
+});

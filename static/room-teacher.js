@@ -1,0 +1,122 @@
+// A teacher's tab. The one that leads sends its address to the room. The server says which that is.
+
+import { address, refresh, visit } from "./navigation.js";
+
+const REMEMBERED_DETOURS = 100;
+const here = () => address().pathname + address().search;
+
+// A copy of a tab gets its sessionStorage too, so the lead is put there only while a page reloads.
+const tab = sessionStorage.leadingTab ?? Math.random().toString(36).slice(2);
+let leads = "leadingTab" in sessionStorage;
+delete sessionStorage.leadingTab;
+addEventListener("pagehide", () => leads && (sessionStorage.leadingTab = tab));
+addEventListener("pageshow", () => delete sessionStorage.leadingTab);
+
+export function teacher(bar, tickSoon) {
+  const listening = new AbortController();
+  const on = (target, name, heard) =>
+    target.addEventListener(name, heard, { signal: listening.signal });
+
+  // The room, as last heard of.
+  let known = {
+    address: bar.dataset.address || null,
+    version: bar.dataset.version,
+    detour: "detour" in bar.dataset,
+  };
+  let hasKey;
+  let isClaiming = false;
+  let isReplaced = false;
+  let arriving = null;
+  let shared = null; // this tab's address when it last agreed with the room
+  let lastTick = null; // its address one tick ago: a sentence is shared once the typing pauses
+
+  function setLeading(value) {
+    [leads, isClaiming, isReplaced, shared] = [value, value, false, null];
+  }
+
+  function arrive(isNewPage) {
+    hasKey = "hasKey" in bar.dataset;
+    noteDetour();
+    if (!isNewPage) return;
+    if (bar.dataset.place === "door" && hasKey) setLeading(true);
+    if (bar.dataset.place !== "stage") shared = null;
+    lastTick = here();
+  }
+
+  function nextWrite() {
+    noteDetour();
+    const isSettled = here() === lastTick;
+    lastTick = here();
+    if (!leads || !hasKey) return null;
+    if (isClaiming) return { action: "lead", body: { tab } };
+    if (bar.dataset.place !== "stage" || arriving || !isSettled || here() === shared) return null;
+    const body = { tab, address: here(), sent_in: detours().includes(here()) };
+    return { action: "show", body };
+  }
+
+  function hear(state, write) {
+    const hadKey = hasKey;
+    hasKey = state.inbox !== null; // without WORDLENS_KEY, each start makes a new one
+    if (!hasKey) return;
+    if (!hadKey) refresh();
+    const before = known;
+    known = state;
+    if (here() === state.address) noteDetour();
+    if (write?.action === "lead") isClaiming = false;
+    if (!leads) return;
+
+    if (isClaiming || state.leader === null) {
+      if (!isClaiming) refresh(); // the server has restarted
+      setLeading(true);
+      tickSoon();
+    } else if (state.leader !== tab) {
+      setLeading(false);
+      isReplaced = true;
+    } else if (write?.action === "lead") {
+      tickSoon();
+    } else if (write) {
+      shared = write.body.address;
+    } else if (state.address !== before.address) {
+      followRoom(state);
+    } else if (state.version !== before.version && bar.dataset.place === "stage") {
+      refresh();
+    }
+  }
+
+  /** Another tab or a program has moved the room. Notes and the like give way only to a pick. */
+  async function followRoom({ address, detour }) {
+    if (bar.dataset.place === "backstage" && !detour) return;
+    const own = arriving = visit(address ?? bar.dataset.door);
+    const hasArrived = await own;
+    if (arriving !== own) return;
+    arriving = null;
+    if (hasArrived) shared = here();
+  }
+
+  /** The server forgets a detour, and Back or a restart may bring one's address up again. */
+  function noteDetour() {
+    if (!known.detour || detours().includes(here())) return;
+    sessionStorage.detours = JSON.stringify([...detours(), here()].slice(-REMEMBERED_DETOURS));
+  }
+
+  function paint() {
+    const isOnDetour = leads && hasKey && known.detour && bar.dataset.place === "stage";
+    bar.classList.toggle("linked", leads);
+    bar.classList.toggle("locked", !hasKey);
+    bar.classList.toggle("replaced", isReplaced);
+    bar.classList.toggle("detour", isOnDetour);
+    bar.querySelector("[data-step-to]").hidden = !isOnDetour;
+  }
+
+  on(bar.querySelector("[data-links]"), "click", () => {
+    setLeading(!leads);
+    tickSoon();
+  });
+  on(document, "click", ({ target }) => target.closest("[data-leads]") && setLeading(true));
+
+  return { arrive, nextWrite, hear, paint, leave: () => listening.abort() };
+}
+
+function detours() {
+  return JSON.parse(sessionStorage.detours ?? "[]");
+}
