@@ -27,6 +27,8 @@ export function teacher(bar, tickSoon) {
   let isClaiming = false;
   let isReplaced = false;
   let arriving = null;
+  // Whether it has come from off the stage, as from the list of lessons or a typed address.
+  let starts = performance.getEntriesByType("navigation")[0]?.type === "navigate";
   let shared = null; // this tab's address when it last agreed with the room
   let lastTick = null; // its address one tick ago: a sentence is shared once the typing pauses
 
@@ -39,7 +41,7 @@ export function teacher(bar, tickSoon) {
     noteDetour();
     if (!isNewPage) return;
     if (bar.dataset.place === "door" && hasKey) setLeading(true);
-    if (bar.dataset.place !== "stage") shared = null;
+    if (bar.dataset.place !== "stage") [shared, starts] = [null, true];
     lastTick = here();
   }
 
@@ -50,7 +52,7 @@ export function teacher(bar, tickSoon) {
     if (!leads || !hasKey) return null;
     if (isClaiming) return { action: "lead", body: { tab } };
     if (bar.dataset.place !== "stage" || arriving || !isSettled || here() === shared) return null;
-    const body = { tab, address: here(), sent_in: detours().includes(here()) };
+    const body = { tab, address: here(), starts, sent_in: detours().includes(here()) };
     return { action: "show", body };
   }
 
@@ -75,7 +77,8 @@ export function teacher(bar, tickSoon) {
     } else if (write?.action === "lead") {
       tickSoon();
     } else if (write) {
-      shared = write.body.address;
+      [shared, starts] = [write.body.address, false];
+      if (write.body.starts && bar.dataset.place === "stage") refresh(); // its vote may be fresh
     } else if (state.address !== before.address) {
       followRoom(state);
     } else if (state.version !== before.version && bar.dataset.place === "stage") {
@@ -90,7 +93,7 @@ export function teacher(bar, tickSoon) {
     const hasArrived = await own;
     if (arriving !== own) return;
     arriving = null;
-    if (hasArrived) shared = here();
+    if (hasArrived && address) [shared, starts] = [here(), false];
   }
 
   /** The server forgets a detour, and Back or a restart may bring one's address up again. */
@@ -112,7 +115,11 @@ export function teacher(bar, tickSoon) {
     setLeading(!leads);
     tickSoon();
   });
-  on(document, "click", ({ target }) => target.closest("[data-leads]") && setLeading(true));
+  on(document, "click", ({ target }) => {
+    if (!target.closest("[data-carries-on]")) return;
+    setLeading(true);
+    starts = false;
+  });
 
   return { arrive, nextWrite, hear, paint, leave: () => listening.abort() };
 }

@@ -16,6 +16,7 @@ class Poll:
     correct: str = ""
     revealed: bool = False
     votes: dict[str, int] = field(default_factory=dict)
+    revealed_at: float = 0
 
     def __post_init__(self) -> None:
         if not self.question.strip() or not 2 <= len(self.options) <= 6:

@@ -119,11 +119,23 @@ class Room:
         """With False, the question is asked again from no votes."""
         with self._lock:
             poll = self.poll(id)
-            poll.revealed = revealed
+            poll.revealed, poll.revealed_at = revealed, time.time()
             if not revealed:
                 poll.votes.clear()
         self.stage.outdate()
         return poll
+
+    @property
+    def revealed(self) -> list[str]:
+        return [poll.id for poll in list(self._polls.values()) if poll.revealed]
+
+    def has_missed(self, id: str) -> bool:
+        """Whether most of those who are here joined after this answer was revealed."""
+        poll = self.opened(id)
+        if poll is None or not poll.revealed:
+            return False
+        here = [it for it in list(self._seats.values()) if it.was_seen_within(GONE_SECONDS)]
+        return 2 * sum(it.joined > poll.revealed_at for it in here) > len(here)
 
     def show_writing(self, key: str, tokens: int) -> None:
         """Let the room see this many tokens of one text by a lab model. 0 hides it again."""

@@ -15,6 +15,7 @@ from ..classroom.roles import SEAT_COOKIE
 from ..classroom.room import Room, Seat
 from ..rendering.page import Paged
 from ..views.packing import LONGEST_ADDRESS
+from .lesson_votes import start_over
 
 router = APIRouter(tags=["Room"])
 
@@ -78,6 +79,8 @@ class Address:
     """If it is given, the room moves only while this tab leads."""
     sent_in: bool = False
     """Whether the address may hold a student's words, and so must never be saved."""
+    starts: bool = False
+    """Whether teaching starts here, so that what a rehearsal revealed is asked again."""
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,8 @@ async def show(page: Paged, room: Opened, to: Address) -> RoomState:
     """Move the room to a page of this server."""
     if to.tab in ("", room.stage.leader):
         room.stage.show(to.address, to.sent_in)
+        if to.starts:
+            start_over(room)
     return await room_state(page, room)
 
 
