@@ -4,7 +4,7 @@ import asyncio
 import gc
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from importlib.metadata import version
 
 from anyio.to_thread import current_default_thread_limiter
@@ -16,6 +16,7 @@ from ..model.errors import InputError
 from ..model.storage.library import SHIPPED, Library
 from . import errors
 from .access.gate import Gate
+from .classroom.keeper import Keeper, SavingFirst
 from .classroom.room import Room
 from .classroom.throttle import Throttle
 from .jobs.job_queue import JobQueue
@@ -96,6 +97,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     on_demand = OnDemand(JobQueue("lab", limit=64, remembered=256, shared=True))
     library = Library(settings.home)
     training = JobQueue("training", limit=5, remembered=5, journal=Journal(library.home))
+    classroom = Room(settings.prefix) if settings.has_room else None
     services = Services(
         settings,
         library,
@@ -104,7 +106,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         JobQueue("reading", limit=3, remembered=1),
         on_demand,
         LabAnswers(on_demand, settings.models, settings.device),
-        Room(settings.prefix) if settings.has_room else None,
+        classroom,
+        Keeper(classroom, library.home) if classroom else None,
     )
 
     @asynccontextmanager
@@ -115,7 +118,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         warming = threading.Timer(0.5, _warm_up, (services.library,))
         warming.start()
         tidying = asyncio.create_task(on_demand.drop_forgotten_work())
-        yield
+        async with services.keeper.running() if services.keeper else nullcontext():
+            yield
         warming.cancel()
         tidying.cancel()
         for queue in (services.jobs, services.reading, on_demand.queue, services.lab.downloads):
@@ -138,7 +142,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(router)
     _check_prefix(app, settings.prefix)
     errors.install(app)
-    if services.room:
+    if services.room and services.keeper:
+        app.add_middleware(SavingFirst, keeper=services.keeper)
         app.add_middleware(Throttle, room=services.room)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)

@@ -12,6 +12,7 @@ from ..model.experiment.record import Experiment, space_of
 from ..model.storage.library import Library
 from ..model.text.labels import LabelSet
 from ..model.vectors.space import Space
+from .classroom.keeper import Keeper
 from .classroom.room import Room
 from .jobs.job_queue import JobQueue
 from .jobs.lab_answers import LabAnswers
@@ -31,6 +32,8 @@ class Services:
     on_demand: OnDemand
     lab: LabAnswers
     room: Room | None
+    keeper: Keeper | None
+    """Saves the room, where there is one."""
 
 
 @dataclass

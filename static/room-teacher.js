@@ -107,6 +107,7 @@ export function teacher(bar, tickSoon) {
     bar.classList.toggle("linked", leads);
     bar.classList.toggle("locked", !hasKey);
     bar.classList.toggle("replaced", isReplaced);
+    bar.classList.toggle("unsaved", Boolean(known.unsaved));
     bar.classList.toggle("detour", isOnDetour);
     bar.querySelector("[data-step-to]").hidden = !isOnDetour;
   }

@@ -23,6 +23,8 @@ class Poll:
             raise InputError("A question needs some words, and from two to six options.")
         if self.correct and self.correct not in self.options:
             raise InputError("The right answer must be one of the options, spelt the same.")
+        if not set(self.votes.values()) <= set(range(len(self.options))):
+            raise InputError("A vote is for none of the options.")
 
     @property
     def tally(self) -> list[int]:

@@ -1,6 +1,6 @@
-"""The room: where the teacher is, who has joined, their votes and what they sent in.
+"""The room: who has joined, their votes, what they look at and what they sent in.
 
-It lives in memory only. A student is a random number in a cookie, and nothing more.
+A student is a random number in a cookie, and nothing more.
 """
 
 import hashlib
@@ -8,7 +8,7 @@ import secrets
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .inbox import Inbox
@@ -46,6 +46,17 @@ class Seat:
         return self.seen is not None and self.seen > time.time() - seconds
 
 
+@dataclass(frozen=True)
+class SavedRoom:
+    """All that outlasts the server. Nothing that a student wrote may ever be added to it."""
+
+    place: str | None = None
+    is_open: bool = True
+    seats: dict[str, float] = field(default_factory=dict)
+    """When each joined, by its id."""
+    polls: list[Poll] = field(default_factory=list)
+
+
 class Room:
     def __init__(self, prefix: str = "") -> None:
         self.is_open = True
@@ -55,7 +66,27 @@ class Room:
         self._polls: dict[str, Poll] = {}
         self.inbox = Inbox()
         self._writings: dict[str, int] = {}
+        self._changes = 0
         self._lock = threading.Lock()
+
+    @property
+    def revision(self) -> object:
+        """Differs whenever `saved()` does, and costs nothing to ask for."""
+        return self._changes, self.stage.place, self.is_open
+
+    def saved(self) -> SavedRoom:
+        with self._lock:
+            seats = {it.id: it.joined for it in self._seats.values()}
+            polls = [replace(it, votes=dict(it.votes)) for it in self._polls.values()]
+            return SavedRoom(self.stage.place, self.is_open, seats, polls)
+
+    def resume(self, saved: SavedRoom) -> None:
+        if saved.place:
+            self.stage.show(saved.place)
+        just_left = time.time() - PRESENT_SECONDS
+        self._seats = {id: Seat(id, joined, just_left) for id, joined in saved.seats.items()}
+        self._polls = {poll.id: poll for poll in saved.polls}
+        self.is_open = saved.is_open
 
     @property
     def is_in_use(self) -> bool:
@@ -71,6 +102,7 @@ class Room:
             ticket = secrets.token_urlsafe(16)
             seat = Seat(Seat.id_of(ticket), time.time())
             self._seats[seat.id] = seat
+            self._changes += 1
             return ticket
 
     def seat(self, ticket: str) -> Seat | None:
@@ -95,6 +127,7 @@ class Room:
             if known and known.asks(question, options, correct):
                 return known
             self._polls[id] = Poll(id, question, list(options), correct)
+            self._changes += 1
             if known:
                 self.stage.outdate()
             if len(self._polls) > REMEMBERED_POLLS:
@@ -113,6 +146,7 @@ class Room:
         with self._lock:
             poll = self.poll(id)
             poll.cast(seat.id, option, edition)
+            self._changes += 1
             return poll
 
     def reveal(self, id: str, revealed: bool = True) -> Poll:
@@ -122,6 +156,7 @@ class Room:
             poll.revealed, poll.revealed_at = revealed, time.time()
             if not revealed:
                 poll.votes.clear()
+            self._changes += 1
         self.stage.outdate()
         return poll
 
@@ -154,6 +189,7 @@ class Room:
             self._seats, self._polls, self.inbox = {}, {}, Inbox()
             self._writings, self.is_open = {}, True
             self.stage.clear()
+            self._changes += 1
 
     def _idle_seats(self) -> list[Seat]:
         return [it for it in list(self._seats.values()) if not it.was_seen_within(PRESENT_SECONDS)]
@@ -177,3 +213,4 @@ class Room:
             self.inbox.forget_sender(seat.id)
             for poll in open_polls:
                 poll.votes.pop(seat.id, None)
+        self._changes += 1

@@ -54,6 +54,8 @@ class RoomState:
     """For the teacher only."""
     leader: str | None
     """The tab that leads. For the teacher only."""
+    unsaved: str | None
+    """Why a restart would lose the room, if it would. For the teacher only."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ class Sending:
 @router.get("/api/room")
 async def room_state(page: Paged, room: Opened) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
+    keeper = page.services.keeper
     return RoomState(
         room.stage.address,
         room.stage.version,
@@ -126,6 +129,7 @@ async def room_state(page: Paged, room: Opened) -> RoomState:
         room.idle,
         inbox=room.inbox.waiting if page.teacher else None,
         leader=room.stage.leader if page.teacher else None,
+        unsaved=keeper.unsaved if keeper and page.teacher else None,
     )
 
 

@@ -1,0 +1,159 @@
+"""Keeps the room in the home folder, so that a restart is only a pause.
+
+The file is a courtesy: whatever goes wrong with it, the class goes on and the teacher is told.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...model.errors import StorageError, WordlensError
+from ...model.storage.atomic_files import RecordKind, changing, move, remove, write_through
+from .room import Room, SavedRoom
+
+KEPT_SECONDS = 3 * 3600
+"""After the room's last change."""
+CHECK_SECONDS = 1
+PATIENCE_SECONDS = 0.5
+"""How long a reply waits for a slow disk."""
+
+_SAVED_ROOM = RecordKind(SavedRoom, format=1)
+_NOT_SAVED = "The room works, but a restart would lose it"
+
+
+class Keeper:
+    def __init__(self, room: Room, home: Path) -> None:
+        self._room = room
+        self._file = home / ".room" / "room.json"
+        # Held for as long as the server runs. The system lets go of it if the server is killed.
+        self._ownership = FileLock(
+            self._file.with_name("server.lock"), timeout=0, thread_local=False
+        )
+        self._is_anothers = False
+        self._saved_revision = room.revision
+        self._begun = 0
+        self._turn = asyncio.Lock()
+        self._saves: set[asyncio.Task[None]] = set()
+        self._unread: str | None = None
+        self.unsaved: str | None = None
+        """Why the room is not being saved, if it is not."""
+
+    @property
+    def troubles(self) -> list[str]:
+        """That the last room did not come back stops mattering once this one has a place."""
+        unread = None if self._room.stage.place else self._unread
+        return [it for it in (unread, self.unsaved) if it]
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        await asyncio.to_thread(self._resume)
+        self._saved_revision = self._room.revision
+        checking = asyncio.create_task(self._check_now_and_then())
+        try:
+            yield
+        finally:
+            checking.cancel()
+            await self._save(self._begun)
+            self._ownership.release()
+
+    async def catch_up(self) -> None:
+        """Returns once all changes so far are saved. Those who wait together share one write."""
+        if self._saved_revision != self._room.revision and not self._is_anothers:
+            task = asyncio.create_task(self._save(self._begun))
+            self._saves.add(task)  # the loop itself holds a task only weakly
+            task.add_done_callback(self._saves.discard)
+            await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+
+    async def _save(self, begun_before: int) -> None:
+        async with self._turn:
+            revision = self._room.revision
+            if self._begun > begun_before or revision == self._saved_revision:
+                return  # a write that began while this one waited had its changes too
+            self._begun += 1
+            if await asyncio.to_thread(self._write, self._room.saved()):
+                self._saved_revision = revision
+
+    async def _check_now_and_then(self) -> None:
+        """Saves what a page changed by being opened, tries a failed write again, and expires."""
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            await self.catch_up()
+            async with self._turn:
+                await asyncio.to_thread(self._remove_if_expired)
+
+    def _resume(self) -> None:
+        if not self._take_ownership():
+            return
+        self._remove_if_expired()
+        try:
+            if self._file.exists() and not self._has_expired():
+                self._room.resume(_SAVED_ROOM.read(self._file))
+        except (WordlensError, OSError) as error:
+            cause = error if isinstance(error, StorageError) else f"{self._file.name} is damaged."
+            self._unread = f"The last room could not be brought back, so this is a new one: {cause}"
+
+    def _take_ownership(self) -> bool:
+        try:
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._ownership.is_locked:
+                self._ownership.acquire()
+        except Timeout:
+            # For good: that server may only be restarting, and will want its room back.
+            self._is_anothers = True
+            self.unsaved = (
+                f"{_NOT_SAVED}: another Wordlens keeps its room in this home folder. "
+                "Give each its own with --home."
+            )
+        except (OSError, NotImplementedError) as error:
+            self._note_failure(error)
+        else:
+            return True
+        return False
+
+    def _write(self, saved: SavedRoom) -> bool:
+        if self._is_anothers or not self._take_ownership():
+            return False
+        try:
+            with changing(self._file.parent) as scratch:
+                if saved == SavedRoom():
+                    remove(self._file)
+                else:
+                    write_through(scratch, _SAVED_ROOM.json(saved))
+                    move(scratch, self._file)
+        except StorageError as error:
+            self._note_failure(error.__cause__ or error)
+            return False
+        self.unsaved = None
+        return True
+
+    def _note_failure(self, error: BaseException) -> None:
+        cause = getattr(error, "strerror", None) or str(error)
+        self.unsaved = f"{_NOT_SAVED}: it cannot be saved in the home folder ({cause})."
+
+    def _has_expired(self) -> bool:
+        return time.time() - self._file.stat().st_mtime > KEPT_SECONDS
+
+    def _remove_if_expired(self) -> None:
+        with suppress(OSError):
+            if self._ownership.is_locked and self._has_expired():
+                remove(self._file)
+
+
+class SavingFirst:
+    """Holds the reply to a write until it is saved, so that "your vote is in" outlasts a crash."""
+
+    def __init__(self, app: ASGIApp, keeper: Keeper) -> None:
+        self._app, self._keeper = app, keeper
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_once_saved(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                await self._keeper.catch_up()
+            await send(message)
+
+        await self._app(scope, receive, send_once_saved if scope.get("method") == "POST" else send)
