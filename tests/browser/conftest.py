@@ -49,9 +49,11 @@ class Site:
 
 
 @contextmanager
-def served(folder, *flags):
+def served(folder, *flags, fixed_key=None):
     """Without the lab's models, so that its pages are the same on every machine."""
     before = f"import os; os.environ['HF_HUB_CACHE'] = {str(folder / 'no-models')!r}"
+    if fixed_key:
+        before += f"; os.environ['WORDLENS_KEY'] = {fixed_key!r}"
     options = ("--host", "127.0.0.1", "--port", 0, "--no-browser", "--home", folder)
     with wordlens("serve", *options, *flags, before=before) as process:
         url = re.search(r"http\S+(?=/)", process.stdout.readline())[0]
@@ -100,7 +102,7 @@ def two_browsers(chromium, site):
 
 
 @contextmanager
-def browsing(chromium):
+def browsing(chromium, expected=EXPECTED_ERRORS):
     """Gives a function that opens a page in a browser of its own."""
     contexts, faults = [], []
 
@@ -112,7 +114,7 @@ def browsing(chromium):
             faults.append(f"An outside request: {request.url}")
 
     def note_message(message):
-        if message.type == "error" and not re.search(EXPECTED_ERRORS, message.text):
+        if message.type == "error" and not re.search(expected, message.text):
             faults.append(message.text)
 
     def note_response(response):
