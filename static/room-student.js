@@ -4,11 +4,7 @@ import { abandon, refresh, visit } from "./navigation.js";
 
 const TYPED = "main :is(textarea, input:not([type=radio], [type=range], [type=checkbox]))";
 
-export function student(bar, tickSoon) {
-  const listening = new AbortController();
-  const on = (target, name, heard) =>
-    target.addEventListener(name, heard, { signal: listening.signal });
-
+export function student(bar, on, tickSoon) {
   let isFollowing = startsFollowing(bar.dataset.place);
   let reached = null; // the version of the room that this page shows, or is loading
   let arriving = null;
@@ -67,7 +63,7 @@ export function student(bar, tickSoon) {
   on(document, "server-back", () => arriving && (reached = null));
   setFollowing(isFollowing);
 
-  return { hear, paint, arrive() {}, nextWrite: () => null, leave: () => listening.abort() };
+  return { hear, paint, arrive() {}, nextWrite: () => null };
 }
 
 /** Joining is asking to follow, and opening a worksheet is not. */

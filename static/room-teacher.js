@@ -12,11 +12,7 @@ delete sessionStorage.leadingTab;
 addEventListener("pagehide", () => leads && (sessionStorage.leadingTab = tab));
 addEventListener("pageshow", () => delete sessionStorage.leadingTab);
 
-export function teacher(bar, tickSoon) {
-  const listening = new AbortController();
-  const on = (target, name, heard) =>
-    target.addEventListener(name, heard, { signal: listening.signal });
-
+export function teacher(bar, on, tickSoon) {
   // The room, as last heard of.
   let known = {
     address: bar.dataset.address || null,
@@ -65,12 +61,11 @@ export function teacher(bar, tickSoon) {
     known = state;
     if (here() === state.address) noteDetour();
     if (write?.action === "lead") isClaiming = false;
-    if (!leads) return;
+    if (!leads || isClaiming) return;
 
-    if (isClaiming || state.leader === null) {
-      if (!isClaiming) refresh(); // the server has restarted
+    if (state.leader === null) { // the server has restarted
       setLeading(true);
-      tickSoon();
+      refresh();
     } else if (state.leader !== tab) {
       setLeading(false);
       isReplaced = true;
@@ -116,13 +111,14 @@ export function teacher(bar, tickSoon) {
     setLeading(!leads);
     tickSoon();
   });
+  on(window, "popstate", () => starts = false);
   on(document, "click", ({ target }) => {
     if (!target.closest("[data-carries-on]")) return;
     setLeading(true);
     starts = false;
   });
 
-  return { arrive, nextWrite, hear, paint, leave: () => listening.abort() };
+  return { arrive, nextWrite, hear, paint };
 }
 
 function detours() {

@@ -8,15 +8,17 @@ import { teacher } from "./room-teacher.js";
 const TICK_MILLISECONDS = 1000;
 const ROLES = { student, teacher };
 
-let bar, role, page, ticking;
+let bar, role, listening, page, ticking;
 let isBusy = false;
 let isWanted = false; // another tick, as soon as this one ends
 let isLost = false;
 
 export function room(element) {
   bar = element;
-  role?.leave();
-  role = ROLES[bar.dataset.role](bar, tickSoon);
+  listening?.abort(); // the bar of another role has gone
+  const { signal } = listening = new AbortController();
+  const on = (target, name, heard) => target.addEventListener(name, heard, { signal });
+  role = ROLES[bar.dataset.role](bar, on, tickSoon);
   ticking ??= setInterval(tick, TICK_MILLISECONDS);
   return afterUpdate;
 }

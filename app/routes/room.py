@@ -145,7 +145,7 @@ async def show(page: Paged, room: Opened, to: Address) -> RoomState:
     """Move the room to a page of this server."""
     if to.tab in ("", room.stage.leader):
         room.stage.show(to.address, to.sent_in)
-        if to.starts:
+        if to.starts and not room.stage.is_detour:
             start_over(room)
     return await room_state(page, room)
 
