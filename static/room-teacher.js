@@ -1,8 +1,8 @@
 // A teacher's tab. The one that leads sends its address to the room. The server says which that is.
 
 import { address, refresh, visit } from "./navigation.js";
+import { beginDetour, endDetour, passThrough } from "./room-detours.js";
 
-const REMEMBERED_DETOURS = 100;
 const here = () => address().pathname + address().search;
 
 // A copy of a tab gets its sessionStorage too, so the lead is put there only while a page reloads.
@@ -13,12 +13,7 @@ addEventListener("pagehide", () => leads && (sessionStorage.leadingTab = tab));
 addEventListener("pageshow", () => delete sessionStorage.leadingTab);
 
 export function teacher(bar, on, tickSoon) {
-  // The room, as last heard of.
-  let known = {
-    address: bar.dataset.address || null,
-    version: bar.dataset.version,
-    detour: "detour" in bar.dataset,
-  };
+  let known = { address: bar.dataset.address || null, version: bar.dataset.version }; // of the room
   let hasKey;
   let isClaiming = false;
   let isReplaced = false;
@@ -28,27 +23,28 @@ export function teacher(bar, on, tickSoon) {
   let shared = null; // this tab's address when it last agreed with the room
   let lastTick = null; // its address one tick ago: a sentence is shared once the typing pauses
 
+  const isOnStage = () => bar.dataset.place === "stage";
+
   function setLeading(value) {
     [leads, isClaiming, isReplaced, shared] = [value, value, false, null];
   }
 
   function arrive(isNewPage) {
     hasKey = "hasKey" in bar.dataset;
-    noteDetour();
+    if (isOnStage()) passThrough(here());
     if (!isNewPage) return;
     if (bar.dataset.place === "door" && hasKey) setLeading(true);
-    if (bar.dataset.place !== "stage") [shared, starts] = [null, true];
+    if (!isOnStage()) [shared, starts] = [null, true];
     lastTick = here();
   }
 
   function nextWrite() {
-    noteDetour();
     const isSettled = here() === lastTick;
     lastTick = here();
     if (!leads || !hasKey) return null;
     if (isClaiming) return { action: "lead", body: { tab } };
-    if (bar.dataset.place !== "stage" || arriving || !isSettled || here() === shared) return null;
-    const body = { tab, address: here(), starts, sent_in: detours().includes(here()) };
+    if (!isOnStage() || arriving || !isSettled || here() === shared) return null;
+    const body = { tab, address: here(), starts, sent_in: passThrough(here()) };
     return { action: "show", body };
   }
 
@@ -59,7 +55,7 @@ export function teacher(bar, on, tickSoon) {
     if (!hadKey) refresh();
     const before = known;
     known = state;
-    if (here() === state.address) noteDetour();
+    if (state.detour && (leads || here() === state.address)) beginDetour();
     if (write?.action === "lead") isClaiming = false;
     if (!leads || isClaiming) return;
 
@@ -73,10 +69,11 @@ export function teacher(bar, on, tickSoon) {
       tickSoon();
     } else if (write) {
       [shared, starts] = [write.body.address, false];
-      if (write.body.starts && bar.dataset.place === "stage") refresh(); // its vote may be fresh
+      if (!state.detour) endDetour(shared);
+      if (write.body.starts && isOnStage()) refresh(); // its vote may be fresh
     } else if (state.address !== before.address) {
       followRoom(state);
-    } else if (state.version !== before.version && bar.dataset.place === "stage") {
+    } else if (state.version !== before.version && isOnStage()) {
       refresh();
     }
   }
@@ -88,17 +85,12 @@ export function teacher(bar, on, tickSoon) {
     const hasArrived = await own;
     if (arriving !== own) return;
     arriving = null;
+    if (hasArrived && !detour) endDetour(here());
     if (hasArrived && address) [shared, starts] = [here(), false];
   }
 
-  /** The server forgets a detour, and Back or a restart may bring one's address up again. */
-  function noteDetour() {
-    if (!known.detour || detours().includes(here())) return;
-    sessionStorage.detours = JSON.stringify([...detours(), here()].slice(-REMEMBERED_DETOURS));
-  }
-
   function paint() {
-    const isOnDetour = leads && hasKey && known.detour && bar.dataset.place === "stage";
+    const isOnDetour = leads && hasKey && Boolean(known.detour) && isOnStage();
     bar.classList.toggle("linked", leads);
     bar.classList.toggle("locked", !hasKey);
     bar.classList.toggle("replaced", isReplaced);
@@ -119,8 +111,4 @@ export function teacher(bar, on, tickSoon) {
   });
 
   return { arrive, nextWrite, hear, paint };
-}
-
-function detours() {
-  return JSON.parse(sessionStorage.detours ?? "[]");
 }
