@@ -17,6 +17,10 @@ const KEYS = [
 function present(on) {
   root.classList.toggle("presenting", on);
   sessionStorage.presenting = on ? "yes" : "";
+  // With the focus left on its button, the menu would come down at the first key.
+  if (on && document.activeElement.matches("[data-presents]")) {
+    document.querySelector("main").focus({ preventScroll: true });
+  }
   // A browser may refuse full screen; the large type is worth having all the same.
   if (on) root.requestFullscreen?.().catch(() => {});
   else if (document.fullscreenElement) document.exitFullscreen();
