@@ -10,50 +10,7 @@ from wordlens.app.classroom import throttle
 from wordlens.app.jobs.on_demand import JOBS_PER_SEAT
 from wordlens.model.errors import InputError
 
-KEY = "the-teachers-key"
-
-
-class Browser:
-    """One visitor's own headers, on a client that they all share, as a class shares an address."""
-
-    def __init__(self, client, **headers):
-        self.client, self.headers = client, headers
-
-    def get(self, path, **query):
-        return self.client.get(path, params=query or None, headers=self.headers)
-
-    def post(self, action, **body):
-        return self.client.post(f"/api/room/{action}", json=body, headers=self.headers)
-
-    def join(self):
-        reply = self.post("join")
-        self.client.cookies.clear()
-        if reply.status_code == 204:
-            self.headers["Cookie"] = reply.headers["set-cookie"].partition(";")[0]
-        return reply
-
-
-@pytest.fixture
-def teacher(serve):
-    return Browser(serve(classroom=True, key=KEY), Authorization=f"Bearer {KEY}")
-
-
-@pytest.fixture
-def student(teacher):
-    def arrive():
-        browser = Browser(teacher.client)
-        browser.join()
-        assert browser.get("/api/room").json()["joined"]
-        return browser
-
-    return arrive
-
-
-@pytest.fixture
-def poll(teacher):
-    return teacher.post("ask", question="Nouns?", options=["Yes", "No"], correct="No").json()[
-        "poll"
-    ]
+from .visitors import KEY, Browser
 
 
 def test_only_the_teacher_moves_the_room(teacher, student):

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 
 from wordlens.app.api import Settings, create_app
 
-from ..classroom.test_room import KEY
+from ..classroom.visitors import KEY
 
 OPERATIONS = [
     it.ok()

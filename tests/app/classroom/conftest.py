@@ -1,0 +1,26 @@
+import pytest
+
+from .visitors import KEY, Browser
+
+
+@pytest.fixture
+def teacher(serve):
+    return Browser(serve(classroom=True, key=KEY), Authorization=f"Bearer {KEY}")
+
+
+@pytest.fixture
+def student(teacher):
+    def arrive():
+        browser = Browser(teacher.client)
+        browser.join()
+        assert browser.get("/api/room").json()["joined"]
+        return browser
+
+    return arrive
+
+
+@pytest.fixture
+def poll(teacher):
+    return teacher.post("ask", question="Nouns?", options=["Yes", "No"], correct="No").json()[
+        "poll"
+    ]

@@ -1,0 +1,177 @@
+"""Edited lessons, rehearsals, double taps, odd questions, floods and picks."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+from bs4 import BeautifulSoup
+
+from wordlens.app.classroom import room as rooms
+from wordlens.app.classroom.shelf import open_lesson
+from wordlens.app.routes.lesson_votes import is_being_voted
+
+from ...fixtures.small_lesson import write_lesson
+from .visitors import Browser
+
+QUESTION = "/lessons/small?screen=2"
+
+
+@pytest.fixture
+def home(tmp_path):
+    write_lesson(tmp_path / "home")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The room's own, which moves on a little each time that it is read."""
+    clock = SimpleNamespace(now=time.time())
+
+    def read():
+        clock.now += 0.001
+        return clock.now
+
+    monkeypatch.setattr(rooms, "time", SimpleNamespace(time=read))
+    return clock
+
+
+def votes(browser, poll="small-2"):
+    return browser.get("/api/room/tally", poll=poll).json()["votes"]
+
+
+def test_a_phone_never_votes_on_options_that_it_did_not_see(home, teacher, student):
+    ada, ben = student(), student()
+    teacher.get(QUESTION)
+    ada.post("vote", poll="small-2", option=0)
+    page = BeautifulSoup(ben.get(QUESTION).text, "html.parser")
+    stale = {it["name"]: it["value"] for it in page.select("form.poll [type=hidden]")}
+    version = ada.get("/api/room").json()["version"]
+
+    write_lesson(home, '"Birds", "Dogs", "Cats"')
+    assert "Birds" in ada.get(QUESTION).text  # before the teacher has reloaded
+    assert ada.get("/api/room").json()["version"] != version
+    refused = ben.submit("/room/vote", **stale, option=0)
+    assert (refused.status_code, refused.headers["HX-Trigger"]) == (409, "page-outdated")
+    assert votes(teacher) == [0, 0, 0]
+    assert ben.submit("/room/vote", poll="small-2", option=2).status_code == 200
+
+
+def test_what_a_rehearsal_revealed_is_asked_again_but_not_for_a_latecomer(
+    home, clock, teacher, student
+):
+    def revealed_to(voters):
+        assert "Reveal the answer" in teacher.get(QUESTION).text
+        for voter in voters:
+            voter.post("vote", poll="small-2", option=0)
+        teacher.post("reveal", poll="small-2")
+
+    revealed_to([student()])
+    ada, ben = student(), student()
+    revealed_to([ada, ben])
+    student()
+    assert "Dogs it is" in teacher.get(QUESTION).text and votes(teacher) == [2, 0]
+
+    teacher.post("show", address="/lessons/small?screen=4", starts=True)
+    teacher.post("show", address="/lessons/small")
+    assert votes(teacher) == [2, 0]
+    teacher.post("show", address="/lessons/small", starts=True)
+    assert votes(teacher) == [0, 0] and "Dogs it is" not in ada.get(QUESTION).text
+
+
+def test_a_screen_is_being_voted_until_it_is_revealed(home, teacher):
+    services = teacher.client.app.state.services
+
+    def is_open():
+        screen = open_lesson(services.library, "small").screen[1]
+        return is_being_voted(SimpleNamespace(room=services.room), "small-2", screen)
+
+    assert not is_open() and not services.room.is_in_use
+    teacher.get(QUESTION)
+    teacher.post("show", address=QUESTION)
+    assert is_open() and services.room.is_in_use
+    teacher.post("reveal", poll="small-2")
+    assert not is_open()
+    write_lesson(home, '"Birds", "Dogs"')
+    assert is_open()
+
+
+@pytest.mark.parametrize(
+    ("form", "options", "correct"),
+    [
+        ({"options": "Yes, No", "correct": "no"}, ["Yes", "No"], "No"),
+        ({"lines": "3,000\r\n\r\nWell, 30", "correct": "2"}, ["3,000", "Well, 30"], "Well, 30"),
+        ({"lines": "2\n1", "correct": "2"}, ["2", "1"], "2"),
+    ],
+)
+def test_the_options_of_a_question_of_ones_own(teacher, form, options, correct):
+    teacher.submit("/room/ask", question="How many?", **form)
+    poll = teacher.get("/api/room").json()["address"].partition("poll=")[2]
+    tally = teacher.post("reveal", poll=poll).json()
+    assert (tally["options"], tally["correct"]) == (options, correct)
+
+
+def test_sending_twice_sends_once(teacher, student):
+    ada, ben = student(), student()
+    for sender in (ada, ada, ben):
+        sender.post("send", text="a whale")
+    assert len(teacher.get("/api/room").json()["inbox"]) == 2
+
+
+def test_a_tab_that_does_not_lead_cannot_move_the_room(teacher):
+    for tab in ("first", "second"):
+        teacher.post("lead", tab=tab)
+    assert teacher.post("show", address="/probe", tab="first").json()["address"] is None
+    assert teacher.post("show", address="/probe", tab="second").json()["address"] == "/probe"
+
+
+def test_a_flood_of_joins_costs_no_student_a_seat(teacher, student, clock, monkeypatch):
+    monkeypatch.setattr(rooms, "MAX_SEATS", 4)
+    asleep = student()
+    clock.now += 300
+    asleep.get("/api/room")
+    clock.now += 60
+    for _ in range(10):
+        flooder = Browser(teacher.client)
+        flooder.join()
+        flooder.get("/join")  # as a browser does after the form
+    student()
+    student(), student()  # two that ask once, and then go silent
+    assert Browser(teacher.client).join().status_code == 503
+    clock.now += rooms.PRESENT_SECONDS + 1
+    student()
+    assert asleep.get("/api/room").json()["joined"]
+
+
+def test_the_teacher_clears_idle_seats_with_their_open_votes(teacher, student, poll, clock):
+    idle, ada = student(), student()
+    for voter in (idle, ada):
+        voter.post("vote", poll=poll, option=0)
+    clock.now += rooms.PRESENT_SECONDS + 1
+    ada.get("/api/room")
+    assert "<span data-idle>1</span>" in teacher.get("/room").text
+    teacher.submit("/room/clear-idle")
+    assert [it.get("/api/room").json()["joined"] for it in (idle, ada)] == [False, True]
+    assert votes(teacher, poll) == [1, 0] and "Join again" in idle.get("/probe").text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("zzzqq", "never learnt"),
+        ("1 + 2 🙂", "no words"),
+        ("a " + "w" * 150, "100 letters"),
+    ],
+)
+def test_what_a_view_would_refuse_stays_in_the_inbox(teacher, student, text, cause):
+    teacher.post("show", address="/probe")
+    sent = student().post("send", text=text).json()
+    refusal = teacher.submit(f"/room/inbox/{sent['id']}", shown=True).text
+    assert cause in refusal and "the room has not seen it" in refusal
+    state = teacher.get("/api/room").json()
+    assert (state["address"], state["inbox"]) == ("/probe", [sent])
+
+
+def test_a_sentence_is_shown_though_the_inbox_was_opened_on_a_space(teacher, student):
+    sent = student().post("send", text="she was").json()
+    teacher.submit(f"/room/inbox/{sent['id']}?space=everyday", shown=True)
+    assert teacher.get("/api/room").json()["address"] == "/attention?text=she+was"

@@ -1,0 +1,308 @@
+"""A teacher and phones, each in a browser of its own, while things go wrong."""
+
+import re
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from ..fixtures.small_lesson import is_anywhere_in, write_lesson
+from .conftest import EXPECTED_ERRORS, browsing, served
+from .operating import follow
+
+# What a browser logs when the server dies in the middle of a request, or has a new key.
+MISHAPS = r"|ERR_(CONNECTION_RESET|EMPTY_RESPONSE|CONTENT_LENGTH)|status of 403|^htmx:sendError$"
+# The room's clock runs five times as fast, or most of these tests would be waiting.
+HURRIED = """{
+    const every = setInterval;
+    setInterval = (work, pause) => every(work, pause / 5);
+}"""
+
+
+class School:
+    """One home and one port, on which a server is killed and started again."""
+
+    def __init__(self, home):
+        self.home, self._running = home, ExitStack()
+        self.url = "http://127.0.0.1:0"
+
+    def start(self, fixed_key=None):
+        flags = ("--classroom", "--port", urlsplit(self.url).port)
+        site = self._running.enter_context(served(self.home, *flags, fixed_key=fixed_key))
+        self.url, self.key = site.url, site.key
+
+    def kill(self):
+        self._running.close()
+
+
+@pytest.fixture(scope="module")
+def school(tmp_path_factory):
+    school = School(tmp_path_factory.mktemp("school"))
+    school.start("a-fixed-key")
+    yield school
+    school.kill()
+
+
+@pytest.fixture(scope="module")
+def browsers(chromium, school):
+    with browsing(chromium, EXPECTED_ERRORS + MISHAPS) as start:
+        yield [start(school, "/join", *size, HURRIED) for size in ((1024, 768), (360, 640))]
+
+
+@pytest.fixture
+def teacher(browsers, school):
+    write_lesson(school.home)
+    page = browsers[0]
+    page.request.post("/room/empty", headers={"Authorization": f"Bearer {school.key}"})
+    page.goto(f"/room?key={school.key}")
+    yield page
+    page.evaluate("sessionStorage.clear()")
+    for tab in page.context.pages[1:]:
+        tab.close()
+    for browser in browsers:
+        browser.goto("about:blank")
+
+
+@pytest.fixture
+def phone(browsers, teacher):
+    page = browsers[1]
+    page.request.post("/api/room/join")
+    page.goto("/join")
+    return page
+
+
+def are_at(title, *pages):
+    for page in pages:
+        expect(page.locator(".lesson h1")).to_have_text(title)
+
+
+def turn_to(screen, teacher):
+    follow(teacher, f"/lessons/small?screen={screen}")
+
+
+def bar(page, text):
+    return page.locator(".room-bar").get_by_text(text)
+
+
+def send(phone, text):
+    phone.locator("#sending").evaluate("it => it.open = true")
+    phone.fill("#sent-text", text)
+    phone.tap("button:text-is('Send')")
+    expect(phone.locator("#sent")).to_contain_text(text)
+
+
+def another_tab(page, path):
+    """Opened from the page, so that it starts with a copy of its sessionStorage."""
+    with page.context.expect_page() as opened:
+        page.evaluate("path => void open(path)", path)
+    expect(opened.value.locator(".room-bar")).to_be_attached()
+    return opened.value
+
+
+def test_a_phone_gets_back_to_the_teacher_from_anywhere(teacher, phone):
+    turn_to(4, teacher)
+    are_at("The end", phone)
+    for path in ("/lessons", "/lessons/small/worksheet", "/teacher", "/nowhere"):
+        phone.goto(path)
+        bar(phone, "Back to the teacher").tap()
+        are_at("The end", phone)
+
+    turn_to(2, teacher)
+    are_at("Cats or dogs?", phone)
+    phone.go_back()
+    are_at("The end", phone)
+    bar(phone, "Back to the teacher").tap()
+    are_at("Cats or dogs?", phone)
+
+    teacher.request.post("/room/empty")
+    expect(phone.locator("main button")).to_have_text("Join the room")
+    expect(teacher.locator(".door")).to_be_visible()
+    turn_to(4, teacher)
+    phone.go_back()
+    bar(phone, "Join again").tap()
+    are_at("The end", phone)
+
+
+def test_what_is_being_typed_outlasts_a_turn_of_the_page(teacher, phone):
+    turn_to(4, teacher)
+    are_at("The end", phone)
+    phone.tap("text=Send in")
+    phone.type("#sent-text", "the cat")
+    turn_to(1, teacher)
+    are_at("Type", phone)
+    phone.keyboard.type(" sat")
+    phone.dblclick("button:text-is('Send')")
+    expect(phone.locator("#sent")).to_have_text("Sent: “the cat sat”")
+    expect(phone.locator("#sent-text")).to_have_value("")
+    phone.tap("button:text-is('Send')")
+    phone.drawn()
+    expect(phone.locator("#sending .error")).to_be_empty()
+    expect(teacher.locator("[data-inbox]")).to_have_text("1")
+
+    phone.route(re.compile("screen=2"), lambda route: None, times=1)  # still on its way
+    with phone.expect_request(re.compile("screen=2")):
+        teacher.keyboard.press("PageDown")
+    with phone.expect_event("requestfailed"):
+        phone.tap("#text")
+    phone.fill("#text", "he was")
+    expect(phone).to_have_url(re.compile(r"screen=1&state=.*text%3Dhe%2Bwas"))
+    bar(phone, "Back to the teacher").tap()
+    are_at("Cats or dogs?", phone)
+
+
+def test_a_clicker_turns_the_page_from_a_field_a_slider_or_a_list(teacher):
+    turn_to(1, teacher)
+    teacher.fill("#text", "he ")
+    teacher.keyboard.type("pops?")
+    teacher.keyboard.press("ArrowRight")
+    expect(teacher).to_have_url(re.compile("screen=1.*pops"))
+    teacher.keyboard.press("PageDown")
+    are_at("Cats or dogs?", teacher)
+    turn_to(3, teacher)
+    teacher.press("#real-0", "ArrowLeft")
+    expect(teacher).to_have_url(re.compile("screen=3.*real"))
+    teacher.keyboard.press("PageDown")
+    are_at("The end", teacher)
+    teacher.locator("main").evaluate("it => it.append(document.createElement('select'))")
+    teacher.press("main select", "PageUp")
+    are_at("Slide", teacher)
+
+
+def test_one_tab_leads(teacher, phone):
+    second = another_tab(teacher, "/room")
+    expect(bar(teacher, "Another tab has taken over")).to_be_visible()
+    turn_to(4, teacher)
+    second.click("text=A small lesson")
+    are_at("Type", phone)
+    second.reload()
+    copy = another_tab(second, "/lessons/small?screen=3")
+    expect(bar(copy, "This tab is not leading")).to_be_visible()
+    second.keyboard.press("PageDown")
+    are_at("Cats or dogs?", phone)
+    are_at("The end", teacher)
+    bar(teacher, "Lead the room").click()
+    are_at("The end", phone)
+    expect(bar(second, "This tab is not leading")).to_be_visible()
+
+
+def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
+    turn_to(4, teacher)
+    teacher.keyboard.press("p")
+    for text in ("pizza", "my quokka was happy"):
+        send(phone, text)
+    inbox = another_tab(teacher, "/room/inbox")
+    expect(inbox.locator("html")).to_have_class(re.compile("presenting"))
+    inbox.click("text=show them")
+    inbox.click("text=Show the room >> nth=0")
+    expect(inbox.locator(".card .error").first).to_contain_text("never learnt this word")
+    are_at("The end", teacher, phone)
+
+    inbox.click("text=Show it from the bigger word list")
+    expect(teacher.locator("h1")).to_contain_text("“pizza”")
+    inbox.click("text=Show the room")
+    expect(teacher.locator("#text")).to_have_value("my quokka was happy")
+    teacher.fill("#text", "a quokka sang")
+    expect(phone.locator("#text")).to_have_value("a quokka sang")
+    expect(bar(teacher, "Back to the lesson")).to_be_in_viewport()
+    teacher.keyboard.press("PageDown")
+    are_at("The end", teacher, phone)
+    teacher.go_back()
+    expect(phone.locator("#text")).to_have_value("a quokka sang")
+    assert not is_anywhere_in(school.home, "quokka")
+    teacher.keyboard.press("PageUp")
+    are_at("The end", teacher, phone)
+
+
+def test_a_vote_is_fresh_after_a_rehearsal_and_after_an_edit(school, teacher, phone):
+    turn_to(2, teacher)
+    phone.tap("#option-0")
+    expect(teacher.locator(".tally caption")).to_have_text("1 vote")
+    teacher.keyboard.press("PageDown")
+    expect(phone.locator(".poll")).to_contain_text("You said “Cats”")
+    follow(teacher, "/room")
+    teacher.click("text=A small lesson")
+    are_at("Type", phone)
+    teacher.keyboard.press("PageDown")
+    expect(phone.locator(".options label")).to_have_text(["Cats", "Dogs"])
+
+    bar(phone, "Explore").tap()  # so that it hears nothing of the edit
+    write_lesson(school.home, '"Birds", "Dogs"')
+    teacher.reload()
+    phone.tap("#option-0")
+    expect(phone.locator(".options label")).to_have_text(["Birds", "Dogs"])
+    expect(phone.locator(".poll .error")).to_contain_text("has just changed")
+    expect(phone.locator(".options :checked")).to_have_count(0)
+    assert teacher.request.get("/api/room/tally?poll=small-2").json()["votes"] == [0, 0]
+
+
+def test_long_options_leave_the_tally_in_view(teacher, phone):
+    options = ["3,000", "w" * 200, "a rather long option, " * 9 + "truly"]
+    teacher.click("text=Ask a question of your own")
+    teacher.fill("[name=question]", "How many?")
+    teacher.fill("[name=lines]", "\n".join(options))
+    teacher.click("button:text-is('Ask')")
+    expect(phone.locator(".options label")).to_have_text(options)
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    teacher.click("text=Reveal the answer")
+    for page in (teacher, phone):
+        expect(page.locator(".tally td:last-child").first).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.querySelector('.tally .bar').offsetWidth") > 60
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_errors_go_when_a_phones_network_comes_back(teacher, phone):
+    turn_to(2, teacher)
+    phone.tap("#option-0")
+    expect(phone.locator(".poll")).to_contain_text("Your vote for “Cats” is in")
+    phone.context.set_offline(True)
+    phone.tap("#option-1")
+    expect(phone.locator(".poll .error")).to_contain_text("cannot be reached")
+    expect(phone.locator("#option-0")).to_be_checked()
+    phone.context.set_offline(False)
+    expect(phone.locator(".poll .error")).to_be_empty()
+
+    phone.context.set_offline(True)
+    phone.tap(".doors >> text=Lessons")
+    expect(phone.locator("#page-error")).to_contain_text("cannot be reached")
+    phone.context.set_offline(False)
+    expect(phone).to_have_title("Lessons · Wordlens")
+    expect(phone.locator("#page-error")).to_be_empty()
+
+
+def test_a_restart_is_a_pause(school, teacher, phone):
+    def restart(fixed_key):
+        school.kill()
+        expect(bar(phone, "Reconnecting")).to_be_visible()
+        school.start(fixed_key)
+        expect(bar(phone, "Following")).to_be_visible()
+
+    turn_to(2, teacher)
+    phone.tap("#option-0")
+    expect(phone.locator(".poll")).to_contain_text("Your vote for “Cats” is in")
+    send(phone, "pizza")
+    (sent,) = teacher.request.get("/api/room").json()["inbox"]
+    teacher.request.post(f"/room/inbox/{sent['id']}?space=everyday", form={"shown": "true"})
+    expect(teacher.locator("#word")).to_have_value("pizza")
+
+    restart(school.key)
+    teacher.fill("#second", "pasta")
+    expect(phone.locator("#second")).to_have_value("pasta")
+    assert not is_anywhere_in(school.home, "pizza")
+    expect(bar(teacher, "Back to the lesson")).to_be_visible()
+    teacher.keyboard.press("PageDown")
+    expect(teacher.locator(".tally td:last-child")).to_have_text(["1", "0"])
+    expect(phone.locator("#option-0")).to_be_checked()
+
+    restart(None)
+    expect(bar(teacher, "Wordlens has restarted")).to_be_visible()
+    teacher.reload()
+    expect(bar(teacher, "Wordlens has restarted")).to_be_visible()
+    phone.tap("#option-1")
+    new = another_tab(teacher, f"/room?key={school.key}")
+    expect(bar(teacher, "Wordlens has restarted")).to_be_hidden()
+    new.click("text=Carry on where the class was")
+    expect(new.locator(".tally td:last-child")).to_have_text(["0", "1"])
+    new.keyboard.press("PageDown")
+    expect(phone.locator(".poll")).to_contain_text("You said “Dogs”")
+    expect(phone.locator("#page-error")).to_be_empty()
