@@ -71,12 +71,15 @@ async function load(target, { before, after, retry = refresh, poll, isPassing } 
   // The server tells a poll by this header, and does not take it for asking again.
   const headers = { Accept: "text/html", ...(poll && { "X-Seen": poll.seen ?? "nothing" }) };
   if (isPassing) headers["X-Passing"] = "yes";
-  const { page, reached, failure } = await fetchPage(target, { headers, signal: request.signal });
+  const { page, reached, failure, isTooFast } = await fetchPage(target, {
+    headers,
+    signal: request.signal,
+  });
   if (request !== loading) return false;
   setLoading(null);
   document.documentElement.classList.toggle("outdated", Boolean(failure));
   if (failure) {
-    if (failure === UNREACHABLE) serverLost();
+    if (failure === UNREACHABLE || isTooFast) serverLost(); // which tries again in a moment
     offerRetry(failure, retry);
   } else if (page) {
     before?.(reached);
@@ -96,7 +99,9 @@ async function fetchPage(target, options) {
     const reply = await fetch(target, options);
     const type = reply.headers.get("Content-Type") ?? "";
     if (reply.status === 204) return {};
-    if (type.includes("json")) return { failure: (await reply.json()).detail };
+    if (type.includes("json")) {
+      return { failure: (await reply.json()).detail, isTooFast: reply.status === 429 };
+    }
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     // A proxy's error page, or a sign-in page of the school's Wi-Fi, is HTML too.
     if (!page.getElementById("page-error")) {
