@@ -37,7 +37,7 @@ class Seat:
     @property
     def stay(self) -> float:
         """For how many seconds it took part."""
-        return -1 if self.seen is None else self.seen - self.joined
+        return -1 if self.seen is None else max(self.seen - self.joined, 0)
 
     def note_seen(self) -> None:
         self.seen = time.time()

@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 
 from wordlens.app.api import Settings, create_app
 from wordlens.app.classroom import keeper
+from wordlens.app.classroom import room as rooms
 
 from ...fixtures.processes import PATIENCE_SECONDS, eventually
 from ...fixtures.small_lesson import is_anywhere_in
@@ -63,6 +64,16 @@ def test_all_that_was_answered_is_on_disk_for_the_next_server(
         tally = again.get("/api/room/tally", poll=poll).json()
         assert (tally["question"], tally["votes"], tally["correct"]) == ("Nouns?", [0, 1], "No")
         assert Browser(again.client).join().status_code == 409
+
+
+def test_a_seat_that_came_back_outranks_a_flood(monkeypatch):
+    monkeypatch.setattr(rooms, "MAX_SEATS", 2)
+    before, after = rooms.Room(), rooms.Room()
+    ticket = before.join()
+    after.resume(before.saved())
+    for _ in range(3):
+        after.join()
+    assert after.seat(ticket)
 
 
 def test_format_1_opens_and_emptying_deletes_it(home, file):
