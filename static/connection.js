@@ -3,7 +3,7 @@
 import { announce } from "./dom.js";
 
 export const UNREACHABLE = "The server cannot be reached. Is it still running?";
-const HEALTH = new URL("../../healthz", import.meta.url);
+const SMALL_FILE = new URL("icon.svg", import.meta.url); // an exported site has it too
 const TRY_MILLISECONDS = 2000;
 const PATIENCE_MILLISECONDS = 4000;
 
@@ -38,7 +38,7 @@ export async function fetchBriefly(address, options) {
 }
 
 async function tryServer() {
-  if (!document.hidden && !isUnreachable((await fetchBriefly(HEALTH)).status)) serverFound();
+  if (!document.hidden && !isUnreachable((await fetchBriefly(SMALL_FILE)).status)) serverFound();
 }
 
 addEventListener("offline", serverLost);

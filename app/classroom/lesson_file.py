@@ -25,6 +25,7 @@ from ..views.site import FOR_LESSONS
 from .facts import Facts
 
 MAX_CHARACTERS = 200_000
+_BEHIND_A_VOTE: dict[str, Any] = {"correct": "", "reveal": "", "view": "", "table": []}
 
 
 def _filled(text: str, info: ValidationInfo) -> str:
@@ -124,6 +125,14 @@ class Lesson(_Table):
     @property
     def minutes(self) -> float:
         return sum(screen.minutes for screen in self.screen)
+
+    def without_answers(self) -> Self:
+        screens = [
+            it.model_copy(update={"notes": ""} | (_BEHIND_A_VOTE if it.options else {}))
+            for it in self.screen
+        ]
+        tasks = [it.model_copy(update={"answer": ""}) for it in self.task]
+        return self.model_copy(update={"preparation": "", "screen": screens, "task": tasks})
 
     def query_of(self, screen: Screen) -> dict[str, list[str]]:
         return {"experiment": [self.experiment], **screen.query, "show": [",".join(screen.parts)]}

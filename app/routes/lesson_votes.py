@@ -18,12 +18,19 @@ def poll_of(page: Page, id: str, screen: Screen) -> Poll | None:
     return None
 
 
-def is_being_voted(page: Page, id: str, screen: Screen) -> bool:
-    """Whether the room's vote on this screen is open and unrevealed, whoever asks."""
-    poll = page.room.opened(id) if page.room and screen.options else None
-    if poll is None:
+def keeps_answers(page: Page) -> bool:
+    """Whether a class is under way, and this visitor lacks the key."""
+    return page.room is not None and page.room.is_in_use and not page.teacher
+
+
+def awaits_the_room(page: Page, id: str, screen: Screen) -> bool:
+    """Whether a guess made alone would give away a vote that is open, or still to come."""
+    if not (page.room and screen.options and keeps_answers(page)):
         return False
-    return not poll.revealed or not poll.asks(screen.title, screen.options, screen.correct)
+    if poll := page.room.opened(id):
+        return not (poll.revealed and poll.asks(screen.title, screen.options, screen.correct))
+    name, _ = page.room.stage.lesson or (None, None)
+    return id.rpartition("-")[0] == name
 
 
 def start_over(room: Room) -> None:

@@ -1,23 +1,22 @@
 """Lessons: the list, each screen, the teacher's notes and the worksheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from urllib.parse import parse_qs
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import NotFoundError, blaming
 from ..classroom.lesson_file import Lesson, Screen
-from ..classroom.shelf import Shelved, lesson_file, open_lesson, own_folder
+from ..classroom.shelf import Shelved, lesson_file, open_lesson, own_folder, shelf
 from ..rendering.addresses import Nest
 from ..rendering.page import Page, Paged
-from ..services import Served
 from ..views import parameters, site
 from .lesson_checks import checked_shelf, warnings_of
-from .lesson_votes import poll_of
+from .lesson_votes import awaits_the_room, keeps_answers, poll_of
 from .showing import respond, shows
 
 router = APIRouter(tags=["Lessons"])
@@ -30,14 +29,21 @@ class LessonListing:
 
 @shows(router, site.LESSONS)
 async def lessons_page(page: Page) -> Response:
-    lessons = await checked_shelf(page.services)
-    return await run_in_threadpool(page.render, lessons=lessons, folder=own_folder(page.library))
+    return await run_in_threadpool(
+        page.render,
+        lessons=await _shelf_for(page),
+        folder=own_folder(page.library),
+        is_locked=keeps_answers(page),
+    )
 
 
 @router.get("/api/lessons")
-async def list_lessons(services: Served) -> LessonListing:
-    """Every lesson, with its figures filled in. One that cannot be read says why in `broken`."""
-    return LessonListing(await checked_shelf(services))
+async def list_lessons(page: Paged) -> LessonListing:
+    """Every lesson, with its figures filled in. One that cannot be read says why in `broken`.
+
+    While a class is under way, answers and notes are blank without the teacher key.
+    """
+    return LessonListing(await _shelf_for(page))
 
 
 @shows(router, site.SCREEN)
@@ -48,8 +54,9 @@ async def screen_page(page: Page) -> Response:
         with blaming(parameters.SCREEN.name):
             raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
     screen = lesson.screen[number - 1]
-    poll = poll_of(page, f"{name}-{number}", screen)
-    revealed = not screen.options or (poll.revealed if poll else guess is not None)
+    poll = poll_of(page, vote := f"{name}-{number}", screen)
+    waits = awaits_the_room(page, vote, screen)
+    revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
     nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
     view = await respond(nested) if nested else None
     if view and view.status_code == 204:
@@ -60,6 +67,7 @@ async def screen_page(page: Page) -> Response:
         number=number,
         screen=screen,
         poll=poll,
+        waits=waits,
         revealed=revealed,
         said=dict(enumerate(screen.options)).get(-1 if guess is None else guess),
         view=Markup(bytes(view.body).decode()) if view else None,
@@ -69,6 +77,8 @@ async def screen_page(page: Page) -> Response:
 @shows(router, site.NOTES)
 async def notes_page(page: Page) -> Response:
     name, lesson = await run_in_threadpool(_opened, page)
+    if keeps_answers(page):
+        return page.html("pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
     warnings = await warnings_of(page.services, lesson)
@@ -79,13 +89,32 @@ async def notes_page(page: Page) -> Response:
 
 @shows(router, site.WORKSHEET)
 def worksheet_page(page: Page) -> Response:
-    return page.render(lesson=_opened(page)[1], answers=page.value(parameters.ANSWERS))
+    lesson, answers, is_locked = (
+        _opened(page)[1],
+        page.value(parameters.ANSWERS),
+        keeps_answers(page),
+    )
+    if answers and is_locked:
+        return page.html("pages/lessons/locked.html", {"lesson": lesson})
+    return page.render(lesson=lesson, answers=answers, is_locked=is_locked)
 
 
 @router.get("/lessons/{name}/file", include_in_schema=False)
 def lesson_download(page: Paged, name: str) -> Response:
     file = lesson_file(page.library, name)
+    if keeps_answers(page):
+        raise HTTPException(
+            403, "While a class is under way, a lesson's file needs the teacher key"
+        )
     return FileResponse(file, media_type="application/toml", filename=file.name)
+
+
+async def _shelf_for(page: Page) -> list[Shelved]:
+    if not keeps_answers(page):
+        return await checked_shelf(page.services)
+    lessons = await run_in_threadpool(shelf, page.library)
+    # The reason why a file is broken may quote its answer.
+    return [replace(it, lesson=it.lesson.without_answers()) for it in lessons if it.lesson]
 
 
 def _opened(page: Page) -> tuple[str, Lesson]:

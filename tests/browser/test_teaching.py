@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -48,12 +49,11 @@ def test_every_screen_fits_a_projector_and_a_clicker_steps_through(browse, site,
         page.keyboard.press("PageDown")
 
 
-def test_no_key_fires_while_typing(browse, site):
+def test_no_letter_or_arrow_fires_while_typing(browse, site):
     page = browse(site, "/lessons/nouns")
     page.fill("#text", "")
     page.keyboard.type("perhaps he? ")
-    for key in ("ArrowRight", "PageDown"):
-        page.keyboard.press(key)
+    page.keyboard.press("ArrowRight")
     expect(page.locator(".view h2").first).to_contain_text("after “he”")
     assert page.locator("dialog, html.presenting").count() == 0
     page.reload()
@@ -137,3 +137,8 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
     inbox.tap("text=Show the room")
     for page in (teacher, phone, laptop):
         expect(page.locator("#text")).to_have_value("the cat was very <b>happy</b>")
+
+
+def test_the_folder_for_lessons_is_there_once_the_server_is(browse, site):
+    folder = browse(site, "/lessons").locator("code.path").inner_text()
+    assert Path(folder).name == "lessons" and Path(folder).is_dir()

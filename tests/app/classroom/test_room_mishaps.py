@@ -7,8 +7,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 from wordlens.app.classroom import room as rooms
-from wordlens.app.classroom.shelf import open_lesson
-from wordlens.app.routes.lesson_votes import is_being_voted
 
 from ...fixtures.small_lesson import write_lesson
 from .visitors import Browser
@@ -78,21 +76,50 @@ def test_what_a_rehearsal_revealed_is_asked_again_but_not_for_a_latecomer(
     assert votes(teacher) == [0, 0] and "Dogs it is" not in ada.get(QUESTION).text
 
 
-def test_a_screen_is_being_voted_until_it_is_revealed(home, teacher):
-    services = teacher.client.app.state.services
+def test_a_guess_made_alone_never_gives_away_the_rooms_vote(home, teacher, student):
+    ada, stranger = student(), Browser(teacher.client)
 
-    def is_open():
-        screen = open_lesson(services.library, "small").screen[1]
-        return is_being_voted(SimpleNamespace(room=services.room), "small-2", screen)
+    def is_told(visitor, more=""):
+        return "Dogs it is" in visitor.get(f"{QUESTION}&guess=0{more}").text
 
-    assert not is_open() and not services.room.is_in_use
+    assert is_told(ada) and is_told(stranger)
+    teacher.post("show", address="/lessons/small")
+    assert not is_told(ada) and not is_told(stranger)
     teacher.get(QUESTION)
-    teacher.post("show", address=QUESTION)
-    assert is_open() and services.room.is_in_use
+    teacher.post("show", address="/probe")
+    assert not is_told(ada) and not is_told(stranger) and not is_told(ada, "&show=framed")
     teacher.post("reveal", poll="small-2")
-    assert not is_open()
+    assert is_told(ada) and is_told(stranger)
     write_lesson(home, '"Birds", "Dogs"')
-    assert is_open()
+    assert not is_told(stranger)
+
+
+def test_while_a_class_is_under_way_answers_need_the_key(home, teacher, student):
+    secrets = {
+        "/lessons/small/notes": "answer: Dogs",
+        "/lessons/small/file": "Dogs it is",
+        "/lessons/small/worksheet?answers=true": "Because.",
+        "/api/lessons": "Dogs it is",
+    }
+
+    def told(visitor):
+        return [path for path, secret in secrets.items() if secret in visitor.get(path).text]
+
+    stranger = Browser(teacher.client)
+    assert told(stranger) == list(secrets)
+    ada = student()
+    assert (told(ada), told(stranger), told(teacher)) == ([], [], list(secrets))
+    listed = ada.get("/api/lessons").json()["lessons"][-1]["lesson"]
+    assert (listed["screen"][1]["correct"], listed["task"][0]["answer"]) == ("", "")
+    assert "Why?" in ada.get("/lessons/small/worksheet").text
+    teacher.submit("/room/empty")
+    assert told(stranger) == list(secrets)
+
+
+def test_a_framed_view_has_no_bar_to_lure_a_click_on(teacher):
+    teacher.headers["Accept"] = "text/html"
+    assert "room-bar" in teacher.get("/probe?show=main").text
+    assert "room-bar" not in teacher.get("/probe?show=framed").text
 
 
 @pytest.mark.parametrize(
