@@ -46,10 +46,17 @@ function apply(target, source, changes) {
   for (const [name, given] of [...stale.map((name) => [name, []]), ...meant]) {
     const values = [given ?? []].flat();
     query.delete(name);
-    // The lesson may have written a value of its own, which only a blank one overrides.
-    for (const value of values.length || !nested ? values : [""]) query.append(name, value);
+    for (const value of values) query.append(name, value);
+    if (nested) markUnset(query, name, !values.length);
   }
   if (nested && String(query)) own.set(nested, query);
+}
+
+/** The lesson may have written a value of its own, which must be dropped by name. */
+function markUnset(query, name, isUnset) {
+  const others = query.getAll("unset").filter((it) => it !== name);
+  query.delete("unset");
+  for (const it of isUnset ? [...others, name] : others) query.append("unset", it);
 }
 
 /** A group of options may set a parameter other than its list's. */

@@ -11,6 +11,9 @@ from pydantic_core import to_json
 
 from ..views.declaration import EXPERIMENT, SPACE, Query, View
 
+UNSET = "unset"
+"""Among a nested view's changes, it names the parameters that were dropped. A blank would not do,
+since an emptied field is a value."""
 _SUBJECTS = {EXPERIMENT.name, SPACE.name}
 
 
@@ -52,8 +55,11 @@ class Addresses:
         changes = {it: None for name in changes for it in outdates.get(name, ())} | changes
         if self.nest is None:
             return self.plain(self.path, **{**self.query, **changes})
-        blanked = {name: "" if value is None else value for name, value in changes.items()}
-        return self.nest.address(urlencode({**self.nest.changes, **blanked}, doseq=True))
+        before = self.nest.changes
+        unset = [it for it in before.get(UNSET, ()) if it not in changes]
+        unset += [name for name, value in changes.items() if value is None]
+        state = {name: it for name, it in {**before, **changes}.items() if it is not None}
+        return self.nest.address(urlencode(state | {UNSET: unset}, doseq=True))
 
     def change(self, /, **changes: Any) -> Markup:
         """A link's attributes. The browser makes the change to the address as it is by then."""

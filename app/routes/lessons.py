@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from ...model.errors import NotFoundError, blaming
 from ..classroom.lesson_file import Lesson, Screen
 from ..classroom.shelf import Shelved, lesson_file, open_lesson, own_folder, shelf
-from ..rendering.addresses import Nest
+from ..rendering.addresses import UNSET, Nest
 from ..rendering.page import Page, Paged
 from ..views import parameters, site
 from .lesson_checks import checked_shelf, warnings_of
@@ -127,5 +127,7 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     view = screen.declared
     changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
     query = lesson.query_of(screen) | {it: changes[it] for it in view.takes if it in changes}
+    for name in view.takes.keys() & changes.get(UNSET, ()):
+        query.pop(name, None)
     nest = Nest(changes, lambda state: page.addresses.here(state=state))
     return Page(page.request, page.services, view, query, nest)

@@ -197,7 +197,7 @@ SECOND_EXPERIMENT: Parameter[str] = Parameter("b", str, SHIPPED[1])
 SCREEN: Parameter[int] = Parameter("screen", int, 1)
 GUESS: Parameter[int | None] = Parameter("guess", int, None, stale_after=("screen",))
 STATE: Parameter[str] = Parameter("state", str, "", stale_after=("screen",))
-"""What has been changed in a screen's view, as a query string. A blank value drops a parameter."""
+"""What has been changed in a screen's view, as a query string."""
 ANSWERS: Parameter[bool] = Parameter("answers", bool, False)
 NETWORK: Parameter[int] = Parameter("network", int, 0)
 POLL: Parameter[str] = Parameter("poll", str, "")

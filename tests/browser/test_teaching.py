@@ -142,3 +142,13 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
 def test_the_folder_for_lessons_is_there_once_the_server_is(browse, site):
     folder = browse(site, "/lessons").locator("code.path").inner_text()
     assert Path(folder).name == "lessons" and Path(folder).is_dir()
+
+
+def test_a_new_sum_in_a_lesson_drops_the_blanks_that_it_outdates(browse, site):
+    page = browse(site, "/lessons/meaning?screen=8")
+    page.fill("#c", "girl")
+    expect(page.locator("#sum")).to_have_value(re.compile("girl"))
+    page.fill("#sum", "puppy - dog + cat")
+    expect(page.locator(".answer").first).to_contain_text("kitten")
+    page.fill("#sum", "")
+    expect(page.locator(".view .error")).not_to_be_empty()

@@ -248,3 +248,19 @@ def test_checking_views_starts_no_work_and_follows_what_is_stored(serve, save, h
     Library(home).rename("tiny", "later")
     (said,) = client.get("/api/lessons").json()["lessons"][-1]["warnings"]
     assert "screen 1" in said
+
+
+@pytest.mark.parametrize(
+    "view",
+    ["/arithmetic?space=everyday&a=cat&b=cats&c=dog", "/lab/pairs?first=box", "/word?word=a"],
+)
+def test_an_example_in_a_lesson_shows_what_it_shows_on_the_page(serve, save, jobs_wait, view):
+    save(f'title = "x"\n[[screen]]\ntitle = "x"\nview = "{view}&show=form,examples,finding,pair"')
+    client = serve()
+
+    def after_an_example(address):
+        page = BeautifulSoup(client.get(address).text, "html.parser")
+        shown = BeautifulSoup(client.get(page.select(".examples a")[1]["href"]).text, "html.parser")
+        return shown.select_one(".finding").text
+
+    assert after_an_example("/lessons/mine") == after_an_example(view)
