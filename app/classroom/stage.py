@@ -21,6 +21,8 @@ class Stage:
         self.address: str | None = None
         self.place: str | None = None
         """Where the class is, or was before a detour. It has no prefix."""
+        self.latest_lesson: str | None = None
+        """The one that is being taught, even while the teacher follows a link out of it."""
         self.is_detour = False
         self.version = ""
         """Changes whenever the followers should load the address afresh."""
@@ -48,6 +50,7 @@ class Stage:
             self.is_detour = True
         if not self.is_detour and not has_picked_text:
             self.place = target
+            self.latest_lesson = self.lesson[0] if self.lesson else self.latest_lesson
         self._move(target)
 
     def show_picked(self, address: str, text: str) -> None:
@@ -61,7 +64,7 @@ class Stage:
             self._move(self.place)
 
     def clear(self) -> None:
-        self.place, self.is_detour = None, False
+        self.place, self.latest_lesson, self.is_detour = None, None, False
         self._picked.clear()
         self._move(None)
         self.outdate()

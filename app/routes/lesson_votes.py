@@ -29,8 +29,7 @@ def awaits_the_room(page: Page, id: str, screen: Screen) -> bool:
         return False
     if poll := page.room.opened(id):
         return not (poll.revealed and poll.asks(screen.title, screen.options, screen.correct))
-    name, _ = page.room.stage.lesson or (None, None)
-    return id.rpartition("-")[0] == name
+    return id.rpartition("-")[0] == page.room.stage.latest_lesson
 
 
 def start_over(room: Room) -> None:

@@ -84,9 +84,10 @@ def test_a_guess_made_alone_never_gives_away_the_rooms_vote(home, teacher, stude
 
     assert is_told(ada) and is_told(stranger)
     teacher.post("show", address="/lessons/small")
+    teacher.post("show", address="/probe")
     assert not is_told(ada) and not is_told(stranger)
     teacher.get(QUESTION)
-    teacher.post("show", address="/probe")
+    teacher.post("show", address="/lessons/nouns")
     assert not is_told(ada) and not is_told(stranger) and not is_told(ada, "&show=framed")
     teacher.post("reveal", poll="small-2")
     assert is_told(ada) and is_told(stranger)
