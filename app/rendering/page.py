@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from ...model.errors import InputError, NotFoundError, WordlensError, blaming
 from ...model.experiment.record import Experiment
+from ...model.lab.catalogue import ListedModel
 from ...model.storage.library import EVERYDAY, SHIPPED
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
@@ -66,6 +67,8 @@ class Page(Choice):
         """The view inside it, once a lesson's screen has been rendered."""
         self.error: WordlensError | None = None
         """What went wrong, once it has been rendered."""
+        self.lacks: set[ListedModel] = set()
+        """The lab's models that it had no stored answer from, and could not run."""
 
     def check_address(self) -> None:
         for parameter in self.view.parameters if self.view else ():

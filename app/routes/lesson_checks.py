@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from starlette.concurrency import run_in_threadpool
 
-from ...model.errors import NotFoundError
+from ...model.errors import NotFoundError, WordlensError
+from ...model.lab.catalogue import ListedModel
+from ...model.lab.model_files import is_downloaded
 from ..classroom.lesson_file import Lesson, Screen
 from ..classroom.shelf import Shelved, shelf
 from ..services import Services
@@ -14,7 +16,7 @@ from .unattended import unattended
 
 REMEMBERED_VIEWS = 2000
 
-_faults: dict[Hashable, str | None] = {}
+_tried: dict[Hashable, tuple[str | None, set[ListedModel]]] = {}
 
 
 async def checked_shelf(services: Services) -> list[Shelved]:
@@ -36,14 +38,19 @@ async def warnings_of(services: Services, lesson: Lesson) -> tuple[str, ...]:
 
 
 async def _fault(services: Services, lesson: Lesson, screen: Screen, stored: object) -> str | None:
-    """The error that the screen would show, for as long as what is `stored` stays the same."""
+    """A view is tried once, for as long as what is `stored` stays the same."""
     key = (screen.view, lesson.experiment, stored)
-    if key not in _faults:
+    if key not in _tried:
         page = unattended(services, screen.declared, lesson.query_of(screen))
         await respond(page)
-        if len(_faults) >= REMEMBERED_VIEWS:
-            _faults.clear()
-        offered = page.error.suggestions[:3] if isinstance(page.error, NotFoundError) else ()
-        hint = f" Try {', '.join(offered)}." if offered else ""
-        _faults[key] = f"{page.error}{hint}" if page.error else None
-    return _faults[key]
+        if len(_tried) >= REMEMBERED_VIEWS:
+            _tried.clear()
+        _tried[key] = page.error and _with_suggestions(page.error), page.lacks
+    error, needed = _tried[key]
+    missing = sorted(it.title for it in needed if not is_downloaded(it.name))
+    return error or (f"It needs {' and '.join(missing)} to be downloaded." if missing else None)
+
+
+def _with_suggestions(error: WordlensError) -> str:
+    offered = error.suggestions[:3] if isinstance(error, NotFoundError) else ()
+    return f"{error} Try {', '.join(offered)}." if offered else str(error)

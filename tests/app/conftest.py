@@ -19,6 +19,11 @@ def home(tmp_path):
 
 
 @pytest.fixture
+def no_models(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+
+
+@pytest.fixture
 def offline(monkeypatch):
     monkeypatch.setenv("WORDLENS_OFFLINE", "1")
 

@@ -61,6 +61,8 @@ async def ask_lab(
         error = next((None if it.stored else it.error for it in answers.values()), None)
     except WordlensError as refusal:
         error = refusal
+    page.error = error
+    page.lacks |= {it.model for it in answers.values() if it.missing and not it.result}
     status = lab_status(page, list(answers.values()), error, poll_milliseconds)
     is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
     return Asked(answers, status, error, trimmed, is_seen)

@@ -51,8 +51,7 @@ JARGON = r"\de-\d|\b(swing|contrasts?|nats|stored|variance|cosine|loss|probe|on 
 
 
 @pytest.mark.parametrize("name", SHIPPED_LESSONS)
-def test_a_shipped_lesson_needs_no_download_and_no_jargon(serve, monkeypatch, tmp_path, name):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+def test_a_shipped_lesson_needs_no_download_and_no_jargon(serve, no_models, name):
     client = serve()
     for number in range(1, len(open_lesson(Library(), name).screen) + 1):
         page = client.get(f"/lessons/{name}?screen={number}&guess=0").raise_for_status()
@@ -175,13 +174,12 @@ def test_the_worksheet_has_its_answers_only_when_asked(client):
     assert "18.5–20" in client.get("/lessons/nouns/notes").text
 
 
-def test_check_says_what_to_fix(command, save, monkeypatch, tmp_path):
+def test_check_says_what_to_fix(command, save, monkeypatch, no_models):
     # Its trial of the port would otherwise listen on every interface.
     create = socket.create_server
     monkeypatch.setattr(
         socket, "create_server", lambda at, **more: create(("127.0.0.1", at[1]), **more)
     )
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
     status, printed, _ = command("check", "--port", 0)
     assert status == 0 and "Ready for an offline lesson, with the limits noted" in printed
     assert re.search("note GPT-2 is missing.*wordlens fetch", printed)
@@ -227,10 +225,12 @@ def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(serve, save, command
         ("/attention?space=everyday", "needs a trained model"),
         ("/arithmetic?sum=king+-+qqq", "qqq"),
         ("/lab/pairs?model=gtp2", "gtp2"),
+        ("/write?model=gtp2&show=lab", "gtp2"),
+        ("/lab/layers?prompt=My+own", "It needs GPT-2 to be downloaded."),
     ],
 )
-def test_a_view_that_would_fail_on_the_projector_is_named_by_its_line(serve, save, view, warning):
-    save(LESSON.replace("/word?word=light&show=probe", f"{view}&show=main"))
+def test_a_view_that_would_fail_is_named_by_its_line(serve, save, no_models, view, warning):
+    save(LESSON.replace("/word?word=light&show=probe", view.replace("?", "?show=main&")))
     client = serve()
     (said,) = client.get("/api/lessons").json()["lessons"][-1]["warnings"]
     assert said.startswith("Line 9, screen 2: ") and warning in said
@@ -239,7 +239,7 @@ def test_a_view_that_would_fail_on_the_projector_is_named_by_its_line(serve, sav
 
 
 def test_checking_views_starts_no_work_and_follows_what_is_stored(serve, save, home, jobs_wait):
-    views = ("/evidence?experiment=tiny", "/lab/order?text=new+words", "/?experiment=later")
+    views = ("/evidence?experiment=tiny", "/lab/order?model=", "/?experiment=later")
     screens = "".join(f'[[screen]]\ntitle = "x"\nview = "{it}&show=main"\n' for it in views)
     save(f'title = "Mine"\n{screens}')
     client = serve()

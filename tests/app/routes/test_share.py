@@ -22,8 +22,7 @@ def may_be_framed(page):
 
 
 @pytest.fixture
-def site(serve, monkeypatch, tmp_path):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+def site(serve, no_models):
     return serve()
 
 
