@@ -53,6 +53,12 @@ async function pageOf(typed, listing) {
   return element("template", { innerHTML: pages[at % each] }).content;
 }
 
+function wayBack({ searchParams }) {
+  const href = searchParams.get("from") ?? "";
+  const link = element("a", { className: "button primary", href }, "Back to the lesson");
+  return /^lessons-[\w-]+\.html$/.test(href) ? [element("p", { className: "starts" }, link)] : [];
+}
+
 async function show() {
   const box = document.querySelector("[data-words]");
   if (!box) return;
@@ -63,7 +69,7 @@ async function show() {
   if (box.shown !== typed) field.value = box.shown = typed;
   try {
     const page = await pageOf(typed, box.dataset.words);
-    if (asked.href === address().href) box.replaceChildren(page);
+    if (asked.href === address().href) box.replaceChildren(...wayBack(asked), page);
   } catch {
     complain(
       globalThis.DecompressionStream

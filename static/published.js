@@ -4,10 +4,12 @@ import "./sharing.js";
 import "./published-address.js"; // before the widgets, which read what it puts in the page
 import "./main.js";
 import "./published-words.js";
-import { revise, visit } from "./navigation.js";
+import { address, revise, visit } from "./navigation.js";
 
 function lookUp(page, word) {
-  visit(`${page}?${new URLSearchParams({ word })}`);
+  const file = address().pathname.split("/").pop();
+  const from = document.querySelector(".lesson") ? file : address().searchParams.get("from");
+  visit(`${page}?${new URLSearchParams({ word, ...(from && { from }) })}`);
 }
 
 /** Heard on the way down, so that the app's own handlers never get what this one deals with. */

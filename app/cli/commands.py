@@ -134,12 +134,13 @@ def export(options: Namespace) -> None:
 
 
 def _export_site(library: Library, options: Namespace) -> None:
-    from ..publishing.folder import write_site
+    from ..publishing.folder import check_folder, write_site
     from ..publishing.site import make_site
     from .unserved import unserved
 
     if options.label_set or options.run != "real":
         raise InputError("A site holds both runs and every label set, so choose neither.")
+    check_folder(options.out, ["index.html"])  # better known before the minutes of work
     with unserved(library) as (services, loop), progress_bar() as bar:
         site = loop.call(make_site, services, options.name, bar)
     write_site(options.out, site.files)
@@ -147,8 +148,9 @@ def _export_site(library: Library, options: Namespace) -> None:
     size = sum(map(len, site.files.values()))
     remark(f"{len(site.files):,} files, {size / 1e6:.0f} MB. Put the folder on any web host.")
     remark(f"It publishes lines of {', and of '.join(site.texts)}.")
-    if site.own_lessons:
-        remark(f"It also has your own lessons, with their answers: {', '.join(site.own_lessons)}.")
+    for it in site.own_lessons:
+        said = f"is left out. {it.broken}" if it.broken else "is in it, with its answers."
+        remark(" ".join([f"Your lesson {it.name}.toml {said}", *it.warnings]))
 
 
 def _decoded(path: Path, encoding: str | None) -> Document:

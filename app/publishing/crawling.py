@@ -16,8 +16,9 @@ from .choices import places_offered
 from .places import Place
 
 PAGES_A_REPORT = 25
+OPTIONAL_MODEL = "[data-optional-model]"
+"""A lab model's part of a view that stands without it."""
 WORD_SEARCH = "[type=search][name=word]"
-_UNANSWERED = ".missing:not([data-stored]), .needs-key"
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,10 @@ class Rendered:
         return BeautifulSoup(self.html, "html.parser")
 
     def needs_server(self, soup: Tag) -> bool:
-        view = self.shown
-        return view.view not in PUBLISHED or bool(view.error or soup.select_one(_UNANSWERED))
+        page = self.shown
+        lacks_its_model = page.lacks and not soup.select_one(OPTIONAL_MODEL)
+        is_unanswered = page.error or lacks_its_model or soup.select_one(".needs-key")
+        return page.view not in PUBLISHED or bool(is_unanswered)
 
 
 async def crawl(

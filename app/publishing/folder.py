@@ -1,6 +1,7 @@
 """Writes a site into a folder that may hold an older one, or somebody's other files."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...model.errors import ConflictError
@@ -10,17 +11,22 @@ CONTENTS = "wordlens-site.json"
 """Lists what an export wrote, so that the next can take away pages that it no longer has."""
 
 
-def write_site(folder: Path, files: dict[str, bytes]) -> None:
+def check_folder(folder: Path, names: Iterable[str]) -> None:
     older = _older_files(folder)
-    if taken := sorted(it for it in files if it not in older and (folder / it).exists()):
+    if taken := sorted(it for it in names if it not in older and (folder / it).exists()):
         raise ConflictError(
             f"“{folder}” has a file {taken[0]} of its own, which the site would replace. "
             "Give another folder."
         )
+
+
+def write_site(folder: Path, files: dict[str, bytes]) -> None:
+    check_folder(folder, files)
+    outdated = _older_files(folder) - files.keys()
     listed = files | {CONTENTS: json.dumps(sorted(files)).encode()}
     write_export(folder, {name: [content] for name, content in listed.items()})
     for file in folder.iterdir():
-        if file.name in older - files.keys() and file.is_file():
+        if file.name in outdated and file.is_file():
             remove(file)
 
 

@@ -33,9 +33,9 @@ class Links:
             return self.to_word(place.subject, place.word)
         return self.file(place) if place and place in self.places else None
 
-    def to_view(self, place: Place | None) -> str | None:
+    def to_view(self, address: str) -> str | None:
         """For a menu, which should reach a view even where it cannot bring the settings along."""
-        if place is None:
+        if (place := Place.at(address, self.subjects[0])) is None:
             return None
         others = (replace(place.opening, subject=it) for it in self.subjects)
         return next(filter(None, map(self.to, (place, place.opening, *others))), None)

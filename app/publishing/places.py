@@ -24,14 +24,14 @@ class Place:
     settings: Pairs = ()
 
     @classmethod
-    def at(cls, address: str) -> "Place | None":
-        """None if no site has that view."""
+    def at(cls, address: str, usual: str = SHIPPED[0]) -> "Place | None":
+        """None if no site has that view. `usual` is its subject if the address names none."""
         path, _, asked = address.partition("?")
         query = parse_qs(asked, keep_blank_values=True)
         for view in PUBLISHED:
             if (lesson := view.name_in(unquote(path))) is not None:
                 try:
-                    return cls(view, _subject(view, query), lesson, _settings(view, query))
+                    return cls(view, _subject(view, query, usual), lesson, _settings(view, query))
                 except InputError:
                     return None
         return None
@@ -65,10 +65,10 @@ def file_stem(title: str, identity: object) -> str:
     return f"{readable or 'page'}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:10]}"
 
 
-def _subject(view: View, query: Query) -> str:
+def _subject(view: View, query: Query, usual: str) -> str:
     if not (view.door and view.door.picks_experiment):
         return ""
-    return SPACE.read(query) or EXPERIMENT.read(query) or SHIPPED[0]
+    return SPACE.read(query) or EXPERIMENT.read(query) or usual
 
 
 def _settings(view: View, query: Query) -> Pairs:

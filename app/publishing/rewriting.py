@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ..rendering.templating import templates
 from ..views.site import NEIGHBOURS
 from .choices import CHOOSING, Choice, choices_of
-from .crawling import WORD_SEARCH, Rendered
+from .crawling import OPTIONAL_MODEL, WORD_SEARCH, Rendered
 from .links import ABOUT, Links
 from .places import Place
 from .word_packs import list_file
@@ -29,6 +29,8 @@ def standing_alone(place: Place, rendered: Rendered, links: Links, frames: str |
     page = _Page(rendered, links)
     if rendered.needs_server(page.soup):
         page.fill(".view", "no_view")
+    elif rendered.shown.lacks:
+        page.fill(OPTIONAL_MODEL, "no_result")
     page.drop_what_needs_a_server()
     page.relink()
     page.turn_choices_into_links()
@@ -65,8 +67,8 @@ class _Page:
     def relink(self) -> None:
         menus, listed = (set(map(id, self.soup.select(it))) for it in (_MENUS, _LISTED))
         for link in self.soup.select("a[href^='/']"):
-            place = Place.at(str(link["href"]))
-            if file := self._links.to_view(place) if id(link) in menus else self._links.to(place):
+            address, links = str(link["href"]), self._links
+            if file := links.to_view(address) if id(link) in menus else links.to(Place.at(address)):
                 link["href"] = file
                 if link.has_attr("data-sets"):
                     link["data-stays"] = ""

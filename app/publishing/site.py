@@ -10,10 +10,11 @@ from ...model.experiment.record import Experiment
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
 from ...model.storage.library import EVERYDAY, SHIPPED
-from ..classroom.shelf import Shelved, shelf
+from ..classroom.shelf import Shelved
 from ..jobs.on_demand import caller
 from ..rendering.assets import FILES
 from ..routes.evidence import evidence_result
+from ..routes.lesson_checks import checked_shelf
 from ..routes.unattended import unattended
 from ..services import Choice, Services
 from ..views import site
@@ -32,7 +33,8 @@ class Site:
     files: dict[str, bytes]
     texts: list[str]
     """The titles of those whose lines it publishes."""
-    own_lessons: list[str]
+    own_lessons: list[Shelved]
+    """The user's, with any that are broken and so left out."""
 
 
 async def make_site(services: Services, name: str, report: Report) -> Site:
@@ -44,7 +46,8 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
         await _weigh_evidence(services, subject.name)
     else:
         subjects.append(SHIPPED[0])  # for the views that need a trained model
-    lessons = [it for it in shelf(library) if it.lesson]
+    shelved = await checked_shelf(services)
+    lessons = [it for it in shelved if it.lesson]
     starts = [*_openings(subjects), *(place for it in lessons for place in _screens(it))]
     pages = await crawl(services, starts, report)
 
@@ -67,7 +70,7 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
     lessons_page = Rendered(pages[Place(site.LESSONS)].page, bytes(html).decode())
     files[ABOUT] = standing_alone(Place(site.LESSONS), lessons_page, links, None).encode()
     _check_size(files)
-    return Site(files, texts, [it.name for it in lessons if it.own])
+    return Site(files, texts, [it for it in shelved if it.own])
 
 
 async def _weigh_evidence(services: Services, name: str) -> None:

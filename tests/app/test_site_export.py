@@ -2,6 +2,7 @@
 
 import pytest
 
+from wordlens.app.classroom import shelf
 from wordlens.app.publishing import site as publishing
 from wordlens.app.publishing.folder import write_site
 from wordlens.app.publishing.word_packs import COMMONEST, words_of
@@ -18,13 +19,18 @@ def export(command, monkeypatch, tmp_path):
         monkeypatch.delitem(PUBLISHED, view)
     for view in PUBLISHED:
         monkeypatch.setitem(PUBLISHED, view, {})
-    monkeypatch.setattr(publishing, "shelf", lambda library: [])
+    monkeypatch.setattr(shelf, "SHIPPED_LESSONS", ())
     monkeypatch.setattr(publishing, "words_of", lambda *asked: words_of(*asked)[:3])
     return lambda *asked: command("export", *asked, "--format", "site", "--out", tmp_path / "out")
 
 
 def test_it_says_whose_lines_it_publishes(export, tmp_path):
+    (tmp_path / "home/lessons").mkdir(parents=True)
+    (tmp_path / "home/lessons/draft.toml").write_text("title = ")
     status, printed, said = export("melville")
+    assert "Your lesson draft.toml is left out. Line 1" in said
+    about = (tmp_path / "out/about.html").read_text("utf-8")
+    assert 'href="index.html" title="Where do the words lie?"' in about
     assert (status, printed) == (0, f"{tmp_path / 'out/index.html'}\n")
     assert "It publishes lines of four novels" in said
     assert 'data-subject="melville"' in (tmp_path / "out/index.html").read_text("utf-8")

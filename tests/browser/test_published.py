@@ -28,7 +28,7 @@ LESSON = """\
 title = "Mine <b>"
 [[screen]]
 title = "Roll"
-view = "/write?text=She+was&words=5&show=controls,odds,real,plain"
+view = "/write?text=She+was&words=5&slip=1&show=controls,odds,lab,plain"
 [[screen]]
 title = "Unstored"
 view = "/lab/order?text=words+of+my+own&show=main"
@@ -75,7 +75,7 @@ def test_every_page_has_only_controls_that_work_and_files_that_are_there(publish
         assert [it for it in controls if not it.css.match(WORKING)] == [], name
         named = re.findall(r' (?:href|src|action|data-frames|data-words)="([^"?#]+)', text)
         assert set(named) <= files, name
-        assert not re.search(r" hx-|data-polls|private-book", text), name
+        assert not re.search(r" hx-|data-polls|Warning|private-book", text), name
     for view in (it for it in PUBLISHED if it.has_tab and it is not views.MAP):
         assert Place.at(view.path).file in files, view.path
     assert "lines of four novels" in " ".join((published.folder / "about.html").read_text().split())
@@ -126,7 +126,12 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
     page = browse(published, PATH + Place.at("/lessons/nouns?screen=3").file)
     page.keyboard.press("PageDown")
     expect(page.locator("#map-real canvas")).to_be_visible()
-    page.goto(PATH + Place.at("/lessons/nouns?screen=5").file)
+    page.fill(".look-up input", "emma")
+    page.click(".look-up button")
+    page.click("text=Back to the lesson")
+    page.click("text=Next")
+    page.click("text=just see the answer")
+    page.click("text=Next")
     page.click(".view >> text=get the full app")
     expect(page.locator("h1")).to_contain_text("a copy of Wordlens")
 
@@ -136,8 +141,9 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
         written = page.locator(".written").first.inner_text()
         page.click(f".view >> text='{control}'")
         expect(page.locator(".written").first).not_to_have_text(written, use_inner_text=True)
+    expect(page.locator("[data-optional-model]")).to_contain_text("no stored result")
     page.click("text=Next")
-    expect(page.locator(".view")).to_contain_text("which this copy cannot do")
+    expect(page.locator(".view")).to_contain_text("cannot show this step")
 
     for step in (".doors >> text=Write", ".tabs >> text=Tokens", "text=a number"):
         page.click(step)
