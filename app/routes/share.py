@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ...model.errors import InputError, blaming
 from ...model.storage.library import SHIPPED
+from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..views import parameters as p
 from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View
@@ -32,8 +33,10 @@ def share_page(page: Page) -> Response:
     uses = {"screen": view.in_lessons, "frame": view.only_reads}
     use = page.value(p.USE) if uses[page.value(p.USE)] else next(it for it in uses if uses[it])
     framed = page.plain_url(path, **query, show=",".join([*parts, FRAMED]))
-    public = page.services.settings.public_url
-    origin = "{}://{}".format(*urlsplit(public or str(page.request.url))[:2])
+    settings = page.services.settings
+    # In a room the teacher is at localhost, which would mean nothing on a student's device.
+    reached = next(iter(join_urls(settings) if page.room else ()), str(page.request.url))
+    origin = "{}://{}".format(*urlsplit(reached)[:2])
     return page.render(
         view=view,
         source=page.plain_url(path, **query),
@@ -46,7 +49,7 @@ def share_page(page: Page) -> Response:
         if use == "screen"
         else str(_FRAME.format(origin + framed, f"Wordlens: {view.name}")),
         preview=framed if view.only_reads else None,
-        is_public=public is not None,
+        is_public=settings.public_url is not None,
     )
 
 
