@@ -38,6 +38,7 @@ def everyday_figures() -> dict[str, str]:
     return {
         "everyday_words": thousands(space.size),
         "everyday_numbers": str(space.dimensions),
+        "topics_words": thousands(topics.measured),
         "topics_real": percent(topics.runs["real"].neighbours),
         "topics_dealt": percent(dealt),
         "topics_chance": percent(level),
