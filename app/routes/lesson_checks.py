@@ -45,7 +45,7 @@ async def _fault(services: Services, lesson: Lesson, screen: Screen, stored: obj
         await respond(page)
         if len(_tried) >= REMEMBERED_VIEWS:
             _tried.clear()
-        _tried[key] = page.error and _with_suggestions(page.error), page.lacks
+        _tried[key] = _with_suggestions(page.error) if page.error else None, page.lacks
     error, needed = _tried[key]
     missing = sorted(it.title for it in needed if not is_downloaded(it.name))
     return error or (f"It needs {' and '.join(missing)} to be downloaded." if missing else None)
