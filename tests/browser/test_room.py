@@ -12,7 +12,10 @@ from .conftest import EXPECTED_ERRORS, browsing, served
 from .operating import follow
 
 # What a browser logs when the server dies in the middle of a request, or has a new key.
-MISHAPS = r"|ERR_(CONNECTION_RESET|EMPTY_RESPONSE|CONTENT_LENGTH)|status of 403|^htmx:sendError$"
+MISHAPS = (
+    r"|ERR_(CONNECTION_RESET|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
+    r"|status of 403|^htmx:sendError$"
+)
 # The room's clock runs five times as fast, or most of these tests would be waiting.
 HURRIED = """{
     const every = setInterval;
