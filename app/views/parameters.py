@@ -204,7 +204,7 @@ POLL: Parameter[str] = Parameter("poll", str, "")
 WRONG_KEY: Parameter[bool] = Parameter("wrong", bool, False)
 
 # Sharing
-SHARED: Parameter[str] = Parameter("view", str, "/")
+SHARED: Parameter[str] = Parameter("view", str, "/word")
 USE: Parameter[str] = Parameter("as", Literal["screen", "frame"], "frame")
 WITHOUT: Parameter[tuple[str, ...]] = Parameter("without", tuple[str, ...], ())
 MANNERS: Parameter[tuple[str, ...]] = Parameter("with", tuple[Literal["real", "plain"], ...], ())

@@ -49,6 +49,12 @@ VISIT = """async address => {
     await (await import(new URL("navigation.js", main))).visit(address);
 }"""
 
+# The room's clock runs five times as fast, or most of a test would be waiting.
+HURRIED = """{
+    const every = setInterval;
+    setInterval = (work, pause) => every(work, pause / 5);
+}"""
+
 TYPED = {"word": "sister", "target": "happy", "first": "very", "second": "not", "start": "small"}
 TYPED |= {"sum": "mother - she + he", "a": "good", "b": "better", "c": "old"}
 TYPED |= {"end": "large", "words": "house garden letter", "against": "walk think"}

@@ -9,18 +9,13 @@ from playwright.sync_api import expect
 
 from ..fixtures.small_lesson import is_anywhere_in, write_lesson
 from .conftest import EXPECTED_ERRORS, browsing, served
-from .operating import follow
+from .operating import HURRIED, follow
 
 # What a browser logs when the server dies in the middle of a request, or has a new key.
 MISHAPS = (
     r"|ERR_(CONNECTION_RESET|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
     r"|status of 403|^htmx:sendError$"
 )
-# The room's clock runs five times as fast, or most of these tests would be waiting.
-HURRIED = """{
-    const every = setInterval;
-    setInterval = (work, pause) => every(work, pause / 5);
-}"""
 
 
 class School:

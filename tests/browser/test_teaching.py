@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
 from wordlens.model.storage.library import Library
 
-from .operating import follow
+from .operating import HURRIED, follow
 from .test_every_page import violations
 
 
@@ -76,10 +76,11 @@ def test_a_view_keeps_the_settings_whose_controls_a_lesson_hides(browse, site):
 
 
 def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
-    teacher = browse(classroom, f"/room?key={classroom.key}", 1024, 768)
+    teacher = browse(classroom, f"/room?key={classroom.key}", 1024, 768, HURRIED)
     teacher.request.post("/room/empty")
     assert classroom.key not in teacher.url + teacher.content()
-    phone, laptop = browse(classroom, "/join", 360, 640), browse(classroom, "/join")
+    phone = browse(classroom, "/join", 360, 640, HURRIED)
+    laptop = browse(classroom, "/join", before=HURRIED)
     phone.tap("text=Join the room >> nth=0")
     laptop.click("text=Join the room >> nth=0")
     expect(teacher.locator(".door [data-present]")).to_have_text("2")

@@ -62,25 +62,24 @@ def test_an_embed_names_the_public_address(serve):
     assert may_be_framed(client.get(source.removeprefix("https://school.example"), headers=OPENED))
 
 
-@pytest.mark.parametrize(
-    "address",
-    [
+def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp_path):
+    addresses = [
         *(it for it in FOR_LESSONS if it != "/train"),
         "/axis?space=everyday&words=&against=",
         '/write/tokens?text="a"+\\+{b}+猫',
         "/?hide=NOUN&hide=VERB&step=0",
-    ],
-)
-def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp_path, address):
-    screen = code_behind(site, address, "Copy as a lesson screen")
-    (tmp_path / "home/lessons").mkdir(parents=True, exist_ok=True)
-    lesson = f'title = "Mine"\nexperiment = "tuned"\n{screen}'
+    ]
+    screens = "".join(code_behind(site, it, "Copy as a lesson screen") for it in addresses)
+    (tmp_path / "home/lessons").mkdir(parents=True)
+    lesson = f'title = "Mine"\nexperiment = "tuned"\n{screens}'
     (tmp_path / "home/lessons/mine.toml").write_text(lesson, "utf-8")
     assert site.get("/api/lessons").json()["lessons"][-1]["warnings"] == []
-    said, copied = (
-        parsed(site.get(it)).select_one(".finding") for it in (address, "/lessons/mine")
-    )
-    assert copied.text == said.text
+    for number, address in enumerate(addresses, 1):
+        said, copied = (
+            parsed(site.get(it)).select_one(".finding").text
+            for it in (address, f"/lessons/mine?screen={number}")
+        )
+        assert copied == said, address
 
 
 @pytest.mark.parametrize("view", ["/experiments", "//other.example/", "javascript:alert(1)"])
