@@ -123,7 +123,7 @@ def test_a_word_is_looked_up_as_the_app_shows_it(browse, published, site):
 
 
 def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, published):
-    page = browse(published, PATH + Place.at("/lessons/nouns?screen=3").file)
+    page = browse(published, PATH + Place.at("/lessons/nouns?screen=3").file, 360, 640)
     page.keyboard.press("PageDown")
     expect(page.locator("#map-real canvas")).to_be_visible()
     page.fill(".look-up input", "emma")
@@ -148,4 +148,5 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
     for step in (".doors >> text=Write", ".tabs >> text=Tokens", "text=a number"):
         page.click(step)
     expect(page.locator("main .fixed")).to_contain_text("1234567")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert violations(page) == []
