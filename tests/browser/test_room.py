@@ -95,6 +95,7 @@ def another_tab(page, path):
     with page.context.expect_page() as opened:
         page.evaluate("path => void open(path)", path)
     expect(opened.value.locator(".room-bar")).to_be_attached()
+    opened.value.wait_for_load_state()  # no key does anything until its scripts have run
     return opened.value
 
 
