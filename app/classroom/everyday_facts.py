@@ -12,26 +12,19 @@ from ...model.results.neighbours import neighbours
 from ...model.results.numbers import fixed, percent, thousands, yes_or_no
 from ...model.results.similarity import similarity
 from ...model.results.space_summary import summarise_space
-from ...model.storage.atomic_files import ARTIFACTS
-from ...model.storage.library import EVERYDAY, Library
+from ...model.storage.library import EVERYDAY, SHIPPED_ONLY
 from ...model.text.user_input import find_word
 from ...model.vectors.space import Space
 
 
-@cache
-def _shipped() -> Library:
-    """With no home of a user's, where something else may have the same name."""
-    return Library(ARTIFACTS / "no home")
-
-
 def _space() -> Space:
-    return _shipped().space(EVERYDAY)
+    return SHIPPED_ONLY.space(EVERYDAY)
 
 
 @cache
 def everyday_figures() -> dict[str, str]:
     space = _space()
-    topics = summarise_space(space, _shipped().labels(space, "topics"))
+    topics = summarise_space(space, SHIPPED_ONLY.labels(space, "topics"))
     assert topics.chance
     dealt, level = topics.runs["shuffled"].neighbours, topics.chance.neighbours
     jobs = along_axis(space, **vars(EXAMPLES[JOBS])).runs["real"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from ...model.errors import InputError, NotFoundError, WordlensError
-from ...model.storage.library import EVERYDAY, Library
+from ...model.storage.library import EVERYDAY, SHIPPED_ONLY, Library
 from ...model.storage.safe_names import listed
 from ...model.text.documents import text_files
 from .facts import Facts
@@ -65,26 +65,24 @@ def own_folder(library: Library) -> Path:
 
 
 def _shelved(library: Library, file: Path) -> Shelved:
-    own = file.parent != SHIPPED_FOLDER
+    written = file.stat().st_mtime_ns
+    if file.parent == SHIPPED_FOLDER:
+        # It means the shipped space, even where a user's work has taken that name.
+        return _read(SHIPPED_ONLY, file, library.name_of_shipped(EVERYDAY), written)
     # A teacher's lesson may name an experiment that is trained, or trained again, later.
-    rests_on = tuple(library.entries()) if own else library.name_of_shipped(EVERYDAY)
-    return _read(library, file, own, (file.stat().st_mtime_ns, rests_on))
+    return _read(library, file, EVERYDAY, (written, tuple(library.entries())))
 
 
 @lru_cache(64)
-def _read(library: Library, file: Path, own: bool, stamp: object) -> Shelved:
+def _read(library: Library, file: Path, everyday: str, stamp: object) -> Shelved:
     def facts_of(name: str) -> Facts:
         experiment = library.open(name)
         return Facts(experiment, library.labels(experiment))
 
+    own = file.parent != SHIPPED_FOLDER
     try:
-        lesson = read_lesson(_text(library, file, own), facts_of)
+        text = text_files(file)[0].decoded().text
+        text = text.replace(f"space={EVERYDAY}", urlencode({"space": everyday}))
+        return Shelved(file.stem, own, read_lesson(text, facts_of))
     except WordlensError as error:
         return Shelved(file.stem, own, None, str(error))
-    return Shelved(file.stem, own, lesson)
-
-
-def _text(library: Library, file: Path, own: bool) -> str:
-    """A shipped lesson means the shipped space, even where a user's work has taken its name."""
-    text, listed_as = text_files(file)[0].decoded().text, library.name_of_shipped(EVERYDAY)
-    return text if own else text.replace(f"space={EVERYDAY}", urlencode({"space": listed_as}))

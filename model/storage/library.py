@@ -261,6 +261,8 @@ class Library:
         return folder
 
 
+SHIPPED_ONLY = Library(ARTIFACTS / "no home")
+"""For what must not depend on a user's work, which may have taken a shipped space's name."""
 _SHIPPED_FOLDERS = {name: ARTIFACTS / "experiments" / name for name in SHIPPED}
 _SHIPPED_SPACES = {name: ARTIFACTS / "spaces" / name for name in SHIPPED_SPACES}
 
