@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .inbox import Inbox
@@ -44,6 +45,11 @@ class Seat:
 
     def was_seen_within(self, seconds: float) -> bool:
         return self.seen is not None and self.seen > time.time() - seconds
+
+
+class Attendance(NamedTuple):
+    present: int
+    idle: int
 
 
 @dataclass(frozen=True)
@@ -109,12 +115,9 @@ class Room:
         return self._seats.get(Seat.id_of(ticket))
 
     @property
-    def present(self) -> int:
-        return len(self._seats) - self.idle
-
-    @property
-    def idle(self) -> int:
-        return len(self._idle_seats())
+    def attendance(self) -> Attendance:
+        idle = len(self._idle_seats())
+        return Attendance(len(self._seats) - idle, idle)
 
     def clear_idle_seats(self) -> None:
         with self._lock:
