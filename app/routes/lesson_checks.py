@@ -22,12 +22,12 @@ _tried: dict[Hashable, tuple[str | None, set[ListedModel]]] = {}
 async def checked_shelf(services: Services) -> list[Shelved]:
     """The shipped lessons' views are tried by the tests instead."""
     return [
-        replace(it, warnings=await warnings_of(services, it.lesson)) if it.own and it.lesson else it
+        replace(it, warnings=await _warnings(services, it.lesson)) if it.own and it.lesson else it
         for it in await run_in_threadpool(shelf, services.library)
     ]
 
 
-async def warnings_of(services: Services, lesson: Lesson) -> tuple[str, ...]:
+async def _warnings(services: Services, lesson: Lesson) -> tuple[str, ...]:
     library = services.library
     stored = await run_in_threadpool(lambda: (*library.entries(), *library.space_entries()))
     warnings = []

@@ -15,7 +15,7 @@ from ..classroom.shelf import Shelved, lesson_file, open_lesson, own_folder, she
 from ..rendering.addresses import UNSET, Nest
 from ..rendering.page import Page, Paged
 from ..views import parameters, site
-from .lesson_checks import checked_shelf, warnings_of
+from .lesson_checks import checked_shelf
 from .lesson_votes import awaits_the_room, keeps_answers, poll_of
 from .showing import respond, shows
 
@@ -81,7 +81,7 @@ async def notes_page(page: Page) -> Response:
         return page.html("pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
-    warnings = await warnings_of(page.services, lesson)
+    warnings = next(it.warnings for it in await checked_shelf(page.services) if it.name == name)
     return await run_in_threadpool(
         page.render, name=name, lesson=lesson, spans=spans, warnings=warnings
     )
@@ -89,11 +89,8 @@ async def notes_page(page: Page) -> Response:
 
 @shows(router, site.WORKSHEET)
 def worksheet_page(page: Page) -> Response:
-    lesson, answers, is_locked = (
-        _opened(page)[1],
-        page.value(parameters.ANSWERS),
-        keeps_answers(page),
-    )
+    _, lesson = _opened(page)
+    answers, is_locked = page.value(parameters.ANSWERS), keeps_answers(page)
     if answers and is_locked:
         return page.html("pages/lessons/locked.html", {"lesson": lesson})
     return page.render(lesson=lesson, answers=answers, is_locked=is_locked)
