@@ -3,11 +3,11 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from urllib.parse import parse_qs, parse_qsl, unquote, urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from ...model.errors import InputError
 from ...model.storage.library import SHIPPED
-from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View
+from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, view_at
 from ..views.parameters import STATE, WORD
 from ..views.published import PUBLISHED
 from ..views.site import NEIGHBOURS
@@ -26,15 +26,13 @@ class Place:
     @classmethod
     def at(cls, address: str, usual: str = SHIPPED[0]) -> "Place | None":
         """None if no site has that view. `usual` is its subject if the address names none."""
-        path, _, asked = address.partition("?")
-        query = parse_qs(asked, keep_blank_values=True)
-        for view in PUBLISHED:
-            if (lesson := view.name_in(unquote(path))) is not None:
-                try:
-                    return cls(view, _subject(view, query, usual), lesson, _settings(view, query))
-                except InputError:
-                    return None
-        return None
+        if (found := view_at(address, PUBLISHED)) is None:
+            return None
+        view, lesson, query = found
+        try:
+            return cls(view, _subject(view, query, usual), lesson, _settings(view, query))
+        except InputError:
+            return None
 
     @property
     def query(self) -> Query:

@@ -1,7 +1,7 @@
 """Share: a view as a screen for a lesson's file, or as a frame for another page."""
 
 import json
-from urllib.parse import parse_qs, unquote, urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Response
 from markupsafe import Markup
@@ -11,7 +11,7 @@ from ...model.storage.library import SHIPPED
 from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..views import parameters as p
-from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View
+from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View, view_at
 from ..views.site import SCREEN, SHARE, VIEWS
 from .showing import shows
 
@@ -56,12 +56,11 @@ def share_page(page: Page) -> Response:
 @blaming(p.SHARED.name)
 def _named(address: str) -> tuple[View, str, Query]:
     """The view at an address, with its path and the parameters that it takes."""
-    written, _, asked = address.partition("?")
-    path, query = unquote(written), parse_qs(asked, keep_blank_values=True)
-    for view in VIEWS:
-        if (view.in_lessons or view.only_reads) and view.name_in(path) is not None:
-            return view, path, {it: query[it] for it in query if it in view.takes}
-    raise InputError(f"“{address[:60]}” is not a view that can be shared.")
+    found = view_at(address, (it for it in VIEWS if it.in_lessons or it.only_reads))
+    if found is None:
+        raise InputError(f"“{address[:60]}” is not a view that can be shared.")
+    view, lesson, query = found
+    return view, view.path.format(name=lesson), {it: query[it] for it in query if it in view.takes}
 
 
 def _screen(view: View, query: Query, parts: list[str]) -> str:

@@ -1,11 +1,12 @@
 """What it takes to declare a view: its path, its door, its parameters and its parts."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
+from urllib.parse import parse_qs, unquote
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -110,11 +111,6 @@ class View:
     def takes(self) -> dict[str, Parameter[Any]]:
         return {it.name: it for it in (*CHOICES, *self.parameters)}
 
-    def name_in(self, path: str) -> str | None:
-        """None unless the path is this view's. Then the lesson that it names, or else ""."""
-        found = re.fullmatch(self.path.format(name="([^/]+)"), path)
-        return None if found is None else "".join(found.groups())
-
     @property
     def all_parts(self) -> tuple[str, ...]:
         return (*self.parts, *COMMON_PARTS, *[FRAMED] * self.only_reads)
@@ -155,3 +151,12 @@ class View:
                 f"Its parts are {', '.join(offered)}."
             )
         return [part for part in named if part in offered], complaint
+
+
+def view_at(address: str, views: Iterable[View]) -> tuple[View, str, Query] | None:
+    """Which of these it is, the lesson that its path names (or else ""), and its query."""
+    path, _, asked = address.partition("?")
+    for view in views:
+        if found := re.fullmatch(view.path.format(name="([^/]+)"), unquote(path)):
+            return view, "".join(found.groups()), parse_qs(asked, keep_blank_values=True)
+    return None
