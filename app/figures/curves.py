@@ -13,8 +13,8 @@ from .style import RUN_COLOURS
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
 MEANINGS = {
-    "neighbours": "Same class nearby",
-    "probe": "A rule can tell its class",
+    "neighbours": "Same class nearby?",
+    "probe": "Can a rule tell its class?",
     "loss": "Surprise at the next word",
 }
 
