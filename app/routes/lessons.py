@@ -81,7 +81,8 @@ async def notes_page(page: Page) -> Response:
         return page.html("pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
-    warnings = next(it.warnings for it in await checked_shelf(page.services) if it.name == name)
+    shelved = await checked_shelf(page.services)
+    warnings = [said for it in shelved if it.name == name for said in it.warnings]
     return await run_in_threadpool(
         page.render, name=name, lesson=lesson, spans=spans, warnings=warnings
     )
