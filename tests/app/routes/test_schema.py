@@ -23,10 +23,9 @@ def as_sendable(part):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda it: it.label)
-def test_no_request_gives_a_server_error(operation, serve, request, tmp_path, monkeypatch):
+def test_no_request_gives_a_server_error(operation, serve, request, no_models):
     # A preview's request waits for its job.
     request.getfixturevalue("jobs_at_once" if "preview" in operation.path else "jobs_wait")
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
     client = serve(classroom=True, key=KEY)
     client.post("/api/room/join")
     modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]

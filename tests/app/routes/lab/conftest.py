@@ -1,14 +1,12 @@
 """The tiny models of the lab's own tests, and a server that has no model."""
 
-import huggingface_hub.constants
 import pytest
 
 from ....model.lab.conftest import gpt2, hub, tiny, tiny_folder, tiny_tokenizer  # noqa: F401
 
 
 @pytest.fixture
-def without_models(serve, tmp_path, monkeypatch):
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "no-models"))
+def without_models(serve, no_models):
     return serve()
 
 
