@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -59,16 +60,23 @@ class Server:
 
 
 @contextmanager
+def running(*command: str, **variables: str) -> Iterator[Server]:
+    """A server whose first line names its address."""
+    with psutil.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | variables
+    ) as process:
+        try:
+            yield Server(int(re.findall(r":(\d+)/", process.stdout.readline())[0]), process)
+        finally:
+            process.terminate()
+
+
+@contextmanager
 def serving(*flags: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as home:
         options = ("--host", "127.0.0.1", "--port", "0", "--no-browser", "--home", home)
-        with psutil.Popen(
-            [*WORDLENS, "serve", *options, *flags], stdout=subprocess.PIPE, text=True
-        ) as process:
-            try:
-                yield Server(int(re.findall(r":(\d+)/", process.stdout.readline())[0]), process)
-            finally:
-                process.terminate()
+        with running(*WORDLENS, "serve", *options, *flags) as server:
+            yield server
 
 
 class Browser:

@@ -1,0 +1,68 @@
+"""The server's processor time for each request of 200 joined phones, against a bare route's."""
+
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from wordlens.model.api import shipped_corpus
+
+from .tools import Browser, Row, Server, running, serving
+
+PHONES = 200
+ROUNDS = 8
+WORDS = 12
+AS_A_PHONE = {"Accept": "text/html"}
+
+
+def new_sentences() -> Iterator[str]:
+    """Stretches of the novels that start at random, so that no cache can answer."""
+    corpus, chance = shipped_corpus("novels"), random.Random(0)
+    text = [corpus.vocabulary[id] for id in corpus.ids if id]
+    for start in chance.sample(range(len(text) - WORDS), 100_000):
+        yield "+".join(text[start : start + WORDS])
+
+
+def cost(server: Server, phones: Sequence[Browser], path: Callable[[], str], turns: int) -> float:
+    """Seconds for each request, over all the server's threads."""
+    before = sum(server.process.cpu_times()[:2])
+    for phone in [*phones] * turns:
+        phone.get(path())
+    return (sum(server.process.cpu_times()[:2]) - before) / (len(phones) * turns)
+
+
+def measure() -> Iterator[Row]:
+    sentences = new_sentences()
+
+    def typed(path: str) -> Callable[[], str]:
+        return lambda: f"{path}?text={next(sentences)}"
+
+    asked = {
+        "poll": (lambda: "/api/room", 10),
+        "followed": (lambda: "/?show=maps", 3),
+        "attention": (typed("/attention"), 1),
+        "Step by step": (typed("/attention/steps"), 1),
+        "Learn": (typed("/attention/learn"), 1),
+        "Hide": (typed("/attention/hide"), 1),
+    }
+    with running(sys.executable, "-m", "benchmarks.bare") as bare, serving("--classroom") as server:
+        strangers = [Browser(bare, **AS_A_PHONE) for _ in range(PHONES)]
+        phones = [Browser(server, **AS_A_PHONE) for _ in range(PHONES)]
+        for phone in phones:
+            phone.ask("/api/room/join", {})
+        time.sleep(8)  # it is still warming up
+        for path, _ in asked.values():
+            cost(server, phones[:20], path, 1)
+        total: Counter[str] = Counter()
+        for _ in range(ROUNDS):
+            total["bare"] += cost(bare, strangers, lambda: "/", 10)
+            for name, (path, turns) in asked.items():
+                total[name] += cost(server, phones, path, turns)
+
+    yield "A bare FastAPI route, ms", total["bare"] / ROUNDS * 1000, ""
+    yield "The room's poll, × bare", total["poll"] / total["bare"], "at most 2"
+    yield "A view that all follow, × bare", total["followed"] / total["bare"], "at most 4"
+    yield "A new sentence's attention, × bare", total["attention"] / total["bare"], "at most 12"
+    for name in list(asked)[3:]:
+        yield f"{name}, × attention", total[name] / total["attention"], "at most 1.5"
