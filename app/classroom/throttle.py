@@ -13,8 +13,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..access.gate import route_path
-from .roles import SEAT_COOKIE, role_of
 from .room import Room
+from .visitors import SEAT_COOKIE, role_of
 
 SEAT_RATE, CROWD_RATE = 20, 100
 """Requests a second, for a browser that has joined and for all the others at one address."""

@@ -11,8 +11,8 @@ from ...model.errors import ConflictError, NotFoundError
 from ..access.gate import set_cookie
 from ..classroom.inbox import Sent
 from ..classroom.poll import Poll
-from ..classroom.roles import SEAT_COOKIE
 from ..classroom.room import Room, Seat
+from ..classroom.visitors import SEAT_COOKIE
 from ..rendering.page import Paged
 from ..views.packing import LONGEST_ADDRESS
 from .lesson_votes import start_over
