@@ -19,6 +19,7 @@ from .access.gate import Gate
 from .classroom.keeper import Keeper, SavingFirst
 from .classroom.room import Room
 from .classroom.throttle import Throttle
+from .classroom.visitors import Seating
 from .jobs.job_queue import JobQueue
 from .jobs.journal import Journal
 from .jobs.lab_answers import LabAnswers
@@ -142,9 +143,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(router)
     _check_prefix(app, settings.prefix)
     errors.install(app)
-    if services.room and services.keeper:
+    if services.keeper:
         app.add_middleware(SavingFirst, keeper=services.keeper)
-        app.add_middleware(Throttle, room=services.room)
+        app.add_middleware(Throttle)
+    app.add_middleware(Seating, room=services.room)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)
     return app

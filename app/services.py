@@ -14,9 +14,10 @@ from ..model.text.labels import LabelSet
 from ..model.vectors.space import Space
 from .classroom.keeper import Keeper
 from .classroom.room import Room
+from .classroom.visitors import visitor_of
 from .jobs.job_queue import JobQueue
 from .jobs.lab_answers import LabAnswers
-from .jobs.on_demand import OnDemand, caller
+from .jobs.on_demand import Asker, OnDemand, asker
 from .jobs.tasks import ExperimentTasks
 from .settings import Settings
 
@@ -77,9 +78,10 @@ def choose_if_there(library: Library, name: str, labels_name: str | None) -> Cho
 LabelsName = Annotated[str | None, Query(description="A label set. By default, word class.")]
 
 
-# These are async only so that FastAPI does not spend a thread on each.
+# Dependencies are async, or FastAPI would spend a thread on each, and `asker` would be set in that.
 async def _services(request: Request) -> Services:
-    caller.set(request)
+    visitor = visitor_of(request.scope)
+    asker.set(Asker(visitor.limited_as, visitor.seat is not None, request))
     services: Services = request.app.state.services
     return services
 

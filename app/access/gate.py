@@ -75,7 +75,7 @@ class Gate:
         # Routing takes the prefix off if it is there, so a proxy may keep or strip it.
         scope["root_path"] = self._settings.prefix
         request = Request(scope)
-        request.state.teacher = self._is_teacher(request)
+        request.state.has_key = self._has_key(request)
         answer = self._refusal(request) or self._sign_in(request) or self._app
         await answer(scope, receive, send_secured)
 
@@ -90,7 +90,7 @@ class Gate:
             return JSONResponse(
                 {"detail": "Requests from other sites cannot change anything."}, 403
             )
-        if not request.state.teacher and route_path(request) not in self._open_writes:
+        if not request.state.has_key and route_path(request) not in self._open_writes:
             return JSONResponse({"detail": NEEDS_KEY}, 403)
         return None
 
@@ -108,7 +108,7 @@ class Gate:
             set_cookie(request, response, self._settings, self._cookie, self._settings.key)
         return response
 
-    def _is_teacher(self, request: Request) -> bool:
+    def _has_key(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         offered = (bearer, request.cookies.get(self._cookie, ""))
         return not self._settings.needs_key or any(map(self._is_key, offered))

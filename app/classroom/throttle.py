@@ -8,13 +8,10 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 
-from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..access.gate import route_path
-from .room import Room
-from .visitors import SEAT_COOKIE, role_of
+from .visitors import visitor_of
 
 SEAT_RATE, CROWD_RATE = 20, 100
 """Requests a second, for a browser that has joined and for all the others at one address."""
@@ -22,7 +19,6 @@ BYTES_A_REQUEST = 10_000
 """A long reply counts as several requests: its length is a fair guide to the work behind it."""
 BURST_SECONDS = 5
 MOST_ALLOWANCES = 5000
-UNLIMITED = ("/static/", "/join", "/api/room/join", "/healthz")
 TOO_FAST = "This browser is sending too many requests. Wait a moment, or join the room at /join."
 
 
@@ -50,24 +46,15 @@ class Allowance:
 
 
 class Throttle:
-    def __init__(self, app: ASGIApp, room: Room) -> None:
-        self._app, self._room = app, room
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
         self._allowances: dict[str, Allowance] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        request = Request(scope)
-        seat = request.state.seat = self._room.seat(request.cookies.get(SEAT_COOKIE, ""))
-        request.state.role = role_of(request)
-        is_unlimited = route_path(request).startswith(UNLIMITED)
-        if seat and not is_unlimited:  # joining and landing on /join is not yet taking part
-            seat.note_seen()
-        if request.state.teacher or is_unlimited:
+        if scope["type"] != "http" or (visitor := visitor_of(scope)).limited_as is None:
             return await self._app(scope, receive, send)
 
-        who = seat.id if seat else request.client.host if request.client else ""
-        allowance = self._allowance(who, SEAT_RATE if seat else CROWD_RATE)
+        allowance = self._allowance(visitor.limited_as, SEAT_RATE if visitor.seat else CROWD_RATE)
         if allowance.waiting >= allowance.rate:
             await asyncio.sleep(1)  # a refusal sent at once would only bring the next request
             refusal = JSONResponse({"detail": TOO_FAST}, 429, {"Retry-After": "1"})
@@ -78,7 +65,6 @@ class Throttle:
             await send(message)
 
         await allowance.wait_in_line()
-        request.state.browser = who
         await self._app(scope, receive, send_and_count)
 
     def _allowance(self, who: str, rate: int) -> Allowance:

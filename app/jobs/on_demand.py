@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Hashable
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 from starlette.requests import Request
 
@@ -18,8 +19,24 @@ POLL_HEADER = "x-seen"
 PASSING_HEADER = "x-passing"
 """Marks a request that starts no work, such as one from a slider that may move on."""
 
-caller: ContextVar[Request] = ContextVar("caller")
-"""The request on whose behalf work is being asked for."""
+
+@dataclass(frozen=True)
+class Asker:
+    limited_as: str | None = None
+    is_seated: bool = False
+    request: Request | None = None
+
+    @property
+    def is_polling(self) -> bool:
+        return self.request is not None and POLL_HEADER in self.request.headers
+
+    async def has_left(self) -> bool:
+        return self.request is not None and await self.request.is_disconnected()
+
+
+_NO_BROWSER = Asker()
+asker = ContextVar("asker", default=_NO_BROWSER)
+"""On whose behalf work is being asked for."""
 
 
 class OnDemand:
@@ -56,14 +73,13 @@ class OnDemand:
         return job
 
     def _failed_for_poll(self, key: Hashable) -> Job | None:
-        job = self.peek(key) if POLL_HEADER in caller.get().headers else None
+        job = self.peek(key) if asker.get().is_polling else None
         return job if job and job.state == "failed" else None
 
     def _submit(self, key: Hashable, task: Task) -> Job:
-        state = caller.get().state
-        who = getattr(state, "browser", "")  # set only where browsers are limited
+        who, is_seated = asker.get().limited_as or "", asker.get().is_seated
         own = sum(job.active and job.title == who for job in self.queue.jobs)
-        if who and own >= (JOBS_PER_SEAT if state.seat else JOBS_PER_CROWD):
+        if who and own >= (JOBS_PER_SEAT if is_seated else JOBS_PER_CROWD):
             raise UnavailableError("This browser already has several questions in the lab's queue.")
         return self.queue.submit("on demand", who, task, key)
 
@@ -74,7 +90,7 @@ class OnDemand:
     async def finished(self, key: Hashable, task: Task) -> Job:
         job = self.ask(key, task)
         while (await self._wait(job, 1)).state not in ("done", "failed"):
-            if await caller.get().is_disconnected():
+            if await asker.get().has_left():
                 raise UnavailableError("Nobody is waiting for this answer any more.")
             if job.state == "stopped":  # dropped while the server was too busy to ask after it
                 job = self.ask(key, task)

@@ -11,7 +11,6 @@ from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
 from ...model.storage.library import EVERYDAY, SHIPPED
 from ..classroom.shelf import Shelved
-from ..jobs.on_demand import caller
 from ..rendering.assets import FILES
 from ..routes.evidence import evidence_result
 from ..routes.lesson_checks import checked_shelf
@@ -75,7 +74,6 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
 
 async def _weigh_evidence(services: Services, name: str) -> None:
     """Its pages start no work, and show only what has been measured by then."""
-    caller.set(unattended(services, site.EVIDENCE, {}).request)
     await evidence_result(services, Choice(services.library, name, None))
 
 

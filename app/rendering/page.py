@@ -16,12 +16,21 @@ from ...model.storage.library import EVERYDAY, SHIPPED
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
 from ..access.gate import MAY_BE_FRAMED, route_path
-from ..classroom.room import Seat
+from ..classroom.visitors import STRANGER, visitor_of
 from ..figures.style import Palette
 from ..jobs.job_queue import Job
 from ..jobs.on_demand import PASSING_HEADER
 from ..services import Choice, Served, Services
-from ..views.declaration import EXPERIMENT, FRAMED, LABELS, SPACE, Parameter, Query, Value, View
+from ..views.declaration import (
+    EXPERIMENT,
+    FRAMED,
+    LABELS,
+    SPACE,
+    Parameter,
+    Query,
+    Value,
+    View,
+)
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
 from .addresses import Addresses, Nest
@@ -57,9 +66,8 @@ class Page(Choice):
         self.path = view.path if view and nest else route_path(request)
         # Another site could lure clicks into its frame, so a framed page is always a stranger's.
         self.is_framed = FRAMED in asked.get("show", "").split(",")
-        self.teacher: bool = request.state.teacher and not self.is_framed
-        self.room = services.room
-        self.seat: Seat | None = request.state.seat if self.room and not self.is_framed else None
+        self.visitor = STRANGER if self.is_framed else visitor_of(request.scope)
+        self.teacher, self.seat, self.room = self.visitor.has_key, self.visitor.seat, services.room
         show = self.query.get("show", [""])[-1]
         self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
         self.whole = not self.parts or self._wrong_part is not None

@@ -20,6 +20,7 @@ from ...model.text.documents import Document, decode
 from ...model.text.label_file import read_label_table
 from ...model.vectors.space import Space
 from ..access.gate import NEEDS_KEY
+from ..classroom.visitors import visitor_of
 from ..rendering.exports import ExportFormat, attachment, bundled_files, download
 from ..rendering.page import Page, Paged
 from ..services import Choice, Chosen, Served, choose_if_there
@@ -95,8 +96,8 @@ def without_labels(library: Library, name: str, label_set: str) -> Response:
 
 def bundle_download(request: Request, chosen: Choice, run: RunName) -> Response:
     """Whoever trains on a text is told that visitors can read lines of it, and no more."""
-    subject = chosen.subject
-    if isinstance(subject, Experiment) and not (subject.name in SHIPPED or request.state.teacher):
+    subject, has_key = chosen.subject, visitor_of(request.scope).has_key
+    if isinstance(subject, Experiment) and not (subject.name in SHIPPED or has_key):
         raise HTTPException(403, f"This bundle holds the experiment's whole text. {NEEDS_KEY}")
     [(name, pieces)] = bundled_files(chosen.library, chosen.name, chosen.labels_name, run).items()
     return attachment(name, pieces, "application/zip")

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from fastapi import Request
 from starlette.types import Message
 
+from ..classroom.visitors import STRANGER
 from ..jobs.on_demand import PASSING_HEADER
 from ..rendering.page import Page
 from ..services import Services
@@ -25,7 +26,7 @@ def unattended(services: Services, view: View, query: Query, name: str = "") -> 
         "path_params": {"name": name},
         "query_string": urlencode(query, doseq=True).encode(),
         "headers": [(b"accept", b"text/html"), (PASSING_HEADER.encode(), b"yes")],
-        "state": {"teacher": False, "seat": None},
+        "state": {"visitor": STRANGER},
     }
     alone = replace(services, room=None, lab=services.lab.without_models())
     return Page(Request(scope, _never), alone, view)
