@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from ...model.errors import InputError, NotFoundError, WordlensError
 from ...model.storage.library import EVERYDAY, SHIPPED_ONLY, Library
 from ...model.storage.safe_names import listed
+from ...model.storage.stamps import file_stamp
 from ...model.text.documents import text_files
 from .facts import Facts
 from .lesson_file import Lesson, read_lesson
@@ -65,7 +66,7 @@ def own_folder(library: Library) -> Path:
 
 
 def _shelved(library: Library, file: Path) -> Shelved:
-    written = file.stat().st_mtime_ns
+    written = file_stamp(file)
     if file.parent == SHIPPED_FOLDER:
         # It means the shipped space, even where a user's work has taken that name.
         return _read(SHIPPED_ONLY, file, library.name_of_shipped(EVERYDAY), written)

@@ -17,6 +17,7 @@ from ..text.word_list import WordList
 from ..vectors.space import Space
 from .atomic_files import RecordKind, changing, move, remove, write_through
 from .safe_names import folded, listed
+from .stamps import file_stamp
 
 Labelled = Corpus | Experiment | Space
 
@@ -44,7 +45,7 @@ class LabelStore:
         if name in self.built_in:
             return self.built_in[name]
         file = label_files(self.folder)[name]
-        return _uploaded(file, file.stat().st_mtime_ns, self.words)
+        return _uploaded(file, file_stamp(file), self.words)
 
     def add(self, table: LabelTable) -> LabelSet:
         """A name in use gets a number."""

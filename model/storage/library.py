@@ -32,6 +32,7 @@ from .experiment_format import (
 from .label_store import Labelled, LabelStore, label_files
 from .safe_names import checked_name, folded, listed
 from .space_format import read_space, read_space_manifest, write_space
+from .stamps import folder_stamp
 
 SHIPPED = ("reference", "tuned")
 EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
@@ -88,12 +89,12 @@ class Library:
         self._own, self._own_spaces = self.home / "experiments", self.home / "spaces"
 
     def entries(self) -> list[Entry]:
-        entries = (_entry(folder, _stamp(folder)) for folder in self._folders().values())
+        entries = (_entry(folder, folder_stamp(folder)) for folder in self._folders().values())
         return [replace(it, label_sets=self._added(it.corpus_hash)) for it in entries]
 
     def space_entries(self) -> list[SpaceEntry]:
         """The spaces that are no experiment's."""
-        entries = (_space_entry(it, _stamp(it), name) for name, it in self._spaces().items())
+        entries = (_space_entry(it, folder_stamp(it), name) for name, it in self._spaces().items())
         return [replace(it, label_sets=self._added(it.key)) for it in entries]
 
     @blaming("experiment")
@@ -105,7 +106,7 @@ class Library:
                 said = f"This needs a trained model, and “{name}” has only words and their vectors."
             raise NotFoundError(said, [folder.name for folder in self._folders().values()])
         with _opening(f"The experiment “{name}”"):
-            return _experiment(folder, _stamp(folder))
+            return _experiment(folder, folder_stamp(folder))
 
     def find(self, name: str) -> Experiment | Space:
         """Whichever of the two has this name."""
@@ -113,7 +114,7 @@ class Library:
             return self.open(name)
         folder = self.folder(name)
         with _opening(f"The space “{name}”"):
-            return _space(folder, _stamp(folder), self._space_name(name))
+            return _space(folder, folder_stamp(folder), self._space_name(name))
 
     @blaming("space")
     def space(self, name: str) -> Space:
@@ -277,17 +278,6 @@ def _opening(what: str) -> Iterator[None]:
         yield
     except StorageError as error:
         raise StorageError(f"{what} cannot be opened: {error}") from error
-
-
-def _stamp(folder: Path) -> tuple[tuple[str, int, int, int], ...]:
-    """Changes whenever a file in the folder does, so a cache never outlives what it holds."""
-    try:
-        with os.scandir(folder) as files:
-            stats = ((it.name, it.stat()) for it in files)
-            # A copy can keep a file's time of writing, but not its time of change.
-            return tuple((name, it.st_size, it.st_mtime_ns, it.st_ctime_ns) for name, it in stats)
-    except OSError:
-        return ()  # reading it will say what is wrong
 
 
 @lru_cache(512)
