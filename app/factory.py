@@ -26,6 +26,7 @@ from .jobs.lab_answers import LabAnswers
 from .jobs.on_demand import OnDemand
 from .jobs.tasks import ExperimentTasks
 from .rendering import assets
+from .rendering.shared_pages import SharedPages
 from .routes import (
     about,
     arithmetic,
@@ -138,7 +139,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.services = services
+    app.state.services, app.state.shared_pages = services, SharedPages()
     for router in ROUTERS:
         app.include_router(router)
     _check_prefix(app, settings.prefix)

@@ -33,7 +33,7 @@ class Shelved:
 def lesson_files(library: Library) -> dict[str, Path]:
     """A teacher's file takes the place of the shipped lesson with the same name."""
     shipped = {name: SHIPPED_FOLDER / f"{name}.toml" for name in SHIPPED_LESSONS}
-    own = listed(own_folder(library), "*.toml")
+    own = listed(library.lessons, "*.toml")
     return shipped | {file.stem: file for file in own if file.is_file()}
 
 
@@ -58,11 +58,7 @@ def open_lesson(library: Library, name: str) -> Lesson:
 def make_own_folder(library: Library) -> None:
     """So that it is there to save a lesson in. A home that cannot be written to still serves."""
     with suppress(OSError):
-        own_folder(library).mkdir(parents=True, exist_ok=True)
-
-
-def own_folder(library: Library) -> Path:
-    return library.home / "lessons"
+        library.lessons.mkdir(parents=True, exist_ok=True)
 
 
 def _shelved(library: Library, file: Path) -> Shelved:

@@ -67,6 +67,11 @@ class LabAnswers:
     def titles_of_those_with(self, ability: Ability | None) -> dict[str, str]:
         return {model.name: model.title for model in self.models if model.can(ability)}
 
+    def on_disk(self) -> object:
+        """Changes when a model comes or goes, whichever program fetches it."""
+        downloads = [(job.id, job.state) for job in self.downloads.jobs]
+        return downloads, [is_downloaded(model.name) for model in self.models]
+
     def find(self, name: str) -> ListedModel:
         return find_model(name, self.models)
 

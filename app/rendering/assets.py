@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -30,6 +31,7 @@ FILES = {
 STYLESHEETS = [name for name in FILES if name.endswith(".css")]
 # Not `mimetypes`: on Windows it asks the registry, and browsers refuse what that calls plain text.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 # Part of every asset's address, so that browsers may keep each one for good.
 VERSION = hashlib.sha256(
@@ -48,10 +50,11 @@ class Compressed:
     def of(cls, content: bytes, media_type: str | None) -> "Compressed":
         return cls(gzip.compress(content, compresslevel=6, mtime=0), media_type)
 
-    def response(self, request: Request, cache_control: str = "no-cache") -> Response:
+    def response(self, request: Request, headers: Mapping[str, str]) -> Response:
         # The last eight bytes of a gzip stream are the content's checksum and length.
         tag = f'W/"{self.body[-8:].hex()}"'
-        headers = {"Cache-Control": cache_control, "ETag": tag, "Vary": "Accept-Encoding"}
+        varies = ", ".join(filter(None, (headers.get("Vary"), "Accept-Encoding")))
+        headers = {**headers, "ETag": tag, "Vary": varies}
         if request.headers.get("if-none-match") == tag:
             return Response(status_code=304, headers=headers)
         if "gzip" not in request.headers.get("accept-encoding", ""):
@@ -68,4 +71,4 @@ def compressed(name: str) -> Compressed:
 def asset(request: Request, version: str, name: str) -> Response:
     if name not in FILES:
         raise NotFoundError(f"There is no file “{name[:80]}”.")
-    return compressed(name).response(request, "public, max-age=31536000, immutable")
+    return compressed(name).response(request, _FOR_GOOD)

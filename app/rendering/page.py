@@ -16,6 +16,7 @@ from ...model.storage.library import EVERYDAY, SHIPPED
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
 from ..access.gate import MAY_BE_FRAMED, route_path
+from ..classroom.poll import Poll
 from ..classroom.visitors import STRANGER, visitor_of
 from ..figures.style import Palette
 from ..jobs.job_queue import Job
@@ -34,6 +35,7 @@ from ..views.declaration import (
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
 from .addresses import Addresses, Nest
+from .premises import Premises
 from .problems import Problem, status_of
 from .templating import templates
 
@@ -77,6 +79,8 @@ class Page(Choice):
         """What went wrong, once it has been rendered."""
         self.lacks: set[ListedModel] = set()
         """The lab's models that it had no stored answer from, and could not run."""
+        self.premises = Premises()
+        self._votes: dict[Poll, int | None] = {}
 
     def check_address(self) -> None:
         for parameter in self.view.parameters if self.view else ():
@@ -95,6 +99,10 @@ class Page(Choice):
     def shows(self, part: str) -> bool:
         assert self.view and part in self.view.all_parts, f"{part} is undeclared"
         return self.whole or part in self.parts
+
+    def vote_in(self, poll: Poll) -> int | None:
+        """This visitor's. It is read once, since the page is shared with all who voted alike."""
+        return self._votes.setdefault(poll, poll.votes.get(self.seat.id) if self.seat else None)
 
     @property
     def is_passing(self) -> bool:
@@ -206,7 +214,7 @@ class Page(Choice):
     def failure(
         self, error: WordlensError, template: str = "pages/error.html", /, **form: Any
     ) -> Response:
-        self.error = error
+        self.error, self.premises.can_last = error, False
         is_note = "hx-request" in self.request.headers and self.view is None
         problem = Problem.of(error, self.addresses, self._has_missing_words(error))
         response = self.html(

@@ -30,6 +30,7 @@ async def evidence_page(page: Page) -> Response:
     on_demand, job = page.services.on_demand, None
     if work:
         job = on_demand.peek(work[0]) if page.is_passing else on_demand.ask(*work)
+        page.premises.can_last = job is not None and job.state == "done"
     return await run_in_threadpool(_render, page, job)
 
 

@@ -1,9 +1,25 @@
 """The room's vote on a lesson's screen. Its id is the lesson's name and the screen's number."""
 
+from collections.abc import Hashable
+
 from ..classroom.lesson_file import Screen
 from ..classroom.poll import Poll
 from ..classroom.room import Room
 from ..rendering.page import Page
+from ..views import site
+from ..views.parameters import SCREEN
+
+
+def vote_id(page: Page) -> str:
+    return f"{page.request.path_params['name']}-{page.value(SCREEN)}"
+
+
+def standing_in_the_vote(page: Page) -> Hashable:
+    """All that a screen shows of the room which can change without the followers being told."""
+    if page.room is None or SCREEN.name in site.SCREEN.complaints(page.query):
+        return None
+    poll = page.room.opened(vote_id(page))
+    return poll, poll and page.vote_in(poll), page.room.is_in_use
 
 
 def poll_of(page: Page, id: str, screen: Screen) -> Poll | None:

@@ -11,12 +11,12 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import NotFoundError, blaming
 from ..classroom.lesson_file import Lesson, Screen
-from ..classroom.shelf import Shelved, lesson_file, open_lesson, own_folder, shelf
+from ..classroom.shelf import Shelved, lesson_file, open_lesson, shelf
 from ..rendering.addresses import UNSET, Nest
 from ..rendering.page import Page, Paged
 from ..views import parameters, site
 from .lesson_checks import checked_shelf
-from .lesson_votes import awaits_the_room, keeps_answers, poll_of
+from .lesson_votes import awaits_the_room, keeps_answers, poll_of, standing_in_the_vote, vote_id
 from .showing import respond, shows
 
 router = APIRouter(tags=["Lessons"])
@@ -32,7 +32,7 @@ async def lessons_page(page: Page) -> Response:
     return await run_in_threadpool(
         page.render,
         lessons=await _shelf_for(page),
-        folder=own_folder(page.library),
+        folder=page.library.lessons,
         is_locked=keeps_answers(page),
     )
 
@@ -46,15 +46,15 @@ async def list_lessons(page: Paged) -> LessonListing:
     return LessonListing(await _shelf_for(page))
 
 
-@shows(router, site.SCREEN)
+@shows(router, site.SCREEN, variant=standing_in_the_vote)
 async def screen_page(page: Page) -> Response:
-    name, lesson = await run_in_threadpool(_opened, page)
+    _, lesson = await run_in_threadpool(_opened, page)
     number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
     if not 1 <= number <= len(lesson.screen):
         with blaming(parameters.SCREEN.name):
             raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
     screen = lesson.screen[number - 1]
-    poll = poll_of(page, vote := f"{name}-{number}", screen)
+    poll = poll_of(page, vote := vote_id(page), screen)
     waits = awaits_the_room(page, vote, screen)
     revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
     nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
@@ -128,4 +128,6 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     for name in view.takes.keys() & changes.get(UNSET, ()):
         query.pop(name, None)
     nest = Nest(changes, lambda state: page.addresses.here(state=state))
-    return Page(page.request, page.services, view, query, nest)
+    nested = Page(page.request, page.services, view, query, nest)
+    nested.premises = page.premises
+    return nested

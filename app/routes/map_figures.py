@@ -38,7 +38,8 @@ def experiment_summary(chosen: Chosen) -> Summary:
 @router.get("/api/experiments/{name}/map", response_model=WordMap)
 def experiment_map(request: Request, chosen: Chosen, projection: Projection = "pca") -> Response:
     """Every mapped word's place at every recorded step."""
-    return _packed_map(chosen.experiment, chosen.labels, projection).response(request)
+    packed = _packed_map(chosen.experiment, chosen.labels, projection)
+    return packed.response(request, {"Cache-Control": "no-cache"})
 
 
 @router.get("/api/experiments/{name}/path")

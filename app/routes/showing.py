@@ -1,6 +1,6 @@
 """Ties each declared view to the function that renders it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 
@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import WordlensError
 from ..rendering.page import Page
+from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
 
@@ -17,11 +18,17 @@ Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Respons
 _handlers: dict[View, Callable[[Page], Any]] = {}
 
 
-def shows(router: APIRouter, *views: View) -> Callable[[Handler], Handler]:
+def shows(
+    router: APIRouter, *views: View, variant: Callable[[Page], Hashable] = lambda page: None
+) -> Callable[[Handler], Handler]:
+    """Visitors of one role share a page that only reads, if they have the same `variant`."""
+
     def add_route(view: View) -> None:
         @router.get(view.path, include_in_schema=False)
         async def endpoint(request: Request, services: Served) -> Response:
-            return await respond(Page(request, services, view))
+            page = Page(request, services, view)
+            shared: SharedPages = request.app.state.shared_pages
+            return await shared.reply(page, respond, variant(page))
 
     def register(handler: Handler) -> Handler:
         for view in views:

@@ -87,6 +87,12 @@ class Library:
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = Path(home or default_home()).expanduser().resolve()
         self._own, self._own_spaces = self.home / "experiments", self.home / "spaces"
+        self.lessons = self.home / "lessons"
+        self._stored = (self._own, self._own_spaces, self.home / "labels", self.lessons)
+
+    def stamp(self) -> int:
+        """Changes whenever anything stored does, whichever program changes it."""
+        return hash(tuple(folder_stamp(it, depth=2) for it in self._stored))
 
     def entries(self) -> list[Entry]:
         entries = (_entry(folder, folder_stamp(folder)) for folder in self._folders().values())

@@ -73,6 +73,7 @@ def paths(length: int = 1024, width: Annotated[int, Query(le=10**9)] = 512) -> P
 @shows(router, ANATOMY)
 def anatomy_page(page: Page) -> Response:
     model, power, packed = page.value(MODEL), page.value(POWER), page.value(PACKED_CONFIG)
+    page.premises.watch(page.services.lab.on_disk)
     with blaming(PACKED_CONFIG.name):
         config = unpack(packed, CONFIG_CHARACTER_LIMIT) if packed else ""
 

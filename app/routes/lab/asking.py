@@ -47,6 +47,7 @@ async def ask_lab(
 ) -> Asked:
     """Waits no longer than `wait` in all. After a refusal, the later questions have no answer."""
     lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), {}
+    page.premises.watch(lab.on_disk)
     try:
         asked = questions()
         for name, it in asked.items():
@@ -64,6 +65,8 @@ async def ask_lab(
     page.error = error
     page.lacks |= {it.model for it in answers.values() if it.missing and not it.result}
     status = lab_status(page, list(answers.values()), error, poll_milliseconds)
+    if stopped or error or status.failures or status.poll_milliseconds:
+        page.premises.can_last = False
     is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
     return Asked(answers, status, error, trimmed, is_seen)
 

@@ -1,0 +1,85 @@
+"""Renders a page once for all who ask for it, as a room does when it follows the teacher."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from cachetools import LRUCache
+from fastapi import Request, Response
+
+from .assets import Compressed
+from .page import Page
+from .premises import Premises
+
+MOST_BYTES = 24_000_000
+_PASSED_ON = ("Vary", "Cache-Control", "Content-Security-Policy")
+
+
+@dataclass(frozen=True)
+class _Kept:
+    body: bytes
+    headers: dict[str, str]
+    premises: Premises
+
+    def response(self, request: Request) -> Response:
+        return self._compressed.response(request, self.headers)
+
+    @cached_property
+    def _compressed(self) -> Compressed:
+        """Not before a second visitor asks: most typed sentences are asked for once."""
+        return Compressed.of(self.body, "text/html")
+
+
+class SharedPages:
+    """Use it from the event loop only."""
+
+    def __init__(self) -> None:
+        self._kept = LRUCache[Hashable, _Kept](MOST_BYTES, getsizeof=_size)
+        self._rendering: dict[Hashable, asyncio.Event] = {}
+
+    async def reply(
+        self, page: Page, render: Callable[[Page], Awaitable[Response]], variant: Hashable = None
+    ) -> Response:
+        """`variant` tells apart visitors of one role who see different things at one address."""
+        if not _is_shared(page):
+            return await render(page)
+        asked = (page.path, page.request.scope["query_string"], page.is_fragment, page.is_passing)
+        key = (*asked, page.visitor.role, variant)
+        if key in self._rendering:
+            await self._rendering[key].wait()
+        if (kept := self._kept.get(key)) and kept.premises.hold():
+            return kept.response(page.request)
+
+        done = self._rendering.setdefault(key, asyncio.Event())
+        try:
+            _watch_the_usual(page)
+            response = await render(page)
+            self._keep(key, page, response)
+            return response
+        finally:
+            self._rendering.pop(key, None)
+            done.set()
+
+    def _keep(self, key: Hashable, page: Page, response: Response) -> None:
+        headers = {name: response.headers[name] for name in _PASSED_ON if name in response.headers}
+        kept = _Kept(bytes(response.body), headers, page.premises)
+        if response.status_code == 200 and page.premises.can_last and _size(kept) < MOST_BYTES // 4:
+            self._kept[key] = kept
+
+
+def _is_shared(page: Page) -> bool:
+    """The teacher's bar counts the room, and other views show jobs, votes or an inbox."""
+    has_teachers_bar = page.room is not None and page.visitor.role in ("teacher", "former teacher")
+    return page.view is not None and page.view.only_reads and not has_teachers_bar
+
+
+def _watch_the_usual(page: Page) -> None:
+    page.premises.watch(page.library.stamp)
+    if room := page.room:
+        page.premises.watch(lambda: room.stage.version)
+
+
+def _size(kept: _Kept) -> int:
+    """With room for its address and its compressed copy."""
+    return 2 * len(kept.body) + 2000
