@@ -8,7 +8,7 @@ from importlib import import_module
 import torch
 
 NAMES = (
-    *("serving", "costs", "training", "knockout", "drawing", "classroom"),
+    *("serving", "costs", "at_once", "training", "knockout", "drawing", "classroom"),
     *("smoothness", "meaning", "importing", "writing", "ablation"),
 )
 
