@@ -2,9 +2,9 @@
 
 import csv
 import io
-from functools import lru_cache
 from typing import Annotated
 
+from cachetools.func import lru_cache
 from fastapi import APIRouter, Query, Request, Response
 from pydantic_core import to_json
 

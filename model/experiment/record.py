@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ..arrays import Floats, unit_rows
@@ -11,6 +11,7 @@ from ..errors import InputError, blaming
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet, tagged_label_sets
 from ..vectors.measures import Measures, measure
+from ..vectors.remembering import once
 from ..vectors.space import Scored, Space
 from ..vectors.table import RUNS as RUNS
 from ..vectors.table import RunName as RunName
@@ -159,18 +160,16 @@ class Experiment:
 
     def scores(self, labels: LabelSet) -> dict[RunName, Scores]:
         """As recorded in training or, for a label set added since, measured on the snapshots."""
-        if labels.hash not in self.known_scores:
-            self.known_scores[labels.hash] = {
-                name: _score_snapshots(run, labels) for name, run in self.runs.items()
-            }
-        return self.known_scores[labels.hash]
+        return once(
+            self.known_scores,
+            labels.hash,
+            lambda: {name: _score_snapshots(run, labels) for name, run in self.runs.items()},
+        )
 
     def space(self, step: int | None = None) -> Space:
         """Its embeddings at a stored step, or at the last. The rows are the vocabulary's."""
         step = self.runs["real"].at(step).step
-        if step not in self._spaces:
-            self._spaces[step] = self._space_at(step)
-        return self._spaces[step]
+        return once(self._spaces, step, partial(self._space_at, step))
 
     @cached_property
     def _spaces(self) -> dict[int, Space]:

@@ -106,6 +106,6 @@ def _holds(file: Path, table: LabelTable) -> bool:
         return False
 
 
-@lru_cache(8)
+@lru_cache(32)
 def _uploaded(file: Path, stamp: object, words: WordList) -> LabelSet:
     return LABEL_TABLE.read(file).for_words(words)

@@ -7,9 +7,10 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
 
+from cachetools.func import lru_cache
 from platformdirs import user_data_path
 
 from ..arrays import Floats
@@ -69,6 +70,7 @@ class SpaceEntry:
     unreadable: str | None = None
 
 
+Opened = TypeVar("Opened", Experiment, Space)
 Identity = tuple[str | None, object]
 """When a thing was made, and from what. No rename changes it."""
 
@@ -318,9 +320,21 @@ def _space_entry(folder: Path, stamp: object, name: str) -> SpaceEntry:
 
 @lru_cache(5)
 def _experiment(folder: Path, stamp: object) -> Experiment:
-    return read_experiment(folder)
+    return _with_earlier_scores(read_experiment(folder), folder, stamp)
 
 
 @lru_cache(4)
 def _space(folder: Path, stamp: object, name: str | None) -> Space:
-    return read_space(folder, name)
+    return _with_earlier_scores(read_space(folder, name), folder, stamp)
+
+
+def _with_earlier_scores(opened: Opened, folder: Path, stamp: object) -> Opened:
+    """Scores are small and slow to work out, so they outlast what is in memory."""
+    scores = _scores(folder, stamp)
+    scores.update(opened.known_scores)
+    return replace(opened, known_scores=scores)
+
+
+@lru_cache(32)
+def _scores(folder: Path, stamp: object) -> dict[str, Any]:
+    return {}

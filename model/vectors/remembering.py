@@ -1,22 +1,35 @@
-"""Keeps what was worked out about a space or a table, for as long as that is in use."""
+"""Works a thing out once, however many threads ask for it together, and keeps it."""
 
-from collections.abc import Callable
-from functools import wraps
+import threading
+from collections.abc import Callable, Hashable, MutableMapping
+from functools import partial, wraps
 from typing import TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-Subject = TypeVar("Subject")
+Key = TypeVar("Key", bound=Hashable)
 Worked = TypeVar("Worked")
 
+_turns = WeakValueDictionary[Hashable, threading.Lock]()
+_handing_out = threading.Lock()
 
-def remembered(work: Callable[[Subject], Worked]) -> Callable[[Subject], Worked]:
+
+def once(known: MutableMapping[Key, Worked], key: Key, work: Callable[[], Worked]) -> Worked:
+    """`known[key]`. Whoever asks while it is being worked out waits for that."""
+    if key not in known:
+        with _handing_out:
+            turn = _turns.setdefault((id(known), key), threading.Lock())
+        with turn:
+            if key not in known:
+                known[key] = work()
+    return known[key]
+
+
+def remembered(work: Callable[[Key], Worked]) -> Callable[[Key], Worked]:
     """Unlike `lru_cache` it holds no subject alive, so a deleted space lets go of its file."""
-    known: WeakKeyDictionary[Subject, Worked] = WeakKeyDictionary()
+    known = WeakKeyDictionary[Key, Worked]()
 
     @wraps(work)
-    def recall(subject: Subject) -> Worked:
-        if subject not in known:
-            known[subject] = work(subject)
-        return known[subject]
+    def recall(subject: Key) -> Worked:
+        return once(known, subject, partial(work, subject))
 
     return recall

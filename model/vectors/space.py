@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints
 from ..text.labels import LabelSet
 from ..text.word_list import WordList
 from .measures import NEIGHBOURS, Measures, measure
+from .remembering import once
 from .table import RunName, Table
 
 MIN_WORDS = NEIGHBOURS + 2
@@ -92,10 +93,11 @@ class Space:
         return {"real": real, "shuffled": control}
 
     def scores(self, labels: LabelSet) -> dict[RunName, Scored]:
-        if labels.hash not in self.known_scores:
-            scored = {run: _score(table, labels) for run, table in self.runs.items()}
-            self.known_scores[labels.hash] = scored
-        return self.known_scores[labels.hash]
+        return once(
+            self.known_scores,
+            labels.hash,
+            lambda: {run: _score(table, labels) for run, table in self.runs.items()},
+        )
 
 
 def read_by_probe(labels: LabelSet) -> Ints:

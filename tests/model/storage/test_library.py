@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -16,6 +17,7 @@ from wordlens.model.storage.atomic_files import WAITS
 from wordlens.model.storage.experiment_format import MANIFEST
 from wordlens.model.storage.library import Library
 from wordlens.model.training.trainer import train
+from wordlens.model.vectors.measures import measure
 
 from ...fixtures.samples import LABEL_FILE, TINY, designed_corpus, label_table, tiny_experiment
 
@@ -206,3 +208,40 @@ def test_a_file_that_a_scanner_holds_is_waited_for(tmp_path, monkeypatch, refusa
         library.add_labels(designed_corpus(), label_table())
         assert library.labels(library.open("newer")).name == "things"
         assert (own_names(library), len(waited)) == (["newer"], 4 * refusals)
+
+
+@pytest.mark.parametrize(
+    "module, opening", [("experiment.record", "open"), ("vectors.space", "space")]
+)
+def test_those_who_ask_together_share_one_scoring(tmp_path, monkeypatch, module, opening):
+    library, scored = Library(tmp_path), []
+    library.save(tiny_experiment())
+    library.add_labels(library.open("tiny"), label_table(LABEL_FILE.partition("\n")[2], "new.csv"))
+
+    def slow_measure(vectors, labels):
+        scored.append(vectors.tobytes())
+        time.sleep(0.02)
+        return measure(vectors, labels)
+
+    def scores(_):
+        subject = getattr(library, opening)("tiny")
+        return subject.scores(library.labels(subject, "new"))
+
+    monkeypatch.setattr(f"wordlens.model.{module}.measure", slow_measure)
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(scores, range(4))
+    assert scored and all(it is first for it in others)
+
+
+def test_scores_outlast_an_experiment_that_leaves_memory(tmp_path):
+    library, names = Library(tmp_path), [f"tiny{number}" for number in range(6)]
+    for name in names:
+        library.save(replace(tiny_experiment(), name=name))
+    first = library.open(names[0])
+    labels = library.add_labels(first, label_table(LABEL_FILE.partition("\n")[2], "new.csv"))
+    scores = first.scores(labels)
+    for name in names[1:]:
+        library.open(name)
+    assert library.open(names[0]) is not first
+    assert library.open(names[0]).scores(labels) is scores
+    assert labels.hash not in library.open(names[1]).known_scores
