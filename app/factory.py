@@ -26,6 +26,7 @@ from .jobs.lab_answers import LabAnswers
 from .jobs.on_demand import OnDemand
 from .jobs.tasks import ExperimentTasks
 from .rendering import assets
+from .rendering.downloads import SharedDownloads
 from .rendering.shared_pages import SharedPages
 from .routes import (
     about,
@@ -34,6 +35,7 @@ from .routes import (
     axis,
     evidence,
     experiments,
+    exports,
     hide,
     importing,
     jobs,
@@ -83,7 +85,7 @@ ROUTERS = (
     *(it.router for it in (effects, switch_off, order, anatomy, classes, writing)),
     *(it.router for it in (train, jobs, experiments, versus, lessons)),
     *(it.router for it in (room, room_pages, room_inbox)),
-    *(it.router for it in (importing, own_spaces, share)),
+    *(it.router for it in (importing, own_spaces, exports, share)),
     *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
 )
 OPEN_WRITES = {
@@ -139,7 +141,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.services, app.state.shared_pages = services, SharedPages()
+    app.state.services = services
+    app.state.shared_pages, app.state.shared_downloads = SharedPages(), SharedDownloads()
     for router in ROUTERS:
         app.include_router(router)
     _check_prefix(app, settings.prefix)

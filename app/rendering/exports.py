@@ -1,10 +1,6 @@
 """All that can be taken out of an experiment or a space, by command or as a download."""
 
 from typing import Literal, get_args
-from urllib.parse import quote
-
-from fastapi import Response
-from fastapi.responses import StreamingResponse
 
 from ...model.errors import InputError
 from ...model.experiment.record import Experiment, RunName
@@ -15,6 +11,7 @@ from ...model.storage.zipping import zipped
 from ...model.text.labels import LabelSet
 from ...model.vectors.export import FORMATS, Pieces, space_files, whole
 from ...model.vectors.space import Space
+from .downloads import ANY, ZIP, File
 from .standalone import figures_file
 
 ExportFormat = Literal["projector", "word2vec", "csv", "figures"]
@@ -61,18 +58,21 @@ def bundled_files(
     return dict([bundle_file(library, name)])
 
 
-def download(
-    subject: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
-) -> Response:
-    """One file, or a zip of several."""
-    files = streamed_files(subject, labels, format, run)
-    if len(files) > 1:
-        files = {f"{format}.zip": zipped(files, compression_level=1)}
-    [(name, pieces)] = files.items()
+def as_one_file(
+    library: Library,
+    name: str,
+    label_set: str | None,
+    format: Literal[ExportFormat, "bundle"],
+    run: RunName,
+) -> File:
+    """Several files go into a zip."""
+    if format == "bundle":
+        [(file, pieces)] = bundled_files(library, name, label_set, run).items()
+        return file, pieces, ZIP
+    subject = library.find(name)
+    files = streamed_files(subject, library.labels(subject, label_set), format, run)
     prefix = subject.name if format == "figures" else f"{subject.name}-{run}"
-    return attachment(f"{prefix}-{name}", pieces, "application/octet-stream")
-
-
-def attachment(name: str, pieces: Pieces, media_type: str) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-    return StreamingResponse(pieces, 200, headers, media_type)
+    if len(files) > 1:
+        return f"{prefix}-{format}.zip", zipped(files, compression_level=1), ZIP
+    [(file, pieces)] = files.items()
+    return f"{prefix}-{file}", pieces, ANY

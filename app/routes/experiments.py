@@ -1,29 +1,26 @@
-"""Stored experiments: listing, exporting, renaming, deleting and labelling.
+"""Stored experiments: listing, renaming, deleting and labelling.
 
 The page lists spaces too, and its forms serve both.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 
 from ...model.errors import NotFoundError
 from ...model.experiment.record import Experiment, RunName
 from ...model.results.maps import Embeddings, embeddings
 from ...model.results.space_summary import LabelSummary, summarise_space
 from ...model.results.summary import summarise
-from ...model.storage.library import SHIPPED, Entry, Library, SpaceEntry
+from ...model.storage.library import Entry, Library, SpaceEntry
 from ...model.storage.safe_names import folded
 from ...model.text.documents import Document, decode
 from ...model.text.label_file import read_label_table
 from ...model.vectors.space import Space
-from ..access.gate import NEEDS_KEY
-from ..classroom.visitors import visitor_of
-from ..rendering.exports import ExportFormat, attachment, bundled_files, download
 from ..rendering.page import Page, Paged
-from ..services import Choice, Chosen, Served, choose_if_there
+from ..services import Chosen, Served, choose_if_there
 from ..views.site import EXPERIMENTS
 from .showing import shows
 from .word import Step
@@ -94,15 +91,6 @@ def without_labels(library: Library, name: str, label_set: str) -> Response:
     return Response(status_code=204, headers={"Also-Removed-From": others} if others else None)
 
 
-def bundle_download(request: Request, chosen: Choice, run: RunName) -> Response:
-    """Whoever trains on a text is told that visitors can read lines of it, and no more."""
-    subject, has_key = chosen.subject, visitor_of(request.scope).has_key
-    if isinstance(subject, Experiment) and not (subject.name in SHIPPED or has_key):
-        raise HTTPException(403, f"This bundle holds the experiment's whole text. {NEEDS_KEY}")
-    [(name, pieces)] = bundled_files(chosen.library, chosen.name, chosen.labels_name, run).items()
-    return attachment(name, pieces, "application/zip")
-
-
 @router.get("/api/experiments")
 def list_experiments(services: Served) -> Listing:
     """Every experiment and space. One that cannot be opened says why in `unreadable`."""
@@ -113,17 +101,6 @@ def list_experiments(services: Served) -> Listing:
 def experiment_embeddings(chosen: Chosen, run: RunName = "real", step: Step = None) -> Embeddings:
     """The whole embedding table. The first word is the unknown token."""
     return embeddings(chosen.experiment, chosen.labels, run, step)
-
-
-@router.get("/api/experiments/{name}/export", response_class=Response)
-def export(
-    request: Request, chosen: Chosen, format: Literal[ExportFormat, "bundle"], run: RunName = "real"
-) -> Response:
-    """A download. `projector` has two files, so it comes as a zip. A `bundle` holds the text."""
-    experiment = chosen.experiment
-    if format == "bundle":
-        return bundle_download(request, chosen, run)
-    return download(experiment, chosen.labels, format, run)
 
 
 @router.patch("/api/experiments/{name}")

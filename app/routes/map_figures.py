@@ -19,6 +19,7 @@ from ...model.results.summary import Summary, summarise
 from ...model.text.labels import LabelSet, class_name
 from ...model.vectors.export import as_text
 from ..rendering.assets import Compressed
+from ..rendering.downloads import attachment
 from ..services import Chosen
 from ..views.packing import unpack_rows
 from .word import Step
@@ -79,8 +80,7 @@ def region_file(chosen: Chosen, region: Packed) -> Response:
     text = io.StringIO()
     rows = ((it.word, class_name(it.label or "")) for it in space_region(chosen, region).words)
     csv.writer(text).writerows([("word", "class"), *(map(as_text, row) for row in rows)])
-    headers = {"Content-Disposition": 'attachment; filename="region.csv"'}
-    return Response(text.getvalue().encode("utf-8-sig"), 200, headers, "text/csv")
+    return attachment("region.csv", iter([text.getvalue().encode("utf-8-sig")]), "text/csv")
 
 
 @lru_cache(4)

@@ -1,35 +1,20 @@
-"""Stored spaces: exporting, renaming, deleting and labelling. An experiment's name works too."""
+"""Stored spaces: renaming, deleting and labelling. An experiment's name works too."""
 
-from typing import Literal
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Response, UploadFile
 
-from ...model.vectors.export import VectorFormat
-from ...model.vectors.table import RunName
-from ..rendering.exports import download
-from ..services import Chosen, Served
+from ..services import Served
 from .experiments import (
     MAX_LABEL_UPLOAD,
     AddedLabels,
     Encoding,
     Named,
-    bundle_download,
     labelled,
     without_labels,
 )
 
 router = APIRouter(tags=["Spaces"])
 uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_LABEL_UPLOAD)
-
-
-@router.get("/api/spaces/{name}/export", response_class=Response)
-def export_space(
-    request: Request, chosen: Chosen, format: Literal[VectorFormat, "bundle"], run: RunName = "real"
-) -> Response:
-    """A download. `projector` has two files, so it comes as a zip. `shuffled` is the control."""
-    if format == "bundle":
-        return bundle_download(request, chosen, run)
-    return download(chosen.subject, chosen.labels, format, run)
 
 
 @router.patch("/api/spaces/{name}")

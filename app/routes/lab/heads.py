@@ -2,8 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, Query, Request, Response
 
 from ....model.lab import inside_findings
 from ....model.lab.catalogue import DEFAULT_MODEL
@@ -13,6 +12,7 @@ from ....model.lab.opened_head import OpenedHead, open_head, same_sight
 from ....model.lab.questions import AskHeads, Question
 from ....model.lab.results import HeadMaps
 from ...jobs.lab_answers import Reply
+from ...rendering.downloads import ANY, File, send_shared
 from ...rendering.heads import heads_context, heads_file
 from ...rendering.page import Context, Page
 from ...services import Served
@@ -88,6 +88,7 @@ async def heads_result(
 
 @router.get("/api/lab/heads/file", response_class=Response)
 async def saved_heads(
+    request: Request,
     services: Served,
     model: ModelName = DEFAULT_MODEL,
     text: str = HEADS_TEXTS[0],
@@ -97,6 +98,9 @@ async def saved_heads(
     """Every head on this text, as one HTML file that works offline."""
     maps = (await services.lab.live_or_stored(AskHeads(model, text))).result
     opened = open_head(maps, head, position)
-    file = await run_in_threadpool(heads_file, services.lab.find(model), text, maps, opened)
-    headers = {"Content-Disposition": 'attachment; filename="heads.html"'}
-    return Response(file, headers=headers, media_type="application/octet-stream")
+
+    def make() -> File:
+        page = heads_file(services.lab.find(model), text, maps, opened)
+        return "heads.html", iter([page.encode()]), ANY
+
+    return await send_shared(request, ("heads", model, text, head, position), make)

@@ -1,0 +1,102 @@
+"""Sends a file, and makes it once for all who are downloading it at the same time."""
+
+import asyncio
+import tempfile
+import threading
+import weakref
+import zlib
+from collections.abc import Callable, Hashable
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.concurrency import run_in_threadpool
+
+from ...model.vectors.export import Pieces
+
+PIECE_BYTES = 256_000
+ZIP, ANY = "application/zip", "application/octet-stream"
+
+File = tuple[str, Pieces, str]
+"""Its name, its content and its media type."""
+
+
+def attachment(name: str, pieces: Pieces, media_type: str = ANY) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return StreamingResponse(pieces, 200, headers, media_type)
+
+
+class Spool:
+    """Whichever reader is ahead makes the next piece. The others find it in a temporary file."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self._pieces, self._size = pieces, 0
+        self._failure: Exception | None = None
+        self._turn = threading.Lock()
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it closes when the last reader leaves)
+        weakref.finalize(self, self._file.close)
+
+    def read(self) -> Pieces:
+        sent = 0
+        while piece := self._piece_at(sent):
+            sent += len(piece)
+            yield piece
+
+    def _piece_at(self, place: int) -> bytes:
+        with self._turn:
+            if self._failure:  # or its other readers would take what there is for the whole
+                raise self._failure
+            try:
+                self._file.seek(place)
+                if place < self._size:
+                    return self._file.read(PIECE_BYTES)
+                piece = next(filter(None, self._pieces), b"")
+                self._size += self._file.write(piece)
+                return piece
+            except Exception as error:
+                self._failure = error
+                raise
+
+
+class _Download:
+    def __init__(self, file: File, may_gzip: bool) -> None:
+        self._name, pieces, self._media_type = file
+        self._is_gzipped = may_gzip and self._media_type != ZIP
+        self._spool = Spool(_gzipped(pieces) if self._is_gzipped else pieces)
+
+    def response(self) -> Response:
+        response = attachment(self._name, self._read(), self._media_type)
+        if self._is_gzipped:
+            response.headers.update({"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
+        return response
+
+    def _read(self) -> Pieces:
+        yield from self._spool.read()  # a reader holds this download, which is how it is found
+
+
+class SharedDownloads:
+    """Use it from the event loop only."""
+
+    def __init__(self) -> None:
+        self._under_way = weakref.WeakValueDictionary[Hashable, _Download]()
+        # Some files are built whole, in many times their own size of memory.
+        self._beginning = asyncio.Lock()
+
+    async def send(self, request: Request, key: Hashable, make: Callable[[], File]) -> Response:
+        may_gzip = "gzip" in request.headers.get("accept-encoding", "")
+        async with self._beginning:
+            if (download := self._under_way.get((key, may_gzip))) is None:
+                download = _Download(await run_in_threadpool(make), may_gzip)
+                self._under_way[key, may_gzip] = download
+        return download.response()
+
+
+async def send_shared(request: Request, key: Hashable, make: Callable[[], File]) -> Response:
+    downloads: SharedDownloads = request.app.state.shared_downloads
+    return await downloads.send(request, key, make)
+
+
+def _gzipped(pieces: Pieces) -> Pieces:
+    packer = zlib.compressobj(3, wbits=zlib.MAX_WBITS | 16)
+    yield from map(packer.compress, pieces)
+    yield packer.flush()
