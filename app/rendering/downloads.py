@@ -31,7 +31,7 @@ class Spool:
 
     def __init__(self, pieces: Pieces) -> None:
         self._pieces, self._size = pieces, 0
-        self._failure: Exception | None = None
+        self.failure: Exception | None = None
         self._turn = threading.Lock()
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it closes when the last reader leaves)
         weakref.finalize(self, self._file.close)
@@ -44,8 +44,8 @@ class Spool:
 
     def _piece_at(self, place: int) -> bytes:
         with self._turn:
-            if self._failure:  # or its other readers would take what there is for the whole
-                raise self._failure
+            if self.failure:  # or its other readers would take what there is for the whole
+                raise self.failure
             try:
                 self._file.seek(place)
                 if place < self._size:
@@ -54,7 +54,7 @@ class Spool:
                 self._size += self._file.write(piece)
                 return piece
             except Exception as error:
-                self._failure = error
+                self.failure = error
                 raise
 
 
@@ -62,7 +62,7 @@ class _Download:
     def __init__(self, file: File, may_gzip: bool) -> None:
         self._name, pieces, self._media_type = file
         self._is_gzipped = may_gzip and self._media_type != ZIP
-        self._spool = Spool(_gzipped(pieces) if self._is_gzipped else pieces)
+        self.spool = Spool(_gzipped(pieces) if self._is_gzipped else pieces)
 
     def response(self) -> Response:
         response = attachment(self._name, self._read(), self._media_type)
@@ -71,7 +71,7 @@ class _Download:
         return response
 
     def _read(self) -> Pieces:
-        yield from self._spool.read()  # a reader holds this download, which is how it is found
+        yield from self.spool.read()  # a reader holds this download, which is how it is found
 
 
 class SharedDownloads:
@@ -85,7 +85,8 @@ class SharedDownloads:
     async def send(self, request: Request, key: Hashable, make: Callable[[], File]) -> Response:
         may_gzip = "gzip" in request.headers.get("accept-encoding", "")
         async with self._beginning:
-            if (download := self._under_way.get((key, may_gzip))) is None:
+            download = self._under_way.get((key, may_gzip))
+            if download is None or download.spool.failure:
                 download = _Download(await run_in_threadpool(make), may_gzip)
                 self._under_way[key, may_gzip] = download
         return download.response()

@@ -1,6 +1,5 @@
 """Stored spaces: renaming, deleting and labelling. An experiment's name works too."""
 
-
 from fastapi import APIRouter, Response, UploadFile
 
 from ..services import Served
