@@ -15,6 +15,7 @@ from ..model.text.documents import MAX_BYTES
 from .access.gate import route_path
 from .rendering.page import Page
 from .rendering.problems import status_of
+from .services import services_of
 
 _GIGABYTE = 10**9
 
@@ -82,7 +83,7 @@ def _reply(request: Request, raised: Exception) -> Response:
         offers = {"suggestions": error.suggestions} if isinstance(error, NotFoundError) else {}
         headers = raised.headers if isinstance(raised, HTTPException) else None
         return JSONResponse({"detail": str(error), **offers}, status, headers)
-    response = Page(request, request.app.state.services).failure(error)
+    response = Page(request, services_of(request)).failure(error)
     response.status_code = status
     return response
 

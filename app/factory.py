@@ -77,14 +77,15 @@ from .routes.lab import (
 from .services import Services
 from .settings import Settings
 
+# A request tries them in this order, so the room's poll comes first.
 ROUTERS = (
+    *(it.router for it in (room, room_pages, room_inbox)),
     *(it.router for it in (about, assets, spaces, word_map, map_figures, word, probe)),
     *(it.router for it in (arithmetic, axis, two_spaces, write, write_tokens)),
     *(it.router for it in (attention, steps, learn, hide, evidence)),
     *(it.router for it in (models, heads, copying, layers, meanings, fill, pairs, distance)),
     *(it.router for it in (effects, switch_off, order, anatomy, classes, writing)),
     *(it.router for it in (train, jobs, experiments, versus, lessons)),
-    *(it.router for it in (room, room_pages, room_inbox)),
     *(it.router for it in (importing, own_spaces, exports, share)),
     *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
 )

@@ -78,12 +78,16 @@ def choose_if_there(library: Library, name: str, labels_name: str | None) -> Cho
 LabelsName = Annotated[str | None, Query(description="A label set. By default, word class.")]
 
 
+def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
 # Dependencies are async, or FastAPI would spend a thread on each, and `asker` would be set in that.
 async def _services(request: Request) -> Services:
     visitor = visitor_of(request.scope)
     asker.set(Asker(visitor.limited_as, visitor.seat is not None, request))
-    services: Services = request.app.state.services
-    return services
+    return services_of(request)
 
 
 Served = Annotated[Services, Depends(_services)]

@@ -195,7 +195,8 @@ class Room:
             self._changes += 1
 
     def _idle_seats(self) -> list[Seat]:
-        return [it for it in list(self._seats.values()) if not it.was_seen_within(PRESENT_SECONDS)]
+        since = time.time() - PRESENT_SECONDS  # once, since every phone's poll counts them
+        return [it for it in list(self._seats.values()) if (it.seen or 0) <= since]
 
     def _free_a_seat(self) -> None:
         """A seat is held for as long again as it took part, so a flood's seats go first."""

@@ -12,7 +12,7 @@ router = APIRouter(tags=["Server"])
 
 
 @router.get("/healthz")
-def health() -> dict[str, str]:
+async def health() -> dict[str, str]:
     """200 once the server can serve."""
     return {"status": "ok"}
 

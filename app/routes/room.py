@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 
 from ...model.errors import ConflictError, NotFoundError
@@ -12,8 +12,9 @@ from ..access.gate import set_cookie
 from ..classroom.inbox import Sent
 from ..classroom.poll import Poll
 from ..classroom.room import Room, Seat
-from ..classroom.visitors import SEAT_COOKIE
+from ..classroom.visitors import SEAT_COOKIE, visitor_of
 from ..rendering.page import Paged
+from ..services import services_of
 from ..views.packing import LONGEST_ADDRESS
 from .lesson_votes import start_over
 
@@ -22,10 +23,11 @@ router = APIRouter(tags=["Room"])
 Line = Annotated[str, Field(max_length=300)]
 
 
-async def open_room(page: Paged) -> Room:
-    if page.room is None:
+async def open_room(request: Request) -> Room:
+    room = services_of(request).room
+    if room is None:
         raise NotFoundError("No room is open. Start the server with --classroom or --public-url.")
-    return page.room
+    return room
 
 
 Opened = Annotated[Room, Depends(open_room)]
@@ -117,18 +119,20 @@ class Sending:
 
 
 @router.get("/api/room")
-async def room_state(page: Paged, room: Opened) -> RoomState:
+async def room_state(request: Request) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
-    keeper = page.services.keeper
+    # Every phone asks every second, and each of FastAPI's dependencies would cost as much as this.
+    room, keeper = await open_room(request), services_of(request).keeper
+    visitor = visitor_of(request.scope)
     return RoomState(
         room.stage.address,
         room.stage.version,
         room.stage.is_detour,
-        page.seat is not None,
+        visitor.seat is not None,
         *room.attendance,
-        inbox=room.inbox.waiting if page.teacher else None,
-        leader=room.stage.leader if page.teacher else None,
-        unsaved=keeper.unsaved if keeper and page.teacher else None,
+        inbox=room.inbox.waiting if visitor.has_key else None,
+        leader=room.stage.leader if visitor.has_key else None,
+        unsaved=keeper.unsaved if keeper and visitor.has_key else None,
     )
 
 
@@ -140,20 +144,20 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
 
 
 @router.post("/api/room/show")
-async def show(page: Paged, room: Opened, to: Address) -> RoomState:
+async def show(request: Request, room: Opened, to: Address) -> RoomState:
     """Move the room to a page of this server."""
     if to.tab in ("", room.stage.leader):
         room.stage.show(to.address, to.sent_in)
         if to.starts and not room.stage.is_detour:
             start_over(room)
-    return await room_state(page, room)
+    return await room_state(request)
 
 
 @router.post("/api/room/lead")
-async def lead(page: Paged, room: Opened, claim: Tab) -> RoomState:
+async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
     room.stage.leader = claim.tab
-    return await room_state(page, room)
+    return await room_state(request)
 
 
 @router.post("/api/room/ask")

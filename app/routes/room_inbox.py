@@ -19,7 +19,7 @@ router = APIRouter(include_in_schema=False)
 
 @shows(router, INBOX)
 async def inbox_page(page: Page) -> Response:
-    room = await open_room(page)
+    room = await open_room(page.request)
     inbox = room.inbox.waiting if page.teacher else None
 
     def render() -> Response:

@@ -35,7 +35,7 @@ def join_screen(page: Page) -> Response:
 
 @shows(router, JOIN)
 async def join_page(page: Page) -> Response:
-    await api.open_room(page)
+    await api.open_room(page.request)
     return page.render()
 
 
@@ -48,7 +48,7 @@ async def join_form(page: Paged, room: Opened) -> Response:
 
 @shows(router, QUESTION)
 async def question_page(page: Page) -> Response:
-    return page.render(poll=(await api.open_room(page)).poll(page.value(POLL)))
+    return page.render(poll=(await api.open_room(page.request)).poll(page.value(POLL)))
 
 
 @router.get("/room/tally")
