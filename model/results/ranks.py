@@ -3,15 +3,23 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..arrays import Floats
+
 
 def rank_agreement(attention: Sequence[float], effect: Sequence[float]) -> float | None:
     """Spearman's ρ between attention and the effect's size. None where it would mean nothing."""
-    from scipy.stats import spearmanr  # late: it takes a second to import
-
     sizes = [abs(value) for value in effect]
     if len(sizes) < 3 or len(set(sizes)) == 1 or len(set(attention)) == 1:
         return None
-    return float(spearmanr(attention, sizes).statistic)
+    return float(np.corrcoef(_ranks(attention), _ranks(sizes))[0, 1])
+
+
+def _ranks(values: Sequence[float]) -> Floats:
+    """Ties share a rank. SciPy's take a second to import, and longer than the page to compute."""
+    ordered = np.sort(values)
+    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
 
 
 def chance_agreement(count: int) -> float:
