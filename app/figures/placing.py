@@ -1,7 +1,10 @@
 """Finds room for the words written on a drawing, so that none lies on another."""
 
+import math
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from unicodedata import east_asian_width
 
 from .figure import Spec, literal, shortened
@@ -14,6 +17,7 @@ Box = tuple[float, float, float, float]
 SMALLEST = (290, 240)
 _LETTER, _LINE, _GAP = 7.2, 21, 9
 _BOLD_LETTER = 10
+_GAPS = range(_GAP, 5 * _LINE, _LINE // 2)
 _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _X_ANCHORS, _Y_ANCHORS = ("center", "left", "right"), ("middle", "bottom", "top")
 
@@ -26,6 +30,7 @@ class Sheet:
     up: Point
     _words: list[Box] = field(default_factory=list)
     _ink: list[Point] = field(default_factory=list)
+    """Dots along its lines, as (y, x) from the lowest up."""
 
     @property
     def layout(self) -> Spec:
@@ -40,7 +45,8 @@ class Sheet:
     def avoid(self, start: Point, end: Point) -> None:
         """A line that words should keep off, if they can."""
         (x, y), (to_x, to_y) = self._pixels(start), self._pixels(end)
-        self._ink += [(x + (to_x - x) * it / 24, y + (to_y - y) * it / 24) for it in range(25)]
+        self._ink += [(y + (to_y - y) * it / 24, x + (to_x - x) * it / 24) for it in range(25)]
+        self._ink.sort()
 
     def write(
         self,
@@ -60,9 +66,13 @@ class Sheet:
             bottom = y + above * gap + (above - 1) * _LINE / 2
             return left, bottom, left + width, bottom + _LINE
 
-        gaps = range(_GAP, 5 * _LINE, _LINE // 2)
-        choices = [(*side, gap) for gap in gaps for side in (*sides, *_SIDES)]
-        right, above, gap = min(choices, key=lambda it: self._cost(box(*it)) + it[2] / 4)
+        least, best = math.inf, (*sides[0], _GAP)
+        for gap, side in product(_GAPS, dict.fromkeys((*sides, *_SIDES))):
+            if gap / 4 >= least:
+                break  # the distance alone costs more, here and further out
+            if (cost := self._cost(box(*side, gap), least - gap / 4) + gap / 4) < least:
+                least, best = cost, (*side, gap)
+        right, above, gap = best
         self._words.append(box(right, above, gap))
         return {
             "x": at[0],
@@ -75,15 +85,17 @@ class Sheet:
             "yshift": above * gap,
         }
 
-    def _cost(self, box: Box) -> float:
+    def _cost(self, box: Box, too_much: float) -> float:
         left, bottom, right, top = box
         width, height = self._pixels((self.across[1], self.up[1]))
         outside = max(-left, 0) + max(right - width, 0) + max(-bottom, 0) + max(top - height, 0)
         words = sum(
             left < it[2] and it[0] < right and bottom < it[3] and it[1] < top for it in self._words
         )
-        ink = sum(left - 2 < x < right + 2 and bottom - 2 < y < top + 2 for x, y in self._ink)
-        return 1000 * words + 5 * outside + ink
+        if (cost := 1000 * words + 5 * outside) >= too_much:
+            return cost
+        level = self._ink[bisect(self._ink, (bottom - 2, math.inf)) : bisect(self._ink, (top + 2,))]
+        return cost + sum(left - 2 < x < right + 2 for _, x in level)
 
     def _pixels(self, point: Point) -> Point:
         (left, right), (bottom, top) = self.across, self.up
