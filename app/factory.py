@@ -166,12 +166,9 @@ def _check_prefix(app: FastAPI, prefix: str) -> None:
 def _warm_up(library: Library) -> None:
     """Load what the first page does not need, while the visitor is reading it."""
     assets.compressed("plotly.min.js")
-    import torch
     from threadpoolctl import threadpool_limits
 
     # One sentence is too little work to share out, and idle threads would spin on a busy machine.
-    torch.set_num_threads(1)
     threadpool_limits(1, user_api="blas")
-    for run in library.open(SHIPPED[0]).runs.values():
-        run.final.read([1])
-    gc.freeze()  # or every full collection would stop the server to walk through torch's objects
+    library.open(SHIPPED[0])
+    gc.freeze()  # or every full collection would stop the server to walk through all its modules

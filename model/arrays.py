@@ -17,6 +17,13 @@ def unit_rows(vectors: Floats) -> Floats:
     return unit
 
 
+def softmax(scores: Floats) -> Floats:
+    """Each row as shares that add up to 1."""
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
+    return shares
+
+
 def largest(values: Floats, count: int) -> Ints:
     """The places of the largest values, largest first."""
     count = min(count, len(values))

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..arrays import Floats, unit_rows
 from ..errors import InputError, blaming
+from ..network.sentence_pass import SentencePass
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet, tagged_label_sets
 from ..vectors.measures import Measures, measure
@@ -19,7 +22,6 @@ from .recipe import Recipe
 
 if TYPE_CHECKING:
     from ..network.one_head import OneHead
-    from ..network.sentence_pass import SentencePass
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class Snapshot:
         return unit_rows(self.embeddings)
 
     @cached_property
+    def exact_weights(self) -> dict[str, Floats]:
+        """In float32, for sums. Those of earlier steps are kept in float16."""
+        return {name: it.astype(np.float32, copy=False) for name, it in self.weights.items()}
+
+    @cached_property
     def model(self) -> "OneHead":
         from ..network.one_head import (
             OneHead,  # late, so that the first page need not wait for torch
@@ -45,10 +52,8 @@ class Snapshot:
 
         return OneHead.from_arrays(self.weights).requires_grad_(False)
 
-    def read(self, ids: Sequence[int]) -> "SentencePass":
-        from ..network.sentence_pass import SentencePass
-
-        return SentencePass(self.model, ids)
+    def read(self, ids: Sequence[int]) -> SentencePass:
+        return SentencePass(self.exact_weights, ids)
 
 
 @dataclass(frozen=True)

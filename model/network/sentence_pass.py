@@ -1,33 +1,48 @@
-"""Asking a trained model about one sentence."""
+"""Asking a trained model about one sentence.
 
-from collections.abc import Sequence
+It takes `OneHead`'s steps under the same names, in NumPy, and is tested equal to it. On so few
+words, torch would spend five times as long on its own bookkeeping as on the sums.
+"""
 
-import torch
-from torch import Tensor
+import math
+from collections.abc import Mapping, Sequence
 
-from ..arrays import Floats
-from .one_head import OneHead
+import numpy as np
+
+from ..arrays import Floats, softmax
+
+Weights = Mapping[str, Floats]
 
 
 class SentencePass:
-    def __init__(self, model: OneHead, ids: Sequence[int]) -> None:
-        self._model, self._ids = model, torch.tensor([ids])
-        self.attended = model.attend(self._ids)
+    def __init__(self, weights: Weights, ids: Sequence[int]) -> None:
+        self._model = weights
+        length = len(ids)
+        self.held = weights["embedding.weight"][list(ids)] + weights["position.weight"][:length]
+        self.queries, self.keys, self.values = (  # (T, D) each
+            self.held @ weights[f"{name}.weight"].T for name in ("query", "key", "value")
+        )
+        matches = self.queries @ self.keys.T / math.sqrt(self.held.shape[1])  # (T, T)
+        self.scores = np.where(np.tri(length, dtype=bool), matches, -np.inf)
+        self.weights = softmax(self.scores)
+        self.mixed = self.weights @ self.values  # (T, D)
+        self.stream = self.held + self.mixed
 
     def next_after(self, position: int) -> Floats:
         """Each word's probability of coming next."""
-        return self.predict(self.attended.stream[0, position])
+        return self.predict(self.stream[position])
 
     def next_hiding(self, variants: Sequence[Sequence[int]]) -> Floats:
-        """(variants, V): the same at the end, with each variant's places unseen by later words."""
-        length = self._ids.shape[1]
-        mask = torch.zeros(len(variants), length, length, dtype=torch.bool)
-        for row, places in enumerate(variants):
-            mask[row, :, list(places)] = True
-        mask &= ~torch.eye(length, dtype=torch.bool)
-        return self.predict(self._model.attend(self._ids, mask).stream[:, -1])
+        """(variants, V): the same at the end, with each variant's earlier places unseen."""
+        scores = np.tile(self.scores[-1], (len(variants), 1))  # with one layer, no other row counts
+        for row, places in zip(scores, variants, strict=True):
+            row[list(places)] = -np.inf
+        return self.predict(self.held[-1] + softmax(scores) @ self.values)
 
-    def predict(self, vector: Tensor | Floats) -> Floats:
-        scores = self._model.output(torch.as_tensor(vector, dtype=torch.float32))
-        probabilities: Floats = scores.softmax(dim=-1).numpy()
-        return probabilities
+    def predict(self, vectors: Floats) -> Floats:
+        return softmax(self.next_scores(vectors))
+
+    def next_scores(self, vectors: Floats) -> Floats:
+        """(…, D) -> (…, V)"""
+        output, bias = self._model["output.weight"], self._model["output.bias"]
+        return vectors.astype(np.float32, copy=False) @ output.T + bias

@@ -1,14 +1,11 @@
 """Writing is the next-word guess in a loop: guess, draw, append."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from ..arrays import Floats
+from ..arrays import Floats, softmax
 from .drawing import Draw, draw
-
-Weights = Mapping[str, Floats]
+from .sentence_pass import Weights
 
 
 def carry_on(
@@ -35,8 +32,6 @@ def guess(weights: Weights, ids: Sequence[int]) -> tuple[Floats, Floats]:
     """
     held = weights["embedding.weight"][list(ids)] + weights["position.weight"][: len(ids)]  # (T, D)
     query = weights["query.weight"] @ held[-1]  # (D,)
-    matches = held @ (query @ weights["key.weight"]) / math.sqrt(len(query))  # (T,)
-    attention = np.exp(matches - matches.max())
-    attention /= attention.sum()
+    attention = softmax(held @ (query @ weights["key.weight"]) / math.sqrt(len(query)))  # (T,)
     stream = held[-1] + weights["value.weight"] @ (attention @ held)  # (D,)
     return weights["output.weight"] @ stream + weights["output.bias"], attention

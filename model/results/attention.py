@@ -57,7 +57,7 @@ def attend(
     for name, run in experiment.runs.items():
         reading = run.at(step).read(sentence.ids)
         runs[name] = AttentionInRun(
-            reading.attended.weights[0].tolist(),
+            reading.weights.tolist(),
             likeliest(reading.next_after(position), corpus, labels),
             [guess(name, word) for word in sentence.ids],
         )

@@ -76,7 +76,7 @@ def hide_words(
     for name, reading in readings.items():
         intact = contrast(reading.next_after(-1))
         effect = [contrast(row) - intact for row in reading.next_hiding([[at] for at in earlier])]
-        *attention, own_attention = reading.attended.weights[0, -1].tolist()
+        *attention, own_attention = reading.weights[-1].tolist()
         (changed,) = reading.next_hiding([hidden])
         runs[name] = HidingInRun(
             intact,

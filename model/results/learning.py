@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
-from ..network.moment import Moment
+from ..network.one_step import Moment, before_and_after
 from ..text.user_input import Token, find_word, read_sentence
 from .words import spoken
 
@@ -46,8 +46,6 @@ def learn(
     step: int | None = None,
 ) -> Learning:
     """By default the sentence's last word is the one to be guessed, from the word before it."""
-    from ..network.one_step import before_and_after
-
     with blaming("rate"):
         if not 0 < rate <= 1:
             raise InputError(f"The step size must be above 0 and at most 1, not {rate}.")
@@ -63,7 +61,9 @@ def learn(
             find_word(target, corpus.word_list) if target.strip() else [*sentence.ids, 1][at + 1]
         )
     runs = {
-        name: Change(*before_and_after(run.at(step).model, sentence.ids[: at + 1], answer, rate))
+        name: Change(
+            *before_and_after(run.at(step).exact_weights, sentence.ids[: at + 1], answer, rate)
+        )
         for name, run in experiment.runs.items()
     }
     word, step = corpus.vocabulary[answer], experiment.runs["real"].at(step).step

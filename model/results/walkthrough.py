@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, softmax
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
@@ -84,10 +84,9 @@ def walk_through(
     def walk(name: RunName) -> WalkInRun:
         snapshot = experiment.runs[name].final
         reading = snapshot.read(sentence.ids[: at + 1])
-        steps = {key: tensor[0].numpy() for key, tensor in vars(reading.attended).items()}
         given = (weights or {}).get(name)
         with blaming(name):
-            changed = _shares(given, at + 1) if given else soften(steps["scores"][at], softness)
+            changed = _shares(given, at + 1) if given else soften(reading.scores[at], softness)
 
         def after(vector: Floats) -> list[Prediction]:
             return likeliest(reading.predict(vector), experiment.corpus, labels, SHOWN)
@@ -95,18 +94,18 @@ def walk_through(
         return WalkInRun(
             embedding=snapshot.embeddings[sentence.ids[at]].tolist(),
             position=snapshot.weights["position.weight"][at].tolist(),
-            held=steps["held"][at].tolist(),
-            query=steps["queries"][at].tolist(),
-            keys=steps["keys"].tolist(),
-            scores=steps["scores"][at].tolist(),
-            weights=steps["weights"][at].tolist(),
-            values=steps["values"].tolist(),
-            mixed=steps["mixed"][at].tolist(),
-            stream=steps["stream"][at].tolist(),
-            next=after(steps["stream"][at]),
-            next_without_attention=after(steps["held"][at]),
+            held=reading.held[at].tolist(),
+            query=reading.queries[at].tolist(),
+            keys=reading.keys.tolist(),
+            scores=reading.scores[at].tolist(),
+            weights=reading.weights[at].tolist(),
+            values=reading.values.tolist(),
+            mixed=reading.mixed[at].tolist(),
+            stream=reading.stream[at].tolist(),
+            next=after(reading.stream[at]),
+            next_without_attention=after(reading.held[at]),
             changed_weights=changed.tolist(),
-            changed_next=after(steps["held"][at] + changed @ steps["values"]),
+            changed_next=after(reading.held[at] + changed @ reading.values),
             look_up=OWN_WEIGHTS if given else LOOK_UPS[softness],
         )
 
@@ -119,9 +118,7 @@ def soften(scores: Floats, softness: Softness) -> Floats:
     """`hard` is a dictionary's look-up: the best match takes all."""
     if softness == "hard":
         return np.where(np.arange(len(scores)) == scores.argmax(), 1.0, 0.0)
-    raised = np.exp((scores - scores.max()) * SCORE_FACTORS[softness])
-    shares: Floats = raised / raised.sum()
-    return shares
+    return softmax(scores * SCORE_FACTORS[softness])
 
 
 def _shares(weights: Sequence[float], count: int) -> Floats:

@@ -77,7 +77,7 @@ def test_all_weights_at_zero_is_no_attention(client):
 
 def test_one_step_equals_sgd_and_leaves_the_shared_model_alone(client, reference):
     snapshot = reference.runs["real"].final
-    before = snapshot.model.arrays()
+    before = {name: it.copy() for name, it in snapshot.exact_weights.items()}
     change = ask(client, "learn", target=" Her ", rate=0.01)["runs"]["real"]
 
     model, ids = OneHead.from_arrays(snapshot.weights), ids_of(reference)
@@ -95,7 +95,7 @@ def test_one_step_equals_sgd_and_leaves_the_shared_model_alone(client, reference
     assert change["after"]["weights"] == pytest.approx(after.weights[0, -1].tolist(), abs=1e-5)
     angle = np.degrees(np.arccos(float(query @ key / query.norm() / key.norm())))
     assert change["after"]["angles"][1] == pytest.approx(angle, abs=1e-2)
-    assert all(np.array_equal(before[name], it) for name, it in snapshot.model.arrays().items())
+    assert all(np.array_equal(before[name], it) for name, it in snapshot.exact_weights.items())
 
 
 def test_by_default_the_last_word_is_the_one_to_learn(client):

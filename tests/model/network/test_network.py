@@ -12,6 +12,8 @@ from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 from wordlens.model.network import gradients
 from wordlens.model.network.gradients import Candidates, CandidateSampler, backward, exact_loss
 from wordlens.model.network.one_head import OneHead
+from wordlens.model.network.one_step import before_and_after
+from wordlens.model.network.sentence_pass import SentencePass
 from wordlens.model.training.recipes import RECIPES
 from wordlens.model.training.stepper import Stepper, initial_weights
 
@@ -62,6 +64,45 @@ def test_a_hidden_word_is_seen_only_by_itself():
     weights = new_model().attend(torch.tensor([[3, 4, 5]]), hidden).weights[0]
     assert weights[:, 0].tolist() == [1, 0, 0]
     assert weights[1].tolist() == [0, 1, 0]
+
+
+@given(sentences)
+def test_one_sentences_pass_takes_the_models_steps(ids):
+    model = new_model().requires_grad_(False)
+    ours, inputs = SentencePass(model.arrays(), ids), torch.tensor([ids])
+    for name, expected in vars(model.attend(inputs)).items():
+        np.testing.assert_allclose(getattr(ours, name), expected[0], atol=1e-5, err_msg=name)
+    np.testing.assert_allclose(ours.next_after(-1), model(inputs)[0, -1].softmax(-1), rtol=1e-4)
+
+
+def test_hiding_words_in_one_pass_equals_masking_them():
+    model, ids = new_model().requires_grad_(False), [3, 4, 3, 5]
+    variants = [[], [1], [0, 1, 2]]
+    found = SentencePass(model.arrays(), ids).next_hiding(variants)
+    for places, probabilities in zip(variants, found, strict=True):
+        hidden = torch.zeros(4, 4, dtype=torch.bool)
+        hidden[:, places] = True
+        stream = model.attend(torch.tensor([ids]), hidden.fill_diagonal_(False)).stream
+        np.testing.assert_allclose(
+            probabilities, model.output(stream[0, -1]).softmax(-1), rtol=1e-4
+        )
+
+
+@pytest.mark.parametrize("rate", [0.01, 1.0])
+@pytest.mark.parametrize("ids", [[7], [3, 4, 3, 5, 3]])
+def test_one_step_equals_autograds(ids, rate):
+    model, inputs, target = new_model(), torch.tensor([ids]), torch.tensor(4)
+    weights, descent = model.arrays(), torch.optim.SGD(model.parameters(), rate)
+    for moment in before_and_after(weights, ids, 4, rate):
+        attended, loss = model.attend(inputs), cross_entropy(model(inputs)[0, -1], target)
+        cosines = torch.cosine_similarity(attended.queries[0, -1:], attended.keys[0])
+        assert moment.loss == pytest.approx(loss.item(), abs=1e-4)
+        assert moment.scores == pytest.approx(attended.scores[0, -1].tolist(), abs=1e-4)
+        assert moment.weights == pytest.approx(attended.weights[0, -1].tolist(), abs=1e-5)
+        assert moment.angles == pytest.approx(cosines.acos().rad2deg().tolist(), abs=1e-2)
+        loss.backward()
+        descent.step()
+    np.testing.assert_equal(weights, new_model().arrays())
 
 
 @pytest.mark.parametrize(("precision", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 0.03)])
