@@ -31,7 +31,7 @@ _NOT_PLAIN_TEXT = {
 @dataclass(frozen=True)
 class Document:
     name: str
-    text: str
+    text: str = field(repr=False)
     encoding: str = "utf-8"
     """Blank where the text was unpacked, and not decoded."""
     is_encoding_named: bool = False

@@ -25,7 +25,7 @@ _BEFORE_A_WORD, _AFTER_A_WORD = " '\"([«»¿¡•*", " '\")]«».,;:!?"
 class LabelTable:
     name: str
     file: str
-    table: dict[str, str]
+    table: dict[str, str] = field(repr=False)
     """Each word as a corpus would have it, with its class."""
     notes: tuple[str, ...] = ()
     written: dict[str, tuple[str, int]] = field(default_factory=dict, repr=False)

@@ -17,13 +17,14 @@ from wordlens.model.text import tagging
 from wordlens.model.text.corpus import count_words
 from wordlens.model.text.documents import Document, TextFile, check_size, decode
 from wordlens.model.text.english import is_english
+from wordlens.model.text.label_file import read_label_table
 from wordlens.model.text.readers import read_documents, read_files
 from wordlens.model.text.sentences import split_document
 from wordlens.model.text.tokens import words_of
 from wordlens.model.training.preparation import corpus_from_documents
 from wordlens.model.training.request import check_files
 
-from ...fixtures.samples import designed_text, english_text
+from ...fixtures.samples import LABEL_FILE, designed_text, english_text
 
 STORY = 'Mr. Grey didn\'t like the café. "It\'s _so_ loud!" Was Zoë there? "She was," he said.'
 STORY_WORDS = [
@@ -206,3 +207,11 @@ def test_moby_dick_ships_with_its_tags():
     corpus = shipped_corpus("moby-dick")
     assert is_english(corpus)
     assert next(iter(corpus.tags.universal["whale"])) == "NOUN"
+
+
+def test_a_notebook_is_not_shown_the_whole_of_a_file():
+    labels = Document("things.csv", LABEL_FILE)
+    assert repr(labels).startswith("Document(name='things.csv', encoding='utf-8',")
+    assert (
+        repr(read_label_table(labels)) == "LabelTable(name='things', file='things.csv', notes=())"
+    )
