@@ -120,7 +120,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Document:
 
 
 def text_files(*paths: str | Path, encoding: str | None = None) -> list[TextFile]:
-    files = [Path(path) for path in paths]
+    files = [user_path(path) for path in paths]
     try:
         check_size(sum(file.stat().st_size for file in files))
         return [_text_file(file, encoding) for file in files]
@@ -128,9 +128,19 @@ def text_files(*paths: str | Path, encoding: str | None = None) -> list[TextFile
         raise InputError(f"“{error.filename}” cannot be read: {error.strerror}.") from error
 
 
+def user_path(path: str | Path) -> Path:
+    """In a notebook, no shell has expanded a `~`."""
+    # Path.expanduser raises on a name such as ~draft.txt.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def file_name(path: Path) -> str:
+    """A name need not be valid text, and one that is not could never be stored or printed."""
+    return os.fsencode(path.name).decode(errors="replace")
+
+
 def _text_file(path: Path, encoding: str | None) -> TextFile:
-    # A name need not be valid text, and one that is not could never be stored or printed.
-    name = os.fsencode(path.name).decode(errors="replace")
+    name = file_name(path)
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)  # a pipe does not know its size
     if len(data) > MAX_BYTES:

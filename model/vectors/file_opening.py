@@ -17,6 +17,7 @@ from typing import Any, Self
 from bs4.dammit import EncodingDetector
 
 from ..errors import InputError
+from ..text.documents import file_name, user_path
 
 MAX_LINE = 200_000
 HEAD_BYTES = 65_536
@@ -68,8 +69,8 @@ class UserFile:
     def of(cls, file: "str | Path | Self") -> Self:
         if not isinstance(file, str | Path):
             return file
-        # A name need not be valid text, and one that is not could never be stored or printed.
-        return cls(Path(file), os.fsencode(Path(file).name).decode(errors="replace"))
+        path = user_path(file)
+        return cls(path, file_name(path))
 
 
 @dataclass(frozen=True)

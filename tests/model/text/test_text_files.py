@@ -215,3 +215,11 @@ def test_a_notebook_is_not_shown_the_whole_of_a_file():
     assert (
         repr(read_label_table(labels)) == "LabelTable(name='things', file='things.csv', notes=())"
     )
+
+
+@pytest.mark.parametrize("path", ["~/~draft.txt", "~draft.txt"])
+def test_a_tilde_is_the_home_folder_or_part_of_a_name(tmp_path, monkeypatch, path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~draft.txt").write_text(STORY, "utf-8")
+    assert [(it.name, it.text) for it in read_documents(path)] == [("~draft.txt", STORY)]

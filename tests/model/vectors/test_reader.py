@@ -400,3 +400,9 @@ def test_any_damage_gives_a_sound_space_or_a_message(read, content, at, dropped,
         assert len(set(space.words)) == len(space.vectors) >= 12
         assert np.isfinite(space.runs["real"].cosines(space.vectors[0])).all()
         assert "".join([*space.words, *space.notes]).encode()
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "glove.txt").write_text(glove(), "utf-8")
+    assert_is_the_space(read_vectors("~/glove.txt", name="mine"))
