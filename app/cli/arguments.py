@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from ...model.errors import WordlensError
+from ...model.errors import NotFoundError, WordlensError
 from .output import remark
 
 ENCODING_HELP = "such as utf-8 or windows-1251, if the guess is wrong"
@@ -134,7 +134,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name = options.command
         return getattr(commands, f"{name}_" if keyword.iskeyword(name) else name)(options) or 0
     except WordlensError as error:
-        remark(f"wordlens: {error}")
+        offered = ", ".join(error.suggestions) if isinstance(error, NotFoundError) else ""
+        remark(f"wordlens: {error}" + (f" Try: {offered}." if offered else ""))
         return 1
     except KeyboardInterrupt:
         remark("\nwordlens: stopped.")

@@ -38,6 +38,13 @@ def test_the_report_prints_what_the_api_returns(client, command):
     assert (status, json.loads(printed)) == (0, client.get(REFERENCE).json())
 
 
+def test_a_command_offers_the_names_that_there_are(command):
+    assert command("report", "refrence")[2].endswith("Try: reference, tuned, everyday, melville.\n")
+    assert command("report", "everyday", "--label-set=topic")[2].endswith(
+        "has no label set “topic”. Try: word-class, topics.\n"
+    )
+
+
 def test_the_report_puts_each_measure_beside_its_control_and_chance(client, command):
     real, shuffled = client.get(REFERENCE).json()["runs"].values()
     rows = [line.split() for line in command("report", "reference")[1].splitlines()]
