@@ -13,20 +13,24 @@ from ...model.results.summary import Summary
 from ...model.storage.imported import Imported
 from ...model.text.labels import class_name
 from ...model.text.preview import Preview, TextRead
-from .output import shown
+from .output import remark, shown
 
 Row = tuple[str, str, str, str]
+_BAR = "{desc} {percentage:3.0f}%|{bar:30}|{postfix}"
 
 
 @contextmanager
 def progress_bar() -> Iterator[Report]:
-    with tqdm(
-        total=1, bar_format="{desc} {percentage:3.0f}%|{bar:30}|{postfix}", leave=False
-    ) as bar:
+    """A log or a notebook cannot redraw a bar, and gets a line for each stage instead."""
+    stage = None
+    with tqdm(total=1, bar_format=_BAR, leave=False, disable=None) as bar:
 
         def show(progress: Progress) -> None:
+            nonlocal stage
             if isinstance(progress, TextRead):
                 bar.write(f"{shown(preview_lines(progress.preview))}\n")
+            if bar.disable and progress.stage != stage:
+                remark(stage := progress.stage)
             left = progress.seconds_left
             bar.set_description_str(shown(progress.stage), refresh=False)
             bar.n = progress.share or 0

@@ -284,4 +284,6 @@ def test_the_page_and_the_command_show_the_same_reading(serve, command, tmp_path
         assert part in page
     assert status == 0
     assert not (tmp_path / "home").exists()
-    assert printed in command("train", file, "--name=a", "--steps=1", "--dim=4")[1]
+    _, trained, logged = command("train", file, "--name=a", "--steps=1", "--dim=4")
+    assert printed in trained
+    assert logged == "Starting\nReading the text\nTraining\nSaved as “a”.\n"
