@@ -89,7 +89,7 @@ def import_(options: Namespace) -> None:
 
 def _own_name(library: Library, file: UserFile) -> str:
     if file.path.exists() and not is_bundle(file):
-        raise InputError(f"Give --name: “{file.name}” is no bundle, so it has no name of its own.")
+        raise InputError(f"Give --name, to say what the space from “{file.name}” is called.")
     try:
         return library.free_space_name(check_bundle(file).name)
     except ConflictError as error:
