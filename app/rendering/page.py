@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from ...model.errors import InputError, NotFoundError, WordlensError, blaming
 from ...model.experiment.record import Experiment
 from ...model.lab.catalogue import ListedModel
-from ...model.storage.library import EVERYDAY, SHIPPED
+from ...model.storage.library import SHIPPED
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
 from ..access.gate import MAY_BE_FRAMED, route_path
@@ -35,6 +35,7 @@ from ..views.declaration import (
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
 from .addresses import Addresses, Nest
+from .listings import Listings, listings
 from .premises import Premises
 from .problems import Problem, status_of
 from .templating import templates
@@ -183,16 +184,20 @@ class Page(Choice):
         return Palette(self.labels.classes if self.labels else ())
 
     @cached_property
+    def _listings(self) -> Listings:
+        return listings(self.library, self.library.stamp())
+
+    @property
     def experiments(self) -> dict[str, str]:
-        return {it.name: it.name for it in self.library.entries() if not it.unreadable}
+        return self._listings.experiments
 
-    @cached_property
+    @property
     def spaces(self) -> dict[str, str]:
-        return {it.name: it.name for it in self.library.space_entries() if not it.unreadable}
+        return self._listings.spaces
 
-    @cached_property
+    @property
     def everyday(self) -> str:
-        return self.library.name_of_shipped(EVERYDAY)
+        return self._listings.everyday
 
     @cached_property
     def label_sets(self) -> dict[str, str] | None:
