@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Floats, softmax
 
 Weights = Mapping[str, Floats]
+_EVERY = slice(None)
 
 
 class SentencePass:
@@ -32,17 +33,18 @@ class SentencePass:
         """Each word's probability of coming next."""
         return self.predict(self.stream[position])
 
-    def next_hiding(self, variants: Sequence[Sequence[int]]) -> Floats:
-        """(variants, V): the same at the end, with each variant's earlier places unseen."""
+    def streams_hiding(self, variants: Sequence[Sequence[int]]) -> Floats:
+        """(variants, D): the last word's, with each variant's earlier places unseen."""
         scores = np.tile(self.scores[-1], (len(variants), 1))  # with one layer, no other row counts
         for row, places in zip(scores, variants, strict=True):
             row[list(places)] = -np.inf
-        return self.predict(self.held[-1] + softmax(scores) @ self.values)
+        streams: Floats = self.held[-1] + softmax(scores) @ self.values
+        return streams
 
     def predict(self, vectors: Floats) -> Floats:
         return softmax(self.next_scores(vectors))
 
-    def next_scores(self, vectors: Floats) -> Floats:
-        """(…, D) -> (…, V)"""
-        output, bias = self._model["output.weight"], self._model["output.bias"]
+    def next_scores(self, vectors: Floats, words: list[int] | slice = _EVERY) -> Floats:
+        """(…, D) -> (…, words)"""
+        output, bias = self._model["output.weight"][words], self._model["output.bias"][words]
         return vectors.astype(np.float32, copy=False) @ output.T + bias

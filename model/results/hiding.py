@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..arrays import Floats, largest
+from ..arrays import largest
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
@@ -68,23 +66,21 @@ def hide_words(
         if first == second:
             raise InputError("The two answers must be different words.")
 
-    def contrast(probabilities: Floats) -> float:
-        logs = np.log(np.maximum(probabilities[[first, second]], 1e-38))
-        return float(logs[0] - logs[1])
-
     runs = {}
     for name, reading in readings.items():
-        intact = contrast(reading.next_after(-1))
-        effect = [contrast(row) - intact for row in reading.next_hiding([[at] for at in earlier])]
+        streams = reading.streams_hiding([[], hidden, *([at] for at in earlier)])
+        # Softmax divides both by the same sum, so two scores differ as their log-probabilities do.
+        scores = reading.next_scores(streams, [first, second])
+        intact, changed, *without_each = (scores[:, 0] - scores[:, 1]).tolist()
+        effect = [it - intact for it in without_each]
         *attention, own_attention = reading.weights[-1].tolist()
-        (changed,) = reading.next_hiding([hidden])
         runs[name] = HidingInRun(
             intact,
             attention,
             effect,
             rank_agreement(attention, effect),
-            contrast(changed),
-            likeliest(changed, corpus, labels, 5),
+            changed,
+            likeliest(reading.predict(streams[1]), corpus, labels, 5),
             own_attention,
         )
     texts, real = [token.text for token in sentence.tokens], runs["real"]

@@ -78,7 +78,8 @@ def test_one_sentences_pass_takes_the_models_steps(ids):
 def test_hiding_words_in_one_pass_equals_masking_them():
     model, ids = new_model().requires_grad_(False), [3, 4, 3, 5]
     variants = [[], [1], [0, 1, 2]]
-    found = SentencePass(model.arrays(), ids).next_hiding(variants)
+    reading = SentencePass(model.arrays(), ids)
+    found = reading.predict(reading.streams_hiding(variants))
     for places, probabilities in zip(variants, found, strict=True):
         hidden = torch.zeros(4, 4, dtype=torch.bool)
         hidden[:, places] = True
