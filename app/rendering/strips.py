@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 
-from markupsafe import Markup
+import numpy as np
+from markupsafe import Markup, escape
 
 from ...model.results.numbers import fixed
 
 HEIGHT = 50
+# A page has thousands of bars. Each steps right, goes to its height, and comes back.
+_BARS = np.array([f"m1 0V{end}V0" for end in range(HEIGHT, -HEIGHT - 1, -1)], dtype=object)
 
 
 def strip(vector: Sequence[float], largest: float, name: str) -> Markup:
-    bars = "".join(f"M{at} 0V{round(-HEIGHT * value / largest)}" for at, value in enumerate(vector))
-    start = ", ".join(map(fixed, vector[:3]))
+    heights = np.multiply(vector, HEIGHT / largest) + (HEIGHT + 0.5)
+    bars = "".join(_BARS.take(heights.astype(int), mode="clip").tolist())
     return Markup(
-        '<svg class="strip" role="img" viewBox="-0.5 {top} {width} {height}" '
-        'preserveAspectRatio="none"><title>{name}: {start}, …</title><path d="{bars}"/></svg>'
-    ).format(top=-HEIGHT, width=len(vector), height=2 * HEIGHT, name=name, start=start, bars=bars)
+        f'<svg class="strip" role="img" viewBox="0.5 {-HEIGHT} {len(vector)} {2 * HEIGHT}" '
+        f'preserveAspectRatio="none"><title>{escape(name)}: {", ".join(map(fixed, vector[:3]))}, …'
+        f'</title><path d="{bars}"/></svg>'
+    )

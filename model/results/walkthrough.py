@@ -61,8 +61,9 @@ class Walkthrough:
 
     def largest(self, *names: str) -> float:
         """The size of the largest number under these names in either run, for a shared scale."""
-        arrays = (getattr(run, name) for run in self.runs.values() for name in names)
-        return max(1e-9, *(float(np.abs(array).max()) for array in arrays))
+        found = [getattr(run, name) for run in self.runs.values() for name in names]
+        vectors = [row for it in found for row in (it if isinstance(it[0], list) else [it])]
+        return float(max(1e-9, *map(max, vectors), -min(map(min, vectors))))
 
     def likeliest(self, *names: str) -> float:
         return float(
