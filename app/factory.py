@@ -152,7 +152,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.add_middleware(SavingFirst, keeper=services.keeper)
         app.add_middleware(Throttle)
     app.add_middleware(Seating, room=services.room)
-    app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=3)
+    app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=1)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)
     return app
 

@@ -114,10 +114,9 @@ def strands(
 
 def _cells(weights: Sequence[Sequence[float]], looks_ahead: bool) -> list[list[float | None]]:
     """Masked cells are left blank, so that they differ from zero."""
-    return [
-        [round(it, 4) if looks_ahead or key <= query else None for key, it in enumerate(row)]
-        for query, row in enumerate(weights)
-    ]
+    rows, size = np.round(np.asarray(weights, float), 4).tolist(), len(weights)
+    seen = [size] * size if looks_ahead else range(1, size + 1)
+    return [row[:count] + [None] * (size - count) for row, count in zip(rows, seen, strict=True)]
 
 
 def _titled(title: str, tokens: Sequence[str]) -> str:

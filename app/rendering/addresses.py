@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import quote, quote_plus, urlencode
 
@@ -15,6 +15,9 @@ UNSET = "unset"
 """Among a nested view's changes, it names the parameters that were dropped. A blank would not do,
 since an emptied field is a value."""
 _SUBJECTS = {EXPERIMENT.name, SPACE.name}
+
+# Every page has dozens of links, and nearly all are the last page's.
+_quoted, _quoted_value = lru_cache(256)(quote), lru_cache(1024)(quote_plus)
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class Addresses:
 
     def plain(self, path: str, /, **query: Any) -> str:
         given = {name: value for name, value in query.items() if value is not None}
-        encoded = urlencode(given, doseq=True)
-        return f"{self.prefix}{quote(path)}{'?' if encoded else ''}{encoded}"
+        encoded = urlencode(given, doseq=True, quote_via=_quoted_value) if given else ""
+        return f"{self.prefix}{_quoted(path)}{'?' if encoded else ''}{encoded}"
 
     def url(self, path: str, /, **query: Any) -> str:
         # A link that names an experiment or a space leaves the present one behind.
@@ -47,7 +50,7 @@ class Addresses:
         return self.plain(path, **self.carried | left | query)
 
     def word(self, word: str) -> str:
-        return self._word + quote_plus(word)
+        return self._word + _quoted_value(word)
 
     def here(self, /, **changes: Any) -> str:
         """This address with some parameters changed, and without those that they outdate."""
