@@ -5,6 +5,7 @@ for each word. Here that table never exists whole: a slice of rows that fits the
 is scored, turned into its gradient in place, and used up. Autograd still does the attention head.
 """
 
+import math
 from dataclasses import dataclass
 
 import torch
@@ -65,7 +66,7 @@ def backward(
     """Set every parameter's gradient for the mean next-word loss on (B, T). Returns that loss."""
     model.zero_grad()
     with torch.autocast("cpu", torch.bfloat16, enabled=precision == torch.bfloat16):
-        stream = model.attend(inputs).stream
+        stream = _stream(model, inputs)
     if dropout is not None:
         stream = stream * dropout
     rows, targets = stream.detach().flatten(0, 1), targets.flatten()
@@ -86,8 +87,20 @@ def backward(
         d_bias = torch.zeros_like(bias).index_copy_(0, ids, d_bias)
 
     model.output.weight.grad, model.output.bias.grad = d_weight, d_bias
-    torch.autograd.backward(stream, d_rows.view_as(stream))
+    # Not `backward(stream, d_rows)`, whose check of the shapes takes a second to import.
+    torch.autograd.backward(stream.flatten() @ d_rows.flatten())
     return loss
+
+
+def _stream(model: OneHead, ids: Tensor) -> Tensor:
+    """`model.attend(ids).stream`, with two products by a table for each position, and not three."""
+    length, dim = ids.shape[1], model.embedding.embedding_dim
+    held = model.embedding(ids) + model.position.weight[:length]  # (B, T, D)
+    matching = model.query.weight.T @ model.key.weight / math.sqrt(dim)  # (D, D)
+    later = torch.full((length, length), -math.inf).triu(diagonal=1)
+    weights = torch.baddbmm(later, held @ matching, held.transpose(1, 2)).softmax(dim=-1)
+    stream: Tensor = held + model.value(weights @ held)
+    return stream
 
 
 def _output_layer(
@@ -129,7 +142,7 @@ def exact_loss(model: OneHead, windows: Tensor) -> float:
     """The mean loss over the whole vocabulary on windows (B, T + 1), in bounded memory."""
     total = 0.0
     for batch in windows.split(32):
-        rows, targets = model.attend(batch[:, :-1]).stream.flatten(0, 1), batch[:, 1:].flatten()
+        rows, targets = _stream(model, batch[:, :-1]).flatten(0, 1), batch[:, 1:].flatten()
         height = _slice_height(len(rows), model.output.out_features)
         for part, target in zip(rows.split(height), targets.split(height), strict=True):
             loss = torch.nn.functional.cross_entropy(model.output(part), target, reduction="sum")
