@@ -1,6 +1,8 @@
 """The `wordlens` command. Each command imports what it needs, so that none waits for another's."""
 
 import argparse
+import atexit
+import gc
 import io
 import keyword
 import sys
@@ -127,6 +129,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = (parser := build_parser()).parse_args(given)
     if options.command == "train" and options.name is None and not options.preview:
         parser.error("train needs --name, or --preview")
+
+    # Loading torch makes a million objects that stay. Sweeping them, then and at exit, takes long.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
 
     from . import commands
 
