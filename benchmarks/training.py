@@ -1,6 +1,7 @@
 """The trainer against a plain autograd loop over the readable model."""
 
 import statistics
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from wordlens.model.api import Library, OneHead, choose_recipe, shipped_corpus
 from wordlens.model.network.gradients import native_precision
 from wordlens.model.training.stepper import Stepper, initial_weights
 
+from .plain_loop import PlainLoop
 from .tools import WORDLENS, Row, in_turns, run_watched
 
 REFERENCE = choose_recipe("reference")
@@ -21,22 +23,6 @@ def fresh_model() -> OneHead:
     return OneHead.from_arrays(
         initial_weights(len(shipped_corpus("novels").vocabulary), REFERENCE, 0)
     )
-
-
-def plain_step() -> Callable[[], None]:
-    model, text = fresh_model(), torch.tensor(shipped_corpus("novels").ids.tolist())
-    optimiser = torch.optim.Adam(model.parameters(), lr=REFERENCE.learning_rate)
-
-    def step() -> None:
-        starts = torch.randint(len(text) - REFERENCE.context, (REFERENCE.windows, 1))
-        windows = text[starts + torch.arange(REFERENCE.context + 1)]
-        scores = model(windows[:, :-1])
-        loss = torch.nn.functional.cross_entropy(scores.flatten(0, 1), windows[:, 1:].flatten())
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-
-    return step
 
 
 def floor() -> Callable[[], None]:
@@ -54,7 +40,8 @@ def floor() -> Callable[[], None]:
 
 
 def step_seconds() -> dict[str, float]:
-    ways: dict[str, Callable[[], object]] = {"plain": plain_step(), "floor": floor()}
+    plain = PlainLoop(REFERENCE, shipped_corpus("novels").ids)
+    ways: dict[str, Callable[[], object]] = {"plain": plain.step, "floor": floor()}
     for precision in {torch.float32, native_precision()}:
         stepper = Stepper(fresh_model(), shipped_corpus("novels").ids, REFERENCE, 0, precision)
         ways[str(precision).removeprefix("torch.")] = stepper.step
@@ -74,10 +61,14 @@ def quick(home: str, plain_seconds: float) -> Iterator[Row]:
     histories = [Library(home).open(f"seed {seed}").runs["real"].history for seed in range(3)]
     yield "quick, seconds from command to result", seconds, ""
     yield (
-        "quick, speed-up over 8,000 plain steps",
+        "quick, speed-up over reference in the plain loop, taken as 8,000 times its step",
         2 * REFERENCE.steps * plain_seconds / seconds,
-        "at least 25",
+        "at least 100",
     )
+    loss = Path(home) / "loss.txt"
+    plain, _ = run_watched(sys.executable, "-m", "benchmarks.plain_loop", str(loss))
+    yield "quick, speed-up over the same recipe in the plain loop, run whole", plain / seconds, ""
+    yield "quick in the plain loop, held-out loss", float(loss.read_text()), ""
     held_out = statistics.mean(history.held_out_loss[-1] for history in histories)
     yield "quick, held-out loss over three seeds", held_out, "at most 4.80"
     yield "quick, peak resident GB", max(peak for _, peak in runs), "under 1.5"
