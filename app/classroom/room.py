@@ -16,7 +16,7 @@ from .inbox import Inbox
 from .poll import Poll
 from .stage import Stage
 
-MAX_SEATS = 400
+MAX_SEATS = 600
 REMEMBERED_POLLS = 100
 REMEMBERED_WRITINGS = 100
 PRESENT_SECONDS = 30
