@@ -1,185 +1,164 @@
-"""A class on loopback: typing, looking up words and voting, with and without heavy work behind."""
+"""A class on loopback, with heavy work behind it, beside the first release's class of 60."""
 
+import asyncio
 import gc
 import os
 import random
 import secrets
+import shutil
 import statistics
+import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
 from urllib.parse import quote_plus
 
-from wordlens.model.api import shipped_corpus
+from wordlens.app.cli.listening import allow_many_connections
 from wordlens.model.lab.api import DEFAULT_MODEL, download
-from wordlens.model.text.user_input import example_sentences
 
+from .students import FIRST, SENTENCES, TODAY, WHOLE_PAGE, Connection, Record, Release, Student
 from .tools import Browser, Row, Server, serving
 
-SECONDS = 60
+FIRST_RELEASE = "186096c"
+SECONDS = 45
+ROUNDS = 3
 LAB_USERS = 5
 FLOOD_CONNECTIONS = 16
-SENTENCES = [text.split() for text in example_sentences(shipped_corpus("novels"), 200)]
+SECONDS_A_SCREEN = 6
+KEY = secrets.token_urlsafe()
+TEACHER = {"Authorization": f"Bearer {KEY}"}
 
 
-@dataclass
-class Record:
-    seconds: list[float] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    votes: dict[int, int] = field(default_factory=dict)
-    lab_answers: list[float] = field(default_factory=list)
-    lost_votes: int = 0
-
-    @property
-    def p95(self) -> float:
-        return statistics.quantiles(self.seconds, n=20)[-1] * 1000
-
-
-def joined(server: Server) -> Browser:
-    browser = Browser(server)
-    browser.ask("/api/room/join", {})
-    browser.get("/api/room")
-    return browser
-
-
-def student(browser: Browser, number: int, poll: str, end: float, record: Record) -> None:
-    """Types a word about every half second, and asks where the teacher is every second."""
-    chance, next_tick = random.Random(number), 0.0
-
-    def ask(path: str, body: object = None, **headers: str) -> bool:
-        try:
-            status = str(browser.ask(path, body, **headers)[0])
-        except OSError as error:
-            status = repr(error)
-        if status != "200":
-            record.errors.append(f"{path}: {status}")
-        return status == "200"
-
-    def pause(seconds: float) -> None:
-        nonlocal next_tick
-        until = min(time.monotonic() + chance.uniform(0.5, 1.5) * seconds, end)
-        while (now := time.monotonic()) < until:
-            if now >= next_tick:
-                next_tick = now + 1
-                ask("/api/room")
-            time.sleep(max(min(until, next_tick) - time.monotonic(), 0))
-
-    def page(path: str) -> None:
-        if (start := time.monotonic()) < end:
-            ask(path)
-            record.seconds.append(time.monotonic() - start)
-
-    while pause(3) or time.monotonic() < end:
-        words = chance.choice(SENTENCES)
-        for typed in range(1, len(words) + 1):
-            page(f"/attention?text={'+'.join(words[:typed])}")
-            pause(0.5)
-        page(f"/word?word={chance.choice(words)}")
-        pause(2)
-        if ask("/api/room/vote", {"poll": poll, "option": (option := chance.randrange(2))}):
-            record.votes[number] = option
-
-
-def lab_user(browser: Browser, number: int, end: float, record: Record) -> None:
-    chance = random.Random(-number)
+async def lab_user(tab: Connection, end: float, record: Record) -> None:
     while (start := time.monotonic()) < end:
-        body = {"prompt": " ".join(chance.choice(SENTENCES)), "candidates": ["her", "him"]}
-        if (status := browser.ask("/api/lab/knockout", body)[0]) != 200:
-            record.errors.append(f"the lab: {status}")
+        body = {"prompt": " ".join(random.choice(SENTENCES)), "candidates": ["her", "him"]}
+        await tab.ask("/api/lab/knockout", body)
         record.lab_answers.append(time.monotonic() - start)
-        time.sleep(min(3, max(end - time.monotonic(), 0)))
+        await asyncio.sleep(min(3, end - time.monotonic()))
 
 
-def flood(browser: Browser, end: float) -> None:
+async def flood(tab: Connection, end: float) -> None:
     while time.monotonic() < end:
-        browser.ask(f"/attention/steps?text={quote_plus('she was happy ' * 32)}")
+        text = f"{'she was happy ' * 31}{random.random()}"  # no two alike, so no cache can answer
+        await tab.ask(f"/attention/steps?text={quote_plus(text)}")
 
 
-def lesson(
-    server: Server, teacher: Browser, students: int, heavy: bool = False, flooded: bool = False
-) -> Record:
-    teacher.ask("/room/empty", "")
-    poll = teacher.json("/api/room/ask", {"question": "Nouns?", "options": ["Yes", "No"]})["poll"]
-    job = teacher.json("/api/train", "recipe=reference&steps=20000")["id"] if heavy else None
-    browsers = [joined(server) for _ in range(students + 1)]
-    record, end = Record(), time.monotonic() + SECONDS
+async def teach(tab: Connection, end: float) -> None:
+    for screen in cycle(range(1, 9)):
+        await tab.ask(address := f"/lessons/nouns?screen={screen}", **WHOLE_PAGE)
+        await tab.ask("/api/room/show", {"address": address})
+        await asyncio.sleep(min(SECONDS_A_SCREEN, end - time.monotonic()))
+        if time.monotonic() >= end:
+            return
 
-    def another_tab(number: int) -> Browser:
-        return Browser(server, Cookie=browsers[number].headers["Cookie"])
 
-    with ThreadPoolExecutor(students + LAB_USERS + FLOOD_CONNECTIONS) as pool:
-        work = [pool.submit(student, browsers[at], at, poll, end, record) for at in range(students)]
-        work += [
-            pool.submit(lab_user, another_tab(at), at, end, record)
-            for at in range(LAB_USERS * heavy)
-        ]
-        work += [
-            pool.submit(flood, another_tab(-1), end) for _ in range(FLOOD_CONNECTIONS * flooded)
-        ]
-        while time.monotonic() < end:
-            teacher.get("/train")  # the projector, showing the maps as they move
-            time.sleep(0.45 if heavy else 1)
-        for done in work:
-            done.result()
-    teacher = Browser(server, **teacher.headers)
-    if job and teacher.json(f"/api/jobs/{job}")["state"] != "running":
-        record.errors.append("the training job did not last")
-    if job:
-        teacher.ask(f"/train/{job}/stop", "")
-    tally, cast = teacher.json(f"/api/room/tally?poll={poll}")["votes"], list(record.votes.values())
-    record.lost_votes = sum(abs(count - cast.count(option)) for option, count in enumerate(tally))
-    return record
+async def project(tab: Connection, release: Release, end: float) -> None:
+    """The projector shows the maps as training moves them."""
+    while time.monotonic() < end:
+        await tab.ask("/train", **release.typing)
+        await asyncio.sleep(0.45)
+
+
+@dataclass(frozen=True)
+class Hall:
+    server: Server
+    release: Release
+
+    def lesson(self, students: int, heavy: bool = True, flooded: bool = False) -> Record:
+        teacher = Browser(self.server, **TEACHER)
+        teacher.ask("/room/empty", "")
+        question = {"question": "Nouns?", "options": ["Yes", "No"]}
+        poll = teacher.json("/api/room/ask", question)["poll"]
+        job = teacher.json("/api/train", "recipe=reference&steps=20000")["id"] if heavy else None
+        record = asyncio.run(self._sit(students, poll, heavy, flooded))
+        teacher = Browser(self.server, **TEACHER)
+        if job:
+            if teacher.json(f"/api/jobs/{job}")["state"] != "running":
+                record.errors.append("the training job did not last")
+            teacher.ask(f"/train/{job}/stop", "")
+        tally, cast = (
+            teacher.json(f"/api/room/tally?poll={poll}")["votes"],
+            [*record.votes.values()],
+        )
+        record.lost_votes = sum(
+            abs(count - cast.count(option)) for option, count in enumerate(tally)
+        )
+        return record
+
+    async def _sit(self, count: int, poll: str, heavy: bool, flooded: bool) -> Record:
+        record, server = Record(), self.server
+        everyone = [Student(server, self.release, record, number) for number in range(count + 1)]
+        for student in everyone:
+            await student.join()
+        *students, flooder = everyone
+        own_tabs = [Connection(server, record, TEACHER) for _ in range(2)]
+        used, end = sum(server.process.cpu_times()[:2]), time.monotonic() + SECONDS
+        await asyncio.gather(
+            teach(own_tabs[0], end),
+            project(own_tabs[1], self.release, end),
+            *(student.follow(end) for student in students),
+            *(student.work(poll, end) for student in students),
+            *(lab_user(it.new_tab(), end, record) for it in students[: LAB_USERS * heavy]),
+            *(flood(flooder.new_tab(), end) for _ in range(FLOOD_CONNECTIONS * flooded)),
+        )
+        record.server_cores = (sum(server.process.cpu_times()[:2]) - used) / SECONDS
+        for student in everyone:
+            student.leave()
+        for tab in own_tabs:
+            tab.close()
+        return record
+
+
+@contextmanager
+def hall(release: Release, **variables: str) -> Iterator[Hall]:
+    with serving("--classroom", WORDLENS_KEY=KEY, **variables) as server:
+        Browser(server).ask("/api/lab/order", {"text": "load the model first"})
+        yield Hall(server, release)
+
+
+@contextmanager
+def first_release() -> Iterator[Hall]:
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = Path(scratch) / "first.tar"
+        subprocess.run(["git", "archive", "--output", archive, FIRST_RELEASE], check=True)
+        shutil.unpack_archive(archive, scratch)
+        with hall(FIRST, PYTHONPATH=f"{scratch}{os.sep}.typing") as it:
+            yield it
 
 
 def measure() -> Iterator[Row]:
     download(DEFAULT_MODEL)
+    allow_many_connections()
     gc.freeze()  # a full collection here would stall every student at once
-    key = os.environ["WORDLENS_KEY"] = secrets.token_urlsafe()
-    with serving("--classroom") as server:
+    with hall(TODAY) as today:
+        with first_release() as first:
+            first.lesson(20), today.lesson(20)  # each loads what it imports late
+            turns = [(first.lesson(60), today.lesson(200)) for _ in range(ROUNDS)]
+        for its, ours in turns:
+            yield f"{FIRST_RELEASE}, 60 students, 95th percentile in ms", its.p95, ""
+            yield "Today, 200 students, 95th percentile in ms", ours.p95, ""
+        then, now = (statistics.median(it.p95 for it in each) for each in zip(*turns, strict=True))
+        yield f"Today's 200, × {FIRST_RELEASE}'s 60", now / then, "at most 1"
+        yield f"{FIRST_RELEASE}, errors", sum(len(it.errors) for it, _ in turns), ""
+        yield from _described("200 students", [it for _, it in turns])
 
-        def run(students: int, **conditions: bool) -> Record:
-            return lesson(
-                server, Browser(server, Authorization=f"Bearer {key}"), students, **conditions
-            )
+        small, flooded = today.lesson(60), today.lesson(60, flooded=True)
+        yield from _described("60 students", [small])
+        yield "60 students and one who floods, 95th percentile in ms", flooded.p95, ""
+        for students in (300, 400, 500):
+            yield from _described(f"{students} students", [today.lesson(students)])
+        yield "Resident MB at the end", today.server.megabytes, "under 800"
 
-        Browser(server).ask("/api/lab/order", {"text": "load the model first"})
-        quiet, heavy = run(60), run(60, heavy=True)
-        settled = server.megabytes
-        again = run(60, heavy=True)
-        growth = server.megabytes / settled
-        flooded = run(60, flooded=True)
-        records = (quiet, heavy, flooded, again)
-        yield "60 students, word and attention requests a second", len(quiet.seconds) / SECONDS, ""
-        yield "60 students, 95th percentile in ms", quiet.p95, ""
-        yield (
-            "With training and the lab, 95th percentile in ms",
-            heavy.p95,
-            "under 100, or the next",
-        )
-        yield (
-            "With training and the lab, × without",
-            heavy.p95 / quiet.p95,
-            "at most 5, or the last",
-        )
-        yield (
-            "With training and the lab, median seconds for a knock-out",
-            statistics.median(heavy.lab_answers),
-            "",
-        )
-        yield "With one student flooding, × without", flooded.p95 / quiet.p95, ""
-        yield "Errors", sum(len(it.errors) for it in records), "0"
-        yield "Lost votes", sum(it.lost_votes for it in records), "0"
-        yield "Resident memory after a second such minute, × after the first", growth, "about 1"
-        for students in (120, 200, 300):
-            crowd = run(students, heavy=True)
-            yield (
-                f"{students} students with training and the lab, 95th percentile in ms",
-                crowd.p95,
-                "",
-            )
-            yield (
-                f"{students} students, errors and lost votes",
-                len(crowd.errors) + crowd.lost_votes,
-                "",
-            )
+
+def _described(who: str, records: list[Record]) -> Iterator[Row]:
+    middle = sorted(records, key=lambda it: it.p95)[len(records) // 2]
+    yield f"{who}, 95th percentile in ms", middle.p95, ""
+    yield f"{who}, pages a second", len(middle.pages) / SECONDS, ""
+    yield f"{who}, cores that the server used", middle.server_cores, ""
+    yield f"{who}, median seconds for a knock-out", statistics.median(middle.lab_answers), ""
+    faults = sum(len(it.errors) + it.lost_votes for it in records)
+    yield f"{who}, errors and lost votes", faults, "0"

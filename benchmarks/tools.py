@@ -72,10 +72,10 @@ def running(*command: str, **variables: str) -> Iterator[Server]:
 
 
 @contextmanager
-def serving(*flags: str) -> Iterator[Server]:
+def serving(*flags: str, **variables: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as home:
         options = ("--host", "127.0.0.1", "--port", "0", "--no-browser", "--home", home)
-        with running(*WORDLENS, "serve", *options, *flags) as server:
+        with running(*WORDLENS, "serve", *options, *flags, **variables) as server:
             yield server
 
 
