@@ -22,7 +22,7 @@ _EXAMPLE_SENTENCES = (
     "It is a great pleasure to walk in the garden",
     "I do not know what you mean",
 )
-EXAMPLE_STARTS = ("She was very happy to", "It was a dark and", "The old man looked at the")
+EXAMPLE_STARTS = ("She was very happy to", "It was a dark and", "The best way to learn is")
 _EXAMPLE_WORDS = (
     *("happy", "walked", "sister", "light", "quickly", "emma", "whale"),
     *("dog", "pizza", "teacher", "Monday", "the"),

@@ -1,5 +1,6 @@
 """The built-in examples' stored answers, and the keys that find them."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import pytest
@@ -31,6 +32,13 @@ def test_exactly_the_built_in_questions_are_stored():
     ]
     assert sorted(it.key for it in asked) == sorted(stored_keys())
     assert [it for it in asked if not isinstance(stored_answer(it), it.shape)] == []
+
+
+def test_the_stored_writing_has_no_swearing_or_slur():
+    """A floor, and no more: whoever changes an example start must read what it gives."""
+    asked = [it for it in built_in_questions(DEFAULT_MODEL) if isinstance(it, ask.AskWriting)]
+    text = " ".join("".join(token.text for token in stored_answer(it).tokens) for it in asked)
+    assert text and re.findall(r"(?i)shit|fuck|bitch|cunt|nigg|fagg|whore|porn", text) == []
 
 
 @pytest.mark.parametrize("text", HEADS_TEXTS)
