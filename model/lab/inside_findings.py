@@ -4,7 +4,6 @@ import math
 from statistics import fmean
 
 from ..results.numbers import fixed, probability
-from .head_names import name_of
 from .head_results import AblationResult, InductionResult, SwitchedOff, highest_first
 from .layer_results import FillResult, FollowedToken, LayersResult, Meanings
 from .opened_head import Sight
@@ -100,13 +99,11 @@ def of_ablation(result: AblationResult, position: int | None = None) -> str:
     strongest, watcher = (highest_first(it)[0] for it in (result.sizes, result.attention[position]))
     effect, word = result.effect[strongest[0]][strongest[1]], quoted(result.tokens[position])
     favoured = result.candidates[effect < 0].text
-    matters = f"without it, the odds shift {_times(abs(effect))} times towards “{favoured}”"
+    matters = f"without it, the odds shift {_times(abs(effect))} times toward “{favoured}”"
+    looks = f"Head {watcher[1]} of layer {watcher[0]} looks hardest at {word}"
     if strongest == watcher:
-        return f"Head {name_of(watcher)} looks hardest at {word}, and also matters most: {matters}."
-    return (
-        f"Head {name_of(watcher)} looks hardest at {word}, but head {name_of(strongest)} matters "
-        f"most: {matters}."
-    )
+        return f"{looks}, and also matters most: {matters}."
+    return f"{looks}, but head {strongest[1]} of layer {strongest[0]} matters most: {matters}."
 
 
 def of_switching_off(off: SwitchedOff) -> str:
