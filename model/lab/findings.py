@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from ..results.findings import clearly_above, weights_against_effects
-from ..results.numbers import signed
 from .results import (
     Anatomy,
     ClassesResult,
@@ -28,12 +27,15 @@ def pair_verdict(score: PairScore, candidates: Sequence[str]) -> str:
 
 def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
     first, second = results[0].deciding_words
-    verdicts = dict.fromkeys(
-        f"{titles[it.model]} "
-        + pair_verdict(it.first_token or it.whole, [each.text for each in it.candidates])
-        for it in results
-    )
-    return f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(verdicts)}."
+    said: list[str] = []
+    earlier = None
+    for model, it in {it.model: it for it in results}.items():
+        verdict = pair_verdict(it.first_token or it.whole, [each.text for each in it.candidates])
+        said.append(
+            f"so does {titles[model]}" if verdict == earlier else f"{titles[model]} {verdict}"
+        )
+        earlier = verdict
+    return f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(said)}."
 
 
 def of_knockout(result: KnockoutResult) -> str:
@@ -63,11 +65,10 @@ def of_distance(result: DistanceResult) -> str:
     points = result.points
     if not points:
         return "How far does the deciding word reach?"
-    swings = [point.swing for point in points]
     return (
-        f"With up to {points[-1].filler_words:,} words in between, the swing lies between "
-        f"{signed(min(swings))} and {signed(max(swings))}, and the pair is right at "
-        f"{sum(point.right for point in points)} of {len(points)} distances."
+        f"With up to {points[-1].filler_words:,} words before the question, the model gets the "
+        f"pair right at {sum(point.right for point in points)} of {len(points)} distances. "
+        "Chance is one in four."
     )
 
 
