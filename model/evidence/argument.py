@@ -23,7 +23,7 @@ QUESTIONS: dict[DoubtName, str] = {
     "size": "Does it take a big model, or a big text?",
     "order": "How much word order is needed?",
     "counting": "Does it need a neural network?",
-    "directions": "Is word class the only direction?",
+    "directions": "Is word class all that it learns?",
 }
 
 

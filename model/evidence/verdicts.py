@@ -26,9 +26,9 @@ def on_cheats(cheats: Cheats) -> Verdict:
     ]
     return Verdict(
         "Easily" if any(exposed) else "Not these",
-        f"k-means paints tidy groups on pure noise, and a probe scores {own.on_training_words:.0%} "
-        f"on random labels. {sum(exposed)} of {len(exposed)} such tricks collapse "
-        "under a fair check.",
+        "Pure noise can be painted into tidy groups, and a probe can score "
+        f"{own.on_training_words:.0%} on labels that mean nothing. {sum(exposed)} of "
+        f"{len(exposed)} such tricks collapse under a fair check.",
     )
 
 
@@ -39,8 +39,8 @@ def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
     )
     holds = null.as_good < 0.05 * null.permutations and real.low > shuffled.high
     reason = (
-        f"{null.as_good or 'None'} of {null.permutations:,} random labellings scored as well as "
-        f"the true one's {real.value:.0%} on neighbours."
+        f"The labels were dealt out at random {null.permutations:,} times, and "
+        f"{null.as_good or 'none'} of those matched the true {real.value:.0%} on neighbours."
     )
     if real.low <= shuffled.high:
         reason += f" But the shuffled run's {shuffled.value:.0%} is too close to tell apart."
@@ -50,8 +50,8 @@ def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
         )
         holds &= min(own) > max(control)
         reason += (
-            f" Over {len(own)} seeds, real runs score {min(own):.0%} to {max(own):.0%}, "
-            f"and shuffled ones {min(control):.0%} to {max(control):.0%}."
+            f" Over {len(own)} seeds (random starts), real runs score {min(own):.0%} to "
+            f"{max(own):.0%}, and shuffled ones {min(control):.0%} to {max(control):.0%}."
         )
     return Verdict("No" if holds else "It may be", reason)
 
@@ -59,8 +59,8 @@ def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
 def on_frequency(checks: Checks, words: int) -> Verdict:
     frequency, real = checks.frequency, checks.luck.intervals["probe"]["real"].value
     reason = (
-        f"A probe given only each word's count scores {frequency.probe_on_counts:.0%}, against "
-        f"{real:.0%} from its vector and {checks.chance.probe:.0%} by chance."
+        f"A probe told only how often each word occurs scores {frequency.probe_on_counts:.0%}, "
+        f"against {real:.0%} from its vector and {checks.chance.probe:.0%} by chance."
     )
     for rarest in frequency.bands[:1]:
         reason += (
@@ -105,7 +105,7 @@ def on_order(sweeps: Sweeps) -> Verdict:
         sweeps,
         "Short range" if halved else "A little",
         f"shuffling within pairs of words takes neighbours from {intact:.0%} to {swapped:.0%}, and "
-        f"within {f'runs of {halved:.0f}' if halved else 'sentences'} at least half of the gain "
+        f"within {f'groups of {halved:.0f}' if halved else 'sentences'} at least half of the gain "
         f"is gone. Fully shuffled gives {gone:.0%}, and chance {sweeps.chance.neighbours:.0%}.",
     )
 
@@ -124,7 +124,8 @@ def on_counting(checks: Checks, words: int) -> Verdict:
     works = any(clearly_above(it, checks.chance.neighbours, words) for it in kept_up)
     return Verdict(
         "No" if works else "It helps" if len(kept_up) < 2 else "Unclear",
-        "Against the model on neighbours, just counting which words stand side by side "
+        "Simply counting which words stand side by side was set against the model. On neighbours "
+        "it "
         f"{said(*both_sides)} when each uses both sides of a word, and {said(*one_side)} when "
         f"each uses only the next word. Chance is {checks.chance.neighbours:.0%}.",
     )
@@ -140,11 +141,11 @@ def on_directions(checks: Checks) -> Verdict:
         real, shuffled = it.balanced.values()
         found |= clearly_above(real, max(shuffled, it.balanced_chance), it.words)
         said.append(
-            f"{it.title} {real:.0%} (shuffled {shuffled:.0%}, chance {it.balanced_chance:.0%})"
+            f"{real:.0%} on {it.title} (shuffled {shuffled:.0%}, chance {it.balanced_chance:.0%})"
         )
     return Verdict(
         "No" if found else "Unclear",
-        f"With each class counting equally, a probe reads {'; '.join(said)}.",
+        f"With each class counting equally, a probe scores {'; '.join(said)}.",
     )
 
 
