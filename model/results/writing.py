@@ -159,13 +159,14 @@ def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -
             f"After “{last_typed}”, the real run goes on with “{ours}”, "
             f"and the shuffled run with “{control}”."
         )
+    are = "is" if real.found == 1 else "are"
     if step == 0 and runs["real"] == runs["shuffled"]:
         return (
             f"Before training, the two runs are one model. Of the {real.count} word pairs that it "
-            f"wrote, the original text has {real.found}; luck would give about {real.chance:.0f}."
+            f"wrote, {real.found} {are} in the original text (about {real.chance:.0f} by chance)."
         )
     return (
-        f"Of the {real.count} word pairs that the real run wrote, the original text has "
-        f"{real.found}; luck would give about {real.chance:.0f}. The shuffled run gets "
-        f"{shuffled.found} of {shuffled.count}, and luck about {shuffled.chance:.0f}."
+        f"Of the {real.count} side-by-side word pairs that the real run wrote, {real.found} {are} "
+        f"in the original text (about {real.chance:.0f} by chance). The shuffled run gets "
+        f"{shuffled.found} of {shuffled.count} (about {shuffled.chance:.0f} by chance)."
     )
