@@ -8,6 +8,7 @@ import { map } from "./map.js";
 import { pairOf } from "./map-pair.js";
 import { fit } from "./present.js";
 import { room } from "./room.js";
+import "./roving.js";
 import "./writes.js";
 import { writer } from "./writing.js";
 

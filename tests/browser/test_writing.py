@@ -26,6 +26,27 @@ def test_a_picked_word_is_written_and_the_text_goes_on_from_it(two_browsers):
     assert_as_fresh(page, other)
 
 
+def test_a_long_list_is_one_stop_for_tab_and_the_arrows_move_within_it(two_browsers):
+    page, _ = two_browsers
+
+    def focus_after(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        page.drawn()
+        return page.evaluate("document.activeElement.id")
+
+    page.goto("/write?words=40")
+    page.focus("#step")
+    assert focus_after("Tab", "ArrowRight", "ArrowRight", "Enter") == "real-2"
+    assert "at=2" in page.url
+    assert focus_after("Tab", "Tab") == "real-option-0"
+    assert focus_after("Shift+Tab", "Shift+Tab") == "real-39"
+    assert focus_after("Shift+Tab") == "step"
+    page.goto("/lab/switch-off")
+    page.focus("[id='off-0.0']")
+    assert focus_after("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp") == "off-2.1"
+
+
 def test_the_odds_reshape_while_the_slider_is_still_held(two_browsers):
     page, _ = two_browsers
     page.goto("/write")
