@@ -118,7 +118,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
     assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV").content
 
-    page.click("text=Experiments and downloads")
+    page.click("footer >> text=Your experiments and spaces")
     page.click("text=Rename or delete")
     page.fill("[name=to]", "Bär")
     page.click("button:text-is('Rename')")
