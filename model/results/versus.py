@@ -15,17 +15,21 @@ class Versus:
 
 
 def versus(first: Summary, second: Summary) -> Versus:
-    def said(summary: Summary) -> str:
+    titles = {it.labels.title if it.labels else None for it in (first, second)}
+
+    def said(summary: Summary, is_brief: bool = False) -> str:
         real, shuffled = (run.neighbours for run in summary.runs.values())
         if summary.labels is None:
             return f"“{summary.name}” has no labels to measure"
+        controls = f"({percent(shuffled)} shuffled, {percent(summary.chance.neighbours)} by chance)"
+        if is_brief:
+            return f"in “{summary.name}”, {percent(real)} {controls}"
         return (
             f"in “{summary.name}”, measured by {summary.labels.title}, {percent(real)} of "
-            f"neighbours share a class ({percent(shuffled)} shuffled, "
-            f"{percent(summary.chance.neighbours)} by chance)"
+            f"neighbours share a class {controls}"
         )
 
-    finding = f"{said(first)}; {said(second)}."
+    finding = f"{said(first)}; {said(second, is_brief=len(titles) == 1)}."
     if first.recipe != second.recipe:
         finding += " Their recipes differ."
     same = first.provenance.corpus_hash == second.provenance.corpus_hash
