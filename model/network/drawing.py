@@ -70,20 +70,19 @@ def draw(
     top = scores.max()
     total = np.exp(scores - top).sum(dtype=np.float64)
 
-    def at(rank: int) -> Stretch:
-        score = ranked[rank]
-        # Words of equal score stand in the order of their ids.
-        word = np.flatnonzero(allowed == score)[rank - np.count_nonzero(allowed > score)]
-        start = float(ends[rank - 1]) if rank else 0.0
-        return Stretch(
-            first + int(word), float(np.exp(score - top) / total), float(odds[rank]), start
-        )
-
     rolled = taken = int(np.searchsorted(ends, roll * ends[-1], side="right"))
     if kept is not None:
         taken = int((allowed > scores[kept]).sum() + (scores[first:kept] == scores[kept]).sum())
     ranks = sorted({*range(min(LIKELIEST, len(ranked))), rolled, taken})
-    stretches = {rank: at(rank) for rank in ranks}
+    # Only the words as far as the last of those are put in order: by score, and then by id.
+    ahead = np.flatnonzero(allowed >= ranked[ranks[-1]])
+    words = first + ahead[np.argsort(-allowed[ahead], kind="stable")[ranks]]
+    stretches = {
+        rank: Stretch(word, probability, float(odds[rank]), float(ends[rank - 1]) if rank else 0.0)
+        for rank, word, probability in zip(
+            ranks, words.tolist(), (np.exp(ranked[ranks] - top) / total).tolist(), strict=True
+        )
+    }
     return Draw(roll, list(stretches.values()), stretches[rolled], stretches[taken])
 
 
