@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...model.experiment.record import RunName
 
@@ -40,3 +41,7 @@ class Palette:
 
     def __call__(self, label: str | None) -> Mark:
         return self._marks.get(label or "", UNLABELLED)
+
+
+palette_of = lru_cache(64)(Palette)
+"""The same one for the same classes, so that it can be part of a key."""

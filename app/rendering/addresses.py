@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from pydantic_core import to_json
 
+from ..figures.style import Palette
 from ..views.declaration import EXPERIMENT, SPACE, Query, View
 
 UNSET = "unset"
@@ -27,6 +28,17 @@ class Nest:
     changes: Query
     address: Callable[[str], str]
     """The lesson's, given those changes as a query string."""
+
+
+class WordLinks(NamedTuple):
+    """How a page links its words, of which it may have a thousand."""
+
+    start: str
+    palette: Palette | None = None
+    """For the mark of each word's class, if it shows them."""
+
+    def to(self, word: str) -> str:
+        return self.start + quote_plus(word)
 
 
 @dataclass
@@ -49,9 +61,6 @@ class Addresses:
         left = dict.fromkeys(_SUBJECTS if _SUBJECTS & query.keys() else ())
         return self.plain(path, **self.carried | left | query)
 
-    def word(self, word: str) -> str:
-        return self._word + _quoted_value(word)
-
     def here(self, /, **changes: Any) -> str:
         """This address with some parameters changed, and without those that they outdate."""
         outdates = self.view.outdates if self.view else {}
@@ -66,9 +75,8 @@ class Addresses:
 
     def change(self, /, **changes: Any) -> Markup:
         """A link's attributes. The browser makes the change to the address as it is by then."""
-        return Markup('href="{}" data-sets="{}"').format(
-            self.here(**changes), to_json(changes).decode()
-        )
+        address, sets = escape(self.here(**changes)), escape(to_json(changes).decode())
+        return Markup(f'href="{address}" data-sets="{sets}"')
 
     @property
     def bare(self) -> str:
@@ -84,7 +92,3 @@ class Addresses:
             for it in other.parameters
             if (it.same_as or it) in shared and it.travels(values := self.query.get(it.name, ()))
         }
-
-    @cached_property
-    def _word(self) -> str:
-        return self.url("/word", word="")  # made once, as a page may link a thousand words

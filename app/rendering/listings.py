@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...model.storage.library import EVERYDAY, Library
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Listings:
     """Those that can be opened, each under its own name as a title."""
 

@@ -1,14 +1,13 @@
 """The doors along the top of every page, and the tabs behind the open one."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..views.declaration import CHOICES, View
 from ..views.site import SUBTABS, TABS
 from .addresses import Addresses
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     name: str
     address: str
     is_current: bool
@@ -17,31 +16,25 @@ class Link:
     hint: str | None = None
 
 
-def doors(addresses: Addresses) -> list[Link]:
-    open_door = addresses.view.door if addresses.view else None
-    return [
-        Link(
-            door.name,
-            addresses.url(tabs[0].path),
-            door is open_door,
-            _keeps(addresses),
-            door.question,
-        )
+def doors(addresses: Addresses) -> tuple[Link, ...]:
+    open_door, keeps = addresses.view.door if addresses.view else None, _keeps(addresses)
+    return tuple(
+        Link(door.name, addresses.url(tabs[0].path), door is open_door, keeps, door.question)
         for door, tabs in TABS.items()
-    ]
+    )
 
 
-def tabs(addresses: Addresses) -> list[Link]:
+def tabs(addresses: Addresses) -> tuple[Link, ...]:
     here = addresses.view
     if not (here and here.door and here.has_tab and len(TABS[here.door]) > 1):
-        return []
-    return [_tab(addresses, it, it.name, it is (here.under or here)) for it in TABS[here.door]]
+        return ()
+    return tuple(_tab(addresses, it, it.name, it is (here.under or here)) for it in TABS[here.door])
 
 
-def subtabs(addresses: Addresses) -> list[Link]:
+def subtabs(addresses: Addresses) -> tuple[Link, ...]:
     here = addresses.view
     sharing = SUBTABS.get(here.under or here, []) if here else []
-    return [_tab(addresses, it, it.subtab or it.name, it is here) for it in sharing]
+    return tuple(_tab(addresses, it, it.subtab or it.name, it is here) for it in sharing)
 
 
 def _tab(addresses: Addresses, view: View, name: str, is_current: bool) -> Link:

@@ -18,7 +18,7 @@ from ...model.vectors.space import Space
 from ..access.gate import MAY_BE_FRAMED, route_path
 from ..classroom.poll import Poll
 from ..classroom.visitors import STRANGER, visitor_of
-from ..figures.style import Palette
+from ..figures.style import Palette, palette_of
 from ..jobs.job_queue import Job
 from ..jobs.on_demand import PASSING_HEADER
 from ..services import Choice, Served, Services
@@ -34,7 +34,7 @@ from ..views.declaration import (
 )
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
-from .addresses import Addresses, Nest
+from .addresses import Addresses, Nest, WordLinks
 from .listings import Listings, listings
 from .premises import Premises
 from .problems import Problem, status_of
@@ -159,8 +159,9 @@ class Page(Choice):
     def _labelled(self) -> dict[str, str | None]:
         return {LABELS.name: self.addresses.carried.get(LABELS.name)}
 
-    def asset(self, name: str) -> str:
-        return f"{self.services.settings.prefix}/static/{assets.VERSION}/{name}"
+    @property
+    def static(self) -> str:
+        return f"{self.services.settings.prefix}/static/{assets.VERSION}"
 
     @property
     def browser_needs(self) -> dict[str, str]:
@@ -181,23 +182,31 @@ class Page(Choice):
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette(self.labels.classes if self.labels else ())
+        return palette_of(self.labels.classes if self.labels else ())
 
     @cached_property
-    def _listings(self) -> Listings:
+    def word_links(self) -> WordLinks:
+        return WordLinks(self.url("/word", word=""))
+
+    @cached_property
+    def marked_word_links(self) -> WordLinks:
+        return WordLinks(self.word_links.start, None if self.is_plain else self.palette)
+
+    @cached_property
+    def listings(self) -> Listings:
         return listings(self.library, self.library.stamp())
 
     @property
     def experiments(self) -> dict[str, str]:
-        return self._listings.experiments
+        return self.listings.experiments
 
     @property
     def spaces(self) -> dict[str, str]:
-        return self._listings.spaces
+        return self.listings.spaces
 
     @property
     def everyday(self) -> str:
-        return self._listings.everyday
+        return self.listings.everyday
 
     @cached_property
     def label_sets(self) -> dict[str, str] | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..errors import InputError, NotFoundError, blaming
@@ -35,7 +35,7 @@ class Token:
     """As typed."""
     word: str
     known: bool
-    suggestions: list[str]
+    suggestions: list[str] = field(hash=False)
 
 
 @dataclass(frozen=True)
