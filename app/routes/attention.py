@@ -1,8 +1,8 @@
 """Attention: the head's weights on a typed sentence."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from ...model.results.attention import Attention, attend
 from ...model.text.user_input import example_sentences
@@ -11,17 +11,10 @@ from ..rendering.page import Context, Page
 from ..services import Chosen
 from ..views.parameters import POSITION, SENTENCE, STEP
 from ..views.site import HEATMAPS
+from .queries import Position, Step
 from .showing import shows
-from .word import Step
 
 router = APIRouter(tags=["Attention"])
-
-Position = Annotated[
-    int | None, Query(description="The chosen word, counted from 0. By default, the last.")
-]
-Hidden = Annotated[
-    tuple[int, ...], Query(max_length=128, description="Positions to hide, counted from 0.")
-]
 
 
 def sentence_form(page: Page) -> dict[str, Any]:

@@ -22,8 +22,8 @@ from ...model.vectors.space import Space
 from ..rendering.page import Page, Paged
 from ..services import Chosen, Served, choose_if_there
 from ..views.site import EXPERIMENTS
+from .queries import Step
 from .showing import shows
-from .word import Step
 
 MAX_LABEL_UPLOAD = 20_000_000
 

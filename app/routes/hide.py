@@ -10,7 +10,8 @@ from ..rendering.page import Context, Page
 from ..services import Chosen
 from ..views.parameters import FIRST_WORD, HIDDEN_WORDS, SECOND_WORD
 from ..views.site import HIDE
-from .attention import Hidden, sentence_form
+from .attention import sentence_form
+from .queries import Hidden
 from .showing import shows
 
 router = APIRouter(tags=["Attention"])

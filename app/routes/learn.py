@@ -9,9 +9,9 @@ from ..rendering.page import Context, Page
 from ..services import Chosen
 from ..views.parameters import POSITION, RATE, STEP, TARGET
 from ..views.site import LEARN
-from .attention import Position, sentence_form
+from .attention import sentence_form
+from .queries import Position, Step
 from .showing import shows
-from .word import Step
 
 router = APIRouter(tags=["Attention"])
 

@@ -22,7 +22,7 @@ from ..rendering.assets import Compressed
 from ..rendering.downloads import attachment
 from ..services import Chosen
 from ..views.packing import unpack_rows
-from .word import Step
+from .queries import Step
 
 router = APIRouter(tags=["Map"])
 

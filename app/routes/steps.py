@@ -11,7 +11,8 @@ from ..rendering.page import Context, Page
 from ..services import Chosen
 from ..views.parameters import POSITION, REAL_WEIGHTS, SHUFFLED_WEIGHTS, SOFTNESS
 from ..views.site import STEPS
-from .attention import Position, sentence_form
+from .attention import sentence_form
+from .queries import Position
 from .showing import shows
 
 router = APIRouter(tags=["Attention"])

@@ -1,8 +1,7 @@
 """Word: one word's neighbours, class and uses, and its angle with a second."""
 
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from ...model.errors import blaming
 from ...model.results.neighbours import Among, Neighbours, neighbours
@@ -16,11 +15,10 @@ from ..rendering.page import Context, Page, Paged
 from ..services import Chosen
 from ..views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
 from ..views.site import NEIGHBOURS
+from .queries import Step
 from .showing import shows
 
 router = APIRouter(tags=["Word"])
-
-Step = Annotated[int | None, Query(description="One of `stored_steps`. By default, the last.")]
 
 
 @shows(router, NEIGHBOURS)

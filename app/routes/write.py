@@ -15,8 +15,8 @@ from ..services import Chosen
 from ..views import parameters as p
 from ..views.site import WRITE
 from .lab.writing import Seed, Temperature, ask_writer
+from .queries import Step
 from .showing import shows
-from .word import Step
 
 router = APIRouter(tags=["Write"])
 

@@ -14,7 +14,7 @@ from ...rendering.page import Context, Page
 from ...services import Served
 from ...views.parameters import FIRST_ANSWER, HIDDEN_TOKENS, NEXT_WORD_MODEL, PROMPT, SECOND_ANSWER
 from ...views.site import EFFECTS
-from ..attention import Hidden
+from ..queries import Hidden
 from ..showing import shows
 from .asking import Answers, lab_page
 from .prompt_form import Prompt, prompt_in_query
