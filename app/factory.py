@@ -30,64 +30,26 @@ from .rendering.downloads import SharedDownloads
 from .rendering.shared_pages import SharedPages
 from .routes import (
     about,
-    arithmetic,
     attention,
-    axis,
     evidence,
-    experiments,
-    exports,
-    hide,
-    importing,
-    jobs,
-    learn,
+    lab,
     lessons,
-    map_figures,
-    own_spaces,
-    probe,
     room,
-    room_inbox,
-    room_pages,
     share,
     spaces,
-    steps,
     train,
-    two_spaces,
-    versus,
-    word,
-    word_map,
+    words,
     write,
-    write_tokens,
 )
-from .routes.lab import (
-    anatomy,
-    classes,
-    copying,
-    distance,
-    effects,
-    fill,
-    heads,
-    layers,
-    meanings,
-    models,
-    order,
-    pairs,
-    switch_off,
-    writing,
-)
+from .routes import map as word_map
 from .services import Services
 from .settings import Settings
 
-# A request tries them in this order, so the room's poll comes first.
+# A request tries them in this order, so those that a room asks most come first.
 ROUTERS = (
-    *(it.router for it in (room, room_pages, room_inbox)),
-    *(it.router for it in (about, assets, spaces, word_map, map_figures, word, probe)),
-    *(it.router for it in (arithmetic, axis, two_spaces, write, write_tokens)),
-    *(it.router for it in (attention, steps, learn, hide, evidence)),
-    *(it.router for it in (models, heads, copying, layers, meanings, fill, pairs, distance)),
-    *(it.router for it in (effects, switch_off, order, anatomy, classes, writing)),
-    *(it.router for it in (train, jobs, experiments, versus, lessons)),
-    *(it.router for it in (importing, own_spaces, exports, share)),
-    *(it.uploads for it in (anatomy, train, experiments, importing, own_spaces)),
+    *(it for door in (room, attention, words, write, word_map, lessons) for it in door.ROUTERS),
+    *(it.router for it in (assets, about, spaces, evidence, share)),
+    *(it for door in (lab, train) for it in door.ROUTERS),
 )
 OPEN_WRITES = {
     *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy", "write")),

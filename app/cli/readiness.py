@@ -14,7 +14,7 @@ from ...model.text import nltk_data
 from ..classroom.network import lan_addresses
 from ..classroom.shelf import shelf
 from ..rendering.assets import FILES
-from ..routes.lesson_checks import checked_shelf
+from ..routes.lessons.checks import checked_shelf
 from .listening import listen
 from .unserved import unserved
 

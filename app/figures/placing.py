@@ -67,11 +67,11 @@ class Sheet:
             return left, bottom, left + width, bottom + _LINE
 
         least, best = math.inf, (*sides[0], _GAP)
-        for gap, side in product(_GAPS, dict.fromkeys((*sides, *_SIDES))):
+        for gap, (right, above) in product(_GAPS, dict.fromkeys((*sides, *_SIDES))):
             if gap / 4 >= least:
                 break  # the distance alone costs more, here and further out
-            if (cost := self._cost(box(*side, gap), least - gap / 4) + gap / 4) < least:
-                least, best = cost, (*side, gap)
+            if (cost := self._cost(box(right, above, gap), least - gap / 4) + gap / 4) < least:
+                least, best = cost, (right, above, gap)
         right, above, gap = best
         self._words.append(box(right, above, gap))
         return {

@@ -13,7 +13,7 @@ from ...model.storage.library import EVERYDAY, SHIPPED
 from ..classroom.shelf import Shelved
 from ..rendering.assets import FILES
 from ..routes.evidence import evidence_result
-from ..routes.lesson_checks import checked_shelf
+from ..routes.lessons.checks import checked_shelf
 from ..routes.unattended import unattended
 from ..services import Choice, Services
 from ..views import site

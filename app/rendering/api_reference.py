@@ -1,8 +1,13 @@
 """The API reference, read out of the OpenAPI schema so that it cannot go stale."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
+
+TAGS = (
+    *("Server", "Spaces", "Map", "Word", "Probe", "Write", "Attention", "Evidence", "Lab"),
+    *("Train", "Experiments", "Lessons", "Room"),
+)
+"""In the order of the doors."""
 
 Schema = dict[str, Any]
 
@@ -36,7 +41,7 @@ def api_reference(openapi: Schema) -> dict[str, list[Route]]:
             for name, it in schema.get("properties", {}).items()
         ]
 
-    groups = defaultdict(list)
+    groups: dict[str, list[Route]] = {tag: [] for tag in TAGS}
     for path, methods in openapi["paths"].items():
         for method, route in methods.items():
             parameters = [
@@ -49,7 +54,7 @@ def api_reference(openapi: Schema) -> dict[str, list[Route]]:
             groups[route["tags"][0]].append(
                 Route(method.upper(), path, route["description"], takes, returns)
             )
-    return dict(groups)
+    return groups
 
 
 def _kind(schema: Schema) -> str:

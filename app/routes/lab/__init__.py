@@ -1,1 +1,36 @@
 """The lab's pages with their JSON twins, one module for each view."""
+
+from . import (
+    anatomy,
+    classes,
+    copying,
+    distance,
+    effects,
+    fill,
+    heads,
+    layers,
+    meanings,
+    models,
+    order,
+    pairs,
+    switch_off,
+    writing,
+)
+
+ROUTERS = (
+    models.router,
+    heads.router,
+    copying.router,
+    layers.router,
+    meanings.router,
+    fill.router,
+    pairs.router,
+    distance.router,
+    effects.router,
+    switch_off.router,
+    order.router,
+    anatomy.router,
+    classes.router,
+    writing.router,
+    anatomy.uploads,
+)

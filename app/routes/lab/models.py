@@ -10,7 +10,7 @@ from ....model.lab.downloads import download_size
 from ....model.lab.model_files import is_downloaded
 from ...rendering.page import Paged
 from ...services import Served
-from ..jobs import JobStatus
+from ..train.jobs import JobStatus
 
 router = APIRouter(tags=["Lab"])
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from wordlens.app.rendering.downloads import Spool
-from wordlens.app.routes import exports
+from wordlens.app.routes.train import exports
 from wordlens.model.storage.library import Library
 
 from ...fixtures.samples import LABEL_FILE, label_table

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from gensim.models import KeyedVectors
 
-from wordlens.app.routes.importing import MAX_UPLOAD
+from wordlens.app.routes.train.importing import MAX_UPLOAD
 from wordlens.model.storage.library import Library
 from wordlens.model.vectors.space import Space
 

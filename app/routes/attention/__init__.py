@@ -1,0 +1,5 @@
+"""The Attention door."""
+
+from . import heatmaps, hide, learn, steps
+
+ROUTERS = (heatmaps.router, steps.router, learn.router, hide.router)

@@ -1,0 +1,5 @@
+"""The Lessons door."""
+
+from . import pages
+
+ROUTERS = (pages.router,)

@@ -1,0 +1,56 @@
+"""Tries each view of a teacher's lesson, so that a slip is found before the class is there."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from starlette.concurrency import run_in_threadpool
+
+from ....model.errors import NotFoundError, WordlensError
+from ....model.lab.catalogue import ListedModel
+from ....model.lab.model_files import is_downloaded
+from ...classroom.lesson_file import Lesson, Screen
+from ...classroom.shelf import Shelved, shelf
+from ...services import Services
+from ..showing import respond
+from ..unattended import unattended
+
+REMEMBERED_VIEWS = 2000
+
+_tried: dict[Hashable, tuple[str | None, set[ListedModel]]] = {}
+
+
+async def checked_shelf(services: Services) -> list[Shelved]:
+    """The shipped lessons' views are tried by the tests instead."""
+    return [
+        replace(it, warnings=await _warnings(services, it.lesson)) if it.own and it.lesson else it
+        for it in await run_in_threadpool(shelf, services.library)
+    ]
+
+
+async def _warnings(services: Services, lesson: Lesson) -> tuple[str, ...]:
+    library = services.library
+    stored = await run_in_threadpool(lambda: (*library.entries(), *library.space_entries()))
+    warnings = []
+    for number, screen in enumerate(lesson.screen, 1):
+        faults = (screen.warning, screen.view and await _fault(services, lesson, screen, stored))
+        warnings += [lesson.of_view(number, it) for it in faults if it]
+    return tuple(warnings)
+
+
+async def _fault(services: Services, lesson: Lesson, screen: Screen, stored: object) -> str | None:
+    """A view is tried once, for as long as what is `stored` stays the same."""
+    key = (screen.view, lesson.experiment, stored)
+    if key not in _tried:
+        page = unattended(services, screen.declared, lesson.query_of(screen))
+        await respond(page)
+        if len(_tried) >= REMEMBERED_VIEWS:
+            _tried.clear()
+        _tried[key] = _with_suggestions(page.error) if page.error else None, page.lacks
+    error, needed = _tried[key]
+    missing = sorted(it.title for it in needed if not is_downloaded(it.name))
+    return error or (f"It needs {' and '.join(missing)} to be downloaded." if missing else None)
+
+
+def _with_suggestions(error: WordlensError) -> str:
+    offered = error.suggestions[:3] if isinstance(error, NotFoundError) else ()
+    return f"{error} Try {', '.join(offered)}." if offered else str(error)

@@ -1,0 +1,133 @@
+"""Lessons: the list, each screen, the teacher's notes and the worksheet."""
+
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from urllib.parse import parse_qs
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import FileResponse
+from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
+
+from ....model.errors import NotFoundError, blaming
+from ...classroom.lesson_file import Lesson, Screen
+from ...classroom.shelf import Shelved, lesson_file, open_lesson, shelf
+from ...rendering.addresses import UNSET, Nest
+from ...rendering.page import Page, Paged
+from ...views import parameters, site
+from ..showing import respond, shows
+from .checks import checked_shelf
+from .votes import awaits_the_room, keeps_answers, poll_of, standing_in_the_vote, vote_id
+
+router = APIRouter(tags=["Lessons"])
+
+
+@dataclass(frozen=True)
+class LessonListing:
+    lessons: list[Shelved]
+
+
+@shows(router, site.LESSONS)
+async def lessons_page(page: Page) -> Response:
+    return await run_in_threadpool(
+        page.render,
+        lessons=await _shelf_for(page),
+        folder=page.library.lessons,
+        is_locked=keeps_answers(page),
+    )
+
+
+@router.get("/api/lessons")
+async def list_lessons(page: Paged) -> LessonListing:
+    """Every lesson, with its figures filled in. One that cannot be read says why in `broken`.
+
+    While a class is under way, answers and notes are blank without the teacher key.
+    """
+    return LessonListing(await _shelf_for(page))
+
+
+@shows(router, site.SCREEN, variant=standing_in_the_vote)
+async def screen_page(page: Page) -> Response:
+    _, lesson = await run_in_threadpool(_opened, page)
+    number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
+    if not 1 <= number <= len(lesson.screen):
+        with blaming(parameters.SCREEN.name):
+            raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
+    screen = lesson.screen[number - 1]
+    poll = poll_of(page, vote := vote_id(page), screen)
+    waits = awaits_the_room(page, vote, screen)
+    revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
+    nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
+    view = await respond(nested) if nested else None
+    if view and view.status_code == 204:
+        return view  # a poll that found nothing new
+    return await run_in_threadpool(
+        page.render,
+        lesson=lesson,
+        number=number,
+        screen=screen,
+        poll=poll,
+        waits=waits,
+        revealed=revealed,
+        said=dict(enumerate(screen.options)).get(-1 if guess is None else guess),
+        view=Markup(bytes(view.body).decode()) if view else None,
+    )
+
+
+@shows(router, site.NOTES)
+async def notes_page(page: Page) -> Response:
+    name, lesson = await run_in_threadpool(_opened, page)
+    if keeps_answers(page):
+        return page.html("pages/lessons/locked.html", {"lesson": lesson})
+    edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
+    spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
+    shelved = await checked_shelf(page.services)
+    warnings = [said for it in shelved if it.name == name for said in it.warnings]
+    return await run_in_threadpool(
+        page.render, name=name, lesson=lesson, spans=spans, warnings=warnings
+    )
+
+
+@shows(router, site.WORKSHEET)
+def worksheet_page(page: Page) -> Response:
+    _, lesson = _opened(page)
+    answers, is_locked = page.value(parameters.ANSWERS), keeps_answers(page)
+    if answers and is_locked:
+        return page.html("pages/lessons/locked.html", {"lesson": lesson})
+    return page.render(lesson=lesson, answers=answers, is_locked=is_locked)
+
+
+@router.get("/lessons/{name}/file", include_in_schema=False)
+def lesson_download(page: Paged, name: str) -> Response:
+    file = lesson_file(page.library, name)
+    if keeps_answers(page):
+        raise HTTPException(
+            403, "While a class is under way, a lesson's file needs the teacher key"
+        )
+    return FileResponse(file, media_type="application/toml", filename=file.name)
+
+
+async def _shelf_for(page: Page) -> list[Shelved]:
+    if not keeps_answers(page):
+        return await checked_shelf(page.services)
+    lessons = await run_in_threadpool(shelf, page.library)
+    # The reason why a file is broken may quote its answer.
+    return [replace(it, lesson=it.lesson.without_answers()) for it in lessons if it.lesson]
+
+
+def _opened(page: Page) -> tuple[str, Lesson]:
+    name = page.request.path_params["name"]
+    return name, open_lesson(page.library, name)
+
+
+def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
+    """The screen's view as the lesson wrote it, with what has been changed in it since."""
+    view = screen.declared
+    changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
+    query = lesson.query_of(screen) | {it: changes[it] for it in view.takes if it in changes}
+    for name in view.takes.keys() & changes.get(UNSET, ()):
+        query.pop(name, None)
+    nest = Nest(changes, lambda state: page.addresses.here(state=state))
+    nested = Page(page.request, page.services, view, query, nest)
+    nested.premises = page.premises
+    return nested

@@ -1,0 +1,5 @@
+"""The Map door."""
+
+from . import figures, page
+
+ROUTERS = (page.router, figures.router)

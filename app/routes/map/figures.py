@@ -1,0 +1,90 @@
+"""The map's figures for programs, and for its player."""
+
+import csv
+import io
+from typing import Annotated
+
+from cachetools.func import lru_cache
+from fastapi import APIRouter, Query, Request, Response
+from pydantic_core import to_json
+
+from ....model.errors import blaming
+from ....model.experiment.map_frames import MapAxes, Projection, WordMap
+from ....model.experiment.record import Experiment
+from ....model.results.map_layout import usual_rows
+from ....model.results.maps import Mark, mark, word_map
+from ....model.results.region import Region, examine_region
+from ....model.results.space_map import SpaceMap, map_words
+from ....model.results.summary import Summary, summarise
+from ....model.text.labels import LabelSet, class_name
+from ....model.vectors.export import as_text
+from ...rendering.assets import Compressed
+from ...rendering.downloads import attachment
+from ...services import Chosen
+from ...views.packing import unpack_rows
+from ..queries import Step
+
+router = APIRouter(tags=["Map"])
+
+End = Annotated[str | None, Query(description="The words at this end of an axis of your own.")]
+Packed = Annotated[str, Query(description="As in the map's address, after a lasso or a box.")]
+
+
+@router.get("/api/experiments/{name}")
+def experiment_summary(chosen: Chosen) -> Summary:
+    """Both runs' losses and measures with their chance levels, overall, by class and by step."""
+    return summarise(chosen.experiment, chosen.labels)
+
+
+@router.get("/api/experiments/{name}/map", response_model=WordMap)
+def experiment_map(request: Request, chosen: Chosen, projection: Projection = "pca") -> Response:
+    """Every mapped word's place at every recorded step."""
+    packed = _packed_map(chosen.experiment, chosen.labels, projection)
+    return packed.response(request, {"Cache-Control": "no-cache"})
+
+
+@router.get("/api/experiments/{name}/path")
+def word_path(
+    chosen: Chosen, word: str, projection: Projection = "pca", step: int | None = None
+) -> Mark:
+    """One word's path over the map, with those of the mapped words nearest to it at a step."""
+    return mark(chosen.experiment, chosen.labels, word, projection, step)
+
+
+@router.get("/api/spaces/{name}/map")
+def space_map(
+    chosen: Chosen,
+    projection: MapAxes = "pca",
+    left: End = None,
+    right: End = None,
+    down: End = None,
+    up: End = None,
+    words: Annotated[str, Query(description="Map these words alone.")] = "",
+) -> SpaceMap:
+    """Every mapped word's place, and its place in the control."""
+    return map_words(chosen.subject, chosen.labels, projection, (left, right, down, up), words)
+
+
+@router.get("/api/spaces/{name}/region")
+def space_region(chosen: Chosen, region: Packed, step: Step = None) -> Region:
+    """A region's words, and their mean cosine against that of random sets of the map's words."""
+    space = chosen.space_at(step)
+    with blaming("region"):
+        rows = unpack_rows(region)
+    return examine_region(space, rows, usual_rows(chosen.subject, chosen.labels), chosen.labels)
+
+
+@router.get("/api/spaces/{name}/region.csv", response_class=Response)
+def region_file(chosen: Chosen, region: Packed) -> Response:
+    """A region's words with their classes, for a spreadsheet."""
+    text = io.StringIO()
+    rows = ((it.word, class_name(it.label or "")) for it in space_region(chosen, region).words)
+    csv.writer(text).writerows([("word", "class"), *(map(as_text, row) for row in rows)])
+    return attachment("region.csv", iter([text.getvalue().encode("utf-8-sig")]), "text/csv")
+
+
+@lru_cache(4)
+def _packed_map(
+    experiment: Experiment, labels: LabelSet | None, projection: Projection
+) -> Compressed:
+    return Compressed.of(to_json(word_map(experiment, labels, projection)), "application/json")

@@ -1,0 +1,5 @@
+"""The room of phones."""
+
+from . import api, inbox, pages
+
+ROUTERS = (api.router, pages.router, inbox.router)

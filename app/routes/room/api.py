@@ -1,0 +1,192 @@
+"""The room's JSON routes. `pages.py` puts forms in front of them."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import Field
+
+from ....model.errors import ConflictError, NotFoundError
+from ...access.gate import set_cookie
+from ...classroom.inbox import Sent
+from ...classroom.poll import Poll
+from ...classroom.room import Room, Seat
+from ...classroom.visitors import SEAT_COOKIE, visitor_of
+from ...rendering.page import Paged
+from ...services import services_of
+from ...views.packing import LONGEST_ADDRESS
+from ..lessons.votes import start_over
+
+router = APIRouter(tags=["Room"])
+
+Line = Annotated[str, Field(max_length=300)]
+
+
+async def open_room(request: Request) -> Room:
+    room = services_of(request).room
+    if room is None:
+        raise NotFoundError("No room is open. Start the server with --classroom or --public-url.")
+    return room
+
+
+Opened = Annotated[Room, Depends(open_room)]
+
+
+async def _seat(page: Paged, room: Opened) -> Seat:
+    if page.seat is None:
+        raise ConflictError("This browser has not joined the room. Open /join first.")
+    return page.seat
+
+
+Seated = Annotated[Seat, Depends(_seat)]
+
+
+@dataclass(frozen=True)
+class RoomState:
+    address: str | None
+    version: str
+    detour: bool
+    """Whether the room is looking at something that a student sent in."""
+    joined: bool
+    present: int
+    idle: int
+    """Seats whose browsers have been silent for half a minute."""
+    inbox: list[Sent] | None
+    """For the teacher only."""
+    leader: str | None
+    """The tab that leads. For the teacher only."""
+    unsaved: str | None
+    """Why a restart would lose the room, if it would. For the teacher only."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    poll: str
+    question: str
+    options: list[str]
+    votes: list[int]
+    correct: str | None
+    edition: str
+    """Changes when the question or its options are edited."""
+
+    @classmethod
+    def of(cls, poll: Poll) -> "Tally":
+        correct = poll.correct if poll.revealed else None
+        return cls(poll.id, poll.question, poll.options, poll.tally, correct, poll.edition)
+
+
+@dataclass(frozen=True)
+class Address:
+    address: Annotated[str, Field(max_length=LONGEST_ADDRESS)]
+    tab: Line = ""
+    """If it is given, the room moves only while this tab leads."""
+    sent_in: bool = False
+    """Whether the address may hold a student's words, and so must never be saved."""
+    starts: bool = False
+    """Whether teaching starts here, so that what a rehearsal revealed is asked again."""
+
+
+@dataclass(frozen=True)
+class Tab:
+    tab: Line
+
+
+@dataclass(frozen=True)
+class Question:
+    question: Line
+    options: list[Line]
+    correct: Line = ""
+
+
+@dataclass(frozen=True)
+class Vote:
+    poll: str
+    option: int
+    edition: str = ""
+    """From the tally that the voter read. With it, a vote on an edited question is refused."""
+
+
+@dataclass(frozen=True)
+class Revealing:
+    poll: str
+    revealed: bool = True
+
+
+@dataclass(frozen=True)
+class Sending:
+    text: str
+
+
+@router.get("/api/room")
+async def room_state(request: Request) -> RoomState:
+    """Where the teacher is. Followers load `address` whenever `version` changes."""
+    # Every phone asks every second, and each of FastAPI's dependencies would cost as much as this.
+    room, keeper = await open_room(request), services_of(request).keeper
+    visitor = visitor_of(request.scope)
+    return RoomState(
+        room.stage.address,
+        room.stage.version,
+        room.stage.is_detour,
+        visitor.seat is not None,
+        *room.attendance,
+        inbox=room.inbox.waiting if visitor.has_key else None,
+        leader=room.stage.leader if visitor.has_key else None,
+        unsaved=keeper.unsaved if keeper and visitor.has_key else None,
+    )
+
+
+@router.post("/api/room/join", status_code=204)
+async def join(page: Paged, room: Opened, response: Response) -> None:
+    """Take a seat. It is a random number in a cookie, which voting and sending need."""
+    ticket = page.request.cookies[SEAT_COOKIE] if page.seat else room.join()
+    set_cookie(page.request, response, page.services.settings, SEAT_COOKIE, ticket)
+
+
+@router.post("/api/room/show")
+async def show(request: Request, room: Opened, to: Address) -> RoomState:
+    """Move the room to a page of this server."""
+    if to.tab in ("", room.stage.leader):
+        room.stage.show(to.address, to.sent_in)
+        if to.starts and not room.stage.is_detour:
+            start_over(room)
+    return await room_state(request)
+
+
+@router.post("/api/room/lead")
+async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
+    """Make one tab the leader, in place of any other. It names itself."""
+    room.stage.leader = claim.tab
+    return await room_state(request)
+
+
+@router.post("/api/room/ask")
+async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
+    """Put a question to the room, and move the room to it."""
+    poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
+    room.stage.show(page.url("/room/question", poll=poll.id))
+    return Tally.of(poll)
+
+
+@router.get("/api/room/tally")
+async def tally(room: Opened, poll: str) -> Tally:
+    """The votes so far, and the answer once it is revealed."""
+    return Tally.of(room.poll(poll))
+
+
+@router.post("/api/room/vote")
+async def vote(room: Opened, seat: Seated, cast: Vote) -> Tally:
+    """Vote, or change your vote. Options count from 0."""
+    return Tally.of(room.vote(seat, cast.poll, cast.option, cast.edition))
+
+
+@router.post("/api/room/reveal")
+async def reveal(room: Opened, asked: Revealing) -> Tally:
+    """Close the vote and show the answer. With `revealed` false, ask again from no votes."""
+    return Tally.of(room.reveal(asked.poll, asked.revealed))
+
+
+@router.post("/api/room/send", status_code=201)
+async def send(room: Opened, seat: Seated, sending: Sending) -> Sent:
+    """Send a word or a sentence to the teacher's inbox."""
+    return room.inbox.add(seat.id, sending.text)

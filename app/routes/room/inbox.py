@@ -1,0 +1,83 @@
+"""The teacher's inbox, and showing the room what a student sent in."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from starlette.concurrency import run_in_threadpool
+
+from ....model.errors import InputError, NotFoundError
+from ....model.storage.library import SHIPPED
+from ....model.text.tokens import normalise, words_of
+from ....model.text.user_input import read_sentence, row_of
+from ...rendering.page import Page, Paged
+from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
+from ..showing import shows
+from .api import Opened, open_room
+
+router = APIRouter(include_in_schema=False)
+
+
+@shows(router, INBOX)
+async def inbox_page(page: Page) -> Response:
+    room = await open_room(page.request)
+    inbox = room.inbox.waiting if page.teacher else None
+
+    def render() -> Response:
+        elsewhere = [it for it in inbox or () if _is_only_in_everyday(page, it.text)]
+        return page.render(inbox=inbox, in_everyday=elsewhere)
+
+    return await run_in_threadpool(render)
+
+
+@router.post("/room/inbox/{id}")
+async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
+    text = room.inbox.find(id).text
+    if shown:
+        address = await run_in_threadpool(
+            _word_view if _is_word(text) else _sentence_view, page, text
+        )
+        room.stage.show_picked(address, text)
+    room.inbox.remove(id)
+    return page.stay(page.url(INBOX.path))
+
+
+@router.post("/room/back")
+async def back_form(page: Paged, room: Opened) -> Response:
+    room.stage.end_detour()
+    return page.stay(page.url(INBOX.path))
+
+
+def _is_word(text: str) -> bool:
+    return len(words_of(normalise(text))) == 1
+
+
+def _is_only_in_everyday(page: Page, text: str) -> bool:
+    is_unknown = _is_word(text) and row_of(text, page.space.word_list) is None
+    return is_unknown and page.everyday_has([text])
+
+
+def _word_view(page: Page, word: str) -> str:
+    """Its address. What the view would refuse is refused here, where only the teacher looks."""
+    if row_of(word, page.space.word_list) is None:
+        way_on = "Try the bigger word list." if page.everyday_has([word]) else "Pick another."
+        raise NotFoundError(
+            f"The model never learnt this word, so the room has not seen it. {way_on}"
+        )
+    return page.url(NEIGHBOURS.path, word=word)
+
+
+def _sentence_view(page: Page, text: str) -> str:
+    """The same. A space cannot read a sentence, so the usual experiment stands in for one."""
+    experiment = page.experiment if page.is_trained else page.library.open(SHIPPED[0])
+    try:
+        read_sentence(text, experiment.corpus, experiment.recipe.context)
+    except InputError as error:
+        cause = (
+            error
+            if words_of(normalise(text))
+            else "It has no words, and the model reads only letters."
+        )
+        raise InputError(
+            f"The model cannot read this, so the room has not seen it. {cause}"
+        ) from error
+    return (page.url if page.is_trained else page.plain_url)(HEATMAPS.path, text=text)

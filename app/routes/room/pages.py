@@ -1,0 +1,135 @@
+"""The room's pages: the join screen, joining, voting, and the teacher's buttons."""
+
+from typing import Annotated
+
+import segno
+from fastapi import APIRouter, Form, Response
+
+from ....model.errors import ConflictError
+from ....model.network.drawing import MOST_DRAWS
+from ...classroom.network import join_urls
+from ...classroom.shelf import shelf
+from ...rendering.page import Page, Paged, outdated
+from ...views.parameters import NETWORK, POLL
+from ...views.site import JOIN, QUESTION, ROOM
+from ..showing import shows
+from . import api
+from .api import Opened, Seated
+
+router = APIRouter(include_in_schema=False)
+
+Text = Annotated[str, Form(max_length=2000)]
+
+
+@shows(router, ROOM)
+def join_screen(page: Page) -> Response:
+    urls = join_urls(page.services.settings) if page.room else {}
+    url = [*urls][page.value(NETWORK) % len(urls)] if urls else None
+    return page.render(
+        url=url,
+        code=url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3),
+        networks=urls if len(urls) > 1 and page.teacher else {},
+        lessons=[it for it in shelf(page.library) if it.lesson],
+    )
+
+
+@shows(router, JOIN)
+async def join_page(page: Page) -> Response:
+    await api.open_room(page.request)
+    return page.render()
+
+
+@router.post("/join")
+async def join_form(page: Paged, room: Opened) -> Response:
+    response = page.go_to(page.url("/join"))
+    await api.join(page, room, response)
+    return response
+
+
+@shows(router, QUESTION)
+async def question_page(page: Page) -> Response:
+    return page.render(poll=(await api.open_room(page.request)).poll(page.value(POLL)))
+
+
+@router.get("/room/tally")
+async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
+    return page.html("fragments/room/tally.html", {"poll": room.poll(poll)})
+
+
+@router.post("/room/ask")
+async def ask_form(
+    page: Paged,
+    room: Opened,
+    question: Text = "",
+    lines: Text = "",
+    options: Text = "",
+    correct: Text = "",
+) -> Response:
+    """The options come as `lines`, or with commas between them as `options`."""
+    written = lines.splitlines() if lines else options.split(",")
+    listed = [option.strip() for option in written if option.strip()]
+    right = _option_meant(correct.strip(), listed)
+    asked = await api.ask(page, room, api.Question(question, listed, right))
+    return page.go_to(page.url("/room/question", poll=asked.poll))
+
+
+def _option_meant(typed: str, options: list[str]) -> str:
+    """It was typed unseen, so its letter case is forgiven, and its line's number will do."""
+    by_number = {str(number): it for number, it in enumerate(options, 1)}
+    by_words = {it.casefold(): it for it in reversed(options)}
+    return (by_number | by_words).get(typed.casefold(), typed)
+
+
+@router.post("/room/vote")
+async def vote_form(
+    page: Paged,
+    room: Opened,
+    seat: Seated,
+    poll: Text,
+    option: Annotated[int, Form()],
+    edition: Text = "",
+) -> Response:
+    try:
+        voted = room.vote(seat, poll, option, edition)
+    except ConflictError as error:  # the phone shows a question that has moved on
+        refusal = page.failure(error)
+        refusal.headers["HX-Trigger"] = outdated().headers["HX-Trigger"]
+        return refusal
+    return page.html("fragments/room/voted.html", {"poll": voted, "own": option})
+
+
+@router.post("/room/reveal")
+async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()]) -> Response:
+    room.reveal(poll, revealed)
+    return outdated()
+
+
+@router.post("/room/send")
+async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
+    return page.html("fragments/room/sent.html", {"sent": room.inbox.add(seat.id, text)})
+
+
+@router.post("/room/writing")
+async def writing_form(
+    room: Opened, writing: Text, tokens: Annotated[int, Form(ge=0, le=MOST_DRAWS)]
+) -> Response:
+    room.show_writing(writing, tokens)
+    return outdated()
+
+
+@router.post("/room/door")
+async def door_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
+    room.is_open = is_open
+    return outdated()
+
+
+@router.post("/room/clear-idle")
+async def clear_idle_form(room: Opened) -> Response:
+    room.clear_idle_seats()
+    return outdated()
+
+
+@router.post("/room/empty")
+async def empty_form(page: Paged, room: Opened) -> Response:
+    room.empty()
+    return page.go_to(page.url("/room"))

@@ -1,0 +1,17 @@
+"""The Train door: what users train, import and store."""
+
+from . import experiments, exports, importing, jobs, own_spaces, training, versus
+
+ROUTERS = (
+    training.router,
+    jobs.router,
+    importing.router,
+    experiments.router,
+    own_spaces.router,
+    exports.router,
+    versus.router,
+    training.uploads,
+    experiments.uploads,
+    importing.uploads,
+    own_spaces.uploads,
+)

@@ -1,0 +1,164 @@
+"""Stored experiments: listing, renaming, deleting and labelling.
+
+The page lists spaces too, and its forms serve both.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Response, UploadFile
+
+from ....model.errors import NotFoundError
+from ....model.experiment.record import Experiment, RunName
+from ....model.results.maps import Embeddings, embeddings
+from ....model.results.space_summary import LabelSummary, summarise_space
+from ....model.results.summary import summarise
+from ....model.storage.library import Entry, Library, SpaceEntry
+from ....model.storage.safe_names import folded
+from ....model.text.documents import Document, decode
+from ....model.text.label_file import read_label_table
+from ....model.vectors.space import Space
+from ...rendering.page import Page, Paged
+from ...services import Chosen, Served, choose_if_there
+from ...views.site import EXPERIMENTS
+from ..queries import Step
+from ..showing import shows
+
+MAX_LABEL_UPLOAD = 20_000_000
+
+Encoding = Annotated[str, Form(description="Such as windows-1251. By default it is detected.")]
+
+router = APIRouter(tags=["Experiments"])
+uploads = APIRouter(tags=["Experiments"], max_body_size=MAX_LABEL_UPLOAD)
+
+
+@dataclass(frozen=True)
+class Listing:
+    experiments: list[Entry]
+    spaces: list[SpaceEntry]
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+
+
+@dataclass(frozen=True)
+class AddedLabels:
+    labels: LabelSummary | None
+    notes: tuple[str, ...]
+
+
+@shows(router, EXPERIMENTS)
+def experiments_page(page: Page) -> Response:
+    experiments, spaces = page.library.entries(), page.library.space_entries()
+    entries: list[Entry | SpaceEntry] = [*experiments, *spaces]
+    chosen = page.labels_name
+    # Only where one is chosen, so that listing a large space does not open it.
+    readable = (entry.name for entry in entries if chosen and not entry.unreadable)
+    return page.render(
+        experiments=experiments,
+        spaces=spaces,
+        classes={
+            name: choose_if_there(page.library, name, chosen).labels_name for name in readable
+        },
+        chosen=chosen,
+        sharing={it.name: page.library.sharing_labels(it.name) for it in entries if it.label_sets},
+        label_sets=(page.label_sets or {}) | {it: it for its in entries for it in its.label_sets},
+    )
+
+
+def label_document(file: UploadFile, encoding: str) -> Document:
+    return decode(file.file.read(), file.filename or "labels", encoding)
+
+
+def labelled(
+    library: Library, subject: Experiment | Space, file: UploadFile, encoding: str
+) -> AddedLabels:
+    table = read_label_table(label_document(file, encoding))
+    added = library.add_labels(subject, table)
+    if isinstance(subject, Space):
+        return AddedLabels(summarise_space(subject, added).labels, added.notes)
+    return AddedLabels(summarise(subject, added).labels, added.notes)
+
+
+def without_labels(library: Library, name: str, label_set: str) -> Response:
+    library.check_spelling(name)
+    subject = library.find(name)
+    library.delete_labels(subject, label_set)
+    others = ", ".join(map(quote, library.sharing_labels(subject.name)))
+    return Response(status_code=204, headers={"Also-Removed-From": others} if others else None)
+
+
+@router.get("/api/experiments")
+def list_experiments(services: Served) -> Listing:
+    """Every experiment and space. One that cannot be opened says why in `unreadable`."""
+    return Listing(services.library.entries(), services.library.space_entries())
+
+
+@router.get("/api/experiments/{name}/embeddings")
+def experiment_embeddings(chosen: Chosen, run: RunName = "real", step: Step = None) -> Embeddings:
+    """The whole embedding table. The first word is the unknown token."""
+    return embeddings(chosen.experiment, chosen.labels, run, step)
+
+
+@router.patch("/api/experiments/{name}")
+def rename_experiment(services: Served, name: str, to: Named) -> Named:
+    """Give one of your own experiments another name."""
+    _refuse_a_space(services.library, name)
+    return Named(services.tasks.rename(name, to.name))
+
+
+@router.delete("/api/experiments/{name}", status_code=204)
+def delete_experiment(services: Served, name: str) -> None:
+    """Delete one of your own experiments."""
+    _refuse_a_space(services.library, name)
+    services.library.delete(name)
+
+
+@uploads.post("/api/experiments/{name}/labels", status_code=201)
+def add_labels(
+    services: Served, name: str, file: UploadFile, encoding: Encoding = ""
+) -> AddedLabels:
+    """Add a `word,class` file as a label set, for every experiment on this corpus."""
+    return labelled(services.library, services.library.open(name), file, encoding)
+
+
+@router.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
+def delete_labels(services: Served, name: str, label_set: str) -> Response:
+    """Remove an added label set. The header `Also-Removed-From` names any others that shared it."""
+    _refuse_a_space(services.library, name)
+    return without_labels(services.library, name, label_set)
+
+
+@router.post("/experiments/{name}/rename", include_in_schema=False)
+def rename_form(page: Paged, name: str, to: Annotated[str, Form()] = "") -> Response:
+    page.services.tasks.rename(name, to)
+    return page.go_to(page.plain_url("/experiments"))
+
+
+@router.post("/experiments/{name}/delete", include_in_schema=False)
+def delete_form(page: Paged, name: str) -> Response:
+    page.library.delete(name)
+    return page.go_to(page.plain_url("/experiments"))
+
+
+@uploads.post("/experiments/{name}/labels", include_in_schema=False)
+def labels_form(page: Paged, name: str, file: UploadFile, encoding: Encoding = "") -> Response:
+    subject = page.library.find(name)
+    added = labelled(page.library, subject, file, encoding).labels
+    named = {"space" if isinstance(subject, Space) else "experiment": name}
+    return page.go_to(page.plain_url("/", **named, labels=added and added.name))
+
+
+@router.post("/experiments/{name}/labels/{label_set}/delete", include_in_schema=False)
+def delete_labels_form(page: Paged, name: str, label_set: str) -> Response:
+    without_labels(page.library, name, label_set)
+    return page.go_to(page.url("/experiments", labels=None))
+
+
+def _refuse_a_space(library: Library, name: str) -> None:
+    """A script that clears out experiments must not reach a space by accident."""
+    if any(folded(it.name) == folded(name) for it in library.space_entries()):
+        raise NotFoundError(f"“{name}” is not an experiment but a space, under /api/spaces.")

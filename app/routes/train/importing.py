@@ -1,0 +1,108 @@
+"""Import: uploading a file of vectors or a bundle, and watching it come in."""
+
+from pathlib import PurePosixPath
+
+import regex
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from ....model.errors import InputError, blaming
+from ....model.storage.bundle_archive import check_bundle, is_bundle
+from ....model.storage.imported import Imported
+from ....model.storage.importing import ImportRequest, discard_upload, upload_folder
+from ....model.storage.safe_names import usable_name
+from ....model.vectors.file_opening import UserFile
+from ....model.vectors.reader import DEFAULT_LIMIT, check_start
+from ....model.vectors.rows import MAX_WIDTH
+from ....model.vectors.space import MIN_WORDS
+from ...jobs.job_queue import Job, current
+from ...rendering.page import Page, Paged
+from ...services import Served, Services
+from ...views.site import IMPORT
+from ..showing import shows
+from .jobs import JobStatus, queue_context
+from .receiving import Received, receive_form
+
+MAX_UPLOAD = 2_000_000_000
+_LIMITS = {"bytes": MAX_UPLOAD, "words": DEFAULT_LIMIT, "fewest": MIN_WORDS, "width": MAX_WIDTH}
+_FILE = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
+# FastAPI cannot describe a form that it does not read.
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": _FILE | {"description": "The vectors, or a bundle."},
+        "metadata": _FILE | {"description": "The Embedding Projector's metadata.tsv."},
+        "name": {"type": "string", "description": "By default, the file's or the bundle's own."},
+        "limit": {"type": "integer", "default": DEFAULT_LIMIT, "description": "Words to read."},
+    },
+}
+
+router = APIRouter(tags=["Spaces"])
+# A little over the limit on the files themselves, to leave room for the form.
+uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_UPLOAD + 100_000)
+
+
+@shows(router, IMPORT)
+def import_page(page: Page) -> Response:
+    # Training shares the queue, and shows here only while an import might wait for it.
+    jobs = [job for job in current(page.services.jobs.jobs) if job.active or job.kind == "import"]
+    return page.render(
+        **queue_context(page, jobs),
+        limits=_LIMITS,
+        imported=[job.result for job in jobs if isinstance(job.result, Imported)],
+        poll=450 if any(job.active for job in jobs) else None,
+    )
+
+
+@uploads.post("/import", include_in_schema=False)
+async def import_form(page: Paged) -> Response:
+    await _start(page.request, page.services)
+    return page.stay(page.url("/import"))
+
+
+@uploads.post(
+    "/api/spaces",
+    status_code=202,
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
+    },
+)
+async def import_space(request: Request, services: Served) -> JobStatus:
+    """Queue the import of a file of vectors or a bundle. Its name here is the job's `title`."""
+    return JobStatus.of(await _start(request, services))
+
+
+async def _start(request: Request, services: Services) -> Job:
+    folder = await run_in_threadpool(upload_folder, services.library)
+    try:
+        with blaming("file"):
+            form = await receive_form(request, folder)
+        checked = await run_in_threadpool(_checked, form, services)
+        return services.tasks.start_import(checked, folder)
+    except BaseException:
+        discard_upload(folder)
+        raise
+
+
+def _checked(form: Received, services: Services) -> ImportRequest:
+    with blaming("file"):
+        if (file := form.files.get("file")) is None:
+            raise InputError("Choose a file of word vectors, or a bundle.")
+    with blaming("limit"):
+        try:
+            limit = int(typed) if (typed := form.fields.get("limit")) else None
+        except ValueError as error:
+            raise InputError("The limit must be a whole number of words.") from error
+    name = form.fields.get("name") or services.tasks.spare_space_name(_own_name(file))
+    request = ImportRequest.checked(services.library, name, file, form.files.get("metadata"), limit)
+    if not request.is_bundle:
+        check_start(file, request.metadata is not None, request.limit)
+    return request
+
+
+def _own_name(file: UserFile) -> str:
+    if is_bundle(file):
+        return usable_name(check_bundle(file).name, otherwise="bundle")
+    stem = PurePosixPath(regex.sub(r"(?i)\.(gz|zip)$", "", file.name.replace("\\", "/"))).stem
+    return usable_name(stem, otherwise="vectors")

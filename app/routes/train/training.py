@@ -1,0 +1,155 @@
+"""Train: requesting an experiment, and watching its job."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
+
+from ....model.errors import InputError, UnavailableError, blaming
+from ....model.text.documents import MAX_BYTES, MIN_WORDS, TextFile, check_size
+from ....model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
+from ....model.text.packed import MAX_PAGES
+from ....model.text.preview import Preview
+from ....model.training.live import TrainingProgress
+from ....model.training.recipes import MAX_DIM, MAX_SEED, MAX_STEPS, RECIPES
+from ....model.training.request import TrainingRequest, preview_text
+from ...figures.live import live_figures
+from ...jobs.job_queue import current
+from ...rendering.page import Page, Paged
+from ...services import Served, Services
+from ...views.parameters import CORPUS, RECIPE
+from ...views.site import TRAIN
+from ..showing import shows
+from .experiments import Encoding, label_document
+from .jobs import JobStatus, queue_context
+
+OWN_TEXT = "own"
+_CORPORA = {name: title[0].upper() + title[1:] for name, (title, _) in SHIPPED_CORPORA.items()}
+_GUTENBERG = {
+    name: title[0].upper() + title[1:]
+    for name, title in GUTENBERG.items()
+    if title not in _CORPORA.values()
+}
+_LIMITS = {
+    "bytes": MAX_BYTES,
+    "words": MIN_WORDS,
+    "pages": MAX_PAGES,
+    "dim": MAX_DIM,
+    "usual_dim": RECIPES["quick"].dim,
+    "steps": MAX_STEPS,
+    "seed": MAX_SEED,
+}
+
+router = APIRouter(tags=["Train"])
+# A little over the limit on the text itself, to leave room for the labels and the form.
+uploads = APIRouter(
+    tags=["Train"], max_body_size=MAX_BYTES + 2_000_000, form_limits={"max_part_size": MAX_BYTES}
+)
+
+
+def _own_text(
+    text: Annotated[str, Form()] = "",
+    files: Annotated[list[UploadFile], File()] = [],  # noqa: B006  FastAPI copies it
+    encoding: Encoding = "",
+) -> list[TextFile]:
+    with blaming("text"):
+        check_size(sum(file.size or 0 for file in files) + len(text.encode()))
+    own = [TextFile(it.filename, it.file.read(), encoding) for it in files if it.filename]
+    return [*own, TextFile("pasted text", text.encode(), "utf-8")] if text.strip() else own
+
+
+OwnText = Annotated[list[TextFile], Depends(_own_text)]
+
+
+def _request(
+    services: Served,
+    own: OwnText,
+    name: Annotated[str, Form(description="By default, the recipe's name and a number.")] = "",
+    corpus: Annotated[str, Form(description="Used if there are no files and no text.")] = "novels",
+    labels: Annotated[UploadFile | None, File(description="A word,class file.")] = None,
+    labels_encoding: Encoding = "",
+    recipe: Annotated[str, Form()] = "quick",
+    steps: Annotated[int | None, Form()] = None,
+    dim: Annotated[int | None, Form()] = None,
+    seed: Annotated[int, Form()] = 0,
+) -> TrainingRequest:
+    with blaming("labels"):
+        table = label_document(labels, labels_encoding) if labels and labels.filename else None
+    return TrainingRequest.checked(
+        services.library,
+        name=name.strip() or services.tasks.spare_name(recipe),
+        text=own if own or corpus == OWN_TEXT else corpus,
+        recipe=recipe,
+        steps=steps,
+        dim=dim,
+        seed=seed,
+        labels=table,
+    )
+
+
+Requested = Annotated[TrainingRequest, Depends(_request)]
+
+
+@shows(router, TRAIN)
+def train_page(page: Page) -> Response:
+    jobs = current(page.services.jobs.jobs)
+    started = [job for job in jobs if job.state != "queued"]
+    latest = next((job.progress for job in reversed(started) if job.progress or job.active), None)
+    live = latest if isinstance(latest, TrainingProgress) else None
+    is_busy = any(job.active for job in jobs)
+    corpus = page.value(CORPUS)
+    return page.render(
+        corpus=corpus,
+        is_own=corpus == OWN_TEXT,
+        corpora=_CORPORA | ({OWN_TEXT: "My own text…"} if page.whole else {}),
+        gutenberg=_GUTENBERG if page.whole else {},
+        recipe=page.value(RECIPE),
+        limits=_LIMITS,
+        **queue_context(page, jobs),
+        live=live,
+        figures=live_figures(live) if live else None,
+        # Students' pages ask even when it is quiet, since the teacher may start at any moment.
+        poll=(450 if is_busy else None) if page.teacher else 2000,
+    )
+
+
+@uploads.post("/train", include_in_schema=False)
+def train_form(page: Paged, request: Requested) -> Response:
+    page.services.tasks.start_training(request)
+    return page.stay(page.url("/train"))
+
+
+@uploads.post("/api/train", status_code=202)
+def train(services: Served, request: Requested) -> JobStatus:
+    """Queue an experiment. Its name is the job's `title`."""
+    return JobStatus.of(services.tasks.start_training(request))
+
+
+@uploads.post("/train/preview", include_in_schema=False)
+async def preview_form(page: Paged, own: OwnText) -> Response:
+    try:
+        shown = {"preview": await _preview(page.request, page.services, own) if own else None}
+    except InputError as error:  # shown in the preview's place, so that no older one stays
+        return page.html("fragments/train/preview.html", {"preview": None, "fault": str(error)})
+    return page.html("fragments/train/preview.html", shown | {"fault": None})
+
+
+@uploads.post("/api/train/preview")
+async def preview(request: Request, services: Served, own: OwnText) -> Preview:
+    """What training would read of these files and this text. Nothing is kept."""
+    if not own:
+        raise InputError("Send some text, or a file.")
+    return await _preview(request, services, own)
+
+
+async def _preview(request: Request, services: Services, own: list[TextFile]) -> Preview:
+    """Read by a worker, which is stopped if whoever asked has gone."""
+    job = services.reading.submit("preview", own[0].name, partial(preview_text, own))
+    try:
+        while job.active and not await request.is_disconnected():
+            await job.settle(0.2)
+    finally:
+        services.reading.stop(job)
+    if not isinstance(job.result, Preview):
+        raise job.error or UnavailableError("The reading was stopped.")
+    return job.result

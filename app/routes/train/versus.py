@@ -1,0 +1,47 @@
+"""Side by side: two experiments' measures."""
+
+from fastapi import APIRouter, Response
+
+from ....model.errors import blaming
+from ....model.results.summary import summarise
+from ....model.results.versus import Versus, versus
+from ...figures.curves import summary_measures
+from ...rendering.page import Context, Page
+from ...services import LabelsName, Served, choose_if_there
+from ...views.parameters import FIRST_EXPERIMENT, SECOND_EXPERIMENT
+from ...views.site import VERSUS
+from ..showing import shows
+
+router = APIRouter(tags=["Experiments"])
+
+
+@shows(router, VERSUS)
+def versus_page(page: Page) -> Response:
+    a, b = page.value(FIRST_EXPERIMENT), page.value(SECOND_EXPERIMENT)
+
+    def result() -> Context:
+        both = versus_result(page.services, a, b, page.labels_name)
+        corpora = (page.library.open(name).corpus for name in (a, b))
+        titles = dict(it for its in corpora for it in page.library.label_set_titles(its).items())
+        used = [it.labels.name for it in both.experiments if it.labels]
+        return {
+            "result": both,
+            "label_sets": titles,
+            "chosen_labels": page.labels_name if page.labels_name in used else [*used, ""][0],
+            "measures": [
+                summary_measures(its, f"side-{at}") for at, its in enumerate(both.experiments)
+            ],
+        }
+
+    return page.render(result, a=a, b=b)
+
+
+@router.get("/api/versus")
+def versus_result(services: Served, a: str, b: str, labels: LabelsName = None) -> Versus:
+    """Two experiments' measures side by side. One that lacks the label set uses its main one."""
+    sides = []
+    for field, name in {"a": a, "b": b}.items():
+        with blaming(field):
+            services.library.open(name)
+        sides.append(choose_if_there(services.library, name, labels))
+    return versus(*(summarise(side.experiment, side.labels) for side in sides))

@@ -1,0 +1,90 @@
+"""Arithmetic: king − man + woman, beside its controls."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Response
+from markupsafe import Markup
+
+from ....model.errors import InputError
+from ....model.results.analogy_examples import opening_terms, tried_examples
+from ....model.results.arithmetic import Arithmetic, analogy, arithmetic
+from ....model.vectors.sums import analogy_terms, as_analogy, read_sum, written
+from ...figures.arrows import sum_figures
+from ...rendering.page import Context, Page
+from ...services import Chosen
+from ...views.parameters import ANALOGY, SUM
+from ...views.site import ARITHMETIC
+from ..showing import shows
+
+router = APIRouter(tags=["Word"])
+
+
+@dataclass(frozen=True)
+class _Asked:
+    """The form asks one question in two ways, and each follows the other."""
+
+    sum: str
+    blanks: list[str]
+    words: list[str]
+    is_filled_in: bool
+
+
+@shows(router, ARITHMETIC)
+def arithmetic_page(page: Page) -> Response:
+    asked, examples = _asked(page), tried_examples(page.space)
+
+    def result() -> Context:
+        if asked.is_filled_in:
+            a, b, c = asked.blanks
+            found = analogy(page.space, a, b, c, page.labels)
+            twin = page.space_api("/analogy", a=a, b=b, c=c)
+        else:
+            found = arithmetic(page.space, asked.sum, page.labels)
+            twin = page.space_api("/arithmetic", sum=asked.sum)
+        return {"result": found, "figures": sum_figures(found, page.space), "twin": twin}
+
+    return page.render(
+        result,
+        asked=asked,
+        working=[it.sum for it in examples if it.works],
+        failing=[it.sum for it in examples if not it.works],
+        everyday=_in_everyday(page, asked),
+    )
+
+
+def _asked(page: Page) -> _Asked:
+    """`a`, `b` and `c` each replace their word in the sum."""
+    words, typed = page.space.word_list, page.value(SUM)
+    text = written(opening_terms(words)) if typed is None else typed
+    try:
+        terms = read_sum(text, words)
+    except InputError:
+        terms = []  # working it out says what is wrong
+    from_sum = as_analogy(terms) or ("", "", "")
+    given = [page.value(it) for it in ANALOGY]
+    blanks = [own if it is None else it for it, own in zip(given, from_sum, strict=True)]
+    if all(it is None for it in given):
+        return _Asked(text, blanks, [it.word for it in terms], False)
+    filled = [it.strip() or "?" for it in blanks]
+    return _Asked(written(analogy_terms(*filled)), blanks, filled, True)
+
+
+def _in_everyday(page: Page, asked: _Asked) -> Markup | None:
+    """A link to it, where most examples fail here. It takes the question along if it can."""
+    examples = tried_examples(page.space)
+    if 2 * sum(it.works for it in examples) > len(examples) or not page.can_offer_everyday:
+        return None
+    kept = asked.sum if page.everyday_has(asked.words) else None
+    return page.addresses.change(space=page.everyday, sum=kept)
+
+
+@router.get("/api/spaces/{name}/analogy")
+def analogy_result(chosen: Chosen, a: str, b: str, c: str) -> Arithmetic:
+    """`a` is to `b` as `c` is to `answers`. The controls are `with_inputs` and `only_c`."""
+    return analogy(chosen.space, a, b, c, chosen.labels)
+
+
+@router.get("/api/spaces/{name}/arithmetic")
+def arithmetic_result(chosen: Chosen, sum: str) -> Arithmetic:
+    """The same for any `sum`, such as `king - man + woman`. In an address, + is `%2B`."""
+    return arithmetic(chosen.space, sum, chosen.labels)

@@ -1,0 +1,32 @@
+"""Probe: what a linear classifier reads from the vectors."""
+
+from fastapi import APIRouter, Response
+
+from ....model.results.probe import Probe, examine_probe
+from ...figures.bars import probe_bars
+from ...rendering.page import Page
+from ...services import Chosen
+from ...views.parameters import CELL
+from ...views.site import PROBE
+from ..showing import shows
+
+router = APIRouter(tags=["Probe"])
+
+
+@shows(router, PROBE)
+def probe_page(page: Page) -> Response:
+    probe = examine_probe(page.space, page.labels)
+    bars = probe_bars(probe, page.palette, page.space)
+    return page.render(result=probe, bars=bars, cell=probe.cell(page.value(CELL)))
+
+
+@router.get("/api/experiments/{name}/probe")
+def probe_result(chosen: Chosen) -> Probe:
+    """Accuracy by class, the confusion matrix with its words, mixed words and mistakes."""
+    return examine_probe(chosen.experiment, chosen.labels)
+
+
+@router.get("/api/spaces/{name}/probe")
+def space_probe(chosen: Chosen) -> Probe:
+    """The same for any space, beside its control."""
+    return examine_probe(chosen.space, chosen.labels)

@@ -1,0 +1,100 @@
+"""Two spaces: one word's neighbours in each, and the words that moved most."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from markupsafe import Markup
+
+from ....model.errors import WordlensError, blaming
+from ....model.results.two_spaces import OPENING_WORD, TwoSpaces, can_compare, compare_spaces
+from ....model.storage.library import MELVILLE, SHIPPED
+from ....model.text.user_input import row_of
+from ....model.vectors.space import Space
+from ...figures.overlap import overlap_figure
+from ...rendering.page import Context, Page
+from ...services import Chosen
+from ...views.parameters import OTHER_SPACE, WORD
+from ...views.site import TWO_SPACES
+from ..showing import shows
+
+router = APIRouter(tags=["Word"])
+
+MOST_TRIED = 6
+"""Of the spaces that might have words in common with this one, when none was asked for."""
+
+
+@shows(router, TWO_SPACES)
+def two_spaces_page(page: Page) -> Response:
+    space, word, names = page.space, page.value(WORD), _others(page)
+    name = page.value(OTHER_SPACE)
+    if name in ("", page.name):
+        name = next((it for it in names[:MOST_TRIED] if _meets(page, it)), names[0])
+
+    def result() -> Context:
+        with blaming(OTHER_SPACE.name):
+            other = page.library.space(name)
+        found = compare_spaces(space, other, word)
+        shown = {"word": found.word} if word is None else {}
+        return {"result": found, "other": other, "figure": overlap_figure(found), **shown}
+
+    return page.render(
+        result,
+        word=word or "",
+        other_name=name,
+        others={it: it for it in (*page.experiments, *page.spaces) if it in names},
+        examples=_examples(page),
+        everyday=_in_everyday(page, word, name) if word and name in names else None,
+    )
+
+
+def _others(page: Page) -> list[str]:
+    """In the order in which they are tried. Melville and `tuned` share a recipe."""
+    shipped = (page.library.name_of_shipped(MELVILLE), SHIPPED[1], page.everyday)
+    listed = page.experiments | page.spaces
+    names = dict.fromkeys((*shipped, *(it for it in listed if it not in SHIPPED), *SHIPPED))
+    return [it for it in names if it in listed and it != page.space.name]
+
+
+def _meets(page: Page, name: str) -> bool:
+    try:
+        return can_compare(page.space, page.library.space(name))
+    except WordlensError:
+        return False
+
+
+def _examples(page: Page) -> dict[str, dict[str, str]]:
+    austen, melville = {"experiment": SHIPPED[1]}, page.library.name_of_shipped(MELVILLE)
+    offered = {
+        "sea in Austen and Melville": austen | {"other": melville},
+        "in Melville and everyday": {"space": melville, "other": page.everyday},
+        "in Austen and everyday": austen | {"other": page.everyday},
+    }
+    return {name: it | {"word": OPENING_WORD} for name, it in offered.items()}
+
+
+def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
+    """A link on which `everyday` stands in for the space that lacks the word, or stands alone."""
+
+    def has(space: Space) -> bool:
+        return row_of(word.strip(), space.word_list) is not None
+
+    if page.everyday not in page.spaces:
+        return None
+    here, there = has(page.space), has(page.library.space(other))
+    if (here and there) or not has(page.library.space(page.everyday)):
+        return None
+    if here != there and page.everyday not in (page.name, other):
+        changes = {"other": page.everyday} if here else {"space": page.everyday, "other": other}
+        return page.addresses.change(**changes)
+    address = page.plain_url("/word", space=page.everyday, word=word)
+    return Markup('href="{}"').format(address)
+
+
+@router.get("/api/spaces/{name}/compare")
+def comparison(
+    chosen: Chosen,
+    other: Annotated[str, Query(description="The second space or experiment.")],
+    word: str | None = None,
+) -> TwoSpaces:
+    """A word's neighbours in both, the words that moved most, and what two seeds share."""
+    return compare_spaces(chosen.space, chosen.library.space(other), word)

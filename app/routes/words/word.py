@@ -1,0 +1,83 @@
+"""Word: one word's neighbours, class and uses, and its angle with a second."""
+
+from fastapi import APIRouter, Response
+
+from ....model.errors import blaming
+from ....model.results.neighbours import Among, Neighbours, neighbours
+from ....model.results.numbers import thousands
+from ....model.results.similarity import Similarity, example_pairs, similarity
+from ....model.results.word import Word, look_up
+from ....model.text.labels import WORD_CLASS, LabelSet
+from ....model.text.user_input import example_words
+from ...figures.arrows import angle_figures
+from ...rendering.page import Context, Page, Paged
+from ...services import Chosen
+from ...views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
+from ...views.site import NEIGHBOURS
+from ..queries import Step
+from ..showing import shows
+
+router = APIRouter(tags=["Word"])
+
+
+@shows(router, NEIGHBOURS)
+def word_page(page: Page) -> Response:
+    examples = example_words(page.space.word_list, page.labels)
+    typed, among, second = page.value(WORD), page.value(AMONG), page.value(SECOND_OF_PAIR)
+    word = examples[0] if typed is None else typed
+
+    def result() -> Context:
+        if not page.is_trained:
+            near = neighbours(page.space, word, page.labels, among)
+            return {"result": near, "tagged": {}, **_pair(page, near.word, second)}
+        found = look_up(page.experiment, page.labels, word, page.value(STEP), among)
+        steps = {step: thousands(step) for step in page.experiment.stored_steps}
+        pair = _pair(page, found.word, second, page.value(STEP))
+        return {"result": found, "steps": steps, "tagged": _tag_counts(found, page.labels), **pair}
+
+    offered = {it: {WORD.name: it} for it in examples} | {
+        f"{a} & {b}": {WORD.name: a, SECOND_OF_PAIR.name: b}
+        for a, b in example_pairs(page.space.word_list)
+    }
+    return page.render(result, word=word, second=second, among=among, examples=offered)
+
+
+def _pair(page: Page, word: str, second: str, step: int | None = None) -> Context:
+    if not (second.strip() and page.shows("similarity")):
+        return {"pair": None}
+    space = page.space_at(step)
+    with blaming(SECOND_OF_PAIR.name):
+        pair = similarity(space, word, second)
+    twin = page.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
+    return {"pair": pair, "angles": angle_figures(pair, space), "pair_twin": twin}
+
+
+def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
+    """The tagger's counts, measured classes first, where they are about the chosen label set."""
+    if not (found.tags and labels and labels.name == WORD_CLASS):
+        return {}
+    return dict.fromkeys(labels.classes, 0) | found.tags
+
+
+@router.get("/word/completions", include_in_schema=False)
+def completions(page: Paged, word: str = "") -> Response:
+    words = page.space.word_list.completions(word.strip())
+    return page.html("fragments/completions.html", {"words": words})
+
+
+@router.get("/api/experiments/{name}/word")
+def word_result(chosen: Chosen, word: str, step: Step = None, among: Among = "all") -> Word:
+    """A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`."""
+    return look_up(chosen.experiment, chosen.labels, word, step, among)
+
+
+@router.get("/api/spaces/{name}/word")
+def space_word(chosen: Chosen, word: str, among: Among = "all") -> Neighbours:
+    """A word's ten neighbours, and those that it has in the control. 404 with `suggestions`."""
+    return neighbours(chosen.space, word, chosen.labels, among)
+
+
+@router.get("/api/spaces/{name}/similarity")
+def space_similarity(chosen: Chosen, a: str, b: str, step: Step = None) -> Similarity:
+    """Two words' `cosine`, and its `percentile`: the share of random pairs that are less alike."""
+    return similarity(chosen.space_at(step), a, b)

@@ -1,0 +1,5 @@
+"""The Write door."""
+
+from . import tokens, word_by_word
+
+ROUTERS = (word_by_word.router, tokens.router)

@@ -1,0 +1,73 @@
+"""Word by word: both runs and a lab model carry a text on."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
+
+from ....model.experiment.record import RUNS
+from ....model.network.drawing import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
+from ....model.results.writing import USUAL_WORDS, Writing, write
+from ....model.text.user_input import example_starts
+from ...rendering.columns import run_column
+from ...rendering.page import Context, Page
+from ...services import Chosen
+from ...views import parameters as p
+from ...views.site import WRITE
+from ..lab.writing import Seed, Temperature, ask_writer
+from ..queries import Step
+from ..showing import shows
+
+router = APIRouter(tags=["Write"])
+
+Kept = Annotated[str, Query(description="Words that this run must begin with.")]
+
+
+@shows(router, WRITE)
+async def write_page(page: Page) -> Response:
+    examples = await run_in_threadpool(lambda: example_starts(page.experiment.corpus))
+    text = examples[0] if (typed := page.value(p.START)) is None else typed
+    asked = page.values(p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, *p.KEPT_WORDS)
+    asked["text"] = text
+    writer = await ask_writer(page, text) if page.shows("lab") else None
+    if writer and writer.asked.is_seen:
+        return Response(status_code=204)
+
+    def result() -> Context:
+        writing = write_result(page, **asked)
+        columns = {run: run_column(writing, run, page.value(p.PLACE)) for run in RUNS}
+        return {"result": writing, "columns": columns}
+
+    return await run_in_threadpool(
+        page.render,
+        result,
+        asked=asked,
+        writer=writer,
+        examples=examples,
+        steps=list(page.experiment.runs["real"].snapshots),
+        most=MOST_DRAWS,
+        notches=NOTCHES,
+    )
+
+
+@router.get("/api/experiments/{name}/write")
+def write_result(
+    chosen: Chosen,
+    text: str,
+    words: Annotated[int, Query(description=f"How many, up to {MOST_DRAWS}.")] = USUAL_WORDS,
+    temperature: Temperature = USUAL_TEMPERATURE,
+    seed: Seed = 0,
+    step: Step = None,
+    real: Kept = "",
+    shuffled: Kept = "",
+) -> Writing:
+    """Both runs carry the text on. Each new word has its odds, its rivals and its attention."""
+    return write(
+        chosen.experiment,
+        text,
+        words,
+        temperature,
+        seed,
+        step,
+        {"real": real, "shuffled": shuffled},
+    )
