@@ -5,10 +5,10 @@ from functools import partial
 
 from transformers import AutoModelForCausalLM
 
-from wordlens.model.lab.catalogue import DEFAULT_MODEL
-from wordlens.model.lab.downloads import download
-from wordlens.model.lab.models import LabModel, load_model
-from wordlens.model.lab.tokens import encode, encode_candidates
+from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.files.downloads import download
+from wordlens.model.lab.running.models import LabModel, load_model
+from wordlens.model.lab.running.tokens import encode, encode_candidates
 
 from .tools import Row, in_turns
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import torch
 
-from wordlens.model.lab.catalogue import DEFAULT_MODEL
-from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import DEFAULT_PAIR, filler, prompts_of
-from wordlens.model.lab.knockout import run_knockout
+from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.files.downloads import download
 from wordlens.model.lab.limits import TOKEN_LIMIT
-from wordlens.model.lab.models import load_model
-from wordlens.model.lab.tokens import encode
+from wordlens.model.lab.passes.knockout import run_knockout
+from wordlens.model.lab.running.models import load_model
+from wordlens.model.lab.running.tokens import encode
 
 from .against_loop import against_loop
 from .tools import Row, run_watched

@@ -5,12 +5,12 @@ from functools import partial
 import torch
 from transformers import AutoModelForCausalLM
 
-from wordlens.model.lab.catalogue import DEFAULT_MODEL
-from wordlens.model.lab.downloads import download
-from wordlens.model.lab.models import load_model
-from wordlens.model.lab.tokens import encode
-from wordlens.model.lab.writing import write_tokens
-from wordlens.model.lab.written import BLOCKS
+from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.files.downloads import download
+from wordlens.model.lab.passes.writing import write_tokens
+from wordlens.model.lab.results.written import BLOCKS
+from wordlens.model.lab.running.models import load_model
+from wordlens.model.lab.running.tokens import encode
 from wordlens.model.network.drawing import USUAL_TEMPERATURE
 from wordlens.model.text.user_input import EXAMPLE_STARTS
 

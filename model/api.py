@@ -14,7 +14,7 @@ from .errors import (
 from .evidence.axis import lay_along
 from .experiment.recipe import Recipe
 from .experiment.record import Experiment
-from .lab.cutting import cut_into_tokens
+from .lab.tokenizing.cutting import cut_into_tokens
 from .network.one_head import OneHead
 from .results.arithmetic import analogy, arithmetic
 from .results.attention import attend

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import cache
 
 from ...model.errors import InputError
-from ...model.lab import findings, questions
-from ...model.lab.catalogue import DEFAULT_MODEL
-from ...model.lab.cutting import count_tokens
+from ...model.lab import questions
 from ...model.lab.examples import DEFAULT_PAIR, LAYERS_PROMPTS, ORDER_TEXT, TWO_MEANINGS, prompts_of
-from ...model.lab.inside_findings import layers_until_it_leads, meanings_part
-from ...model.lab.layer_results import Meanings
+from ...model.lab.files.catalogue import DEFAULT_MODEL
+from ...model.lab.results.layers import Meanings, layers_until_it_leads, meanings_part
+from ...model.lab.results.order import first_step_notices_order, of_order
+from ...model.lab.results.pairs import of_distance, pair_verdict
+from ...model.lab.results.written import BLOCKS, in_running_text
 from ...model.lab.steps import Result
 from ...model.lab.stored import stored_answer
-from ...model.lab.written import BLOCKS, in_running_text
+from ...model.lab.tokenizing.cutting import count_tokens
 from ...model.network.drawing import NOTCHES
 from ...model.results.findings import most_attended_and_decisive
 from ...model.results.numbers import percent, signed, thousands, yes_or_no
@@ -33,17 +34,17 @@ def lab_figures() -> dict[str, str]:
     tower = _stored(questions.AskLayers(DEFAULT_MODEL, LAYERS_PROMPTS[1]))
     return {
         "suitcase_right": yes_or_no(score.right),
-        "suitcase_verdict": findings.pair_verdict(score, DEFAULT_PAIR.candidates),
+        "suitcase_verdict": pair_verdict(score, DEFAULT_PAIR.candidates),
         "suitcase_big": signed(score.contrasts[0]),
         "suitcase_small": signed(score.contrasts[1]),
         "pairs": str(board.scored),
         "pairs_right": str(board.right),
-        "order_noticed": yes_or_no(findings.first_step_notices_order(order)),
-        "order_finding": findings.of_order(order),
+        "order_noticed": yes_or_no(first_step_notices_order(order)),
+        "order_finding": of_order(order),
         "most_attended": knockout.tokens[attended].strip(),
         "most_attention": percent(knockout.attention_mean[attended]),
         "most_decisive": knockout.tokens[decisive].strip(),
-        "distance_finding": findings.of_distance(sweep),
+        "distance_finding": of_distance(sweep),
         "distances": str(len(sweep.points)),
         "distances_right": str(sum(it.right for it in sweep.points)),
         "bank_parts": yes_or_no(meanings_part(bank)),

@@ -164,7 +164,7 @@ def _summary(subject: Experiment | Space, labels: LabelSet | None) -> Summary | 
 
 
 def fetch(options: Namespace) -> int:
-    from ...model.lab.catalogue import DEFAULT_MODEL
+    from ...model.lab.files.catalogue import DEFAULT_MODEL
     from ...model.text import nltk_data
     from ..jobs.lab_answers import fetch_model
 

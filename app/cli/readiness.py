@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import psutil
 
 from ...model.errors import InputError, UnavailableError, WordlensError
-from ...model.lab.catalogue import DEFAULT_MODEL
-from ...model.lab.model_files import complete_folder
+from ...model.lab.files.catalogue import DEFAULT_MODEL
+from ...model.lab.files.model_files import complete_folder
 from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
 from ...model.storage.library import SHIPPED, Library
 from ...model.text import nltk_data

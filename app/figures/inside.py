@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from ...model.lab.head_names import name_of
-from ...model.lab.head_results import AblationResult, highest_first
-from ...model.lab.layer_results import FollowedToken, Meanings
+from ...model.lab.results.head_names import name_of
+from ...model.lab.results.layers import FollowedToken, Meanings
+from ...model.lab.results.switching_off import AblationResult, highest_first
 from .figure import Figure, Spec, chance_line, run_line
 from .style import ACCENT, INK, MUTED
 

@@ -1,6 +1,9 @@
 """The lab's charts."""
 
-from ...model.lab.results import Anatomy, ClassesResult, DistanceResult, OrderResult
+from ...model.lab.results.anatomy import Anatomy
+from ...model.lab.results.classes import ClassesResult
+from ...model.lab.results.order import OrderResult
+from ...model.lab.results.pairs import DistanceResult
 from ...model.results.numbers import rough
 from .figure import Figure, Spec, literal, named_ticks
 from .maps import scatter_map

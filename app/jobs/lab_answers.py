@@ -7,9 +7,9 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
-from ...model.lab.catalogue import Ability, ListedModel, find_model, listed_models
-from ...model.lab.downloads import discard_unfinished, download
-from ...model.lab.model_files import complete_folder, is_downloaded
+from ...model.lab.files.catalogue import Ability, ListedModel, find_model, listed_models
+from ...model.lab.files.downloads import discard_unfinished, download
+from ...model.lab.files.model_files import complete_folder, is_downloaded
 from ...model.lab.questions import Question
 from ...model.lab.steps import Result, Steps
 from ...model.lab.stored import stored_answer
@@ -19,7 +19,7 @@ from .on_demand import OnDemand
 from .worker import Task
 
 if TYPE_CHECKING:
-    from ...model.lab.models import LoadedModels
+    from ...model.lab.running.models import LoadedModels
 
 MODELS_IN_MEMORY = 2
 
@@ -176,7 +176,7 @@ def _models(device: str) -> "LoadedModels":
     """The worker's own."""
     from transformers.utils import logging
 
-    from ...model.lab.models import LoadedModels
+    from ...model.lab.running.models import LoadedModels
 
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # it lists BERT's spare weights

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...model.errors import UnavailableError, WordlensError
-from ...model.lab.catalogue import ListedModel
-from ...model.lab.model_files import is_downloaded
+from ...model.lab.files.catalogue import ListedModel
+from ...model.lab.files.model_files import is_downloaded
 from ...model.progress import Progress
 from ..jobs.job_queue import Job, current
 from ..jobs.lab_answers import Answer

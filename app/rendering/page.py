@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from ...model.errors import InputError, NotFoundError, WordlensError, blaming
 from ...model.experiment.record import Experiment
-from ...model.lab.catalogue import ListedModel
+from ...model.lab.files.catalogue import ListedModel
 from ...model.storage.library import SHIPPED
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space

@@ -7,11 +7,12 @@ from pydantic import AfterValidator, Field
 
 from ...model.experiment.map_frames import MapAxes
 from ...model.experiment.record import RUNS
-from ...model.lab import cutting, examples
-from ...model.lab.anatomy import BASE_2017
-from ...model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, Ability
+from ...model.lab import examples
+from ...model.lab.anatomy.describing import BASE_2017
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
-from ...model.lab.habits import Pattern
+from ...model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, Ability
+from ...model.lab.results.habits import Pattern
+from ...model.lab.tokenizing import cutting
 from ...model.network.drawing import MOST_DRAWS, USUAL_TEMPERATURE
 from ...model.results.learning import RATES
 from ...model.results.neighbours import Among

@@ -1,23 +1,23 @@
 """The lab's public Python API. These names keep working; the modules behind them may move."""
 
-from .ablation import run_ablation, switch_off
-from .anatomy import config_of, describe_config, path_table
-from .catalogue import DEFAULT_MODEL
-from .context import run_context
-from .distance import distance_steps
-from .downloads import download
+from .anatomy.describing import config_of, describe_config, path_table
 from .examples import PAIRS, prompts_of
-from .fill import fill_blank
-from .heads import head_maps
-from .induction import run_induction
-from .knockout import hide_tokens, run_knockout
-from .lens import run_layers
-from .models import load_model
-from .order import run_order
-from .pairs import compare_prompts, run_pair, scoreboard_steps
-from .results import Pair
+from .files.catalogue import DEFAULT_MODEL
+from .files.downloads import download
+from .passes.ablation import run_ablation, switch_off
+from .passes.context import run_context
+from .passes.distance import distance_steps
+from .passes.fill import fill_blank
+from .passes.heads import head_maps
+from .passes.induction import run_induction
+from .passes.knockout import hide_tokens, run_knockout
+from .passes.lens import run_layers
+from .passes.order import run_order
+from .passes.pairs import compare_prompts, run_pair, scoreboard_steps
+from .passes.writing import write_tokens
+from .results.pairs import Pair
+from .running.models import load_model
 from .steps import run_to_end
-from .writing import write_tokens
 
 __all__ = [
     "DEFAULT_MODEL",

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, NotFoundError, blaming
-from .results import Pair
+from .results.pairs import Pair
 
 HERE = Path(__file__).parent
 CHOICE = re.compile(r"\[([^\[\]/]*)/([^\[\]/]*)\]")

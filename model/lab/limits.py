@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ..errors import InputError, blaming
 from ..network.drawing import MOST_DRAWS, check_drawing
-from .spelling import span_of
+from .tokenizing.spelling import span_of
 
 TOKEN_LIMIT = 128
 WRITING_TOKEN_LIMIT = 256

@@ -15,14 +15,20 @@ from ..errors import blaming
 from ..network.drawing import USUAL_TEMPERATURE
 from ..storage.library import SHIPPED, Library
 from ..text.labels import WORD_CLASS, tagged_label_sets
-from . import head_results, layer_results, limits, results
-from .catalogue import Ability
-from .results import Pair
+from . import limits
+from .files.catalogue import Ability
+from .results.classes import ClassesResult
+from .results.effects import HidingResult, KnockoutResult
+from .results.heads import HeadMaps
+from .results.layers import ContextResult, FillResult, LayersResult
+from .results.order import OrderResult
+from .results.pairs import DistanceResult, Pair, PairResult, PairScore, Scoreboard
+from .results.switching_off import AblationResult, InductionResult, SwitchedOff
+from .results.written import BLOCKS, Written
 from .steps import Result, Steps
-from .written import BLOCKS, Written
 
 if TYPE_CHECKING:
-    from .models import LabModel
+    from .running.models import LabModel
 
 
 @dataclass(frozen=True)
@@ -70,128 +76,128 @@ def _default(field: "Field[Any]") -> object:
 
 
 @dataclass(frozen=True)
-class AskHeads(Question[results.HeadMaps]):
+class AskHeads(Question[HeadMaps]):
     text: str
     kind = "heads"
-    shape = results.HeadMaps
+    shape = HeadMaps
     token_limits = (("text", limits.TOKEN_LIMIT),)
     needs = None
 
-    def steps(self, model: "LabModel") -> Steps[results.HeadMaps]:
-        from .heads import head_maps
+    def steps(self, model: "LabModel") -> Steps[HeadMaps]:
+        from .passes.heads import head_maps
 
         yield head_maps(model, self.text)
 
 
 @dataclass(frozen=True)
-class AskPair(Question[results.PairResult]):
+class AskPair(Question[PairResult]):
     pair: Pair
     kind = "pair"
-    shape = results.PairResult
+    shape = PairResult
 
-    def steps(self, model: "LabModel") -> Steps[results.PairResult]:
-        from .pairs import run_pair
+    def steps(self, model: "LabModel") -> Steps[PairResult]:
+        from .passes.pairs import run_pair
 
         yield run_pair(model, self.pair)
 
 
 @dataclass(frozen=True)
-class AskPrompts(Question[results.PairScore]):
+class AskPrompts(Question[PairScore]):
     prompts: Sequence[str]
     candidates: Sequence[str]
     kind = "prompts"
-    shape = results.PairScore
+    shape = PairScore
 
-    def steps(self, model: "LabModel") -> Steps[results.PairScore]:
-        from .pairs import compare_prompts_steps
+    def steps(self, model: "LabModel") -> Steps[PairScore]:
+        from .passes.pairs import compare_prompts_steps
 
         return compare_prompts_steps(model, self.prompts, self.candidates)
 
 
 @dataclass(frozen=True)
-class AskScoreboard(Question[results.Scoreboard]):
+class AskScoreboard(Question[Scoreboard]):
     kind = "scoreboard"
-    shape = results.Scoreboard
+    shape = Scoreboard
 
-    def steps(self, model: "LabModel") -> Steps[results.Scoreboard]:
-        from .pairs import scoreboard_steps
+    def steps(self, model: "LabModel") -> Steps[Scoreboard]:
+        from .passes.pairs import scoreboard_steps
 
         return scoreboard_steps(model)
 
 
 @dataclass(frozen=True)
-class AskKnockout(Question[results.KnockoutResult]):
+class AskKnockout(Question[KnockoutResult]):
     prompt: str
     candidates: Sequence[str]
     kind = "knockout"
-    shape = results.KnockoutResult
+    shape = KnockoutResult
     token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
-    def steps(self, model: "LabModel") -> Steps[results.KnockoutResult]:
-        from .knockout import knockout_steps
+    def steps(self, model: "LabModel") -> Steps[KnockoutResult]:
+        from .passes.knockout import knockout_steps
 
         return knockout_steps(model, self.prompt, self.candidates)
 
 
 @dataclass(frozen=True)
-class AskHiding(Question[results.HidingResult]):
+class AskHiding(Question[HidingResult]):
     prompt: str
     candidates: Sequence[str]
     hidden: Sequence[int]
     kind = "hiding"
-    shape = results.HidingResult
+    shape = HidingResult
     token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
-    def steps(self, model: "LabModel") -> Steps[results.HidingResult]:
-        from .knockout import hide_tokens
+    def steps(self, model: "LabModel") -> Steps[HidingResult]:
+        from .passes.knockout import hide_tokens
 
         yield hide_tokens(model, self.prompt, self.candidates, self.hidden)
 
 
 @dataclass(frozen=True)
-class AskOrder(Question[results.OrderResult]):
+class AskOrder(Question[OrderResult]):
     text: str
     kind = "order"
-    shape = results.OrderResult
+    shape = OrderResult
     token_limits = (("text", limits.ORDER_TOKEN_LIMIT),)
     needs = "position table"
 
-    def steps(self, model: "LabModel") -> Steps[results.OrderResult]:
-        from .order import run_order
+    def steps(self, model: "LabModel") -> Steps[OrderResult]:
+        from .passes.order import run_order
 
         yield run_order(model, self.text)
 
 
 @dataclass(frozen=True)
-class AskDistance(Question[results.DistanceResult]):
+class AskDistance(Question[DistanceResult]):
     pair: Pair
     kind = "distance"
-    shape = results.DistanceResult
+    shape = DistanceResult
 
-    def steps(self, model: "LabModel") -> Steps[results.DistanceResult]:
-        from .distance import distance_steps
+    def steps(self, model: "LabModel") -> Steps[DistanceResult]:
+        from .passes.distance import distance_steps
 
         return distance_steps(model, self.pair)
 
 
 @dataclass(frozen=True)
-class AskClasses(Question[results.ClassesResult]):
+class AskClasses(Question[ClassesResult]):
     kind = "classes"
-    shape = results.ClassesResult
+    shape = ClassesResult
 
-    def steps(self, model: "LabModel") -> Steps[results.ClassesResult]:
-        from .classes import classes_steps
+    def steps(self, model: "LabModel") -> Steps[ClassesResult]:
+        from .passes.classes import classes_steps
 
         small = Library().open(SHIPPED[0])
         return classes_steps(model, small, tagged_label_sets(small.corpus)[WORD_CLASS])
 
 
 @dataclass(frozen=True)
-class AskLayers(Question[layer_results.LayersResult]):
+class AskLayers(Question[LayersResult]):
     prompt: str
     word: str = ""
     kind = "layers"
-    shape = layer_results.LayersResult
+    shape = LayersResult
     needs = None
     token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
@@ -201,83 +207,83 @@ class AskLayers(Question[layer_results.LayersResult]):
             with blaming("word"):
                 limits.check_length(self.word, limits.CANDIDATE_TOKEN_LIMIT)
 
-    def steps(self, model: "LabModel") -> Steps[layer_results.LayersResult]:
-        from .lens import layers_steps
+    def steps(self, model: "LabModel") -> Steps[LayersResult]:
+        from .passes.lens import layers_steps
 
         return layers_steps(model, self.prompt, self.word)
 
 
 @dataclass(frozen=True)
-class AskContext(Question[layer_results.ContextResult]):
+class AskContext(Question[ContextResult]):
     word: str
     sentences: Sequence[str]
     kind = "context"
-    shape = layer_results.ContextResult
+    shape = ContextResult
     needs = None
 
     def __post_init__(self) -> None:
         limits.check_sentences(self.word, self.sentences)
 
-    def steps(self, model: "LabModel") -> Steps[layer_results.ContextResult]:
-        from .context import context_steps
+    def steps(self, model: "LabModel") -> Steps[ContextResult]:
+        from .passes.context import context_steps
 
         return context_steps(model, self.word, self.sentences)
 
 
 @dataclass(frozen=True)
-class AskFill(Question[layer_results.FillResult]):
+class AskFill(Question[FillResult]):
     text: str
     kind = "fill"
-    shape = layer_results.FillResult
+    shape = FillResult
     needs = "blank"
     token_limits = (("text", limits.TOKEN_LIMIT),)
 
-    def steps(self, model: "LabModel") -> Steps[layer_results.FillResult]:
-        from .fill import fill_blank
+    def steps(self, model: "LabModel") -> Steps[FillResult]:
+        from .passes.fill import fill_blank
 
         yield fill_blank(model, self.text)
 
 
 @dataclass(frozen=True)
-class AskAblation(Question[head_results.AblationResult]):
+class AskAblation(Question[AblationResult]):
     prompt: str
     candidates: Sequence[str]
     kind = "ablation"
-    shape = head_results.AblationResult
+    shape = AblationResult
     token_limits = (("prompt", limits.ABLATION_TOKEN_LIMIT),)
 
-    def steps(self, model: "LabModel") -> Steps[head_results.AblationResult]:
-        from .ablation import ablation_steps
+    def steps(self, model: "LabModel") -> Steps[AblationResult]:
+        from .passes.ablation import ablation_steps
 
         return ablation_steps(model, self.prompt, self.candidates)
 
 
 @dataclass(frozen=True)
-class AskSwitchingOff(Question[head_results.SwitchedOff]):
+class AskSwitchingOff(Question[SwitchedOff]):
     prompt: str
     candidates: Sequence[str]
     off: Sequence[str]
     kind = "off"
-    shape = head_results.SwitchedOff
+    shape = SwitchedOff
     token_limits = AskAblation.token_limits
 
     def __post_init__(self) -> None:
         super().__post_init__()
         limits.check_switched_off(self.off)
 
-    def steps(self, model: "LabModel") -> Steps[head_results.SwitchedOff]:
-        from .ablation import switching_off_steps
+    def steps(self, model: "LabModel") -> Steps[SwitchedOff]:
+        from .passes.ablation import switching_off_steps
 
         return switching_off_steps(model, self.prompt, self.candidates, self.off)
 
 
 @dataclass(frozen=True)
-class AskInduction(Question[head_results.InductionResult]):
+class AskInduction(Question[InductionResult]):
     kind = "induction"
-    shape = head_results.InductionResult
+    shape = InductionResult
 
-    def steps(self, model: "LabModel") -> Steps[head_results.InductionResult]:
-        from .induction import induction_steps
+    def steps(self, model: "LabModel") -> Steps[InductionResult]:
+        from .passes.induction import induction_steps
 
         return induction_steps(model)
 
@@ -298,7 +304,7 @@ class AskWriting(Question[Written]):
         limits.check_writing(self.tokens, self.temperature, self.seed, self.kept)
 
     def steps(self, model: "LabModel") -> Steps[Written]:
-        from .writing import writing_steps
+        from .passes.writing import writing_steps
 
         return writing_steps(
             model, self.prompt, self.tokens, self.temperature, self.seed, self.kept

@@ -11,12 +11,12 @@ from ..storage.shipped import SUFFIX, read_shipped, write_shipped
 from ..text.user_input import EXAMPLE_STARTS
 from . import examples
 from . import questions as ask
-from .catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL
-from .downloads import download
 from .examples import CLASSIC_PAIRS, DEFAULT_PAIR, HEADS_TEXTS, PAIRS, prompts_of
+from .files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL
+from .files.downloads import download
 from .questions import Question
+from .results.written import BLOCKS
 from .steps import Result, run_to_end
-from .written import BLOCKS
 
 FOLDER = ARTIFACTS / "lab"
 STORED_MODELS = tuple(model.name for model in BUILT_IN_MODELS[:3])
@@ -64,7 +64,7 @@ def built_in_questions(
 
 
 def store_examples(report: Report) -> None:
-    from .models import load_model
+    from .running.models import load_model
 
     answers: dict[str, Any] = {}
     for name in (*STORED_MODELS, DEFAULT_ENCODER):

@@ -49,3 +49,7 @@ def weights_against_effects(
         return f"{paid}, and hiding it also changes the answer most."
     other = "another " if first == second else ""
     return f"{paid}, but hiding {other}“{second}” changes the answer most."
+
+
+def quoted(token: str) -> str:
+    return f"“{(token.strip(' ') or token).replace(chr(10), '↵')}”"

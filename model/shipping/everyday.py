@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats, unit_rows
-from ..lab.downloads import download
+from ..lab.files.downloads import download
 from ..progress import Progress, Report
 from ..text.english import everyday_words
 from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set, with_other_tags
@@ -24,7 +24,7 @@ SPACE_BEFORE = "Ġ"
 
 
 def everyday_space(report: Report) -> Space:
-    from ..lab.models import load_model
+    from ..lab.running.models import load_model
 
     report(Progress(f"Downloading {MODEL}"))
     download(MODEL)

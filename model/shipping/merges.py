@@ -1,8 +1,8 @@
 """GPT-2's merges, from which the Tokens view makes its tokenizer."""
 
-from ..lab.catalogue import DEFAULT_MODEL
-from ..lab.downloads import download
-from ..lab.shipped_tokenizer import RECORD, Merges
+from ..lab.files.catalogue import DEFAULT_MODEL
+from ..lab.files.downloads import download
+from ..lab.tokenizing.shipped_tokenizer import RECORD, Merges
 from ..progress import Progress, Report
 from ..storage.shipped import write_shipped
 

@@ -7,8 +7,7 @@ from fastapi import APIRouter, Form, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import InputError, blaming
-from ....model.lab import findings
-from ....model.lab.anatomy import (
+from ....model.lab.anatomy.describing import (
     BASE_2017,
     BASE_2017_TITLE,
     CONFIG_CHARACTER_LIMIT,
@@ -19,8 +18,8 @@ from ....model.lab.anatomy import (
     path_table,
     without_bulk,
 )
-from ....model.lab.catalogue import DEFAULT_MODEL
-from ....model.lab.results import Anatomy, PathRow
+from ....model.lab.files.catalogue import DEFAULT_MODEL
+from ....model.lab.results.anatomy import Anatomy, PathRow, of_anatomy
 from ...figures.lab import parameter_bars
 from ...rendering.page import Context, Page, Paged
 from ...services import Served
@@ -81,7 +80,7 @@ def anatomy_page(page: Page) -> Response:
         anatomy = pasted_anatomy(Pasted(config)) if config else listed_anatomy(page.services, model)
         return {
             "result": anatomy,
-            "finding": ("In the pasted config: " if config else "") + findings.of_anatomy(anatomy),
+            "finding": ("In the pasted config: " if config else "") + of_anatomy(anatomy),
             "bars": parameter_bars(anatomy),
             "kinds": LAYER_KINDS,
             "initials": _INITIALS,

@@ -8,7 +8,7 @@ from fastapi import Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import WordlensError
-from ....model.lab.catalogue import Ability
+from ....model.lab.files.catalogue import Ability
 from ....model.lab.questions import Question
 from ...jobs.lab_answers import Answer
 from ...jobs.on_demand import POLL_HEADER

@@ -5,10 +5,9 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from ....model.errors import blaming
-from ....model.lab import findings
-from ....model.lab.catalogue import DEFAULT_MODEL
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskClasses
-from ....model.lab.results import ClassesResult
+from ....model.lab.results.classes import ClassesResult, of_classes
 from ....model.text.labels import WORD_CLASSES
 from ...figures.lab import table_maps
 from ...figures.style import Palette
@@ -35,7 +34,7 @@ async def classes_page(page: Page) -> Response:
             place = result.place_of(word)
         return {
             "result": result,
-            "finding": findings.of_classes(result, title),
+            "finding": of_classes(result, title),
             "maps": table_maps(result, place),
             "classes": WORD_CLASSES,
             "palette": Palette(WORD_CLASSES),
@@ -52,5 +51,5 @@ async def classes_result(
     services: Served, model: ModelName = DEFAULT_MODEL
 ) -> Reply[ClassesResult]:
     """The embedding table's map, measures and neighbours, beside a random table's."""
-    finding = partial(findings.of_classes, title=services.lab.find(model).title)
+    finding = partial(of_classes, title=services.lab.find(model).title)
     return await services.lab.live_or_stored(AskClasses(model), finding)

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import REPEATING_TEXT
-from ....model.lab.head_results import InductionResult
-from ....model.lab.inside_findings import odds_of, of_induction
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskInduction
+from ....model.lab.results.switching_off import InductionResult, odds_of, of_induction
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served

@@ -4,11 +4,10 @@ from itertools import zip_longest
 
 from fastapi import APIRouter, Response
 
-from ....model.lab import findings
-from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import OFFERED_PAIRS, deciding_words
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskDistance
-from ....model.lab.results import DistanceResult
+from ....model.lab.results.pairs import DistanceResult, of_distance
 from ...figures.lab import distance_figures
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
@@ -31,7 +30,7 @@ async def distance_page(page: Page) -> Response:
             return {}
         return {
             "result": result,
-            "finding": findings.of_distance(result),
+            "finding": of_distance(result),
             "figures": distance_figures(result),
             "deciding_words": deciding_words(result.pair),
             "points": list(zip_longest(result.planned, result.points)),
@@ -54,4 +53,4 @@ async def distance_result(
     services: Served, form: Written, model: ModelName = DEFAULT_MODEL
 ) -> Reply[DistanceResult]:
     """A pair's scores with ever more filler before the question. It may take minutes."""
-    return await services.lab.live_or_stored(AskDistance(model, form.pair()), findings.of_distance)
+    return await services.lab.live_or_stored(AskDistance(model, form.pair()), of_distance)

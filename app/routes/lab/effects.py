@@ -4,10 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from ....model.lab import findings
 from ....model.lab.examples import CLASSIC_PAIRS, prompts_of
 from ....model.lab.questions import AskHiding, AskKnockout
-from ....model.lab.results import HidingResult, KnockoutResult
+from ....model.lab.results.effects import HidingResult, KnockoutResult, of_knockout
 from ...figures.effects import effect_bars, in_shares
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
@@ -47,7 +46,7 @@ async def effects_page(page: Page) -> Response:
             bars["effect"] = in_shares(bars["effect"], result.contrast)
         return {
             "result": result,
-            "finding": findings.of_knockout(result),
+            "finding": of_knockout(result),
             "bars": bars,
             "hiding": answers["hiding"],
             "some_layers": layers if len(layers) <= layers[-1] else None,
@@ -72,7 +71,7 @@ async def knockout(services: Served, asked: Prompt) -> KnockoutResult:
 @router.get("/api/lab/knockout")
 async def knockout_result(services: Served, asked: Typed) -> Reply[KnockoutResult]:
     """The same, with the stored answer to a built-in example if the model is not here."""
-    return await services.lab.live_or_stored(AskKnockout(*asked.arguments), findings.of_knockout)
+    return await services.lab.live_or_stored(AskKnockout(*asked.arguments), of_knockout)
 
 
 @router.get("/api/lab/hide")

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ....model.lab.catalogue import DEFAULT_ENCODER
 from ....model.lab.examples import FILL_TEXTS
-from ....model.lab.inside_findings import of_fill
-from ....model.lab.layer_results import FillResult
+from ....model.lab.files.catalogue import DEFAULT_ENCODER
 from ....model.lab.questions import AskFill
+from ....model.lab.results.layers import FillResult, of_fill
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served

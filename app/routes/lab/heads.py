@@ -4,13 +4,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from ....model.lab import inside_findings
-from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import HEADS_TEXTS
-from ....model.lab.habits import HABITS
-from ....model.lab.opened_head import OpenedHead, open_head, same_sight
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskHeads, Question
-from ....model.lab.results import HeadMaps
+from ....model.lab.results.habits import HABITS
+from ....model.lab.results.heads import HeadMaps
+from ....model.lab.results.opened_head import OpenedHead, of_sight, open_head, same_sight
 from ...jobs.lab_answers import Reply
 from ...rendering.downloads import ANY, File, send_shared
 from ...rendering.heads import heads_context, heads_file
@@ -57,7 +56,7 @@ async def heads_page(page: Page) -> Response:
             "orders": {"layer": "layer"} | {it: HABITS[it].name for it in opened.ranked},
             "beside": beside,
             "other_sight": other,
-            "sight_finding": inside_findings.of_sight(opened.sight, answers["heads"].model.title),
+            "sight_finding": of_sight(opened.sight, answers["heads"].model.title),
         }
 
     return await lab_page(

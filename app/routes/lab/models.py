@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import PlainTextResponse
 
-from ....model.lab.downloads import download_size
-from ....model.lab.model_files import is_downloaded
+from ....model.lab.files.downloads import download_size
+from ....model.lab.files.model_files import is_downloaded
 from ...rendering.page import Paged
 from ...services import Served
 from ..train.jobs import JobStatus

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ....model.lab import findings
-from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskOrder
-from ....model.lab.results import OrderResult
+from ....model.lab.results.order import OrderResult, of_order
 from ...figures.lab import order_figures
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
@@ -35,7 +34,7 @@ async def order_page(page: Page) -> Response:
         if result is None:
             return {}
         figures = order_figures(result)
-        return {"result": result, "finding": findings.of_order(result), "figures": figures}
+        return {"result": result, "finding": of_order(result), "figures": figures}
 
     return await lab_page(
         page,
@@ -59,4 +58,4 @@ async def order_result(
     services: Served, model: ModelName = DEFAULT_MODEL, text: str = ORDER_TEXT
 ) -> Reply[OrderResult]:
     """The same, with the stored answer to a built-in example if the model is not here."""
-    return await services.lab.live_or_stored(AskOrder(model, text), findings.of_order)
+    return await services.lab.live_or_stored(AskOrder(model, text), of_order)

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Query
 
 from ....model.lab.examples import DEFAULT_PAIR, find_pair, written_pair
-from ....model.lab.results import Pair
+from ....model.lab.results.pairs import Pair
 from ...rendering.page import Page
 from ...views.parameters import PAIR, PAIR_FIELDS
 

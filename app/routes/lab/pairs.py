@@ -6,11 +6,10 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from ....model.lab import findings
-from ....model.lab.catalogue import DEFAULT_MODEL
 from ....model.lab.examples import CLASSIC_PAIRS, OFFERED_PAIRS, PAIRS
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskPair, AskPrompts, AskScoreboard, Question
-from ....model.lab.results import PairResult, PairScore, Scoreboard
+from ....model.lab.results.pairs import PairResult, PairScore, Scoreboard, of_pairs
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Context, Page
 from ...services import Served
@@ -49,7 +48,7 @@ async def pairs_page(page: Page) -> Response:
         columns: list[list[object]] = [it.result.rows if it.result else [] for it in boards]
         return {
             "result": any(it.result for it in answers.values()),
-            "finding": findings.of_pairs(results, page.services.lab.titles) if results else None,
+            "finding": of_pairs(results, page.services.lab.titles) if results else None,
             "sides": sides,
             "compared": next(iter(results), None),
             "boards": boards,
@@ -80,7 +79,7 @@ async def pair_result(
 ) -> Reply[PairResult]:
     """A pair's first-token and whole-candidate scores, and where its prompts begin to differ."""
     return await services.lab.live_or_stored(
-        AskPair(model, form.pair()), lambda result: findings.of_pairs([result], services.lab.titles)
+        AskPair(model, form.pair()), lambda result: of_pairs([result], services.lab.titles)
     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from ....model.lab.catalogue import DEFAULT_MODEL
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from .asking import ModelName
 
 

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query
 
-from ....model.lab.catalogue import DEFAULT_MODEL
+from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskWriting, Question
+from ....model.lab.results.written import BLOCKS, Written, of_writing
 from ....model.lab.stored import stored_answer
-from ....model.lab.written import BLOCKS, Written, of_writing
 from ....model.network.drawing import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
 from ....model.text.user_input import EXAMPLE_STARTS
 from ...jobs.lab_answers import Reply

@@ -6,8 +6,8 @@ from dataclasses import replace
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import NotFoundError, WordlensError
-from ....model.lab.catalogue import ListedModel
-from ....model.lab.model_files import is_downloaded
+from ....model.lab.files.catalogue import ListedModel
+from ....model.lab.files.model_files import is_downloaded
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.shelf import Shelved, shelf
 from ...services import Services

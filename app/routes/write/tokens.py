@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from ....model.lab.cutting import EXAMPLES, Cutting, cut_into_tokens
+from ....model.lab.tokenizing.cutting import EXAMPLES, Cutting, cut_into_tokens
 from ....model.text.user_input import MAX_CHARACTERS
 from ...rendering.page import Page
 from ...services import Chosen

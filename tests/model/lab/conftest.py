@@ -15,10 +15,10 @@ from transformers import (
 )
 
 from wordlens.model.errors import UnavailableError
-from wordlens.model.lab.catalogue import DEFAULT_MODEL
-from wordlens.model.lab.downloads import download
 from wordlens.model.lab.examples import FILLER_SENTENCES, PAIRS, prompts_of
-from wordlens.model.lab.models import load_model
+from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.files.downloads import download
+from wordlens.model.lab.running.models import load_model
 
 from ...fixtures.mock_hub import mock_hub
 

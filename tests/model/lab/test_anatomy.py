@@ -6,16 +6,16 @@ import torch
 from transformers import AutoConfig, AutoModel
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab import anatomy
-from wordlens.model.lab.anatomy import (
+from wordlens.model.lab.anatomy import describing as anatomy
+from wordlens.model.lab.anatomy.describing import (
     BASE_2017,
     config_of,
     describe_config,
     parse_config,
     path_table,
 )
-from wordlens.model.lab.catalogue import BUILT_IN_MODELS, ENCODERS
-from wordlens.model.lab.model_files import is_downloaded, read_config
+from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, ENCODERS
+from wordlens.model.lab.files.model_files import is_downloaded, read_config
 
 SMALL = {
     "hidden_size": 8,

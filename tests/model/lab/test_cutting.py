@@ -1,8 +1,8 @@
 import pytest
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab.cutting import EXAMPLES, TRANSLATIONS, cut_into_tokens
-from wordlens.model.lab.shipped_tokenizer import gpt2_tokenizer
+from wordlens.model.lab.tokenizing.cutting import EXAMPLES, TRANSLATIONS, cut_into_tokens
+from wordlens.model.lab.tokenizing.shipped_tokenizer import gpt2_tokenizer
 
 
 def test_the_shipped_tokenizer_is_gpt2s_own(gpt2, reference):

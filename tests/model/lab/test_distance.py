@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from wordlens.model.lab.distance import distance_steps
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
+from wordlens.model.lab.passes.distance import distance_steps
 from wordlens.model.lab.steps import run_to_end
 
 
 @pytest.fixture
 def small_slices(monkeypatch):
-    monkeypatch.setattr("wordlens.model.lab.models.LARGEST_SLICE", 50)
+    monkeypatch.setattr("wordlens.model.lab.running.models.LARGEST_SLICE", 50)
 
 
 def assert_equals_whole_passes(result, plain):

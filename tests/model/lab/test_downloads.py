@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from wordlens.model.errors import UnavailableError
-from wordlens.model.lab.downloads import discard_unfinished, download
-from wordlens.model.lab.model_files import is_downloaded
+from wordlens.model.lab.files.downloads import discard_unfinished, download
+from wordlens.model.lab.files.model_files import is_downloaded
 
 from ...fixtures.mock_hub import NAME
 

@@ -7,11 +7,10 @@ import pytest
 import torch
 from torch.nn.functional import cosine_similarity
 
-from wordlens.model.lab.context import run_context
 from wordlens.model.lab.examples import LAYERS_PROMPTS, TWO_MEANINGS
-from wordlens.model.lab.inside_findings import of_layers
-from wordlens.model.lab.layer_results import Meanings
-from wordlens.model.lab.lens import run_layers
+from wordlens.model.lab.passes.context import run_context
+from wordlens.model.lab.passes.lens import run_layers
+from wordlens.model.lab.results.layers import Meanings, of_layers
 
 PROMPT = "The suitcase was too big for the"
 

@@ -10,21 +10,21 @@ import torch
 from pydantic import TypeAdapter
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab import anatomy
-from wordlens.model.lab.ablation import ablation_steps, run_ablation, switch_off
-from wordlens.model.lab.context import run_context
-from wordlens.model.lab.distance import distance_steps
+from wordlens.model.lab.anatomy import describing as anatomy
 from wordlens.model.lab.examples import PAIRS, prompts_of
-from wordlens.model.lab.heads import run_heads
-from wordlens.model.lab.induction import induction_steps, run_induction
-from wordlens.model.lab.knockout import hide_tokens, knockout_steps, run_knockout
-from wordlens.model.lab.lens import run_layers
-from wordlens.model.lab.long_prompts import has_cache
-from wordlens.model.lab.models import LoadedModels
-from wordlens.model.lab.order import run_order
-from wordlens.model.lab.pairs import compare_prompts, run_pair, scoreboard_steps
+from wordlens.model.lab.passes.ablation import ablation_steps, run_ablation, switch_off
+from wordlens.model.lab.passes.context import run_context
+from wordlens.model.lab.passes.distance import distance_steps
+from wordlens.model.lab.passes.heads import run_heads
+from wordlens.model.lab.passes.induction import induction_steps, run_induction
+from wordlens.model.lab.passes.knockout import hide_tokens, knockout_steps, run_knockout
+from wordlens.model.lab.passes.lens import run_layers
+from wordlens.model.lab.passes.order import run_order
+from wordlens.model.lab.passes.pairs import compare_prompts, run_pair, scoreboard_steps
+from wordlens.model.lab.passes.writing import write_tokens, writing_steps
+from wordlens.model.lab.running.long_prompts import has_cache
+from wordlens.model.lab.running.models import LoadedModels
 from wordlens.model.lab.steps import run_to_end
-from wordlens.model.lab.writing import write_tokens, writing_steps
 
 EXPERIMENTS = {
     "heads": lambda model, pair: run_heads(model, pair.sentence)[0],
@@ -142,8 +142,9 @@ def test_thirty_requests_at_once_equal_their_solo_runs_while_one_fails(tiny):
 
 def test_the_light_modules_need_neither_torch_nor_transformers():
     code = (
-        "import sys; from wordlens.model.lab import anatomy, catalogue, downloads, model_files;"
-        "from wordlens.model.lab import examples, results, steps, stored;"
+        "import sys; from wordlens.model.lab.files import catalogue, downloads, model_files;"
+        "from wordlens.model.lab import examples, steps, stored;"
+        "from wordlens.model.lab.anatomy import describing;"
         "model_files.is_downloaded(catalogue.DEFAULT_MODEL);"
         "print({'torch', 'transformers'} & set(sys.modules))"
     )

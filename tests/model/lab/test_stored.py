@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from wordlens.model.lab import questions as ask
-from wordlens.model.lab.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from wordlens.model.lab.examples import (
     CLASSIC_PAIRS,
     DEFAULT_PAIR,
@@ -15,7 +14,8 @@ from wordlens.model.lab.examples import (
     prompts_of,
     written_pair,
 )
-from wordlens.model.lab.results import Pair
+from wordlens.model.lab.files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
+from wordlens.model.lab.results.pairs import Pair
 from wordlens.model.lab.steps import run_to_end
 from wordlens.model.lab.stored import STORED_MODELS, built_in_questions, stored_answer, stored_keys
 

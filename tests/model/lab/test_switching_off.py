@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from wordlens.model.lab.ablation import run_ablation, switch_off
 from wordlens.model.lab.examples import HEADS_TEXTS
-from wordlens.model.lab.induction import random_texts, run_induction
+from wordlens.model.lab.passes.ablation import run_ablation, switch_off
+from wordlens.model.lab.passes.induction import random_texts, run_induction
 
 PROMPT, CANDIDATES = "The car was too big for the", ["car", "suitcase"]
 PROJECTIONS = {

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab.embeddings import word_embeddings
-from wordlens.model.lab.tokens import encode, encode_candidates, encode_prompt, token_text
+from wordlens.model.lab.running.embeddings import word_embeddings
+from wordlens.model.lab.running.tokens import encode, encode_candidates, encode_prompt, token_text
 
 
 def test_characters_split_over_tokens_are_readable_and_marked(gpt2):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import torch
 
-from wordlens.model.lab.cutting import TRANSLATIONS
-from wordlens.model.lab.long_prompts import has_cache
-from wordlens.model.lab.tokens import encode
-from wordlens.model.lab.writing import write_tokens, writing_steps
-from wordlens.model.lab.written import in_running_text
+from wordlens.model.lab.passes.writing import write_tokens, writing_steps
+from wordlens.model.lab.results.written import in_running_text
+from wordlens.model.lab.running.long_prompts import has_cache
+from wordlens.model.lab.running.tokens import encode
+from wordlens.model.lab.tokenizing.cutting import TRANSLATIONS
 
 PROMPT = "The car was too"
 WITH_CACHE = [("gpt2", {}), ("qwen3_5_text", {}), ("llama", {"starts": True})]

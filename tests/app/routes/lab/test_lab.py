@@ -13,9 +13,9 @@ from fastapi.testclient import TestClient
 
 from wordlens.app.api import Settings, create_app
 from wordlens.app.jobs import on_demand
-from wordlens.model.lab.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
-from wordlens.model.lab.knockout import run_knockout
+from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.passes.knockout import run_knockout
 
 from ....fixtures.processes import eventually
 from .conftest import jobs

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from wordlens.app.views.site import ANATOMY, VIEWS
-from wordlens.model.lab.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
+from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 
 from .conftest import jobs
 

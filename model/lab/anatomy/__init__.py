@@ -1,0 +1,1 @@
+"""A model's make-up, from its config alone."""

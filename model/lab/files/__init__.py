@@ -1,0 +1,1 @@
+"""Which models the lab offers, where their files are, and how they get there."""

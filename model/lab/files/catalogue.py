@@ -1,0 +1,92 @@
+"""Which models the lab offers, and what each of them can do."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from ...errors import InputError, UnavailableError, blaming
+from .model_files import local_folder, read_config
+
+Ability = Literal["next word", "blank", "position table"]
+
+LACKS: dict[Ability, str] = {
+    "next word": "fills in blanks and does not guess the next word, which this needs. Try GPT-2.",
+    "blank": "guesses the next word and cannot fill in a blank. Try BERT.",
+    "position table": "has no position table to switch off: it marks order inside its layers. "
+    "Try GPT-2.",
+}
+
+_LIKE_GPT2: tuple[Ability, ...] = ("next word", "position table")
+_ROTARY: tuple[Ability, ...] = ("next word",)
+_ENCODER: tuple[Ability, ...] = ("blank",)
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    name: str  # a Hugging Face name or a folder
+    title: str
+    megabytes: int | None = None  # to download, where that is known without asking the hub
+    known_abilities: tuple[Ability, ...] | None = None
+
+    def can(self, ability: Ability | None) -> bool:
+        """An added model's config tells. Until it has been downloaded, anything may be tried."""
+        try:
+            return not ability or ability in (
+                self.known_abilities or _abilities_of(read_config(self.name))
+            )
+        except UnavailableError:
+            return True
+
+    @blaming("model")
+    def require(self, ability: Ability | None) -> None:
+        if ability and not self.can(ability):
+            raise InputError(f"{self.title} {LACKS['next word' if self.is_encoder else ability]}")
+
+    @property
+    def is_encoder(self) -> bool:
+        return not self.can("next word")
+
+
+BUILT_IN_MODELS = (
+    ListedModel("openai-community/gpt2", "GPT-2", 551, _LIKE_GPT2),
+    ListedModel("distilbert/distilgpt2", "DistilGPT-2", 356, _LIKE_GPT2),
+    ListedModel("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", 272, _ROTARY),
+    ListedModel("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", 727, _ROTARY),
+    ListedModel("google-bert/bert-base-uncased", "BERT", 441, _ENCODER),
+    ListedModel("distilbert/distilbert-base-uncased", "DistilBERT", 269, _ENCODER),
+)
+DEFAULT_MODEL = BUILT_IN_MODELS[0].name
+ENCODERS = tuple(model.name for model in BUILT_IN_MODELS if model.is_encoder)
+DEFAULT_ENCODER = ENCODERS[0]
+
+
+def is_encoder(config: Mapping[str, Any]) -> bool:
+    return "ForMaskedLM" in str(config.get("architectures"))
+
+
+def _abilities_of(config: Mapping[str, Any]) -> tuple[Ability, ...]:
+    if is_encoder(config):
+        return _ENCODER
+    counts_positions = config.keys() & {"n_positions", "max_position_embeddings"}
+    marks_inside = any(name.startswith(("rope", "rotary", "alibi")) for name in config)
+    return _LIKE_GPT2 if counts_positions and not marks_inside else _ROTARY
+
+
+def listed_models(added: Iterable[str] = ()) -> list[ListedModel]:
+    """The built-in models, then the names or folders that the operator added."""
+    models = {model.name: model for model in BUILT_IN_MODELS}
+    for name in added:
+        local_folder(name)  # refuses what is neither a folder nor a well-formed name
+        models.setdefault(name, ListedModel(name, Path(name).resolve().name))
+    return list(models.values())
+
+
+@blaming("model")
+def find_model(name: str, models: Sequence[ListedModel] = BUILT_IN_MODELS) -> ListedModel:
+    """The listed model of that name. Pass every name that a visitor sends through this."""
+    for model in models:
+        if model.name == name:
+            return model
+    names = ", ".join(model.name for model in models)
+    raise InputError(f"“{name[:100]}” is not one of this lab's models, which are {names}.")

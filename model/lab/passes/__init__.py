@@ -1,0 +1,1 @@
+"""Each experiment, as the passes that it makes."""

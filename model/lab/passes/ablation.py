@@ -1,0 +1,145 @@
+"""Switching heads off: what each one does for an answer, beside the attention that it pays."""
+
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ...errors import blaming
+from ...results.ranks import chance_agreement, rank_agreement
+from ..limits import ABLATION_TOKEN_LIMIT, check_switched_off
+from ..results.guesses import Prediction
+from ..results.head_names import Head, head_named, name_of, others_like
+from ..results.switching_off import AblationResult, SwitchedOff, Trial
+from ..running.models import LabModel
+from ..running.packing import PACKABLE
+from ..running.surgery import (
+    blocks_of,
+    heads_of,
+    heads_off,
+    last_feed_forward_only_at,
+    logits_only_of,
+    replaced,
+    states_in,
+    with_states,
+)
+from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, next_tokens
+from ..steps import Steps, run_to_end
+
+CONTROL_DRAWS = 8
+
+
+def run_ablation(model: LabModel, prompt: str, candidates: Sequence[str]) -> AblationResult:
+    """Switch each head off in turn, and measure how far the contrast moves."""
+    return run_to_end(ablation_steps(model, prompt, candidates))
+
+
+def ablation_steps(
+    model: LabModel, prompt: str, candidates: Sequence[str]
+) -> Steps[AblationResult]:
+    text, answers = _encode(model, prompt), encode_candidates(model, candidates)
+    heads = heads_of(model)
+    block_outputs: list[Any] = []
+    with model.running() as network, ExitStack() as hooks:
+        for block in blocks_of(model):
+            hooks.enter_context(
+                block.register_forward_hook(lambda *it: block_outputs.append(it[2]))
+            )
+        output = network(
+            model.tensor([text.ids]), output_attentions=True, use_cache=False, logits_to_keep=1
+        )
+    contrast, matrices = answers.contrast(output.logits[0, -1]), model.matrices(output)
+
+    effect: list[list[float]] = [[] for _ in model.layer_types]
+    for layer in matrices:
+        for batch in model.slices([it for it in heads if it[0] == layer], len(text.ids)):
+            yield None
+            without = _contrasts_without(model, text.ids, answers, batch, block_outputs[:layer])
+            effect[layer] += (without - contrast).tolist()
+
+    paid = {layer: it[0, :, -1].T.double().round(decimals=6) for layer, it in matrices.items()}
+    attention = [
+        [paid[layer][key].tolist() if layer in paid else [] for layer in range(len(effect))]
+        for key in range(len(text.ids))
+    ]
+    effects, answer = [effect[layer][head] for layer, head in heads], answers.first.ids[0]
+    yield AblationResult(
+        model=model.name,
+        tokens=text.tokens,
+        candidates=answers.shown(),
+        contrast=contrast,
+        effect=effect,
+        attention=attention,
+        rho=[rank_agreement([it[a][b] for a, b in heads], effects) for it in attention],
+        rho_chance=chance_agreement(len(heads)),
+        answer_position=text.ids.index(answer) if answer in text.ids else len(text.ids) - 1,
+    )
+
+
+def _contrasts_without(
+    model: LabModel, ids: list[int], answers: Candidates, heads: Sequence[Head], earlier: list[Any]
+) -> Tensor:
+    """One row for each head. The blocks before theirs would only give `earlier` again."""
+    with model.running(model.fastest_attention) as network, ExitStack() as changes:
+        changes.enter_context(heads_off(model, [[head] for head in heads]))
+        changes.enter_context(
+            logits_only_of(network, [answers.first.ids[0], answers.second.ids[0]])
+        )
+        if model.config.model_type in PACKABLE:  # their blocks pass on nothing but states
+            changes.enter_context(last_feed_forward_only_at(network, model.tensor([len(ids) - 1])))
+            if earlier:
+                states = states_in(earlier[-1]).repeat(len(heads), 1, 1)
+                known, done = with_states(earlier[-1], states), blocks_of(model)[: len(earlier)]
+                changes.enter_context(replaced(done, lambda *_, **__: known))
+        logits = network(model.tensor([ids] * len(heads)), use_cache=False, logits_to_keep=1).logits
+    contrasts: Tensor = logits[:, -1, 0] - logits[:, -1, 1]
+    return contrasts
+
+
+def switch_off(
+    model: LabModel, prompt: str, candidates: Sequence[str], heads: Collection[str]
+) -> SwitchedOff:
+    """The prediction without these heads, and without as many others from the same layers."""
+    return run_to_end(switching_off_steps(model, prompt, candidates, heads))
+
+
+def switching_off_steps(
+    model: LabModel, prompt: str, candidates: Sequence[str], names: Collection[str]
+) -> Steps[SwitchedOff]:
+    text, answers = _encode(model, prompt), encode_candidates(model, candidates)
+    heads = heads_of(model)
+    check_switched_off(names)
+    with blaming("off"):
+        off = sorted({head_named(name, heads) for name in names})
+    draws = others_like(off, heads, CONTROL_DRAWS)
+    logits: list[Tensor] = []
+    for batch in model.slices([[], off, *draws], len(text.ids)):
+        with model.running() as network, heads_off(model, batch):
+            rows = model.tensor([text.ids] * len(batch))
+            logits += network(rows, use_cache=False, logits_to_keep=1).logits[:, -1]
+        yield None
+
+    def prediction(rows: Iterable[Tensor]) -> Prediction:
+        stacked = torch.stack(list(rows))
+        mean_odds = stacked.softmax(-1).mean(0).log()
+        return Prediction(answers.contrast(stacked.mean(0)), next_tokens(model, mean_odds))
+
+    yield SwitchedOff(
+        model=model.name,
+        candidates=answers.shown(),
+        off=[*map(name_of, off)],
+        before=prediction(logits[:1]),
+        after=prediction(logits[1:2]),
+        control=prediction(logits[2:]),
+        draws=[
+            Trial([*map(name_of, draw)], answers.contrast(row))
+            for draw, row in zip(draws, logits[2:], strict=True)
+        ],
+    )
+
+
+@blaming("prompt")
+def _encode(model: LabModel, prompt: str) -> Encoded:
+    return encode_prompt(model, prompt, ABLATION_TOKEN_LIMIT)

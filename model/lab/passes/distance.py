@@ -1,0 +1,59 @@
+"""How far the deciding word reaches: filler prose between the sentence and its question."""
+
+import re
+from bisect import bisect_right
+
+from ...errors import blaming
+from ..examples import deciding_words, filler, longer_part, prompts_of
+from ..results.pairs import DistancePoint, DistanceResult, Pair
+from ..running.long_prompts import Reader
+from ..running.models import LabModel
+from ..running.tokens import encode, encode_candidates, encode_prompt, shared_length
+from ..steps import Steps
+from .pairs import pair_score
+
+FILLER_LENGTHS = (0, 32, 128, 512, 2048, 8192)
+
+
+def distance_steps(
+    model: LabModel, pair: Pair, most_words: int = FILLER_LENGTHS[-1]
+) -> Steps[DistanceResult]:
+    """The sweep: first with no points, then with one more each time."""
+    for prompt in prompts_of(pair):
+        with blaming(longer_part(pair)):
+            encode_prompt(model, prompt)
+    answers = encode_candidates(model, pair.candidates)
+    planned = _lengths_that_fit(model, pair, most_words)
+    prompts = [[encode(model, text).ids for text in prompts_of(pair, words)] for words in planned]
+    prose = filler(planned[-1])
+    words_in_filler = [
+        word
+        for word in (answers.first.text, answers.second.text, *deciding_words(pair))
+        if re.search(rf"\b{re.escape(word)}\b", prose, re.IGNORECASE)
+    ]
+    points: list[DistancePoint] = []
+    yield DistanceResult(model.name, pair, model.context, planned, points, words_in_filler)
+
+    # Each filler extends the one before, so each version of the sentence reads it only once.
+    readers = [Reader(model), Reader(model)]
+    for number, words in enumerate(planned):
+        contrasts = []
+        for version, reader in enumerate(readers):
+            ids, *later = (both[version] for both in prompts[number:])
+            keep = min((shared_length(ids, other) for other in later), default=0)
+            logits = yield from reader.predict(ids, keep)
+            contrasts.append(answers.contrast(logits))
+        score, tokens = pair_score(contrasts), max(map(len, prompts[number]))
+        points = [*points, DistancePoint(words, tokens, contrasts, score.swing, score.right)]
+        yield DistanceResult(model.name, pair, model.context, planned, points, words_in_filler)
+
+
+def _lengths_that_fit(model: LabModel, pair: Pair, most_words: int) -> list[int]:
+    """The standard lengths, ending with the longest filler that the model's context can hold."""
+
+    def tokens(words: int) -> int:
+        return max(len(encode(model, text).ids) for text in prompts_of(pair, words))
+
+    lengths = range(1, min(most_words, FILLER_LENGTHS[-1], model.context) + 1)
+    longest = bisect_right(lengths, model.context, key=tokens)
+    return [*(words for words in FILLER_LENGTHS if words < longest), longest]

@@ -1,0 +1,96 @@
+"""Weights against effects: the attention a token is paid, beside what hiding it changes."""
+
+from collections.abc import Iterable, Sequence
+
+import torch
+
+from ...errors import InputError, blaming
+from ...results.ranks import chance_agreement, rank_agreement
+from ..results.effects import HidingResult, KnockoutResult
+from ..results.guesses import Prediction
+from ..running.masking import check_mask, run_variants
+from ..running.models import LabModel
+from ..running.packing import can_pack
+from ..running.tokens import Encoded, encode_candidates, encode_prompt, next_tokens
+from ..steps import Steps, run_to_end
+
+
+def run_knockout(model: LabModel, prompt: str, candidates: Sequence[str]) -> KnockoutResult:
+    """Hide each token but the last in turn, and measure how far the contrast moves."""
+    return run_to_end(knockout_steps(model, prompt, candidates))
+
+
+def knockout_steps(
+    model: LabModel, prompt: str, candidates: Sequence[str]
+) -> Steps[KnockoutResult]:
+    text, answers = _encode(model, prompt), encode_candidates(model, candidates)
+    earlier = range(len(text.ids) - 1)
+    # The two runs of the mask check go first, so that a model that fails it is refused early.
+    variants = [set(), set(earlier), *({position} for position in earlier)]
+    logits: list[torch.Tensor] = []
+    attention: dict[int, torch.Tensor] = {}
+    mask_check = None
+    for batch in run_variants(model, text.ids, variants):
+        logits.extend(batch.logits)
+        attention |= batch.attention
+        if mask_check is None and len(logits) >= 2:
+            mask_check = check_mask(model, text.ids, intact=logits[0], all_hidden=logits[1])
+        yield None
+    assert mask_check is not None
+
+    contrast = answers.contrast(logits[0])
+    effect = [answers.contrast(row) - contrast for row in logits[2:]]
+    paid = torch.cat(list(attention.values()))  # (layer and head, key)
+    *mean, own_attention = paid.mean(0).tolist()
+    largest = paid.amax(0)[:-1].tolist()
+    rho = rank_agreement(mean, effect)
+    yield KnockoutResult(
+        model=model.name,
+        tokens=text.tokens,
+        candidates=answers.shown(),
+        contrast=contrast,
+        attention_mean=mean,
+        attention_max=largest,
+        effect=effect,
+        rho=rho,
+        rho_max=rank_agreement(largest, effect),
+        rho_chance=None if rho is None else chance_agreement(len(effect)),
+        mask_check=mask_check,
+        attention_layers=list(attention),
+        packed=can_pack(model, len(text.ids)),
+        own_attention=own_attention,
+    )
+
+
+def hide_tokens(
+    model: LabModel, prompt: str, candidates: Sequence[str], hidden: Iterable[int]
+) -> HidingResult:
+    """The prediction before and after hiding the tokens at several positions at once."""
+    text, answers = _encode(model, prompt), encode_candidates(model, candidates)
+    chosen, earlier = set(hidden), set(range(len(text.ids) - 1))
+    with blaming("hidden"):
+        if not chosen <= earlier:
+            raise InputError(
+                f"Only the tokens at positions 0 to {max(earlier)} can be hidden. "
+                "The last token makes the prediction."
+            )
+    batches = run_variants(model, text.ids, [set(), earlier, chosen])
+    intact, all_hidden, changed = torch.cat([batch.logits for batch in batches])
+    return HidingResult(
+        model=model.name,
+        tokens=text.tokens,
+        hidden=sorted(chosen),
+        before=Prediction(answers.contrast(intact), next_tokens(model, intact)),
+        after=Prediction(answers.contrast(changed), next_tokens(model, changed)),
+        mask_check=check_mask(model, text.ids, intact, all_hidden),
+    )
+
+
+@blaming("prompt")
+def _encode(model: LabModel, prompt: str) -> Encoded:
+    text = encode_prompt(model, prompt)
+    if len(text.ids) < 2:
+        raise InputError(
+            "Knock-out needs at least two tokens: one to hide and one to predict from."
+        )
+    return text

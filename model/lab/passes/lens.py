@@ -1,0 +1,93 @@
+"""The answer as it forms: what the model would say if it stopped after each layer."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from ...errors import blaming
+from ..results.guesses import Candidate
+from ..results.layers import FollowedToken, LayerGuesses, LayersResult
+from ..running.models import LabModel
+from ..running.surgery import blocks_of, with_states
+from ..running.tokens import encode_candidate, encode_text, guesses, guessing_position, token_text
+from ..steps import Steps, run_to_end
+from ..tokenizing.spelling import with_blank
+from .order import can_shuffle, shuffles_of
+
+GUESSES = 5
+
+
+def run_layers(model: LabModel, prompt: str, word: str = "") -> LayersResult:
+    """The best guesses after each layer, and the rank of `word`, beside the prompt shuffled.
+
+    An encoder guesses at the prompt's blank, and is given one at the end if there is none.
+    """
+    return run_to_end(layers_steps(model, prompt, word))
+
+
+def layers_steps(model: LabModel, prompt: str, word: str = "") -> Steps[LayersResult]:
+    with blaming("prompt"):
+        text = encode_text(model, with_blank(prompt) if model.looks_ahead else prompt)
+        position = guessing_position(model, text)
+    with blaming("word"):
+        asked = encode_candidate(model, word) if word.strip() else None
+    movable = [place for place in text.typed if place != position]
+    shuffles = shuffles_of(text.ids, movable) if can_shuffle(text.ids, movable) else []
+
+    (logits,) = _logits_by_layer(model, [text.ids], position)
+    layers = [LayerGuesses(guesses(model, row, GUESSES)) for row in logits]
+    guessed = [guess.id for layer in reversed(layers) for guess in layer.top]
+    typed = [text.ids[place] for place in text.typed]
+    followed = list(dict.fromkeys([*(asked.ids[:1] if asked else ()), *guessed, *typed]))
+
+    shuffled: list[Tensor] = []
+    for batch in model.slices([[text.ids[at] for at in it] for it in shuffles], len(text.ids)):
+        yield None
+        shuffled += (_ranks(it, followed) for it in _logits_by_layer(model, batch, position))
+    medians = torch.stack(shuffled).median(0).values.tolist() if shuffled else None
+    ranks, probabilities = _ranks(logits, followed), logits.softmax(-1)[:, followed].T
+    yield LayersResult(
+        model=model.name,
+        tokens=text.tokens,
+        position=position,
+        vocabulary=logits.shape[-1],
+        layers=layers,
+        followed=[
+            FollowedToken(
+                token,
+                token_text(model, token),
+                ranks[at].tolist(),
+                probabilities[at].tolist(),
+                medians[at] if medians else None,
+            )
+            for at, token in enumerate(followed)
+        ],
+        word=Candidate(asked.text, asked.tokens) if asked else None,
+        shuffles=len(shuffles),
+    )
+
+
+def _logits_by_layer(model: LabModel, rows: Sequence[list[int]], position: int) -> Tensor:
+    """(row, layer, vocabulary)
+
+    Families of models end in different ways, so each state is sent through the model's own
+    ending: it stands in for the last block's output, in a pass over one token.
+    """
+    with model.running() as network:
+        output = network(model.tensor(rows), output_hidden_states=True, use_cache=False)
+        # The last entry has been through the final norm already. Its logits are the model's own.
+        states = torch.stack([it[:, position] for it in output.hidden_states[:-1]], dim=1)
+        stand_ins = states.flatten(0, 1)[:, None]  # (row and layer, 1, width)
+        with blocks_of(model)[-1].register_forward_hook(
+            lambda _, __, own: with_states(own, stand_ins)
+        ):
+            early = network(model.tensor([rows[0][:1]] * len(stand_ins)), use_cache=False).logits
+    return torch.cat([early.view(*states.shape[:2], -1), output.logits[:, position, None]], dim=1)
+
+
+def _ranks(logits: Tensor, tokens: list[int]) -> Tensor:
+    """(token, layer), from (layer, vocabulary)."""
+    at_most = torch.searchsorted(logits.sort().values, logits[:, tokens], right=True)
+    ranks: Tensor = logits.shape[-1] - at_most.T + 1
+    return ranks

@@ -1,0 +1,102 @@
+"""Does a model notice word order without its position table? Not at first, then it does."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from ...errors import InputError, blaming
+from ..limits import ORDER_TOKEN_LIMIT
+from ..results.order import LayerOrder, OnAndOff, OrderResult
+from ..running.models import LabModel
+from ..running.surgery import attention_of, blocks_of, states_in
+from ..running.tokens import encode_prompt
+
+SHUFFLES = 8
+POSITION_TABLES = {"wpe", "embed_positions", "position_embeddings", "positions_embed"}
+
+
+def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
+    """Shuffle all tokens but the last, and measure how the last position's outputs change."""
+    with blaming("text"):
+        prompt = encode_prompt(model, text, ORDER_TOKEN_LIMIT)
+    table = _position_table(model)
+    watched = [(attention_of(model, block), block) for block in blocks_of(model)]
+    with blaming("text"):
+        shuffles = shuffles_of(prompt.ids, prompt.typed[:-1], seed)
+    rows = [prompt.ids, *([prompt.ids[place] for place in shuffle] for shuffle in shuffles)]
+    on, off = (_last_outputs(model, rows, watched, zeroed) for zeroed in (None, table))
+
+    def gap(module: nn.Module) -> OnAndOff:
+        return OnAndOff(
+            *(float((run[module][1:] - run[module][0]).abs().max()) for run in (on, off))
+        )
+
+    def scale(module: nn.Module) -> OnAndOff:
+        return OnAndOff(*(float(run[module][0].abs().max()) for run in (on, off)))
+
+    layers = [
+        LayerOrder(layer, gap(attention), scale(attention), gap(block), scale(block))
+        for layer, (attention, block) in enumerate(watched)
+    ]
+    first = layers[0]
+    return OrderResult(
+        model.name, prompt.tokens, shuffles, first.attention_gap, first.attention_scale, layers
+    )
+
+
+def can_shuffle(ids: list[int], movable: Sequence[int]) -> bool:
+    return len({ids[place] for place in movable}) > 1
+
+
+def shuffles_of(ids: list[int], movable: Sequence[int], seed: int = 0) -> list[list[int]]:
+    """Orders that move only the tokens at those positions, and that really change the text."""
+    if not can_shuffle(ids, movable):
+        raise InputError("Shuffling needs at least two different tokens before the last one.")
+    random = np.random.default_rng(seed)
+    shuffles: list[list[int]] = []
+    while len(shuffles) < SHUFFLES:
+        moved = dict(zip(movable, random.permutation(movable).tolist(), strict=True))
+        shuffle = [moved.get(place, place) for place in range(len(ids))]
+        if [ids[place] for place in shuffle] != ids:
+            shuffles.append(shuffle)
+    return shuffles
+
+
+def _last_outputs(
+    model: LabModel,
+    rows: list[list[int]],
+    watched: list[tuple[nn.Module, nn.Module]],
+    zeroed: nn.Module | None,
+) -> dict[nn.Module, torch.Tensor]:
+    """Each watched module's output at the last position, as (row, width)."""
+    outputs = {}
+
+    def record(module: nn.Module, _: Any, output: Any) -> None:
+        outputs[module] = states_in(output)[:, -1].clone()
+
+    # The table's output is replaced and its weights are never touched. The hooks go even if
+    # the pass fails.
+    with model.running() as network, ExitStack() as hooks:
+        for modules in watched:
+            for module in modules:
+                hooks.enter_context(module.register_forward_hook(record))
+        if zeroed is not None:
+            hooks.enter_context(zeroed.register_forward_hook(lambda _, __, output: output * 0))
+        network.base_model(model.tensor(rows), use_cache=False)
+    return outputs
+
+
+@blaming("model")
+def _position_table(model: LabModel) -> nn.Module:
+    for path, module in model.network.named_modules():
+        if isinstance(module, nn.Embedding) and path.rpartition(".")[2] in POSITION_TABLES:
+            return module
+    if getattr(model.config, "rope_parameters", None):
+        how = "it marks order by rotating queries and keys inside its attention layers"
+    else:
+        how = "it marks order inside its layers"
+    raise InputError(f"{model.name} has no position table to switch off: {how}. Try GPT-2.")

@@ -1,0 +1,129 @@
+"""Two prompts that differ in one deciding word: does the model's answer follow that word?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from ...errors import InputError, blaming
+from ..examples import PAIRS, deciding_words, longer_part, prompts_of
+from ..limits import TOKEN_LIMIT
+from ..results.pairs import Pair, PairResult, PairScore, Scoreboard, ScoreboardRow
+from ..running.long_prompts import Reader
+from ..running.models import LabModel
+from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, shared_length
+from ..steps import Steps, run_to_end
+from .differences import differences
+
+LONGEST_PROMPT = 8192
+
+
+def pair_score(contrasts: Sequence[float]) -> PairScore:
+    first, second = contrasts
+    return PairScore([first, second], swing=first - second, right=first > 0 > second)
+
+
+def compare_prompts(
+    model: LabModel, prompts: Sequence[str], candidates: Sequence[str]
+) -> PairScore:
+    """First-token contrasts for any two prompts, fed exactly as given."""
+    return run_to_end(compare_prompts_steps(model, prompts, candidates))
+
+
+def compare_prompts_steps(
+    model: LabModel, prompts: Sequence[str], candidates: Sequence[str]
+) -> Steps[PairScore]:
+    with blaming("prompt"):
+        if len(prompts) != 2:
+            raise InputError("Give exactly two prompts.")
+        first, second = (encode_prompt(model, prompt, LONGEST_PROMPT).ids for prompt in prompts)
+    answers = encode_candidates(model, candidates)
+    reader, shared = Reader(model), min(shared_length(first, second), len(second) - 1)
+    contrasts = []
+    for ids in (first, second):
+        logits = yield from reader.predict(ids, keep=shared)
+        contrasts.append(answers.contrast(logits))
+    yield pair_score(contrasts)
+
+
+def run_pair(model: LabModel, pair: Pair) -> PairResult:
+    """Both kinds of score, and where inside the model the two prompts begin to differ."""
+    prompts, answers = _encode(model, pair)
+    first_token, whole, output = _score(model, prompts, answers, look_inside=True)
+    return PairResult(
+        model=model.name,
+        pair=pair,
+        deciding_words=deciding_words(pair),
+        prompts=[prompt.text for prompt in prompts],
+        tokens=[prompt.tokens for prompt in prompts],
+        candidates=answers.shown(),
+        first_token=first_token,
+        refusal=answers.refusal(),
+        whole=whole,
+        deciding_position=shared_length(prompts[0].ids, prompts[1].ids),
+        differences=differences(output, *prompts),
+    )
+
+
+def scoreboard_steps(model: LabModel, pairs: Sequence[Pair] = PAIRS) -> Steps[Scoreboard]:
+    """The scoreboard, one pair longer each time."""
+    rows: list[ScoreboardRow] = []
+    for pair in pairs:
+        first_token, whole, _ = _score(model, *_encode(model, pair), look_inside=False)
+        rows = [*rows, ScoreboardRow(pair, first_token, whole)]
+        scores = [row.first_token for row in rows if row.first_token]
+        yield Scoreboard(
+            model=model.name,
+            rows=rows,
+            planned=len(pairs),
+            scored=len(scores),
+            right=sum(score.right for score in scores),
+            right_way=sum(score.swing > 0 for score in scores),
+            whole_right=sum(row.whole.right for row in rows),
+        )
+
+
+def _encode(model: LabModel, pair: Pair) -> tuple[list[Encoded], Candidates]:
+    texts = prompts_of(pair)
+    answers = encode_candidates(model, pair.candidates, by_first_token=False)
+    room = model.context - max(len(answers.first.ids), len(answers.second.ids)) + 1
+    with blaming(longer_part(pair)):
+        return [encode_prompt(model, text, min(TOKEN_LIMIT, room)) for text in texts], answers
+
+
+def _score(
+    model: LabModel, prompts: list[Encoded], answers: Candidates, *, look_inside: bool
+) -> tuple[PairScore | None, PairScore, Any]:
+    """First-token and whole-candidate scores, from one batch that starts with the first prompt
+    and ends with the second."""
+    words = (answers.first.ids, answers.second.ids)
+    # A candidate's last token is only predicted, never read: one-token candidates share a row.
+    endings = [word[:-1] for word in words]
+    if shared_length(*endings) == min(map(len, endings)):
+        endings = [max(endings, key=len)]
+    rows = [prompt.ids + ending for prompt in prompts for ending in endings]
+    width = max(map(len, rows))
+    wanted = width - min(len(prompt.ids) for prompt in prompts) + 1
+    batch = model.tensor([row + row[-1:] * (width - len(row)) for row in rows])
+    with model.running() as network:
+        output = network(
+            batch,
+            attention_mask=torch.ones_like(batch),  # the padding comes last, so nothing sees it
+            logits_to_keep=wanted,
+            use_cache=False,
+            output_attentions=look_inside,
+            output_hidden_states=look_inside,
+        )
+    log_probabilities = output.logits.log_softmax(-1)
+
+    first_token, whole = [], []
+    for number, prompt in enumerate(prompts):
+        start = len(prompt.ids) - 1 - width  # counted from the end, as only the end was kept
+        own = log_probabilities[number * len(endings) : (number + 1) * len(endings), start:]
+        x, y = (
+            sum(float(row[place, token]) for place, token in enumerate(word))
+            for row, word in zip((own[0], own[-1]), words, strict=True)
+        )
+        first_token.append(answers.contrast(own[0, 0]))
+        whole.append(x - y)
+    return None if answers.refusal() else pair_score(first_token), pair_score(whole), output

@@ -1,0 +1,105 @@
+"""A pretrained model carries a text on: guess, draw, append."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...errors import InputError, blaming
+from ...network.drawing import USUAL_TEMPERATURE, Draw, Stretch, draw, rolls
+from ..limits import WRITING_TOKEN_LIMIT, check_writing
+from ..results.written import BLOCKS, Ending, TokenOdds, Written, WrittenToken
+from ..running.long_prompts import Foreseen, Reader
+from ..running.models import LabModel
+from ..running.tokens import encode_prompt, token_text, token_texts
+from ..steps import Steps, run_to_end
+from ..tokenizing.spelling import STRAY_BYTES
+
+TOKENS_A_TURN = 4
+
+
+def write_tokens(
+    model: LabModel,
+    prompt: str,
+    tokens: int = BLOCKS[0],
+    temperature: float = USUAL_TEMPERATURE,
+    seed: int = 0,
+    kept: Sequence[int] = (),
+) -> Written:
+    """`kept` are the ids that it must begin with. They count among the `tokens`."""
+    return run_to_end(writing_steps(model, prompt, tokens, temperature, seed, kept))
+
+
+def writing_steps(
+    model: LabModel, text: str, tokens: int, temperature: float, seed: int, kept: Sequence[int]
+) -> Steps[Written]:
+    """The text so far, every few tokens."""
+    check_writing(tokens, temperature, seed, kept)
+    with blaming("prompt"):
+        prompt = encode_prompt(model, text, WRITING_TOKEN_LIMIT)
+    _check_kept(model, kept)
+    room = model.context - len(prompt.ids) + 1  # the last token is never read
+    count, closing = min(tokens, room), _closing_tokens(model)
+    kept, ids, reader = list(kept[:count]), list(prompt.ids), Reader(model)
+
+    # The kept tokens are known already, so they are read with the prompt.
+    known = kept[: count - 1]
+    ahead = yield from reader.read_on(ids + known, last=len(known) + 1)
+    written: list[WrittenToken] = []
+    for place, roll in enumerate(rolls(seed, count)):
+        foreseen = (ahead := ahead or (yield from reader.read_on(ids))).pop(0)
+        forced = kept[place] if place < len(kept) else None
+        drawn = draw(foreseen.logits.cpu().numpy(), temperature, roll, forced)
+        ids.append(drawn.taken.id)
+        written.append(_written(model, drawn, foreseen))
+        ended: Ending | None = "context" if len(written) == room else None
+        ended = "end of text" if ids[-1] in closing else ended
+        if ended or len(written) == count or (not ahead and len(written) % TOKENS_A_TURN == 0):
+            yield Written(model.name, prompt.tokens, _joined(model, written), ended)
+        elif reader.cache is None:
+            yield None  # each token costs a whole pass
+        if ended:
+            return
+
+
+@blaming("kept")
+def _check_kept(model: LabModel, kept: Sequence[int]) -> None:
+    size = model.config.vocab_size
+    if wrong := [token for token in kept if not 0 <= token < size]:
+        raise InputError(f"This model's tokens run from 0 to {size - 1:,}, without {wrong[0]}.")
+
+
+def _closing_tokens(model: LabModel) -> set[int]:
+    named = getattr(model.network.generation_config, "eos_token_id", None)
+    return {*(named if isinstance(named, list) else [named]), model.tokenizer.eos_token_id} - {None}
+
+
+def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:
+    def described(it: Stretch) -> TokenOdds:
+        figures = map(_short, (it.probability, it.odds, it.start))
+        return TokenOdds(it.id, token_text(model, it.id), *figures)
+
+    candidates = [described(it) for it in drawn.stretches]
+    taken, attention = candidates[drawn.stretches.index(drawn.taken)], foreseen.attention
+    return WrittenToken(
+        taken.id,
+        taken.text,
+        drawn.taken.probability,
+        taken.odds,
+        taken.start,
+        _short(drawn.roll),
+        drawn.rolled.id,
+        candidates,
+        None if attention is None else attention.cpu().double().round(decimals=3).tolist(),
+    )
+
+
+def _short(figure: float) -> float:
+    """Four digits are all that a page draws, and keep the stored answers small."""
+    return float(f"{figure:.4g}")
+
+
+def _joined(model: LabModel, written: list[WrittenToken]) -> list[WrittenToken]:
+    """A copy, in which tokens that make up one character are named after it."""
+    if not any(it.text.endswith(STRAY_BYTES) for it in written):
+        return list(written)
+    texts = token_texts(model, [it.id for it in written])
+    return [replace(it, text=text) for it, text in zip(written, texts, strict=True)]

@@ -1,0 +1,48 @@
+"""What a model is made of."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class LayerAnatomy:
+    """Counts are of weight matrices, without biases or norms. None if the config does not say."""
+
+    layer: int
+    kind: str  # a key of `anatomy.LAYER_KINDS`, or "unknown"
+    declared: str  # the config's own word for it
+    attention: int | None
+    feed_forward: int | None
+    feed_forward_active: int | None  # what one token passes through; less with experts
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    model_type: str
+    width: int
+    context: int | None
+    layers: list[LayerAnatomy]
+    attention: int | None  # sums over the layers; None if any layer's count is
+    feed_forward: int | None
+    feed_forward_active: int | None
+    embedding: int | None
+    unknown_layer_types: list[str]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class PathRow:
+    layer_type: str
+    path_formula: str
+    path: int  # steps between the two ends of the text
+    work_formula: str
+    work: int  # multiplications in one layer, up to a constant
+    sequential: int  # steps that must wait for one another
+
+
+def of_anatomy(anatomy: Anatomy) -> str:
+    full, layers = sum(it.kind == "full" for it in anatomy.layers), len(anatomy.layers)
+    kinds = f"{'all' if full == layers else f'{full} of'} its {layers} layers use full attention"
+    if not anatomy.attention or not anatomy.feed_forward:
+        return f"This config does not allow a full count of parameters; {kinds}."
+    share = anatomy.attention / (anatomy.attention + anatomy.feed_forward)
+    return f"Attention holds {share:.0%} of the parameters in this model's layers, and {kinds}."

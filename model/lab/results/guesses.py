@@ -1,0 +1,28 @@
+"""What a model expects next, as several of the lab's results hold it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class NextToken:
+    token: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Guess:
+    id: int
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str  # without its leading space
+    tokens: list[str]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    contrast: float
+    next: list[NextToken]

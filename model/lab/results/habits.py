@@ -1,0 +1,86 @@
+"""What heads do: the kinds of token that they favour, by which they are ranked and named."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Literal
+
+from .head_names import Head
+from .heads import HeadScores, HeadsResult
+
+Pattern = Literal["previous", "first", "repeated", "induction", "following", "last"]
+
+NAMED_FROM = 0.4
+"""The share of its attention, above an even spread's, that earns a head a name."""
+
+
+@dataclass(frozen=True)
+class Habit:
+    name: str
+    target: str
+    is_parking: bool = False
+    """Whether heads do this when they have nothing to fetch. Any other habit then counts first."""
+    needs_later: bool = False
+
+
+HABITS: dict[Pattern, Habit] = {
+    "previous": Habit("previous token", "the previous token"),
+    "first": Habit("first token", "the first token", is_parking=True),
+    "repeated": Habit("same token", "other copies of the same token"),
+    "induction": Habit("induction", "the token that came next last time"),
+    "following": Habit("next token", "the next token", needs_later=True),
+    "last": Habit("last token", "the last token", is_parking=True, needs_later=True),
+}
+
+
+@dataclass(frozen=True)
+class RankedHead:
+    layer: int
+    head: int
+    score: float
+
+
+def patterns_of(result: HeadsResult) -> list[Pattern]:
+    return [name for name, it in HABITS.items() if result.looks_ahead or not it.needs_later]
+
+
+def scores_of(result: HeadsResult) -> dict[Head, HeadScores]:
+    return {(it.layer, at): own for it in result.layers for at, own in enumerate(it.heads)}
+
+
+def ranked_by(result: HeadsResult, pattern: Pattern) -> list[RankedHead]:
+    """The heads that follow it most come first. There are none if the text cannot show it."""
+    scores = ((head, getattr(own, pattern)) for head, own in scores_of(result).items())
+    ranked = (RankedHead(*head, score) for head, score in scores if score is not None)
+    return sorted(ranked, key=lambda it: -it.score)
+
+
+def habit_of(own: HeadScores, uniform: HeadScores) -> Pattern | None:
+    """What a head is named after, on this text."""
+    leads = _leads(own, uniform)
+    strong = (pattern for pattern, lead in leads.items() if lead >= NAMED_FROM)
+    return max(strong, key=lambda it: (not HABITS[it].is_parking, leads[it]), default=None)
+
+
+def of_head(result: HeadsResult, layer: int, head: int | None) -> str:
+    """Without a head, of the layer's mean."""
+    heads = result.layers[layer].heads
+    own = _mean(heads) if head is None else heads[head]
+    if not (leads := _leads(own, result.uniform)):
+        return "A single token has nothing to attend to but itself."
+    pattern = habit_of(own, result.uniform) or max(leads, key=leads.__getitem__)
+    who = "The average head" if head is None else f"Head {head}"
+    paid, even = (getattr(it, pattern) for it in (own, result.uniform))
+    return (
+        f"{who} of layer {layer} pays {paid:.0%} of its attention to {HABITS[pattern].target}; "
+        f"an even spread would pay {even:.0%}."
+    )
+
+
+def _mean(heads: list[HeadScores]) -> HeadScores:
+    shown = (pattern for pattern in HABITS if getattr(heads[0], pattern) is not None)
+    return replace(heads[0], **{it: fmean(getattr(own, it) for own in heads) for it in shown})
+
+
+def _leads(own: HeadScores, uniform: HeadScores) -> dict[Pattern, float]:
+    shown = (pattern for pattern in HABITS if getattr(own, pattern) is not None)
+    return {pattern: getattr(own, pattern) - getattr(uniform, pattern) for pattern in shown}

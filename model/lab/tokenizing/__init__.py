@@ -1,0 +1,1 @@
+"""Tokens as a person reads them. None of this needs a model."""

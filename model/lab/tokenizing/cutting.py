@@ -1,0 +1,132 @@
+"""How GPT-2 cuts a text into tokens, beside the small model's words."""
+
+import random
+from dataclasses import dataclass
+
+import regex
+
+from ...errors import InputError, blaming
+from ...text.corpus import Corpus
+from ...text.tokens import is_word, normalise, tokenise
+from ...text.user_input import MAX_CHARACTERS
+from .shipped_tokenizer import gpt2_tokenizer
+from .spelling import check_characters, spelt
+
+SHUFFLES = 20
+
+# Model-written, and model-translated.
+TRANSLATIONS = {
+    "English": "The children are playing in the garden.",
+    "German": "Die Kinder spielen im Garten.",
+    "Spanish": "Los niños están jugando en el jardín.",
+    "Greek": "Τα παιδιά παίζουν στον κήπο.",
+    "Arabic": "الأطفال يلعبون في الحديقة.",
+    "Hindi": "बच्चे बगीचे में खेल रहे हैं।",
+    "Chinese": "孩子们在花园里玩。",
+}
+EXAMPLES = {
+    "a rare name": "Emma wrote a letter to Siobhan Okonkwo.",
+    "a number": "In 1999 she had 1234567 reasons to be happy.",
+    "an emoji": "I was very happy 🙂 to see you 👍🏽",
+    "another language": TRANSLATIONS["Greek"],
+}
+
+
+@dataclass(frozen=True)
+class CutToken:
+    id: int
+    text: str
+    """With its leading space. A character of several tokens is numbered, as in "猫 (1/3)"."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    id: int | None
+    """Its place in the small model's vocabulary: 0 if it is too rare, and None if it is no word."""
+
+
+@dataclass(frozen=True)
+class Translation:
+    language: str
+    text: str
+    characters: int
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Cutting:
+    finding: str
+    characters: int
+    """As a reader counts them: a letter with its accents is one."""
+    tokens: list[CutToken]
+    vocabulary: int
+    """How many tokens GPT-2 has."""
+    pieces: list[Piece]
+    """The small model's split."""
+    words: int
+    unknown: int
+    """How many of those words it reads as the unknown token."""
+    shuffled: list[CutToken]
+    """The control: the same characters in random order, with the spaces left in place."""
+    chance: float
+    """The mean number of tokens in 20 such shuffles."""
+    translations: list[Translation]
+    """One sentence in several languages, whatever the text."""
+
+
+@blaming("text")
+def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
+    if not text:
+        raise InputError("Type anything: a name, a number or an emoji.")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"That is {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
+    check_characters(text)
+    tokens, characters = _cut(text), _characters(text)
+    pieces = [
+        Piece(it, (corpus.word_list.place(it) or 0) if is_word(it) else None)
+        for it in tokenise(normalise(text))
+    ]
+    shuffles = [_shuffled(characters, seed) for seed in range(SHUFFLES)]
+    chance = sum(map(count_tokens, shuffles)) / SHUFFLES
+    words = sum(it.id is not None for it in pieces)
+    return Cutting(
+        f"GPT-2 cuts this text into {_counted(len(tokens), 'token')}, and into about {chance:,.0f} "
+        f"if its characters are shuffled. The small model reads {_counted(words, 'word')}.",
+        len(characters),
+        tokens,
+        gpt2_tokenizer().get_vocab_size(),
+        pieces,
+        words,
+        sum(it.id == 0 for it in pieces),
+        _cut(shuffles[0]),
+        chance,
+        [
+            Translation(language, it, len(_characters(it)), count_tokens(it))
+            for language, it in TRANSLATIONS.items()
+        ],
+    )
+
+
+def _cut(text: str) -> list[CutToken]:
+    found = gpt2_tokenizer().encode(text)
+    return list(map(CutToken, found.ids, spelt(text, found.offsets)))
+
+
+def count_tokens(text: str) -> int:
+    return len(gpt2_tokenizer().encode(text).ids)
+
+
+def _characters(text: str) -> list[str]:
+    found: list[str] = regex.findall(r"\X", text)
+    return found
+
+
+def _shuffled(characters: list[str], seed: int) -> str:
+    moving = [it for it in characters if not it.isspace()]
+    random.Random(seed).shuffle(moving)
+    return "".join(it if it.isspace() else moving.pop() for it in characters)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}" if count else f"no {noun}s"
