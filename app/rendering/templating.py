@@ -13,6 +13,7 @@ from pydantic_core import to_json
 from ...model.lab import limits
 from ...model.lab.results.habits import HABITS
 from ...model.lab.results.layers import after
+from ...model.results.findings import visible
 from ...model.results.numbers import (
     duration,
     fixed,
@@ -32,11 +33,6 @@ from ...model.text.labels import class_name
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
 from .strips import strip
-
-
-def visible(token: str) -> str:
-    """A model's token, with white space that would otherwise vanish drawn in."""
-    return (token.strip(" ") or "␣" * len(token)).replace("\n", "↵").replace("\t", "⇥")
 
 
 def width(share: float) -> str:

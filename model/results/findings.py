@@ -41,7 +41,7 @@ def weights_against_effects(
 ) -> str:
     """The two lists leave out the last token, which pays `own_attention` to itself."""
     attended, decisive = most_attended_and_decisive(attention, effect)
-    first, second, last = (tokens[at].strip() or tokens[at] for at in (attended, decisive, -1))
+    first, second, last = (visible(tokens[at]) for at in (attended, decisive, -1))
     paid = f"“{first}” gets the most attention"
     if own_attention > attention[attended]:
         paid = f"“{last}” attends most to itself ({percent(own_attention)}). Of the rest, {paid}"
@@ -51,5 +51,10 @@ def weights_against_effects(
     return f"{paid}, but hiding {other}“{second}” changes the answer most."
 
 
+def visible(token: str) -> str:
+    """A model's token, with white space that would otherwise vanish drawn in."""
+    return (token.strip(" ") or "␣" * len(token)).replace("\n", "↵").replace("\t", "⇥")
+
+
 def quoted(token: str) -> str:
-    return f"“{(token.strip(' ') or token).replace(chr(10), '↵')}”"
+    return f"“{visible(token)}”"
