@@ -15,7 +15,8 @@ TEACHER = {"Authorization": f"Bearer {KEY}"}
 PUBLIC_URL = "https://school.example/wordlens"
 OPEN_TO_ALL = {
     "/lab/anatomy",
-    "/lab/jobs/stop",
+    *(f"/api/lab/{it}" for it in ("pair", "knockout", "order", "anatomy", "write")),
+    *(f"/api/lab/{it}" for it in ("layers", "context", "fill", "ablate", "induction")),
     "/join",
     "/room/vote",
     "/room/send",
@@ -46,10 +47,9 @@ def write_routes(client):
     return [(method, path, re.sub(r"\{.*?\}", "tiny", path)) for method, path in routes]
 
 
-def test_only_joining_voting_sending_and_asking_are_open():
-    asks_the_lab = {path for path in OPEN_WRITES if path.startswith("/api/lab/")}
-    assert OPEN_WRITES - asks_the_lab <= OPEN_TO_ALL
-    assert "/api/lab/downloads" not in asks_the_lab
+def test_only_joining_voting_sending_and_asking_are_open(client):
+    assert OPEN_WRITES == OPEN_TO_ALL
+    assert OPEN_WRITES.issubset(path for _, path, _ in write_routes(client))
 
 
 def test_every_other_write_refuses_a_stranger(serve, home, jobs_wait):
