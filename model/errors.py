@@ -31,6 +31,10 @@ class ConflictError(WordlensError):
     """The request would overwrite or change something that must stay."""
 
 
+class ForbiddenError(WordlensError):
+    """Only the teacher may do or see this."""
+
+
 class StorageError(WordlensError):
     """A stored file cannot be read or written."""
 

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from ...model.errors import (
     ConflictError,
+    ForbiddenError,
     NotFoundError,
     StorageError,
     UnavailableError,
@@ -13,7 +14,13 @@ from ...model.errors import (
 )
 from .addresses import Addresses
 
-_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 409, UnavailableError: 503}
+_STATUSES = {
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    StorageError: 409,
+    UnavailableError: 503,
+}
 
 
 def status_of(error: WordlensError) -> int:

@@ -8,8 +8,9 @@ import json
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Query
+from fastapi import APIRouter, Depends, Query
 
+from ....model.errors import ForbiddenError
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskWriting, Question
 from ....model.lab.results.written import BLOCKS, Written, of_writing
@@ -32,7 +33,7 @@ Seed = Annotated[int, Query(description="The same seed gives the same rolls.")]
 
 async def _not_from_the_room(page: Paged) -> None:
     if page.room and not page.teacher:
-        raise HTTPException(403, "In a room, only the teacher can have a lab model write")
+        raise ForbiddenError("In a room, only the teacher can have a lab model write.")
 
 
 router = APIRouter(tags=["Write"], dependencies=[Depends(_not_from_the_room)])

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from urllib.parse import parse_qs
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import NotFoundError, blaming
+from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.shelf import Shelved, lesson_file, open_lesson, shelf
 from ...rendering.addresses import UNSET, Nest
@@ -101,9 +101,7 @@ def worksheet_page(page: Page) -> Response:
 def lesson_download(page: Paged, name: str) -> Response:
     file = lesson_file(page.library, name)
     if keeps_answers(page):
-        raise HTTPException(
-            403, "While a class is under way, a lesson's file needs the teacher key"
-        )
+        raise ForbiddenError("While a class is under way, a lesson's file needs the teacher key.")
     return FileResponse(file, media_type="application/toml", filename=file.name)
 
 

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Literal
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from ....model.errors import ForbiddenError
 from ....model.experiment.record import Experiment, RunName
 from ....model.storage.library import SHIPPED
 from ....model.vectors.export import VectorFormat
@@ -45,7 +46,7 @@ async def _download(
     # Whoever trains on a text is told that visitors can read lines of it, and no more.
     is_own_text = isinstance(chosen.subject, Experiment) and space.name not in SHIPPED
     if format == "bundle" and is_own_text and not visitor_of(request.scope).has_key:
-        raise HTTPException(403, f"This bundle holds the experiment's whole text. {NEEDS_KEY}")
+        raise ForbiddenError(f"This bundle holds the experiment's whole text. {NEEDS_KEY}")
     make = partial(as_one_file, chosen.library, chosen.name, chosen.labels_name, format, run)
     if space.vectors.size > MOST_SHARED_NUMBERS:
         return attachment(*await run_in_threadpool(make))
