@@ -89,7 +89,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             yield
         warming.cancel()
         tidying.cancel()
-        for queue in (services.jobs, services.reading, on_demand.queue, services.lab.downloads):
+        for queue in (services.training, services.reading, on_demand.queue, services.lab.downloads):
             queue.close()
         warming.join()  # an import that is still under way would fail noisily at exit
 

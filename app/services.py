@@ -26,7 +26,8 @@ from .settings import Settings
 class Services:
     settings: Settings
     library: Library
-    jobs: JobQueue
+    training: JobQueue
+    """For training, importing and UMAP."""
     tasks: ExperimentTasks
     reading: JobQueue
     """For previews, which must not wait behind training."""

@@ -92,7 +92,7 @@ def umap_form(page: Paged, name: str) -> Response:
 @router.get("/jobs/{job_id}", include_in_schema=False)
 def job_line(page: Paged, job_id: str) -> Response:
     """One job's progress, for a page that waits for it and loads afresh when it is done."""
-    return page.job_line(page.services.jobs.find(job_id), f"/jobs/{job_id}")
+    return page.job_line(page.services.training.find(job_id), f"/jobs/{job_id}")
 
 
 @router.post("/api/spaces/{name}/umap", status_code=202)
@@ -105,19 +105,19 @@ def make_umap(services: Served, name: str) -> JobStatus:
 @router.get("/api/jobs")
 def list_jobs(services: Served) -> JobListing:
     """The queue, and the jobs that ended last."""
-    return JobListing([JobStatus.of(job) for job in services.jobs.jobs])
+    return JobListing([JobStatus.of(job) for job in services.training.jobs])
 
 
 @router.get("/api/jobs/{job_id}")
 def job_status(services: Served, job_id: str) -> JobStatus:
     """One job's state and progress."""
-    return JobStatus.of(services.jobs.find(job_id))
+    return JobStatus.of(services.training.find(job_id))
 
 
 @router.delete("/api/jobs/{job_id}")
 def stop_job(services: Served, job_id: str) -> JobStatus:
     """Stop a job, or take it out of the queue. Nothing of it is kept, unless it had just saved."""
-    job = services.jobs.find(job_id)
-    services.jobs.stop(job)
-    services.jobs.wait_until_tidy(job)
+    job = services.training.find(job_id)
+    services.training.stop(job)
+    services.training.wait_until_tidy(job)
     return JobStatus.of(job)

@@ -92,7 +92,7 @@ Requested = Annotated[TrainingRequest, Depends(_request)]
 
 @shows(router, TRAIN)
 def train_page(page: Page) -> Response:
-    jobs = current(page.services.jobs.jobs)
+    jobs = current(page.services.training.jobs)
     started = [job for job in jobs if job.state != "queued"]
     latest = next((job.progress for job in reversed(started) if job.progress or job.active), None)
     live = latest if isinstance(latest, TrainingProgress) else None

@@ -71,7 +71,7 @@ def test_stop_just_after_the_save_says_finished(serve, home):
 
 def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_wait, monkeypatch):
     client, corpus = serve(), designed_corpus()
-    job = client.app.state.services.jobs.find(client.post("/api/train").json()["id"])
+    job = client.app.state.services.training.find(client.post("/api/train").json()["id"])
     labels, start = label_table().for_corpus(corpus), initial_weights(26, TINY, 0)
     runs = {run: Recorder(corpus.ids, TINY, 0, start, [labels]) for run in ("real", "shuffled")}
     watcher, looks = Watcher(corpus, labels, runs), []
@@ -112,7 +112,7 @@ def test_after_a_restart_the_page_says_which_jobs_did_not_run(serve, home, jobs_
     first.delete(f"/api/jobs/{jobs[1]['id']}")
     assert serve().get("/api/jobs").json()["jobs"] == []  # they are still the first server's
 
-    first.app.state.services.jobs.close()
+    first.app.state.services.training.close()
     Library(home).save(tiny_experiment("saved"))
     (home / ".jobs/cut-short.json").write_text("{")
     second = serve()
@@ -163,7 +163,7 @@ def test_a_umap_job_follows_each_rename(serve, home, jobs_wait, monkeypatch):
     monkeypatch.setattr(tasks, "umap_view", rename_meanwhile)
     client.post("/api/experiments/tiny/umap")
     library.rename("tiny", "second")
-    [job] = client.app.state.services.jobs.jobs
+    [job] = client.app.state.services.training.jobs
     assert job.task(ignore) == "third"
     assert library.open("third").umap
     assert not library.open("another").umap
