@@ -13,7 +13,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.middleware.gzip import GZipMiddleware
 
 from ..model.errors import InputError
-from ..model.storage.library import SHIPPED, Library
+from ..model.storage.library import DEFAULT_EXPERIMENT, Library
 from . import errors
 from .access.gate import Gate
 from .classroom.keeper import Keeper, SavingFirst
@@ -132,5 +132,5 @@ def _warm_up(library: Library) -> None:
 
     # One sentence is too little work to share out, and idle threads would spin on a busy machine.
     threadpool_limits(1, user_api="blas")
-    library.open(SHIPPED[0])
+    library.open(DEFAULT_EXPERIMENT)
     gc.freeze()  # or every full collection would stop the server to walk through all its modules

@@ -29,7 +29,7 @@ from .storage.experiment_format import (
     umap_file,
     write_files,
 )
-from .storage.library import SHIPPED
+from .storage.library import DEFAULT_EXPERIMENT, SHIPPED
 from .storage.shipped import write_shipped
 from .text import nltk_data
 from .text.labels import WORD_CLASS, LabelSet, tagged_label_sets
@@ -115,7 +115,7 @@ def _checks(report: Report) -> None:
 
 def _cheats(report: Report) -> None:
     report(Progress("Four ways to cheat"))
-    write_shipped("evidence/cheats", run_cheats(_shipped(SHIPPED[0]), _word_class()))
+    write_shipped("evidence/cheats", run_cheats(_shipped(DEFAULT_EXPERIMENT), _word_class()))
 
 
 def _sweeps(report: Report) -> None:

@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from ...model.errors import InputError, WordlensError
-from ...model.storage.library import SHIPPED
+from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..views.declaration import View
 from ..views.site import FOR_LESSONS
 from .facts import Facts
@@ -113,7 +113,7 @@ class Lesson(_Table):
     summary: Text = ""
     needs: Text = ""
     """What students should have from other lessons."""
-    experiment: str = SHIPPED[0]
+    experiment: str = DEFAULT_EXPERIMENT
     preparation: Text = ""
     screen: list[Screen] = Field(min_length=1, max_length=100)
     task: list[Task] = []
@@ -156,7 +156,7 @@ def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
     except (RecursionError, ValueError) as error:
         raise InputError("A value is nested too deeply, or is too long a number.") from error
     try:
-        facts = facts_of(str(content.get("experiment", SHIPPED[0])))
+        facts = facts_of(str(content.get("experiment", DEFAULT_EXPERIMENT)))
     except WordlensError as error:
         raise InputError(f"Line {_line_of(['experiment'], text)}: {error}") from error
     try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlencode
 
 from ...model.errors import InputError
-from ...model.storage.library import SHIPPED
+from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, view_at
 from ..views.parameters import STATE, WORD
 from ..views.published import PUBLISHED
@@ -24,7 +24,7 @@ class Place:
     settings: Pairs = ()
 
     @classmethod
-    def at(cls, address: str, usual: str = SHIPPED[0]) -> "Place | None":
+    def at(cls, address: str, usual: str = DEFAULT_EXPERIMENT) -> "Place | None":
         """None if no site has that view. `usual` is its subject if the address names none."""
         if (found := view_at(address, PUBLISHED)) is None:
             return None

@@ -9,7 +9,7 @@ from ...model.errors import InputError
 from ...model.experiment.record import Experiment
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
-from ...model.storage.library import EVERYDAY, SHIPPED
+from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY
 from ..classroom.shelf import Shelved
 from ..rendering.assets import FILES
 from ..routes.evidence import evidence_result
@@ -44,7 +44,7 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
         report(Progress("Putting the doubts to it"))
         await _weigh_evidence(services, subject.name)
     else:
-        subjects.append(SHIPPED[0])  # for the views that need a trained model
+        subjects.append(DEFAULT_EXPERIMENT)  # for the views that need a trained model
     shelved = await checked_shelf(services)
     lessons = [it for it in shelved if it.lesson]
     starts = [*_openings(subjects), *(place for it in lessons for place in _screens(it))]

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from ...model.errors import InputError, NotFoundError, WordlensError, blaming
 from ...model.experiment.record import Experiment
 from ...model.lab.files.catalogue import ListedModel
-from ...model.storage.library import SHIPPED
+from ...model.storage.library import DEFAULT_EXPERIMENT
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
 from ..access.gate import MAY_BE_FRAMED, route_path
@@ -62,7 +62,7 @@ class Page(Choice):
         self.query = {name: asked.getlist(name) for name in asked} if query is None else query
         super().__init__(
             services.library,
-            SPACE.read(self.query) or EXPERIMENT.read(self.query) or SHIPPED[0],
+            SPACE.read(self.query) or EXPERIMENT.read(self.query) or DEFAULT_EXPERIMENT,
             LABELS.read(self.query) or None,
         )
         self.request, self.services, self.view, self.nest = request, services, view, nest

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from markupsafe import Markup
 
 from ...model.errors import InputError, blaming
-from ...model.storage.library import SHIPPED
+from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..views import parameters as p
@@ -70,7 +70,7 @@ def _screen(view: View, query: Query, parts: list[str]) -> str:
         for name, values in query.items()
     }
     if view.door and view.door.picks_experiment and not (SPACE.read(kept) or EXPERIMENT.read(kept)):
-        kept[EXPERIMENT.name] = [SHIPPED[0]]  # the lesson may name another
+        kept[EXPERIMENT.name] = [DEFAULT_EXPERIMENT]  # the lesson may name another
     address = f"{view.path}?{urlencode(kept | {'show': [','.join(parts)]}, doseq=True, safe=',')}"
     return (
         f"[[screen]]\ntitle = {json.dumps(view.name)}\n"

@@ -18,7 +18,7 @@ from ...model.results.learning import RATES
 from ...model.results.neighbours import Among
 from ...model.results.walkthrough import Softness
 from ...model.results.writing import USUAL_WORDS
-from ...model.storage.library import SHIPPED
+from ...model.storage.library import DEFAULT_EXPERIMENT, SHIPPED
 from .declaration import Parameter
 
 _Places = Annotated[tuple[int, ...], Field(max_length=128)]
@@ -191,7 +191,7 @@ TABLE_WORD = _typed("word", "happy")
 # Train
 CORPUS: Parameter[str] = Parameter("corpus", str, "novels")
 RECIPE: Parameter[str] = Parameter("recipe", Literal["quick", "tuned", "reference"], "quick")
-FIRST_EXPERIMENT: Parameter[str] = Parameter("a", str, SHIPPED[0])
+FIRST_EXPERIMENT: Parameter[str] = Parameter("a", str, DEFAULT_EXPERIMENT)
 SECOND_EXPERIMENT: Parameter[str] = Parameter("b", str, SHIPPED[1])
 
 # Lessons and the room

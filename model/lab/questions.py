@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ..errors import blaming
 from ..network.drawing import USUAL_TEMPERATURE
-from ..storage.library import SHIPPED, Library
+from ..storage.library import DEFAULT_EXPERIMENT, SHIPPED_ONLY
 from ..text.labels import WORD_CLASS, tagged_label_sets
 from . import limits
 from .files.catalogue import Ability
@@ -188,7 +188,7 @@ class AskClasses(Question[ClassesResult]):
     def steps(self, model: "LabModel") -> Steps[ClassesResult]:
         from .passes.classes import classes_steps
 
-        small = Library().open(SHIPPED[0])
+        small = SHIPPED_ONLY.open(DEFAULT_EXPERIMENT)
         return classes_steps(model, small, tagged_label_sets(small.corpus)[WORD_CLASS])
 
 

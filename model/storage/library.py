@@ -35,7 +35,8 @@ from .safe_names import checked_name, folded, listed
 from .space_format import read_space, read_space_manifest, write_space
 from .stamps import folder_stamp
 
-SHIPPED = ("reference", "tuned")
+DEFAULT_EXPERIMENT = "reference"
+SHIPPED = (DEFAULT_EXPERIMENT, "tuned")
 EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import InputError, NotFoundError
-from ....model.storage.library import SHIPPED
+from ....model.storage.library import DEFAULT_EXPERIMENT
 from ....model.text.tokens import normalise, words_of
 from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
@@ -68,7 +68,7 @@ def _word_view(page: Page, word: str) -> str:
 
 def _sentence_view(page: Page, text: str) -> str:
     """The same. A space cannot read a sentence, so the usual experiment stands in for one."""
-    experiment = page.experiment if page.is_trained else page.library.open(SHIPPED[0])
+    experiment = page.experiment if page.is_trained else page.library.open(DEFAULT_EXPERIMENT)
     try:
         read_sentence(text, experiment.corpus, experiment.recipe.context)
     except InputError as error:
