@@ -11,7 +11,6 @@ from .errors import (
     UnavailableError,
     WordlensError,
 )
-from .evidence.axis import lay_along
 from .experiment.recipe import Recipe
 from .experiment.record import Experiment
 from .lab.tokenizing.cutting import cut_into_tokens
@@ -28,6 +27,7 @@ from .results.space_map import map_words
 from .results.space_summary import summarise_space
 from .results.summary import summarise
 from .results.two_spaces import compare_spaces
+from .results.whole_axis import lay_along
 from .results.word import look_up
 from .results.writing import write
 from .storage.bundle_export import export_bundle

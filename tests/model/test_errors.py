@@ -5,12 +5,12 @@ from multiprocessing import Pipe
 import pytest
 
 from wordlens.model.errors import NotFoundError, WordlensError
-from wordlens.model.evidence.axis import lay_along
 from wordlens.model.results.attention import attend
 from wordlens.model.results.hiding import hide_words
 from wordlens.model.results.learning import learn
 from wordlens.model.results.maps import mark
 from wordlens.model.results.walkthrough import walk_through
+from wordlens.model.results.whole_axis import lay_along
 from wordlens.model.results.word import look_up
 from wordlens.model.storage.library import Library
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from ....model.evidence.axis import Axis, lay_along
 from ....model.results.axis import Along, along_axis
 from ....model.results.axis_examples import EXAMPLES, JOBS, AxisExample, class_lists, example_axes
+from ....model.results.whole_axis import Axis, lay_along
 from ...figures.axis import random_groups, word_bars, word_clouds
 from ...rendering.page import Context, Page
 from ...services import Chosen

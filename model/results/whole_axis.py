@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
-from ..results.axis import GROUP_LIMIT, axis_cosines, ends_finding, furthest
-from ..results.words import Neighbour
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
 from ..text.tokens import words_of
 from ..text.user_input import read_sentence
+from .axis import GROUP_LIMIT, axis_cosines, ends_finding, furthest
+from .words import Neighbour
 
 
 @dataclass(frozen=True)
