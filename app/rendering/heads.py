@@ -52,7 +52,7 @@ def heads_file(model: ListedModel, text: str, maps: HeadMaps, opened: OpenedHead
     weights = base64.b64encode(cells.tobytes()).decode()
     return one_file(
         "pages/saved/heads.html",
-        ("heads.js", "heads-saved.js"),
+        "heads-saved.js",
         **heads_context(maps, opened, list(DRAWINGS)),
         every_head=as_attribute({"weights": weights, "scale": SAVED_SCALE, "choices": choices}),
         model=model,

@@ -1,7 +1,8 @@
 """Figures as one HTML file that needs no server and no network."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from graphlib import TopologicalSorter
 from typing import Any
 
 from markupsafe import Markup
@@ -21,14 +22,9 @@ from ..figures.word_maps import word_maps
 from .assets import FILES, STYLESHEETS
 from .templating import templates
 
-_CHART_MODULES = ("dom.js", "chart-look.js", "chart-saving.js", "charts.js")
-_MAP_MODULES = (
-    *(f"map-{it}.js" for it in ("views", "labels", "region", "scene", "paint", "picture")),
-    *(f"map-{it}.js" for it in ("gestures", "pane", "pair")),
-)
-"""Each after those that it imports."""
-_IMPORT = re.compile(r"^import [^;]*;", re.MULTILINE)
-_EXPORT = re.compile(r"^export (?=\w+ (\w+))", re.MULTILINE)
+_IMPORT = re.compile(r'^import \{\s*(?:\w+,\s*)*\w*\s*\} from "\./(.+)";', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=(?:async )?\w+ (\w+))", re.MULTILINE)
+_EITHER = re.compile(r"^(import|export) .*", re.MULTILINE)
 
 
 def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
@@ -42,7 +38,7 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
     pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
     text = one_file(
         "pages/saved/figures.html",
-        _MAP_MODULES,
+        "map-pair.js",
         summary=summary,
         palette=palette,
         maps=word_maps(lay_out(experiment, labels), labels),
@@ -52,21 +48,34 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
     return {"figures.html": text.encode()}
 
 
-def one_file(template: str, modules: Sequence[str], **context: Any) -> str:
-    """It carries the styles, the charts' scripts, and those `modules`."""
+def one_file(template: str, module: str, **context: Any) -> str:
+    """It carries the styles, the charts' scripts, and that `module` with all that it imports."""
     return templates.get_template(template).render(
         context,
         styles=_inline(*STYLESHEETS),
         plotly=_inline("plotly.min.js"),
-        scripts=Markup("\n".join(map(_enclosed, (*_CHART_MODULES, *modules)))),
+        scripts=Markup("\n".join(map(_enclosed, _with_their_imports("charts.js", module)))),
     )
+
+
+def _with_their_imports(*modules: str) -> Iterable[str]:
+    """Each after those that it imports."""
+    imports: dict[str, list[str]] = {}
+    unread = list(modules)
+    while unread:
+        module = unread.pop()
+        imports[module] = _IMPORT.findall(_inline(module))
+        unread += [it for it in imports[module] if it not in imports]
+    return TopologicalSorter(imports).static_order()
 
 
 def _enclosed(module: str) -> str:
     """A file has no address to import from, so each module becomes a function that is run once."""
     source = _IMPORT.sub("", _inline(module))
     names = ", ".join(_EXPORT.findall(source))
-    return f"const {{ {names} }} = (() => {{ {_EXPORT.sub('', source)} return {{ {names} }}; }})();"
+    source = _EXPORT.sub("", source)
+    assert not (left := _EITHER.search(source)), f"{module} cannot be saved, with: {left[0]}"
+    return f"const {{ {names} }} = (() => {{ {source} return {{ {names} }}; }})();"
 
 
 def _inline(*names: str) -> Markup:
