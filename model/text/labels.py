@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..errors import InputError
 from .corpus import MAX_VOCABULARY, Corpus
 from .word_list import WordList
 
@@ -91,6 +92,13 @@ class LabelSet:
         row = "<u2" if len(self.labels) <= 2**16 else "<u4"
         content = self.labels.astype("<i2").tobytes() + self.measured.astype(row).tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
+
+    def check_rows(self, rows: int) -> None:
+        if rows != len(self.labels):
+            raise InputError(
+                f"The label set “{self.name}” is for {len(self.labels):,} words, and here there "
+                f"are {rows:,}. Take it from the same experiment or space."
+            )
 
     def class_of(self, word_id: int) -> str | None:
         return self.classes[self.labels[word_id]] if self.labels[word_id] >= 0 else None

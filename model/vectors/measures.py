@@ -116,6 +116,7 @@ def _folds(truth: Ints) -> list[tuple[Ints, Ints]]:
 
 def measure(vectors: Floats, labels: LabelSet) -> tuple[Measures, Floats]:
     """Both measures of a whole embedding table, and the probe's held-out probabilities."""
+    labels.check_rows(len(vectors))
     agreement = neighbour_agreement(vectors[labels.measured], labels.truth)
     probabilities = held_out_probabilities(vectors, labels)
     right = probabilities[labels.measured].argmax(axis=1) == labels.truth

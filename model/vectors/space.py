@@ -105,6 +105,7 @@ def read_by_probe(labels: LabelSet) -> Ints:
 
 
 def _score(table: Table, labels: LabelSet) -> Scored:
+    labels.check_rows(len(table.stored))
     read = read_by_probe(labels)
     theirs = replace(
         labels, labels=labels.labels[read], measured=read.searchsorted(labels.measured)

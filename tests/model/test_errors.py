@@ -4,7 +4,8 @@ from multiprocessing import Pipe
 
 import pytest
 
-from wordlens.model.errors import NotFoundError, WordlensError
+from wordlens.model.api import measure, summarise
+from wordlens.model.errors import InputError, NotFoundError, WordlensError
 from wordlens.model.results.attention import attend
 from wordlens.model.results.hiding import hide_words
 from wordlens.model.results.learning import learn
@@ -54,3 +55,15 @@ def test_the_field_and_suggestions_survive_the_trip_from_a_worker(reference):
         error = server.recv()
     assert (type(error), str(error)) == (NotFoundError, "“hapy” is not in this vocabulary.")
     assert (error.field, error.suggestions[0]) == ("target", "happy")
+
+
+def test_labels_of_other_words_are_refused(reference, word_class):
+    library = Library()
+    others = library.labels(library.space("melville"))
+    for ask in (
+        lambda: summarise(reference, others),
+        lambda: reference.space().scores(others),
+        lambda: measure(reference.space().vectors[:2000], word_class),
+    ):
+        with pytest.raises(InputError, match=r"is for [\d,]+ words, and here there are"):
+            ask()
