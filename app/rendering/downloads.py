@@ -1,6 +1,7 @@
 """Sends a file, and makes it once for all who are downloading it at the same time."""
 
 import asyncio
+import re
 import tempfile
 import threading
 import weakref
@@ -22,8 +23,9 @@ File = tuple[str, Pieces, str]
 
 
 def attachment(name: str, pieces: Pieces, media_type: str = ANY) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-    return StreamingResponse(pieces, 200, headers, media_type)
+    plain = re.sub(r"[^\w. -]", "_", name, flags=re.ASCII)  # curl reads only this form
+    named = f"""attachment; filename="{plain}"; filename*=UTF-8''{quote(name)}"""
+    return StreamingResponse(pieces, 200, {"Content-Disposition": named}, media_type)
 
 
 class Spool:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from wordlens.app.rendering.downloads import Spool
+from wordlens.app.rendering.downloads import Spool, attachment
 from wordlens.app.routes.train import exports
 from wordlens.model.storage.library import Library
 
@@ -89,3 +89,9 @@ def test_a_large_space_is_sent_as_it_is_made(serve, home, monkeypatch):
     monkeypatch.setattr(exports, "MOST_SHARED_NUMBERS", 10)
     monkeypatch.delattr(client.app.state, "shared_downloads")
     assert client.get(CSV).content == shared
+
+
+def test_a_download_is_named_for_browsers_and_for_curl():
+    assert attachment('é "x".csv', iter([])).headers["content-disposition"] == (
+        """attachment; filename="_ _x_.csv"; filename*=UTF-8''%C3%A9%20%22x%22.csv"""
+    )
