@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import StorageError
 from ..experiment.record import Experiment
+from ..text.documents import user_path
 from ..text.label_file import set_name
 from ..vectors.export import Pieces
 from ..vectors.file_opening import BUNDLE_MANIFEST
@@ -36,8 +37,8 @@ Content = bytes | Path
 def export_bundle(library: Library, name: str, out: str | Path) -> Path:
     """Write the bundle into the folder `out`, and give its path."""
     file, pieces = bundle_file(library, name)
-    write_export(Path(out), {file: pieces})
-    return Path(out, file)
+    write_export(user_path(out), {file: pieces})
+    return user_path(out) / file
 
 
 def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:

@@ -196,3 +196,10 @@ def test_what_could_not_be_imported_is_not_exported(here, tmp_path, monkeypatch)
 def test_the_reader_of_vectors_points_to_the_importer_of_bundles():
     with pytest.raises(api.InputError, match=r"is a Wordlens bundle.*import_bundle"):
         api.read_vectors(SPACE, name="fruit")
+
+
+def test_a_bundle_can_be_written_under_the_home_folders_sign(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    written = api.export_bundle(Library(), "melville", "~/out")
+    assert written == tmp_path / "out" / "melville.wordlens" and written.is_file()
