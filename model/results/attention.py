@@ -7,6 +7,7 @@ import numpy as np
 from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
 from ..text.user_input import Token, read_sentence
+from .readable import Readable
 from .words import Prediction, label_of, likeliest
 
 
@@ -26,7 +27,7 @@ class AttentionInRun:
 
 
 @dataclass(frozen=True)
-class Attention:
+class Attention(Readable):
     finding: str
     tokens: list[Token]
     labels: list[str | None]

@@ -1,6 +1,6 @@
 """Where the words lie: on the map through training, and in the full space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..experiment.record import Experiment, RunName, latest_step
 from ..text.labels import LabelSet
 from ..text.user_input import find_word
 from .map_layout import lay_out
+from .readable import Readable
 from .words import Neighbour, label_of, nearest_words
 
 
@@ -31,13 +32,13 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Embeddings:
+class Embeddings(Readable):
     run: RunName
     step: int
     words: list[str]
     counts: list[int]
     classes: list[str | None]
-    vectors: list[list[float]]
+    vectors: list[list[float]] = field(repr=False)
 
 
 def word_map(
