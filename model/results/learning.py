@@ -6,6 +6,7 @@ from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..network.one_step import Moment, before_and_after
 from ..text.user_input import Token, find_word, read_sentence
+from .numbers import probability
 from .words import spoken
 
 RATES = (0.001, 0.01, 0.1)
@@ -76,9 +77,8 @@ def learn(
 def _finding(tokens: list[Token], target: str, change: Change) -> str:
     before, after = change.before, change.after
     told = (
-        f"Told only that {spoken(target)} comes next, the real run takes one step: its loss "
-        f"{'falls' if after.loss < before.loss else 'goes'} "
-        f"from {before.loss:.2f} to {after.loss:.2f}"
+        f"Told only that {spoken(target)} comes next, the real run takes one step: its odds for "
+        f"that word go from {probability(before.probability)} to {probability(after.probability)}"
     )
     if change.gained_most is None:
         return f"{told}, and its attention hardly moves."
