@@ -194,7 +194,7 @@ def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
     expect(inbox.locator("html")).to_have_class(re.compile("presenting"))
     inbox.click("text=show them")
     inbox.click("text=Show the room >> nth=0")
-    expect(inbox.locator(".card .error").first).to_contain_text("never learnt this word")
+    expect(inbox.locator(".card .error").first).to_contain_text("never learned this word")
     are_at("The end", teacher, phone)
 
     inbox.click("text=Show it from the bigger word list")

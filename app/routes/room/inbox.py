@@ -61,7 +61,7 @@ def _word_view(page: Page, word: str) -> str:
     if row_of(word, page.space.word_list) is None:
         way_on = "Try the bigger word list." if page.everyday_has([word]) else "Pick another."
         raise NotFoundError(
-            f"The model never learnt this word, so the room has not seen it. {way_on}"
+            f"The model never learned this word, so the room has not seen it. {way_on}"
         )
     return page.url(NEIGHBOURS.path, word=word)
 

@@ -185,7 +185,7 @@ def test_the_teacher_clears_idle_seats_with_their_open_votes(teacher, student, p
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("zzzqq", "never learnt"),
+        ("zzzqq", "never learned"),
         ("1 + 2 🙂", "no words"),
         ("a " + "w" * 150, "100 letters"),
     ],
