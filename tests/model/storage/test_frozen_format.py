@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from wordlens.app.jobs.journal import Journal, Note
 from wordlens.model.errors import StorageError
 from wordlens.model.experiment.recipe import Recipe
 from wordlens.model.results.attention import attend
@@ -153,3 +154,8 @@ def test_the_optional_parts_that_a_bundle_of_shipped_work_brings(tmp_path):
     real, shuffled = space.known_scores[library.labels(space).hash].values()
     assert (real.measures.probe, shuffled.measures.probe) == approx((8 / 12, 4 / 12))
     assert real.probabilities[1] == approx([0.523, 0.477], abs=1e-3)
+
+
+def test_the_note_of_a_job_that_did_not_end(tmp_path):
+    shutil.copytree(FROZEN.with_name("format-1-job"), tmp_path / ".jobs")
+    assert Journal(tmp_path).take_left() == [Note("619504cabf9a9211", "train", "Mein Buch", 0)]
