@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from wordlens.app.classroom.shelf import open_lesson
 from wordlens.app.jobs.journal import Journal, Note
 from wordlens.model.errors import StorageError
 from wordlens.model.experiment.recipe import Recipe
@@ -159,3 +160,15 @@ def test_the_optional_parts_that_a_bundle_of_shipped_work_brings(tmp_path):
 def test_the_note_of_a_job_that_did_not_end(tmp_path):
     shutil.copytree(FROZEN.with_name("format-1-job"), tmp_path / ".jobs")
     assert Journal(tmp_path).take_left() == [Note("619504cabf9a9211", "train", "Mein Buch", 0)]
+
+
+def test_lessons_with_every_key_and_every_figure(library):
+    shutil.copytree(FROZEN.with_name("format-1-lesson"), library.home / "lessons")
+    lesson = open_lesson(library, "frozen")
+    assert (lesson.title, lesson.needs, lesson.minutes) == ("Wörter of emma.txt", "Nothing.", 5.5)
+    vote = lesson.screen[0]
+    assert (vote.options, vote.correct, vote.reveal) == (["135", "1,647"], "135", "It knows 135.")
+    assert vote.table == [["Run", "Loss"], ["*real*", "3.46"], ["shuffled", "3.49"]]
+    assert (vote.parts, vote.warning) == (["neighbours", "plain"], None)
+    assert (vote.notes, lesson.task[0].answer) == ("Nearest to Emma is “some”.", "12")
+    assert "{" not in open_lesson(library, "figures").screen[0].text
