@@ -12,11 +12,12 @@ HEIGHT = 50
 _BARS = np.array([f"m1 0V{end}V0" for end in range(HEIGHT, -HEIGHT - 1, -1)], dtype=object)
 
 
-def strip(vector: Sequence[float], largest: float, name: str) -> Markup:
+def strip_cell(vector: Sequence[float], largest: float, name: str) -> Markup:
     heights = np.multiply(vector, HEIGHT / largest) + (HEIGHT + 0.5)
     bars = "".join(_BARS.take(heights.astype(int), mode="clip").tolist())
     return Markup(
-        f'<svg class="strip" role="img" viewBox="0.5 {-HEIGHT} {len(vector)} {2 * HEIGHT}" '
+        f'<td><svg class="strip" role="img" '
+        f'viewBox="0.5 {-HEIGHT} {len(vector)} {2 * HEIGHT}" '
         f'preserveAspectRatio="none"><title>{escape(name)}: {", ".join(map(fixed, vector[:3]))}, …'
-        f'</title><path d="{bars}"/></svg>'
+        f'</title><path d="{bars}"/></svg></td>'
     )

@@ -32,7 +32,7 @@ from ...model.text.encodings import ENCODINGS, encoding_title
 from ...model.text.labels import class_name
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
-from .strips import strip
+from .strips import strip_cell
 
 
 def width(share: float) -> str:
@@ -122,9 +122,10 @@ _filters += [
     likeliest,
     code_spans,
     remembered,
+    strip_cell,
 ]
 templates.filters |= {function.__name__: function for function in _filters}
-templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED, "strip": strip}
+templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED}
 templates.globals |= {"zip": zip, "enumerate": enumerate}
 templates.globals |= {"LIMITS": limits, "HABITS": HABITS}
 templates.globals |= {

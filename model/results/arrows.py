@@ -101,7 +101,7 @@ def key_places(query: Sequence[float], keys: Sequence[Sequence[float]]) -> list[
     towards = np.linalg.lstsq(centred, centred @ np.array(query), rcond=1e-6)[0]
     across = towards / max(float(np.linalg.norm(towards)), 1e-12)
     plane = _plane(across, _widest_beside(across, centred))
-    return [_place(it, plane) for it in centred]
+    return [(x, y) for x, y in (centred @ plane).round(4).tolist()]
 
 
 def _widest_beside(across: Floats, vectors: Floats) -> Floats:
