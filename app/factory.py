@@ -42,6 +42,7 @@ from .routes import (
     write,
 )
 from .routes import map as word_map
+from .routes.threads import THREADS
 from .services import Services
 from .settings import Settings
 
@@ -79,8 +80,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        # Python runs one thread at a time, so more would only hold more memory.
-        current_default_thread_limiter().total_tokens = 10
+        current_default_thread_limiter().total_tokens = THREADS
         services.tasks.recall_unfinished()
         warming = threading.Timer(0.5, _warm_up, (services.library,))
         warming.start()

@@ -16,6 +16,7 @@ from ...views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
 from ...views.site import NEIGHBOURS
 from ..queries import Step
 from ..showing import shows
+from ..threads import in_thread
 
 router = APIRouter(tags=["Word"])
 
@@ -60,8 +61,8 @@ def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
 
 
 @router.get("/word/completions", include_in_schema=False)
-def completions(page: Paged, word: str = "") -> Response:
-    words = page.space.word_list.completions(word.strip())
+async def completions(page: Paged, word: str = "") -> Response:
+    words = await in_thread(lambda: page.space.word_list.completions(word.strip()))
     return page.html("fragments/completions.html", {"words": words})
 
 

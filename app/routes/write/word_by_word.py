@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from starlette.concurrency import run_in_threadpool
 
 from ....model.experiment.record import RUNS
 from ....model.network.drawing import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
@@ -17,6 +16,7 @@ from ...views.site import WRITE
 from ..lab.writing import Seed, Temperature, ask_writer
 from ..queries import Step
 from ..showing import shows
+from ..threads import in_thread
 
 router = APIRouter(tags=["Write"])
 
@@ -25,7 +25,7 @@ Kept = Annotated[str, Query(description="Words that this run must begin with.")]
 
 @shows(router, WRITE)
 async def write_page(page: Page) -> Response:
-    examples = await run_in_threadpool(lambda: example_starts(page.experiment.corpus))
+    examples = await in_thread(lambda: example_starts(page.experiment.corpus))
     text = examples[0] if (typed := page.value(p.START)) is None else typed
     asked = page.values(p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, *p.KEPT_WORDS)
     asked["text"] = text
@@ -38,7 +38,7 @@ async def write_page(page: Page) -> Response:
         columns = {run: run_column(writing, run, page.value(p.PLACE)) for run in RUNS}
         return {"result": writing, "columns": columns}
 
-    return await run_in_threadpool(
+    return await in_thread(
         page.render,
         result,
         asked=asked,

@@ -1,0 +1,34 @@
+"""Renders a page in a thread, so that a slow one holds up nobody else.
+
+Python runs one thread at a time, and threads that run together spend much of it handing over.
+So the event loop stands still for as long as an ordinary page takes, and goes on only after that.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import ParamSpec, TypeVar
+
+THREADS = 10
+"""More would only hold more memory."""
+ORDINARY_SECONDS = 0.04
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
+
+_pool = ThreadPoolExecutor(THREADS, "page")
+_free = threading.Semaphore(THREADS)
+
+
+async def in_thread(
+    work: Callable[Given, Result], /, *given: Given.args, **named: Given.kwargs
+) -> Result:
+    starts_at_once = _free.acquire(blocking=False)
+    future = _pool.submit(work, *given, **named)
+    if starts_at_once:
+        future.add_done_callback(lambda _: _free.release())
+        with suppress(TimeoutError):
+            future.exception(ORDINARY_SECONDS)
+    return future.result() if future.done() else await asyncio.wrap_future(future)
