@@ -18,6 +18,8 @@ from .worker import Task, logged, serve
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
 KEPT_BYTES = 100_000_000
+LISTENING_SECONDS = 0.05
+"""Between looks at the queue while a worker is silent. Each look interrupts the pages."""
 TIDY_SECONDS = 10
 NOT_RUN = "Wordlens was closed before this was done, so nothing of it was saved. Start it again."
 
@@ -186,7 +188,7 @@ class JobQueue:
             try:
                 self._drop_finished()
                 self._send_queued()
-                if self._worker and self._sent and self._worker.connection.poll(0.01):
+                if self._worker and self._sent and self._worker.connection.poll(LISTENING_SECONDS):
                     self._receive(self._worker.connection.recv_bytes())
             except (EOFError, OSError):
                 self._end_worker(
@@ -206,7 +208,7 @@ class JobQueue:
                 self._worker.connection.send((job.id, None))
 
     def _send_queued(self) -> None:
-        for job in self.jobs:
+        for job in [it for it in self.jobs if it.state == "queued"]:
             with self._changed:
                 if job.state != "queued" or (self._sent and not self._shared):
                     continue
