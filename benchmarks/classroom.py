@@ -20,11 +20,21 @@ from urllib.parse import quote_plus
 from wordlens.app.cli.listening import allow_many_connections
 from wordlens.model.lab.api import DEFAULT_MODEL, download
 
-from .students import FIRST, SENTENCES, TODAY, WHOLE_PAGE, Connection, Record, Release, Student
+from .students import (
+    FIRST,
+    ROUND_SECONDS,
+    SENTENCES,
+    TODAY,
+    WHOLE_PAGE,
+    Connection,
+    Record,
+    Release,
+    Student,
+)
 from .tools import Browser, Row, Server, serving
 
 FIRST_RELEASE = "186096c"
-SECONDS = 45
+SECONDS = 32
 ROUNDS = 3
 LAB_USERS = 5
 FLOOD_CONNECTIONS = 16
@@ -63,6 +73,14 @@ async def project(tab: Connection, release: Release, end: float) -> None:
         await asyncio.sleep(0.45)
 
 
+async def count_from_when_all_have_begun(server: Server, record: Record) -> None:
+    await asyncio.sleep(ROUND_SECONDS)
+    record.seconds.clear()
+    before = server.processor_seconds
+    await asyncio.sleep(SECONDS)
+    record.server_cores = (server.processor_seconds - before) / SECONDS
+
+
 @dataclass(frozen=True)
 class Hall:
     server: Server
@@ -96,8 +114,9 @@ class Hall:
             await student.join()
         *students, flooder = everyone
         own_tabs = [Connection(server, record, TEACHER) for _ in range(2)]
-        used, end = sum(server.process.cpu_times()[:2]), time.monotonic() + SECONDS
+        end = time.monotonic() + ROUND_SECONDS + SECONDS
         await asyncio.gather(
+            count_from_when_all_have_begun(server, record),
             teach(own_tabs[0], end),
             project(own_tabs[1], self.release, end),
             *(student.follow(end) for student in students),
@@ -105,7 +124,6 @@ class Hall:
             *(lab_user(it.new_tab(), end, record) for it in students[: LAB_USERS * heavy]),
             *(flood(flooder.new_tab(), end) for _ in range(FLOOD_CONNECTIONS * flooded)),
         )
-        record.server_cores = (sum(server.process.cpu_times()[:2]) - used) / SECONDS
         for student in everyone:
             student.leave()
         for tab in own_tabs:

@@ -26,10 +26,10 @@ def new_sentences() -> Iterator[str]:
 
 def cost(server: Server, phones: Sequence[Browser], path: Callable[[], str], turns: int) -> float:
     """Seconds for each request, over all the server's threads."""
-    before = sum(server.process.cpu_times()[:2])
+    before = server.processor_seconds
     for phone in [*phones] * turns:
         phone.get(path())
-    return (sum(server.process.cpu_times()[:2]) - before) / (len(phones) * turns)
+    return (server.processor_seconds - before) / (len(phones) * turns)
 
 
 def measure() -> Iterator[Row]:

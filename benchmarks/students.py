@@ -16,6 +16,8 @@ from .tools import Server
 
 SENTENCES = [text.split() for text in example_sentences(shipped_corpus("novels"), 5000)]
 EVERYDAY_WORDS = Library().space("everyday").words[:5000]
+ROUND_SECONDS = 16
+"""About how long a student takes to do each thing once. They begin spread over as long."""
 WHOLE_PAGE = {"Accept": "text/html"}
 
 
@@ -127,7 +129,7 @@ class Student:
             await self._page(tab, doing, path, end, self._release.typing)
             await self._pause(pause, end)
 
-        await asyncio.sleep(chance.uniform(0, 8))
+        await asyncio.sleep(chance.uniform(0, ROUND_SECONDS))
         while time.monotonic() < end:
             words = chance.choice(SENTENCES)
             for typed in range(1, len(words) + 1):

@@ -58,6 +58,10 @@ class Server:
     def megabytes(self) -> float:
         return self.process.memory_info().rss / 1e6
 
+    @property
+    def processor_seconds(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
 
 @contextmanager
 def running(*command: str, **variables: str) -> Iterator[Server]:
