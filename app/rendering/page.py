@@ -193,8 +193,12 @@ class Page(Choice):
         return WordLinks(self.word_links.start, None if self.is_plain else self.palette)
 
     @cached_property
+    def stamp(self) -> int:
+        return self.library.stamp()
+
+    @cached_property
     def listings(self) -> Listings:
-        return listings(self.library, self.library.stamp())
+        return listings(self.library, self.stamp)
 
     @property
     def experiments(self) -> dict[str, str]:

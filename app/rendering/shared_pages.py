@@ -75,7 +75,7 @@ def _is_shared(page: Page) -> bool:
 
 
 def _watch_the_usual(page: Page) -> None:
-    page.premises.watch(page.library.stamp)
+    page.stamp = page.premises.watch(page.library.stamp)
     if room := page.room:
         page.premises.watch(lambda: room.stage.version)
 
