@@ -69,11 +69,10 @@ def score_heads(weights: Floats, ids: list[int], looks_ahead: bool = False) -> l
         "last": key == len(ids) - 1,
     }
 
-    def share(head: Floats, pattern: np.ndarray) -> float | None:
+    def shares(pattern: np.ndarray) -> list[float | None]:
         queries = int(pattern.any(axis=1).sum())
-        return float(head[pattern].sum()) / queries if queries else None
+        sums = weights[:, pattern].sum(axis=1).tolist()
+        return [it / queries if queries else None for it in sums]
 
-    return [
-        HeadScores(**{name: share(head, others & it) for name, it in patterns.items()})
-        for head in weights
-    ]
+    by_head = zip(*(shares(others & it) for it in patterns.values()), strict=True)
+    return [HeadScores(**dict(zip(patterns, its, strict=True))) for its in by_head]
