@@ -54,9 +54,9 @@ class Job:
 
     async def settle(self, seconds: float) -> None:
         """Wait for the end, but no longer than this, and without holding a thread."""
-        deadline = time.monotonic() + seconds
-        while self.active and time.monotonic() < deadline:
-            await asyncio.sleep(0.02)
+        start = time.monotonic()
+        while self.active and (waited := time.monotonic() - start) < seconds:
+            await asyncio.sleep(0.005 if waited < 0.2 else 0.02)  # most answers take one pass
 
 
 def current(jobs: Sequence[Job]) -> list[Job]:
