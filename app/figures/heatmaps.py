@@ -25,6 +25,13 @@ class Thumbnails:
     size: int
     cells: str
     """One byte a cell, head after head, in base 64. `static/heads.js` paints them."""
+    across: int
+    """How many stand in a row of the square picture that they are painted into."""
+
+    def position(self, place: int) -> str:
+        """Of one in that picture, as a background's in CSS."""
+        row, column = divmod(place, self.across)
+        return " ".join(f"{it / max(self.across - 1, 1):.4%}" for it in (column, row))
 
 
 def thumbnails(weights: Floats) -> Thumbnails:
@@ -33,7 +40,8 @@ def thumbnails(weights: Floats) -> Thumbnails:
     cells = (weights.astype(np.float32) * 255).round().astype(np.uint8)
     for axis in (-1, -2):
         cells = np.maximum.reduceat(cells, edges, axis=axis)
-    return Thumbnails(len(edges), base64.b64encode(cells.tobytes()).decode())
+    across = math.ceil(math.sqrt(cells.size) / len(edges))
+    return Thumbnails(len(edges), base64.b64encode(cells.tobytes()).decode(), across)
 
 
 def heatmap(

@@ -76,12 +76,28 @@ def test_dragging_a_weight_changes_the_prediction_and_keeps_the_slider(browse, s
     expect(page.locator("#outcome-real .weighted small").nth(1)).to_have_text("100%")
 
 
+DARKEST_KEY_OF_LAST_ROW = """async (head) => {
+  const thumbnail = document.querySelector(`[name=head][value="${head}"] + .thumbnail`);
+  const { backgroundImage, backgroundPosition } = getComputedStyle(thumbnail);
+  const image = Object.assign(new Image(), { src: backgroundImage.slice(5, -2) });
+  await image.decode();
+  const size = Number(thumbnail.closest(".head-grid").dataset.size);
+  const room = image.width - size;
+  const [x, y] = backgroundPosition.split(" ").map((it) => parseFloat(it) / 100 * room);
+  const context = new OffscreenCanvas(size, size).getContext("2d");
+  context.drawImage(image, -Math.round(x), -Math.round(y));
+  const greens = context.getImageData(0, size - 1, size, 1).data.filter((_, at) => at % 4 === 1);
+  return greens.indexOf(Math.min(...greens)) - size;
+}"""
+
+
 def test_the_lab_without_a_model(browse, site):
     page = browse(site, "/lab")
     page.check("[name=head][value='5.1']")
     expect(page.locator("h1")).to_contain_text("Head 1 of layer 5 pays")
-    painted = "document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data[3]"
-    assert page.evaluate(painted) == 255
+    # Head 11 of layer 4 attends to the token before, and head 1 of layer 0 to the token itself.
+    assert page.evaluate(DARKEST_KEY_OF_LAST_ROW, "4.11") == -2
+    assert page.evaluate(DARKEST_KEY_OF_LAST_ROW, "0.1") == -1
     page.click("text=Anatomy")
     page.locator("#power").fill("13")
     expect(page.locator("#paths")).to_contain_text("n = 8,192 tokens")
