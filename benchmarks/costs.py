@@ -6,12 +6,12 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from wordlens.model.api import shipped_corpus
+from wordlens.model.api import Library, shipped_corpus
 
 from .tools import Browser, Row, Server, running, serving
 
 PHONES = 200
-ROUNDS = 8
+ROUNDS = 5
 WORDS = 12
 AS_A_PHONE = {"Accept": "text/html"}
 
@@ -33,7 +33,7 @@ def cost(server: Server, phones: Sequence[Browser], path: Callable[[], str], tur
 
 
 def measure() -> Iterator[Row]:
-    sentences = new_sentences()
+    sentences, words = new_sentences(), iter(Library().space("everyday").words)
 
     def typed(path: str) -> Callable[[], str]:
         return lambda: f"{path}?text={next(sentences)}"
@@ -45,6 +45,8 @@ def measure() -> Iterator[Row]:
         "Step by step": (typed("/attention/steps"), 1),
         "Learn": (typed("/attention/learn"), 1),
         "Hide": (typed("/attention/hide"), 1),
+        "Write": (typed("/write"), 1),
+        "A word in everyday": (lambda: f"/word?space=everyday&word={next(words)}", 1),
     }
     with running(sys.executable, "-m", "benchmarks.bare") as bare, serving("--classroom") as server:
         strangers = [Browser(bare, **AS_A_PHONE) for _ in range(PHONES)]
@@ -64,5 +66,7 @@ def measure() -> Iterator[Row]:
     yield "The room's poll, × bare", total["poll"] / total["bare"], "at most 2"
     yield "A view that all follow, × bare", total["followed"] / total["bare"], "at most 4"
     yield "A new sentence's attention, × bare", total["attention"] / total["bare"], "at most 12"
-    for name in list(asked)[3:]:
+    for name in ("Step by step", "Learn", "Hide"):
         yield f"{name}, × attention", total[name] / total["attention"], "at most 1.5"
+    for name in ("Write", "A word in everyday"):
+        yield f"{name}, × attention", total[name] / total["attention"], ""

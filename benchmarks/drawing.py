@@ -83,7 +83,7 @@ def measure() -> Iterator[Row]:
             theirs.wait_for_function("() => document.querySelector('svg line')")
             theirs.evaluate(PAINTED)
 
-        for tokens, rounds in ((12, 5), (100, 3)):
+        for tokens, rounds in ((12, 11), (100, 3)):
             ways = {
                 "Wordlens": partial(wordlens, tokens),
                 "head view": partial(bertviz, head_view, tokens),
@@ -100,5 +100,5 @@ def measure() -> Iterator[Row]:
                 yield (
                     f"{tokens} tokens, speed-up over BertViz's {view}",
                     seconds[view] / seconds["Wordlens"],
-                    "",
+                    "at least 2" if view == "head view" else "",
                 )

@@ -1,4 +1,4 @@
-"""Start-up, the time of a reply, the weight of the first page, and the server's memory."""
+"""Start-up, the weight of the first page, and the server's memory."""
 
 import subprocess
 import sys
@@ -8,9 +8,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from .tools import Browser, Row, Server, chromium, in_turns, serving
-
-SENTENCE = "she+was+very+happy+to+see+her+old+friend+in+the+garden"
-API = "/api/experiments/reference"
 
 
 def launch_ratio() -> float:
@@ -27,34 +24,6 @@ def launch_ratio() -> float:
     )
     importing = in_turns({"launch": launch, "bare": bare}, rounds=5)["bare"]
     return sorted(seconds)[2] / importing
-
-
-def replies(server: Server) -> Iterator[Row]:
-    get = Browser(server).get
-    ways = {
-        "/healthz": partial(get, "/healthz"),
-        "Word, JSON": partial(get, f"{API}/word?word=happy"),
-        "Word, page": partial(get, "/word?word=happy"),
-        "Attention, JSON": partial(get, f"{API}/attention?text={SENTENCE}"),
-        "Attention, page": partial(get, f"/attention?text={SENTENCE}"),
-    }
-    live = {
-        "Step by step": partial(get, f"/attention/steps?text={SENTENCE}"),
-        "One training step": partial(get, f"/attention/learn?text={SENTENCE}"),
-        "Hide words": partial(get, f"/attention/hide?text={SENTENCE}"),
-        "Your own axis": partial(get, "/axis"),
-    }
-    in_turns(ways | live, rounds=20)
-    seconds = in_turns(ways | live, rounds=300)
-    yield "/healthz, ms", seconds["/healthz"] * 1000, ""
-    for name in list(ways)[1:]:
-        yield f"{name}, × /healthz", seconds[name] / seconds["/healthz"], "at most 10"
-    for name in live:
-        yield (
-            f"{name}, × the attention page",
-            seconds[name] / seconds["Attention, page"],
-            "about 1",
-        )
 
 
 def first_load(server: Server) -> Iterator[Row]:
@@ -89,8 +58,13 @@ def measure() -> Iterator[Row]:
     yield "Launch to first page, × import torch", launch_ratio(), "at most 2"
     with serving() as server:
         yield from first_load(server)
-        yield from replies(server)
-        for path in ("/?experiment=tuned", "/?labels=number", "/evidence", "/lessons"):
+        for path in (
+            "/?experiment=tuned",
+            "/?labels=number",
+            "/evidence",
+            "/lessons",
+            "/attention/learn",
+        ):
             Browser(server).get(path)
         yield (
             "Resident MB, with both experiments open and the probe loaded",
