@@ -1,6 +1,8 @@
 """From an error to a reply: JSON for programs, a page or a note for people."""
 
 import json
+from dataclasses import dataclass
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -31,6 +33,16 @@ async def refuse_half_characters(request: Request) -> None:
             raise InputError("The text holds half of a character. Type it again.") from error
         except (ValueError, RecursionError):
             pass  # a route that needs this body says what is wrong with it
+
+
+@dataclass(frozen=True)
+class Refusal:
+    detail: str
+    """A sentence that names the cause."""
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal}}
+"""For the API's description, where FastAPI would put its own list of a request's faults."""
 
 
 def install(app: FastAPI) -> None:

@@ -98,6 +98,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         version=version("wordlens"),
         lifespan=lifespan,
         dependencies=[Depends(errors.refuse_half_characters)],
+        responses=errors.REFUSALS,
         redirect_slashes=False,  # the redirect would lose a prefix that a proxy took off
         max_body_size=300_000,
         # FastAPI's own documentation pages load from a CDN. /reference is the offline one.

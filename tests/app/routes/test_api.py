@@ -156,3 +156,12 @@ def test_a_taken_port_is_said_plainly(command):
         status, _, errors = command("serve", "--port", port, "--no-browser")
     assert status == 1
     assert f"Port {port} is taken" in errors
+
+
+def test_the_description_says_that_a_refusal_is_one_sentence(client):
+    described = client.get("/openapi.json").json()
+    replies = described["paths"]["/api/experiments/{name}/attention"]["get"]["responses"]
+    assert list(replies) == ["200", "4XX"]
+    name = replies["4XX"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+    assert described["components"]["schemas"][name]["properties"]["detail"]["type"] == "string"
+    assert isinstance(client.get("/api/experiments/reference/attention").json()["detail"], str)
