@@ -14,6 +14,7 @@ from ..settings import Settings
 from .event_loop import LOOP
 from .listening import allow_many_connections, listen
 from .output import say
+from .protocol import BoundedHeads
 
 
 def run(settings: Settings, open_browser: bool) -> None:
@@ -40,6 +41,7 @@ def run(settings: Settings, open_browser: bool) -> None:
     config = uvicorn.Config(
         app,
         loop=LOOP,
+        http=BoundedHeads,
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=2,
