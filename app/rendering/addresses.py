@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode
 
@@ -16,9 +15,6 @@ UNSET = "unset"
 """Among a nested view's changes, it names the parameters that were dropped. A blank would not do,
 since an emptied field is a value."""
 _SUBJECTS = {EXPERIMENT.name, SPACE.name}
-
-# Every page has dozens of links, and nearly all are the last page's.
-_quoted, _quoted_value = lru_cache(256)(quote), lru_cache(1024)(quote_plus)
 
 
 @dataclass(frozen=True)
@@ -53,8 +49,8 @@ class Addresses:
 
     def plain(self, path: str, /, **query: Any) -> str:
         given = {name: value for name, value in query.items() if value is not None}
-        encoded = urlencode(given, doseq=True, quote_via=_quoted_value) if given else ""
-        return f"{self.prefix}{_quoted(path)}{'?' if encoded else ''}{encoded}"
+        encoded = urlencode(given, doseq=True) if given else ""
+        return f"{self.prefix}{quote(path)}{'?' if encoded else ''}{encoded}"
 
     def url(self, path: str, /, **query: Any) -> str:
         # A link that names an experiment or a space leaves the present one behind.

@@ -1,6 +1,7 @@
 """Renders a page once for all who ask for it, as a room does when it follows the teacher."""
 
 import asyncio
+import hashlib
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -44,8 +45,8 @@ class SharedPages:
         """`variant` tells apart visitors of one role who see different things at one address."""
         if not _is_shared(page):
             return await render(page)
-        asked = (page.path, page.request.scope["query_string"], page.is_fragment, page.is_passing)
-        key = (*asked, page.visitor.role, variant)
+        query = hashlib.sha256(page.request.scope["query_string"]).digest()  # it may be long
+        key = (page.path, query, page.is_fragment, page.is_passing, page.visitor.role, variant)
         if key in self._rendering:
             await self._rendering[key].wait()
         if (kept := self._kept.get(key)) and kept.premises.hold():
@@ -81,5 +82,5 @@ def _watch_the_usual(page: Page) -> None:
 
 
 def _size(kept: _Kept) -> int:
-    """With room for its address and its compressed copy."""
+    """With room for its key and its compressed copy."""
     return 2 * len(kept.body) + 2000
