@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from wordlens.app.jobs.job_queue import JobQueue
 from wordlens.app.rendering import shared_pages
 from wordlens.app.rendering.page import Page
+from wordlens.model.errors import UnavailableError
 from wordlens.model.storage.library import Library
 
 from ...fixtures.samples import label_table
@@ -137,6 +139,18 @@ def test_a_lab_page_is_shared_until_a_model_arrives(
     monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)
     assert all("Running GPT-2" in phone.get("/lab/order").text for phone in phones[:2])
     assert len(rendered) == 3
+
+
+def test_a_stored_answer_that_stands_in_for_a_refused_one_is_not_kept(
+    phones, rendered, monkeypatch
+):
+    def refuse(*_):
+        raise UnavailableError("The queue is full.")
+
+    monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)
+    monkeypatch.setattr(JobQueue, "submit", refuse)
+    assert all("Stored" in phone.get("/lab/order").text for phone in phones[:2])
+    assert len(rendered) == 2
 
 
 def test_a_page_that_waits_for_its_checks_is_not_kept(phones, rendered, jobs_wait):
