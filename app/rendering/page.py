@@ -232,7 +232,7 @@ class Page(Choice):
     def failure(
         self, error: WordlensError, template: str = "pages/error.html", /, **form: Any
     ) -> Response:
-        self.error, self.premises.can_last = error, False
+        self.error = error
         is_note = "hx-request" in self.request.headers and self.view is None
         problem = Problem.of(error, self.addresses, self._has_missing_words(error))
         response = self.html(

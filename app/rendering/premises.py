@@ -9,7 +9,7 @@ Seen = TypeVar("Seen")
 class Premises:
     def __init__(self) -> None:
         self.can_last = True
-        """False for a page that shows work under way, or a failure."""
+        """False for a page that shows work under way, or a stand-in."""
         self._seen: list[tuple[Callable[[], object], object]] = []
 
     def watch(self, look: Callable[[], Seen]) -> Seen:

@@ -18,7 +18,7 @@ _PASSED_ON = ("Vary", "Cache-Control", "Content-Security-Policy")
 
 
 @dataclass(frozen=True)
-class _Kept:
+class _Made:
     body: bytes
     headers: dict[str, str]
     premises: Premises
@@ -36,8 +36,8 @@ class SharedPages:
     """Use it from the event loop only."""
 
     def __init__(self) -> None:
-        self._kept = LRUCache[Hashable, _Kept](MOST_BYTES, getsizeof=_size)
-        self._rendering: dict[Hashable, asyncio.Event] = {}
+        self._kept = LRUCache[Hashable, _Made](MOST_BYTES, getsizeof=_size)
+        self._rendering: dict[Hashable, asyncio.Future[_Made | None]] = {}
 
     async def reply(
         self, page: Page, render: Callable[[Page], Awaitable[Response]], variant: Hashable = None
@@ -47,26 +47,34 @@ class SharedPages:
             return await render(page)
         query = hashlib.sha256(page.request.scope["query_string"]).digest()  # it may be long
         key = (page.path, query, page.is_fragment, page.is_passing, page.visitor.role, variant)
+        made = self._kept.get(key)
         if key in self._rendering:
-            await self._rendering[key].wait()
-        if (kept := self._kept.get(key)) and kept.premises.hold():
-            return kept.response(page.request)
+            # Even a page that shows work under way will do for those who waited for it.
+            made = await asyncio.shield(self._rendering[key])
+        if made and made.premises.hold():
+            return made.response(page.request)
 
-        done = self._rendering.setdefault(key, asyncio.Event())
+        made, mine = None, asyncio.get_running_loop().create_future()
+        self._rendering.setdefault(key, mine)
         try:
             _watch_the_usual(page)
             response = await render(page)
-            self._keep(key, page, response)
+            made = _for_others(page, response)
+            if made and page.premises.can_last and _size(made) < MOST_BYTES // 4:
+                self._kept[key] = made
             return response
         finally:
-            self._rendering.pop(key, None)
-            done.set()
+            if self._rendering.get(key) is mine:
+                del self._rendering[key]
+            mine.set_result(made)
 
-    def _keep(self, key: Hashable, page: Page, response: Response) -> None:
-        headers = {name: response.headers[name] for name in _PASSED_ON if name in response.headers}
-        kept = _Kept(bytes(response.body), headers, page.premises)
-        if response.status_code == 200 and page.premises.can_last and _size(kept) < MOST_BYTES // 4:
-            self._kept[key] = kept
+
+def _for_others(page: Page, response: Response) -> _Made | None:
+    """A failure may be this visitor's own, as when they have too much in the lab's queue."""
+    if response.status_code != 200 or page.error or (page.nested and page.nested.error):
+        return None
+    headers = {name: response.headers[name] for name in _PASSED_ON if name in response.headers}
+    return _Made(bytes(response.body), headers, page.premises)
 
 
 def _is_shared(page: Page) -> bool:
@@ -81,6 +89,6 @@ def _watch_the_usual(page: Page) -> None:
         page.premises.watch(lambda: room.stage.version)
 
 
-def _size(kept: _Kept) -> int:
+def _size(made: _Made) -> int:
     """With room for its key and its compressed copy."""
-    return 2 * len(kept.body) + 2000
+    return 2 * len(made.body) + 2000

@@ -66,7 +66,7 @@ async def ask_lab(
     page.lacks |= {it.model for it in answers.values() if it.missing and not it.result}
     status = lab_status(page, list(answers.values()), error, poll_milliseconds)
     stands_in = any(it.stored and not it.missing for it in answers.values())  # for a live one
-    if stopped or error or stands_in or status.poll_milliseconds:
+    if stopped or stands_in or status.poll_milliseconds:
         page.premises.can_last = False
     is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
     return Asked(answers, status, error, trimmed, is_seen)

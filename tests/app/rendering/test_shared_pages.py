@@ -153,6 +153,14 @@ def test_a_stored_answer_that_stands_in_for_a_refused_one_is_not_kept(
     assert len(rendered) == 2
 
 
+def test_those_who_wait_together_for_the_lab_wait_once(phones, rendered, jobs_wait, monkeypatch):
+    monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)
+    monkeypatch.setattr("wordlens.app.routes.lab.heads.ONE_PASS_SECONDS", 1)
+    with ThreadPoolExecutor(3) as pool:
+        pages = list(pool.map(lambda it: it.get("/lab?text=A+new+one").text, phones[:3]))
+    assert all("data-polls" in it for it in pages) and len(rendered) == 1
+
+
 def test_a_page_that_waits_for_its_checks_is_not_kept(phones, rendered, jobs_wait):
     assert all("data-polls" in it.get("/evidence?experiment=tiny").text for it in phones[:2])
     assert len(rendered) == 2
