@@ -5,11 +5,10 @@ So the event loop stands still for as long as an ordinary page takes, and goes o
 """
 
 import asyncio
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 THREADS = 10
 """More would only hold more memory."""
@@ -19,16 +18,16 @@ Given = ParamSpec("Given")
 Result = TypeVar("Result")
 
 _pool = ThreadPoolExecutor(THREADS, "page")
-_free = threading.Semaphore(THREADS)
+_unfinished: set[Future[Any]] = set()
 
 
 async def in_thread(
     work: Callable[Given, Result], /, *given: Given.args, **named: Given.kwargs
 ) -> Result:
-    starts_at_once = _free.acquire(blocking=False)
-    future = _pool.submit(work, *given, **named)
+    starts_at_once = len(_unfinished) < THREADS
+    _unfinished.add(future := _pool.submit(work, *given, **named))
+    future.add_done_callback(_unfinished.discard)
     if starts_at_once:
-        future.add_done_callback(lambda _: _free.release())
         with suppress(TimeoutError):
             future.exception(ORDINARY_SECONDS)
     return future.result() if future.done() else await asyncio.wrap_future(future)
