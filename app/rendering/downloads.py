@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 import tempfile
 import threading
 import weakref
@@ -16,6 +17,8 @@ from starlette.concurrency import run_in_threadpool
 from ...model.vectors.export import Pieces
 
 PIECE_BYTES = 256_000
+ROOM_TO_SHARE = 1_000_000_000
+"""Free bytes in the temporary folder."""
 ZIP, ANY = "application/zip", "application/octet-stream"
 
 File = tuple[str, Pieces, str]
@@ -94,7 +97,13 @@ class SharedDownloads:
         return download.response()
 
 
+async def send_alone(make: Callable[[], File]) -> Response:
+    return attachment(*await run_in_threadpool(make))
+
+
 async def send_shared(request: Request, key: Hashable, make: Callable[[], File]) -> Response:
+    if shutil.disk_usage(tempfile.gettempdir()).free < ROOM_TO_SHARE:
+        return await send_alone(make)
     downloads: SharedDownloads = request.app.state.shared_downloads
     return await downloads.send(request, key, make)
 

@@ -12,7 +12,7 @@ from ....model.storage.library import SHIPPED
 from ....model.vectors.export import VectorFormat
 from ...access.gate import NEEDS_KEY
 from ...classroom.visitors import visitor_of
-from ...rendering.downloads import attachment, send_shared
+from ...rendering.downloads import send_alone, send_shared
 from ...rendering.exports import ExportFormat, as_one_file
 from ...services import Choice, Chosen
 
@@ -49,5 +49,5 @@ async def _download(
         raise ForbiddenError(f"This bundle holds the experiment's whole text. {NEEDS_KEY}")
     make = partial(as_one_file, chosen.library, chosen.name, chosen.labels_name, format, run)
     if space.vectors.size > MOST_SHARED_NUMBERS:
-        return attachment(*await run_in_threadpool(make))
+        return await send_alone(make)
     return await send_shared(request, (stamp, make.args), make)

@@ -51,6 +51,7 @@ def made(monkeypatch):
         return name, held_back(pieces), kind
 
     calls, real = Made(), exports.as_one_file
+    monkeypatch.setattr("wordlens.app.rendering.downloads.ROOM_TO_SHARE", 0)
     monkeypatch.setattr(exports, "as_one_file", as_one_file)
     return calls
 
@@ -83,10 +84,19 @@ def test_one_export_serves_all_who_ask_until_something_changes(serve, home, made
     assert ",new " in later.result().text
 
 
-def test_a_large_space_is_sent_as_it_is_made(serve, home, monkeypatch):
+@pytest.mark.parametrize(
+    ("limit", "value"),
+    [
+        ("routes.train.exports.MOST_SHARED_NUMBERS", 10),
+        ("rendering.downloads.ROOM_TO_SHARE", 10**20),
+    ],
+)
+def test_a_file_that_could_fill_the_disk_is_sent_as_it_is_made(
+    serve, home, monkeypatch, limit, value
+):
     client = serve()
     shared = client.get(CSV).content
-    monkeypatch.setattr(exports, "MOST_SHARED_NUMBERS", 10)
+    monkeypatch.setattr(f"wordlens.app.{limit}", value)
     monkeypatch.delattr(client.app.state, "shared_downloads")
     assert client.get(CSV).content == shared
 
