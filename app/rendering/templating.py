@@ -85,7 +85,7 @@ def isolated(sentence: str) -> Markup:
     return Markup(re.sub(r"“([^”]*)”", isolate, str(escape(sentence))))
 
 
-def remembered(macro: Callable[..., str], most: int = 4096) -> Callable[..., str]:
+def reused(macro: Callable[..., str], most: int = 4096) -> Callable[..., str]:
     """For a macro that a page calls dozens of times, with few different arguments.
 
     They are kept as its key, so each must be small and never change: no page, and no space.
@@ -132,7 +132,7 @@ _filters += [
     json,
     likeliest,
     code_spans,
-    remembered,
+    reused,
     strip_cell,
 ]
 templates.filters |= {function.__name__: function for function in _filters}
