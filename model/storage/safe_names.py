@@ -20,7 +20,7 @@ _NOT_TEXT = regex.compile(r"\p{Surrogate}")
 def checked_name(asked: str) -> str:
     name = composed(asked.strip())
     if not name:
-        raise InputError("Give the experiment a name.")
+        raise InputError("Give it a name.")
     if len(name) > MAX_NAME:
         raise InputError(f"A name may have {MAX_NAME} characters at most.")
     if not _ALLOWED.fullmatch(name):
