@@ -167,7 +167,7 @@ def measure() -> Iterator[Row]:
         small, flooded = today.lesson(60), today.lesson(60, flooded=True)
         yield from _described("60 students", [small])
         yield "60 students and one who floods, 95th percentile in ms", flooded.p95, ""
-        for students in (300, 400, 500):
+        for students in (120, 160, 300, 500):
             yield from _described(f"{students} students", [today.lesson(students)])
         yield "Resident MB at the end", today.server.megabytes, "under 800"
 
