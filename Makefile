@@ -29,8 +29,9 @@ benchmark: .venv/.dev
 	$(BIN)/pip install --quiet -e '.[benchmark]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# The pip that comes with Python 3.11 takes half a minute longer to install.
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --upgrade-deps .venv
 
 .venv/.app: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -e .
