@@ -13,6 +13,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from ..fixtures.processes import wordlens
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # The shell is Chromium without its window, which costs a second of each test.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
@@ -81,7 +82,7 @@ def chromium():
         program = next(filter(None, map(shutil.which, PROGRAMS)), None)
         try:
             browser = playwright.chromium.launch(
-                executable_path=program, args=[*QUIET, "--disable-gpu"]
+                executable_path=program, args=[*QUIET, ONLY_LOOPBACK, "--disable-gpu"]
             )
         except Error:
             pytest.skip("No Chromium: install it, or run “playwright install chromium”.")
@@ -106,22 +107,15 @@ def browsing(chromium, expected=EXPECTED_ERRORS):
     """Gives a function that opens a page in a browser of its own."""
     contexts, faults = [], []
 
-    def note_request(request):
-        if (
-            urlsplit(request.url).scheme.startswith("http")
-            and urlsplit(request.url).hostname != "127.0.0.1"
-        ):
-            faults.append(f"An outside request: {request.url}")
-
+    # The console names each failed request. Listening to all requests would slow every page.
     def note_message(message):
-        if message.type == "error" and not re.search(expected, message.text):
-            faults.append(message.text)
-
-    def note_response(response):
-        if response.status == 404 and "/static/" in response.url:
-            faults.append(f"A missing file: {response.url}")
-        if response.status >= 500:
-            faults.append(f"A server error: {response.url}")
+        if message.type != "error":
+            return
+        source = urlsplit(message.location["url"])
+        is_outside = source.scheme.startswith("http") and source.hostname != "127.0.0.1"
+        is_missing_file = "status of 404" in message.text and "/static/" in source.path
+        if is_outside or is_missing_file or not re.search(expected, message.text):
+            faults.append(f"{message.text} ({source.geturl()})")
 
     def start(site, path="/", width=1280, height=720, before=None, **options):
         phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
@@ -133,8 +127,6 @@ def browsing(chromium, expected=EXPECTED_ERRORS):
         context.set_default_timeout(60_000)
         if before:
             context.add_init_script(before)
-        context.on("request", note_request)
-        context.on("response", note_response)
         context.on("console", note_message)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         page = context.new_page()

@@ -1,0 +1,19 @@
+"""The guard on every browser test notices what it is meant to."""
+
+import pytest
+
+from .conftest import browsing
+
+FETCH = "address => fetch(address).catch(() => {})"
+
+
+@pytest.mark.parametrize(
+    ("address", "status"),
+    [("/static/gone.js", 404), ("/api/experiments", 500), ("http://localhost/font", 404)],
+)
+def test_a_missing_file_a_server_error_and_an_outside_request_fail(chromium, site, address, status):
+    with pytest.raises(AssertionError, match="Failed to load"), browsing(chromium) as start:
+        page = start(site, "/healthz", bypass_csp=True)
+        page.route(address, lambda route: route.fulfill(status=status))
+        with page.expect_console_message(lambda it: it.location["url"].endswith(address)):
+            page.evaluate(FETCH, address)
