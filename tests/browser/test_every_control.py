@@ -26,17 +26,21 @@ def test_every_control_leads_to_what_its_address_shows(two_browsers, address):
     page, other = two_browsers
     follow(page, address)
     order, used = random.Random(address), set()
-    at_opening = kinds_of_control(page)
-    while left := (at_opening | kinds_of_control(page)) - used:
+    at_opening, before = kinds_of_control(page), None
+    while left := (at_opening | (in_view := kinds_of_control(page))) - used:
         kind = order.choice(sorted(left))
-        if kind not in kinds_of_control(page):
+        if kind not in in_view:
             follow(page, address)
+            before = None
         used.add(kind)
-        before, was_at = shown(page), page.url
+        before, was_at = before or shown(page), page.url
         operate(page, kind)
+        after = None
         if kind not in RESENDING:
             assert page.url != was_at, f"“{kind}” is not in the address of {address}"
-            assert assert_as_fresh(page, other) != before, f"“{kind}” does nothing"
+            after = assert_as_fresh(page, other)
+            assert after != before, f"“{kind}” does nothing"
+        before = after
     if used - RESENDING:
         page.go_back()
         assert_as_fresh(page, other)
