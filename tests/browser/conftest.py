@@ -13,6 +13,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from ..fixtures.processes import wordlens
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# An outside request must fail, or the console would not name it.
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # The shell is Chromium without its window, which costs a second of each test.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")

@@ -17,3 +17,11 @@ def test_a_missing_file_a_server_error_and_an_outside_request_fail(chromium, sit
         page.route(address, lambda route: route.fulfill(status=status))
         with page.expect_console_message(lambda it: it.location["url"].endswith(address)):
             page.evaluate(FETCH, address)
+
+
+def test_an_outside_request_fails_even_if_its_host_would_answer(chromium, site):
+    by_another_name = f"{site.url.replace('127.0.0.1', 'localhost')}/healthz"
+    with pytest.raises(AssertionError, match="NAME_NOT_RESOLVED"), browsing(chromium) as start:
+        page = start(site, "/healthz", bypass_csp=True)
+        with page.expect_console_message():
+            page.evaluate(FETCH, by_another_name)
