@@ -20,12 +20,11 @@ class Settings:
     classroom: bool = False
     models: tuple[str, ...] = ()
     device: str = "cpu"
-    key: str = field(
-        default_factory=lambda: os.environ.get("WORDLENS_KEY") or secrets.token_urlsafe(18),
-        repr=False,
-    )
+    key: str = field(default_factory=lambda: os.environ.get("WORDLENS_KEY", ""), repr=False)
+    """The teacher key, without white space around it. A blank one is replaced by a random one."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "key", self.key.strip() or secrets.token_urlsafe(18))
         address = urlsplit(self.public_url or "http://localhost")
         if address.scheme not in ("http", "https") or not address.hostname or address.query:
             raise InputError(

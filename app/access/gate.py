@@ -114,7 +114,8 @@ class Gate:
         return not self._settings.needs_key or any(map(self._is_key, offered))
 
     def _is_key(self, offered: str) -> bool:
-        return secrets.compare_digest(offered.encode(), self._settings.key.encode())
+        """A key that was copied from a terminal or a message often brings a space with it."""
+        return secrets.compare_digest(offered.strip().encode(), self._settings.key.encode())
 
     def _is_our_host(self, host: str) -> bool:
         """Any other name could be an outside page that has pointed its own name at this machine."""

@@ -115,6 +115,24 @@ def test_the_teachers_link_signs_in_and_leaves_the_address_bar(reachable):
     assert write(reachable) == 200
 
 
+@pytest.mark.parametrize(
+    "padded", [f"{KEY} ", f"\t{KEY}\r\n", f"\N{NO-BREAK SPACE}{KEY}"], ids=repr
+)
+def test_white_space_around_the_key_is_ignored(serve, home, monkeypatch, padded):
+    monkeypatch.setenv("WORDLENS_KEY", padded)
+    client = serve(host="0.0.0.0")
+    assert write(client, **TEACHER) == write(client, Authorization=f"Bearer  {KEY} ") == 200
+    assert client.get("/teacher", params={"key": padded}).url.query == b""
+    assert write(client) == 200
+
+
+def test_a_blank_key_lets_nobody_in(serve, home, monkeypatch):
+    monkeypatch.setenv("WORDLENS_KEY", " ")
+    client = serve(host="0.0.0.0")
+    client.get("/", params={"key": " "})
+    assert write(client) == write(client, Authorization="Bearer  ") == 403
+
+
 def test_a_wrong_link_says_so(reachable):
     assert "not this server's key" in reachable.get("/?key=wröng").text
     assert write(reachable) == 403
