@@ -28,6 +28,7 @@ TOKENIZER_EXTRAS = (
     "special_tokens_map.json",
     "added_tokens.json",
 )
+GENERATION_CONFIG = "generation_config.json"  # lists the tokens that end a text
 HUB_TIMEOUT_SECONDS = 15
 LOCK_TIMEOUT_SECONDS = 0.2
 
@@ -43,8 +44,12 @@ def download_size(name: str) -> int:
 @blaming("model")
 def download(name: str, progress: Callable[[int, int], None] | None = None) -> Path:
     """Fetch what is missing of the model, calling `progress(done_bytes, total_bytes)`."""
-    if is_downloaded(name) or Path(name).expanduser().is_dir():
+    if Path(name).expanduser().is_dir():
         return complete_folder(name)
+    if is_downloaded(name):
+        folder = complete_folder(name)
+        _add_generation_config(name, folder)
+        return folder
     with _hub_errors(name), _without_leftovers(name):
         sizes = _needed_files(name)
         total, finished, reported = sum(sizes.values()), 0, 0
@@ -72,6 +77,16 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
             finished += size
             report(finished)
     return complete_folder(name)
+
+
+def _add_generation_config(name: str, folder: Path) -> None:
+    """A cached model may lack this file. It runs without it, so being offline is no error."""
+    if (folder / GENERATION_CONFIG).is_file():
+        return
+    with suppress(UnavailableError), _hub_errors(name):
+        # The listing fails at once when offline, whereas a download would keep retrying.
+        if GENERATION_CONFIG in _needed_files(name):
+            hub.hf_hub_download(name, GENERATION_CONFIG, revision=folder.name)
 
 
 def discard_unfinished(name: str) -> None:
@@ -110,7 +125,7 @@ def _needed_files(name: str) -> dict[str, int]:
         weights = [SHARD_INDEX, *shards_of(Path(hub.hf_hub_download(name, SHARD_INDEX)))]
     else:
         raise UnavailableError(f"{name} has no safetensors weights, the only kind Wordlens loads.")
-    wanted = [*weights, *VOCABULARIES, *TOKENIZER_EXTRAS, CONFIG]
+    wanted = [*weights, *VOCABULARIES, *TOKENIZER_EXTRAS, GENERATION_CONFIG, CONFIG]
     return {file: offered[file] or _ask_size(name, file) for file in wanted if file in offered}
 
 

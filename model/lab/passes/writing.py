@@ -68,8 +68,12 @@ def _check_kept(model: LabModel, kept: Sequence[int]) -> None:
 
 
 def _closing_tokens(model: LabModel) -> set[int]:
-    named = getattr(model.network.generation_config, "eos_token_id", None)
-    return {*(named if isinstance(named, list) else [named]), model.tokenizer.eos_token_id} - {None}
+    """Each of a model's files may name none, one or several, and they need not agree."""
+    closing: set[int] = set()
+    for source in (model.network.generation_config, model.config, model.tokenizer):
+        if (named := getattr(source, "eos_token_id", None)) is not None:
+            closing.update(named if isinstance(named, list) else [named])
+    return closing
 
 
 def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:

@@ -1,5 +1,6 @@
 """The hub's own client, against a server that misbehaves."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from wordlens.model.errors import UnavailableError
 from wordlens.model.lab.files.downloads import discard_unfinished, download
 from wordlens.model.lab.files.model_files import is_downloaded
+from wordlens.model.lab.passes.writing import write_tokens
+from wordlens.model.lab.running.models import load_model
 
 from ...fixtures.mock_hub import NAME
 
@@ -41,3 +44,28 @@ def test_tidying_spares_a_download_that_is_under_way(hub):
         hub.flowing.set()
     assert left == [growing]
     assert downloading.result().is_dir() and is_downloaded(NAME)
+
+
+def stops_at(token):
+    return write_tokens(load_model(NAME), "The car", 2, kept=[token, 50]).ended == "end of text"
+
+
+def test_writing_stops_at_every_end_token_that_the_models_files_name(hub):
+    hub.flowing.set()
+    hub.files["generation_config.json"] = json.dumps({"eos_token_id": [70, 71]}).encode()
+    download(NAME)
+    named_in_config = 0
+    assert all(map(stops_at, (70, 71, named_in_config))) and not stops_at(72)
+
+
+def test_a_model_without_its_end_tokens_works_offline_and_gets_them_when_online(hub):
+    hub.flowing.set()
+    del hub.files["generation_config.json"]
+    download(NAME)
+    hub.files["generation_config.json"] = json.dumps({"eos_token_id": 70}).encode()
+    hub.refusal = (403, {})
+    download(NAME)
+    assert stops_at(0) and not stops_at(70)
+    hub.refusal = None
+    download(NAME)
+    assert stops_at(70)

@@ -71,6 +71,7 @@ def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
         "model.safetensors",
         "tokenizer.json",
         "tokenizer_config.json",
+        "generation_config.json",
         "config.json",
     ]
     total = sum((folder / file).stat().st_size for file in fake_hub)
@@ -80,7 +81,7 @@ def test_only_the_needed_files_are_downloaded_with_progress(folder, fake_hub):
     assert reports[-1] == (total, total)
     assert load_model(NAME).context == model_files.read_config(NAME)["n_positions"]
     downloads.download(NAME)
-    assert len(fake_hub) == 4
+    assert len(fake_hub) == 5
 
 
 def test_a_sharded_model_needs_every_shard(tiny, folder, fake_hub):
