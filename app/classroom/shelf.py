@@ -66,8 +66,8 @@ def _shelved(library: Library, file: Path) -> Shelved:
     if file.parent == SHIPPED_FOLDER:
         # It means the shipped space, even where a user's work has taken that name.
         return _read(SHIPPED_ONLY, file, library.name_of_shipped(EVERYDAY), written)
-    # A teacher's lesson may name an experiment that is trained, or trained again, later.
-    return _read(library, file, EVERYDAY, (written, tuple(library.entries())))
+    # A teacher's lesson takes its figures from an experiment and labels that may change later.
+    return _read(library, file, EVERYDAY, (written, library.data_stamp()))
 
 
 @lru_cache(64)

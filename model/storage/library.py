@@ -91,11 +91,15 @@ class Library:
         self.home = Path(home or default_home()).expanduser().resolve()
         self._own, self._own_spaces = self.home / "experiments", self.home / "spaces"
         self.lessons = self.home / "lessons"
-        self._stored = (self._own, self._own_spaces, self.home / "labels", self.lessons)
+        self._stored = (self._own, self._own_spaces, self.home / "labels")
 
     def stamp(self) -> int:
         """Changes whenever anything stored does, whichever program changes it."""
-        return hash(tuple(folder_stamp(it, depth=2) for it in self._stored))
+        return hash((self.data_stamp(), folder_stamp(self.lessons)))
+
+    def data_stamp(self) -> int:
+        """The same for the experiments, spaces and label sets alone, without the lessons."""
+        return hash(tuple(folder_stamp(folder, depth=2) for folder in self._stored))
 
     def entries(self) -> list[Entry]:
         entries = (_entry(folder, folder_stamp(folder)) for folder in self._folders().values())

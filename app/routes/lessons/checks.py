@@ -28,8 +28,7 @@ async def checked_shelf(services: Services) -> list[Shelved]:
 
 
 async def _warnings(services: Services, lesson: Lesson) -> tuple[str, ...]:
-    library = services.library
-    stored = await run_in_threadpool(lambda: (*library.entries(), *library.space_entries()))
+    stored = await run_in_threadpool(services.library.data_stamp)
     warnings = []
     for number, screen in enumerate(lesson.screen, 1):
         faults = (screen.warning, screen.view and await _fault(services, lesson, screen, stored))

@@ -13,6 +13,8 @@ from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS, open_l
 from wordlens.model.errors import InputError
 from wordlens.model.storage.library import Library
 
+from ...fixtures.samples import LABEL_FILE, label_table
+
 LESSON = """\
 title = "Tiere und Orte"
 
@@ -264,3 +266,31 @@ def test_an_example_in_a_lesson_shows_what_it_shows_on_the_page(serve, save, job
         return shown.select_one(".finding").text
 
     assert after_an_example("/lessons/mine") == after_an_example(view)
+
+
+def test_a_lesson_follows_a_label_set_that_is_replaced_under_its_name(serve, save, home):
+    save('title = "{measured} words"\nexperiment = "tiny"\n[[screen]]\ntitle = "x"')
+    client, library = serve(), Library(home)
+
+    def seen():
+        the_map = BeautifulSoup(client.get("/?experiment=tiny").text, "html.parser")
+        title = client.get("/api/lessons").json()["lessons"][-1]["lesson"]["title"]
+        return title, the_map.select_one(".compare")["data-frames"]
+
+    title, old_frames = seen()
+    assert title == "12 words"
+    library.delete_labels(tiny := library.open("tiny"), "things")
+    third_class = "".join(f"{word},other\n" for word in ("der", "ein", "jener", "am", "beim"))
+    library.add_labels(tiny, label_table(LABEL_FILE + third_class))
+    title, frames = seen()
+    assert title == "17 words" and frames != old_frames
+
+
+def test_a_warning_goes_when_the_label_set_behind_it_is_mended(serve, save, home):
+    save(LESSON.replace("/word?word=light&show=probe", "/probe?experiment=tiny&show=main"))
+    (file,) = home.glob("labels/*/things.labels.json")
+    whole, client = file.read_bytes(), serve()
+    file.write_bytes(whole[:20])
+    assert client.get("/api/lessons").json()["lessons"][-1]["warnings"]
+    file.write_bytes(whole)
+    assert not client.get("/api/lessons").json()["lessons"][-1]["warnings"]
