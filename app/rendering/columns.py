@@ -1,6 +1,6 @@
 """A written text as a column of the Write page. The small model's and a lab model's look alike."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,7 +24,9 @@ class Piece:
     """Among the written ones. None if it was typed."""
     odds: float = 0
     is_picked: bool = False
-    """Whether a person chose it over the one that the roll fell on."""
+    """Whether a person chose it."""
+    is_rolled: bool = False
+    """Whether the roll falls on it. A word before a pick stays, wherever a later roll falls."""
 
 
 @dataclass(frozen=True)
@@ -69,35 +71,48 @@ class Column:
         return max(1 - sum(it.stretch.odds for it in self.options), 0)
 
 
+def picks_among(kept: Sequence[object], earlier: Sequence[int]) -> list[int]:
+    """The places of a column's picks. The last kept word is one; the address names the others."""
+    return [at for at in range(len(kept)) if at in earlier or at == len(kept) - 1]
+
+
 def run_column(writing: Writing, run: RunName, asked: int) -> Column:
     words = writing.runs[run].words
     place = _place(asked, len(words))
     own, before = words[place], [it.word for it in words[:place]]
     typed = [Piece(it.text, f" {it.text}") for it in writing.tokens]
     written = [
-        Piece(it.word, f" {it.word}", at, it.odds, it.word != it.rolled)
+        Piece(it.word, f" {it.word}", at, it.odds, it.picked, it.word == it.rolled)
         for at, it in enumerate(words)
     ]
+    picks = {f"{run}_picks": _picks_before(place, written)}
     options = [
-        Option(it.word, it, it.word == own.word, {run: " ".join([*before, it.word])})
+        Option(it.word, it, it.word == own.word, {run: " ".join([*before, it.word])} | picks)
         for it in own.candidates
     ]
     return _column(typed, written, place, own.roll, options, own.attention)
 
 
-def lab_column(result: Written, asked: int) -> Column:
+def lab_column(result: Written, asked: int, picked: Collection[int]) -> Column:
     tokens = result.tokens
     place = _place(asked, len(tokens))
     own, before = tokens[place], [it.id for it in tokens[:place]]
     typed = list(map(Piece, result.prompt, in_running_text(result.prompt)))
     added = in_running_text([it.text for it in tokens])
     written = [
-        Piece(it.text, added[at], at, it.odds, it.id != it.rolled) for at, it in enumerate(tokens)
+        Piece(token.text, added[at], at, token.odds, at in picked, token.id == token.rolled)
+        for at, token in enumerate(tokens)
     ]
+    picks = {"kept_picks": _picks_before(place, written)}
     options = [
-        Option(it.text, it, it.id == own.id, {"kept": [*before, it.id]}) for it in own.candidates
+        Option(token.text, token, token.id == own.id, {"kept": [*before, token.id]} | picks)
+        for token in own.candidates
     ]
     return _column(typed, written, place, own.roll, options, own.attention or [])
+
+
+def _picks_before(place: int, written: Sequence[Piece]) -> list[int] | None:
+    return [at for at, piece in enumerate(written[:place]) if piece.is_picked] or None
 
 
 def _place(asked: int, count: int) -> int:

@@ -103,6 +103,13 @@ WRITER: Parameter[str] = Parameter("model", str, DEFAULT_MODEL)
 KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
     "kept", tuple[int, ...], (), stale_after=("model", "text")
 )
+REAL_PICKS, SHUFFLED_PICKS, TOKEN_PICKS = (
+    Parameter[tuple[int, ...]](
+        f"{kept.name}_picks", tuple[int, ...], (), stale_after=(kept.name, *kept.stale_after)
+    )
+    for kept in (*KEPT_WORDS, KEPT_TOKENS)
+)
+"""The places of a column's earlier picks. Its latest pick is its last kept word."""
 CUT_TEXT = _typed("text", next(iter(cutting.EXAMPLES.values())))
 
 # Attention

@@ -83,7 +83,7 @@ WRITE = _view(
     _WRITE,
     parameters=(
         *(p.START, p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, p.PLACE, *p.KEPT_WORDS),
-        *(p.WRITER, p.KEPT_TOKENS),
+        *(p.WRITER, p.KEPT_TOKENS, p.REAL_PICKS, p.SHUFFLED_PICKS, p.TOKEN_PICKS),
     ),
     parts=("form", "controls", "odds", "lab"),
     width="wide",

@@ -1,6 +1,6 @@
 """Both runs carry a text on, from the same rolls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -39,6 +39,8 @@ class WrittenWord(WordOdds):
     """The five likeliest, with the rolled and the written word."""
     attention: list[float]
     """Paid by the word before this one to each word of the window, ending with itself."""
+    picked: bool
+    """Whether a person chose it. The other kept words were drawn, perhaps by earlier rolls."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,13 @@ def write(
     seed: int = 0,
     step: int | None = None,
     kept: Mapping[RunName, str] | None = None,
+    picks: Mapping[RunName, Collection[int]] | None = None,
 ) -> Writing:
-    """`kept` has, for either run, words that it must begin with. They count among the `words`."""
+    """`kept` has, for either run, words that it must begin with. They count among the `words`.
+
+    `picks` has the places, from 0, of the kept words that a person chose. Without any, every kept
+    word that its roll did not fall on is taken to be one.
+    """
     check_drawing(words, "words", temperature, seed)
     corpus, step = experiment.corpus, experiment.runs["real"].at(step).step
     start = read_sentence(text, corpus, None)
@@ -91,10 +98,14 @@ def write(
         with blaming(name):
             own = _ids_of((kept or {}).get(name, ""), corpus)
         drawn = _drawn(run.at(step), tuple(start.ids), words, temperature, seed, own)
-        runs[name] = WritingInRun(
-            [_written(draw, attention, corpus) for draw, attention in drawn],
-            _pairs(start.ids[-1], drawn, corpus),
-        )
+        places = (picks or {}).get(name) or [
+            at for at, (draw, _) in enumerate(drawn) if draw.taken != draw.rolled
+        ]
+        written = [
+            _written(draw, attention, corpus, at in places and at < len(own))
+            for at, (draw, attention) in enumerate(drawn)
+        ]
+        runs[name] = WritingInRun(written, _pairs(start.ids[-1], written, corpus))
     return Writing(
         _finding(start.tokens[-1].text, step, runs),
         start.tokens,
@@ -128,7 +139,7 @@ def _drawn(
     return list(carry_on(snapshot.weights, start, temperature, rolls(seed, words), kept))
 
 
-def _written(draw: Draw, attention: Floats, corpus: Corpus) -> WrittenWord:
+def _written(draw: Draw, attention: Floats, corpus: Corpus, is_picked: bool) -> WrittenWord:
     names, taken = corpus.vocabulary, draw.taken
     return WrittenWord(
         names[taken.id],
@@ -139,12 +150,13 @@ def _written(draw: Draw, attention: Floats, corpus: Corpus) -> WrittenWord:
         names[draw.rolled.id],
         [WordOdds(names[it.id], it.probability, it.odds, it.start) for it in draw.stretches],
         attention.astype(float).round(5).tolist(),
+        is_picked,
     )
 
 
-def _pairs(last_typed: int, drawn: Drawn, corpus: Corpus) -> WordPairs:
-    ids = np.array([last_typed, *(draw.taken.id for draw, _ in drawn)])
-    counted = (ids[1:] == [draw.rolled.id for draw, _ in drawn]) & (ids[:-1] > 0)
+def _pairs(last_typed: int, written: Sequence[WrittenWord], corpus: Corpus) -> WordPairs:
+    ids = np.array([last_typed, *(corpus.index[word.word] for word in written)])
+    counted = np.array([not word.picked for word in written]) & (ids[:-1] > 0)
     found = corpus.has_pairs(ids[:-1][counted, None], ids[1:][counted])  # every first, every second
     return WordPairs(len(found), int(found.trace()), float(found.sum() / max(len(found), 1)))
 
@@ -152,12 +164,13 @@ def _pairs(last_typed: int, drawn: Drawn, corpus: Corpus) -> WordPairs:
 def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -> str:
     real, shuffled = runs["real"].pairs, runs["shuffled"].pairs
     if min(real.count, shuffled.count) < 2:  # too few to deal out again
-        ours, control = (run.words[0].word for run in runs.values())
-        if ours == control:
-            return f"After “{last_typed}”, both runs go on with “{ours}”."
+        firsts = {name: run.words[0] for name, run in runs.items()}
+        if len({word.word for word in firsts.values()}) == 1:
+            return f"After “{last_typed}”, both runs go on with “{firsts['real'].word}”."
+        ours, control = (f"{'your pick ' * word.picked}“{word.word}”" for word in firsts.values())
         return (
-            f"After “{last_typed}”, the real run goes on with “{ours}”, "
-            f"and the shuffled run with “{control}”."
+            f"After “{last_typed}”, the real run goes on with {ours}, "
+            f"and the shuffled run with {control}."
         )
     are = "is" if real.found == 1 else "are"
     if step == 0 and runs["real"] == runs["shuffled"]:

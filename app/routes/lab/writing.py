@@ -6,6 +6,7 @@ It can write anything, so in a room others get its text only once the teacher ha
 import hashlib
 import json
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query
@@ -18,7 +19,7 @@ from ....model.lab.stored import stored_answer
 from ....model.network.drawing import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
 from ....model.text.user_input import EXAMPLE_STARTS
 from ...jobs.lab_answers import Reply
-from ...rendering.columns import Column, lab_column
+from ...rendering.columns import Column, lab_column, picks_among
 from ...rendering.page import Page, Paged
 from ...services import Served
 from ...views import parameters as p
@@ -26,6 +27,8 @@ from .asking import Asked, ModelName, ask_lab
 
 WAIT_SECONDS = 0.1
 POLL_MILLISECONDS = 150
+AS_STORED: dict[str, Any] = {"seed": 0, "kept": ()}
+"""The stored texts come from the first rolls, with nothing picked."""
 
 Temperature = Annotated[float, Query(description=f"From 0, the likeliest word, to {HOTTEST}.")]
 Seed = Annotated[int, Query(description="The same seed gives the same rolls.")]
@@ -55,6 +58,8 @@ class Writer:
     written: Written | None
     """As far as this visitor may see it."""
     column: Column | None
+    stands_in: bool
+    """Whether the model is missing, and its stored text is shown without the new rolls or picks."""
 
 
 async def ask_writer(page: Page, prompt: str) -> Writer:
@@ -71,7 +76,15 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
         sizes = [size for size, after in zip(BLOCKS, (0, *BLOCKS), strict=False) if count > after]
         return {str(size): AskWriting(tokens=size, **query) for size in sizes}
 
-    asked = await ask_lab(page, questions, wait=WAIT_SECONDS, poll_milliseconds=POLL_MILLISECONDS)
+    ask = partial(ask_lab, page, questions, wait=WAIT_SECONDS, poll_milliseconds=POLL_MILLISECONDS)
+    asked = await ask()
+    stands_in = any(answer.missing for answer in asked.answers.values()) and any(
+        query[name] != stored for name, stored in AS_STORED.items()
+    )
+    if stands_in:
+        query |= AS_STORED
+        asked = await ask()
+    picks = picks_among(query["kept"], page.value(p.TOKEN_PICKS))
     results: list[Written] = [it.result for it in asked.answers.values() if it.result]
     written = max((it.first(count) for it in results), key=lambda it: len(it.tokens), default=None)
     return Writer(
@@ -82,7 +95,8 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
         key,
         shown,
         written,
-        lab_column(written, page.value(p.PLACE)) if written else None,
+        lab_column(written, page.value(p.PLACE), picks) if written else None,
+        stands_in,
     )
 
 

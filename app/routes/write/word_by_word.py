@@ -1,5 +1,6 @@
 """Word by word: both runs and a lab model carry a text on."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -8,7 +9,7 @@ from ....model.experiment.record import RUNS
 from ....model.network.drawing import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
 from ....model.results.writing import USUAL_WORDS, Writing, write
 from ....model.text.user_input import example_starts
-from ...rendering.columns import run_column
+from ...rendering.columns import picks_among, run_column
 from ...rendering.page import Context, Page
 from ...services import Chosen
 from ...views import parameters as p
@@ -21,6 +22,9 @@ from ..threads import in_thread
 router = APIRouter(tags=["Write"])
 
 Kept = Annotated[str, Query(description="Words that this run must begin with.")]
+Picks = Annotated[
+    Sequence[int], Query(description="Which of those a person chose, by their places from 0.")
+]
 
 
 @shows(router, WRITE)
@@ -29,6 +33,8 @@ async def write_page(page: Page) -> Response:
     text = examples[0] if (typed := page.value(p.START)) is None else typed
     asked = page.values(p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, *p.KEPT_WORDS)
     asked["text"] = text
+    for run, picks in zip(RUNS, (p.REAL_PICKS, p.SHUFFLED_PICKS), strict=True):
+        asked[picks.name] = picks_among(asked[run].split(), page.value(picks))
     writer = await ask_writer(page, text) if page.shows("lab") else None
     if writer and writer.asked.is_seen:
         return Response(status_code=204)
@@ -60,6 +66,8 @@ def write_result(
     step: Step = None,
     real: Kept = "",
     shuffled: Kept = "",
+    real_picks: Picks = (),
+    shuffled_picks: Picks = (),
 ) -> Writing:
     """Both runs carry the text on. Each new word has its odds, its rivals and its attention."""
     return write(
@@ -70,4 +78,5 @@ def write_result(
         seed,
         step,
         {"real": real, "shuffled": shuffled},
+        {"real": real_picks, "shuffled": shuffled_picks},
     )

@@ -17,6 +17,7 @@ from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.passes.knockout import run_knockout
 
+from ....fixtures.pages import soup
 from ....fixtures.processes import eventually
 from .conftest import jobs
 
@@ -99,6 +100,13 @@ def test_the_third_column_is_written_live_and_a_moving_slider_starts_no_work(lab
     passing = lab.get("/write", params=asked, headers={"X-Passing": "1"})
     assert "data-polls" in passing.text and len(jobs(lab)) == before
     assert len(re.findall(r'id="lab-\d+"', settled(lab, "/write", **asked).text)) == 30
+
+
+def test_only_the_tokens_that_were_picked_count_as_picked(lab, tiny_folder):
+    asked = {"model": tiny_folder("gpt2"), "kept": [40, 41, 42, 43, 44], "kept_picks": 1}
+    page = soup(settled(lab, "/write", **asked))
+    assert [token["id"] for token in page.select(".picked")] == ["lab-1", "lab-4"]
+    assert "an earlier roll gave" in page.select(".writers h3")[-1].text
 
 
 def test_a_line_break_from_a_browser_is_one_token(lab, gpt2):
