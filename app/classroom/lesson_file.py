@@ -1,8 +1,8 @@
-"""A lesson's TOML file: its shape, and the line on which anything is wrong with it."""
+"""A lesson's TOML file: its shape, and what can be wrong with it."""
 
 import re
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qs, urlsplit
 
@@ -23,6 +23,7 @@ from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..views.declaration import View
 from ..views.site import FOR_LESSONS
 from .facts import Facts
+from .lesson_lines import line_of, syntax_fault
 
 MAX_CHARACTERS = 200_000
 _BEHIND_A_VOTE: dict[str, Any] = {"correct": "", "reveal": "", "view": "", "table": []}
@@ -139,7 +140,7 @@ class Lesson(_Table):
 
     def of_view(self, number: int, fault: str) -> str:
         """What is wrong with a screen's view, and where to mend it."""
-        line = _line_of(["screen", number - 1, "view"], self._text)
+        line = line_of(["screen", number - 1, "view"], self._text)
         return f"Line {line}, screen {number}: {fault}"
 
 
@@ -147,44 +148,38 @@ def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
     """The lesson, with its figures filled in from the experiment that it names."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"A lesson may have {MAX_CHARACTERS:,} characters at most.")
+    text = re.sub(r"\r\n?", "\n", text)
     try:
         content = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        cause, _, where = str(error).rpartition(" (at ")
-        line = re.search(r"line (\d+)", where)
-        raise InputError(f"Line {line[1] if line else len(text.splitlines())}: {cause}.") from error
+        raise InputError(syntax_fault(error, text)) from error
     except (RecursionError, ValueError) as error:
         raise InputError("A value is nested too deeply, or is too long a number.") from error
     try:
         facts = facts_of(str(content.get("experiment", DEFAULT_EXPERIMENT)))
     except WordlensError as error:
-        raise InputError(f"Line {_line_of(['experiment'], text)}: {error}") from error
+        raise InputError(f"Line {line_of(['experiment'], text)}: {error}") from error
     try:
         return Lesson.model_validate(content, context={"facts": facts, "text": text})
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the better clue.
         problem = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
-        raise InputError(f"Line {_line_of(problem['loc'], text)}: {_cause(problem)}") from error
+        raise InputError(f"Line {line_of(problem['loc'], text)}: {_cause(problem)}") from error
 
 
 def _cause(problem: Any) -> str:
-    key = next((part for part in reversed(problem["loc"]) if isinstance(part, str)), "")
+    place, kind = problem["loc"], problem["type"]
+    key = next((part for part in reversed(place) if isinstance(part, str)), "")
+    if (place, kind) == (("title",), "missing"):
+        return 'The lesson has no title of its own. Put title = "…" above the first [[screen]].'
+    if place in (("screen",), ("task",)) and kind in ("missing", "list_type", "too_short"):
+        return f"No {key} was found. Each one begins with [[{key}]], in double brackets."
+    if kind == "extra_forbidden" and key in Lesson.model_fields:
+        return f"“{key}” is about the whole lesson, so it goes above the first [[screen]]."
+    if kind == "extra_forbidden" and len(place) == 1 and key in Screen.model_fields:
+        return f"“{key}” belongs to a screen, so it goes under a [[screen]]."
     return {
         "extra_forbidden": f"“{key}” is not a key that a lesson can have here.",
-        "missing": f"“{key}” is missing.",
+        "missing": f"“{key}” is missing from this {place[0]}.",
         "value_error": str(problem["msg"]).removeprefix("Value error, "),
-    }.get(str(problem["type"]), f"“{key}” cannot be used: {problem['msg'].lower()}.")
-
-
-def _line_of(place: Sequence[int | str], text: str) -> int:
-    """tomllib keeps no positions, so look for the table's heading and then for the key."""
-    lines = text.splitlines()
-    headings = [at for at, line in enumerate(lines) if re.match(r"\s*\[\[", line)]
-    start, keys = 0, list(place)
-    if len(keys) > 1 and isinstance(keys[1], int):
-        own = [at for at in headings if lines[at].strip("[ \t").startswith(str(keys[0]))]
-        start, keys = (own[keys[1]], keys[2:]) if keys[1] < len(own) else (0, keys)
-    end = next((at for at in headings if at > start), len(lines))
-    key = re.compile(rf"\s*(\[\[\s*)?{re.escape(str(keys[0]))}\s*[=\]]") if keys else None
-    reach = range(start, len(lines) if len(place) == 1 else end)
-    return next((at for at in reach if key and key.match(lines[at])), start) + 1
+    }.get(kind, f"“{key}” cannot be used: {problem['msg'].lower()}.")

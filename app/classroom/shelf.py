@@ -1,5 +1,6 @@
 """The lessons to hand: the shipped ones, and those in the home folder."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,10 +19,15 @@ SHIPPED_FOLDER = Path(__file__).with_name("lessons")
 SHIPPED_LESSONS = ("meaning", "nouns", "chatbot", "attention", "context")
 """In the order of the course."""
 
+_LESSON_FILE = re.compile(r"(.+)\.toml(\.txt)*", re.IGNORECASE)
+"""Notepad and TextEdit add .txt to a name, and then hide it."""
+_LEFT_BY_A_PROGRAM = re.compile(r"[~#].*|.*(~|\.bak)|thumbs\.db|desktop\.ini", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Shelved:
     name: str
+    file: str
     own: bool
     lesson: Lesson | None
     broken: str | None = None
@@ -33,8 +39,28 @@ class Shelved:
 def lesson_files(library: Library) -> dict[str, Path]:
     """A teacher's file takes the place of the shipped lesson with the same name."""
     shipped = {name: SHIPPED_FOLDER / f"{name}.toml" for name in SHIPPED_LESSONS}
-    own = listed(library.lessons, "*.toml")
-    return shipped | {file.stem: file for file in own if file.is_file()}
+    own: dict[str, Path] = {}
+    for file in listed(library.lessons, "*"):
+        name = _lesson_name(file)
+        if name and file.is_file() and (name not in own or file.suffix == ".toml"):
+            own[name] = file
+    return shipped | own
+
+
+def passed_over(library: Library) -> list[str]:
+    """A sentence on each thing in the lessons folder that is not read as a lesson."""
+    files, sentences = lesson_files(library), []
+    for file in listed(library.lessons, "*"):
+        if file in files.values() or _LEFT_BY_A_PROGRAM.fullmatch(file.name):
+            continue
+        if not file.is_file():
+            reason = "Each lesson is a file directly in the lessons folder."
+        elif name := _lesson_name(file):
+            reason = f"“{files[name].name}” is read in its place, so rename or remove one of them."
+        else:
+            reason = "To make it one, save it as plain text with a name that ends in .toml."
+        sentences.append(f"“{file.name}” is not read as a lesson. {reason}")
+    return sentences
 
 
 def lesson_file(library: Library, name: str) -> Path:
@@ -51,7 +77,7 @@ def shelf(library: Library) -> list[Shelved]:
 def open_lesson(library: Library, name: str) -> Lesson:
     shelved = _shelved(library, lesson_file(library, name))
     if shelved.lesson is None:
-        raise InputError(f"The lesson file {name}.toml is broken. {shelved.broken}")
+        raise InputError(f"The lesson file {shelved.file} is broken. {shelved.broken}")
     return shelved.lesson
 
 
@@ -59,6 +85,12 @@ def make_own_folder(library: Library) -> None:
     """So that it is there to save a lesson in. A home that cannot be written to still serves."""
     with suppress(OSError):
         library.lessons.mkdir(parents=True, exist_ok=True)
+
+
+def _lesson_name(file: Path) -> str:
+    """Blank for a file that is not named as a lesson."""
+    named = _LESSON_FILE.fullmatch(file.name)
+    return named[1] if named else ""
 
 
 def _shelved(library: Library, file: Path) -> Shelved:
@@ -80,6 +112,6 @@ def _read(library: Library, file: Path, everyday: str, stamp: object) -> Shelved
     try:
         text = text_files(file)[0].decoded().text
         text = text.replace(f"space={EVERYDAY}", urlencode({"space": everyday}))
-        return Shelved(file.stem, own, read_lesson(text, facts_of))
+        return Shelved(_lesson_name(file), file.name, own, read_lesson(text, facts_of))
     except WordlensError as error:
-        return Shelved(file.stem, own, None, str(error))
+        return Shelved(_lesson_name(file), file.name, own, None, str(error))

@@ -150,7 +150,7 @@ def _export_site(library: Library, options: Namespace) -> None:
     remark(f"It publishes lines of {', and of '.join(site.texts)}.")
     for it in site.own_lessons:
         said = f"is left out. {it.broken}" if it.broken else "is in it, with its answers."
-        remark(" ".join([f"Your lesson {it.name}.toml {said}", *it.warnings]))
+        remark(" ".join([f"Your lesson {it.file} {said}", *it.warnings]))
 
 
 def _decoded(path: Path, encoding: str | None) -> Document:

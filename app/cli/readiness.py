@@ -12,7 +12,7 @@ from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
 from ...model.storage.library import SHIPPED, Library
 from ...model.text import nltk_data
 from ..classroom.network import lan_addresses
-from ..classroom.shelf import shelf
+from ..classroom.shelf import passed_over, shelf
 from ..rendering.assets import FILES
 from ..routes.lessons.checks import checked_shelf
 from .listening import listen
@@ -39,15 +39,20 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
     def lessons() -> str:
         for it in (found := shelf(library)):
             if it.broken:
-                raise InputError(f"The lesson file {it.name}.toml is broken. {it.broken}")
+                raise InputError(f"The lesson file {it.file} is broken. {it.broken}")
         return f"All {len(found)} lessons open."
 
     def lesson_views() -> str:
         with unserved(library) as (services, loop):
             found = loop.call(checked_shelf, services)
-        if slips := [f"{it.name}.toml has a slip. {said}" for it in found for said in it.warnings]:
+        if slips := [f"{it.file} has a slip. {said}" for it in found for said in it.warnings]:
             raise InputError("\n     ".join(slips))
         return "Every view in the lessons opens."
+
+    def lessons_folder() -> str:
+        if unread := passed_over(library):
+            raise InputError("\n     ".join(unread))
+        return "Nothing in the lessons folder is passed over."
 
     def home() -> str:
         with changing(library.home) as scratch:
@@ -90,6 +95,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         (shipped, True, "Install Wordlens again."),
         (lessons, True, "Mend or remove that file."),
         (lesson_views, False, ""),
+        (lessons_folder, False, ""),
         (home, True, "Free some space, or give another folder with --home."),
         (free_port, True, ""),
         (network, False, "Join the room's Wi-Fi or start a hotspot; it needs no internet."),

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
-from ...classroom.shelf import Shelved, lesson_file, open_lesson, shelf
+from ...classroom.shelf import Shelved, lesson_file, open_lesson, passed_over, shelf
 from ...rendering.addresses import UNSET, Nest
 from ...rendering.page import Page, Paged
 from ...views import parameters, site
@@ -25,6 +25,8 @@ router = APIRouter(tags=["Lessons"])
 @dataclass(frozen=True)
 class LessonListing:
     lessons: list[Shelved]
+    passed_over: list[str]
+    """Why anything else in the lessons folder is not read. Empty without the teacher key."""
 
 
 @shows(router, site.LESSONS)
@@ -32,6 +34,7 @@ async def lessons_page(page: Page) -> Response:
     return await in_thread(
         page.render,
         lessons=await _shelf_for(page),
+        passed_over=await _passed_over_for(page),
         folder=page.library.lessons,
         is_locked=keeps_answers(page),
     )
@@ -43,7 +46,7 @@ async def list_lessons(page: Paged) -> LessonListing:
 
     While a class is under way, answers and notes are blank without the teacher key.
     """
-    return LessonListing(await _shelf_for(page))
+    return LessonListing(await _shelf_for(page), await _passed_over_for(page))
 
 
 @shows(router, site.SCREEN, variant=standing_in_the_vote)
@@ -100,7 +103,7 @@ def lesson_download(page: Paged, name: str) -> Response:
     file = lesson_file(page.library, name)
     if keeps_answers(page):
         raise ForbiddenError("While a class is under way, a lesson's file needs the teacher key.")
-    return FileResponse(file, media_type="application/toml", filename=file.name)
+    return FileResponse(file, media_type="application/toml", filename=f"{name}.toml")
 
 
 async def _shelf_for(page: Page) -> list[Shelved]:
@@ -109,6 +112,10 @@ async def _shelf_for(page: Page) -> list[Shelved]:
     lessons = await in_thread(shelf, page.library)
     # The reason why a file is broken may quote its answer.
     return [replace(it, lesson=it.lesson.without_answers()) for it in lessons if it.lesson]
+
+
+async def _passed_over_for(page: Page) -> list[str]:
+    return await in_thread(passed_over, page.library) if page.teacher else []
 
 
 def _opened(page: Page) -> tuple[str, Lesson]:

@@ -111,8 +111,8 @@ def test_an_edited_copy_takes_a_shipped_lessons_place(serve, save):
 @pytest.mark.parametrize(
     ("right", "wrong", "said"),
     [
-        ('"Second"', '"Second', "Line 8: Illegal character"),
-        ('"Second"', "“Second”", "Line 8: Invalid value"),
+        ('"Second"', '"Second', 'Line 8: The text that begins with " is not closed'),
+        ('"Second"', "“Second”", "Line 8: This value cannot be read. Text goes between straight"),
         ('title = "Second"', 'titel = "Second"', "Line 8: “titel” is not a key"),
         ('title = "Second"', "", "Line 7: “title” is missing"),
         (
