@@ -59,7 +59,10 @@ def ablation_steps(
             without = _contrasts_without(model, text.ids, answers, batch, block_outputs[:layer])
             effect[layer] += (without - contrast).tolist()
 
-    paid = {layer: it[0, :, -1].T.double().round(decimals=6) for layer, it in matrices.items()}
+    paid = {
+        layer: weights[0, :, -1].T.cpu().double().round(decimals=6)
+        for layer, weights in matrices.items()
+    }
     attention = [
         [paid[layer][key].tolist() if layer in paid else [] for layer in range(len(effect))]
         for key in range(len(text.ids))

@@ -32,7 +32,7 @@ def context_steps(model: LabModel, word: str, sentences: Sequence[str]) -> Steps
             output = network.base_model(
                 model.tensor([text.ids]), output_hidden_states=True, use_cache=False
             )
-        states = torch.cat(output.hidden_states).double()  # (layer, position, width)
+        states = torch.cat(output.hidden_states).cpu().double()  # (layer, position, width)
         directions = torch.nn.functional.normalize(states, dim=-1)
         own.append(directions[:, its[-1]])
         others.append(directions[:, [place for place in text.typed if place not in its]])

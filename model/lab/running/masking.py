@@ -51,7 +51,8 @@ def check_mask(
         ).logits[0, -1]
 
     def distance(other: torch.Tensor) -> float:
-        return float((all_hidden.double().softmax(-1) - other.double().softmax(-1)).abs().sum() / 2)
+        first, second = (logits.cpu().double().softmax(-1) for logits in (all_hidden, other))
+        return float((first - second).abs().sum() / 2)
 
     check = MaskCheck(from_alone=distance(alone), from_intact=distance(intact))
     # Written so that a NaN fails.
