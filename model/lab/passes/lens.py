@@ -28,7 +28,9 @@ def run_layers(model: LabModel, prompt: str, word: str = "") -> LayersResult:
 
 def layers_steps(model: LabModel, prompt: str, word: str = "") -> Steps[LayersResult]:
     with blaming("prompt"):
-        text = encode_text(model, with_blank(prompt) if model.looks_ahead else prompt)
+        if model.looks_ahead:
+            prompt = with_blank(prompt, model.tokenizer.mask_token)
+        text = encode_text(model, prompt)
         position = guessing_position(model, text)
     with blaming("word"):
         asked = encode_candidate(model, word) if word.strip() else None

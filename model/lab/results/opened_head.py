@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ...errors import blaming
 from ...results.findings import quoted
-from ..tokenizing.spelling import BLANK
+from ..tokenizing.spelling import BLANKS
 from .habits import Pattern, RankedHead, habit_of, of_head, patterns_of, ranked_by, scores_of
 from .head_names import head_named, name_of
 from .heads import HeadMaps, HeadsResult
 
 RANKED = 5
-NEED_LATER_WORDS = {"it", "he", "she", "they", BLANK.lower()}
+NEED_LATER_WORDS = {"it", "he", "she", "they"}
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ def _position(scores: HeadsResult, asked: int | None) -> int:
     if not scores.looks_ahead:
         return len(scores.tokens) - 1
     words = enumerate(token.strip().lower() for token in scores.tokens)
-    return next((at for at, word in words if word in NEED_LATER_WORDS), len(scores.tokens) // 2)
+    telling = (at for at, word in words if word in NEED_LATER_WORDS or BLANKS.fullmatch(word))
+    return next(telling, len(scores.tokens) // 2)
 
 
 def _sight(maps: HeadMaps, asked: int | None) -> Sight:

@@ -10,7 +10,7 @@ Span = tuple[int, int]
 
 STRAY_BYTES = " (part of a character)"
 BLANK = "[MASK]"
-BLANKS = re.compile(r"\[mask\]|_{3,}", re.IGNORECASE)
+BLANKS = re.compile(r"\[mask\]|<mask>|_{3,}", re.IGNORECASE)
 
 
 def check_characters(text: str) -> None:
@@ -20,9 +20,9 @@ def check_characters(text: str) -> None:
         raise InputError("The text has a broken character. Type it again.") from None
 
 
-def with_blank(text: str) -> str:
+def with_blank(text: str, mask_token: str) -> str:
     """An encoder expects a whole sentence: without the full stop, it would guess that."""
-    return text if BLANKS.search(text) else f"{text.rstrip()} {BLANK}."
+    return text if BLANKS.search(text) or mask_token in text else f"{text.rstrip()} {BLANK}."
 
 
 def span_of(word: str, sentence: str) -> Span:

@@ -39,6 +39,7 @@ OWN_SIZES = {
     "bloom": {},
     "bert": {"intermediate_size": 48},
     "distilbert": {"hidden_dim": 48},
+    "roberta": {"intermediate_size": 48},
     "openai-gpt": {},
     "mamba": {"state_size": 4},
     "rwkv": {},
@@ -69,13 +70,13 @@ def tiny_tokenizer():
         texts, VOCABULARY - 8, special_tokens=["<s>"], show_progress=False
     )
 
-    def made(starts=False, encoder=False):
+    def made(starts=False, encoder=False, mask="[MASK]"):
         own = copy.deepcopy(tokenizer._tokenizer)
         if encoder:
-            own.add_special_tokens(["[CLS]", "[SEP]", AddedToken("[MASK]", lstrip=True)])
+            own.add_special_tokens(["[CLS]", "[SEP]", AddedToken(mask, lstrip=True)])
             around = [(it, own.token_to_id(it)) for it in ("[SEP]", "[CLS]")]
             own.post_processor = processors.BertProcessing(*around)
-            return PreTrainedTokenizerFast(tokenizer_object=own, mask_token="[MASK]")
+            return PreTrainedTokenizerFast(tokenizer_object=own, mask_token=mask)
         if starts:
             own.post_processor = processors.TemplateProcessing(
                 "<s> $A", special_tokens=[("<s>", 0)]
@@ -88,14 +89,14 @@ def tiny_tokenizer():
 @pytest.fixture(scope="session")
 def tiny_folder(tmp_path_factory, tiny_tokenizer):
     @functools.cache
-    def save(model_type, starts=False, encoder=False, **changes):
+    def save(model_type, starts=False, encoder=False, mask="[MASK]", **changes):
         sizes = SIZES | OWN_SIZES.get(model_type, GROUPED) | changes
         folder = tmp_path_factory.mktemp(model_type)
         with torch.random.fork_rng():
             torch.manual_seed(0)
             network = auto_model(encoder).from_config(AutoConfig.for_model(model_type, **sizes))
         network.save_pretrained(folder)
-        tiny_tokenizer(starts, encoder).save_pretrained(folder)
+        tiny_tokenizer(starts, encoder, mask).save_pretrained(folder)
         return str(folder)
 
     return save

@@ -52,6 +52,22 @@ def test_each_layers_guess_is_its_state_at_the_blank_through_the_models_own_endi
     assert "".join(api.run_layers(model, "The big").tokens) == "[CLS]The big [MASK].[SEP]"
 
 
+@pytest.mark.parametrize("typed", ["<mask>", "<MASK>", "[MASK]", "___"])
+@pytest.mark.parametrize(("kind", "mask"), [("bert", "[MASK]"), ("roberta", "<mask>")])
+def test_every_encoder_takes_every_spelling_of_a_blank(tiny, kind, mask, typed):
+    model, text = tiny(kind, encoder=True, mask=mask), f"The {typed} was far too big for us"
+    filled, layers = api.fill_blank(model, text), api.run_layers(model, text)
+    sight = open_head(api.head_maps(model, text)).sight
+    assert filled.tokens[filled.position] == f" {mask}"
+    assert layers.tokens == filled.tokens
+    assert layers.position == sight.position == filled.position
+
+
+def test_a_text_with_a_models_own_unusual_blank_gets_no_second_one(tiny):
+    result = api.run_layers(tiny("bert", encoder=True, mask="<|gap|>"), "The <|gap|> was big")
+    assert result.tokens[result.position] == " <|gap|>"
+
+
 @pytest.mark.parametrize(("text", "count"), [("No blank", "none"), ("___ and [mask]", "2")])
 def test_there_must_be_one_blank(encoder, text, count):
     with pytest.raises(InputError, match=f"the text has {count}"):
