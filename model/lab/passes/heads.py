@@ -10,6 +10,7 @@ from ...errors import blaming
 from ..results.heads import HeadMaps, HeadScores, HeadsResult, LayerHeads
 from ..running.models import LabModel
 from ..running.tokens import blanks_in, encode_text, next_tokens
+from ..tokenizing.spelling import BLANKS
 
 
 def head_maps(model: LabModel, text: str) -> HeadMaps:
@@ -48,10 +49,18 @@ def run_heads(model: LabModel, text: str) -> tuple[HeadsResult, Floats]:
         uniform=uniform,
         next=next_tokens(model, output.logits[0, guessing[0]]) if len(guessing) == 1 else [],
         looks_ahead=model.looks_ahead,
-        ends=[end for _, end in prompt.spans],
+        ends=[_as_typed(model, text, end) for _, end in prompt.spans],
         closing=size - prompt.typed.stop,
     )
     return result, weights
+
+
+def _as_typed(model: LabModel, text: str, offset: int) -> int:
+    """An encoder reads its own mask token for each blank, which moves the characters after it."""
+    for blank in BLANKS.finditer(text) if model.looks_ahead else ():
+        if offset > blank.start():
+            offset += len(blank[0]) - len(model.tokenizer.mask_token)
+    return offset
 
 
 def score_heads(weights: Floats, ids: list[int], looks_ahead: bool = False) -> list[HeadScores]:

@@ -22,12 +22,18 @@ def test_heads_show_the_added_tokens_and_attend_to_later_ones(encoder, plain):
     assert result.uniform.following == pytest.approx(1 / len(result.tokens))
 
 
-def test_it_sees_the_words_after_it_only_in_an_encoder(encoder, tiny):
-    both_ways, one_way = (api.head_maps(it, "So it was too big") for it in (encoder, tiny("gpt2")))
-    sight = open_head(both_ways).sight
+@pytest.mark.parametrize("text", ["So it was too big", "The ___ or the ___ said it was too big"])
+def test_it_sees_the_words_after_it_only_in_an_encoder(encoder, tiny, text):
+    both_ways, one_way = (api.head_maps(model, text) for model in (encoder, tiny("gpt2")))
+    sight = open_head(both_ways, position=both_ways.scores.tokens.index(" it")).sight
     blind = same_sight(sight, both_ways.scores, one_way)
     assert sight.tokens[sight.position] == blind.tokens[blind.position] == " it"
     assert (sight.later > 0.1, blind.later) == (True, 0)
+
+
+def test_an_encoders_heads_open_on_a_pronoun(encoder):
+    sight = open_head(api.head_maps(encoder, "So it was too big")).sight
+    assert sight.tokens[sight.position] == " it"
 
 
 def test_the_blank_is_filled_as_by_a_plain_pass_with_and_without_what_follows(encoder, plain):
