@@ -77,7 +77,7 @@ class LabAnswers:
 
     async def so_far(self, question: Question[Result], seconds: float) -> Answer[Result]:
         """What there is after a short wait. A stored answer stands until the live one is whole."""
-        answer = self._before_running(question)
+        answer = self.before_running(question)
         if answer.missing:
             return answer
         try:
@@ -94,12 +94,12 @@ class LabAnswers:
         """The same at once, without starting work. If the question stays, the page's poll will."""
         if self._work.peek(question.key):
             return await self.so_far(question, 0)
-        answer = self._before_running(question)
+        answer = self.before_running(question)
         return replace(answer, running=not answer.missing)
 
     def left_off(self, question: Question[Result]) -> Answer[Result]:
         """What there is now. Unless somebody else is waiting for it, the work then stops."""
-        answer, job = self._before_running(question), self._work.peek(question.key)
+        answer, job = self.before_running(question), self._work.peek(question.key)
         return replace(_updated(answer, job), running=False, error=None) if job else answer
 
     async def live(self, question: Question[Result]) -> Result:
@@ -129,7 +129,8 @@ class LabAnswers:
         self.downloads.wait_until_tidy(job)
         return job
 
-    def _before_running(self, question: Question[Result]) -> Answer[Result]:
+    def before_running(self, question: Question[Result]) -> Answer[Result]:
+        """The stored answer, if there is one. It starts no work."""
         model, stored = self._asked(question), stored_answer(question)
         missing = not (self._runs_models and is_downloaded(model.name))
         return Answer(model, stored, stored is not None, missing=missing)

@@ -44,6 +44,7 @@ async def ask_lab(
     stopped: bool = False,
     wait: float = WAIT_SECONDS,
     poll_milliseconds: int = POLL_MILLISECONDS,
+    stored_only: bool = False,
 ) -> Asked:
     """Waits no longer than `wait` in all. After a refusal, the later questions have no answer."""
     lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), {}
@@ -51,7 +52,9 @@ async def ask_lab(
     try:
         asked = questions()
         for name, it in asked.items():
-            if stopped:
+            if stored_only:
+                answers[name] = lab.before_running(it)
+            elif stopped:
                 answers[name] = lab.left_off(it)
             elif page.is_passing:
                 answers[name] = await lab.in_passing(it)
@@ -66,7 +69,7 @@ async def ask_lab(
     page.lacks |= {it.model for it in answers.values() if it.missing and not it.result}
     status = lab_status(page, list(answers.values()), error, poll_milliseconds)
     stands_in = any(it.stored and not it.missing for it in answers.values())  # for a live one
-    if stopped or stands_in or status.poll_milliseconds:
+    if stopped or (stands_in and not stored_only) or status.poll_milliseconds:
         page.premises.can_last = False
     is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
     return Asked(answers, status, error, trimmed, is_seen)

@@ -1,21 +1,23 @@
 """A lab model writes: the third column of the Write page, and its JSON routes.
 
 It can write anything, so in a room others get its text only once the teacher has shown it.
+A stored example is fixed text, which anyone may see.
 """
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query
 
-from ....model.errors import ForbiddenError
+from ....model.errors import ForbiddenError, InputError
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskWriting, Question
 from ....model.lab.results.written import BLOCKS, Written, of_writing
-from ....model.lab.stored import stored_answer
+from ....model.lab.stored import stored_answer, stored_keys
 from ....model.network.drawing import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
 from ....model.text.user_input import EXAMPLE_STARTS
 from ...jobs.lab_answers import Reply
@@ -55,6 +57,8 @@ class Writer:
     """Names the text in a room, however much of it has been written."""
     shown: int
     """How many of its tokens the room may see."""
+    stored: int
+    """How many of them are a built-in example, and so need no showing."""
     written: Written | None
     """As far as this visitor may see it."""
     column: Column | None
@@ -67,8 +71,10 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
     query = page.values(p.WRITER, p.TEMPERATURE, p.SEED, p.KEPT_TOKENS)
     query["prompt"] = prompt
     key = hashlib.sha256(json.dumps(query).encode()).hexdigest()
-    shown = page.room.tokens_shown(key) if page.room else 0
-    if page.room and not page.teacher:
+    stored = _stored_tokens(query)
+    shown = max(page.room.tokens_shown(key), stored) if page.room else 0
+    is_held_back = page.room is not None and not page.teacher
+    if is_held_back:
         count = min(count, shown)
 
     def questions() -> dict[str, Question[Any]]:
@@ -76,10 +82,17 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
         sizes = [size for size, after in zip(BLOCKS, (0, *BLOCKS), strict=False) if count > after]
         return {str(size): AskWriting(tokens=size, **query) for size in sizes}
 
-    ask = partial(ask_lab, page, questions, wait=WAIT_SECONDS, poll_milliseconds=POLL_MILLISECONDS)
+    ask = partial(
+        ask_lab,
+        page,
+        questions,
+        wait=WAIT_SECONDS,
+        poll_milliseconds=POLL_MILLISECONDS,
+        stored_only=is_held_back and count <= stored,
+    )
     asked = await ask()
     stands_in = any(answer.missing for answer in asked.answers.values()) and any(
-        query[name] != stored for name, stored in AS_STORED.items()
+        query[name] != value for name, value in AS_STORED.items()
     )
     if stands_in:
         query |= AS_STORED
@@ -94,10 +107,18 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
         query,
         key,
         shown,
+        stored,
         written,
         lab_column(written, page.value(p.PLACE), picks) if written else None,
         stands_in,
     )
+
+
+def _stored_tokens(query: dict[str, Any]) -> int:
+    with suppress(InputError):  # asking the lab reports what is wrong with the question
+        stored = (size for size in BLOCKS if AskWriting(tokens=size, **query).key in stored_keys())
+        return max(stored, default=0)
+    return 0
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from ..threads import in_thread
 from .checks import checked_shelf
 from .votes import awaits_the_room, keeps_answers, poll_of, standing_in_the_vote, vote_id
 
+RECORDED_TRAINING = f"{site.MAP.path}?step=0&show=maps,plain"
+
 router = APIRouter(tags=["Lessons"])
 
 
@@ -57,6 +59,8 @@ async def screen_page(page: Page) -> Response:
         with blaming(parameters.SCREEN.name):
             raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
     screen = lesson.screen[number - 1]
+    if is_recorded := _lacks_live_training(page, screen, number):
+        screen = screen.model_copy(update={"view": RECORDED_TRAINING})
     poll = poll_of(page, vote := vote_id(page), screen)
     waits = awaits_the_room(page, vote, screen)
     revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
@@ -72,6 +76,7 @@ async def screen_page(page: Page) -> Response:
         poll=poll,
         waits=waits,
         revealed=revealed,
+        is_recorded=is_recorded,
         said=dict(enumerate(screen.options)).get(-1 if guess is None else guess),
         view=Markup(bytes(view.body).decode()) if view else None,
     )
@@ -121,6 +126,14 @@ async def _passed_over_for(page: Page) -> list[str]:
 def _opened(page: Page) -> tuple[str, Lesson]:
     name = page.request.path_params["name"]
     return name, open_lesson(page.library, name)
+
+
+def _lacks_live_training(page: Page, screen: Screen, number: int) -> bool:
+    """Whether the screen trains, and this visitor can neither do so nor follow a teacher who is."""
+    if not screen.view or screen.declared is not site.TRAIN or page.teacher:
+        return False
+    name, taught = (page.room and page.seat and page.room.stage.lesson) or (None, None)
+    return (name, taught or "1") != (page.request.path_params["name"], str(number))
 
 
 def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:

@@ -179,16 +179,17 @@ def test_cookies_and_addresses_stay_inside_the_prefix(serve):
         serve(public_url="https://school.example/lab")
 
 
-def test_a_lab_models_text_reaches_the_room_only_as_far_as_it_is_shown(teacher, student, jobs_wait):
+def test_a_lab_models_text_reaches_the_room_only_as_far_as_it_is_shown(teacher, student, no_models):
     def tokens(browser, **query):
-        return len(re.findall(r'id="lab-\d+"', browser.get("/write", **query).text))
+        page = browser.get("/write", **{"seed": 1} | query)
+        return len(re.findall(r'id="lab-\d+"', page.text))
 
     def show(browser, count):
         form = {"writing": key, "tokens": count}
         return browser.client.post("/room/writing", data=form, headers=browser.headers).status_code
 
     ada = student()
-    key = re.search(r'name="writing" value="(\w+)"', teacher.get("/write").text)[1]
+    key = re.search(r'name="writing" value="(\w+)"', teacher.get("/write", seed=1).text)[1]
     assert (tokens(teacher), tokens(ada), show(ada, 20)) == (20, 0, 403)
     assert ada.get("/api/lab/write").status_code == 403
     show(teacher, 12)
