@@ -6,7 +6,7 @@
 import { announce } from "./dom.js";
 import { Pane } from "./map-pane.js";
 import { encloses, packRows } from "./map-region.js";
-import { scenesOf, wordAt } from "./map-scene.js";
+import { isInView, scenesOf, wordAt } from "./map-scene.js";
 import { edgesOf, isSame, partWay, shifted, viewOf, within } from "./map-views.js";
 
 const FLIGHT_MILLISECONDS = 650;
@@ -158,7 +158,7 @@ class Pair {
     const along = (name, axis) => {
       const places = frame.runs[run][name][frame.at];
       return map.words.map((word, at) =>
-        places[frame.index.get(word)] ?? map.pick?.paths[at]?.[run][frame.at][axis] ?? 0
+        places[frame.index.get(word)] ?? map.paths[at]?.[run][frame.at][axis] ?? 0
       );
     };
     return { x: along("x", 0), y: along("y", 1) };
@@ -261,8 +261,7 @@ class Pair {
           .filter((word) => encloses(outline, x[word], y[word]));
         const region = packRows(chosen.map((word) => this.map.rows[word])) || null;
         // Where they scatter to is the point, so none may be out of view in the other map.
-        const isSeen = ({ scene }) =>
-          chosen.every((it) => scene.alpha[it] || it >= this.map.mapped);
+        const isSeen = ({ scene }) => chosen.every((word) => isInView(scene, word));
         const zoom = this.zoomOf(this.panes.map(() => this.whole), this.map.pick?.span);
         this.change(this.panes.every(isSeen) ? { region } : { region, zoom });
       },

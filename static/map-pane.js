@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 import { readGestures, ZOOM_STEP } from "./map-gestures.js";
 import { paint } from "./map-paint.js";
 import { saveScene } from "./map-picture.js";
+import { hasMarkOn } from "./map-scene.js";
 
 const KEYS = "Plus and minus zoom, the arrows move, and 0 shows it whole.";
 const CHOOSING = "Enter chooses all in view.";
@@ -89,9 +90,10 @@ export class Pane {
 
   rows() {
     const { map, scene, points } = this;
+    const hasMark = hasMarkOn(map);
     const rows = map.words.flatMap((word, at) => {
-      const { name, hidden } = map.kinds[map.kind_of[at]];
-      const isThere = (at < map.mapped && !hidden) || scene.leading.includes(at);
+      const { name } = map.kinds[map.kind_of[at]];
+      const isThere = hasMark(at) || scene.leading.includes(at);
       return isThere ? [[word, name, points.x[at], points.y[at]]] : [];
     });
     return [["word", "class", "x", "y"], ...rows];

@@ -35,20 +35,27 @@ export function scenesOf(map, panes, moment, look, before) {
   return scenes;
 }
 
+/** Tells which words have a mark: the map's own, unless their class is hidden, and a region's. */
+export function hasMarkOn({ mapped, kinds, kind_of, region }) {
+  const chosen = new Set(region);
+  return (word) => (word < mapped && !kinds[kind_of[word]].hidden) || chosen.has(word);
+}
+
+export const isInView = ({ x, y, size }, word) =>
+  x[word] >= 0 && x[word] <= size.width && y[word] >= 0 && y[word] <= size.height;
+
 function marksOf(map, { run, size, view, points, corners }, moment, look) {
   const count = map.words.length;
   const [x, y, alpha] = [0, 0, 0].map(() => new Float32Array(count));
   const [from, neighbours] = neighboursAt(map, run, moment.step);
   const leading = map.pick ? [map.pick.word, ...neighbours] : [];
   const isDimmed = map.region.length > 0;
-  const inView = [];
+  const [inView, hasMark, places] = [[], hasMarkOn(map), { x, y, size }];
   for (let word = 0; word < count; word++) {
     x[word] = size.width / 2 + (points.x[word] - view.x) * view.scale;
     y[word] = size.height / 2 - (points.y[word] - view.y) * view.scale;
-    const kind = map.kinds[map.kind_of[word]];
-    if (word >= map.mapped || kind.hidden) continue;
-    if (x[word] < 0 || x[word] > size.width || y[word] < 0 || y[word] > size.height) continue;
-    const usual = kind.is_faint ? ALPHA.faint : ALPHA.usual;
+    if (!hasMark(word) || !isInView(places, word)) continue;
+    const usual = map.kinds[map.kind_of[word]].is_faint ? ALPHA.faint : ALPHA.usual;
     alpha[word] = usual / (isDimmed ? 4 : map.pick ? 2 : 1);
     inView.push(word);
   }
@@ -105,7 +112,7 @@ function showPick(map, scene, moment, { em, family }) {
   const { run, x, y, leading, room, size, view } = scene;
   const [picked, ...neighbours] = leading;
   const placeOf = (word) => [x[word], y[word]];
-  const path = (map.pick.paths[picked]?.[run] ?? []).slice(0, moment.frame).map((place) => [
+  const path = (map.paths[picked]?.[run] ?? []).slice(0, moment.frame).map((place) => [
     size.width / 2 + (place[0] - view.x) * view.scale,
     size.height / 2 - (place[1] - view.y) * view.scale,
   ]);
@@ -117,7 +124,7 @@ function showPick(map, scene, moment, { em, family }) {
   scene.leadingRadii = leading.map((word) => em * (word === picked ? 0.44 : 0.28));
   leading.forEach((word, at) => room.take([x[word], y[word], 0, 0], scene.leadingRadii[at]));
   leading.forEach((word, at) => {
-    if (x[word] < 0 || x[word] > size.width || y[word] < 0 || y[word] > size.height) return;
+    if (!isInView(scene, word)) return;
     const style = { size: em * (at ? 0.84 : 1.1), weight: at ? 600 : 700, family, colour: "ink" };
     const distances = [3, em, em * 2.2, em * 3.6].map((it) => it + scene.leadingRadii[at]);
     const found = room.beside(x[word], y[word], sizeOf(map.words[word], style), distances);

@@ -48,8 +48,6 @@ class Pick:
     word: int
     neighbours: list[tuple[int | None, dict[RunName, list[int]]]]
     """From each stored step on."""
-    paths: dict[int, dict[RunName, list[list[float]]]]
-    """Through all frames, for the word and for those that the map's history lacks."""
     span: float | None
     """How much of the map is in view around the word. A typed list stays in view whole."""
 
@@ -61,7 +59,7 @@ class WordMaps:
     words: list[str]
     """In the order in which they get room for their names."""
     mapped: int
-    """Any words after these are drawn only where a picked word leads to them."""
+    """Any words after these are drawn only as neighbours of a picked word, or in a region."""
     kind_of: list[int]
     kinds: list[Kind]
     """The most numerous first. It is drawn underneath, so that it hides none of the others."""
@@ -75,6 +73,8 @@ class WordMaps:
     region: list[int] = field(default_factory=list)
     ends: list[str] = field(default_factory=list)
     pick: Pick | None = None
+    paths: dict[int, dict[RunName, list[list[float]]]] = field(default_factory=dict)
+    """Through all frames, for the picked word and for those that the map's history lacks."""
 
     @property
     def attribute(self) -> Markup:
@@ -94,7 +94,7 @@ def word_maps(
         -1 if step is None or not layout.steps else layout.steps.index(step),
     )
     class_of = labels.class_of if labels else lambda row: None
-    added = _added_rows(layout, picked)
+    added = _added_rows(layout, picked, region)
     rows = np.concatenate([layout.rows, added])
     frames = {run: layout.place(run, rows) for run in space.runs}
     own = slice(len(layout.rows))
@@ -108,6 +108,9 @@ def word_maps(
         order = np.array([*dict.fromkeys([*_outermost(frames, held), *order.tolist()])])
     if layout.is_listed and picked:
         held = np.append(held, words.index(picked.word))
+    elif not layout.ends:  # a picked word's neighbours can be reached, however far out they lie
+        held = np.arange(len(rows))
+    held = np.append(held, np.flatnonzero(np.isin(rows, list(region))))
     order = np.concatenate([order, np.arange(own.stop, len(rows))])
     kind = {"pca": "PCA map", "umap": "UMAP map", "own": "Map"}[layout.axes]
     maps = _described(
@@ -129,11 +132,11 @@ def word_maps(
         region=np.flatnonzero(np.isin(rows[order], list(region))).tolist(),
         ends=[space.words[end[0]] + "…" * (len(end) > 1) for end in layout.ends],
     )
-    if picked is None:
-        return maps
-    paths = {run: its[:, order] for run, its in frames.items()}
-    found = _pick(maps, picked, paths)
-    return replace(maps, pick=replace(found, span=None) if layout.is_listed else found)
+    paths = {run: points[:, order] for run, points in frames.items()}
+    if picked:
+        found = _pick(maps, picked, paths["real"][maps.frame])
+        maps = replace(maps, pick=replace(found, span=None) if layout.is_listed else found)
+    return replace(maps, paths=_paths(maps, paths)) if layout.steps else maps
 
 
 def shown_rows(layout: Layout, labels: LabelSet | None, hidden: Collection[str]) -> Ints:
@@ -185,11 +188,11 @@ def _described(
     return WordMaps(f"{kind} of {shown:,} words", None, words, mapped, kind_of, kinds, runs, whole)
 
 
-def _added_rows(layout: Layout, picked: Picked | None) -> Ints:
-    index, rows = layout.space.word_list.index, []
+def _added_rows(layout: Layout, picked: Picked | None, region: Collection[int]) -> Ints:
+    index, rows = layout.space.word_list.index, list(region)
     if picked:
         lists = (its for by_run in picked.neighbours.values() for its in by_run.values())
-        rows = [index[picked.word], *(index[it.word] for its in lists for it in its)]
+        rows += [index[picked.word], *(index[it.word] for its in lists for it in its)]
     return np.setdiff1d(np.array(rows, dtype=int), layout.rows)
 
 
@@ -233,21 +236,22 @@ def _width(whole: list[float]) -> float:
     return max(whole[1] - whole[0], whole[3] - whole[2])
 
 
-def _pick(maps: WordMaps, picked: Picked, paths: Points) -> Pick:
+def _pick(maps: WordMaps, picked: Picked, now: Floats) -> Pick:
     place = {word: at for at, word in enumerate(maps.words)}
     word = place[picked.word]
     neighbours = {
         step: {run: [place[it.word] for it in its] for run, its in by_run.items()}
         for step, by_run in picked.neighbours.items()
     }
-    now = paths["real"][maps.frame]
     away = np.abs(now[neighbours[picked.stored_step(maps.step)]["real"]] - now[word]).max(axis=1)
     # A far neighbour or two may lie out of view, or the map would never come any closer.
     span = np.clip(2.7 * np.quantile(away, 0.8), _width(maps.whole) / 16, _width(maps.whole) * 0.8)
-    moving = [word, *range(maps.mapped, len(maps.words))] if len(paths["real"]) > 1 else []
-    return Pick(
-        word,
-        list(neighbours.items()),
-        {at: {run: _finely(its[:, at], maps.whole) for run, its in paths.items()} for at in moving},
-        float(span),
-    )
+    return Pick(word, list(neighbours.items()), float(span))
+
+
+def _paths(maps: WordMaps, frames: Points) -> dict[int, dict[RunName, list[list[float]]]]:
+    moving = [*([maps.pick.word] if maps.pick else []), *range(maps.mapped, len(maps.words))]
+    return {
+        at: {run: _finely(points[:, at], maps.whole) for run, points in frames.items()}
+        for at in moving
+    }

@@ -155,11 +155,26 @@ def test_what_is_asked_for_comes_into_view(at):
     assert "zoom" not in address(page)
     drag(page, "real", (150, 130), (280, 240))
     expect(page.locator(".region .word", has_text="pizza")).to_have_count(1)
-    assert on_map(page, "map.region.every(it => control.alpha[it] || it >= map.mapped)")
     page.fill("#words", "cat dog horse car bus")
     page.press("#words", "Enter")
     expect(page.locator("h1")).to_contain_text("these 5 words")
     assert on_map(page, "[real.inView.length, control.inView.length]") == [5, 5]
+
+
+def test_a_regions_rare_words_are_drawn_and_saved_with_or_without_the_search(at):
+    page, _ = at("/?space=everyday&word=pizza&tool=box")
+    drag(page, "real", (100, 80), (330, 290))
+    page.wait_for_selector(".region")
+    listed = set(page.locator(".region .word").all_inner_texts())
+    assert on_map(page, "map.region.some(word => word >= map.mapped)")
+    for search in ("pizza", ""):
+        if not search:
+            page.fill("#word", search)
+            page.press("#word", "Enter")
+        lit = "[real, control].map(scene => scene.inView.map(word => map.words[word]))"
+        assert [listed - set(words) for words in on_map(page, lit)] == [set(), set()], search
+        table = saved(page, "map-shuffled", "CSV").content.decode("utf-8-sig")
+        assert listed <= {row["word"] for row in csv.DictReader(table.splitlines())}
 
 
 def test_the_address_restores_the_word_the_filter_and_the_step(at):
