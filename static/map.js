@@ -12,12 +12,25 @@ export function map(root) {
   const steps = () => JSON.parse(root.dataset.steps);
   const served = () => steps().indexOf(Number(root.dataset.step));
   const history = { address: null, runs: null, index: null };
+  const headline = () => root.parentElement.querySelector(".finding");
+  let servedHeadline = [];
+
+  /** Away from the served step, it gives the finding of the step that the maps show. */
+  function retell(at) {
+    const finding = headline();
+    if (!finding) return;
+    // A shorter sentence must not pull the slider and its button out from under the pointer.
+    if (at !== served()) finding.style.minHeight = `${finding.offsetHeight}px`;
+    const told = at === served() ? servedHeadline : [JSON.parse(root.dataset.findings)[at]];
+    finding.replaceChildren(...told);
+  }
 
   function preview(milliseconds = DRAG_MILLISECONDS) {
     const at = Number(slider()?.value ?? served());
     const step = steps()[at];
     if (slider()) root.querySelector("output").textContent = slider().ariaValueText = named(step);
     for (const measure of root.querySelectorAll(".measure")) follow(measure, step);
+    retell(at);
     const maps = root.querySelector("[data-maps]");
     const { isPlaying } = player;
     root.classList.toggle("ahead", at !== served());
@@ -53,6 +66,7 @@ export function map(root) {
   });
 
   return () => {
+    servedHeadline = [...headline()?.childNodes ?? []];
     const address = root.dataset.frames;
     if (!address) Object.assign(history, { address, runs: null });
     else if (address !== history.address) loadHistory(address);

@@ -13,14 +13,17 @@ class LiveFigures:
     palette: Palette
     maps: WordMaps
     measures: list[Measure]
+    step: int
+    """The latest at which both runs have been measured. One of them may be further on."""
 
 
 def live_figures(progress: TrainingProgress) -> LiveFigures:
     palette = Palette(progress.classes)
+    recorded = (set(curves["loss"].steps) for curves in progress.curves.values())
+    step, words = max(set.intersection(*recorded), default=0), len(progress.map.words)
     return LiveFigures(
         palette,
         live_maps(progress.map, palette),
-        measures(
-            progress.curves, progress.chance, progress.total_steps, len(progress.map.words), "live"
-        ),
+        measures(progress.curves, progress.chance, progress.total_steps, words, "live", step),
+        step,
     )

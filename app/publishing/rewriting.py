@@ -114,8 +114,6 @@ class _Page:
 
     def finish(self, frames: str | None) -> None:
         self.fill("footer", "footer")
-        for it in self.soup.select("main:has([data-play]) > .finding"):
-            it["data-of-the-end"] = ""  # it cannot follow the player, as the app's does
         if self._lost_a_control and (main := self.soup.select_one(".view") or self.soup.main):
             (main.select_one(".ask:has(.fixed)") or main).append(self._made("fewer_controls"))
         for it in self.soup.select("[data-frames]"):

@@ -62,9 +62,13 @@ def test_it_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
         slider.dispatchEvent(new Event("input", { bubbles: true }));
     }""")
     expect(page.locator("[data-measure=neighbours] [data-series=real]")).to_have_text("34%")
+    expect(page.locator("h1")).to_contain_text("At step 0 of 4,000, 34% of")
     assert on_map(page, "real.x[0]") != trained
     page.click("[data-play]")
     expect(page.locator("output")).not_to_have_text("step 0")
+    said = "[...document.querySelectorAll('output, h1')].map(part => part.textContent)"
+    headline, step = page.evaluate(said)
+    assert headline.startswith(f"At {step} of 4,000")
 
 
 def test_it_has_its_words_before_plotly_arrives(browse, site):

@@ -50,7 +50,7 @@ def map_page(page: Page) -> Response:
     hidden = page.value(p.HIDDEN_CLASSES)
     typed_ends = zip(ENDS, ends, example_ends(page.space), strict=True)
     context = {
-        **_figures(page, step),
+        **_figures(page, step, layout.steps),
         "word": word,
         "words": words,
         "ends": {name: example if typed is None else typed for name, typed, example in typed_ends},
@@ -92,17 +92,18 @@ def _has_classless(page: Page, layout: Layout) -> bool:
     return page.labels is not None and bool((page.labels.labels[layout.rows] < 0).any())
 
 
-def _figures(page: Page, step: int | None) -> Context:
+def _figures(page: Page, step: int | None, played: list[int]) -> Context:
     """The finding and the measures: an experiment's at this step, and any other space's."""
     summary: Summary | SpaceSummary
     if page.is_trained:
         summary, step = summarise(page.experiment, page.labels), page.experiment.recorded_step(step)
         own: Context = {
             "finding": finding_at(summary, step),
+            "findings": [finding_at(summary, frame) for frame in played],
             "measures": summary_measures(summary, step=step),
         }
     else:
         summary = summarise_space(page.space, page.labels)
-        own = {"finding": summary.finding, "meanings": MEANINGS}
+        own = {"finding": summary.finding, "findings": [], "meanings": MEANINGS}
     by_class = neighbour_bars(summary.labels, page.palette, page.space) if summary.labels else None
     return {**own, "summary": summary, "by_class": by_class}

@@ -1,0 +1,33 @@
+"""Figures are those of the training step that is shown, or they say which step they are from."""
+
+from wordlens.app.figures.live import live_figures
+from wordlens.app.rendering.templating import templates
+from wordlens.model.experiment.curves import ChanceLevels, Curve
+from wordlens.model.results.maps import word_map
+from wordlens.model.training.live import TrainingProgress
+
+from ...fixtures.pages import finding
+
+
+def test_live_figures_are_from_one_step_of_both_runs_and_name_it(reference, word_class):
+    progress = TrainingProgress(
+        "Training",
+        step=190,
+        total_steps=500,
+        classes=word_class.classes,
+        chance=ChanceLevels(8, None, None),
+        map=word_map(reference, word_class, step=100),
+        curves={
+            "real": {"loss": Curve([0, 100, 200], [8, 6, 5])},
+            "shuffled": {"loss": Curve([0, 100], [8, 7])},
+        },
+    )
+    figures = live_figures(progress)
+    assert figures.measures[0].readings == {"real": "6.00", "shuffled": "7.00"}
+    shown = templates.get_template("macros/ui.html").module.measures(figures.measures, figures.step)
+    assert "at step 100" in shown
+
+
+def test_a_regions_headline_names_the_step_that_it_was_measured_at(client):
+    assert finding(client.get("/?region=UAAA&step=1000")).startswith("At step 800, these 4 words")
+    assert finding(client.get("/?region=UAAA")).startswith("These 4 words")
