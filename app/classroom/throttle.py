@@ -2,24 +2,40 @@
 
 A class usually shares one address, so browsers that have joined are told apart by their cookies.
 All others from one address share an allowance, and joining needs none of it.
+
+Each kind of request has an allowance of its own, so a download never delays a page, and neither
+delays a vote or the room's poll.
 """
 
 import asyncio
 import time
 from dataclasses import dataclass, field
+from typing import Literal
 
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..access.gate import route_path
 from .visitors import visitor_of
 
 SEAT_RATE, CROWD_RATE = 20, 100
 """Requests a second, for a browser that has joined and for all the others at one address."""
 BYTES_A_REQUEST = 10_000
 """A long reply counts as several requests: its length is a fair guide to the work behind it."""
+DOWNLOAD_BYTES_A_REQUEST = 100_000
+"""A file's bytes are much less work than a page's."""
 BURST_SECONDS = 5
 MOST_ALLOWANCES = 5000
 TOO_FAST = "This browser is sending too many requests. Wait a moment, or join the room at /join."
+
+Kind = Literal["room", "download", "page"]
+
+
+def kind_of(path: str) -> Kind:
+    if path.startswith(("/api/room", "/room/vote", "/room/send", "/room/tally")):
+        return "room"
+    return "download" if path.endswith(("/export", "/file", ".csv")) else "page"
 
 
 @dataclass
@@ -48,28 +64,32 @@ class Allowance:
 class Throttle:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._allowances: dict[str, Allowance] = {}
+        self._allowances: dict[tuple[str, Kind], Allowance] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or (visitor := visitor_of(scope)).limited_as is None:
             return await self._app(scope, receive, send)
 
-        allowance = self._allowance(visitor.limited_as, SEAT_RATE if visitor.seat else CROWD_RATE)
+        kind = kind_of(route_path(Request(scope)))
+        rate = SEAT_RATE if visitor.seat else CROWD_RATE
+        allowance = self._allowance((visitor.limited_as, kind), rate)
         if allowance.waiting >= allowance.rate:
             await asyncio.sleep(1)  # a refusal sent at once would only bring the next request
             refusal = JSONResponse({"detail": TOO_FAST}, 429, {"Retry-After": "1"})
             return await refusal(scope, receive, send)
 
+        bytes_a_request = DOWNLOAD_BYTES_A_REQUEST if kind == "download" else BYTES_A_REQUEST
+
         async def send_and_count(message: Message) -> None:
-            allowance.spend(len(message.get("body", b"")) / BYTES_A_REQUEST)
+            allowance.spend(len(message.get("body", b"")) / bytes_a_request)
             await send(message)
 
         await allowance.wait_in_line()
         await self._app(scope, receive, send_and_count)
 
-    def _allowance(self, who: str, rate: int) -> Allowance:
-        if who not in self._allowances:
+    def _allowance(self, key: tuple[str, Kind], rate: int) -> Allowance:
+        if key not in self._allowances:
             if len(self._allowances) >= MOST_ALLOWANCES:
                 del self._allowances[next(iter(self._allowances))]
-            self._allowances[who] = Allowance(rate)
-        return self._allowances[who]
+            self._allowances[key] = Allowance(rate)
+        return self._allowances[key]
