@@ -14,7 +14,8 @@ from ..settings import Settings
 from .event_loop import LOOP
 from .listening import allow_many_connections, listen
 from .output import say
-from .protocol import BoundedHeads
+
+MOST_HEAD_BYTES = 65_536
 
 
 def run(settings: Settings, open_browser: bool) -> None:
@@ -41,7 +42,8 @@ def run(settings: Settings, open_browser: bool) -> None:
     config = uvicorn.Config(
         app,
         loop=LOOP,
-        http=BoundedHeads,
+        http="h11",  # httptools would keep a request's headers however long they grew
+        h11_max_incomplete_event_size=MOST_HEAD_BYTES,
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=2,
