@@ -71,14 +71,37 @@ function startsFollowing(place) {
   return place === "door" || (place === "stage" && sessionStorage.following !== "no");
 }
 
-// A vote that did not arrive must not look cast, and tapping it again must send it.
-document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
-  if (!elt.matches("form.poll")) return;
-  if (xhr.status !== 200) return elt.reset();
-  for (const it of elt.querySelectorAll("[type=radio]")) {
-    it.defaultChecked = it.value === requestConfig.parameters.option;
-  }
+const once = (name) =>
+  new Promise((heard) => document.addEventListener(name, heard, { once: true }));
+
+// A new tap replaces a vote that is still on its way, so the server must know which came last.
+document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
+  if (elt.matches("form.poll")) parameters.tapped_at = Date.now();
 });
+
+// Only a vote that the server has confirmed looks cast.
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
+  if (!elt.matches("form.poll") || !xhr.status) return;
+  if (xhr.status === 200) {
+    for (const radio of elt.querySelectorAll("[type=radio]")) {
+      radio.defaultChecked = radio.value === requestConfig.parameters.option;
+    }
+  }
+  elt.reset();
+});
+
+// With no reply, the vote may or may not have counted. The page asks as soon as it can.
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, async ({ detail: { elt, requestConfig } }) => {
+    if (!elt.matches("form.poll")) return;
+    elt.reset();
+    await once("server-back");
+    refresh();
+    await once("page-shown");
+    const hasCounted = elt.querySelector("[checked]")?.value === requestConfig.parameters.option;
+    if (hasCounted) elt.querySelector("[data-error]").replaceChildren();
+  });
+}
 
 // The box empties once its text has arrived, so a second tap on Send has nothing to send.
 document.addEventListener("htmx:confirm", (event) => {

@@ -4,6 +4,10 @@ import { isUnreachable, serverLost, UNREACHABLE } from "./connection.js";
 import { element } from "./dom.js";
 import { complain, refresh, visit } from "./navigation.js";
 
+const NO_ANSWER = "The server did not answer, so this may not have arrived. Try again.";
+const PATIENCE_MILLISECONDS = 30_000;
+const ROOM_PATIENCE_MILLISECONDS = 6000; // the room answers at once, and a class is waiting
+
 const requests = new Map();
 
 const formOf = (source) => source.form ?? source.closest("form");
@@ -47,6 +51,10 @@ function failureOf(xhr) {
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   delete detail.headers["HX-Current-URL"]; // unused, and an address can be long
+  // A request that hangs would hold back every later one of its form. Only an upload takes long.
+  if (detail.elt.matches("[hx-encoding]")) return;
+  const isForRoom = /\/(room\/|join$)/.test(detail.path);
+  detail.timeout = isForRoom ? ROOM_PATIENCE_MILLISECONDS : PATIENCE_MILLISECONDS;
 });
 
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfig } }) => {
@@ -54,7 +62,8 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfi
     const isBusy = [...requests.values()].some(({ source }) => !isBackground(source));
     document.documentElement.classList.toggle("sending", isBusy);
   };
-  requests.set(xhr, { source: elt, isWrite: requestConfig.verb !== "get" });
+  const isWrite = requestConfig.verb !== "get";
+  requests.set(xhr, { source: elt, isWrite });
   showBusy();
   if (!isBackground(elt)) clearErrors(elt);
   xhr.addEventListener("loadend", () => {
@@ -62,11 +71,11 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfi
     showBusy();
   });
   // Heard on the request itself, since its form may have left the page by then.
-  for (const ending of ["load", "error"]) {
+  for (const ending of ["load", "error", "timeout"]) {
     xhr.addEventListener(ending, () => {
       if (xhr.status && xhr.status < 400) return;
-      const failure = failureOf(xhr);
-      if (failure === UNREACHABLE) serverLost();
+      const failure = ending === "timeout" && isWrite ? NO_ANSWER : failureOf(xhr);
+      if ([UNREACHABLE, NO_ANSWER].includes(failure)) serverLost();
       // A fragment that polls must not take the place of a page's offer to try again.
       if (isBackground(elt) && !formOf(elt) && document.querySelector("#page-error button")) return;
       showError(elt, failure, xhr.getResponseHeader("X-Field"));

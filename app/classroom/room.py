@@ -30,6 +30,8 @@ class Seat:
     joined: float
     seen: float | None = None
     """When its browser last asked for anything. None if it never came back after joining."""
+    last_tap: tuple[str, int] = ("", 0)
+    """The poll that it last voted in, and when that was by the phone's own clock."""
 
     @staticmethod
     def id_of(ticket: str) -> str:
@@ -42,6 +44,13 @@ class Seat:
 
     def note_seen(self) -> None:
         self.seen = time.time()
+
+    def note_tap(self, poll_id: str, tapped_at: int) -> None:
+        """A vote that was held up on the network must not replace one that was made after it."""
+        last_poll_id, last_tapped_at = self.last_tap
+        if poll_id == last_poll_id and tapped_at < last_tapped_at:
+            raise ConflictError("A later vote from this browser has already been counted.")
+        self.last_tap = poll_id, tapped_at
 
     def was_seen_within(self, seconds: float) -> bool:
         return self.seen is not None and self.seen > time.time() - seconds

@@ -14,8 +14,13 @@ from .operating import HURRIED, follow
 # What a browser logs when the server dies in the middle of a request, or has a new key.
 MISHAPS = (
     r"|ERR_(CONNECTION_RESET|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
-    r"|status of 403|^htmx:sendError$"
+    r"|status of 403|^htmx:(sendError|timeout)$"
 )
+
+# The next request that htmx sends gives up six times sooner.
+IMPATIENT = """addEventListener("htmx:configRequest", ({ detail }) => {
+    detail.timeout /= 6;
+}, { once: true })"""
 
 
 class School:
@@ -88,6 +93,13 @@ def send(phone, text):
     phone.fill("#sent-text", text)
     phone.tap("button:text-is('Send')")
     expect(phone.locator("#sent")).to_contain_text(text)
+
+
+def hold_next(page, path):
+    """The next request to this path gets no reply. It is put in the list that is returned."""
+    held = []
+    page.route(f"**{path}", lambda route: held.append(route), times=1)
+    return held
 
 
 def another_tab(page, path):
@@ -267,6 +279,49 @@ def test_errors_go_when_a_phones_network_comes_back(teacher, phone):
     phone.context.set_offline(False)
     expect(phone).to_have_title("Lessons · Wordlens")
     expect(phone.locator("#page-error")).to_be_empty()
+
+
+def test_a_write_that_hangs_is_an_error_and_blocks_no_other(teacher, phone):
+    turn_to(2, teacher)
+    are_at("Cats or dogs?", phone)
+    hold_next(phone, "/room/vote")
+    phone.evaluate(IMPATIENT)
+    phone.tap("#option-0")
+    expect(phone.locator(".poll .error")).to_contain_text("did not answer")
+    expect(phone.locator(".options :checked")).to_have_count(0)
+
+    held = hold_next(phone, "/room/vote")
+    phone.tap("#option-0")
+    expect(phone.get_by_text("Sending your vote")).to_be_visible()
+    phone.tap("#option-1")
+    expect(phone.locator(".poll")).to_contain_text("Your vote for “Dogs” is in")
+    expect(phone.locator("#option-1")).to_be_checked()
+    expect(phone.locator(".poll .error")).to_be_empty()
+    phone.request.fetch(held[0].request)  # the earlier tap arrives after all
+    assert teacher.request.get("/api/room/tally?poll=small-2").json()["votes"] == [0, 1]
+
+    hold_next(phone, "/room/send")
+    phone.evaluate(IMPATIENT)
+    phone.tap("text=Send in")
+    phone.fill("#sent-text", "a whale")
+    phone.tap("button:text-is('Send')")
+    expect(phone.locator("#sending .error")).to_contain_text("did not answer")
+    phone.tap("button:text-is('Send')")
+    expect(phone.locator("#sent")).to_contain_text("a whale")
+
+
+def test_a_vote_that_was_counted_is_shown_though_its_reply_was_lost(teacher, phone):
+    def count_but_never_answer(route):
+        route.fetch()
+
+    turn_to(2, teacher)
+    are_at("Cats or dogs?", phone)
+    phone.route("**/room/vote", count_but_never_answer, times=1)
+    phone.evaluate(IMPATIENT)
+    phone.tap("#option-0")
+    expect(phone.locator(".poll")).to_contain_text("Your vote for “Cats” is in")
+    expect(phone.locator("#option-0")).to_be_checked()
+    expect(phone.locator(".poll .error")).to_be_empty()
 
 
 def test_a_restart_is_a_pause(school, teacher, phone):

@@ -88,8 +88,11 @@ async def vote_form(
     poll: Text,
     option: Annotated[int, Form()],
     edition: Text = "",
+    tapped_at: Annotated[int | None, Form()] = None,
 ) -> Response:
     try:
+        if tapped_at is not None:
+            seat.note_tap(poll, tapped_at)
         voted = room.vote(seat, poll, option, edition)
     except ConflictError as error:  # the phone shows a question that has moved on
         refusal = page.failure(error)
