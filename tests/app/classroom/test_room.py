@@ -110,7 +110,7 @@ def test_a_flood_from_the_same_address_holds_up_only_the_flooder(
     assert len(flooder.get("/probe").text) > 4 * throttle.BYTES_A_REQUEST  # its whole burst
 
     with ThreadPoolExecutor(3) as pool:
-        requests = [pool.submit(flooder.get, "/api/room") for _ in range(3)]
+        requests = [pool.submit(flooder.get, "/api/jobs") for _ in range(3)]
         try:
             assert next(as_completed(requests)).result().status_code == 429
             assert student().get("/word").status_code == teacher.get("/word").status_code == 200
