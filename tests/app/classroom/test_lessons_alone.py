@@ -59,3 +59,4 @@ def test_a_room_sees_a_stored_example_and_nothing_beyond_it(teacher, student, wi
     assert (tokens(), tokens(words=60), tokens(words=60, temperature=0)) == (20, 60, 24)
     assert (tokens(seed=1), tokens(text="She could not bear")) == (0, 0)
     assert not teacher.client.app.state.services.on_demand.queue.jobs
+    assert 'id="show-room"' not in teacher.get("/write").text
