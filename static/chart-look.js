@@ -97,7 +97,8 @@ export function linesOf(chart, { layout }) {
   const pitch = room / perLine;
   const canTilt = count === 1 && pitch >= LINE.tiltedWord * size;
   const angle = Math.max(...lengths) + size / 2 <= pitch ? 0 : canTilt ? -60 : -90;
-  const bars = size * Math.max(LINE.bars / Math.sqrt(count), LINE.lowestBars);
+  const tallest = Number(getComputedStyle(chart).getPropertyValue("--bars")) || LINE.bars;
+  const bars = size * Math.max(tallest / Math.sqrt(count), LINE.lowestBars);
   const lines = [];
   let height = size;
   for (let first = 0; first < words.length; first += perLine) {

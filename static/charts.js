@@ -58,6 +58,13 @@ function makeRoom(chart, figure) {
   box.style.height = `${linesOf(chart, figure).height}px`;
 }
 
+/** Give such charts the height that they need at the present size of type, without drawing. */
+export function measureCharts() {
+  for (const { parentElement: chart } of document.querySelectorAll(".chart > .wrapped")) {
+    makeRoom(chart, JSON.parse(chart.dataset.figure));
+  }
+}
+
 /** Until the next update of the page, which asks for Plotly again. */
 function giveUp() {
   plotlyLoading = null;

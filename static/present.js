@@ -1,10 +1,11 @@
 // Presenter mode, the keys that step through a lesson, and fitting a lesson's screen to the display.
 
-import { drawCharts } from "./charts.js";
+import { drawCharts, measureCharts } from "./charts.js";
 import { element, showDialog } from "./dom.js";
 
 const root = document.documentElement;
 const SMALLEST_TYPE = 11;
+const MOST_LINES_PRESENTED = 52; // any smaller type cannot be read from the back of a room
 const STEPS = { ArrowRight: "next", PageDown: "next", ArrowLeft: "previous", PageUp: "previous" };
 const KEYS = [
   ["→ or Page Down", "Reveal the answer, or go to the lesson's next screen"],
@@ -27,21 +28,37 @@ function present(on) {
   refit();
 }
 
-/** Make the type smaller until a lesson's screen needs no scrolling. Everything is sized in rem. */
+/** A lesson's screen, or the parts of a view that are presented without the page around them. */
+function isOneScreen() {
+  const isBare = root.classList.contains("presenting") && !document.querySelector(".masthead");
+  return innerWidth >= 900 && (isBare || Boolean(document.querySelector(".lesson")));
+}
+
+function isTooTall() {
+  measureCharts();
+  return root.scrollHeight > innerHeight;
+}
+
+/** Make the type smaller until a screen needs no scrolling. Everything is sized in rem. */
 export function fit() {
-  document.querySelector("[data-presents]")?.setAttribute(
-    "aria-pressed",
-    root.classList.contains("presenting"),
-  );
-  const lesson = document.querySelector(".lesson");
+  const isPresenting = root.classList.contains("presenting");
+  document.querySelector("[data-presents]")?.setAttribute("aria-pressed", isPresenting);
   root.style.fontSize = "";
-  if (!lesson || innerWidth < 900) return;
+  if (!isOneScreen()) return;
+  const smallest = isPresenting ? innerHeight / MOST_LINES_PRESENTED : SMALLEST_TYPE;
   const before = parseFloat(getComputedStyle(root).fontSize);
   let size = before;
-  while (root.scrollHeight > innerHeight && size > SMALLEST_TYPE) {
-    root.style.fontSize = `${size -= 0.5}px`;
-  }
+  while (isTooTall() && size - 0.5 >= smallest) root.style.fontSize = `${size -= 0.5}px`;
   if (size !== before) drawCharts(document);
+}
+
+/** A presented screen that is still too tall is scrolled through before the clicker leaves it. */
+function scrollOn(step) {
+  if (!root.classList.contains("presenting") || !isOneScreen()) return false;
+  const room = step === "next" ? root.scrollHeight - innerHeight - scrollY : scrollY;
+  if (room < innerHeight / 12) return false; // only the buttons that turn the page are out of sight
+  scrollBy(0, (step === "next" ? 0.85 : -0.85) * innerHeight);
+  return true;
 }
 
 function refit() {
@@ -73,6 +90,7 @@ document.addEventListener("keydown", (event) => {
   const { key, ctrlKey, metaKey, altKey } = event; // autofill sends one with no key
   if (!key || ctrlKey || metaKey || altKey || belongsToFocus(event)) return;
   if (document.querySelector("dialog[open]")) return;
+  if (STEPS[key] && scrollOn(STEPS[key])) return event.preventDefault();
   const control = STEPS[key] &&
     document.querySelector(`[data-step-to~=${STEPS[key]}]:not([hidden])`);
   if (control) control.click();
@@ -87,5 +105,5 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-presents]")) present(!root.classList.contains("presenting"));
 });
 document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
-addEventListener("resize", () => document.querySelector(".lesson") && innerWidth >= 900 && refit());
+addEventListener("resize", () => isOneScreen() && refit());
 root.classList.toggle("presenting", Boolean(sessionStorage.presenting));
