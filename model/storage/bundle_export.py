@@ -46,7 +46,7 @@ def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     subject, folder = library.find(name), library.folder(name)
     kind: Kind = "space" if isinstance(subject, Space) else "experiment"
     try:
-        labels = _label_files(LabelStore.of(subject, library.home))
+        labels = _label_files(library.label_store(subject))
         files = _stored_files(subject, folder) | labels
         summed = {file: _size_and_checksum(content) for file, content in files.items()}
         sizes = {file: size for file, (size, _) in summed.items()}

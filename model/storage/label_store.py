@@ -1,7 +1,7 @@
 """The label sets that go with some words: those that came with them, and those added from files."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -24,11 +24,22 @@ Labelled = Corpus | Experiment | Space
 LABEL_TABLE = RecordKind(LabelTable, format=1)
 
 
+def label_files(folder: Path) -> dict[str, Path]:
+    files = listed(folder, "*.labels.json")
+    return {file.name.removesuffix(".labels.json"): file for file in files}
+
+
+def share_marker(label_file: Path) -> Path:
+    return label_file.with_suffix(".shared")
+
+
 @dataclass(frozen=True)
 class LabelStore:
     folder: Path
     words: WordList
     built_in: Mapping[str, LabelSet]
+    files_in: Callable[[Path], dict[str, Path]] = label_files
+    """Lists the added sets that this reader may see."""
 
     @classmethod
     def of(cls, subject: Labelled, home: Path) -> "LabelStore":
@@ -39,12 +50,13 @@ class LabelStore:
 
     def titles(self) -> dict[str, str]:
         built_in = {name: labels.title for name, labels in self.built_in.items()}
-        return built_in | {name: name for name in label_files(self.folder) if name not in built_in}
+        added = self.files_in(self.folder)
+        return built_in | {name: name for name in added if name not in built_in}
 
     def open(self, name: str) -> LabelSet:
         if name in self.built_in:
             return self.built_in[name]
-        file = label_files(self.folder)[name]
+        file = self.files_in(self.folder)[name]
         return _uploaded(file, file_stamp(file), self.words)
 
     def add(self, table: LabelTable) -> LabelSet:
@@ -59,13 +71,16 @@ class LabelStore:
                 is_free = folded(name) not in files or _holds(files[folded(name)], named)
                 if is_free and name not in reserved:
                     break
+            file = self.folder / f"{name}.labels.json"
+            if not file.exists():  # a new set is private, even if one of its name was once shared
+                remove(share_marker(file))
             write_through(scratch, LABEL_TABLE.json(named))
-            move(scratch, self.folder / f"{name}.labels.json")
+            move(scratch, file)
         return replace(labels, name=name, title=name)
 
     def added_tables(self) -> list[LabelTable]:
         """Each under the name that it is listed by, which is its file's."""
-        files = label_files(self.folder)
+        files = self.files_in(self.folder)
         added = (name for name in files if name not in self.built_in)
         return [replace(LABEL_TABLE.read(files[name]), name=name) for name in added]
 
@@ -90,12 +105,8 @@ class LabelStore:
         if file is None:
             raise NotFoundError(f"There is no added label set “{name}”.")
         with changing(self.folder):
+            remove(share_marker(file))
             remove(file)
-
-
-def label_files(folder: Path) -> dict[str, Path]:
-    files = listed(folder, "*.labels.json")
-    return {file.name.removesuffix(".labels.json"): file for file in files}
 
 
 def _holds(file: Path, table: LabelTable) -> bool:

@@ -55,6 +55,11 @@ class Entry:
     words: int = 0
     dimensions: int = 0
 
+    @property
+    def key(self) -> str:
+        """Those with the same key have the same words, and so the same added label sets."""
+        return self.corpus_hash
+
 
 @dataclass(frozen=True)
 class SpaceEntry:
@@ -87,10 +92,15 @@ def default_home() -> Path:
 
 
 class Library:
+    _if_missing = ""
+    """What to add when nothing has the name that was asked for."""
+
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = Path(home or default_home()).expanduser().resolve()
         self._own, self._own_spaces = self.home / "experiments", self.home / "spaces"
         self.lessons = self.home / "lessons"
+        self.whole = self
+        """The library with everything in it, where this is only the part that is shared."""
         self._stored = (self._own, self._own_spaces, self.home / "labels")
 
     def stamp(self) -> int:
@@ -110,11 +120,24 @@ class Library:
         entries = (_space_entry(it, folder_stamp(it), name) for name, it in self._spaces().items())
         return [replace(it, label_sets=self._added(it.key)) for it in entries]
 
+    def names(self) -> list[str]:
+        """Of every experiment and space."""
+        return [*(folder.name for folder in self._folders().values()), *self._spaces()]
+
+    def entry(self, name: str) -> Entry | SpaceEntry:
+        """How an experiment or a space is listed, without opening it."""
+        folder = self.folder(name)
+        if self._experiment_folder(name):
+            entry = _entry(folder, folder_stamp(folder))
+            return replace(entry, label_sets=self._added(entry.corpus_hash))
+        space = _space_entry(folder, folder_stamp(folder), self._space_name(name))
+        return replace(space, label_sets=self._added(space.key))
+
     @blaming("experiment")
     def open(self, name: str) -> Experiment:
         folder = self._experiment_folder(name)
         if folder is None:
-            said = f"There is no experiment called “{name[:80]}”."
+            said = f"There is no experiment called “{name[:80]}”.{self._if_missing}"
             if self._space_name(name):
                 said = f"This needs a trained model, and “{name}” has only words and their vectors."
             raise NotFoundError(said, [folder.name for folder in self._folders().values()])
@@ -206,13 +229,16 @@ class Library:
             raise ConflictError(f"“{name}” ships with Wordlens and cannot be changed.")
         return folder
 
+    def label_store(self, corpus: Labelled) -> LabelStore:
+        return replace(LabelStore.of(corpus, self.home), files_in=self._label_files)
+
     def label_set_titles(self, corpus: Labelled) -> dict[str, str]:
-        return LabelStore.of(corpus, self.home).titles()
+        return self.label_store(corpus).titles()
 
     @blaming("labels")
     def labels(self, experiment: Experiment | Space, name: str | None = None) -> LabelSet | None:
         """The named label set. By default word class, else its main one, else the first by name."""
-        store = LabelStore.of(experiment, self.home)
+        store = self.label_store(experiment)
         name = name or next(iter(store.built_in), None)
         if name is None:
             main = experiment.main_labels if isinstance(experiment, Experiment) else None
@@ -220,7 +246,8 @@ class Library:
             return max(added, key=lambda labels: labels.hash == main, default=None)
         if name not in store.built_in and name not in store.titles():
             offered = list(store.titles())
-            raise NotFoundError(f"“{experiment.name}” has no label set “{name}”.", offered)
+            said = f"“{experiment.name}” has no label set “{name}”.{self._if_missing}"
+            raise NotFoundError(said, offered)
         return store.open(name)
 
     def add_labels(self, corpus: Labelled, table: LabelTable) -> LabelSet:
@@ -244,7 +271,10 @@ class Library:
             yield self.own_folder(name), scratch
 
     def _added(self, key: str) -> tuple[str, ...]:
-        return tuple(label_files(self.home / "labels" / key))
+        return tuple(self._label_files(self.home / "labels" / key))
+
+    def _label_files(self, folder: Path) -> dict[str, Path]:
+        return label_files(folder)
 
     def _folders(self) -> dict[str, Path]:
         own, shipped = _inside(self._own), _SHIPPED_FOLDERS
@@ -270,8 +300,8 @@ class Library:
     def folder(self, name: str) -> Path:
         folder = self._experiment_folder(name) or self._spaces().get(self._space_name(name) or "")
         if folder is None:
-            offered = [*(folder.name for folder in self._folders().values()), *self._spaces()]
-            raise NotFoundError(f"There is no experiment or space called “{name[:80]}”.", offered)
+            said = f"There is no experiment or space called “{name[:80]}”.{self._if_missing}"
+            raise NotFoundError(said, self.names())
         return folder
 
 
