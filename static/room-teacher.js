@@ -43,6 +43,7 @@ export function teacher(bar, on, tickSoon) {
     lastTick = here();
     if (!leads || !hasKey) return null;
     if (isClaiming) return { action: "lead", body: { tab } };
+    if ("unshared" in bar.dataset) return null; // the bar offers to share what is shown
     if (!isOnStage() || arriving || !isSettled || here() === shared) return null;
     const body = { tab, address: here(), starts, sent_in: passThrough(here()) };
     return { action: "show", body };

@@ -14,6 +14,7 @@ from ...model.storage.stamps import file_stamp
 from ...model.text.documents import text_files
 from .facts import Facts
 from .lesson_file import Lesson, read_lesson
+from .unshared import unshared_in_lesson
 
 SHIPPED_FOLDER = Path(__file__).with_name("lessons")
 SHIPPED_LESSONS = ("meaning", "nouns", "chatbot", "attention", "context")
@@ -44,7 +45,7 @@ def lesson_files(library: Library) -> dict[str, Path]:
         name = _lesson_name(file)
         if name and file.is_file() and (name not in own or file.suffix == ".toml"):
             own[name] = file
-    return shipped | own
+    return shipped | {name: file for name, file in own.items() if _is_visible(library, file)}
 
 
 def passed_over(library: Library) -> list[str]:
@@ -87,6 +88,14 @@ def make_own_folder(library: Library) -> None:
         library.lessons.mkdir(parents=True, exist_ok=True)
 
 
+def _is_visible(library: Library, file: Path) -> bool:
+    """Visitors get a lesson once all that it uses is shared. Of a broken one, nobody can tell."""
+    if library is library.whole:
+        return True
+    lesson = _shelved(library, file).lesson
+    return lesson is not None and not unshared_in_lesson(library, lesson)
+
+
 def _lesson_name(file: Path) -> str:
     """Blank for a file that is not named as a lesson."""
     named = _LESSON_FILE.fullmatch(file.name)
@@ -99,7 +108,7 @@ def _shelved(library: Library, file: Path) -> Shelved:
         # It means the shipped space, even where a user's work has taken that name.
         return _read(SHIPPED_ONLY, file, library.name_of_shipped(EVERYDAY), written)
     # A teacher's lesson takes its figures from an experiment and labels that may change later.
-    return _read(library, file, EVERYDAY, (written, library.data_stamp()))
+    return _read(library.whole, file, EVERYDAY, (written, library.data_stamp()))
 
 
 @lru_cache(64)

@@ -92,6 +92,11 @@ def build_parser() -> argparse.ArgumentParser:
     label.add_argument("file", type=Path, metavar="FILE")
     label.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
 
+    share = command("share", "Let visitors without the teacher key see some of your own work.")
+    share.add_argument("name", metavar="NAME")
+    share.add_argument("--label-set", metavar="SET", help="share only this added label set")
+    share.add_argument("--stop", action="store_true", help="make it private again")
+
     export = command("export", "Write vectors, figures, a bundle, or a site for any web host.")
     export.add_argument("name", metavar="NAME")
     export.add_argument(
@@ -102,6 +107,9 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("--out", required=True, type=Path, metavar="DIR")
     export.add_argument("--run", default="real", choices=("real", "shuffled"))
     export.add_argument("--label-set", metavar="SET", help="default word-class")
+    export.add_argument(
+        "--with-lines", action="store_true", help="let a site quote lines of your own texts"
+    )
 
     fetch = command("fetch", "Download NLTK's data and the lab's models.", home=False)
     fetch.add_argument("models", nargs="*", metavar="MODEL", help="default GPT-2")

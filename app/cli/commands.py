@@ -12,6 +12,7 @@ from ...model.experiment.record import Experiment
 from ...model.progress import Report
 from ...model.results.space_summary import SpaceSummary, summarise_space
 from ...model.results.summary import Summary, summarise
+from ...model.storage import sharing
 from ...model.storage.atomic_files import write_export
 from ...model.storage.bundle_archive import check_bundle, is_bundle
 from ...model.storage.importing import ImportRequest
@@ -114,6 +115,14 @@ def label(options: Namespace) -> None:
     say(report_text(_summary(subject, added)))
 
 
+def share(options: Namespace) -> None:
+    work = sharing.share(Library(options.home), options.name, options.label_set, not options.stop)
+    if work.shared:
+        say(f"You have shared {work.title}. Every visitor can see {work.shows}.")
+    else:
+        say(f"Only you can see {work.title}.")
+
+
 def export(options: Namespace) -> None:
     from ..rendering.exports import bundled_files, streamed_files
 
@@ -121,6 +130,8 @@ def export(options: Namespace) -> None:
     subject = library.find(options.name)
     if options.format == "site":
         return _export_site(library, options)
+    if options.with_lines:
+        raise InputError("Only a site takes --with-lines.")
     if options.format == "bundle":
         files = bundled_files(library, options.name, options.label_set, options.run)
     else:
@@ -142,12 +153,15 @@ def _export_site(library: Library, options: Namespace) -> None:
         raise InputError("A site holds both runs and every label set, so choose neither.")
     check_folder(options.out, ["index.html"])  # better known before the minutes of work
     with unserved(library) as (services, loop), progress_bar() as bar:
-        site = loop.call(make_site, services, options.name, bar)
+        site = loop.call(make_site, services, options.name, bar, options.with_lines)
     write_site(options.out, site.files)
     say(str(options.out / "index.html"))
     size = sum(map(len, site.files.values()))
     remark(f"{len(site.files):,} files, {size / 1e6:.0f} MB. Put the folder on any web host.")
-    remark(f"It publishes lines of {', and of '.join(site.texts)}.")
+    if site.texts:
+        remark(f"It publishes lines of {', and of '.join(site.texts)}.")
+    for title in site.unquoted:
+        remark(f"It publishes the words of {title}, but no lines. To add them, use --with-lines.")
     for it in site.own_lessons:
         said = f"is left out. {it.broken}" if it.broken else "is in it, with its answers."
         remark(" ".join([f"Your lesson {it.file} {said}", *it.warnings]))

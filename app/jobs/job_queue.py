@@ -47,6 +47,8 @@ class Job:
     kept: Callable[[], Any] | None = None
     """Gives its result, if that was saved before its worker was cut short."""
     stopping: bool = False
+    is_shared: bool = False
+    """Whether visitors without the key may see it."""
 
     @property
     def active(self) -> bool:

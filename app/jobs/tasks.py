@@ -17,6 +17,7 @@ from ...model.storage.imported import Imported
 from ...model.storage.importing import ImportRequest, discard_half_saved, discard_upload
 from ...model.storage.library import Identity, Library, identity_of
 from ...model.storage.safe_names import folded
+from ...model.storage.sharing import OwnWork, share
 from ...model.text.labels import LabelSet
 from ...model.training.request import Saved, TrainingRequest
 from ...model.vectors.umap_layout import umap_layout
@@ -37,6 +38,14 @@ class ExperimentTasks:
         self._check_not_queued(to.strip())
         return self._library.rename(name, to)
 
+    def share(self, name: str, label_set: str | None, shared: bool) -> OwnWork:
+        """The job that made it goes with it, since that holds its name and its last map."""
+        work = share(self._library, name, label_set, shared)
+        made_it = [job for job in self._queue.jobs if job.title == work.name]
+        if made_it and label_set is None:
+            made_it[-1].is_shared = shared
+        return work
+
     def spare_name(self, stem: str) -> str:
         return self._first_free(f"{stem}-{number}" for number in count(1))
 
@@ -48,7 +57,9 @@ class ExperimentTasks:
         key, kept = ("train", folded(request.name)), partial(self._saved, "train", request.name)
         with self._queueing, blaming("name"):
             self._check_not_queued(request.name)
-            return self._queue.submit("train", request.name, task, key, kept=kept)
+            job = self._queue.submit("train", request.name, task, key, kept=kept)
+        job.is_shared = not request.is_private
+        return job
 
     def start_import(self, request: ImportRequest, upload: Path) -> Job:
         """The job takes over the folder that the files were uploaded to."""
@@ -86,8 +97,7 @@ class ExperimentTasks:
         return None
 
     def _first_free(self, names: Iterable[str]) -> str:
-        taken = {folded(entry.name) for entry in self._library.entries()}
-        taken |= {folded(entry.name) for entry in self._library.space_entries()}
+        taken = set(map(folded, self._library.names()))
         taken |= {folded(job.title) for job in self._queue.jobs if job.active}
         return next(name for name in names if folded(name) not in taken)
 

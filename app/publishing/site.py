@@ -1,6 +1,6 @@
 """A site for any static host: the lessons, the map, word look-up and the built-in examples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from pydantic_core import to_json
@@ -10,7 +10,8 @@ from ...model.experiment.record import Experiment
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
 from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY
-from ..classroom.shelf import Shelved
+from ..classroom.shelf import Shelved, shelf
+from ..classroom.unshared import why_hidden
 from ..rendering.assets import FILES
 from ..routes.evidence import evidence_result
 from ..routes.lessons.checks import checked_shelf
@@ -22,6 +23,7 @@ from .crawling import PAGES_A_REPORT, Rendered, crawl
 from .links import ABOUT, Links
 from .places import Place, file_stem
 from .rewriting import standing_alone
+from .site_library import SiteLibrary
 from .word_packs import packed, words_of
 
 MOST_BYTES = 50_000_000
@@ -32,12 +34,18 @@ class Site:
     files: dict[str, bytes]
     texts: list[str]
     """The titles of those whose lines it publishes."""
+    unquoted: list[str]
+    """The same, for those whose lines it leaves out."""
     own_lessons: list[Shelved]
-    """The user's, with any that are broken and so left out."""
+    """The user's, with any that are left out, for the reason in `broken`."""
 
 
-async def make_site(services: Services, name: str, report: Report) -> Site:
-    library = services.library
+async def make_site(
+    services: Services, name: str, report: Report, with_lines: bool = False
+) -> Site:
+    every_lesson = await checked_shelf(services)
+    library = SiteLibrary(services.library, name, with_lines)
+    services = replace(services, library=library)
     subject = library.find(name)
     subjects = [subject.name, library.name_of_shipped(EVERYDAY)]
     if isinstance(subject, Experiment):
@@ -45,9 +53,10 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
         await _weigh_evidence(services, subject.name)
     else:
         subjects.append(DEFAULT_EXPERIMENT)  # for the views that need a trained model
-    shelved = await checked_shelf(services)
-    lessons = [it for it in shelved if it.lesson]
-    starts = [*_openings(subjects), *(place for it in lessons for place in _screens(it))]
+    starts = [*_openings(subjects), *(place for own in shelf(library) for place in _screens(own))]
+    if isinstance(subject, Experiment) and not subject.corpus.may_be_quoted:
+        subjects.append(DEFAULT_EXPERIMENT)  # it writes in place of a model that could recite
+        starts.append(Place(site.WRITE, DEFAULT_EXPERIMENT))
     pages = await crawl(services, starts, report)
 
     looked_up = (it.subject for it in pages if it == Place(site.NEIGHBOURS, it.subject))
@@ -63,13 +72,21 @@ async def make_site(services: Services, name: str, report: Report) -> Site:
         files |= await packed(services, it, its, links, report)
 
     shown = (library.find(it) for it in dict.fromkeys(it.shown.name for it in pages.values()))
-    texts = list(dict.fromkeys(it.corpus.title for it in shown if isinstance(it, Experiment)))
+    corpora = [found.corpus for found in shown if isinstance(found, Experiment)]
+    texts = list(dict.fromkeys(corpus.title for corpus in corpora if corpus.may_be_quoted))
+    unquoted = list(dict.fromkeys(corpus.title for corpus in corpora if not corpus.may_be_quoted))
     about = unattended(services, site.REFERENCE, {})
     html = about.html("pages/published.html", {"texts": texts, "words": words}).body
     lessons_page = Rendered(pages[Place(site.LESSONS)].page, bytes(html).decode())
     files[ABOUT] = standing_alone(Place(site.LESSONS), lessons_page, links, None).encode()
     _check_size(files)
-    return Site(files, texts, [it for it in shelved if it.own])
+    own_lessons = [_as_published(library, shelved) for shelved in every_lesson if shelved.own]
+    return Site(files, texts, unquoted, own_lessons)
+
+
+def _as_published(library: SiteLibrary, shelved: Shelved) -> Shelved:
+    reason = shelved.lesson and why_hidden(library, shelved.lesson)
+    return replace(shelved, lesson=None, broken=reason) if reason else shelved
 
 
 async def _weigh_evidence(services: Services, name: str) -> None:

@@ -13,6 +13,7 @@ from ...model.errors import InputError, NotFoundError, WordlensError, blaming
 from ...model.experiment.record import Experiment
 from ...model.lab.files.catalogue import ListedModel
 from ...model.storage.library import DEFAULT_EXPERIMENT
+from ...model.storage.sharing import OwnWork, own_work
 from ...model.text.user_input import row_of
 from ...model.vectors.space import Space
 from ..access.gate import MAY_BE_FRAMED, route_path
@@ -60,6 +61,9 @@ class Page(Choice):
     ) -> None:
         asked = request.query_params
         self.query = {name: asked.getlist(name) for name in asked} if query is None else query
+        # Another site could lure clicks into its frame, so a framed page is always a stranger's.
+        self.is_framed = FRAMED in asked.get("show", "").split(",")
+        services = services.without_key if self.is_framed else services
         super().__init__(
             services.library,
             SPACE.read(self.query) or EXPERIMENT.read(self.query) or DEFAULT_EXPERIMENT,
@@ -67,8 +71,6 @@ class Page(Choice):
         )
         self.request, self.services, self.view, self.nest = request, services, view, nest
         self.path = view.path if view and nest else route_path(request)
-        # Another site could lure clicks into its frame, so a framed page is always a stranger's.
-        self.is_framed = FRAMED in asked.get("show", "").split(",")
         self.visitor = STRANGER if self.is_framed else visitor_of(request.scope)
         self.teacher, self.seat, self.room = self.visitor.has_key, self.visitor.seat, services.room
         show = self.query.get("show", [""])[-1]
@@ -211,6 +213,18 @@ class Page(Choice):
     @property
     def everyday(self) -> str:
         return self.listings.everyday
+
+    def own_work(self, name: str, label_set: str | None = None) -> OwnWork | None:
+        """For its share switch, which the teacher gets wherever other people can visit."""
+        if not (self.teacher and self.services.settings.needs_key):
+            return None
+        return own_work(self.library, name, label_set)
+
+    @cached_property
+    def unshared(self) -> list[OwnWork]:
+        """What the teacher would have to share before the room could follow them here."""
+        is_teachers = self.teacher and self.view is not None
+        return self.services.unshared_at(self.addresses.bare) if is_teachers else []
 
     @cached_property
     def label_sets(self) -> dict[str, str] | None:

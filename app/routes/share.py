@@ -49,6 +49,7 @@ def share_page(page: Page) -> Response:
         if use == "screen"
         else str(_FRAME.format(origin + framed, f"Wordlens: {view.name}")),
         preview=framed if view.only_reads else None,
+        unshared=page.services.unshared_at(page.value(p.SHARED)) if page.teacher else [],
         is_public=settings.public_url is not None,
     )
 

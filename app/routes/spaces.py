@@ -19,6 +19,8 @@ class Listed:
     shipped: bool
     is_experiment: bool
     unreadable: str | None
+    shared: bool
+    """Whether visitors without the key can see it."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,19 @@ def list_spaces(services: Served) -> Spaces:
     """Every space. An experiment's name means its real run, after training."""
     entries: list[Entry | SpaceEntry] = [*services.library.entries()]
     entries += services.library.space_entries()
+    seen = services.without_key.library.names()
     return Spaces(
         [
-            Listed(it.name, it.words, it.dimensions, it.shipped, type(it) is Entry, it.unreadable)
-            for it in entries
+            Listed(
+                entry.name,
+                entry.words,
+                entry.dimensions,
+                entry.shipped,
+                type(entry) is Entry,
+                entry.unreadable,
+                entry.name in seen,
+            )
+            for entry in entries
         ]
     )
 

@@ -68,7 +68,7 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
         _finding(runs, scores, labels),
         CorpusSummary(
             corpus.title,
-            len(corpus.sentences),
+            len(corpus.starts) - 1,
             len(corpus.ids),
             len(corpus.vocabulary),
             len(labels.measured) if labels else 0,

@@ -75,7 +75,7 @@ def look_up(
         note=found.note,
         tags=corpus.tags.universal.get(found.word, {}) if corpus.tags else {},
         runs=runs,
-        lines=_lines(word_id, corpus),
+        lines=_lines(word_id, corpus) if corpus.may_be_quoted else [],
     )
 
 

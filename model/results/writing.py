@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError, blaming
+from ..errors import ForbiddenError, InputError, blaming
 from ..experiment.record import RUNS, Experiment, RunName, Snapshot
 from ..network.drawing import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, rolls
 from ..network.writing import carry_on
@@ -90,6 +90,8 @@ def write(
     """
     check_drawing(words, "words", temperature, seed)
     corpus, step = experiment.corpus, experiment.runs["real"].at(step).step
+    if not corpus.may_be_quoted:
+        raise ForbiddenError("A model can recite a short text, and this one must not be quoted.")
     start = read_sentence(text, corpus, None)
     if unknown := set(kept or ()) - set(RUNS):
         raise InputError(f"Words can be kept for “real” and “shuffled”, not “{min(unknown)}”.")

@@ -36,7 +36,7 @@ class Tags:
 class Corpus:
     title: str
     sentences: list[str] = field(repr=False)
-    """As written, with their case and punctuation."""
+    """As written, with their case and punctuation. A copy that must not be quoted has none."""
     vocabulary: list[str] = field(repr=False)
     """The unknown token, then the words from most to least frequent."""
     ids: Ints = field(repr=False)
@@ -45,6 +45,10 @@ class Corpus:
     """Sentence i is `ids[starts[i]:starts[i + 1]]`."""
     tags: Tags | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()
+
+    @property
+    def may_be_quoted(self) -> bool:
+        return bool(self.sentences)
 
     @cached_property
     def counts(self) -> Ints:

@@ -168,7 +168,7 @@ def example_sentences(corpus: Corpus, count: int = 3) -> list[str]:
     """Sentences that have no unknown word: the model-written ones, then the corpus's own."""
     found = [text for text in _EXAMPLE_SENTENCES if set(words_of(text)) <= corpus.index.keys()]
     for start, end in zip(corpus.starts[:5000], corpus.starts[1:], strict=False):
-        if len(found) >= count:
+        if len(found) >= count or not corpus.may_be_quoted:
             break
         if 6 <= end - start <= 11 and corpus.ids[start:end].all():
             found.append(" ".join(corpus.vocabulary[word] for word in corpus.ids[start:end]))

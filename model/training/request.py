@@ -9,6 +9,7 @@ from ..experiment.recipe import Recipe
 from ..progress import Progress, Report, ignore
 from ..storage.experiment_format import shipped_corpus
 from ..storage.library import Library
+from ..storage.sharing import share, share_alone
 from ..text.corpus import Corpus
 from ..text.documents import Document, TextFile, check_size, check_word_count, doubting_letters
 from ..text.label_file import LabelTable, read_label_table
@@ -41,6 +42,8 @@ class TrainingRequest:
     seed: int = 0
     labels: LabelTable | None = None
     seeds: int = 1
+    shared: bool = False
+    """Whether the user has agreed to share what is made from their own files."""
 
     @classmethod
     def checked(
@@ -55,6 +58,7 @@ class TrainingRequest:
         seed: int = 0,
         seeds: int = 1,
         labels: Document | None = None,
+        shared: bool = False,
     ) -> Self:
         """From what a person gave, by command, form or API. An error names the field at fault."""
         with blaming("settings"):
@@ -70,7 +74,12 @@ class TrainingRequest:
         with blaming("labels"):
             table = read_label_table(labels) if labels else None
         library.check_room()
-        return cls(name, text, chosen, seed, table, seeds)
+        return cls(name, text, chosen, seed, table, seeds, shared)
+
+    @property
+    def is_private(self) -> bool:
+        uses_own_files = not isinstance(self.text, str) or self.labels is not None
+        return uses_own_files and not self.shared
 
     def carry_out(self, library: Library, report: Report = ignore) -> Saved:
         """Prepare, train and save."""
@@ -92,6 +101,10 @@ class TrainingRequest:
         # The labels go first, so that no experiment is ever seen without those it was given.
         added = library.add_labels(corpus, self.labels).name if self.labels else None
         library.save(experiment)
+        if not self.is_private:
+            share_alone(library, name)
+            if added:
+                share(library, name, added, shared=True)
         return Saved(name, added)
 
 

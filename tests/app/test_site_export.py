@@ -1,5 +1,9 @@
 """`wordlens export --format site`: what it says, and what it does to a folder."""
 
+import gzip
+import re
+from unittest.mock import AsyncMock
+
 import pytest
 
 from wordlens.app.classroom import shelf
@@ -7,9 +11,11 @@ from wordlens.app.publishing import site as publishing
 from wordlens.app.publishing.folder import write_site
 from wordlens.app.publishing.word_packs import COMMONEST, words_of
 from wordlens.app.views.published import PUBLISHED
-from wordlens.app.views.site import LESSONS, MAP, NEIGHBOURS
+from wordlens.app.views.site import HEATMAPS, LESSONS, MAP, NEIGHBOURS, WRITE
 from wordlens.model.errors import ConflictError
 from wordlens.model.storage.library import Library
+
+from ..fixtures.samples import ANIMALS, designed_corpus
 
 
 @pytest.fixture
@@ -34,6 +40,40 @@ def test_it_says_whose_lines_it_publishes(export, tmp_path):
     assert (status, printed) == (0, f"{tmp_path / 'out/index.html'}\n")
     assert "It publishes lines of four novels" in said
     assert 'data-subject="melville"' in (tmp_path / "out/index.html").read_text("utf-8")
+
+
+def published(folder):
+    packs = (gzip.decompress(file.read_bytes()) for file in folder.glob("*.bin"))
+    pages = (file.read_bytes() for file in folder.glob("*.html"))
+    return b"".join([*packs, *pages]).decode()
+
+
+@pytest.mark.parametrize("flags", [(), ("--with-lines",)])
+def test_a_site_quotes_your_own_text_only_if_asked(export, home, tmp_path, monkeypatch, flags):
+    for view in (HEATMAPS, WRITE):
+        monkeypatch.setitem(PUBLISHED, view, {})
+    monkeypatch.setattr(publishing, "evidence_result", AsyncMock())  # it takes seconds
+    status, _, said = export("tiny", *flags)
+    text = re.sub("</?mark>", "", published(tmp_path / "out")).lower()
+    lines = {line.lower().strip(". ") for line in designed_corpus().sentences}
+    assert status == 0 and "käfer" in text
+    assert any(line in text for line in lines) is bool(flags)
+    assert ("--with-lines" in said) is not bool(flags)
+    writes = [file.read_text("utf-8") for file in (tmp_path / "out").glob("write-*.html")]
+    assert writes and any(word in page for page in writes for word in ANIMALS) is bool(flags)
+
+
+def test_a_site_leaves_out_other_work_that_is_not_shared(export, command, home, tmp_path):
+    (home / "lessons").mkdir()
+    (home / "lessons/ours.toml").write_text(
+        'title = "About {corpus}"\nexperiment = "tiny"\n[[screen]]\ntitle = "Look"'
+    )
+    _, _, said = export("melville")
+    assert "ours.toml is left out. It uses “tiny”, which you have not shared." in said
+    assert not re.search('value="tiny"|About designed', published(tmp_path / "out"))
+    command("share", "tiny")
+    assert "ours.toml is in it" in export("melville")[2]
+    assert "About designed" in published(tmp_path / "out")
 
 
 @pytest.mark.parametrize(

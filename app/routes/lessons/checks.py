@@ -10,6 +10,7 @@ from ....model.lab.files.catalogue import ListedModel
 from ....model.lab.files.model_files import is_downloaded
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.shelf import Shelved, shelf
+from ...classroom.unshared import why_hidden
 from ...services import Services
 from ..showing import respond
 from ..unattended import unattended
@@ -29,7 +30,8 @@ async def checked_shelf(services: Services) -> list[Shelved]:
 
 async def _warnings(services: Services, lesson: Lesson) -> tuple[str, ...]:
     stored = await run_in_threadpool(services.library.data_stamp)
-    warnings = []
+    hidden = await run_in_threadpool(why_hidden, services.without_key.library, lesson)
+    warnings = [f"Only you can open this lesson. {hidden}"] if hidden else []
     for number, screen in enumerate(lesson.screen, 1):
         faults = (screen.warning, screen.view and await _fault(services, lesson, screen, stored))
         warnings += [lesson.of_view(number, it) for it in faults if it]

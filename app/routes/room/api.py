@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ConflictError, NotFoundError
 from ...access.gate import set_cookie
@@ -17,6 +18,7 @@ from ...rendering.page import Paged
 from ...services import services_of
 from ...views.packing import LONGEST_ADDRESS
 from ..lessons.votes import start_over
+from .following import address_for_the_room
 
 router = APIRouter(tags=["Room"])
 
@@ -145,9 +147,10 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
 
 @router.post("/api/room/show")
 async def show(request: Request, room: Opened, to: Address) -> RoomState:
-    """Move the room to a page of this server."""
+    """Move the room to a page of this server. One that shows unshared work is refused."""
     if to.tab in ("", room.stage.leader):
-        room.stage.show(to.address, to.sent_in)
+        address = await run_in_threadpool(address_for_the_room, services_of(request), to.address)
+        room.stage.show(address, to.sent_in)
         if to.starts and not room.stage.is_detour:
             start_over(room)
     return await room_state(request)
@@ -164,7 +167,7 @@ async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
 async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
     """Put a question to the room, and move the room to it."""
     poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
-    room.stage.show(page.url("/room/question", poll=poll.id))
+    room.stage.show(page.plain_url("/room/question", poll=poll.id))
     return Tally.of(poll)
 
 

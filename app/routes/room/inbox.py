@@ -13,6 +13,7 @@ from ...rendering.page import Page, Paged
 from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
 from .api import Opened, open_room
+from .following import address_for_the_room
 
 router = APIRouter(include_in_schema=False)
 
@@ -36,6 +37,7 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
         address = await run_in_threadpool(
             _word_view if _is_word(text) else _sentence_view, page, text
         )
+        address = await run_in_threadpool(address_for_the_room, page.services, address)
         room.stage.show_picked(address, text)
     room.inbox.remove(id)
     return page.stay(page.url(INBOX.path))

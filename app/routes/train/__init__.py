@@ -1,6 +1,6 @@
 """The Train door: what users train, import and store."""
 
-from . import experiments, exports, importing, jobs, own_spaces, training, versus
+from . import experiments, exports, importing, jobs, own_spaces, sharing, training, versus
 
 ROUTERS = (
     training.router,
@@ -8,6 +8,7 @@ ROUTERS = (
     importing.router,
     experiments.router,
     own_spaces.router,
+    sharing.router,
     exports.router,
     versus.router,
     training.uploads,

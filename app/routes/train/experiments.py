@@ -64,7 +64,11 @@ def experiments_page(page: Page) -> Response:
             name: choose_if_there(page.library, name, chosen).labels_name for name in readable
         },
         chosen=chosen,
-        sharing={it.name: page.library.sharing_labels(it.name) for it in entries if it.label_sets},
+        same_words={
+            entry.name: page.library.sharing_labels(entry.name)
+            for entry in entries
+            if entry.label_sets
+        },
         label_sets=(page.label_sets or {}) | {it: it for its in entries for it in its.label_sets},
     )
 

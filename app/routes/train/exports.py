@@ -43,7 +43,7 @@ async def _download(
     request: Request, chosen: Choice, format: Literal[ExportFormat, "bundle"], run: RunName
 ) -> Response:
     stamp, space = await run_in_threadpool(lambda: (chosen.library.stamp(), chosen.space))
-    # Whoever trains on a text is told that visitors can read lines of it, and no more.
+    # Whoever shares an experiment is told that visitors can read lines of its text, and no more.
     is_own_text = isinstance(chosen.subject, Experiment) and space.name not in SHIPPED
     if format == "bundle" and is_own_text and not visitor_of(request.scope).has_key:
         raise ForbiddenError(f"This bundle holds the experiment's whole text. {NEEDS_KEY}")

@@ -46,9 +46,7 @@ uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_UPLOAD + 100_000)
 @shows(router, IMPORT)
 def import_page(page: Page) -> Response:
     # Training shares the queue, and shows here only while an import might wait for it.
-    jobs = [
-        job for job in current(page.services.training.jobs) if job.active or job.kind == "import"
-    ]
+    jobs = [job for job in current(page.services.jobs) if job.active or job.kind == "import"]
     return page.render(
         **queue_context(page, jobs),
         limits=_LIMITS,

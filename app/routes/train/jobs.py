@@ -54,6 +54,7 @@ def queue_context(page: Page, jobs: Sequence[Job]) -> dict[str, Any]:
         "started": [job for job in jobs if job.state != "queued"],
         "waiting": [job for job in jobs if job.state == "queued"],
         "explore": {job: _explore(page, job) for job in jobs if job.state == "done"},
+        "made": {job: _saved(job).name for job in jobs if job.state == "done"},
         "stages": {job: _stage(job) for job in jobs},
     }
 
@@ -66,10 +67,14 @@ def _stage(job: Job) -> str:
     return f"{progress.stage}: step {progress.step:,} of {progress.total_steps:,}{left}"
 
 
+def _saved(job: Job) -> Saved:
+    made = job.result.name if isinstance(job.result, Imported) else job.result
+    return made if isinstance(made, Saved) else Saved(made, None)
+
+
 def _explore(page: Page, job: Job) -> str | None:
     """Its map, by the label set that it was given, or else by the one chosen here."""
-    made = job.result.name if isinstance(job.result, Imported) else job.result
-    saved = made if isinstance(made, Saved) else Saved(made, None)
+    saved = _saved(job)
     if saved.name in page.spaces:
         return page.plain_url("/", space=saved.name)
     if saved.name not in page.experiments:
@@ -92,7 +97,7 @@ def umap_form(page: Paged, name: str) -> Response:
 @router.get("/jobs/{job_id}", include_in_schema=False)
 def job_line(page: Paged, job_id: str) -> Response:
     """One job's progress, for a page that waits for it and loads afresh when it is done."""
-    return page.job_line(page.services.training.find(job_id), f"/jobs/{job_id}")
+    return page.job_line(page.services.job(job_id), f"/jobs/{job_id}")
 
 
 @router.post("/api/spaces/{name}/umap", status_code=202)
@@ -105,13 +110,13 @@ def make_umap(services: Served, name: str) -> JobStatus:
 @router.get("/api/jobs")
 def list_jobs(services: Served) -> JobListing:
     """The queue, and the jobs that ended last."""
-    return JobListing([JobStatus.of(job) for job in services.training.jobs])
+    return JobListing([JobStatus.of(job) for job in services.jobs])
 
 
 @router.get("/api/jobs/{job_id}")
 def job_status(services: Served, job_id: str) -> JobStatus:
     """One job's state and progress."""
-    return JobStatus.of(services.training.find(job_id))
+    return JobStatus.of(services.job(job_id))
 
 
 @router.delete("/api/jobs/{job_id}")

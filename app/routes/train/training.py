@@ -72,6 +72,7 @@ def _request(
     steps: Annotated[int | None, Form()] = None,
     dim: Annotated[int | None, Form()] = None,
     seed: Annotated[int, Form()] = 0,
+    shared: Annotated[bool, Form(description="Let visitors without the key see it.")] = False,
 ) -> TrainingRequest:
     with blaming("labels"):
         table = label_document(labels, labels_encoding) if labels and labels.filename else None
@@ -84,6 +85,7 @@ def _request(
         dim=dim,
         seed=seed,
         labels=table,
+        shared=shared,
     )
 
 
@@ -92,7 +94,7 @@ Requested = Annotated[TrainingRequest, Depends(_request)]
 
 @shows(router, TRAIN)
 def train_page(page: Page) -> Response:
-    jobs = current(page.services.training.jobs)
+    jobs = current(page.services.jobs)
     started = [job for job in jobs if job.state != "queued"]
     latest = next((job.progress for job in reversed(started) if job.progress or job.active), None)
     live = latest if isinstance(latest, TrainingProgress) else None

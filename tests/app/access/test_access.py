@@ -58,7 +58,7 @@ def test_every_other_write_refuses_a_stranger(serve, home, jobs_wait):
         if path not in OPEN_WRITES:
             reply = client.request(method, address)
             assert (reply.status_code, reply.json()) == (403, {"detail": NEEDS_KEY}), path
-    assert client.get("/api/experiments/tiny").status_code == 200
+    assert client.get("/api/experiments/tiny", headers=TEACHER).status_code == 200
 
 
 def test_every_write_refuses_another_site_even_with_the_key(reachable, jobs_wait):
@@ -99,6 +99,7 @@ def test_a_stranger_may_read_and_export_and_never_sees_the_key(reachable):
     for path in ("/", "/train", "/experiments", "/teacher", "/api/jobs", "/openapi.json"):
         reply = reachable.get(path)
         assert (reply.status_code, KEY in reply.text) == (200, False)
+    reachable.put("/api/spaces/tiny/shared", json={"shared": True}, headers=TEACHER)
     assert reachable.get("/api/experiments/tiny/export?format=word2vec").text.startswith("26 8\n")
 
 
@@ -111,7 +112,7 @@ def test_the_teachers_link_signs_in_and_leaves_the_address_bar(reachable):
     page = reachable.get(f"/train?experiment=tiny&key={KEY}")
     assert str(page.url) == "http://localhost/train?experiment=tiny"
     assert "HttpOnly" in page.history[0].headers["set-cookie"]
-    assert "Anyone who visits this server can read lines of the text" in page.text
+    assert "Train both runs" in page.text
     assert write(reachable) == 200
 
 

@@ -9,6 +9,7 @@ from wordlens.app.rendering import shared_pages
 from wordlens.app.rendering.page import Page
 from wordlens.model.errors import UnavailableError
 from wordlens.model.storage.library import Library
+from wordlens.model.storage.sharing import share
 
 from ...fixtures.samples import label_table
 from ..classroom.visitors import KEY, Browser
@@ -34,6 +35,7 @@ def rendered(monkeypatch):
 
 @pytest.fixture
 def teacher(serve, home):
+    share(Library(home), "tiny", None, shared=True)
     return Browser(serve(classroom=True, key=KEY), Authorization=f"Bearer {KEY}")
 
 
@@ -97,6 +99,7 @@ def test_a_rename_a_delete_and_a_label_set_show_at_once(teacher, phones, home, r
     # As a command or a notebook would, with no word to the server.
     library = Library(home)
     library.add_labels(library.open("tiny"), label_table(name="other-things.csv"))
+    share(library, "tiny", "other-things", shared=True)
     assert "other-things" in seen("/probe?experiment=tiny").text
     assert seen("/probe?experiment=tiny&labels=other-things").status_code == 200
     library.delete_labels(library.open("tiny"), "other-things")

@@ -118,6 +118,8 @@ def test_a_part_of_a_bundle_cannot_be_asked_for(command, client, reference, tmp_
 
 def test_only_the_teacher_gets_the_whole_of_their_own_text(serve, home):
     import_bundle(Library(home), SPACE)
+    for name in ("tiny", "fruit"):
+        share(Library(home), name, None, shared=True)
     client = serve(classroom=True, key="chalk")
 
     def offered(**headers):
