@@ -6,7 +6,7 @@ from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..network.one_step import Moment, before_and_after
 from ..text.user_input import Token, find_word, read_sentence
-from .numbers import probability
+from .numbers import fixed, probability
 from .words import spoken
 
 RATES = (0.001, 0.01, 0.1)
@@ -36,6 +36,27 @@ class Learning:
     rate: float
     step: int
     runs: dict[RunName, Change]
+
+    @property
+    def account(self) -> str:
+        """What the step did to the word that gained most attention, as the table shows it."""
+        change = self.runs["real"]
+        if self.position == 0:
+            return "The first word can look only at itself, so its weight stays at 100%."
+        if (at := change.gained_most) is None:
+            return "In the real run, no word gained enough weight to show."
+        before, after = change.before, change.after
+        angle = _moved(before.angles[at], after.angles[at], "closed", "opened", 1, "°")
+        score = _moved(before.scores[at], after.scores[at], "fell", "rose", 2)
+        said = (
+            f"In the real run, “{self.tokens[at].text}” gained the most weight. "
+            f"Its angle {angle}, and its score {score}."
+        )
+        if score.startswith("fell"):
+            return f"{said} It gained because the other scores, taken together, fell further."
+        if score.startswith("rose") and angle.startswith("opened"):
+            return f"{said} The score rose because the lengths changed."
+        return said
 
 
 def learn(
@@ -77,9 +98,18 @@ def learn(
 def _finding(tokens: list[Token], target: str, change: Change) -> str:
     before, after = change.before, change.after
     told = (
-        f"Told only that {spoken(target)} comes next, the real run takes one step: its odds for "
-        f"that word go from {probability(before.probability)} to {probability(after.probability)}"
+        f"Told only that {spoken(target)} comes next, the real run takes one step: that word's "
+        f"probability goes from {probability(before.probability)} "
+        f"to {probability(after.probability)}"
     )
-    if change.gained_most is None:
-        return f"{told}, and its attention hardly moves."
-    return f"{told}, and its attention shifts toward “{tokens[change.gained_most].text}”."
+    gained = change.gained_most
+    attention = "hardly moves" if gained is None else f"shifts toward “{tokens[gained].text}”"
+    overshot = " The step was too big, and made the guess worse." * (after.loss > before.loss)
+    return f"{told}, and the attention {attention}.{overshot}"
+
+
+def _moved(old: float, new: float, down: str, up: str, digits: int, unit: str = "") -> str:
+    start, end = (fixed(value, digits) + unit for value in (old, new))
+    if start == end:
+        return f"stayed at {end}"
+    return f"{up if new > old else down} from {start} to {end}"
