@@ -1,0 +1,35 @@
+"""A legend has the colours and shapes of the marks in its chart."""
+
+import json
+
+import pytest
+
+from ...fixtures.pages import soup
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/evidence/cheats",
+        "/evidence/cheats?show=noise,plain",
+        "/evidence/cheats?show=designed,plain",
+        "/evidence/counting",
+        "/evidence/axis",
+        "/evidence/axis?labels=number",
+        "/evidence/axis?space=everyday&labels=topics",
+        "/lab/classes",
+    ],
+)
+def test_each_class_looks_in_the_legend_as_it_does_in_the_chart(serve, no_models, address):
+    page = soup(serve().get(address))
+    legend = {
+        (label.text, label.i["style"].removeprefix("color:"), label.i["class"][1])
+        for label in page.select(".legend .label")
+    }
+    drawn = {
+        (trace["name"], trace["marker"]["color"], trace["marker"]["symbol"])
+        for chart in page.select("[data-figure]")
+        for trace in json.loads(chart["data-figure"])["data"]
+        if trace.get("marker", {}).get("symbol", "circle-open") != "circle-open"
+    }
+    assert drawn and legend == drawn
