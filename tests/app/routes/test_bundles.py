@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 from wordlens.app.api import export_files
 from wordlens.app.cli.arguments import main
 from wordlens.model.api import InputError, Library, import_bundle
+from wordlens.model.storage.sharing import share
 
 from ...fixtures.bundles import (
     EXPERIMENT,
