@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError
-from .families import family_of
+from .families import BASE_2017, FAMILIES, UNNAMED, USUAL_LAYOUT
 
 LARGEST_SIZE = 10**9
 LAYER_LIMIT = 1_000
@@ -48,13 +48,24 @@ class UnsaidError(Exception):
 class Config:
     """Each field is read once a layer, so nothing that is read here can be long."""
 
-    def __init__(self, fields: Mapping[str, Any]) -> None:
+    def __init__(self, fields: Mapping[str, Any], model_type: str = UNNAMED) -> None:
+        """`model_type` counts only if the fields name none."""
         self.fields = fields
-        self.model_type = self.text("model_type") or "unnamed"
-        self.family = family_of(self.model_type)
+        self.model_type = self.text("model_type") or model_type
+        self.family = FAMILIES.get(self.model_type, USUAL_LAYOUT)
         if self.family.defaults:
             self.fields = {**self.family.defaults, **fields}
         self._sections: dict[str, Config] = {}
+
+    @property
+    def has_known_layout(self) -> bool:
+        """Whether the parts of its layers are known. Sizes alone do not tell which there are.
+
+        Mamba's config has an `intermediate_size`, for instance, but Mamba has no feed-forward half.
+        """
+        if self.model_type == UNNAMED:
+            return self.get("num_attention_heads") > 0
+        return self.model_type in FAMILIES or self.model_type == BASE_2017
 
     def get(self, name: str, layer: int | None = None) -> int:
         """A size, or 0 if the config has none. Given a layer, it may be listed for each."""

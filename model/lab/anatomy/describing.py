@@ -12,12 +12,12 @@ from ..files.model_files import read_config
 from ..results.anatomy import Anatomy, LayerAnatomy, PathRow
 from . import parameters
 from .config_fields import LAYER_LIMIT, Config, UnsaidError
-from .families import FAMILIES
-from .layer_types import KIND_OF_TYPE, layer_types, window_of
+from .families import BASE_2017 as BASE_2017
+from .families import FAMILIES, UNNAMED
+from .layer_types import KIND_OF_TYPE, UNSTATED, layer_types, window_of
 
 Count = TypeVar("Count")
 
-BASE_2017 = "transformer-2017"
 BASE_2017_TITLE = "The 2017 base model"
 BULKY_ENTRIES, BULKY_CHARACTERS = 8, 1000
 CONFIG_CHARACTER_LIMIT = 200_000
@@ -89,8 +89,8 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
     """Each layer's type, and its attention and feed-forward parameters."""
     config, notes = Config(fields), []
     for name in ("text_config", "language_config", "llm_config"):
-        if config.section(name).fields:
-            config = config.section(name)
+        if inner := config.section(name).fields:
+            config = Config(inner, config.model_type)
             notes.append("Only the language model inside this config is counted.")
             break
     try:
@@ -102,7 +102,7 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
 
     def counted(half: str, count: Callable[..., Count], *arguments: Any) -> Count | None:
         try:
-            return count(config, *arguments)
+            return count(config, *arguments) if config.has_known_layout else None
         except UnsaidError as error:
             notes.append(f"Some {half} parameters are not counted: the config has no “{error}”.")
             return None
@@ -117,14 +117,16 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
                 "so it hides nothing and counts as full attention."
             )
         attention = counted("attention", _attention, kind, layer)
-        stored, active = counted("feed-forward", parameters.feed_forward, layer) or (None, None)
+        # A layer whose first half is of another kind need not have a feed-forward half at all.
+        feed_forward = attention and counted("feed-forward", parameters.feed_forward, layer)
+        stored, active = feed_forward or (None, None)
         layers.append(LayerAnatomy(layer, kind, declared, attention, stored, active))
-        if kind == "unknown":
+        if kind == "unknown" and declared != UNSTATED:
             notes.append(f"Wordlens does not know the layer type “{declared}”.")
         elif kind in ("compressed", "convolution"):
             notes.append(f"Wordlens cannot count the parameters of {kind} layers.")
 
-    notes += _notes_on_layout(config, depth)
+    notes += _notes_on_layout(config)
     return Anatomy(
         model_type=config.model_type,
         width=width,
@@ -133,8 +135,10 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
         attention=_total(layer.attention for layer in layers),
         feed_forward=_total(layer.feed_forward for layer in layers),
         feed_forward_active=_total(layer.feed_forward_active for layer in layers),
-        embedding=parameters.embedding(config),
-        unknown_layer_types=sorted({x.declared for x in layers if x.kind == "unknown"}),
+        embedding=parameters.embedding(config) if config.has_known_layout else None,
+        unknown_layer_types=sorted(
+            {x.declared for x in layers if x.kind == "unknown"} - {UNSTATED}
+        ),
         notes=list(dict.fromkeys(notes)),
     )
 
@@ -172,19 +176,23 @@ def _attention(config: Config, kind: str, layer: int) -> int | None:
     return parameters.linear_attention(config) if kind == "linear" else None
 
 
-def _notes_on_layout(config: Config, depth: int) -> Iterator[str]:
+def _notes_on_layout(config: Config) -> Iterator[str]:
     fields = config.fields
     is_encoder = config.family.is_encoder or "ForMaskedLM" in str(config.texts("architectures"))
     if config.model_type == BASE_2017 or fields.get("is_encoder_decoder"):
         yield "This is the encoder. A decoder block has a second attention step."
     elif is_encoder and not fields.get("is_decoder"):
         yield "This is an encoder: each token sees those after it as well as those before."
-    if 0 < config.get("num_hidden_groups") < depth:
-        yield "These layers share their weights, which are counted again for each."
-    if config.model_type not in {*CHECKED_TYPES, BASE_2017}:
+    if config.model_type == UNNAMED:
         yield (
-            f"Wordlens has not been checked on the architecture “{config.model_type}”: "
-            "the layer types and counts assume the usual layout."
+            "The config names no architecture, so it is read as an ordinary transformer."
+            if config.has_known_layout
+            else "The config names no architecture and no attention heads, so nothing is counted."
+        )
+    elif not config.has_known_layout:
+        yield (
+            f"Wordlens has not been checked on the architecture “{config.model_type}”. A config "
+            "gives sizes but does not say which parts a layer has, so nothing is counted."
         )
 
 

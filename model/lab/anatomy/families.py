@@ -42,12 +42,21 @@ _GEMMA = {
 FAMILIES = {
     **dict.fromkeys(("openai-gpt", "gpt2", "gptj", "gpt_neo", "codegen", "bloom", "mpt"), _GPT),
     **dict.fromkeys(("gpt_bigcode", "falcon"), replace(_GPT, defaults={"multi_query": True})),
-    **dict.fromkeys(("gpt_neox", "opt", "phi", "xglm", "bart"), _PLAIN),
+    **dict.fromkeys(("gpt_neox", "opt", "phi", "xglm", "biogpt", "persimmon"), _PLAIN),
+    **dict.fromkeys(("apertus", "arcee", "nanochat"), _PLAIN),
+    **dict.fromkeys(("bart", "mbart", "marian", "pegasus", "blenderbot", "whisper"), _PLAIN),
     **dict.fromkeys(("bert", "distilbert", "roberta", "electra"), _BERT),
+    **dict.fromkeys(("xlm-roberta", "camembert", "mpnet", "ernie", "vit", "deit"), _BERT),
     **dict.fromkeys(("llama", "deepseek_v3", "deepseek_v32", "kimi_linear"), _LLAMA),
-    **dict.fromkeys(("phi3", "phimoe", "mixtral"), _WINDOWED),
+    **dict.fromkeys(("deepseek_v2", "minicpm3", "minimax_m2", "seed_oss", "ernie4_5"), _LLAMA),
+    **dict.fromkeys(("olmo", "olmo2", "olmoe", "olmo_hybrid", "granite", "cohere"), _LLAMA),
+    **dict.fromkeys(("glm", "glm4", "glm4_moe", "glm4_moe_lite", "glm_moe_dsa"), _LLAMA),
+    **dict.fromkeys(("stablelm", "smollm3", "helium", "internlm3", "qwen3_vl_text"), _LLAMA),
+    **dict.fromkeys(("phi3", "phimoe", "mixtral", "ministral3"), _WINDOWED),
+    **dict.fromkeys(("cohere2", "olmo3"), replace(_LLAMA, windows="last is full", period=4)),
     **dict.fromkeys(("qwen3_next", "qwen3_5_text", "qwen3_5_moe_text"), _QWEN_HYBRID),
-    "t5": Family(),
+    **dict.fromkeys(("t5", "mt5"), Family()),
+    "starcoder2": replace(_PLAIN, windows="all"),
     "glm5_next_text": _LLAMA,
     "hy_v4": replace(_LLAMA, gated_latent_output=True),
     "mistral": replace(_WINDOWED, defaults={"sliding_window": 4096}),
@@ -67,11 +76,7 @@ FAMILIES = {
         _BERT, gated=True, windows="first is full", period=3, defaults={"local_attention": 128}
     ),
 }
-_UNCHECKED = Family(windows=None)
-_KIN = {"gemma": replace(_UNCHECKED, gated=True), "qwen3_5": _QWEN_HYBRID}
-
-
-def family_of(model_type: str) -> Family:
-    """An unchecked architecture is taken for its kin, or for the usual layout."""
-    kin = (family for start, family in _KIN.items() if model_type.startswith(start))
-    return FAMILIES.get(model_type) or next(kin, _UNCHECKED)
+USUAL_LAYOUT = Family(windows=None)
+BASE_2017 = "transformer-2017"
+UNNAMED = "unnamed"
+RECURRENT = ("mamba", "mamba2", "falcon_mamba", "rwkv")

@@ -2,7 +2,9 @@
 
 from ...errors import InputError
 from .config_fields import Config
+from .families import RECURRENT
 
+UNSTATED = "unstated"
 KIND_OF_TYPE = {
     **dict.fromkeys(("full_attention", "attention", "global"), "full"),
     **dict.fromkeys(("sliding_attention", "chunked_attention", "local"), "sliding"),
@@ -34,8 +36,10 @@ def layer_types(config: Config, depth: int) -> list[str]:
         by_ratio = {"0": "sliding_attention", "4": "compressed_sparse_attention"}
         ratios = (ratios + [0] * depth)[:depth]
         return [by_ratio.get(str(ratio), "heavily_compressed_attention") for ratio in ratios]
-    if "mamba" in config.model_type or config.model_type == "rwkv":
+    if config.model_type in RECURRENT:
         return ["linear_attention"] * depth
+    if not config.has_known_layout:
+        return [UNSTATED] * depth
     return ["sliding_attention" if _is_windowed(config, layer) else softmax for layer in layers]
 
 

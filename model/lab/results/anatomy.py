@@ -1,11 +1,12 @@
 """What a model is made of."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class LayerAnatomy:
-    """Counts are of weight matrices, without biases or norms. None if the config does not say."""
+    """Counts are of weight matrices, without biases or norms. None if they are not known."""
 
     layer: int
     kind: str  # a key of `anatomy.LAYER_KINDS`, or "unknown"
@@ -40,9 +41,14 @@ class PathRow:
 
 
 def of_anatomy(anatomy: Anatomy) -> str:
-    full, layers = sum(it.kind == "full" for it in anatomy.layers), len(anatomy.layers)
-    kinds = f"{'all' if full == layers else f'{full} of'} its {layers} layers use full attention"
+    layers, found = len(anatomy.layers), Counter(layer.kind for layer in anatomy.layers)
+    uncounted = "Wordlens cannot count this model's parameters"
+    if unknown := found["unknown"]:
+        which = "its" if unknown == layers else f"{unknown} of its"
+        return f"{uncounted}, since it does not know what {which} {layers} layers are made of."
+    how_many = {0: "none of", layers: "all"}.get(found["full"], f"{found['full']} of")
+    kinds = f"{how_many} its {layers} layers use full attention"
     if not anatomy.attention or not anatomy.feed_forward:
-        return f"This config does not allow a full count of parameters; {kinds}."
+        return f"{uncounted}, but it can tell that {kinds}."
     share = anatomy.attention / (anatomy.attention + anatomy.feed_forward)
     return f"Attention holds {share:.0%} of the parameters in this model's layers, and {kinds}."

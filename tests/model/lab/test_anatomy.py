@@ -16,6 +16,7 @@ from wordlens.model.lab.anatomy.describing import (
 )
 from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, ENCODERS
 from wordlens.model.lab.files.model_files import is_downloaded, read_config
+from wordlens.model.lab.results.anatomy import of_anatomy
 
 SMALL = {
     "hidden_size": 8,
@@ -27,7 +28,11 @@ LONG = SMALL | {"num_hidden_layers": 1000, "num_experts": 2, "num_experts_per_to
 ATTENTION = re.compile(r"\.(attn|self_attn|linear_attn|attention|self_attention|SelfAttention)\.")
 FEED_FORWARD = re.compile(r"\.(mlp|ffn|fc1|fc2|DenseReluDense)\.|^layer\.(intermediate|output)\.")
 NOT_MATRICES = ("bias", "A_log", "relative_attention_bias.weight")
-UNUSUAL = {"qwen2_moe": {"decoder_sparse_step": 2, "mlp_only_layers": [3]}}
+UNUSUAL = {
+    "olmo3": {"max_position_embeddings": 65_536},
+    "qwen2_moe": {"decoder_sparse_step": 2, "mlp_only_layers": [3]},
+    "deepseek_v2": {"num_experts_per_tok": 6, "first_k_dense_replace": 1},
+}
 
 
 def weights_in(layer, half):
@@ -50,7 +55,8 @@ def test_counts_equal_the_weights_that_transformers_builds(model_type):
     assert [(layer.attention, layer.feed_forward) for layer in result.layers[:depth]] == [
         (weights_in(block, ATTENTION), weights_in(block, FEED_FORWARD)) for block in blocks[:depth]
     ]
-    assert result.embedding == network.get_input_embeddings().weight.numel()
+    table = getattr(network.get_input_embeddings(), "weight", None)  # a vision model has none
+    assert result.embedding == (None if table is None else table.numel())
     assert [note for note in result.notes if "encoder" not in note] == []
 
 
@@ -107,7 +113,9 @@ def test_layer_types_that_are_implied(fields, kinds):
     assert [layer.kind for layer in describe_config(SMALL | fields).layers] == kinds
 
 
-@pytest.mark.parametrize("model_type", ["qwen2", "qwen2_moe", "gemma2", "gemma3_text", "gpt_oss"])
+@pytest.mark.parametrize(
+    "model_type", ["qwen2", "qwen2_moe", "gemma2", "gemma3_text", "gpt_oss", "cohere2", "olmo3"]
+)
 def test_windows_fall_on_the_layers_where_transformers_puts_them(model_type):
     fields = SMALL | {"num_hidden_layers": 8, "sliding_window": 4, "use_sliding_window": True}
     fields |= {"max_window_layers": 5}
@@ -141,9 +149,38 @@ def test_sizes_are_read_under_each_familys_own_names(fields):
 def test_what_is_unknown_is_said_and_not_counted():
     result = describe_config(SMALL | {"layer_types": ["wormhole", "linear_attention"]})
     assert result.unknown_layer_types == ["wormhole"]
-    assert (result.attention, result.feed_forward) == (None, 512)
-    for cause in ("“wormhole”", "“linear_num_heads”", "has not been checked"):
+    assert (result.attention, result.feed_forward) == (None, None)
+    for cause in ("“wormhole”", "“linear_num_heads”", "names no architecture"):
         assert any(cause in note for note in result.notes)
+
+
+def counts_in(result):
+    of_layers = {(layer.attention, layer.feed_forward) for layer in result.layers}
+    return {result.attention, result.feed_forward, result.embedding}.union(*of_layers) - {None}
+
+
+@pytest.mark.parametrize("model_type", ["mamba", "mamba2", "falcon_mamba", "rwkv"])
+def test_a_recurrent_model_gets_no_feed_forward_half(model_type):
+    result = describe_config(AutoConfig.for_model(model_type).to_dict())
+    assert counts_in(result) == set()
+    assert re.search(r"cannot count.* none of its \d+ layers use full", of_anatomy(result))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        *("jamba", "bamba", "recurrent_gemma", "xlstm", "fnet", "albert", "wav2vec2"),
+        {"d_model": 768, "n_layer": 24, "vocab_size": 50277, "ssm_cfg": {}},  # as Mamba came out
+        {"model_type": "new", "text_config": SMALL},
+    ],
+    ids=str,
+)
+def test_an_unchecked_architecture_is_not_taken_for_a_transformer(fields):
+    config = AutoConfig.for_model(fields).to_dict() if isinstance(fields, str) else fields
+    result = describe_config(config)
+    assert counts_in(result) == set() and "nothing is counted" in result.notes[-1]
+    assert "full" not in {layer.kind for layer in result.layers}
+    assert "does not know what" in of_anatomy(result)
 
 
 @pytest.mark.parametrize(

@@ -203,7 +203,7 @@ def test_a_pasted_config_goes_into_the_address_without_its_bulk(client):
 
     labels = {number: f"label {number**5}" for number in range(2000)}
     address = json.loads(paste(id2label=labels).headers["HX-Trigger"])["go-to"]
-    assert len(address) < 200 and "all its 3 layers" in client.get(address).text
+    assert len(address) < 200 and "its 3 layers" in client.get(address).text
     needed = paste(text_config={"hidden_size": 8, "num_hidden_layers": 5, "id2label": labels})
     assert (needed.status_code, "address holds 8,000" in needed.text) == (422, True)
     assert "half of a character" in paste(model_type="\ud800").text
