@@ -65,7 +65,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     on_demand = OnDemand(JobQueue("lab", limit=64, remembered=256, shared=True))
     library = Library(settings.home)
     training = JobQueue("training", limit=5, remembered=5, journal=Journal(library.home))
-    classroom = Room(settings.prefix) if settings.has_room else None
+    classroom = Room(settings.prefix, bool(settings.public_url)) if settings.has_room else None
     services = Services(
         settings,
         library,

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import os
 import random
-import secrets
 import shutil
 import statistics
 import subprocess
@@ -31,7 +30,7 @@ from .students import (
     Release,
     Student,
 )
-from .tools import Browser, Row, Server, serving
+from .tools import TEACHER, Browser, Row, Server, serving
 
 FIRST_RELEASE = "186096c"
 SECONDS = 32
@@ -39,8 +38,6 @@ ROUNDS = 3
 LAB_USERS = 5
 FLOOD_CONNECTIONS = 16
 SECONDS_A_SCREEN = 6
-KEY = secrets.token_urlsafe()
-TEACHER = {"Authorization": f"Bearer {KEY}"}
 
 
 async def lab_user(tab: Connection, end: float, record: Record) -> None:
@@ -133,7 +130,7 @@ class Hall:
 
 @contextmanager
 def hall(release: Release, **variables: str) -> Iterator[Hall]:
-    with serving("--classroom", WORDLENS_KEY=KEY, **variables) as server:
+    with serving("--classroom", **variables) as server:
         Browser(server).ask("/api/lab/order", {"text": "load the model first"})
         yield Hall(server, release)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from wordlens.model.api import Library, shipped_corpus
 
-from .tools import Browser, Row, Server, running, serving
+from .tools import TEACHER, Browser, Row, Server, running, serving
 
 PHONES = 200
 ROUNDS = 5
@@ -52,7 +52,7 @@ def measure() -> Iterator[Row]:
         strangers = [Browser(bare, **AS_A_PHONE) for _ in range(PHONES)]
         phones = [Browser(server, **AS_A_PHONE) for _ in range(PHONES)]
         for phone in phones:
-            phone.ask("/api/room/join", {})
+            phone.ask("/api/room/join", {}, **TEACHER)  # with the key, joins are not slowed
         time.sleep(8)  # it is still warming up
         for path, _ in asked.values():
             cost(server, phones[:20], path, 1)

@@ -12,7 +12,7 @@ from typing import Any
 from wordlens.model.api import Library, shipped_corpus
 from wordlens.model.text.user_input import example_sentences
 
-from .tools import Server
+from .tools import TEACHER, Server
 
 SENTENCES = [text.split() for text in example_sentences(shipped_corpus("novels"), 5000)]
 EVERYDAY_WORDS = Library().space("everyday").words[:5000]
@@ -101,7 +101,8 @@ class Student:
         self._tabs = [Connection(server, record, {})]
 
     async def join(self) -> None:
-        await self._tabs[0].ask("/api/room/join", {})
+        """With the teacher key, or all these joins from one address would be slowed."""
+        await self._tabs[0].ask("/api/room/join", {}, **TEACHER)
 
     def new_tab(self) -> Connection:
         self._tabs.append(Connection(self._server, self._record, self._tabs[0].headers))

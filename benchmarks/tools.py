@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import secrets
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,8 @@ Row = tuple[str, float, str]
 """What was measured, the figure, and its target if it has one."""
 
 WORDLENS = (sys.executable, "-m", "wordlens.app")
+KEY = secrets.token_urlsafe()
+TEACHER = {"Authorization": f"Bearer {KEY}"}
 
 
 def in_turns(
@@ -79,7 +82,7 @@ def running(*command: str, **variables: str) -> Iterator[Server]:
 def serving(*flags: str, **variables: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as home:
         options = ("--host", "127.0.0.1", "--port", "0", "--no-browser", "--home", home)
-        with running(*WORDLENS, "serve", *options, *flags, **variables) as server:
+        with running(*WORDLENS, "serve", *options, *flags, WORDLENS_KEY=KEY, **variables) as server:
             yield server
 
 

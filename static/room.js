@@ -81,9 +81,14 @@ async function ask(write) {
   }
 }
 
-function showCounts({ present, idle, inbox }) {
-  for (const [name, count] of Object.entries({ present, idle, inbox: inbox?.length ?? 0 })) {
+function showCounts(state) {
+  const { present, idle, crowd } = state;
+  const counts = { present, idle, crowd, inbox: state.inbox?.length ?? 0 };
+  for (const [name, count] of Object.entries(counts)) {
     for (const slot of document.querySelectorAll(`[data-${name}]`)) slot.textContent = count;
+  }
+  for (const note of document.querySelectorAll("[data-shown-if]")) {
+    note.hidden = !state[note.dataset.shownIf];
   }
 }
 

@@ -7,11 +7,13 @@ import hashlib
 import secrets
 import threading
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...model.errors import ConflictError, NotFoundError, UnavailableError
+from .entrance import SEATS_PER_ADDRESS, Entrance, TryLaterError
 from .inbox import Inbox
 from .poll import Poll
 from .stage import Stage
@@ -21,6 +23,8 @@ REMEMBERED_POLLS = 100
 REMEMBERED_WRITINGS = 100
 PRESENT_SECONDS = 30
 GONE_SECONDS = 600
+WAITING_SECONDS = 10
+"""A browser that was refused a seat counts as waiting for this long. It asks again sooner."""
 
 
 @dataclass(eq=False)
@@ -30,6 +34,8 @@ class Seat:
     joined: float
     seen: float | None = None
     """When its browser last asked for anything. None if it never came back after joining."""
+    address: str | None = None
+    """The network address that it joined from. It is never saved, so a restart learns it again."""
     last_tap: tuple[str, int] = ("", 0)
     """The poll that it last voted in, and when that was by the phone's own clock."""
 
@@ -41,6 +47,11 @@ class Seat:
     def stay(self) -> float:
         """For how many seconds it took part."""
         return -1 if self.seen is None else max(self.seen - self.joined, 0)
+
+    @property
+    def has_left(self) -> bool:
+        """A seat is held for as long again as it took part, so a flood's seats go first."""
+        return not self.was_seen_within(min(max(self.stay, PRESENT_SECONDS), GONE_SECONDS))
 
     def note_seen(self) -> None:
         self.seen = time.time()
@@ -73,9 +84,11 @@ class SavedRoom:
 
 
 class Room:
-    def __init__(self, prefix: str = "") -> None:
+    def __init__(self, prefix: str = "", has_public_url: bool = False) -> None:
         self.is_open = True
         """Whether more browsers may join."""
+        self.entrance = Entrance(has_public_url)
+        self._held_back_at = 0.0
         self.stage = Stage(prefix)
         self._seats: dict[str, Seat] = {}
         self._polls: dict[str, Poll] = {}
@@ -107,15 +120,22 @@ class Room:
     def is_in_use(self) -> bool:
         return bool(self._seats) or self.stage.address is not None
 
-    def join(self) -> str:
+    async def admit(self, address: str, is_forwarded: bool) -> str:
+        """Join within the address's limits. A forwarded one may be made up, so it is slowed too."""
+        with self._lock:
+            self._make_room(address)  # so that a browser which will be refused takes no turn
+        if is_forwarded or self.entrance.may_be_shared(address):
+            await self.entrance.wait_for_turn()
+        ticket = self.join(address)
+        self.entrance.note_joined(address)
+        return ticket
+
+    def join(self, address: str | None = None) -> str:
         """Gives the ticket to a new seat, for its browser's cookie."""
         with self._lock:
-            if not self.is_open:
-                raise ConflictError("The teacher has closed the room. Ask them to open it.")
-            if len(self._seats) >= MAX_SEATS:
-                self._free_a_seat()
+            self._make_room(address)
             ticket = secrets.token_urlsafe(16)
-            seat = Seat(Seat.id_of(ticket), time.time())
+            seat = Seat(Seat.id_of(ticket), time.time(), address=address)
             self._seats[seat.id] = seat
             self._changes += 1
             return ticket
@@ -131,6 +151,25 @@ class Room:
     def clear_idle_seats(self) -> None:
         with self._lock:
             self._unseat(self._idle_seats())
+
+    @property
+    def crowd(self) -> list[Seat]:
+        """The seats of the address that holds the most, if that is more than one device may."""
+        counts = Counter(seat.address for seat in list(self._seats.values()))
+        crowded = (address for address, count in counts.most_common() if count > SEATS_PER_ADDRESS)
+        return self._seats_at(address) if (address := next(filter(None, crowded), None)) else []
+
+    @property
+    def is_holding_back(self) -> bool:
+        """Whether a browser is waiting because its address holds all the seats that it may."""
+        return self._held_back_at > time.time() - WAITING_SECONDS
+
+    def judge_crowd(self, is_class: bool) -> None:
+        """The teacher knows whether many browsers at one address are the class or one machine."""
+        with self._lock:
+            self.entrance.shares_addresses, self._held_back_at = is_class, 0
+            if not is_class:
+                self._unseat(self.crowd)
 
     def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
         """The poll with this id, opened if it is new or has been edited."""
@@ -201,22 +240,42 @@ class Room:
             self._seats, self._polls, self.inbox = {}, {}, Inbox()
             self._writings, self.is_open = {}, True
             self.stage.clear()
+            self.entrance.reset()
             self._changes += 1
 
     def _idle_seats(self) -> list[Seat]:
         since = time.time() - PRESENT_SECONDS  # once, since every phone's poll counts them
         return [it for it in list(self._seats.values()) if (it.seen or 0) <= since]
 
-    def _free_a_seat(self) -> None:
-        """A seat is held for as long again as it took part, so a flood's seats go first."""
-        gone = [
-            it for it in self._idle_seats() if not it.was_seen_within(min(it.stay, GONE_SECONDS))
-        ]
-        if not gone:
-            raise UnavailableError(
-                f"The room is full, with {MAX_SEATS} browsers. Try again in a minute."
+    def _seats_at(self, address: str) -> list[Seat]:
+        return [seat for seat in list(self._seats.values()) if seat.address == address]
+
+    def _make_room(self, address: str | None) -> None:
+        """Frees a seat for a newcomer if that is needed, or says why there is none."""
+        if not self.is_open:
+            raise ConflictError("The teacher has closed the room. Ask them to open it.")
+        if address and not self.entrance.may_be_shared(address):
+            self._make_room_at(address)
+        if len(self._seats) >= MAX_SEATS:
+            gone = [seat for seat in self._seats.values() if seat.has_left]
+            if not gone:
+                raise UnavailableError(f"The room is full, with {MAX_SEATS} browsers.")
+            self._unseat([min(gone, key=lambda seat: seat.stay)])
+
+    def _make_room_at(self, address: str) -> None:
+        held = self._seats_at(address)
+        if len(held) < SEATS_PER_ADDRESS:
+            return
+        settled_by = time.time() - PRESENT_SECONDS  # a newer seat may just not have asked yet
+        gone = [seat for seat in held if seat.has_left and seat.joined < settled_by]
+        needed = len(held) - SEATS_PER_ADDRESS + 1
+        if len(gone) < needed:
+            self._held_back_at = time.time()
+            raise TryLaterError(
+                f"{len(held)} browsers have already joined from this network address. "
+                "If they are not yours, ask your teacher to let you in."
             )
-        self._unseat([min(gone, key=lambda it: it.stay)])
+        self._unseat(gone[:needed])
 
     def _unseat(self, seats: list[Seat]) -> None:
         """Their open votes go too, or joining again would count one browser twice."""

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..access.gate import route_path
+from .entrance import address_of
 from .room import Room, Seat
 
 SEAT_COOKIE = "wordlens_seat"
@@ -56,7 +57,8 @@ class Seating:
         role, takes_part = _role(request, seat), not route_path(request).startswith(DOORSTEP)
         if seat and takes_part:
             seat.note_seen()
-        who = seat.id if seat else request.client.host if request.client else ""
+            seat.address = seat.address or address_of(request)
+        who = seat.id if seat else address_of(request)
         return Visitor(role, seat, who if takes_part and role != "teacher" else None)
 
 

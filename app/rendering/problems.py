@@ -12,6 +12,7 @@ from ...model.errors import (
     UnavailableError,
     WordlensError,
 )
+from ..classroom.entrance import TryLaterError
 from .addresses import Addresses
 
 _STATUSES = {
@@ -19,6 +20,7 @@ _STATUSES = {
     NotFoundError: 404,
     ConflictError: 409,
     StorageError: 409,
+    TryLaterError: 429,
     UnavailableError: 503,
 }
 

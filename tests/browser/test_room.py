@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from wordlens.app.classroom.entrance import SEATS_PER_ADDRESS
+
 from ..fixtures.small_lesson import is_anywhere_in, write_lesson
 from .conftest import EXPECTED_ERRORS, browsing, served
 from .operating import HURRIED, follow
@@ -14,7 +16,7 @@ from .operating import HURRIED, follow
 # What a browser logs when the server dies in the middle of a request, or has a new key.
 MISHAPS = (
     r"|ERR_(CONNECTION_RESET|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
-    r"|status of 403|^htmx:(sendError|timeout)$"
+    r"|status of (403|429)|^htmx:(sendError|timeout)$"
 )
 
 # The next request that htmx sends gives up six times sooner.
@@ -133,6 +135,23 @@ def test_a_phone_gets_back_to_the_teacher_from_anywhere(teacher, phone):
     phone.go_back()
     bar(phone, "Join again").tap()
     are_at("The end", phone)
+
+
+def test_a_phone_that_has_to_wait_gets_in_by_itself(teacher, phone):
+    router = {"X-Forwarded-For": "192.168.1.1"}  # trusted, since it comes from loopback
+    for _ in range(SEATS_PER_ADDRESS):
+        phone.context.clear_cookies()
+        phone.request.post("/api/room/join", headers=router)
+    phone.context.clear_cookies()
+    phone.goto("/join")
+    phone.set_extra_http_headers(router)
+    phone.tap("button:has-text('Join the room')")
+    expect(phone.locator(".joining .error")).to_contain_text("keeps trying")
+    expect(bar(teacher, "Someone is waiting to join")).to_be_visible()
+    teacher.click("text=They are my class")
+    expect(phone.locator("h1")).to_have_text("You are in.")
+    phone.set_extra_http_headers({})
+    expect(bar(teacher, "from one address")).to_contain_text(str(SEATS_PER_ADDRESS + 1))
 
 
 def test_what_is_being_typed_outlasts_a_turn_of_the_page(teacher, phone):

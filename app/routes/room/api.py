@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ConflictError, NotFoundError
 from ...access.gate import set_cookie
+from ...classroom.entrance import address_of
 from ...classroom.inbox import Sent
 from ...classroom.poll import Poll
 from ...classroom.room import Room, Seat
@@ -60,6 +61,10 @@ class RoomState:
     """The tab that leads. For the teacher only."""
     unsaved: str | None
     """Why a restart would lose the room, if it would. For the teacher only."""
+    crowd: int | None
+    """The most seats at one network address, or 0 if that is only a few. For the teacher only."""
+    held_back: bool | None
+    """Whether a browser waits because its address may hold no more seats. For the teacher only."""
 
 
 @dataclass(frozen=True)
@@ -135,14 +140,25 @@ async def room_state(request: Request) -> RoomState:
         inbox=room.inbox.waiting if visitor.has_key else None,
         leader=room.stage.leader if visitor.has_key else None,
         unsaved=keeper.unsaved if keeper and visitor.has_key else None,
+        crowd=len(room.crowd) if visitor.has_key else None,
+        held_back=room.is_holding_back if visitor.has_key else None,
     )
 
 
 @router.post("/api/room/join", status_code=204)
 async def join(page: Paged, room: Opened, response: Response) -> None:
-    """Take a seat. It is a random number in a cookie, which voting and sending need."""
-    ticket = page.request.cookies[SEAT_COOKIE] if page.seat else room.join()
-    set_cookie(page.request, response, page.services.settings, SEAT_COOKIE, ticket)
+    """Take a seat. It is a random number in a cookie, which voting and sending need.
+
+    Without the teacher key, joins from one address are limited. After a 429, ask again shortly.
+    """
+    request = page.request
+    if page.seat:
+        ticket = request.cookies[SEAT_COOKIE]
+    elif page.teacher:
+        ticket = room.join()
+    else:
+        ticket = await room.admit(address_of(request), "x-forwarded-for" in request.headers)
+    set_cookie(request, response, page.services.settings, SEAT_COOKIE, ticket)
 
 
 @router.post("/api/room/show")
@@ -160,6 +176,7 @@ async def show(request: Request, room: Opened, to: Address) -> RoomState:
 async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
     room.stage.leader = claim.tab
+    room.entrance.teachers_address = address_of(request)
     return await room_state(request)
 
 

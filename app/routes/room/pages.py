@@ -5,7 +5,7 @@ from typing import Annotated
 import segno
 from fastapi import APIRouter, Form, Response
 
-from ....model.errors import ConflictError
+from ....model.errors import ConflictError, UnavailableError
 from ....model.network.drawing import MOST_DRAWS
 from ...classroom.network import join_urls
 from ...classroom.shelf import shelf
@@ -42,7 +42,11 @@ async def join_page(page: Page) -> Response:
 @router.post("/join")
 async def join_form(page: Paged, room: Opened) -> Response:
     response = page.go_to(page.url("/join"))
-    await api.join(page, room, response)
+    try:
+        await api.join(page, room, response)
+    except UnavailableError as error:
+        response = page.failure(type(error)(f"{error} This page keeps trying for you."))
+        response.headers["HX-Trigger"] = "join-later"
     return response
 
 
@@ -123,6 +127,12 @@ async def writing_form(
 @router.post("/room/door")
 async def door_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
     room.is_open = is_open
+    return outdated()
+
+
+@router.post("/room/crowd")
+async def crowd_form(room: Opened, is_class: Annotated[bool, Form()]) -> Response:
+    room.judge_crowd(is_class)
     return outdated()
 
 
