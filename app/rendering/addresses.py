@@ -74,6 +74,12 @@ class Addresses:
         address, sets = escape(self.here(**changes)), escape(to_json(changes).decode())
         return Markup(f'href="{address}" data-sets="{sets}"')
 
+    def example(self, /, **changes: Any) -> Markup:
+        """The same for an example, which leaves behind all that was typed or set by another one."""
+        parameters = self.view.parameters if self.view else ()
+        cleared = {parameter.name: None for parameter in parameters if parameter.typed}
+        return self.change(**cleared | changes)
+
     @property
     def bare(self) -> str:
         """This address as a lesson's file writes it: without the prefix, and without `show=`."""
