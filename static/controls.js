@@ -43,13 +43,19 @@ function apply(target, source, changes) {
   const stale = Object.keys(changes).flatMap((name) => JSON.parse(outdates)[name] ?? []);
   const meant = Object.entries(changes).filter(([it]) => stale.includes(it) || !outdated.has(it));
   for (const name of stale) outdated.add(name);
-  for (const [name, given] of [...stale.map((name) => [name, []]), ...meant]) {
+  const pinned = pinsAround(source).filter(([name]) => !query.has(name) && !outdated.has(name));
+  for (const [name, given] of [...stale.map((name) => [name, []]), ...pinned, ...meant]) {
     const values = [given ?? []].flat();
     query.delete(name);
     for (const value of values) query.append(name, value);
     if (nested) markUnset(query, name, !values.length);
   }
   if (nested && String(query)) own.set(nested, query);
+}
+
+/** Defaults that follow another field are written down as they are shown, so that they stay. */
+function pinsAround(source) {
+  return Object.entries(JSON.parse(source.closest("[data-pins]")?.dataset.pins ?? "{}"));
 }
 
 /** The lesson may have written a value of its own, which must be dropped by name. */
