@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from ..figures.style import Palette
 from ..views.declaration import EXPERIMENT, SPACE, Query, View
+from ..views.parameters import STEP
 
 UNSET = "unset"
 """Among a nested view's changes, it names the parameters that were dropped. A blank would not do,
@@ -84,6 +85,12 @@ class Addresses:
     def bare(self) -> str:
         """This address as a lesson's file writes it: without the prefix, and without `show=`."""
         return self.plain(self.path, **{**self.query, "show": None}).removeprefix(self.prefix)
+
+    @property
+    def step(self) -> dict[str, Sequence[str]]:
+        """The training step that is shown, for a link to another view of the same moment."""
+        takes_step = self.view is not None and STEP.name in self.view.takes
+        return {STEP.name: self.query.get(STEP.name, ())} if takes_step else {}
 
     def shared_with(self, other: View) -> dict[str, Sequence[str]]:
         """The parameters that a tab passes on to another view, each with its values here."""

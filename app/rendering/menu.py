@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..views.declaration import CHOICES, View
+from ..views.declaration import CHOICES, Door, View
 from ..views.site import SUBTABS, TABS
 from .addresses import Addresses
 
@@ -17,11 +17,16 @@ class Link(NamedTuple):
 
 
 def doors(addresses: Addresses) -> tuple[Link, ...]:
-    open_door, keeps = addresses.view.door if addresses.view else None, _keeps(addresses)
-    return tuple(
-        Link(door.name, addresses.url(tabs[0].path), door is open_door, keeps, door.question)
-        for door, tabs in TABS.items()
-    )
+    return tuple(_door(addresses, door, tabs[0]) for door, tabs in TABS.items())
+
+
+def _door(addresses: Addresses, door: Door, first: View) -> Link:
+    here = addresses.view
+    is_open = here is not None and here.door is door
+    shares_step = here and here.shares_step and first.shares_step and not is_open
+    shared = addresses.step if shares_step else {}
+    address = addresses.url(first.path, **shared)
+    return Link(door.name, address, is_open, _keeps(addresses, *shared), door.question)
 
 
 def tabs(addresses: Addresses) -> tuple[Link, ...]:

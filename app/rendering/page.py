@@ -188,7 +188,7 @@ class Page(Choice):
 
     @cached_property
     def word_links(self) -> WordLinks:
-        return WordLinks(self.url("/word", word=""))
+        return WordLinks(self.url("/word", **self.addresses.step, word=""))
 
     @cached_property
     def marked_word_links(self) -> WordLinks:

@@ -93,6 +93,8 @@ class View:
     parts: tuple[str, ...] = ()
     takes_spaces: bool = False
     """Whether it can show any space, and needs no trained model."""
+    shares_step: bool = False
+    """Whether the menu takes its training step along to the other views that say so."""
     has_tab: bool = True
     under: "View | None" = None
     """The view whose tab it shares. A second row of tabs then leads to each of them."""

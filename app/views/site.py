@@ -30,6 +30,7 @@ MAP = _view(
     ),
     parts=("maps", "measures", "classes"),
     takes_spaces=True,
+    shares_step=True,
     width="wide",
 )
 
@@ -42,6 +43,7 @@ NEIGHBOURS = _view(
     parameters=(p.WORD, p.STEP, p.AMONG, p.SECOND_OF_PAIR),
     parts=("neighbours", "probe", "next", "lines", "similarity"),
     takes_spaces=True,
+    shares_step=True,
 )
 PROBE = _view(
     "/probe",

@@ -1,12 +1,14 @@
 """Figures are those of the training step that is shown, or they say which step they are from."""
 
+import pytest
+
 from wordlens.app.figures.live import live_figures
 from wordlens.app.rendering.templating import templates
 from wordlens.model.experiment.curves import ChanceLevels, Curve
 from wordlens.model.results.maps import word_map
 from wordlens.model.training.live import TrainingProgress
 
-from ...fixtures.pages import finding
+from ...fixtures.pages import finding, link, soup
 
 
 def test_live_figures_are_from_one_step_of_both_runs_and_name_it(reference, word_class):
@@ -31,3 +33,23 @@ def test_live_figures_are_from_one_step_of_both_runs_and_name_it(reference, word
 def test_a_regions_headline_names_the_step_that_it_was_measured_at(client):
     assert finding(client.get("/?region=UAAA&step=1000")).startswith("At step 800, these 4 words")
     assert finding(client.get("/?region=UAAA")).startswith("These 4 words")
+
+
+@pytest.mark.parametrize(
+    ("address", "way"),
+    [
+        ("/?step=800&word=happy", ".marked .word"),
+        ("/?step=800", ".doors a[href^='/word']"),
+        ("/?step=800", ".onward a"),
+        ("/word?step=800", ".lede a[href^='/?']"),
+        ("/word?step=800", ".doors a"),
+        ("/word?step=800", ".bars .word"),
+        ("/attention?step=800", ".bars .word"),
+    ],
+)
+def test_the_step_goes_along_between_the_map_and_a_words_page(client, address, way):
+    page = soup(client.get(link(client.get(address), way)))
+    if the_map := page.select_one("[data-step]"):
+        assert the_map["data-step"] == "800"
+    else:
+        assert page.select_one("[name=step][checked]")["value"] == "800"
