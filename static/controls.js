@@ -3,7 +3,7 @@
 // A field belongs to the address if it is in the form #query, or has data-addressed. Any other
 // field is a draft of something to be sent, and is left alone.
 
-import { address, isLoading, revise, visit } from "./navigation.js";
+import { address, isLoading, revealing, revise, visit } from "./navigation.js";
 
 const USUAL_PAUSE_MILLISECONDS = 400;
 const GESTURE_MILLISECONDS = 1500;
@@ -26,7 +26,7 @@ export function change(source, changes = {}) {
   for (const field of edited) apply(target, field, changeBy(field));
   edited.clear();
   apply(target, source, changes);
-  revise(target.href, isNewStep(source), isSlider(source));
+  revise(target.href, isNewStep(source), isSlider(source)).then(revealing(source));
 }
 
 /** For a control that draws its own preview: the address follows at the next `change`. */

@@ -7,6 +7,7 @@ import { onReturn, record } from "./history.js";
 import { morph } from "./morph.js";
 
 const RETRY_MILLISECONDS = 2000;
+const REVEALED_MARGIN = 12;
 
 let current = withoutHash(location.href);
 let loading = null;
@@ -42,6 +43,18 @@ export function revise(target, isStep, isPassing) {
   if (target !== current) record(target, isStep);
   current = target;
   return load(current, { isPassing });
+}
+
+/** Scroll to what a control has changed, if it names that in data-reveals and it is out of sight. */
+export function revealing(control) {
+  const selector = control.closest("[data-reveals]")?.dataset.reveals;
+  return (hasArrived) => {
+    const result = hasArrived && selector && document.querySelector(selector);
+    if (!result) return;
+    const { top } = result.getBoundingClientRect();
+    if (top < 0) scrollBy(0, top - REVEALED_MARGIN);
+    else if (top > innerHeight * 0.7) scrollBy(0, top - innerHeight * 0.3);
+  };
 }
 
 /** Show this address again, because something has changed on the server. */

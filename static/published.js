@@ -4,7 +4,7 @@ import "./sharing.js";
 import "./published-address.js"; // before the widgets, which read what it puts in the page
 import "./main.js";
 import "./published-words.js";
-import { address, revise, visit } from "./navigation.js";
+import { address, revealing, revise, visit } from "./navigation.js";
 
 function lookUp(page, word) {
   const file = address().pathname.split("/").pop();
@@ -24,7 +24,7 @@ function intercept(name, handle) {
 intercept("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
   const link = target.closest("a[data-stays]");
   if (!link || ctrlKey || metaKey || shiftKey) return false;
-  revise(link.href, true);
+  revise(link.href, true).then(revealing(link));
   return true;
 });
 

@@ -1,6 +1,5 @@
 """A control changes what it names and nothing else, and its result can be seen."""
 
-import pytest
 from playwright.sync_api import expect
 
 from .operating import assert_as_fresh, follow
@@ -27,3 +26,20 @@ def test_a_field_whose_default_follows_another_stays_as_it_is_shown(two_browsers
     page.select_option("#pick-labels", "number")
     page.drawn()
     assert page.input_value("#word") == word
+
+
+def test_a_result_that_would_be_off_the_screen_comes_into_view(browse, site):
+    page = browse(site, "/reference", 390, 700)
+    for address, control, result in (
+        ("/two-spaces", ".moved th a >> nth=-1", ".finding"),
+        ("/write/tokens", ".languages a >> nth=-1", ".finding"),
+        ("/lab", ".ranks a >> nth=-1", "#one-head h2"),
+        ("/lab/pairs", "a.sentence >> nth=-1", ".finding"),
+    ):
+        follow(page, address)
+        page.tap(control)
+        page.drawn()
+        assert 0 <= page.locator(result).first.bounding_box()["y"] < 500, address
+    page.go_back()
+    page.drawn()
+    expect(page.locator("a.sentence").last).to_be_in_viewport()
