@@ -30,7 +30,7 @@ function present(on) {
 
 /** A lesson's screen, or the parts of a view that are presented without the page around them. */
 function isOneScreen() {
-  const isBare = root.classList.contains("presenting") && !document.querySelector(".masthead");
+  const isBare = root.classList.contains("presenting") && !document.querySelector("body > footer");
   return innerWidth >= 900 && (isBare || Boolean(document.querySelector(".lesson")));
 }
 

@@ -12,6 +12,7 @@ from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..views import parameters as p
 from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View, view_at
+from ..views.screens import screen_parts
 from ..views.site import SCREEN, SHARE, VIEWS
 from .showing import shows
 
@@ -28,10 +29,13 @@ _FRAME = Markup(
 def share_page(page: Page) -> Response:
     view, path, query = _named(page.value(p.SHARED))
     offered = () if view is SCREEN else ("finding", *view.parts)
-    without, manners = page.value(p.WITHOUT), page.value(p.MANNERS) if offered else ()
-    parts = [*([it for it in offered if it not in without] or ["main"]), *manners]
     uses = {"screen": view.in_lessons, "frame": view.only_reads}
     use = page.value(p.USE) if uses[page.value(p.USE)] else next(it for it in uses if uses[it])
+    # A frame can scroll, so it starts with every part. A screen starts with those that fit.
+    usual = screen_parts(view, query) if use == "screen" else offered
+    chosen = {*usual, *page.value(p.WITH)} - {*page.value(p.WITHOUT)}
+    parts = [part for part in offered if part in chosen] or ["main"]
+    parts += [manner for manner in MANNERS if manner in chosen and offered]
     framed = page.plain_url(path, **query, show=",".join([*parts, FRAMED]))
     settings = page.services.settings
     # In a room the teacher is at localhost, which would mean nothing on a student's device.
@@ -41,8 +45,9 @@ def share_page(page: Page) -> Response:
         view=view,
         source=page.plain_url(path, **query),
         offered=offered,
-        without=without,
-        manners={it: (title, it in manners) for it, title in MANNERS.items() if offered},
+        usual=usual,
+        chosen=chosen,
+        manners=MANNERS,
         use=use,
         has_both=all(uses.values()),
         code=_screen(view, query, parts)

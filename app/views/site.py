@@ -334,7 +334,7 @@ QUESTION = _backstage(
 INBOX = _backstage("/room/inbox", "Sent in", "room/inbox", _LESSONS, width="narrow")
 
 SHARE = _backstage(
-    "/share", "Share a view", "share", None, parameters=(p.SHARED, p.USE, p.WITHOUT, p.MANNERS)
+    "/share", "Share a view", "share", None, parameters=(p.SHARED, p.USE, p.WITHOUT, p.WITH)
 )
 TEACHER = _backstage("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG_KEY,))
 REFERENCE = _backstage("/reference", "API", "reference", None)

@@ -10,6 +10,8 @@ from ....model.storage.library import DEFAULT_EXPERIMENT
 from ....model.text.tokens import normalise, words_of
 from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
+from ...views.declaration import View
+from ...views.screens import screen_parts
 from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
 from .api import Opened, open_room
@@ -65,7 +67,7 @@ def _word_view(page: Page, word: str) -> str:
         raise NotFoundError(
             f"The model never learned this word, so the room has not seen it. {way_on}"
         )
-    return page.url(NEIGHBOURS.path, word=word)
+    return page.url(NEIGHBOURS.path, **_on_one_screen(NEIGHBOURS, word=word))
 
 
 def _sentence_view(page: Page, text: str) -> str:
@@ -82,4 +84,11 @@ def _sentence_view(page: Page, text: str) -> str:
         raise InputError(
             f"The model cannot read this, so the room has not seen it. {cause}"
         ) from error
-    return (page.url if page.is_trained else page.plain_url)(HEATMAPS.path, text=text)
+    address = page.url if page.is_trained else page.plain_url
+    return address(HEATMAPS.path, **_on_one_screen(HEATMAPS, text=text))
+
+
+def _on_one_screen(view: View, **query: str) -> dict[str, str]:
+    """The query, with only the parts of the view that fit a projector."""
+    parts = screen_parts(view, {name: [value] for name, value in query.items()})
+    return query | {"show": ",".join(parts)}

@@ -70,7 +70,8 @@ def test_what_is_sent_in_stays_unseen_until_picked(teacher, student):
     teacher.client.post(
         f"/room/inbox/{sent['id']}", data={"shown": "true"}, headers=teacher.headers
     )
-    assert ben.get("/api/room").json()["address"] == "/attention?text=%3Cb%3Emy+own%3C%2Fb%3E+words"
+    address = ben.get("/api/room").json()["address"]
+    assert address.startswith("/attention?text=%3Cb%3Emy+own%3C%2Fb%3E+words&show=")
 
 
 def test_one_student_cannot_fill_the_inbox(teacher, student):

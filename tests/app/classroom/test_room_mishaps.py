@@ -202,4 +202,4 @@ def test_what_a_view_would_refuse_stays_in_the_inbox(teacher, student, text, cau
 def test_a_sentence_is_shown_though_the_inbox_was_opened_on_a_space(teacher, student):
     sent = student().post("send", text="she was").json()
     teacher.submit(f"/room/inbox/{sent['id']}?space=everyday", shown=True)
-    assert teacher.get("/api/room").json()["address"] == "/attention?text=she+was"
+    assert teacher.get("/api/room").json()["address"].startswith("/attention?text=she+was&show=")

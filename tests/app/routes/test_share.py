@@ -1,5 +1,7 @@
 """Embedding a view, and copying it into a lesson."""
 
+from urllib.parse import unquote
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -86,3 +88,20 @@ def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp
 def test_what_is_no_view_cannot_be_shared(site, view):
     page = site.get("/share", params={"view": view})
     assert page.status_code == 422 and "not a view that can be shared" in page.text
+
+
+@pytest.mark.parametrize(
+    ("view", "ticks", "parts"),
+    [
+        ("/word?word=good", {}, "finding,neighbours,plain"),
+        ("/word?word=good&second=bad", {}, "finding,similarity,plain"),
+        ("/word", {"with": ["next", "real"], "without": "plain"}, "finding,neighbours,next,real"),
+        (f"/attention?text={'she+was+' * 7}", {}, "finding,form,sentence,plain"),
+        ("/word", {"as": "frame"}, "finding,neighbours,probe,next,lines,similarity,framed"),
+    ],
+)
+def test_a_screen_starts_with_the_parts_that_fit_and_a_frame_with_all(client, view, ticks, parts):
+    page = parsed(client.get("/share", params={"view": view, "as": "screen"} | ticks))
+    assert f'show={parts}"' in unquote(page.select_one("#code").text)
+    ticked = {box["value"] for box in page.select("[type=checkbox][checked]")}
+    assert ticked == set(parts.split(",")) - {"framed"}
