@@ -9,6 +9,7 @@ const here = () => address().pathname + address().search;
 const tab = sessionStorage.leadingTab ?? Math.random().toString(36).slice(2);
 let leads = "leadingTab" in sessionStorage;
 delete sessionStorage.leadingTab;
+let turn = Date.now(); // counts this tab's page turns, and starts higher after a reload
 addEventListener("pagehide", () => leads && (sessionStorage.leadingTab = tab));
 addEventListener("pageshow", () => delete sessionStorage.leadingTab);
 
@@ -45,7 +46,8 @@ export function teacher(bar, on, tickSoon) {
     if (isClaiming) return { action: "lead", body: { tab } };
     if ("unshared" in bar.dataset) return null; // the bar offers to share what is shown
     if (!isOnStage() || arriving || !isSettled || here() === shared) return null;
-    const body = { tab, address: here(), starts, sent_in: passThrough(here()) };
+    shared = null; // until the reply comes, the room may be at either address
+    const body = { tab, turn: ++turn, address: here(), starts, sent_in: passThrough(here()) };
     return { action: "show", body };
   }
 
@@ -73,7 +75,9 @@ export function teacher(bar, on, tickSoon) {
       if (!state.detour) endDetour(shared);
       if (write.body.starts && isOnStage()) refresh(); // its vote may be fresh
     } else if (state.address !== before.address) {
-      followRoom(state);
+      // A turn of this tab's own, whose reply was lost or which came late, is no reason to move.
+      if (state.moved_by === tab) shared = null;
+      else followRoom(state);
     } else if (state.version !== before.version && isOnStage()) {
       refresh();
     }

@@ -27,6 +27,9 @@ class Stage:
         self.version = ""
         """Changes whenever the followers should load the address afresh."""
         self.leader: str | None = None
+        self.moved_by: str | None = None
+        """The tab whose page turn brought the room here, unless something else did."""
+        self._latest_turn = 0
         self._picked: deque[str] = deque(maxlen=REMEMBERED_PICKS)
         self.outdate()
 
@@ -39,7 +42,17 @@ class Stage:
             return None
         return unquote(name), dict(parse_qsl(parts.query)).get(SCREEN.name, "")
 
-    def show(self, address: str, is_sent_in: bool = False) -> None:
+    def lead(self, tab: str) -> None:
+        self.leader, self._latest_turn = tab, 0
+
+    def takes_turn(self, tab: str, turn: int) -> bool:
+        """Whether this tab may move the room. A turn that a later one has overtaken may not."""
+        if tab != self.leader or turn < self._latest_turn:
+            return False
+        self._latest_turn = turn
+        return True
+
+    def show(self, address: str, is_sent_in: bool = False, tab: str | None = None) -> None:
         """Send the followers to a page of this server."""
         target = self._within_app(address)
         path = urlsplit(target).path
@@ -51,7 +64,7 @@ class Stage:
         if not self.is_detour and not has_picked_text:
             self.place = target
             self.latest_lesson = self.lesson[0] if self.lesson else self.latest_lesson
-        self._move(target)
+        self._move(target, tab)
 
     def show_picked(self, address: str, text: str) -> None:
         self._picked.append(text.casefold())
@@ -72,7 +85,8 @@ class Stage:
     def outdate(self) -> None:
         self.version = secrets.token_hex(4)  # not a count, which a restart would repeat
 
-    def _move(self, target: str | None) -> None:
+    def _move(self, target: str | None, tab: str | None = None) -> None:
+        self.moved_by = tab
         address = target and self._prefix + target
         if address != self.address:
             self.address = address

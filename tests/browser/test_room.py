@@ -216,6 +216,23 @@ def test_one_tab_leads(teacher, phone):
     expect(bar(second, "This tab is not leading")).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("key", "title"), [("PageDown", "The end"), ("PageUp", "Cats or dogs?")], ids=["on", "back"]
+)
+def test_the_projector_stays_when_the_reply_to_a_turn_is_lost(teacher, phone, key, title):
+    turn_to(2, teacher)
+    are_at("Cats or dogs?", phone)
+    held = hold_next(teacher, "/api/room/show")
+    with teacher.expect_request("**/api/room/show"):
+        turn_to(3, teacher)
+    teacher.keyboard.press(key)
+    are_at(title, teacher)
+    held[0].fetch()
+    are_at("Slide", phone)
+    held[0].abort("connectionreset")
+    are_at(title, phone, teacher)
+
+
 def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
     turn_to(4, teacher)
     teacher.keyboard.press("p")

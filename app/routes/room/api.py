@@ -59,6 +59,8 @@ class RoomState:
     """For the teacher only."""
     leader: str | None
     """The tab that leads. For the teacher only."""
+    moved_by: str | None
+    """The tab whose page turn brought the room here, if one did. For the teacher only."""
     unsaved: str | None
     """Why a restart would lose the room, if it would. For the teacher only."""
     crowd: int | None
@@ -92,6 +94,8 @@ class Address:
     """Whether the address may hold a student's words, and so must never be saved."""
     starts: bool = False
     """Whether teaching starts here, so that what a rehearsal revealed is asked again."""
+    turn: int = 0
+    """Rises with each request of the tab, so that one which arrives late can be ignored."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,7 @@ async def room_state(request: Request) -> RoomState:
         *room.attendance,
         inbox=room.inbox.waiting if visitor.has_key else None,
         leader=room.stage.leader if visitor.has_key else None,
+        moved_by=room.stage.moved_by if visitor.has_key else None,
         unsaved=keeper.unsaved if keeper and visitor.has_key else None,
         crowd=len(room.crowd) if visitor.has_key else None,
         held_back=room.is_holding_back if visitor.has_key else None,
@@ -164,9 +169,9 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
 @router.post("/api/room/show")
 async def show(request: Request, room: Opened, to: Address) -> RoomState:
     """Move the room to a page of this server. One that shows unshared work is refused."""
-    if to.tab in ("", room.stage.leader):
-        address = await run_in_threadpool(address_for_the_room, services_of(request), to.address)
-        room.stage.show(address, to.sent_in)
+    address = await run_in_threadpool(address_for_the_room, services_of(request), to.address)
+    if not to.tab or room.stage.takes_turn(to.tab, to.turn):
+        room.stage.show(address, to.sent_in, to.tab or None)
         if to.starts and not room.stage.is_detour:
             start_over(room)
     return await room_state(request)
@@ -175,7 +180,7 @@ async def show(request: Request, room: Opened, to: Address) -> RoomState:
 @router.post("/api/room/lead")
 async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
-    room.stage.leader = claim.tab
+    room.stage.lead(claim.tab)
     room.entrance.teachers_address = address_of(request)
     return await room_state(request)
 
