@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from cachetools import TTLCache
 from starlette.requests import Request
 
 from ...model.errors import UnavailableError
@@ -13,6 +14,10 @@ from .job_queue import Job, JobQueue
 from .worker import Task
 
 FORGOTTEN_AFTER_SECONDS = 4.0
+"""Work is dropped after this much silence, unless its pages are known to poll more slowly."""
+MISSED_POLLS = 3
+LONGEST_SILENCE_SECONDS = 300
+REMEMBERED_QUESTIONS = 4096
 JOBS_PER_SEAT, JOBS_PER_CROWD = 8, 24
 POLL_HEADER = "x-seen"
 """Marks a page's poll, and says what that page shows."""
@@ -39,12 +44,28 @@ asker = ContextVar("asker", default=_NO_BROWSER)
 """On whose behalf work is being asked for."""
 
 
+@dataclass
+class _Interest:
+    """How one question is being asked after. It outlasts a job that was dropped too soon."""
+
+    asked_at: float
+    longest_gap: float = 0
+    """Between a reply and the next poll. A slow link or a busy server makes it long."""
+
+    @property
+    def ends_at(self) -> float:
+        return self.asked_at + max(FORGOTTEN_AFTER_SECONDS, MISSED_POLLS * self.longest_gap)
+
+
 class OnDemand:
     """Use it from the event loop only."""
 
-    def __init__(self, queue: JobQueue) -> None:
-        self.queue = queue
-        self._wanted: dict[Hashable, tuple[Job, float]] = {}
+    def __init__(self, queue: JobQueue, clock: Callable[[], float] = time.monotonic) -> None:
+        self.queue, self._clock = queue, clock
+        self._wanted: dict[Hashable, Job] = {}
+        self._interests = TTLCache[Hashable, _Interest](
+            REMEMBERED_QUESTIONS, LONGEST_SILENCE_SECONDS, clock
+        )
 
     def ask(self, key: Hashable, task: Task) -> Job:
         """The job for this key. Once its failure has been told, asking again starts it afresh.
@@ -52,7 +73,9 @@ class OnDemand:
         A page's poll is not asking again. It gets the failure however late it comes, or a slow
         page would restart the work for ever and never hear of it.
         """
-        job = self._wanted[key][0] if key in self._wanted else self._failed_for_poll(key)
+        if asker.get().is_polling and (interest := self._interests.get(key)):
+            interest.longest_gap = max(interest.longest_gap, self._clock() - interest.asked_at)
+        job = self._wanted.get(key) or self._failed_for_poll(key)
         if job is None or job.state == "stopped":
             job = self._submit(key, task)
         return self._hand_out(job)
@@ -67,8 +90,12 @@ class OnDemand:
 
     def _hand_out(self, job: Job) -> Job:
         if job.state not in ("failed", "stopped"):
-            self._wanted[job.key] = (job, time.monotonic())
-        elif job.key in self._wanted and self._wanted[job.key][0] is job:
+            earlier = self._interests.get(job.key)
+            self._interests[job.key] = _Interest(
+                self._clock(), earlier.longest_gap if earlier else 0
+            )
+            self._wanted[job.key] = job
+        elif self._wanted.get(job.key) is job:
             del self._wanted[job.key]
         return job
 
@@ -102,7 +129,10 @@ class OnDemand:
         """Runs for as long as the server does."""
         while True:
             await asyncio.sleep(0.5)
-            for key, (job, asked) in list(self._wanted.items()):
-                if time.monotonic() - asked > FORGOTTEN_AFTER_SECONDS:
-                    del self._wanted[key]
-                    self.queue.stop(job)
+            self.drop_forgotten_now()
+
+    def drop_forgotten_now(self) -> None:
+        for key in list(self._wanted):
+            interest = self._interests.get(key)
+            if interest is None or self._clock() > interest.ends_at:
+                self.queue.stop(self._wanted.pop(key))
