@@ -5,16 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from ..fixtures.old_iphone import LATER_IN_SCRIPTS, without_later_styles
 from ..fixtures.samples import designed_text
 from .conftest import served
 from .operating import assert_as_fresh, follow, on_map, operate, plotted, until
 
 LONG = "she had been very much pleased with the house and with all that she saw in it"
 
-LIKE_SAFARI = """
-    delete AbortSignal.timeout;
-    delete HTMLFormElement.prototype.requestSubmit;
-    delete URLSearchParams.prototype.size;
+LIKE_SAFARI = (
+    "".join(f"delete {name};" for name in LATER_IN_SCRIPTS)
+    + """
     const writes = [];
     for (const name of ["pushState", "replaceState"]) {
         const write = history[name].bind(history);
@@ -27,6 +27,7 @@ LIKE_SAFARI = """
         };
     }
 """
+)
 
 
 def typed(page, field, text):
@@ -176,6 +177,30 @@ def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
     assert page.url.endswith("power=7")
     expect(page.locator("#paths")).to_contain_text("n = 128 tokens")
     expect(page.locator(".room-bar.lost")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "looks"),
+    [
+        ("light", [("241, 235, 220", 0), ("239, 197, 80", 0), ("120, 73, 11", 255)]),
+        ("dark", [("46, 43, 37", 255), ("110, 80, 16", 255), ("237, 205, 118", 0)]),
+    ],
+)
+def test_an_old_iphone_shades_attention_on_the_heatmaps_scale(browse, site, scheme, looks):
+    page = browse(site, "/reference", 360, 640, before=LIKE_SAFARI, color_scheme=scheme)
+    page.route(
+        "**/*.css",
+        lambda route: route.fulfill(
+            body=without_later_styles(route.fetch().text()), content_type="text/css"
+        ),
+    )
+    page.goto("/attention")
+    page.drawn()
+    word = page.locator(".heat").first
+    for share, (shade, ink) in zip((0, 0.35, 0.85), looks, strict=True):
+        word.evaluate("(word, share) => word.style.setProperty('--share', share)", share)
+        expect(word).to_have_css("background-color", f"rgb({shade})")
+        expect(word).to_have_css("color", f"rgb({ink}, {ink}, {ink})")
 
 
 @pytest.fixture
