@@ -9,10 +9,25 @@ from collections import deque
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from ...model.errors import InputError
-from ..views.parameters import SCREEN
+from ..views.parameters import BACK, SCREEN, own_path
 from ..views.site import LESSONS, QUESTION
 
 REMEMBERED_PICKS = 200
+
+
+def lesson_at(address: str | None) -> tuple[str, str] | None:
+    """The name of the lesson at this address, and its `screen`: blank if that is not given."""
+    parts = urlsplit(address or "")
+    folder, _, name = parts.path.rpartition("/")
+    if folder != LESSONS.path:
+        return None
+    return unquote(name), dict(parse_qsl(parts.query)).get(SCREEN.name, "")
+
+
+def _before_question(place: str | None) -> str | None:
+    """A question's address says where it was asked from, so that a restart keeps that too."""
+    parts = urlsplit(place or "")
+    return dict(parse_qsl(parts.query)).get(BACK.name) if parts.path == QUESTION.path else place
 
 
 class Stage:
@@ -21,8 +36,8 @@ class Stage:
         self.address: str | None = None
         self.place: str | None = None
         """Where the class is, or was before a detour. It has no prefix."""
-        self.latest_lesson: str | None = None
-        """The one that is being taught, even while the teacher follows a link out of it."""
+        self.lesson_place: str | None = None
+        """The screen that is being taught, even while the teacher follows a link out of it."""
         self.is_detour = False
         self.version = ""
         """Changes whenever the followers should load the address afresh."""
@@ -35,12 +50,12 @@ class Stage:
 
     @property
     def lesson(self) -> tuple[str, str] | None:
-        """The name of the lesson at the place, and its `screen`: blank if that is not given."""
-        parts = urlsplit(self.place or "")
-        folder, _, name = parts.path.rpartition("/")
-        if folder != LESSONS.path:
-            return None
-        return unquote(name), dict(parse_qsl(parts.query)).get(SCREEN.name, "")
+        return lesson_at(self.place)
+
+    @property
+    def way_back(self) -> str | None:
+        """Where the class goes after a question of the teacher's own."""
+        return self.lesson_place or _before_question(self.place)
 
     def lead(self, tab: str) -> None:
         self.leader, self._latest_turn = tab, 0
@@ -63,7 +78,8 @@ class Stage:
             self.is_detour = True
         if not self.is_detour and not has_picked_text:
             self.place = target
-            self.latest_lesson = self.lesson[0] if self.lesson else self.latest_lesson
+            if lesson_at(origin := _before_question(target)):
+                self.lesson_place = origin
         self._move(target, tab)
 
     def show_picked(self, address: str, text: str) -> None:
@@ -77,7 +93,7 @@ class Stage:
             self._move(self.place)
 
     def clear(self) -> None:
-        self.place, self.latest_lesson, self.is_detour = None, None, False
+        self.place, self.lesson_place, self.is_detour = None, None, False
         self._picked.clear()
         self._move(None)
         self.outdate()
@@ -94,9 +110,10 @@ class Stage:
 
     def _within_app(self, address: str) -> str:
         """Without the prefix and the teacher key."""
-        if not address.startswith("/") or address[1:2] in ("/", "\\") or not address.isprintable():
-            raise InputError("The address must be a path on this server, such as /probe.")
-        parts = urlsplit(address)
+        try:
+            parts = urlsplit(own_path(address))
+        except ValueError as error:
+            raise InputError(f"The address cannot be used: {error}.") from error
         pairs = [it for it in parse_qsl(parts.query, keep_blank_values=True) if it[0] != "key"]
         has_prefix = f"{parts.path}/".startswith(f"{self._prefix}/")
         path = parts.path.removeprefix(self._prefix) if has_prefix else parts.path

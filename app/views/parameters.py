@@ -30,6 +30,13 @@ def _zoom(text: str) -> str:
     return text
 
 
+def own_path(address: str) -> str:
+    """Refuses any address that a browser could take for another site's."""
+    if not address.startswith("/") or address[1:2] in ("/", "\\") or not address.isprintable():
+        raise ValueError("it must be a path on this server, such as /probe")
+    return address
+
+
 def _typed(name: str, default: str = "") -> Parameter[str]:
     return Parameter(name, str, default, typed=True)
 
@@ -209,6 +216,8 @@ STATE: Parameter[str] = Parameter("state", str, "", stale_after=("screen",))
 ANSWERS: Parameter[bool] = Parameter("answers", bool, False)
 NETWORK: Parameter[int] = Parameter("network", int, 0)
 POLL: Parameter[str] = Parameter("poll", str, "")
+BACK: Parameter[str] = Parameter("back", Annotated[str, AfterValidator(own_path)], "")
+"""Where the class was before the teacher asked a question of their own, without the prefix."""
 WRONG_KEY: Parameter[bool] = Parameter("wrong", bool, False)
 
 # Sharing

@@ -328,7 +328,7 @@ QUESTION = _backstage(
     "A question",
     "room/question",
     _LESSONS,
-    parameters=(p.POLL,),
+    parameters=(p.POLL, p.BACK),
     place="stage",
 )
 INBOX = _backstage("/room/inbox", "Sent in", "room/inbox", _LESSONS, width="narrow")

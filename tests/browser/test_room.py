@@ -283,6 +283,27 @@ def test_a_vote_is_fresh_after_a_rehearsal_and_after_an_edit(school, teacher, ph
     assert teacher.request.get("/api/room/tally?poll=small-2").json()["votes"] == [0, 0]
 
 
+def test_the_clicker_returns_from_a_question_of_ones_own_and_the_votes_stay(teacher, phone):
+    turn_to(2, teacher)
+    phone.tap("#option-0")
+    expect(teacher.locator(".tally caption")).to_have_text("1 vote")
+    teacher.keyboard.press("PageDown")
+    expect(phone.locator(".poll")).to_contain_text("You said “Cats”")
+    follow(teacher, "/lessons/small")  # where a fresh start would ask every question again
+    are_at("Type", phone)
+    bar(teacher, "joined").click()
+    teacher.click("text=Ask a question of your own")
+    teacher.fill("[name=question]", "Ready?")
+    teacher.click("button:text-is('Ask')")
+    are_at("Ready?", teacher, phone)
+    teacher.keyboard.press("PageDown")
+    expect(teacher.get_by_text("Ask again")).to_be_visible()
+    teacher.keyboard.press("PageDown")
+    are_at("Type", teacher, phone)
+    teacher.keyboard.press("PageDown")
+    expect(phone.locator(".poll")).to_contain_text("You said “Cats”")
+
+
 def test_long_options_leave_the_tally_in_view(teacher, phone):
     options = ["3,000", "w" * 200, "a rather long option, " * 9 + "truly"]
     teacher.click("text=Ask a question of your own")

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from ...classroom.lesson_file import Screen
 from ...classroom.poll import Poll
 from ...classroom.room import Room
+from ...classroom.stage import lesson_at
 from ...rendering.page import Page
 from ...views import site
 from ...views.parameters import SCREEN
@@ -45,7 +46,8 @@ def awaits_the_room(page: Page, id: str, screen: Screen) -> bool:
         return False
     if poll := page.room.opened(id):
         return not (poll.revealed and poll.asks(screen.title, screen.options, screen.correct))
-    return id.rpartition("-")[0] == page.room.stage.latest_lesson
+    name, _ = lesson_at(page.room.stage.lesson_place) or (None, None)
+    return id.rpartition("-")[0] == name
 
 
 def start_over(room: Room) -> None:

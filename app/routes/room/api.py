@@ -189,7 +189,7 @@ async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
 async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
     """Put a question to the room, and move the room to it."""
     poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
-    room.stage.show(page.plain_url("/room/question", poll=poll.id))
+    room.stage.show(page.plain_url("/room/question", back=room.stage.way_back, poll=poll.id))
     return Tally.of(poll)
 
 

@@ -9,8 +9,9 @@ from ....model.errors import ConflictError, UnavailableError
 from ....model.network.drawing import MOST_DRAWS
 from ...classroom.network import join_urls
 from ...classroom.shelf import shelf
+from ...classroom.stage import lesson_at
 from ...rendering.page import Page, Paged, outdated
-from ...views.parameters import NETWORK, POLL
+from ...views.parameters import BACK, NETWORK, POLL
 from ...views.site import JOIN, QUESTION, ROOM
 from ..showing import shows
 from . import api
@@ -52,7 +53,12 @@ async def join_form(page: Paged, room: Opened) -> Response:
 
 @shows(router, QUESTION)
 async def question_page(page: Page) -> Response:
-    return page.render(poll=(await api.open_room(page.request)).poll(page.value(POLL)))
+    poll, back = (await api.open_room(page.request)).poll(page.value(POLL)), page.value(BACK)
+    return page.render(
+        poll=poll,
+        back=page.services.settings.prefix + (back or ROOM.path),
+        back_to="the lesson" if lesson_at(back) else "the last page" if back else "the join screen",
+    )
 
 
 @router.get("/room/tally")
@@ -73,8 +79,8 @@ async def ask_form(
     written = lines.splitlines() if lines else options.split(",")
     listed = [option.strip() for option in written if option.strip()]
     right = _option_meant(correct.strip(), listed)
-    asked = await api.ask(page, room, api.Question(question, listed, right))
-    return page.go_to(page.url("/room/question", poll=asked.poll))
+    await api.ask(page, room, api.Question(question, listed, right))
+    return page.go_to(room.stage.address or page.url(ROOM.path))
 
 
 def _option_meant(typed: str, options: list[str]) -> str:
