@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, NotFoundError, blaming
-from .results.pairs import Pair
+from .results.pairs import CHOICE, Pair, choices_in
 
 HERE = Path(__file__).parent
-CHOICE = re.compile(r"\[([^\[\]/]*)/([^\[\]/]*)\]")
 
 PAIRS = tuple(
     Pair(name=name, **fields)
@@ -88,6 +87,15 @@ def written_pair(sentence: str, question: str, candidates: Sequence[str], start:
     return next((it for it in PAIRS if replace(it, name="", source="") == pair), pair)
 
 
+def question_for(example: Pair, sentence: str) -> str:
+    """The example's question, asked about the deciding word of another sentence."""
+    try:
+        words = deciding_words(replace(example, sentence=sentence))
+    except InputError:  # it may be half typed, and is refused when the pair is run
+        return example.question
+    return CHOICE.sub(lambda _: f"[{'/'.join(words)}]", example.question)
+
+
 @blaming("sentence")
 def deciding_words(pair: Pair) -> list[str]:
     """The two words of the sentence's one `[big/small]`."""
@@ -138,7 +146,7 @@ def _choices(text: str, field: str) -> list[list[str]]:
         raise InputError(
             f"The {field} has brackets that are not two words with a slash, like [big/small]."
         )
-    choices = [[word.strip() for word in choice] for choice in CHOICE.findall(text)]
+    choices = choices_in(text)
     if any(not first or not second or first == second for first, second in choices):
         raise InputError(f"The {field}'s brackets need two different words, like [big/small].")
     return choices

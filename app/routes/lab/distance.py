@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from fastapi import APIRouter, Response
 
-from ....model.lab.examples import OFFERED_PAIRS, deciding_words
+from ....model.lab.examples import OFFERED_PAIRS
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskDistance
 from ....model.lab.results.pairs import DistanceResult, of_distance
@@ -32,7 +32,6 @@ async def distance_page(page: Page) -> Response:
             "result": result,
             "finding": of_distance(result),
             "figures": distance_figures(result),
-            "deciding_words": deciding_words(result.pair),
             "points": list(zip_longest(result.planned, result.points)),
         }
 

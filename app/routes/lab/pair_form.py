@@ -1,12 +1,12 @@
 """A pair as it is written in a form or a query."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Query
 
-from ....model.lab.examples import DEFAULT_PAIR, find_pair, written_pair
+from ....model.lab.examples import DEFAULT_PAIR, find_pair, question_for, written_pair
 from ....model.lab.results.pairs import Pair
 from ...rendering.page import Page
 from ...views.parameters import PAIR, PAIR_FIELDS
@@ -19,10 +19,22 @@ class PairForm:
     first: str
     second: str
     answer_start: str
+    example: Pair
+    """The built-in pair that filled in whatever was not given."""
 
     @property
     def fields(self) -> dict[str, str]:
-        return asdict(self)
+        return {field.name: getattr(self, field.name) for field in PAIR_FIELDS}
+
+    @property
+    def answers_left_over(self) -> list[str]:
+        """The example's answers that are still there, though the sentence has lost them."""
+        text = f"{self.sentence} {self.question}".casefold()
+        return [
+            answer
+            for answer in (self.first, self.second)
+            if answer in self.example.candidates and answer.casefold() not in text
+        ]
 
     def pair(self) -> Pair:
         return written_pair(
@@ -35,15 +47,21 @@ async def _pair_form(
         str, Query(description="A built-in pair, to fill in the rest.")
     ] = DEFAULT_PAIR.name,
     sentence: Annotated[str | None, Query(description="With one `[big/small]`.")] = None,
-    question: str | None = None,
+    question: Annotated[
+        str | None, Query(description="By default the example's, with the sentence's brackets.")
+    ] = None,
     first: Annotated[str | None, Query(description="The answer with the first word.")] = None,
     second: Annotated[str | None, Query(description="The answer with the second.")] = None,
     answer_start: Annotated[str | None, Query(description="What the answer begins with.")] = None,
 ) -> PairForm:
     known = find_pair(pair)
-    usual = (known.sentence, known.question, *known.candidates, known.answer_start)
+    usual_question = question_for(known, sentence or known.sentence)
+    usual = (known.sentence, usual_question, *known.candidates, known.answer_start)
     given = (sentence, question, first, second, answer_start)
-    return PairForm(*(own if it is None else it for it, own in zip(given, usual, strict=True)))
+    sentence, question, first, second, answer_start = (
+        default if value is None else value for value, default in zip(given, usual, strict=True)
+    )
+    return PairForm(sentence, question, first, second, answer_start, known)
 
 
 Written = Annotated[PairForm, Depends(_pair_form)]

@@ -1,9 +1,17 @@
 """Two prompts that differ in one deciding word, near the question or far from it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .guesses import Candidate
+
+CHOICE = re.compile(r"\[([^\[\]/]*)/([^\[\]/]*)\]")
+
+
+def choices_in(text: str) -> list[list[str]]:
+    """The two words of each `[big/small]`."""
+    return [[word.strip() for word in choice] for choice in CHOICE.findall(text)]
 
 
 @dataclass(frozen=True)
@@ -16,6 +24,19 @@ class Pair:
     answer_start: str = "The"
     name: str = ""
     source: str = ""
+
+    @property
+    def choices(self) -> list[list[str]]:
+        """The sentence's choice of words, and then any different ones that the question has."""
+        found: dict[str, list[str]] = {}
+        for choice in choices_in(self.sentence) + choices_in(self.question):
+            found.setdefault("/".join(choice).casefold(), choice)
+        return list(found.values())
+
+    @property
+    def sides(self) -> list[str]:
+        """A name for each of the two prompts: all the words that set it apart from the other."""
+        return [" and ".join(words) for words in zip(*self.choices, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -117,7 +138,10 @@ def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
             f"so does {titles[model]}" if verdict == earlier else f"{titles[model]} {verdict}"
         )
         earlier = verdict
-    return f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(said)}."
+    return (
+        f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(said)}."
+        + _of_other_choices(results[0].pair)
+    )
 
 
 def of_distance(result: DistanceResult) -> str:
@@ -127,5 +151,14 @@ def of_distance(result: DistanceResult) -> str:
     return (
         f"With up to {points[-1].filler_words:,} words before the question, the model gets the "
         f"pair right at {sum(point.right for point in points)} of {len(points)} distances. "
-        "Chance is one in four."
+        f"Chance is one in four.{_of_other_choices(result.pair)}"
+    )
+
+
+def _of_other_choices(pair: Pair) -> str:
+    (first, second), *others = pair.choices
+    changes = " and ".join(f"from “{before}” to “{after}”" for before, after in others)
+    return changes and (
+        f" The question changes too, {changes}, so this does not show what “{first}” and "
+        f"“{second}” do by themselves."
     )

@@ -85,6 +85,38 @@ def test_a_pair_of_ones_own_is_live_though_the_scoreboard_is_stored(lab, gpt2):
     assert ">Live<" in page and "apart from some stored figures" in page
 
 
+OWN_SENTENCE = "The suitcase would not fit in the car because it was too [heavy/light]."
+
+
+@pytest.mark.parametrize(("page", "route"), [("pairs", "pair"), ("distance", "distance")])
+def test_the_examples_question_follows_your_own_deciding_word(lab, tiny_folder, page, route):
+    asked = {"sentence": OWN_SENTENCE, "model": tiny_folder("gpt2"), "other": tiny_folder("gpt2")}
+    reply = lab.get(f"/api/lab/{route}", params=asked).json()
+    assert reply["result"]["pair"]["question"] == "What was too [heavy/light]?"
+    shown = soup(settled(lab, f"/lab/{page}", **asked))
+    assert shown.select_one("#question")["value"] == "What was too [heavy/light]?"
+    assert reply["finding"] in shown.text and "question changes" not in reply["finding"]
+
+
+@pytest.mark.parametrize(("page", "route"), [("pairs", "pair"), ("distance", "distance")])
+def test_other_words_in_the_question_share_the_credit(lab, tiny_folder, page, route):
+    asked = {"sentence": OWN_SENTENCE, "model": tiny_folder("gpt2"), "other": tiny_folder("gpt2")}
+    asked["question"] = "Was it [Heavy/Light], or too [big/small]?"
+    finding = lab.get(f"/api/lab/{route}", params=asked).json()["finding"]
+    assert "The question changes too, from “big” to “small”, so" in finding
+    shown = soup(settled(lab, f"/lab/{page}", **asked)).text
+    assert finding in shown and "With heavy and big," in shown and "With light and small," in shown
+
+
+def test_answers_left_over_from_the_example_are_pointed_out(without_models):
+    def page(**asked):
+        return " ".join(soup(without_models.get("/lab/pairs", params=asked)).text.split())
+
+    sentence = "The dog chased the car because it was [bored/noisy]."
+    assert "does not mention “suitcase”, which" in page(sentence=sentence)
+    assert "does not mention" not in page(sentence=sentence, first="yes") + page(pair="fox")
+
+
 def test_a_model_that_fails_to_load_ends_the_polling_and_can_be_asked_again(lab, tiny_folder):
     damaged = lab.get("/api/lab/models").json()["models"][-1]["name"]
     failed = settled(lab, "/lab/layers", model=damaged)
