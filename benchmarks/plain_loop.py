@@ -7,7 +7,7 @@ import torch
 
 from wordlens.model.api import OneHead, Recipe, choose_recipe, shipped_corpus
 from wordlens.model.arrays import Ints
-from wordlens.model.training.recorder import hold_out
+from wordlens.model.experiment.losses import hold_out
 from wordlens.model.training.stepper import initial_weights
 
 

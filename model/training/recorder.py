@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from ..arrays import Floats, Ints
+from ..experiment.losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
 from ..experiment.recipe import Recipe
 from ..experiment.record import History, Outcome, Run, Scores, Snapshot
 from ..network.gradients import exact_loss
@@ -19,10 +20,6 @@ from ..text.labels import LabelSet
 from ..vectors.measures import measure
 from ..vectors.projection import Axes
 from .stepper import Stepper
-
-HELD_OUT_BLOCK = 2000
-LOSS_WINDOWS = 256
-CURVE_LOSS_WINDOWS = 48
 
 
 def recorded_steps(steps: int) -> list[int]:
@@ -36,13 +33,6 @@ def snapshot_steps(recorded: Sequence[int]) -> list[int]:
     last = len(recorded) - 1
     places = [max(order, round(share * last)) for order, share in enumerate((0, 0.05, 0.2, 0.5, 1))]
     return sorted({recorded[min(place, last)] for place in places})
-
-
-def hold_out(ids: Ints) -> tuple[Ints, Ints]:
-    """The text to train on, and blocks 10, 30, 50 and so on, which are kept back."""
-    block = min(HELD_OUT_BLOCK, len(ids) // 20)
-    kept_back = np.arange(len(ids)) // block % 20 == 10
-    return ids[~kept_back], ids[kept_back]
 
 
 class Recorder:
@@ -63,7 +53,7 @@ class Recorder:
         self._recipe, self._label_sets = recipe, label_sets
         self._trained = _evenly(_windows(trained, recipe), LOSS_WINDOWS)
         self._held = None if held is None else _evenly(_windows(held, recipe), LOSS_WINDOWS)
-        self._recent: deque[float] = deque(maxlen=50)
+        self._recent: deque[float] = deque(maxlen=RECENT_STEPS)
         self._tables: list[Floats] = []
         self._snapshots: dict[int, Snapshot] = {}
 

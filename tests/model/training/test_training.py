@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from wordlens.model.errors import InputError
+from wordlens.model.experiment.losses import hold_out
 from wordlens.model.text.corpus import Tags
 from wordlens.model.training.live import Watcher
 from wordlens.model.training.recipes import check_seed, choose_recipe
-from wordlens.model.training.recorder import Recorder, hold_out, recorded_steps, snapshot_steps
+from wordlens.model.training.recorder import Recorder, recorded_steps, snapshot_steps
 from wordlens.model.training.stepper import initial_weights
 from wordlens.model.training.trainer import train
 from wordlens.model.vectors.projection import aligned
