@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ..errors import StorageError
 from ..experiment.record import RUNS, Experiment, Run
+from ..experiment.remeasuring import remeasure_experiment, remeasure_space
 from ..text.corpus import UNKNOWN, Corpus
 from ..text.label_file import MAX_CLASSES, LabelTable
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, tagged_label_sets
@@ -30,7 +31,8 @@ from .safe_names import is_file_name
 from .space_format import read_space, read_space_manifest
 
 
-def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> Experiment:
+def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> tuple[Experiment, bool]:
+    """The experiment with its figures measured again, and whether the stored ones were right."""
     manifest = read_manifest(folder)
     if manifest.shipped_corpus is not None:
         raise StorageError("Its experiment names another corpus in place of its own.")
@@ -47,15 +49,21 @@ def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> Experiment
         _require(all(tuple(seed.runs) == RUNS for seed in experiment.other_seeds))
     with _checking("label sets and their measures"):
         added = [table.for_corpus(corpus) for table in tables]
-        for labels in (*tagged_label_sets(corpus).values(), *added):
+        label_sets = [*tagged_label_sets(corpus).values(), *added]
+        for labels in label_sets:
             _check_labels(labels)
             _check_scores(experiment, labels)
     _check_optional(folder / UMAP, (experiment.umap or {}).values())
     _check_optional(folder / TWIN, [] if experiment.twin is None else [experiment.twin])
-    return experiment
+    with _checking("model and its figures"):
+        remeasured, was_right = remeasure_experiment(experiment, label_sets)
+        for run in remeasured.runs.values():
+            _require(_fits_a_reply(run.history) and _is_usable(run.frames))
+    return remeasured, was_right
 
 
-def checked_space(folder: Path, tables: Sequence[LabelTable]) -> Space:
+def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bool]:
+    """The same for a space."""
     manifest = read_space_manifest(folder)
     if not is_file_name(manifest.key):
         raise StorageError(f"Its space has the key {quoted(manifest.key)}, which cannot be one.")
@@ -78,7 +86,7 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> Space:
             for scored in space.known_scores.get(labels.hash, {}).values():
                 _check_measures([scored.measures], [scored.probabilities], labels)
     _check_optional(folder / UMAP, (space.umap or {}).values())
-    return space
+    return remeasure_space(space, space.label_sets.values())
 
 
 def checked_table(file: Path) -> LabelTable:

@@ -11,13 +11,23 @@ from ..progress import Progress, Report, ignore
 from ..text.label_file import LabelTable
 from ..vectors.file_opening import UserFile
 from ..vectors.space import Space
-from .atomic_files import bring_in, changing, move, refusal
+from .atomic_files import bring_in, changing, move, refusal, remove
 from .bundle_archive import check_bundle, opened_bundle
 from .bundle_contents import checked_experiment, checked_space, checked_table
+from .experiment_format import experiment_files, write_files
 from .imported import Imported
 from .label_store import LabelStore
 from .library import Library
-from .space_format import change_key
+from .space_format import rewrite_key_and_scores
+
+_MEASURED_AGAIN = {
+    "space": "The figures stored in the bundle did not match its vectors, and were measured again.",
+    "experiment": (
+        "The figures stored in the bundle did not match its model, and were measured again. "
+        "What could not be checked was left out: the steps without stored weights, and any other "
+        "seeds or UMAP view."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -68,18 +78,23 @@ def _unpack(library: Library, file: UserFile, scratch: Path, report: Report) -> 
         manifest = archive.manifest
         label_files = {name: scratch / name for name in manifest.label_files}
         archive.unpack({name: folder / name for name in manifest.sizes} | label_files, report)
-        report(Progress("Checking the bundle", 1))
+        report(Progress("Checking the bundle, and measuring it again", 1))
         tables = [checked_table(path) for path in label_files.values()]
         if len({table.name for table in tables}) < len(tables):
             raise StorageError("Two of its label sets have one name.")
         subject: Experiment | Space
         if manifest.kind == "experiment":
-            subject = checked_experiment(folder, tables)
+            subject, was_right = checked_experiment(folder, tables)
+            remove(folder)
+            write_files(folder, experiment_files(subject))
         else:
-            space = checked_space(folder, tables)
+            space, was_right = checked_space(folder, tables)
             subject = replace(space, key=_true_key(library, space))
-            change_key(folder, subject.key)
-    return _Unpacked(folder, Imported.of(subject), LabelStore.of(subject, library.home), tables)
+            rewrite_key_and_scores(folder, subject)
+    described = Imported.of(subject)
+    if not was_right:
+        described = replace(described, notes=(*described.notes, _MEASURED_AGAIN[manifest.kind]))
+    return _Unpacked(folder, described, LabelStore.of(subject, library.home), tables)
 
 
 def _true_key(library: Library, space: Space) -> str:

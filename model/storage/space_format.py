@@ -78,23 +78,9 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
         if table is not None:
             rows = np.ascontiguousarray(table[own], dtype=np.float32)
             arrays |= _as_bytes(name, rows) if compact else {name: rows}
-    extras: Arrays = {} if space.counts is None else {"counts": space.counts[own].copy()}
-    records = []
-    for name, labels in sets.items():
-        extras[f"labels/{name}"] = labels.labels.astype(np.int8)
-        extras[f"measured/{name}"] = labels.measured.astype(np.int32)
-        scores = space.known_scores.get(space.label_sets[name].hash, {})
-        for run, scored in scores.items():
-            read = scored.probabilities[own][read_by_probe(labels)]
-            extras[f"probe/{run}/{name}"] = read.astype(np.float16)
-        measures = {run: scored.measures for run, scored in scores.items()} or None
-        records.append(
-            _LabelRecord(name, labels.title, labels.source, labels.classes, labels.notes, measures)
-        )
-
+    records = _write_extras(folder, space)
     tags = {name: dict(labels.other_tags) for name, labels in sets.items()}
     write_through(folder / WORDS, _WORDS.json(_Words(space.words[own], tags)))
-    write_through(folder / EXTRAS, safetensors.save(extras))
     _save_without_a_copy(folder / VECTORS, arrays)
     if space.umap is not None:
         points = {run: places[own] for run, places in space.umap.items()}
@@ -106,7 +92,7 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
         space.notes,
         space.key,
         datetime.now(UTC).isoformat(),
-        tuple(records),
+        records,
         {name: (folder / name).stat().st_size for name in (WORDS, EXTRAS, VECTORS)},
         {name: checksum(folder / name) for name in (WORDS, EXTRAS, VECTORS)},
     )
@@ -119,9 +105,34 @@ def read_space_manifest(folder: Path) -> SpaceManifest:
     return manifest
 
 
-def change_key(folder: Path, key: str) -> None:
-    manifest = replace(read_space_manifest(folder), key=key)
-    write_through(folder / MANIFEST, _MANIFEST.json(manifest))
+def rewrite_key_and_scores(folder: Path, space: Space) -> None:
+    """Without writing its vectors again, which may be gigabytes."""
+    manifest, records = read_space_manifest(folder), _write_extras(folder, space)
+    sizes = manifest.sizes | {EXTRAS: (folder / EXTRAS).stat().st_size}
+    checksums = manifest.checksums | {EXTRAS: checksum(folder / EXTRAS)}
+    changed = replace(manifest, key=space.key, label_sets=records, sizes=sizes, checksums=checksums)
+    write_through(folder / MANIFEST, _MANIFEST.json(changed))
+
+
+def _write_extras(folder: Path, space: Space) -> tuple[_LabelRecord, ...]:
+    """Gives what the manifest says of each label set."""
+    own = slice(space.first_word, None)
+    extras: Arrays = {} if space.counts is None else {"counts": space.counts[own].copy()}
+    records = []
+    for name, whole in space.label_sets.items():
+        labels = whole.from_row(space.first_word)
+        extras[f"labels/{name}"] = labels.labels.astype(np.int8)
+        extras[f"measured/{name}"] = labels.measured.astype(np.int32)
+        scores = space.known_scores.get(whole.hash, {})
+        for run, scored in scores.items():
+            read = scored.probabilities[own][read_by_probe(labels)]
+            extras[f"probe/{run}/{name}"] = read.astype(np.float16)
+        measures = {run: scored.measures for run, scored in scores.items()} or None
+        records.append(
+            _LabelRecord(name, labels.title, labels.source, labels.classes, labels.notes, measures)
+        )
+    write_through(folder / EXTRAS, safetensors.save(extras))
+    return tuple(records)
 
 
 def read_space(folder: Path, name: str | None = None) -> Space:
