@@ -9,7 +9,7 @@ from wordlens.model import api
 from wordlens.model.training.recipes import RECIPES
 
 from ...fixtures.bundles import EXPERIMENT, forged
-from ...fixtures.samples import designed_corpus, label_table
+from ...fixtures.samples import designed_corpus, label_table, tiny_experiment
 
 
 @pytest.fixture
@@ -90,11 +90,10 @@ def test_the_steps_between_stored_weights_stay_only_if_the_rest_is_true(library,
 
 
 def test_scores_for_labels_that_did_not_come_along_are_dropped(library, tmp_path):
-    for name in api.import_bundle(library, EXPERIMENT).label_sets:
-        library.delete_labels(library.open("frozen"), name)
-    api.import_bundle(library, api.export_bundle(library, "frozen", tmp_path), "copy")
-    copy = library.open("copy")
-    assert copy.known_scores == {} and copy.other_seeds
+    library.save(tiny_experiment())
+    bundle = api.export_bundle(library, "tiny", tmp_path)
+    assert api.import_bundle(library, bundle, "copy").notes == ()
+    assert library.open("tiny").known_scores and not library.open("copy").known_scores
 
 
 def test_a_spaces_edited_measures_are_measured_again(library, receive, tmp_path):
