@@ -18,6 +18,7 @@ export function teacher(bar, on, tickSoon) {
   let hasKey;
   let isClaiming = false;
   let isReplaced = false;
+  let hasFinished = false; // whether the room knows that this tab is back at the list of lessons
   let arriving = null;
   // Whether it has come from off the stage, as from the list of lessons or a typed address.
   let starts = performance.getEntriesByType("navigation")[0]?.type === "navigate";
@@ -27,7 +28,7 @@ export function teacher(bar, on, tickSoon) {
   const isOnStage = () => bar.dataset.place === "stage";
 
   function setLeading(value) {
-    [leads, isClaiming, isReplaced, shared] = [value, value, false, null];
+    [leads, isClaiming, isReplaced, hasFinished, shared] = [value, value, false, false, null];
   }
 
   function arrive(isNewPage) {
@@ -35,7 +36,7 @@ export function teacher(bar, on, tickSoon) {
     if (isOnStage()) passThrough(here());
     if (!isNewPage) return;
     if (bar.dataset.place === "door" && hasKey) setLeading(true);
-    if (!isOnStage()) [shared, starts] = [null, true];
+    if (!isOnStage()) [shared, starts, hasFinished] = [null, true, false];
     lastTick = here();
   }
 
@@ -45,6 +46,7 @@ export function teacher(bar, on, tickSoon) {
     if (!leads || !hasKey) return null;
     if (isClaiming) return { action: "lead", body: { tab } };
     if ("unshared" in bar.dataset) return null; // the bar offers to share what is shown
+    if ("endsLesson" in bar.dataset && !hasFinished) return { action: "finish", body: { tab } };
     if (!isOnStage() || arriving || !isSettled || here() === shared) return null;
     shared = null; // until the reply comes, the room may be at either address
     const body = { tab, turn: ++turn, address: here(), starts, sent_in: passThrough(here()) };
@@ -70,6 +72,8 @@ export function teacher(bar, on, tickSoon) {
       isReplaced = true;
     } else if (write?.action === "lead") {
       tickSoon();
+    } else if (write?.action === "finish") {
+      hasFinished = true;
     } else if (write) {
       [shared, starts] = [write.body.address, false];
       if (!state.detour) endDetour(shared);

@@ -16,13 +16,14 @@ from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .entrance import SEATS_PER_ADDRESS, Entrance, TryLaterError
 from .inbox import Inbox
 from .poll import Poll
-from .stage import Stage
+from .stage import Stage, lesson_at
 
 MAX_SEATS = 600
 REMEMBERED_POLLS = 100
 REMEMBERED_WRITINGS = 100
 PRESENT_SECONDS = 30
 GONE_SECONDS = 600
+TEACHER_GONE_SECONDS = 1800
 WAITING_SECONDS = 10
 """A browser that was refused a seat counts as waiting for this long. It asks again sooner."""
 
@@ -90,6 +91,7 @@ class Room:
         self.entrance = Entrance(has_public_url)
         self._held_back_at = 0.0
         self.stage = Stage(prefix)
+        self._teacher_seen = time.time()
         self._seats: dict[str, Seat] = {}
         self._polls: dict[str, Poll] = {}
         self.inbox = Inbox()
@@ -119,6 +121,16 @@ class Room:
     @property
     def is_in_use(self) -> bool:
         return bool(self._seats) or self.stage.address is not None
+
+    def note_teacher_seen(self) -> None:
+        self._teacher_seen = time.time()
+
+    @property
+    def screen_being_taught(self) -> tuple[str, str] | None:
+        """The lesson and its `screen`, for as long as both the teacher and a student are here."""
+        has_teacher = self._teacher_seen > time.time() - TEACHER_GONE_SECONDS
+        has_class = any(seat.was_seen_within(GONE_SECONDS) for seat in list(self._seats.values()))
+        return lesson_at(self.stage.lesson_place) if has_teacher and has_class else None
 
     async def admit(self, address: str, is_forwarded: bool) -> str:
         """Join within the address's limits. A forwarded one may be made up, so it is slowed too."""

@@ -53,6 +53,10 @@ class Stage:
         return lesson_at(self.place)
 
     @property
+    def is_led(self) -> bool:
+        return self.leader is not None or self.address is not None
+
+    @property
     def way_back(self) -> str | None:
         """Where the class goes after a question of the teacher's own."""
         return self.lesson_place or _before_question(self.place)

@@ -304,6 +304,18 @@ def test_the_clicker_returns_from_a_question_of_ones_own_and_the_votes_stay(teac
     expect(phone.locator(".poll")).to_contain_text("You said “Cats”")
 
 
+def test_going_back_to_the_list_of_lessons_lets_anyone_guess(teacher, phone):
+    turn_to(1, teacher)
+    are_at("Type", phone)
+    phone.goto("/lessons/small/worksheet")  # which stops it following
+    follow(phone, "/lessons/small?screen=2")
+    expect(phone.locator(".poll")).to_contain_text("The class will vote on this")
+    with teacher.expect_response("**/api/room/finish"):
+        teacher.click(".turning >> text=Lessons")
+    phone.reload()
+    expect(phone.locator(".poll")).to_contain_text("Make a guess")
+
+
 def test_long_options_leave_the_tally_in_view(teacher, phone):
     options = ["3,000", "w" * 200, "a rather long option, " * 9 + "truly"]
     teacher.click("text=Ask a question of your own")

@@ -17,7 +17,14 @@ from ...views import parameters, site
 from ..showing import respond, shows
 from ..threads import in_thread
 from .checks import checked_shelf
-from .votes import awaits_the_room, keeps_answers, poll_of, standing_in_the_vote, vote_id
+from .votes import (
+    awaits_the_room,
+    belongs_to_the_class,
+    keeps_answers,
+    poll_of,
+    standing_in_the_vote,
+    vote_id,
+)
 
 RECORDED_TRAINING = f"{site.MAP.path}?step=0&show=maps,plain"
 
@@ -61,8 +68,9 @@ async def screen_page(page: Page) -> Response:
     screen = lesson.screen[number - 1]
     if is_recorded := _lacks_live_training(page, screen, number):
         screen = screen.model_copy(update={"view": RECORDED_TRAINING})
-    poll = poll_of(page, vote := vote_id(page), screen)
-    waits = awaits_the_room(page, vote, screen)
+    vote, is_in_class = vote_id(page), belongs_to_the_class(page, lesson)
+    poll = poll_of(page, vote, screen, is_in_class)
+    waits = awaits_the_room(page, vote, screen, is_in_class)
     revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
     nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
     view = await respond(nested) if nested else None

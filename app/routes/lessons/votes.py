@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable
 
-from ...classroom.lesson_file import Screen
+from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.poll import Poll
 from ...classroom.room import Room
-from ...classroom.stage import lesson_at
 from ...rendering.page import Page
 from ...views import site
 from ...views.parameters import SCREEN
@@ -19,20 +18,37 @@ def standing_in_the_vote(page: Page) -> Hashable:
     """All that a screen shows of the room which can change without the followers being told."""
     if page.room is None or SCREEN.name in site.SCREEN.complaints(page.query):
         return None
-    poll = page.room.opened(vote_id(page))
-    return poll, poll and page.vote_in(poll), page.room.is_in_use
+    room, poll = page.room, page.room.opened(vote_id(page))
+    teaching = room.is_in_use, room.stage.is_led, room.screen_being_taught
+    return poll, poll and page.vote_in(poll), teaching
 
 
-def poll_of(page: Page, id: str, screen: Screen) -> Poll | None:
-    """The room's vote on this screen. Whoever is not in a room guesses alone."""
-    if not screen.options or page.room is None:
+def belongs_to_the_class(page: Page, lesson: Lesson) -> bool:
+    """Whether the class is being taught this screen's lesson, and has not reached its end."""
+    name, screen = (page.room and page.room.screen_being_taught) or (None, None)
+    is_at_the_end = (screen or "1") == str(len(lesson.screen))
+    is_earlier = page.value(SCREEN) < len(lesson.screen)
+    return name == page.request.path_params["name"] and not (is_at_the_end and is_earlier)
+
+
+def poll_of(page: Page, id: str, screen: Screen, is_in_class: bool) -> Poll | None:
+    """The room's vote on this screen. Whoever has no part in one guesses alone."""
+    room = page.room
+    if not screen.options or room is None:
         return None
     if page.teacher:
-        _take_back_if_missed(page.room, id)
-    if page.teacher or (page.seat and page.room.opened(id)):
-        # Asked on a student's behalf too, so that whoever first meets an edit starts it afresh.
-        return page.room.ask(id, screen.title, screen.options, screen.correct)
-    return None
+        _take_back_if_missed(room, id)
+    elif not (page.seat and (poll := room.opened(id)) and _takes_part(page, poll, is_in_class)):
+        return None
+    # Asked on a student's behalf too, so that whoever first meets an edit starts it afresh.
+    return room.ask(id, screen.title, screen.options, screen.correct)
+
+
+def _takes_part(page: Page, poll: Poll, is_in_class: bool) -> bool:
+    """Where nobody leads, a question that the teacher opens is for the class, and no preview."""
+    assert page.room
+    has_voted = page.vote_in(poll) is not None
+    return is_in_class or not page.room.stage.is_led or (poll.revealed and has_voted)
 
 
 def keeps_answers(page: Page) -> bool:
@@ -40,14 +56,12 @@ def keeps_answers(page: Page) -> bool:
     return page.room is not None and page.room.is_in_use and not page.teacher
 
 
-def awaits_the_room(page: Page, id: str, screen: Screen) -> bool:
+def awaits_the_room(page: Page, id: str, screen: Screen, is_in_class: bool) -> bool:
     """Whether a guess made alone would give away a vote that is open, or still to come."""
-    if not (page.room and screen.options and keeps_answers(page)):
+    if not (page.room and screen.options and is_in_class) or page.teacher:
         return False
-    if poll := page.room.opened(id):
-        return not (poll.revealed and poll.asks(screen.title, screen.options, screen.correct))
-    name, _ = lesson_at(page.room.stage.lesson_place) or (None, None)
-    return id.rpartition("-")[0] == name
+    poll = page.room.opened(id)
+    return not (poll and poll.revealed and poll.asks(screen.title, screen.options, screen.correct))
 
 
 def start_over(room: Room) -> None:

@@ -135,6 +135,8 @@ async def room_state(request: Request) -> RoomState:
     # Every phone asks every second, and each of FastAPI's dependencies would cost as much as this.
     room, keeper = await open_room(request), services_of(request).keeper
     visitor = visitor_of(request.scope)
+    if visitor.has_key:
+        room.note_teacher_seen()
     return RoomState(
         room.stage.address,
         room.stage.version,
@@ -182,6 +184,14 @@ async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
     room.stage.lead(claim.tab)
     room.entrance.teachers_address = address_of(request)
+    return await room_state(request)
+
+
+@router.post("/api/room/finish")
+async def finish(request: Request, room: Opened, sender: Tab) -> RoomState:
+    """End the lesson, so that anyone may guess its questions alone. Only the leading tab can."""
+    if sender.tab in ("", room.stage.leader):
+        room.stage.lesson_place = None
     return await room_state(request)
 
 

@@ -87,12 +87,50 @@ def test_a_guess_made_alone_never_gives_away_the_rooms_vote(home, teacher, stude
     teacher.post("show", address="/probe")
     assert not is_told(ada) and not is_told(stranger)
     teacher.get(QUESTION)
-    teacher.post("show", address="/lessons/nouns")
+    teacher.post("show", address=QUESTION)
     assert not is_told(ada) and not is_told(stranger) and not is_told(ada, "&show=framed")
     teacher.post("reveal", poll="small-2")
     assert is_told(ada) and is_told(stranger)
     write_lesson(home, '"Birds", "Dogs"')
     assert not is_told(stranger)
+
+
+@pytest.mark.parametrize("ending", ["last screen", "finish", "another lesson", "teacher leaves"])
+def test_a_learner_can_guess_once_the_lesson_is_over(home, clock, teacher, student, ending):
+    ada, learner = student(), Browser(teacher.client)
+    teacher.post("lead", tab="laptop")
+    teacher.get(QUESTION)
+    teacher.post("show", address=QUESTION)
+    teacher.post("finish", tab="another tab")
+    assert "The class will vote" in learner.get(QUESTION).text
+    assert "Tap an answer to vote" in ada.get(QUESTION).text
+
+    if ending == "finish":
+        teacher.post("finish", tab="laptop")
+    elif ending == "teacher leaves":
+        clock.now += rooms.TEACHER_GONE_SECONDS + 1
+    else:
+        onward = "/lessons/small?screen=4" if ending == "last screen" else "/lessons/nouns"
+        teacher.post("show", address=onward)
+    for visitor in (ada, learner):
+        assert "Make a guess" in visitor.get(QUESTION).text
+        assert "Dogs it is" in visitor.get(f"{QUESTION}&guess=0").text
+
+
+def test_a_question_that_the_teacher_only_previews_can_be_guessed(home, clock, teacher, student):
+    def can_guess(visitor):
+        return "Make a guess" in visitor.get(QUESTION).text
+
+    learner = Browser(teacher.client)
+    teacher.post("lead", tab="laptop")
+    ada = student()
+    teacher.get(QUESTION)  # in a tab that does not lead
+    assert can_guess(ada) and can_guess(learner)
+    teacher.post("show", address=QUESTION)
+    assert not can_guess(learner)
+    clock.now += rooms.GONE_SECONDS + 1  # the teacher is still there, but no class is
+    teacher.get("/api/room")
+    assert can_guess(learner)
 
 
 def test_while_a_class_is_under_way_answers_need_the_key(home, teacher, student):
