@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import psutil
 
 from ...model.errors import InputError, UnavailableError, WordlensError
-from ...model.lab.files.catalogue import DEFAULT_MODEL
-from ...model.lab.files.model_files import complete_folder
+from ...model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
+from ...model.lab.files.model_files import damaged_file, is_downloaded
 from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
 from ...model.storage.library import SHIPPED, Library
 from ...model.text import nltk_data
@@ -82,13 +82,20 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         return "NLTK's tagger and texts are here."
 
     def model() -> str:
-        try:
-            complete_folder(DEFAULT_MODEL)
-        except UnavailableError as error:
-            raise UnavailableError(
-                "GPT-2 is missing: the lab shows stored examples only."
-            ) from error
+        if not is_downloaded(DEFAULT_MODEL):
+            state = "damaged" if damaged_file(DEFAULT_MODEL) else "missing"
+            raise UnavailableError(f"GPT-2 is {state}: the lab shows stored examples only.")
         return "GPT-2 is here."
+
+    def other_models() -> str:
+        others = [listed for listed in BUILT_IN_MODELS if listed.name != DEFAULT_MODEL]
+        if damaged := [listed for listed in others if damaged_file(listed.name)]:
+            names = " ".join(listed.name for listed in damaged)
+            raise UnavailableError(
+                f"The files of {' and '.join(listed.title for listed in damaged)} are damaged. "
+                f"Run “wordlens fetch {names}” while you are online."
+            )
+        return "None of the lab's other models is damaged."
 
     fetch = "Run “wordlens fetch” while you are online."
     checks: list[tuple[Callable[[], str], bool, str]] = [
@@ -102,6 +109,7 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         (memory, False, "Close some other programs."),
         (tagger, False, fetch),
         (model, False, fetch),
+        (other_models, False, ""),
     ]
     for check, essential, remedy in checks:
         try:

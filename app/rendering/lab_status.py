@@ -7,7 +7,7 @@ from typing import Any
 
 from ...model.errors import UnavailableError, WordlensError
 from ...model.lab.files.catalogue import ListedModel
-from ...model.lab.files.model_files import is_downloaded
+from ...model.lab.files.model_files import damaged_file, is_downloaded, is_own_folder
 from ...model.progress import Progress
 from ..jobs.job_queue import Job, current
 from ..jobs.lab_answers import Answer
@@ -38,6 +38,12 @@ class Missing:
     has_stored: bool
     """Whether stored answers make up for it on this page."""
     download: Download | None
+    damaged: str | None
+    """The file that is at fault, if the model is here but not whole."""
+
+    @property
+    def is_own_folder(self) -> bool:
+        return is_own_folder(self.model.name)
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,7 @@ def _missing(page: Page, answers: Answers) -> list[Missing]:
             model,
             bool(answers) and all(it.result for it in answers if it.model == model),
             latest.get(model.name),
+            damaged_file(model.name),
         )
         for model in dict.fromkeys(models)
     ]

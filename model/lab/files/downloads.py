@@ -2,40 +2,57 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from json import JSONDecodeError
 from pathlib import Path
+from ssl import SSLCertVerificationError
 from typing import Any
 
 import huggingface_hub as hub
-from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
+from huggingface_hub.errors import (
+    FileMetadataError,
+    GatedRepoError,
+    HfHubHTTPError,
+    RepositoryNotFoundError,
+)
 from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils import WeakFileLock  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from ...errors import UnavailableError, blaming
+from .integrity import is_damaged
 from .model_files import (
     CONFIG,
+    GENERATION_CONFIG,
+    MERGES,
     SHARD_INDEX,
+    TOKENIZER_SETTINGS,
     VOCABULARIES,
     WEIGHTS,
     complete_folder,
     is_downloaded,
+    is_own_folder,
     shards_of,
 )
 
-TOKENIZER_EXTRAS = (
-    "merges.txt",
-    "tokenizer_config.json",
-    "special_tokens_map.json",
-    "added_tokens.json",
-)
-GENERATION_CONFIG = "generation_config.json"  # lists the tokens that end a text
 HUB_TIMEOUT_SECONDS = 15
 LOCK_TIMEOUT_SECONDS = 0.2
+# A web page where JSON was due, a reply without the hub's headers, or someone else's certificate.
+NOT_THE_HUBS_REPLY = (
+    JSONDecodeError,
+    UnicodeDecodeError,
+    FileMetadataError,
+    SSLCertVerificationError,
+)
+SIGN_IN = (
+    "The Wi-Fi may want you to sign in: open any website in a browser on the machine that runs "
+    "Wordlens, and then try again."
+)
 
 
 def download_size(name: str) -> int:
     """The bytes that `download` would fetch into an empty cache, as the hub reports them."""
-    if Path(name).expanduser().is_dir():
+    if is_own_folder(name):
         return 0
     with _hub_errors(name):
         return sum(_needed_files(name).values())
@@ -43,8 +60,8 @@ def download_size(name: str) -> int:
 
 @blaming("model")
 def download(name: str, progress: Callable[[int, int], None] | None = None) -> Path:
-    """Fetch what is missing of the model, calling `progress(done_bytes, total_bytes)`."""
-    if Path(name).expanduser().is_dir():
+    """Fetch the missing and the damaged files, calling `progress(done_bytes, total_bytes)`."""
+    if is_own_folder(name):
         return complete_folder(name)
     if is_downloaded(name):
         folder = complete_folder(name)
@@ -73,10 +90,20 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
 
         report(0)
         for filename, size in sizes.items():
-            hub.hf_hub_download(name, filename, tqdm_class=Bar)
+            _fetch(name, filename, tqdm_class=Bar)
             finished += size
             report(finished)
     return complete_folder(name)
+
+
+def _fetch(name: str, filename: str, **options: Any) -> Path:
+    """The hub's client trusts whatever is in its cache, so a damaged file is asked for by force."""
+    file = Path(hub.hf_hub_download(name, filename, **options))
+    if is_damaged(file):
+        file = Path(hub.hf_hub_download(name, filename, force_download=True, **options))
+    if is_damaged(file):
+        raise UnavailableError(f"The file {filename} of {name} arrived damaged. Try again later.")
+    return file
 
 
 def _add_generation_config(name: str, folder: Path) -> None:
@@ -85,8 +112,8 @@ def _add_generation_config(name: str, folder: Path) -> None:
         return
     with suppress(UnavailableError), _hub_errors(name):
         # The listing fails at once when offline, whereas a download would keep retrying.
-        if GENERATION_CONFIG in _needed_files(name):
-            hub.hf_hub_download(name, GENERATION_CONFIG, revision=folder.name)
+        if GENERATION_CONFIG in _offered_files(name):
+            _fetch(name, GENERATION_CONFIG, revision=folder.name)
 
 
 def discard_unfinished(name: str) -> None:
@@ -95,7 +122,7 @@ def discard_unfinished(name: str) -> None:
     It writes `blobs/ETAG.RANDOM.incomplete` while holding that ETag's lock. So a file whose lock
     is free belongs to no download that is under way, in any process.
     """
-    if Path(name).expanduser().is_dir():
+    if is_own_folder(name):
         return
     cache = Path(hub.constants.HF_HUB_CACHE)
     repository = repo_folder_name(repo_id=name, repo_type="model")
@@ -115,17 +142,21 @@ def _without_leftovers(name: str) -> Iterator[None]:
         discard_unfinished(name)
 
 
+def _offered_files(name: str) -> dict[str, int | None]:
+    info = hub.model_info(name, files_metadata=True, timeout=HUB_TIMEOUT_SECONDS)
+    return {file.rfilename: file.size for file in info.siblings or []}
+
+
 def _needed_files(name: str) -> dict[str, int]:
     """File name to size. The config comes last, so a download cut short never looks whole."""
-    info = hub.model_info(name, files_metadata=True, timeout=HUB_TIMEOUT_SECONDS)
-    offered = {file.rfilename: file.size for file in info.siblings or []}
+    offered = _offered_files(name)
     if WEIGHTS in offered:
         weights = [WEIGHTS]
     elif SHARD_INDEX in offered:
-        weights = [SHARD_INDEX, *shards_of(Path(hub.hf_hub_download(name, SHARD_INDEX)))]
+        weights = [SHARD_INDEX, *shards_of(_fetch(name, SHARD_INDEX))]
     else:
         raise UnavailableError(f"{name} has no safetensors weights, the only kind Wordlens loads.")
-    wanted = [*weights, *VOCABULARIES, *TOKENIZER_EXTRAS, GENERATION_CONFIG, CONFIG]
+    wanted = [*weights, *VOCABULARIES, MERGES, *TOKENIZER_SETTINGS, GENERATION_CONFIG, CONFIG]
     return {file: offered[file] or _ask_size(name, file) for file in wanted if file in offered}
 
 
@@ -150,4 +181,24 @@ def _hub_errors(name: str) -> Iterator[None]:
         raise UnavailableError(f"Hugging Face has no public model named {name}.") from error
     except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        raise UnavailableError(f"{name} could not be had from Hugging Face: {cause}.") from error
+        if _is_intercepted(error):
+            message = (
+                f"{name} could not be downloaded, because something other than Hugging Face "
+                f"answered. {SIGN_IN}"
+            )
+        elif cause.startswith("Consistency check failed"):  # a plain OSError, for a wrong length
+            message = f"The download of {name} was cut short. Check the connection. {SIGN_IN}"
+        else:
+            message = f"{name} could not be had from Hugging Face: {cause}."
+        raise UnavailableError(message) from error
+
+
+def _is_intercepted(error: BaseException | None) -> bool:
+    """Whether a network's sign-in page or filter answered in the hub's place."""
+    if error is None:
+        return False
+    if isinstance(error, HfHubHTTPError):
+        return error.response.status_code == HTTPStatus.NETWORK_AUTHENTICATION_REQUIRED
+    return isinstance(error, NOT_THE_HUBS_REPLY) or _is_intercepted(
+        error.__cause__ or error.__context__
+    )

@@ -1,6 +1,7 @@
-"""Where a model's files are, and whether they are all there."""
+"""Where a model's files are, and whether they are all there and whole."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,26 @@ import huggingface_hub as hub
 from huggingface_hub.errors import HFValidationError
 
 from ...errors import InputError, UnavailableError, blaming
+from .integrity import is_damaged
 
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 SHARD_INDEX = "model.safetensors.index.json"
-VOCABULARIES = ("tokenizer.json", "tokenizer.model", "vocab.json", "vocab.txt")
+GENERATION_CONFIG = "generation_config.json"  # lists the tokens that end a text
+TOKENIZER = "tokenizer.json"
+VOCABULARIES = (TOKENIZER, "tokenizer.model", "vocab.json", "vocab.txt")
+MERGES = "merges.txt"
+TOKENIZER_SETTINGS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+
+
+def is_own_folder(name: str) -> bool:
+    """Whether the model is a folder of the operator's, which no download may change."""
+    return bool(name) and Path(name).expanduser().is_dir()
 
 
 def local_folder(name: str) -> Path | None:
     """The folder that holds the model's config, if there is one. Never uses the network."""
-    if name and Path(name).expanduser().is_dir():
+    if is_own_folder(name):
         return Path(name).expanduser()
     try:
         cached = hub.try_to_load_from_cache(name, CONFIG)
@@ -28,25 +39,54 @@ def local_folder(name: str) -> Path | None:
 
 @blaming("model")
 def complete_folder(name: str) -> Path:
-    """The folder with all that loading needs, or an error that says what is missing."""
+    """The folder with all that loading needs, or an error that says what is missing or damaged."""
     folder = local_folder(name)
     if folder is None:
         raise UnavailableError(f"{name} is not downloaded: run “wordlens fetch {name}”.")
+    if damaged := damaged_file(name):
+        remedy = (
+            "Copy the model into its folder again."
+            if is_own_folder(name)
+            else f"Run “wordlens fetch {name}” to download it again."
+        )
+        raise UnavailableError(
+            f"{name} cannot be used: its file {damaged} is damaged or cut short. {remedy}"
+        )
     if missing := _missing_part(folder):
         raise UnavailableError(f"The files of {name} are incomplete: they lack {missing}.")
     return folder
 
 
 def is_downloaded(name: str) -> bool:
-    """Whether the model can be loaded without a network. Only looks at a few file names."""
+    """Whether the model can be loaded without a network."""
     folder = local_folder(name)
-    return folder is not None and _missing_part(folder) is None
+    return folder is not None and not _missing_part(folder) and not _damaged_in(folder)
+
+
+def damaged_file(name: str) -> str | None:
+    """The name of a file that loading would read and that is not whole, if there is one."""
+    folder = local_folder(name)
+    return _damaged_in(folder) if folder else None
 
 
 @blaming("model")
 def read_config(name: str) -> dict[str, Any]:
     """The model's config.json, from the disk."""
-    return _read_json((local_folder(name) or complete_folder(name)) / CONFIG)
+    folder = local_folder(name)
+    if folder is None or is_damaged(folder / CONFIG):
+        folder = complete_folder(name)  # which says what is wrong
+    return _read_json(folder / CONFIG)
+
+
+def _damaged_in(folder: Path) -> str | None:
+    vocabulary = [TOKENIZER] if (folder / TOKENIZER).is_file() else [*VOCABULARIES, MERGES]
+    weights = [WEIGHTS]
+    if not (folder / WEIGHTS).is_file():
+        weights = [SHARD_INDEX]
+        with suppress(UnavailableError):
+            weights += shards_of(folder / SHARD_INDEX)
+    read = (CONFIG, GENERATION_CONFIG, *vocabulary, *TOKENIZER_SETTINGS, *weights)
+    return next((file for file in read if is_damaged(folder / file)), None)
 
 
 def _missing_part(folder: Path) -> str | None:

@@ -14,6 +14,8 @@ from wordlens.model.lab.files import catalogue, downloads, model_files
 from wordlens.model.lab.passes.knockout import run_knockout
 from wordlens.model.lab.running.models import LoadedModels, load_model
 
+from ...fixtures.mock_hub import cut_short
+
 NAME = "someone/tiny"
 
 
@@ -89,7 +91,9 @@ def test_a_sharded_model_needs_every_shard(tiny, folder, fake_hub):
     tiny("gpt2").network.save_pretrained(folder, max_shard_size="100KB")
     downloaded = downloads.download(NAME)
     assert model_files.is_downloaded(NAME)
-    max(downloaded.glob("*.safetensors")).unlink()
+    cut_short(shard := max(downloaded.glob("*.safetensors")))
+    assert model_files.damaged_file(NAME) == shard.name
+    shard.unlink()
     assert not model_files.is_downloaded(NAME)
 
 
@@ -129,7 +133,7 @@ def test_damaged_weights_are_refused(folder):
     with pytest.raises(UnavailableError, match=r"lack transformer\.wpe"):
         load_model(str(folder))
     path.write_bytes(path.read_bytes()[:1000])
-    with pytest.raises(UnavailableError, match="could not be loaded"):
+    with pytest.raises(UnavailableError, match=r"cut short\. Copy the model into its folder"):
         load_model(str(folder))
 
 

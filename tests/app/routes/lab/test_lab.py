@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
+from safetensors.numpy import save_file
 
 from wordlens.app.api import Settings, create_app
 from wordlens.app.jobs import on_demand
@@ -31,7 +32,7 @@ VIEWS += ["/copying", "/layers", "/meanings", "/switch-off"]
 def lab(tmp_path_factory, tiny_folder):
     """One server for all these tests, since its worker takes seconds to start."""
     damaged = Path(shutil.copytree(tiny_folder("gpt2"), tmp_path_factory.mktemp("own") / "damaged"))
-    (damaged / "model.safetensors").write_text("no weights")
+    save_file({"unrelated": np.zeros(1)}, damaged / "model.safetensors")
     models = (*map(tiny_folder, ("gpt2", "qwen3_5_text")), tiny_folder("bert", encoder=True))
     models += (str(damaged),)
     app = create_app(Settings(home=tmp_path_factory.mktemp("home"), models=models))
@@ -120,9 +121,9 @@ def test_answers_left_over_from_the_example_are_pointed_out(without_models):
 def test_a_model_that_fails_to_load_ends_the_polling_and_can_be_asked_again(lab, tiny_folder):
     damaged = lab.get("/api/lab/models").json()["models"][-1]["name"]
     failed = settled(lab, "/lab/layers", model=damaged)
-    assert "could not be loaded" in failed.text and "Try again" in failed.text
+    assert "The weights of" in failed.text and "Try again" in failed.text
     late_poll = lab.get("/lab/layers", params={"model": damaged}, headers={"X-Seen": "older"})
-    assert "could not be loaded" in late_poll.text and "data-polls" not in late_poll.text
+    assert "The weights of" in late_poll.text and "data-polls" not in late_poll.text
     shutil.copy(Path(tiny_folder("gpt2"), "model.safetensors"), damaged)
     assert ">Live<" in settled(lab, "/lab/layers", model=damaged).text
 
