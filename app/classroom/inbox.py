@@ -1,12 +1,18 @@
-"""What students send in. It lives in memory only."""
+"""What students send in. It lives in memory only.
+
+The teacher reads the inbox as it stood at one moment, so that no row moves under the pointer.
+"""
 
 import secrets
+import time
+from collections import deque
 from dataclasses import dataclass
 
 from ...model.errors import InputError, NotFoundError
 
 MAX_SENT_CHARACTERS = 200
 SENT_PER_SEAT = 3
+REMEMBERED_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -15,13 +21,39 @@ class Sent:
     text: str
 
 
+@dataclass(eq=False)
+class Row:
+    sent: Sent
+    sender: str
+    arrived: int
+    left: int | None = None
+    why_gone: str = ""
+
+
 class Inbox:
     def __init__(self) -> None:
-        self._entries: list[tuple[str, Sent]] = []
+        self._waiting: list[Row] = []
+        self._gone: deque[Row] = deque(maxlen=REMEMBERED_ROWS)
+        """Rows that the teacher may have on screen, where they must keep their places."""
+        # It counts events. It starts from the time, so that no moment of an earlier inbox recurs.
+        self._moment = self.last_listed = time.time_ns() // 1000
 
     @property
     def waiting(self) -> list[Sent]:
-        return [sent for _, sent in list(self._entries)]
+        return [row.sent for row in list(self._waiting)]
+
+    def list_now(self) -> int:
+        """The present moment, for `rows_at` and `arrivals_since`."""
+        self.last_listed = self._next_moment()
+        return self.last_listed
+
+    def rows_at(self, moment: int) -> list[Row]:
+        """What was waiting then, in order of arrival, even if it has left since."""
+        rows = [*self._waiting, *(row for row in self._gone if (row.left or 0) > moment)]
+        return sorted((row for row in rows if row.arrived < moment), key=lambda row: row.arrived)
+
+    def arrivals_since(self, moment: int) -> int:
+        return sum(row.arrived > moment for row in self._waiting)
 
     def add(self, seat_id: str, text: str) -> Sent:
         """A seat's newest few are kept. A second tap on Send adds nothing."""
@@ -30,12 +62,12 @@ class Inbox:
             raise InputError(
                 f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most."
             )
-        own = [it for sender, it in self._entries if sender == seat_id]
+        own = [row.sent for row in self._waiting if row.sender == seat_id]
         if same := next((it for it in own if it.text == sent.text), None):
             return same
         if len(own) >= SENT_PER_SEAT:
-            self.remove(own[0].id)
-        self._entries.append((seat_id, sent))
+            self.remove(own[0].id, "The student has sent newer ones.")
+        self._waiting.append(Row(sent, seat_id, self._next_moment()))
         return sent
 
     def find(self, id: str) -> Sent:
@@ -43,8 +75,20 @@ class Inbox:
             return sent
         raise NotFoundError("That is no longer in the inbox.")
 
-    def remove(self, id: str) -> None:
-        self._entries = [entry for entry in self._entries if entry[1].id != id]
+    def remove(self, id: str, why: str) -> None:
+        self._take_out([row for row in self._waiting if row.sent.id == id], why)
 
     def forget_sender(self, seat_id: str) -> None:
-        self._entries = [entry for entry in self._entries if entry[0] != seat_id]
+        rows = [row for row in self._waiting if row.sender == seat_id]
+        self._take_out(rows, "The student has left the room.")
+
+    def _take_out(self, rows: list[Row], why: str) -> None:
+        for row in rows:
+            self._waiting.remove(row)
+            if row.arrived < self.last_listed:  # or a flood would push the listed rows out
+                row.left, row.why_gone = self._next_moment(), why
+                self._gone.append(row)
+
+    def _next_moment(self) -> int:
+        self._moment += 1
+        return self._moment

@@ -218,6 +218,8 @@ NETWORK: Parameter[int] = Parameter("network", int, 0)
 POLL: Parameter[str] = Parameter("poll", str, "")
 BACK: Parameter[str] = Parameter("back", Annotated[str, AfterValidator(own_path)], "")
 """Where the class was before the teacher asked a question of their own, without the prefix."""
+MOMENT: Parameter[int | None] = Parameter("at", int, None)
+"""The inbox is listed as it stood then."""
 WRONG_KEY: Parameter[bool] = Parameter("wrong", bool, False)
 
 # Sharing

@@ -331,7 +331,9 @@ QUESTION = _backstage(
     parameters=(p.POLL, p.BACK),
     place="stage",
 )
-INBOX = _backstage("/room/inbox", "Sent in", "room/inbox", _LESSONS, width="narrow")
+INBOX = _backstage(
+    "/room/inbox", "Sent in", "room/inbox", _LESSONS, parameters=(p.MOMENT,), width="narrow"
+)
 
 SHARE = _backstage(
     "/share", "Share a view", "share", None, parameters=(p.SHARED, p.USE, p.WITHOUT, p.WITH)

@@ -247,7 +247,7 @@ def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
 
     inbox.click("text=Show it from the bigger word list")
     expect(teacher.locator("h1")).to_contain_text("“pizza”")
-    inbox.click("text=Show the room")
+    inbox.click("text=Show the room >> nth=1")
     expect(teacher.locator("#text")).to_have_value("my quokka was happy")
     teacher.fill("#text", "a quokka sang")
     expect(phone.locator("#text")).to_have_value("a quokka sang")
@@ -259,6 +259,28 @@ def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
     assert not is_anywhere_in(school.home, "quokka")
     teacher.keyboard.press("PageUp")
     are_at("The end", teacher, phone)
+
+
+def test_nothing_moves_the_inbox_under_the_pointer(teacher, phone):
+    def boxes():
+        return [button.bounding_box() for button in teacher.locator(".inbox form button").all()]
+
+    for text in ("she was happy", "zzzqq", "he was sad"):
+        phone.request.post("/api/room/send", data={"text": text})
+    follow(teacher, "/room/inbox")
+    bar(teacher, "Stop leading").click()
+    teacher.click("text=show them")
+    before = boxes()
+    phone.request.post("/api/room/send", data={"text": "nobody has read this"})
+    teacher.click("text=Show the room >> nth=1")
+    expect(teacher.locator(".card .error").nth(1)).to_contain_text("never learned this word")
+    teacher.click("text=Show the room >> nth=2")
+    expect(teacher.get_by_text("what you picked")).to_be_visible()
+    expect(phone.locator("#text")).to_have_value("he was sad")
+    assert boxes() == before
+
+    teacher.click("text=Add 1 new")
+    expect(teacher.locator(".inbox [dir=auto]")).to_have_text(["zzzqq", "nobody has read this"])
 
 
 def test_a_vote_is_fresh_after_a_rehearsal_and_after_an_edit(school, teacher, phone):

@@ -3,14 +3,16 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from fastapi.responses import RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import InputError, NotFoundError
+from ....model.errors import InputError, NotFoundError, WordlensError
 from ....model.storage.library import DEFAULT_EXPERIMENT
 from ....model.text.tokens import normalise, words_of
 from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
 from ...views.declaration import View
+from ...views.parameters import MOMENT
 from ...views.screens import screen_parts
 from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
@@ -22,12 +24,20 @@ router = APIRouter(include_in_schema=False)
 
 @shows(router, INBOX)
 async def inbox_page(page: Page) -> Response:
-    room = await open_room(page.request)
-    inbox = room.inbox.waiting if page.teacher else None
+    inbox, moment = (await open_room(page.request)).inbox, page.value(MOMENT)
+    if not page.teacher:
+        return await run_in_threadpool(page.render, rows=None)
+    if moment is None or moment > inbox.last_listed:
+        return RedirectResponse(page.addresses.here(at=inbox.list_now()), 303)
+    rows, arrivals = inbox.rows_at(moment), inbox.arrivals_since(moment)
 
     def render() -> Response:
-        elsewhere = [it for it in inbox or () if _is_only_in_everyday(page, it.text)]
-        return page.render(inbox=inbox, in_everyday=elsewhere)
+        return page.render(
+            rows=rows,
+            arrivals=arrivals,
+            in_everyday=[row for row in rows if _is_only_in_everyday(page, row.sent.text)],
+            refusals={row: _refusal(page, row.sent.text) for row in rows},
+        )
 
     return await run_in_threadpool(render)
 
@@ -36,12 +46,10 @@ async def inbox_page(page: Page) -> Response:
 async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
     text = room.inbox.find(id).text
     if shown:
-        address = await run_in_threadpool(
-            _word_view if _is_word(text) else _sentence_view, page, text
-        )
+        address = await run_in_threadpool(_view, page, text)
         address = await run_in_threadpool(address_for_the_room, page.services, address)
         room.stage.show_picked(address, text)
-    room.inbox.remove(id)
+    room.inbox.remove(id, "You showed this to the room." if shown else "You discarded this.")
     return page.stay(page.url(INBOX.path))
 
 
@@ -49,6 +57,19 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
 async def back_form(page: Paged, room: Opened) -> Response:
     room.stage.end_detour()
     return page.stay(page.url(INBOX.path))
+
+
+def _view(page: Page, text: str) -> str:
+    return _word_view(page, text) if _is_word(text) else _sentence_view(page, text)
+
+
+def _refusal(page: Page, text: str) -> str:
+    """What picking this text would be answered with. Its row keeps space for that."""
+    try:
+        _view(page, text)
+    except WordlensError as error:
+        return str(error)
+    return ""
 
 
 def _is_word(text: str) -> bool:
