@@ -8,6 +8,8 @@ import pytest
 
 from wordlens.model import api
 
+from ...fixtures import pages
+
 PAGES = ("/word?second=the", "/arithmetic?", "/axis?", "/evidence/axis?", "/two-spaces?")
 
 
@@ -97,3 +99,9 @@ def test_a_space_of_odd_words_opens_everywhere_and_stays_text(serve, tmp_path):
         page = site.get(path, params=query).raise_for_status()
         assert not re.search(r"<b>\d+</b>%", page.text) and "</b>%{z}" in finding(page), path
         assert not re.search(r"data-figure='[^']*%\{z", re.sub(r'"title":"[^"]*"', "", page.text))
+
+
+def test_the_word_page_says_that_neighbours_carry_prejudice(client):
+    page = client.get("/word?space=everyday&word=Muslim")
+    assert "prejudices" in pages.text_of(page, "main > .notice")
+    assert pages.link(page, "main > .notice a") == "/axis?space=everyday"
