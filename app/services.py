@@ -49,7 +49,16 @@ class Services:
 
         Where nobody else can reach the server, there is no key, and nothing is kept back.
         """
-        return replace(self, library=shared_part(self.library)) if self.settings.needs_key else self
+        if not self.settings.needs_key:
+            return self
+        return replace(self, library=shared_part(self.library)).censored
+
+    @cached_property
+    def censored(self) -> "Services":
+        """What pages and saved figures are made from. This alone decides what is censored."""
+        if self.settings.uncensored:
+            return self
+        return replace(self, library=self.library.censored, lab=self.lab.censored())
 
     def unshared_at(self, address: str) -> list[OwnWork]:
         """What would have to be shared before visitors could see the page at this address."""
@@ -139,4 +148,10 @@ async def _choice(services: Served, name: str, labels: LabelsName = None) -> Cho
     return Choice(services.library, name, labels)
 
 
+async def _censored_choice(services: Served, name: str, labels: LabelsName = None) -> Choice:
+    return Choice(services.censored.library, name, labels)
+
+
 Chosen = Annotated[Choice, Depends(_choice)]
+ChosenToShow = Annotated[Choice, Depends(_censored_choice)]
+"""For a file that is made to be looked at, which is censored for the teacher too."""

@@ -20,6 +20,7 @@ class Settings:
     classroom: bool = False
     models: tuple[str, ...] = ()
     device: str = "cpu"
+    uncensored: bool = False
     key: str = field(default_factory=lambda: os.environ.get("WORDLENS_KEY", ""), repr=False)
     """The teacher key, without white space around it. A blank one is replaced by a random one."""
 

@@ -14,6 +14,7 @@ from ...model.errors import NotFoundError, WordlensError
 from .output import remark
 
 ENCODING_HELP = "such as utf-8 or windows-1251, if the guess is wrong"
+UNCENSORED_HELP = "show obscenities and slurs that come from a model"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -44,6 +45,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--model", action="append", default=[], help="add a Hugging Face name or folder to the lab"
     )
     serve.add_argument("--device", default="cpu", help="where the lab's models run, such as cuda")
+    serve.add_argument("--uncensored", action="store_true", help=UNCENSORED_HELP)
 
     train = command("train", "Train a real run and its shuffled control.")
     train.add_argument(
@@ -110,6 +112,7 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--with-lines", action="store_true", help="let a site quote lines of your own texts"
     )
+    export.add_argument("--uncensored", action="store_true", help=UNCENSORED_HELP)
 
     fetch = command("fetch", "Download NLTK's data and the lab's models.", home=False)
     fetch.add_argument("models", nargs="*", metavar="MODEL", help="default GPT-2")

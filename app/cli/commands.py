@@ -40,6 +40,7 @@ def serve(options: Namespace) -> None:
         classroom=options.classroom,
         models=tuple(options.model),
         device=options.device,
+        uncensored=options.uncensored,
     )
     run(settings, open_browser=not options.no_browser)
 
@@ -135,6 +136,8 @@ def export(options: Namespace) -> None:
     if options.format == "bundle":
         files = bundled_files(library, options.name, options.label_set, options.run)
     else:
+        if options.format == "figures" and not options.uncensored:
+            subject = library.censored.find(options.name)
         labels = library.labels(subject, options.label_set)
         files = streamed_files(subject, labels, options.format, options.run)
     write_export(options.out, files)
@@ -152,7 +155,7 @@ def _export_site(library: Library, options: Namespace) -> None:
     if options.label_set or options.run != "real":
         raise InputError("A site holds both runs and every label set, so choose neither.")
     check_folder(options.out, ["index.html"])  # better known before the minutes of work
-    with unserved(library) as (services, loop), progress_bar() as bar:
+    with unserved(library, options.uncensored) as (services, loop), progress_bar() as bar:
         site = loop.call(make_site, services, options.name, bar, options.with_lines)
     write_site(options.out, site.files)
     say(str(options.out / "index.html"))

@@ -12,9 +12,13 @@ from ..settings import Settings
 
 
 @contextmanager
-def unserved(library: Library) -> Iterator[tuple[Services, BlockingPortal]]:
+def unserved(
+    library: Library, uncensored: bool = False
+) -> Iterator[tuple[Services, BlockingPortal]]:
     """Its services, and an event loop to call its routes on."""
-    services: Services = create_app(Settings(home=library.home)).state.services
+    services: Services = create_app(
+        Settings(home=library.home, uncensored=uncensored)
+    ).state.services
     with start_blocking_portal() as loop:
         try:
             yield services, loop

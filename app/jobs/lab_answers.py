@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
+from ...model.lab.censored import censored_answer
 from ...model.lab.files.catalogue import Ability, ListedModel, find_model, listed_models
 from ...model.lab.files.downloads import discard_unfinished, download
 from ...model.lab.files.model_files import complete_folder, is_downloaded
@@ -53,6 +54,16 @@ class LabAnswers:
         self.downloads = JobQueue("download", limit=4, remembered=4)
         self._work, self._device = work, device
         self._runs_models = True
+        self._censors = False
+
+    def censored(self) -> "LabAnswers":
+        """The same lab, but its answers have stand-ins for offensive words."""
+        lab = copy(self)
+        lab._censors = True
+        return lab
+
+    def as_shown(self, question: Question[Any], result: Result) -> Result:
+        return censored_answer(question, result) if self._censors else result
 
     def without_models(self) -> "LabAnswers":
         """The same lab as if nothing were downloaded: it gives stored answers, and runs nothing."""
@@ -82,9 +93,8 @@ class LabAnswers:
             return answer
         try:
             wait = 0 if answer.stored else seconds
-            return _updated(
-                answer, await self._work.within(wait, question.key, self._task(question))
-            )
+            job = await self._work.within(wait, question.key, self._task(question))
+            return self._updated(question, answer, job)
         except UnavailableError:
             if not answer.stored:
                 raise
@@ -100,19 +110,21 @@ class LabAnswers:
     def left_off(self, question: Question[Result]) -> Answer[Result]:
         """What there is now. Unless somebody else is waiting for it, the work then stops."""
         answer, job = self.before_running(question), self._work.peek(question.key)
-        return replace(_updated(answer, job), running=False, error=None) if job else answer
+        if job is None:
+            return answer
+        return replace(self._updated(question, answer, job), running=False, error=None)
 
     async def live(self, question: Question[Result]) -> Result:
         complete_folder(self._asked(question).name)
         result: Result = (await self._work.finished(question.key, self._task(question))).result
-        return result
+        return self.as_shown(question, result)
 
     async def live_or_stored(
         self,
         question: Question[Result],
         finding: Callable[[Result], str | None] = lambda result: None,
     ) -> Reply[Result]:
-        stored = stored_answer(question)
+        stored = self._stored(question)
         if stored is not None and not is_downloaded(question.model):
             return Reply(True, stored, finding(stored))
         result = await self.live(question)
@@ -131,9 +143,28 @@ class LabAnswers:
 
     def before_running(self, question: Question[Result]) -> Answer[Result]:
         """The stored answer, if there is one. It starts no work."""
-        model, stored = self._asked(question), stored_answer(question)
+        model, stored = self._asked(question), self._stored(question)
         missing = not (self._runs_models and is_downloaded(model.name))
         return Answer(model, stored, stored is not None, missing=missing)
+
+    def _stored(self, question: Question[Result]) -> Result | None:
+        return self.as_shown(question, stored_answer(question))
+
+    def _updated(
+        self, question: Question[Result], answer: Answer[Result], job: Job
+    ) -> Answer[Result]:
+        # Another thread moves the job on. It writes these two last, so they are read first.
+        state, reports = job.state, job.reports
+        if state == "done":
+            result = self.as_shown(question, job.result)
+            return replace(answer, result=result, stored=False, version=job.id)
+        return replace(
+            answer,
+            result=answer.result if answer.stored else self.as_shown(question, job.progress),
+            running=state in ("queued", "running"),
+            error=job.error if state == "failed" else None,
+            version=f"{job.id}.{state == 'failed':d}.{0 if answer.stored else reports}",
+        )
 
     def _asked(self, question: Question[Any]) -> ListedModel:
         model = self.find(question.model)
@@ -142,20 +173,6 @@ class LabAnswers:
 
     def _task(self, question: Question[Any]) -> Task:
         return partial(_answer, question, self._device)
-
-
-def _updated(answer: Answer[Result], job: Job) -> Answer[Result]:
-    # Another thread moves the job on. It writes these two last, so they are read first.
-    state, reports = job.state, job.reports
-    if state == "done":
-        return replace(answer, result=job.result, stored=False, version=job.id)
-    return replace(
-        answer,
-        result=answer.result if answer.stored else job.progress,
-        running=state in ("queued", "running"),
-        error=job.error if state == "failed" else None,
-        version=f"{job.id}.{state == 'failed':d}.{0 if answer.stored else reports}",
-    )
 
 
 def fetch_model(name: str, report: Report) -> str:

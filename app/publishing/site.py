@@ -9,7 +9,7 @@ from ...model.errors import InputError
 from ...model.experiment.record import Experiment
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
-from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY
+from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
 from ..classroom.shelf import Shelved, shelf
 from ..classroom.unshared import why_hidden
 from ..rendering.assets import FILES
@@ -44,8 +44,8 @@ async def make_site(
     services: Services, name: str, report: Report, with_lines: bool = False
 ) -> Site:
     every_lesson = await checked_shelf(services)
-    library = SiteLibrary(services.library, name, with_lines)
-    services = replace(services, library=library)
+    services = replace(services, library=SiteLibrary(services.library, name, with_lines)).censored
+    library = services.library
     subject = library.find(name)
     subjects = [subject.name, library.name_of_shipped(EVERYDAY)]
     if isinstance(subject, Experiment):
@@ -84,7 +84,7 @@ async def make_site(
     return Site(files, texts, unquoted, own_lessons)
 
 
-def _as_published(library: SiteLibrary, shelved: Shelved) -> Shelved:
+def _as_published(library: Library, shelved: Shelved) -> Shelved:
     reason = shelved.lesson and why_hidden(library, shelved.lesson)
     return replace(shelved, lesson=None, broken=reason) if reason else shelved
 

@@ -57,8 +57,8 @@ async def packed(
             services, NEIGHBOURS, {"experiment": [subject], "word": [word], "show": [_PARTS]}
         )
         text = bytes((await respond(page)).body).decode()
-        result = text.partition('<div id="result">')[2].rpartition("</div>")[0]
-        return re.sub(r"\n\s+", "\n", _WORD_LINK.sub(relinked, result))
+        result, _, note = text.partition('<div id="result">')[2].rpartition("</div>")
+        return re.sub(r"\n\s+", "\n", _WORD_LINK.sub(relinked, result) + note.strip())
 
     packs = {}
     for start in range(0, len(words), WORDS_A_PACK):

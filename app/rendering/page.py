@@ -63,7 +63,7 @@ class Page(Choice):
         self.query = {name: asked.getlist(name) for name in asked} if query is None else query
         # Another site could lure clicks into its frame, so a framed page is always a stranger's.
         self.is_framed = FRAMED in asked.get("show", "").split(",")
-        services = services.without_key if self.is_framed else services
+        services = (services.without_key if self.is_framed else services).censored
         super().__init__(
             services.library,
             SPACE.read(self.query) or EXPERIMENT.read(self.query) or DEFAULT_EXPERIMENT,

@@ -27,6 +27,7 @@ from ...model.results.numbers import (
     tiny,
 )
 from ...model.storage.library import SHIPPED
+from ...model.text.censoring import CENSORED, STAND_IN
 from ...model.text.corpus import UNKNOWN
 from ...model.text.direction import is_right_to_left
 from ...model.text.encodings import ENCODINGS, encoding_title
@@ -137,6 +138,7 @@ _filters += [
 ]
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED}
+templates.globals |= {"CENSORED": CENSORED, "STAND_IN": STAND_IN}
 templates.globals |= {"zip": zip, "enumerate": enumerate}
 templates.globals |= {"LIMITS": limits, "HABITS": HABITS}
 templates.globals |= {

@@ -200,6 +200,7 @@ class Experiment:
             umap=self.umap if is_final else None,
             key=self.corpus.hash,
             first_word=1,
+            hidden=self.corpus.word_list.hidden,
             known_scores=known,
         )
 

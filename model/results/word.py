@@ -7,7 +7,6 @@ import numpy as np
 from ..experiment.record import Experiment, RunName
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
-from ..text.tokens import places_of
 from .neighbours import Among, neighbours
 from .readable import Readable
 from .words import Neighbour, Prediction, likeliest
@@ -84,12 +83,11 @@ def _lines(word_id: int, corpus: Corpus) -> list[Line]:
     holding = corpus.sentences_with(word_id)
     spread = np.unique((np.arange(LINES) + 0.5) * len(holding) // LINES).astype(int)
     lines = []
-    for sentence in (corpus.sentences[at] for at in holding[spread]):
-        start, end = places_of(corpus.vocabulary[word_id], sentence)[0]
-        before, after = sentence[:start], sentence[end:]
+    for sentence in holding[spread]:
+        before, word, after = corpus.quote(sentence, corpus.vocabulary[word_id])
         if len(before) > LINE_MARGIN:
             before = "… " + before[-LINE_MARGIN:].partition(" ")[2]
         if len(after) > LINE_MARGIN:
             after = after[:LINE_MARGIN].rpartition(" ")[0] + " …"
-        lines.append(Line(before, sentence[start:end], after))
+        lines.append(Line(before, word, after))
     return lines

@@ -6,16 +6,20 @@ Experiments and spaces share one set of names, since an experiment's name also m
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from cachetools.func import lru_cache
 from platformdirs import user_data_path
 
 from ..arrays import Floats
 from ..errors import ConflictError, NotFoundError, StorageError, blaming
+from ..experiment.censored import censored_experiment, censored_space
 from ..experiment.record import Experiment, RunName, space_of
+from ..text.censoring import censor_words
 from ..text.label_file import LabelTable
 from ..text.labels import LabelSet
 from ..text.tokens import composed
@@ -94,14 +98,29 @@ def default_home() -> Path:
 class Library:
     _if_missing = ""
     """What to add when nothing has the name that was asked for."""
+    _censors = False
 
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = Path(home or default_home()).expanduser().resolve()
         self._own, self._own_spaces = self.home / "experiments", self.home / "spaces"
         self.lessons = self.home / "lessons"
-        self.whole = self
+        self.whole: Library = self
         """The library with everything in it, where this is only the part that is shared."""
         self._stored = (self._own, self._own_spaces, self.home / "labels")
+
+    @cached_property
+    def censored(self) -> Self:
+        """The same library, but what it opens has stand-ins for offensive words."""
+        if self._censors:
+            return self
+        library = copy(self)
+        library._censors = True
+        library.whole = library if self.whole is self else self.whole.censored
+        return library
+
+    def words_as_shown(self, words: list[str]) -> list[str]:
+        """For those of a model that is not stored yet."""
+        return censor_words(words)[0] if self._censors else words
 
     def stamp(self) -> int:
         """Changes whenever anything stored does, whichever program changes it."""
@@ -130,7 +149,7 @@ class Library:
         if self._experiment_folder(name):
             entry = _entry(folder, folder_stamp(folder))
             return replace(entry, label_sets=self._added(entry.corpus_hash))
-        space = _space_entry(folder, folder_stamp(folder), self._space_name(name))
+        space = _space_entry(folder, folder_stamp(folder), self._space_name(name) or name)
         return replace(space, label_sets=self._added(space.key))
 
     @blaming("experiment")
@@ -142,7 +161,8 @@ class Library:
                 said = f"This needs a trained model, and “{name}” has only words and their vectors."
             raise NotFoundError(said, [folder.name for folder in self._folders().values()])
         with _opening(f"The experiment “{name}”"):
-            return _experiment(folder, folder_stamp(folder))
+            experiment = _experiment(folder, folder_stamp(folder))
+        return censored_experiment(experiment) if self._censors else experiment
 
     def find(self, name: str) -> Experiment | Space:
         """Whichever of the two has this name."""
@@ -150,7 +170,8 @@ class Library:
             return self.open(name)
         folder = self.folder(name)
         with _opening(f"The space “{name}”"):
-            return _space(folder, folder_stamp(folder), self._space_name(name))
+            space = _space(folder, folder_stamp(folder), self._space_name(name))
+        return censored_space(space) if self._censors else space
 
     @blaming("space")
     def space(self, name: str) -> Space:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Ints
-from .tokens import words_of
+from .tokens import places_of, words_of
 from .word_list import WordList
 
 UNKNOWN = "<unknown>"
@@ -98,6 +98,12 @@ class Corpus:
     def sentences_with(self, word_id: int) -> Ints:
         places = np.flatnonzero(self.ids == word_id)
         return np.unique(np.searchsorted(self.starts, places, side="right") - 1)
+
+    def quote(self, sentence: int, word: str) -> tuple[str, str, str]:
+        """A sentence as it was written, cut before and after the word."""
+        text = self.sentences[sentence]
+        start, end = places_of(word, text)[0]
+        return text[:start], text[start:end], text[end:]
 
     def completions(self, prefix: str, limit: int = 8) -> list[str]:
         return self.word_list.completions(prefix, limit)

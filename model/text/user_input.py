@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..errors import InputError, NotFoundError, blaming
+from .censoring import STAND_IN
 from .corpus import Corpus
 from .labels import LabelSet
 from .tokens import MAX_LETTERS, check_accents, is_word, lower_case, normalise, tokenise, words_of
@@ -160,7 +161,7 @@ def example_words(words: WordList, labels: LabelSet | None = None) -> list[str]:
     pool = words.ids if labels is None else labels.measured
     usual = [word for word in _EXAMPLE_WORDS if words.index.get(word, -1) in pool]
     spread = [words.words[pool[len(pool) * tenth // 20]] for tenth in range(1, 8)]
-    return list(dict.fromkeys([*usual, *spread]))[:7]
+    return [word for word in dict.fromkeys([*usual, *spread]) if STAND_IN not in word][:7]
 
 
 @lru_cache(5)
@@ -171,7 +172,8 @@ def example_sentences(corpus: Corpus, count: int = 3) -> list[str]:
         if len(found) >= count or not corpus.may_be_quoted:
             break
         if 6 <= end - start <= 11 and corpus.ids[start:end].all():
-            found.append(" ".join(corpus.vocabulary[word] for word in corpus.ids[start:end]))
+            text = " ".join(corpus.vocabulary[word] for word in corpus.ids[start:end])
+            found += [] if STAND_IN in text else [text]
     return found[:count] or [" ".join(corpus.vocabulary[1:7])]
 
 

@@ -2,9 +2,10 @@
 
 import difflib
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -22,6 +23,8 @@ class WordList:
     first: int = 0
     """The row of the first true word. A corpus keeps row 0 for its unknown token."""
     counts: Ints | None = field(default=None, repr=False)
+    hidden: Mapping[str, int] = field(default_factory=dict, repr=False)
+    """The rows of censored words. They can be typed, but are never offered."""
 
     @cached_property
     def ids(self) -> Ints:
@@ -36,9 +39,12 @@ class WordList:
         """The row of the word as written, or else of the commonest that differs only in case."""
         if word in self.index:
             return self.index[word]
+        if word in self.hidden:
+            return self.hidden[word]
         # In Turkish, I is the capital of ı.
         spellings = (_loosely(word), _loosely(word.replace("I", "ı")))
-        return next((self._loose[it] for it in spellings if it in self._loose), None)
+        lookups = product(spellings, (self._loose, self._loosely_hidden))
+        return next((rows[spelling] for spelling, rows in lookups if spelling in rows), None)
 
     def completions(self, prefix: str, limit: int = 8) -> list[str]:
         """The commonest words that begin with the prefix."""
@@ -56,10 +62,11 @@ class WordList:
 
     @cached_property
     def _loose(self) -> dict[str, int]:
-        rows: dict[str, int] = {}
-        for word, row in self.index.items():
-            rows.setdefault(_loosely(word), row)
-        return rows
+        return _by_loose_spelling(self.index)
+
+    @cached_property
+    def _loosely_hidden(self) -> dict[str, int]:
+        return _by_loose_spelling(self.hidden)
 
     @cached_property
     def _by_end(self) -> dict[str, list[str]]:
@@ -68,6 +75,13 @@ class WordList:
             groups[word[:1]].append(word)
             groups[f"-{word[-2:]}"].append(word)
         return dict(groups)
+
+
+def _by_loose_spelling(index: Mapping[str, int]) -> dict[str, int]:
+    rows: dict[str, int] = {}
+    for word, row in index.items():
+        rows.setdefault(_loosely(word), row)
+    return rows
 
 
 def _loosely(word: str) -> str:

@@ -50,6 +50,8 @@ class Space:
     """Spaces with one key share their added label sets. By default, a hash of the words."""
     first_word: int = field(default=0, repr=False)
     """Rows before this one hold no word, as a run's unknown token does not."""
+    hidden: Mapping[str, int] = field(default_factory=dict, repr=False)
+    """The rows of censored words, for which `words` has stand-ins."""
     created: str = field(default="", repr=False)
     """When it was stored, if it was."""
     known_scores: dict[str, dict[RunName, Scored]] = field(default_factory=dict, repr=False)
@@ -62,7 +64,7 @@ class Space:
 
     @cached_property
     def word_list(self) -> WordList:
-        return WordList(self.words, self.first_word, self.counts)
+        return WordList(self.words, self.first_word, self.counts, self.hidden)
 
     @property
     def size(self) -> int:

@@ -95,7 +95,7 @@ async def saved_heads(
     position: Token = None,
 ) -> Response:
     """Every head on this text, as one HTML file that works offline."""
-    maps = (await services.lab.live_or_stored(AskHeads(model, text))).result
+    maps = (await services.censored.lab.live_or_stored(AskHeads(model, text))).result
     opened = open_head(maps, head, position)
 
     def make() -> File:

@@ -100,6 +100,8 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
     picks = picks_among(query["kept"], page.value(p.TOKEN_PICKS))
     results: list[Written] = [it.result for it in asked.answers.values() if it.result]
     written = max((it.first(count) for it in results), key=lambda it: len(it.tokens), default=None)
+    if written:  # the cut may have left an offensive start of a harmless word
+        written = page.services.lab.as_shown(AskWriting(**query), written)
     return Writer(
         model,
         page.services.lab.titles_of_those_with(AskWriting.needs),
@@ -151,5 +153,5 @@ async def written_result(
     whole = AskWriting(model, prompt, tokens, temperature, seed, kept)
     block = replace(whole, tokens=next(size for size in BLOCKS if size >= tokens))
     reply = await services.lab.live_or_stored(block if stored_answer(block) else whole)
-    result = reply.result.first(tokens)
+    result = services.lab.as_shown(whole, reply.result.first(tokens))
     return Reply(reply.stored, result, of_writing(result))

@@ -20,7 +20,7 @@ from ....model.text.labels import LabelSet, class_name
 from ....model.vectors.export import as_text
 from ...rendering.assets import Compressed
 from ...rendering.downloads import attachment
-from ...services import Chosen
+from ...services import Chosen, ChosenToShow
 from ...views.packing import unpack_rows
 from ..queries import Step
 
@@ -37,8 +37,15 @@ def experiment_summary(chosen: Chosen) -> Summary:
 
 
 @router.get("/api/experiments/{name}/map", response_model=WordMap)
-def experiment_map(request: Request, chosen: Chosen, projection: Projection = "pca") -> Response:
+def experiment_map(
+    request: Request,
+    chosen: Chosen,
+    shown: ChosenToShow,
+    projection: Projection = "pca",
+    censored: Annotated[bool, Query(description="As on the pages, even with the key.")] = False,
+) -> Response:
     """Every mapped word's place at every recorded step."""
+    chosen = shown if censored else chosen
     packed = _packed_map(chosen.experiment, chosen.labels, projection)
     return packed.response(request, {"Cache-Control": "no-cache"})
 
@@ -75,7 +82,7 @@ def space_region(chosen: Chosen, region: Packed, step: Step = None) -> Region:
 
 
 @router.get("/api/spaces/{name}/region.csv", response_class=Response)
-def region_file(chosen: Chosen, region: Packed) -> Response:
+def region_file(chosen: ChosenToShow, region: Packed) -> Response:
     """A region's words with their classes, for a spreadsheet."""
     text = io.StringIO()
     rows = ((it.word, class_name(it.label or "")) for it in space_region(chosen, region).words)

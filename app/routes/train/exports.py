@@ -14,7 +14,7 @@ from ...access.gate import NEEDS_KEY
 from ...classroom.visitors import visitor_of
 from ...rendering.downloads import send_alone, send_shared
 from ...rendering.exports import ExportFormat, as_one_file
-from ...services import Choice, Chosen
+from ...services import Choice, Chosen, ChosenToShow
 
 MOST_SHARED_NUMBERS = 10_000_000
 """A larger space is made afresh for each who asks, since sharing it would fill the disk."""
@@ -24,11 +24,15 @@ router = APIRouter()
 
 @router.get("/api/experiments/{name}/export", response_class=Response, tags=["Experiments"])
 async def export(
-    request: Request, chosen: Chosen, format: Literal[ExportFormat, "bundle"], run: RunName = "real"
+    request: Request,
+    chosen: Chosen,
+    shown: ChosenToShow,
+    format: Literal[ExportFormat, "bundle"],
+    run: RunName = "real",
 ) -> Response:
     """A download. `projector` has two files, so it comes as a zip. A `bundle` holds the text."""
     await run_in_threadpool(lambda: chosen.experiment)  # a space's name is refused here
-    return await _download(request, chosen, format, run)
+    return await _download(request, shown if format == "figures" else chosen, format, run)
 
 
 @router.get("/api/spaces/{name}/export", response_class=Response, tags=["Spaces"])

@@ -1,5 +1,6 @@
 """Train: requesting an experiment, and watching its job."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -97,7 +98,7 @@ def train_page(page: Page) -> Response:
     jobs = current(page.services.jobs)
     started = [job for job in jobs if job.state != "queued"]
     latest = next((job.progress for job in reversed(started) if job.progress or job.active), None)
-    live = latest if isinstance(latest, TrainingProgress) else None
+    live = _as_shown(page, latest) if isinstance(latest, TrainingProgress) else None
     is_busy = any(job.active for job in jobs)
     corpus = page.value(CORPUS)
     return page.render(
@@ -113,6 +114,12 @@ def train_page(page: Page) -> Response:
         # Students' pages ask even when it is quiet, since the teacher may start at any moment.
         poll=(450 if is_busy else None) if page.teacher else 2000,
     )
+
+
+def _as_shown(page: Page, progress: TrainingProgress) -> TrainingProgress:
+    """Its words come straight from the worker, and not through the library."""
+    words = page.library.words_as_shown(progress.map.words)
+    return replace(progress, map=replace(progress.map, words=words))
 
 
 @uploads.post("/train", include_in_schema=False)

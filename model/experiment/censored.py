@@ -1,0 +1,66 @@
+"""Experiments and spaces as they are shown: the same numbers, with stand-ins for offensive words.
+
+The stand-ins are in the vocabulary itself, so no list, map, sentence or file can have the words.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any
+
+from ..text.censoring import censor_text, censor_words
+from ..text.corpus import Corpus, TagCounts
+from ..text.word_list import WordList
+from ..vectors.remembering import remembered
+from ..vectors.space import Space
+from .record import Experiment
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _CensoredCorpus(Corpus):
+    hidden: dict[str, int] = field(repr=False)
+    true_hash: str
+
+    @cached_property
+    def word_list(self) -> WordList:
+        return WordList(self.vocabulary, 1, self.counts, self.hidden)
+
+    @cached_property
+    def hash(self) -> str:
+        return self.true_hash
+
+    def quote(self, sentence: int, word: str) -> tuple[str, str, str]:
+        row = self.index[word]
+        spelt = next((true for true, own in self.hidden.items() if own == row), word)
+        before, itself, after = map(censor_text, super().quote(sentence, spelt))
+        return before, itself, after
+
+
+@remembered
+def censored_experiment(experiment: Experiment) -> Experiment:
+    return replace(experiment, corpus=_censored_corpus(experiment.corpus))
+
+
+def censored_space(space: Space) -> Space:
+    return _with_stand_ins(space) or space
+
+
+@remembered
+def _with_stand_ins(space: Space) -> Space | None:
+    """None if it needs none: a space that was remembered for itself would never be let go."""
+    words, hidden = censor_words(space.words)
+    return replace(space, words=words, hidden=hidden) if hidden else None
+
+
+@remembered
+def _censored_corpus(corpus: Corpus) -> Corpus:
+    words, hidden = censor_words(corpus.vocabulary)
+
+    def renamed(tags: TagCounts) -> TagCounts:
+        return {words[hidden[word]] if word in hidden else word: tags[word] for word in tags}
+
+    tags = corpus.tags and replace(
+        corpus.tags, universal=renamed(corpus.tags.universal), penn=renamed(corpus.tags.penn)
+    )
+    same = {part.name: getattr(corpus, part.name) for part in fields(corpus)}
+    changed: dict[str, Any] = same | {"vocabulary": words, "tags": tags}
+    return _CensoredCorpus(**changed, hidden=hidden, true_hash=corpus.hash)

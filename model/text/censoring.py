@@ -1,0 +1,84 @@
+"""Which words are too offensive to show, and what stands in their place. This is the only list."""
+
+import fnmatch
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+CENSORED = "[censored]"
+STAND_IN = CENSORED.removesuffix("]")
+"""How every stand-in begins, numbered or not."""
+
+Span = tuple[int, int]
+
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+@dataclass(frozen=True)
+class _WordList:
+    words: frozenset[str]
+    pairs: frozenset[str]
+    patterns: re.Pattern[str]
+    names: frozenset[str]
+
+
+@cache
+def _listed() -> _WordList:
+    lines = Path(__file__).with_name("offensive_words.txt").read_text("utf-8").splitlines()
+    entries = {line for line in lines if not line.startswith("#")}
+    return _WordList(
+        words=frozenset(entry for entry in entries if entry.isalpha() and entry.islower()),
+        pairs=frozenset(entry for entry in entries if " " in entry),
+        patterns=re.compile(
+            "|".join(fnmatch.translate(entry) for entry in entries if "*" in entry)
+        ),
+        names=frozenset(entry for entry in entries if entry.istitle()),
+    )
+
+
+def offensive_spans(text: str) -> list[Span]:
+    """Only whole words count, so “class” and “Scunthorpe” are safe."""
+    listed, spans, before = _listed(), list[Span](), None
+    for match in _WORD.finditer(text):
+        word = match[0].lower()
+        is_listed = word in listed.words or _singular(word) in listed.words
+        if (is_listed or listed.patterns.match(word)) and match[0] not in listed.names:
+            spans.append(match.span())
+        elif before and _is_listed_pair(text[before.start() : match.end()]):
+            spans.append((before.start(), match.end()))
+        before = match
+    return spans
+
+
+def _is_listed_pair(two_words: str) -> bool:
+    pair = re.sub("[-_]", " ", two_words.lower())
+    return pair in _listed().pairs or _singular(pair) in _listed().pairs
+
+
+def _singular(word: str) -> str:
+    return word if word.endswith("ss") else word.removesuffix("s")
+
+
+def censor_text(text: str) -> str:
+    for start, end in reversed(offensive_spans(text)):
+        text = f"{text[:start]}{CENSORED}{text[end:]}"
+    return text
+
+
+def censor_words(words: Sequence[str]) -> tuple[list[str], dict[str, int]]:
+    """A vocabulary with a stand-in for each offensive word, and the row of each that it hides.
+
+    A stand-in has a number, so that it is a word of its own and can be linked to or picked. The
+    number comes from the word, so that two vocabularies give one word the same stand-in.
+    """
+    shown, taken = list(words), set(words)
+    hidden = {word: row for row, word in enumerate(words) if offensive_spans(word)}
+    for word, row in hidden.items():
+        numbers = count(zlib.crc32(word.encode()) % 1000)
+        shown[row] = next(name for n in numbers if (name := f"{STAND_IN}#{n}]") not in taken)
+        taken.add(shown[row])
+    return shown, hidden
