@@ -12,12 +12,12 @@ from ...model.lab.results.order import first_step_notices_order, of_order
 from ...model.lab.results.pairs import of_distance, pair_verdict
 from ...model.lab.results.written import BLOCKS, in_running_text
 from ...model.lab.steps import Result
-from ...model.lab.stored import stored_answer
+from ...model.lab.stored import STORED_STARTS, UNFIT, stored_answer
 from ...model.lab.tokenizing.cutting import count_tokens
 from ...model.network.drawing import NOTCHES
 from ...model.results.findings import most_attended_and_decisive
 from ...model.results.numbers import percent, signed, thousands, yes_or_no
-from ...model.text.user_input import EXAMPLE_STARTS
+from ...model.text.censoring import CENSORED
 
 
 @cache
@@ -61,11 +61,13 @@ def _written(asked: str) -> str:
     """`asked` is a temperature and then a start. Gives the first line of what GPT-2 adds."""
     heat, _, start = asked.strip().partition(" ")
     stored = {f"{it:g}": it for it in NOTCHES}
-    if heat not in stored or start not in EXAMPLE_STARTS:
+    if heat not in stored or start not in STORED_STARTS:
         raise InputError(
             f"Write a temperature from 0 to {NOTCHES[-1]:g}, then an example of the Write page, "
-            f"as in {{gpt2_writes:1 {EXAMPLE_STARTS[0]}}}."
+            f"as in {{gpt2_writes:1 {STORED_STARTS[0]}}}."
         )
+    if (start, stored[heat]) in UNFIT:
+        return CENSORED
     tokens = _stored(questions.AskWriting(DEFAULT_MODEL, start, BLOCKS[0], stored[heat])).tokens
     return "".join(in_running_text([it.text for it in tokens])).strip().partition("\n")[0]
 

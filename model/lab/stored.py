@@ -21,6 +21,10 @@ from .steps import Result, run_to_end
 FOLDER = ARTIFACTS / "lab"
 STORED_MODELS = tuple(model.name for model in BUILT_IN_MODELS[:3])
 """The next-word models that have stored answers. So has `DEFAULT_ENCODER`."""
+STORED_STARTS = (*EXAMPLE_STARTS, "She was very happy to", "It was a dark and")
+"""No page offers the last two, but users' lessons show and quote them."""
+UNFIT = {("She was very happy to", 1.6), ("It was a dark and", 0.1), ("It was a dark and", 1.3)}
+"""At these temperatures GPT-2's text is not fit for a class, so it is not stored."""
 
 
 def stored_answer(question: Question[Result]) -> Result | None:
@@ -51,8 +55,9 @@ def built_in_questions(
             yield from (ask.AskFill(model, text), ask.AskLayers(model, text))
     if model == DEFAULT_MODEL:
         yield ask.AskClasses(model)
-        for start in EXAMPLE_STARTS:
-            yield from (ask.AskWriting(model, start, BLOCKS[0], it) for it in NOTCHES)
+        for start in STORED_STARTS:
+            fit = (heat for heat in NOTCHES if (start, heat) not in UNFIT)
+            yield from (ask.AskWriting(model, start, BLOCKS[0], heat) for heat in fit)
             yield ask.AskWriting(model, start, BLOCKS[1])
         yield from (ask.AskDistance(model, pair) for pair in examples.OFFERED_PAIRS[1:])
         yield from (ask.AskOrder(model, text) for text in HEADS_TEXTS)

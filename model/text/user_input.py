@@ -23,7 +23,7 @@ _EXAMPLE_SENTENCES = (
     "It is a great pleasure to walk in the garden",
     "I do not know what you mean",
 )
-EXAMPLE_STARTS = ("She was very happy to", "It was a dark and", "The best way to learn is")
+EXAMPLE_STARTS = ("The garden was full of", "The weather was fine and", "The best way to learn is")
 _EXAMPLE_WORDS = (
     *("happy", "walked", "sister", "light", "quickly", "emma", "whale"),
     *("dog", "pizza", "teacher", "Monday", "the"),

@@ -105,7 +105,7 @@ def test_stored_chance_levels_are_the_codes(reference, word_class):
 
 
 def test_the_artifacts_fit_their_budget():
-    assert sum(file.stat().st_size for file in ARTIFACTS.rglob("*") if file.is_file()) <= 36e6
+    assert sum(file.stat().st_size for file in ARTIFACTS.rglob("*") if file.is_file()) <= 44e6
 
 
 def test_ppmi_of_a_text_counted_by_hand():

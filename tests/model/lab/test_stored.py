@@ -18,6 +18,7 @@ from wordlens.model.lab.files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from wordlens.model.lab.results.pairs import Pair
 from wordlens.model.lab.steps import run_to_end
 from wordlens.model.lab.stored import STORED_MODELS, built_in_questions, stored_answer, stored_keys
+from wordlens.model.text.censoring import offensive_spans
 
 
 def as_typed(pair):
@@ -34,11 +35,12 @@ def test_exactly_the_built_in_questions_are_stored():
     assert [it for it in asked if not isinstance(stored_answer(it), it.shape)] == []
 
 
-def test_the_stored_writing_has_no_swearing_or_slur():
+def test_the_stored_writing_has_no_offensive_or_violent_word():
     """A floor, and no more: whoever changes an example start must read what it gives."""
     asked = [it for it in built_in_questions(DEFAULT_MODEL) if isinstance(it, ask.AskWriting)]
     text = " ".join("".join(token.text for token in stored_answer(it).tokens) for it in asked)
-    assert text and re.findall(r"(?i)shit|fuck|bitch|cunt|nigg|fagg|whore|porn", text) == []
+    assert text and offensive_spans(text) == []
+    assert re.findall(r"(?i)\b(?:kill|murder|sex)", text) == []
 
 
 @pytest.mark.parametrize("text", HEADS_TEXTS)
