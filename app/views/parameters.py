@@ -1,7 +1,7 @@
 """The parameters of the views' addresses."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -43,6 +43,12 @@ def _typed(name: str, default: str = "") -> Parameter[str]:
 
 def _typed_or_example(name: str, *stale_after: str) -> Parameter[str | None]:
     return Parameter(name, str, None, typed=True, stale_after=stale_after)
+
+
+def _picks_of(kept: Parameter[Any]) -> Parameter[tuple[int, ...]]:
+    """The places of a written column's earlier picks. Its latest pick is its last kept word."""
+    stale_after = (kept.name, *kept.stale_after)
+    return Parameter(f"{kept.name}_picks", tuple[int, ...], (), stale_after=stale_after)
 
 
 _Zooms = tuple[Annotated[str, AfterValidator(_zoom)], ...]
@@ -110,13 +116,8 @@ WRITER: Parameter[str] = Parameter("model", str, DEFAULT_MODEL)
 KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
     "kept", tuple[int, ...], (), stale_after=("model", "text")
 )
-REAL_PICKS, SHUFFLED_PICKS, TOKEN_PICKS = (
-    Parameter[tuple[int, ...]](
-        f"{kept.name}_picks", tuple[int, ...], (), stale_after=(kept.name, *kept.stale_after)
-    )
-    for kept in (*KEPT_WORDS, KEPT_TOKENS)
-)
-"""The places of a column's earlier picks. Its latest pick is its last kept word."""
+REAL_PICKS, SHUFFLED_PICKS = map(_picks_of, KEPT_WORDS)
+TOKEN_PICKS = _picks_of(KEPT_TOKENS)
 CUT_TEXT = _typed("text", next(iter(cutting.EXAMPLES.values())))
 
 # Attention
