@@ -132,8 +132,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
     page.click("text=Next")
     page.click("text=just see the answer")
     page.click("text=Next")
-    page.click(".view >> text=get the full app")
-    expect(page.locator("h1")).to_contain_text("a copy of Wordlens")
+    expect(page.locator(".lesson .notice")).to_contain_text("a recording of the training")
 
     page.click(".doors >> text=Lessons")
     page.click("text=Start Mine <b>")
@@ -144,6 +143,8 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
     expect(page.locator("[data-optional-model]")).to_contain_text("no stored result")
     page.click("text=Next")
     expect(page.locator(".view")).to_contain_text("cannot show this step")
+    page.click(".view >> text=get the full app")
+    expect(page.locator("h1")).to_contain_text("a copy of Wordlens")
 
     for step in (".doors >> text=Write", ".tabs >> text=Tokens", "text=a number"):
         page.click(step)
