@@ -32,7 +32,8 @@ def test_every_page_is_accessible_and_fits_its_width(browse, classroom, width, s
         problems += violations(page)
         if page.evaluate("document.documentElement.scrollWidth") > width:
             problems.append((path, "scrolls sideways"))
-        assert page.url.endswith(path) and page.locator("h1").count() == 1, path
+        address = page.url.partition("?at=")[0]  # the inbox adds the moment that it lists
+        assert address.endswith(path) and page.locator("h1").count() == 1, path
         assert (
             page.locator(".chart:visible").count()
             == page.locator(".plot[aria-label] + .chart-menu").count()

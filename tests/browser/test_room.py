@@ -431,8 +431,8 @@ def test_a_restart_is_a_pause(school, teacher, phone):
     expect(teacher.locator("#word")).to_have_value("pizza")
 
     restart(school.key)
-    teacher.fill("#second", "pasta")
-    expect(phone.locator("#second")).to_have_value("pasta")
+    teacher.fill("#word", "pasta")
+    expect(phone.locator("#word")).to_have_value("pasta")
     assert not is_anywhere_in(school.home, "pizza")
     expect(bar(teacher, "Back to the lesson")).to_be_visible()
     teacher.keyboard.press("PageDown")
