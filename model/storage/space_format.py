@@ -78,9 +78,9 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
         if table is not None:
             rows = np.ascontiguousarray(table[own], dtype=np.float32)
             arrays |= _as_bytes(name, rows) if compact else {name: rows}
-    records = _write_extras(folder, space)
     tags = {name: dict(labels.other_tags) for name, labels in sets.items()}
     write_through(folder / WORDS, _WORDS.json(_Words(space.words[own], tags)))
+    records = _write_extras(folder, space)
     _save_without_a_copy(folder / VECTORS, arrays)
     if space.umap is not None:
         points = {run: places[own] for run, places in space.umap.items()}
