@@ -14,10 +14,12 @@ from ...model.experiment.umap_view import umap_view
 from ...model.progress import Progress, Report
 from ...model.storage.atomic_files import check_room
 from ...model.storage.imported import Imported
-from ...model.storage.importing import ImportRequest, discard_half_saved, discard_upload
+from ...model.storage.importing import ImportRequest
+from ...model.storage.leftovers import clear_leftovers
 from ...model.storage.library import Identity, Library, identity_of
 from ...model.storage.safe_names import folded
 from ...model.storage.sharing import OwnWork, share
+from ...model.storage.work_folders import discard_work_folder
 from ...model.text.labels import LabelSet
 from ...model.training.request import Saved, TrainingRequest
 from ...model.vectors.umap_layout import umap_layout
@@ -31,6 +33,7 @@ class ExperimentTasks:
         self._queueing = threading.Lock()
 
     def recall_unfinished(self) -> None:
+        clear_leftovers(self._library)
         self._queue.recall(self._saved)
 
     def rename(self, name: str, to: str) -> str:
@@ -54,10 +57,11 @@ class ExperimentTasks:
 
     def start_training(self, request: TrainingRequest) -> Job:
         task = partial(request.carry_out, self._library)
+        tidy = partial(clear_leftovers, self._library)
         key, kept = ("train", folded(request.name)), partial(self._saved, "train", request.name)
         with self._queueing, blaming("name"):
             self._check_not_queued(request.name)
-            job = self._queue.submit("train", request.name, task, key, kept=kept)
+            job = self._queue.submit("train", request.name, task, key, tidy, kept)
         job.is_shared = not request.is_private
         return job
 
@@ -111,12 +115,12 @@ def _import(library: Library, request: ImportRequest, upload: Path, report: Repo
     try:
         return request.carry_out(library, report, unpack_in=upload)
     finally:
-        discard_upload(upload)  # before the job is seen to end
+        discard_work_folder(upload)  # before the job is seen to end
 
 
 def _clear_up(library: Library, upload: Path) -> None:
-    discard_upload(upload)
-    discard_half_saved(library)
+    discard_work_folder(upload)
+    clear_leftovers(library)
 
 
 def _check(library: Library, name: str, labels: LabelSet, report: Report) -> object:

@@ -1,6 +1,5 @@
-"""Taking a bundle into the library. It is opened elsewhere first, so a bad one leaves no trace."""
+"""Taking a bundle into the library. It is checked first, so a bad one leaves no trace."""
 
-import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,14 +10,16 @@ from ..progress import Progress, Report, ignore
 from ..text.label_file import LabelTable
 from ..vectors.file_opening import UserFile
 from ..vectors.space import Space
-from .atomic_files import bring_in, changing, move, refusal, remove
+from .atomic_files import bring_in, changing, refusal, remove
 from .bundle_archive import check_bundle, opened_bundle
 from .bundle_contents import checked_experiment, checked_space, checked_table
 from .experiment_format import experiment_files, write_files
 from .imported import Imported
 from .label_store import LabelStore
+from .leftovers import clear_leftovers
 from .library import Library
 from .space_format import rewrite_key_and_scores
+from .work_folders import work_folder
 
 _MEASURED_AGAIN = {
     "space": "The figures stored in the bundle did not match its vectors, and were measured again.",
@@ -50,15 +51,14 @@ def import_bundle(
 ) -> Imported:
     """Store its experiment or space, and its label sets. The name is by default its own.
 
-    It is checked in a folder inside `unpack_in`, or else the system's temporary folder.
+    It is checked in a folder inside `unpack_in`, or else inside the home folder.
     """
     file = UserFile.of(path)
     name = _free_name(library, check_bundle(file).name if name is None else name)
+    clear_leftovers(library)
     try:
-        with tempfile.TemporaryDirectory(
-            prefix="wordlens-", dir=unpack_in, ignore_cleanup_errors=True
-        ) as scratch:
-            unpacked = _unpack(library, file, Path(scratch), report)
+        with work_folder(Path(unpack_in or library.home)) as scratch:
+            unpacked = _unpack(library, file, scratch, report)
             report(Progress("Saving", 1))
             return _save(library, unpacked, name)
     except OSError as error:
@@ -115,9 +115,7 @@ def _save(library: Library, unpacked: _Unpacked, name: str) -> Imported:
     with changing(parent) as scratch:
         _free_name(library, name)  # again, now that no other writer can take it
         bring_in(unpacked.folder, scratch)
-        # The labels go first, so that nothing is ever seen without those that it came with.
-        names = unpacked.store.merge(unpacked.tables)
-        move(scratch, parent / name)
+        names = unpacked.store.arrive_with(scratch, parent / name, unpacked.tables)
     renamed = (
         f"The name “{given}” is taken here, so the bundle's label set is called “{kept}”."
         for given, kept in names.items()

@@ -1,9 +1,5 @@
 """A request to import a file: checked at once, so that a queue holds only work that can start."""
 
-import shutil
-import tempfile
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,13 +8,12 @@ from ..errors import InputError, StorageError, blaming
 from ..progress import Progress, Report, ignore
 from ..vectors.file_opening import UserFile
 from ..vectors.reader import DEFAULT_LIMIT, check_limit, read_vectors
-from .atomic_files import PARTIAL, changing, refusal
+from .atomic_files import refusal
 from .bundle_archive import check_bundle, is_bundle
 from .bundle_import import import_bundle
 from .imported import Imported
 from .library import Library
-
-ABANDONED_AFTER_SECONDS = 24 * 3600
+from .work_folders import new_work_folder
 
 
 @dataclass(frozen=True)
@@ -72,29 +67,12 @@ def _refuse_options(file: UserFile, **options: object) -> None:
 
 
 def upload_folder(library: Library) -> Path:
-    """A new folder for one upload. Any that a killed server left long ago go first."""
+    """A new folder for one upload."""
     try:
-        library.home.mkdir(parents=True, exist_ok=True)
-        for folder in library.home.glob(".upload-*"):
-            with suppress(FileNotFoundError):  # its own job has just removed it
-                if time.time() - folder.stat().st_mtime > ABANDONED_AFTER_SECONDS:
-                    discard_upload(folder)
-        return Path(tempfile.mkdtemp(prefix=".upload-", dir=library.home))
+        return new_work_folder(library.home)
     except OSError as error:
         raise upload_refusal(error) from error
 
 
 def upload_refusal(error: OSError) -> StorageError:
     return refusal("The upload cannot be kept", error)
-
-
-def discard_upload(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-
-
-def discard_half_saved(library: Library) -> None:
-    """What an import that was killed in the middle of saving has written."""
-    for parent in (library.home / "spaces", library.home / "experiments"):
-        if (parent / PARTIAL).exists():
-            with suppress(StorageError), changing(parent):
-                pass  # a change clears the scratch path, once no other writer is using it

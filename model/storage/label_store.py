@@ -22,6 +22,8 @@ from .stamps import file_stamp
 Labelled = Corpus | Experiment | Space
 
 LABEL_TABLE = RecordKind(LabelTable, format=1)
+ARRIVING = ".arriving-labels"
+"""In the folder of an experiment or a space, until the sets that came with it have been added."""
 
 
 def label_files(folder: Path) -> dict[str, Path]:
@@ -84,7 +86,30 @@ class LabelStore:
         added = (name for name in files if name not in self.built_in)
         return [replace(LABEL_TABLE.read(files[name]), name=name) for name in added]
 
-    def merge(self, tables: Sequence[LabelTable]) -> dict[str, str]:
+    def arrive_with(
+        self, scratch: Path, folder: Path, tables: Sequence[LabelTable]
+    ) -> dict[str, str]:
+        """Move a finished experiment or space into place, and merge the sets that came with it.
+
+        They travel inside it. So a process that is killed before the move leaves no set behind,
+        and one that is killed after it leaves them where the next process can finish the merge.
+        """
+        for number, table in enumerate(tables):
+            write_through(scratch / ARRIVING / f"{number:03}.json", LABEL_TABLE.json(table))
+        move(scratch, folder)
+        try:
+            return self.take_arriving(folder)
+        except StorageError:
+            move(folder, scratch)
+            raise
+
+    def take_arriving(self, folder: Path) -> dict[str, str]:
+        names = self._merge([*map(LABEL_TABLE.read, listed(folder / ARRIVING, "*.json"))])
+        with suppress(OSError):  # merging them a second time would change nothing
+            remove(folder / ARRIVING)
+        return names
+
+    def _merge(self, tables: Sequence[LabelTable]) -> dict[str, str]:
         """Add those that are not here yet. Gives each one's name with the name that it has here."""
         here, names = list(label_files(self.folder)), {}
         # Free names first, or a clashing “things” could take the name of a “things-2”.

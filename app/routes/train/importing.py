@@ -9,8 +9,9 @@ from starlette.concurrency import run_in_threadpool
 from ....model.errors import InputError, blaming
 from ....model.storage.bundle_archive import check_bundle, is_bundle
 from ....model.storage.imported import Imported
-from ....model.storage.importing import ImportRequest, discard_upload, upload_folder
+from ....model.storage.importing import ImportRequest, upload_folder
 from ....model.storage.safe_names import usable_name
+from ....model.storage.work_folders import discard_work_folder
 from ....model.vectors.file_opening import UserFile
 from ....model.vectors.reader import DEFAULT_LIMIT, check_start
 from ....model.vectors.rows import MAX_WIDTH
@@ -81,7 +82,7 @@ async def _start(request: Request, services: Services) -> Job:
         checked = await run_in_threadpool(_checked, form, services)
         return services.tasks.start_import(checked, folder)
     except BaseException:
-        discard_upload(folder)
+        discard_work_folder(folder)
         raise
 
 

@@ -151,15 +151,6 @@ def test_stop_in_the_middle_of_saving_leaves_nothing(serve, library, tmp_path, m
     assert files_in(library) == []
 
 
-def test_an_upload_that_a_killed_server_left_goes_with_a_later_one(serve, library, jobs_at_once):
-    old, recent = library.home / ".upload-old", library.home / ".upload-recent"
-    for folder in (old, recent):
-        folder.mkdir(parents=True)
-    os.utime(old, (0, 0))
-    upload(serve())
-    assert list(library.home.glob(".upload-*")) == [recent]
-
-
 def test_a_space_is_labelled_by_its_words_as_written(stored, serve):
     client = serve()
     reply = client.post("/api/spaces/mine/labels", files={"file": ("two.csv", FRUIT_AND_FIRMS)})
@@ -228,3 +219,11 @@ def test_the_page_lists_spaces_with_their_notes_and_why_one_is_unreadable(stored
 def test_the_page_opens_for_a_space_without_labels_beside_labelled_ones(stored, home, serve):
     Library(home).add_labels(Library(home).open("tiny"), label_table(name="again.csv"))
     assert serve().get("/experiments?space=mine").status_code == 200
+
+
+def test_what_a_killed_process_left_goes_when_the_next_one_starts(serve, library):
+    for folder in (".upload-left", "spaces/.partial"):
+        (library.home / folder).mkdir(parents=True)
+        (library.home / folder / "words.json").write_text("A pupil's essay")
+    serve()
+    assert files_in(library) == []

@@ -115,7 +115,7 @@ def test_vectors_over_the_limit(refusal, monkeypatch):
 
 def test_a_disk_with_no_room_to_unpack(refusal, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=1000))
-    assert "temporary” has only 0 MB free" in refusal(WHOLE)
+    assert "home” has only 0 MB free" in refusal(WHOLE)
 
 
 def put(*path, value):
