@@ -91,7 +91,8 @@ def _loss(snapshot: Snapshot, ids: Ints, recipe: Recipe) -> float:
 
 
 def _evenly(starts: Ints, most: int) -> Ints:
-    return starts[np.linspace(0, len(starts) - 1, min(most, len(starts))).round().astype(int)]
+    places: Ints = np.linspace(0, len(starts) - 1, min(most, len(starts))).round().astype(int)
+    return starts[places]
 
 
 def _losses_agree(stored: History, measured: History, recipe: Recipe) -> bool:
