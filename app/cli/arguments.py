@@ -145,9 +145,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
 
+    from ...model.storage.leftovers import clear_leftovers
+    from ...model.storage.library import Library
     from . import commands
 
     try:
+        if "home" in options:
+            clear_leftovers(Library(options.home))
         name = options.command
         return getattr(commands, f"{name}_" if keyword.iskeyword(name) else name)(options) or 0
     except WordlensError as error:

@@ -4,7 +4,7 @@ Experiments and spaces share one set of names, since an experiment's name also m
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
@@ -34,6 +34,7 @@ from .experiment_format import (
     umap_file,
     write_files,
 )
+from .label_keys import label_key, remove_if_unused
 from .label_store import Labelled, LabelStore, label_files
 from .safe_names import checked_name, folded, listed
 from .space_format import read_space, read_space_manifest, write_space
@@ -200,11 +201,12 @@ class Library:
     def check_room(self, is_space: bool = False) -> None:
         check_room(self._own_spaces if is_space else self._own)
 
-    def save(self, experiment: Experiment) -> None:
+    def save(self, experiment: Experiment, tables: Sequence[LabelTable] = ()) -> dict[str, str]:
+        """With label sets, if any. Gives each one's name with the name that it has here."""
         with changing(self._own) as scratch:
             name = self.free_name(experiment.name)
             write_files(scratch, experiment_files(experiment))
-            move(scratch, self._own / name)
+            return self.label_store(experiment).arrive_with(scratch, self._own / name, tables)
 
     def save_space(self, space: Space) -> None:
         with changing(self._own_spaces) as scratch:
@@ -220,9 +222,13 @@ class Library:
         return to
 
     def delete(self, name: str) -> None:
+        """Its added label sets go too, unless something else has the same words."""
         with self._changing(name) as (folder, scratch):
             self.check_spelling(name)
+            key = label_key(folder)
             move(folder, scratch)
+            if key:
+                remove_if_unused(self.home / "labels" / key, self._every_folder())
 
     def follow(self, name: str, identity: Identity) -> Experiment | Space:
         """What had this name when some work on it began, and may have been renamed since."""
@@ -290,6 +296,11 @@ class Library:
         with changing(self.own_folder(name).parent) as scratch:
             _space.cache_clear()  # Windows will not move a file that is mapped into memory
             yield self.own_folder(name), scratch
+
+    def _every_folder(self) -> Iterator[Path]:
+        """Even one that is not listed, because something else has taken its name."""
+        yield from (*_SHIPPED_FOLDERS.values(), *_SHIPPED_SPACES.values())
+        yield from (*_inside(self._own), *_inside(self._own_spaces))
 
     def _added(self, key: str) -> tuple[str, ...]:
         return tuple(self._label_files(self.home / "labels" / key))

@@ -98,9 +98,8 @@ class TrainingRequest:
             labels = next((it for it in offered if it.hash == experiment.main_labels), None)
             results = other_seeds(corpus, labels, self.recipe, seeds, report)
             experiment = replace(experiment, other_seeds=tuple(results))
-        # The labels go first, so that no experiment is ever seen without those it was given.
-        added = library.add_labels(corpus, self.labels).name if self.labels else None
-        library.save(experiment)
+        names = library.save(experiment, [self.labels] if self.labels else [])
+        added = next(iter(names.values()), None)
         if not self.is_private:
             share_alone(library, name)
             if added:

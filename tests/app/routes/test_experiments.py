@@ -127,3 +127,10 @@ def test_versus_shows_both_summaries(serve, home):
     assert both["finding"] in client.get("/versus?a=tiny&b=reference").text
     assert client.get("/api/versus?a=tiny&b=tiny").json()["same_corpus"]
     assert client.get("/api/versus?a=tiny&b=nothing").status_code == 404
+
+
+def test_deleting_says_when_label_sets_will_go_too(serve, home):
+    client, warning = serve(), "for good? Its label sets go with it: things."
+    assert warning in client.get("/experiments").text
+    Library(home).save(tiny_experiment("second"))
+    assert warning not in client.get("/experiments").text

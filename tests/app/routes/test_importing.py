@@ -221,9 +221,10 @@ def test_the_page_opens_for_a_space_without_labels_beside_labelled_ones(stored, 
     assert serve().get("/experiments?space=mine").status_code == 200
 
 
-def test_what_a_killed_process_left_goes_when_the_next_one_starts(serve, library):
-    for folder in (".upload-left", "spaces/.partial"):
-        (library.home / folder).mkdir(parents=True)
-        (library.home / folder / "words.json").write_text("A pupil's essay")
-    serve()
-    assert files_in(library) == []
+def test_what_a_killed_process_left_goes_when_the_next_one_starts(serve, command, library):
+    for start in (serve, lambda: command("report", "melville")):
+        for folder in (".upload-left", "spaces/.partial"):
+            (library.home / folder).mkdir(parents=True)
+            (library.home / folder / "words.json").write_text("A pupil's essay")
+        start()
+        assert files_in(library) == []
