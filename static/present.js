@@ -49,6 +49,8 @@ export function fit() {
   const before = parseFloat(getComputedStyle(root).fontSize);
   let size = before;
   while (isTooTall() && size - 0.5 >= smallest) root.style.fontSize = `${size -= 0.5}px`;
+  // A reader who has to scroll anyway gains nothing from small type.
+  if (!isPresenting && isTooTall()) root.style.fontSize = "";
   if (size !== before) drawCharts(document);
 }
 

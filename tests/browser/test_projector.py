@@ -54,6 +54,9 @@ def test_a_screen_with_too_much_stays_legible_and_is_scrolled_through(page, save
     save_lesson(f'[[screen]]\ntitle = "Tall"\nview = {view}\n[[screen]]\ntitle = "End"')
     follow(page, "/lessons/mine")
     assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") > 14.5
+    page.keyboard.press("p")
+    expect(page.locator("body")).to_have_css("font-size", "16px")
+    page.keyboard.press("p")
     page.keyboard.press("PageDown")
     expect(page.locator(".lines li").last).to_be_in_viewport()
     page.keyboard.press("PageDown")
