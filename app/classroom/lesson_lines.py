@@ -30,6 +30,7 @@ _IN_PLAIN_WORDS = {
     "Expected newline or end of document after a statement": (
         'Something follows the end of this value. Inside a text, write “ and ” or \\" for ".'
     ),
+    "Invalid statement": "A line begins with a key, with [[screen]] or [[task]], or with #.",
     "Unclosed array": 'A list is written ["one", "two"], with a comma between its items.',
     "Cannot overwrite a value": (
         "This key was already given. Each screen begins with [[screen]], and the lesson's own "
@@ -69,7 +70,10 @@ def syntax_fault(error: TOMLDecodeError, text: str) -> str:
     if unclosed and unclosed[0] <= stopped:
         start, opening = unclosed
         return f"Line {_line_at(start, text)}: {_never_closed(opening)}"
-    return f"Line {_line_at(stopped, text)}: {_IN_PLAIN_WORDS.get(cause, f'{cause}.')}"
+    said = _IN_PLAIN_WORDS.get(cause, f"{cause}.")
+    if text.startswith("\N{NO-BREAK SPACE}", stopped):
+        said = "There is a no-break space here, as a web page or Word leaves. Type a plain space."
+    return f"Line {_line_at(stopped, text)}: {said}"
 
 
 def _first_unclosed(text: str) -> tuple[int, str] | None:

@@ -73,6 +73,8 @@ def fault(reference, word_class):
         ('"Second"', '"The word "light"', "Line 19: Something follows the end of this value"),
         ('"b",\n]', '"b",', "Line 12: The [ on this line is never closed"),
         ("notes = '''Last.'''", 'table = [["a"]', "Line 21: The [ on this line is never closed"),
+        ("minutes = 2", "minutes =\xa02", "Line 20: There is a no-break space"),
+        ("# It's", "```toml\n#", "Line 1: A line begins with a key"),
         ('"a",', '"a"', "Line 14: A list is written"),
     ],
 )
