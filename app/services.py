@@ -74,12 +74,15 @@ class Services:
 
     @property
     def jobs(self) -> list[Job]:
-        """The training queue, as far as this visitor may see it."""
+        """The training queue, as far as this visitor may see it.
+
+        Only the teacher sees one that was stopped or failed, since that has no share switch.
+        """
         if self.library is self.library.whole:
             return self.training.jobs
         seen = self.library.names()
         shared = (job for job in self.training.jobs if job.is_shared)
-        return [job for job in shared if job.state != "done" or job.title in seen]
+        return [job for job in shared if job.active or (job.state == "done" and job.title in seen)]
 
     def job(self, job_id: str) -> Job:
         job = self.training.find(job_id)

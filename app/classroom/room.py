@@ -26,6 +26,7 @@ GONE_SECONDS = 600
 TEACHER_GONE_SECONDS = 1800
 WAITING_SECONDS = 10
 """A browser that was refused a seat counts as waiting for this long. It asks again sooner."""
+NOT_OPEN = "That question is not open."
 
 
 @dataclass(eq=False)
@@ -203,7 +204,7 @@ class Room:
     def poll(self, id: str) -> Poll:
         if poll := self.opened(id):
             return poll
-        raise NotFoundError("That question is not open.")
+        raise NotFoundError(NOT_OPEN)
 
     def vote(self, seat: Seat, id: str, option: int, edition: str = "") -> Poll:
         with self._lock:

@@ -4,7 +4,7 @@ Whatever was made from the user's own files is private until they share it. Shar
 empty marker file beside it, so that anything stored without one is private.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -114,6 +114,8 @@ def share(library: Library, name: str, label_set: str | None, shared: bool) -> O
         raise NotFoundError(f"“{name}” has no added label set “{label_set}”.", offered)
     if work is None:
         raise ConflictError(f"“{name}” was not made from your own files, so everyone can see it.")
+    if not shared and work.kind != "label set" and _has_shared_sibling(library, work.name):
+        work = replace(work, label_sets=())
     for marker in _markers(library, work):
         _mark(marker, shared)
     return OwnWork(work.name, work.kind, shared, work.label_sets)
@@ -126,6 +128,12 @@ def share_alone(library: Library, name: str) -> None:
 
 def is_shipped_text(corpus_hash: str) -> bool:
     return any(shipped_corpus(name).hash == corpus_hash for name in SHIPPED_CORPORA)
+
+
+def _has_shared_sibling(library: Library, name: str) -> bool:
+    """Whether something else of the user's has the same label sets, and is shared with them."""
+    others = (own_work(library, other) for other in library.sharing_labels(name))
+    return any(other and other.shared for other in others)
 
 
 def _mark(marker: Path, shared: bool) -> None:

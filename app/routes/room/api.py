@@ -16,10 +16,10 @@ from ...classroom.poll import Poll
 from ...classroom.room import Room, Seat
 from ...classroom.visitors import SEAT_COOKIE, visitor_of
 from ...rendering.page import Paged
-from ...services import services_of
+from ...services import Served, services_of
 from ...views.packing import LONGEST_ADDRESS
 from ..lessons.votes import start_over
-from .following import address_for_the_room
+from .following import address_for_the_room, address_to_follow, visible_poll
 
 router = APIRouter(tags=["Room"])
 
@@ -133,13 +133,14 @@ class Sending:
 async def room_state(request: Request) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
     # Every phone asks every second, and each of FastAPI's dependencies would cost as much as this.
-    room, keeper = await open_room(request), services_of(request).keeper
-    visitor = visitor_of(request.scope)
+    room, services = await open_room(request), services_of(request)
+    visitor, keeper = visitor_of(request.scope), services.keeper
+    version = room.stage.version  # read first, so that a move during the check is not missed
     if visitor.has_key:
         room.note_teacher_seen()
     return RoomState(
-        room.stage.address,
-        room.stage.version,
+        room.stage.address if visitor.has_key else await address_to_follow(services, room),
+        version,
         room.stage.is_detour,
         visitor.seat is not None,
         *room.attendance,
@@ -204,14 +205,15 @@ async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
 
 
 @router.get("/api/room/tally")
-async def tally(room: Opened, poll: str) -> Tally:
+async def tally(services: Served, room: Opened, poll: str) -> Tally:
     """The votes so far, and the answer once it is revealed."""
-    return Tally.of(room.poll(poll))
+    return Tally.of(await visible_poll(services, room, poll))
 
 
 @router.post("/api/room/vote")
-async def vote(room: Opened, seat: Seated, cast: Vote) -> Tally:
+async def vote(services: Served, room: Opened, seat: Seated, cast: Vote) -> Tally:
     """Vote, or change your vote. Options count from 0."""
+    await visible_poll(services, room, cast.poll)
     return Tally.of(room.vote(seat, cast.poll, cast.option, cast.edition))
 
 

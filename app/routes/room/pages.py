@@ -16,6 +16,7 @@ from ...views.site import JOIN, QUESTION, ROOM
 from ..showing import shows
 from . import api
 from .api import Opened, Seated
+from .following import visible_poll
 
 router = APIRouter(include_in_schema=False)
 
@@ -53,7 +54,8 @@ async def join_form(page: Paged, room: Opened) -> Response:
 
 @shows(router, QUESTION)
 async def question_page(page: Page) -> Response:
-    poll, back = (await api.open_room(page.request)).poll(page.value(POLL)), page.value(BACK)
+    room, back = await api.open_room(page.request), page.value(BACK)
+    poll = await visible_poll(page.services, room, page.value(POLL))
     return page.render(
         poll=poll,
         back=page.services.settings.prefix + (back or ROOM.path),
@@ -63,7 +65,8 @@ async def question_page(page: Page) -> Response:
 
 @router.get("/room/tally")
 async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
-    return page.html("fragments/room/tally.html", {"poll": room.poll(poll)})
+    asked = await visible_poll(page.services, room, poll)
+    return page.html("fragments/room/tally.html", {"poll": asked})
 
 
 @router.post("/room/ask")
@@ -100,6 +103,7 @@ async def vote_form(
     edition: Text = "",
     tapped_at: Annotated[int | None, Form()] = None,
 ) -> Response:
+    await visible_poll(page.services, room, poll)
     try:
         if tapped_at is not None:
             seat.note_tap(poll, tapped_at)

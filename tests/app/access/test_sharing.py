@@ -239,6 +239,41 @@ def test_the_room_follows_only_to_what_is_shared(teacher, visitor, library, addr
     assert visitor.get("/api/room").json()["address"] == address
 
 
+def test_the_rooms_address_is_withheld_once_it_is_private_again(teacher, visitor):
+    share(teacher, "essays")
+    teacher.post("show", address="/attention?experiment=essays&text=der+hund")
+    assert "hund" in visitor.get("/api/room").json()["address"]
+    share(teacher, "essays", False)
+    assert visitor.get("/api/room").json()["address"] is None
+
+
+def test_the_question_of_a_private_lesson_is_private(teacher, visitor, library):
+    question = 'options = ["{nearest:hund}", "No"]\nreveal = "Yes"\n'
+    (library.lessons / "ours.toml").write_text(LESSON.format("essays", "word=hund") + question)
+    teacher.get("/lessons/ours")
+
+    def statuses():
+        paths = ("/api/room/tally", "/room/tally", "/room/question")
+        replies = [visitor.get(path, poll="ours-1") for path in paths]
+        replies += [visitor.post("vote", poll="ours-1", option=0)]
+        replies += [visitor.submit("/room/vote", poll="ours-1", option=0)]
+        return {reply.status_code for reply in replies}
+
+    assert statuses() == {404}
+    share(teacher, "essays")
+    assert statuses() == {200}
+
+
+def test_label_sets_stay_shared_while_another_shared_experiment_has_them(teacher, visitor, library):
+    library.save(tiny_experiment("second"))
+    for name in ("essays", "second"):
+        share(teacher, name)
+    share(teacher, "second", False)
+    assert visitor.get("/api/spaces/essays", labels="things").status_code == 200
+    share(teacher, "essays", False)
+    assert list(library.home.rglob("*.shared")) == []
+
+
 def test_the_room_is_not_told_a_private_name_that_a_link_carried_along(teacher, visitor):
     teacher.post("show", address="/lab/layers?experiment=essays&prompt=Hello")
     assert visitor.get("/api/room").json()["address"] == "/lab/layers?prompt=Hello"
@@ -265,6 +300,8 @@ def test_training_on_your_own_text_is_watched_only_if_it_is_shared(
     result = job.task(report)
     assert "käfer" in teacher.get("/train").text
     assert ("käfer" in visitor.get("/train").text) is shared
+    job.state = "stopped"
+    assert seen() == {False}
     job.state, job.result = "done", result
     assert visitor.get("/api/spaces/diary").is_success is shared
     assert "share-switch" in teacher.get("/train").text
