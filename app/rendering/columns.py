@@ -7,6 +7,7 @@ from typing import Any
 from ...model.experiment.record import RunName
 from ...model.lab.results.written import TokenOdds, Written, in_running_text
 from ...model.results.writing import WordOdds, Writing
+from ...model.text.corpus import Corpus
 
 MOST_ATTENDED = 3
 
@@ -76,14 +77,15 @@ def picks_among(kept: Sequence[object], earlier: Sequence[int]) -> list[int]:
     return [at for at in range(len(kept)) if at in earlier or at == len(kept) - 1]
 
 
-def run_column(writing: Writing, run: RunName, asked: int) -> Column:
+def run_column(writing: Writing, run: RunName, asked: int, corpus: Corpus) -> Column:
     words = writing.runs[run].words
     place = _place(asked, len(words))
     own, before = words[place], [it.word for it in words[:place]]
     typed = [Piece(it.text, f" {it.text}") for it in writing.tokens]
+    texts = corpus.as_shown([typed[-1].text, *(f" {drawn.word}" for drawn in words)])[1:]
     written = [
-        Piece(it.word, f" {it.word}", at, it.odds, it.picked, it.word == it.rolled)
-        for at, it in enumerate(words)
+        Piece(drawn.word, texts[at], at, drawn.odds, drawn.picked, drawn.word == drawn.rolled)
+        for at, drawn in enumerate(words)
     ]
     picks = {f"{run}_picks": _picks_before(place, written)}
     options = [

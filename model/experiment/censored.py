@@ -3,11 +3,12 @@
 The stand-ins are in the vocabulary itself, so no list, map, sentence or file can have the words.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
-from ..text.censoring import censor_text, censor_words
+from ..text.censoring import censor_pieces, censor_words
 from ..text.corpus import Corpus, TagCounts
 from ..text.word_list import WordList
 from ..vectors.remembering import remembered
@@ -31,8 +32,10 @@ class _CensoredCorpus(Corpus):
     def quote(self, sentence: int, word: str) -> tuple[str, str, str]:
         row = self.index[word]
         spelt = next((true for true, own in self.hidden.items() if own == row), word)
-        before, itself, after = map(censor_text, super().quote(sentence, spelt))
-        return before, itself, after
+        return super().quote(sentence, spelt)
+
+    def as_shown(self, pieces: Sequence[str]) -> list[str]:
+        return censor_pieces(pieces)
 
 
 @remembered

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
+from itertools import accumulate, count, groupby, pairwise
 from pathlib import Path
 
 CENSORED = "[censored]"
@@ -16,6 +16,8 @@ STAND_IN = CENSORED.removesuffix("]")
 Span = tuple[int, int]
 
 _WORD = re.compile(r"[^\W\d_]+")
+_DISGUISE = re.compile(r"(?<=[a-z])[*1!](?=[a-z])", re.IGNORECASE)
+"""In place of a vowel."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,19 @@ def _listed() -> _WordList:
 
 def offensive_spans(text: str) -> list[Span]:
     """Only whole words count, so “class” and “Scunthorpe” are safe."""
+    if not _DISGUISE.search(text):
+        return _plain_spans(text)
+    readings = (_DISGUISE.sub(vowel, text) for vowel in "iu")
+    return sorted({span for reading in (text, *readings) for span in _plain_spans(reading)})
+
+
+def _plain_spans(text: str) -> list[Span]:
     listed, spans, before = _listed(), list[Span](), None
     for match in _WORD.finditer(text):
         word = match[0].lower()
-        is_listed = word in listed.words or _singular(word) in listed.words
-        if (is_listed or listed.patterns.match(word)) and match[0] not in listed.names:
+        singular = _singular(word)
+        is_listed = word in listed.words or singular in listed.words
+        if (is_listed or listed.patterns.match(singular)) and match[0] not in listed.names:
             spans.append(match.span())
         elif before and _is_listed_pair(text[before.start() : match.end()]):
             spans.append((before.start(), match.end()))
@@ -60,13 +70,23 @@ def _is_listed_pair(two_words: str) -> bool:
 
 
 def _singular(word: str) -> str:
+    if word.endswith("sses"):
+        return word.removesuffix("es")
     return word if word.endswith("ss") else word.removesuffix("s")
 
 
-def censor_text(text: str) -> str:
-    for start, end in reversed(offensive_spans(text)):
-        text = f"{text[:start]}{CENSORED}{text[end:]}"
-    return text
+def censor_pieces(pieces: Sequence[str]) -> list[str]:
+    """The pieces of one text, each with a stand-in for its part of any offensive word or phrase."""
+    text = "".join(pieces)
+    hidden = {at for start, end in offensive_spans(text) for at in range(start, end)}
+    shown = []
+    for start, end in pairwise(accumulate(map(len, pieces), initial=0)):
+        runs = groupby(range(start, end), lambda at: at in hidden and not text[at].isspace())
+        parts = (
+            CENSORED if is_hidden else "".join(text[at] for at in run) for is_hidden, run in runs
+        )
+        shown.append("".join(parts))
+    return shown
 
 
 def censor_words(words: Sequence[str]) -> tuple[list[str], dict[str, int]]:

@@ -103,7 +103,12 @@ class Corpus:
         """A sentence as it was written, cut before and after the word."""
         text = self.sentences[sentence]
         start, end = places_of(word, text)[0]
-        return text[:start], text[start:end], text[end:]
+        before, itself, after = self.as_shown([text[:start], text[start:end], text[end:]])
+        return before, itself, after
+
+    def as_shown(self, pieces: Sequence[str]) -> list[str]:
+        """Pieces of running text. A censored corpus hides offensive phrases in them."""
+        return list(pieces)
 
     def completions(self, prefix: str, limit: int = 8) -> list[str]:
         return self.word_list.completions(prefix, limit)

@@ -41,7 +41,8 @@ async def write_page(page: Page) -> Response:
 
     def result() -> Context:
         writing = write_result(page, **asked)
-        columns = {run: run_column(writing, run, page.value(p.PLACE)) for run in RUNS}
+        place, corpus = page.value(p.PLACE), page.experiment.corpus
+        columns = {run: run_column(writing, run, place, corpus) for run in RUNS}
         return {"result": writing, "columns": columns}
 
     return await in_thread(

@@ -15,7 +15,7 @@ from wordlens.model.api import Library, make_space, train
 from wordlens.model.storage.sharing import share
 from wordlens.model.text.corpus import count_words
 
-from ...fixtures.pages import soup
+from ...fixtures.pages import soup, text_of
 from ...fixtures.processes import eventually
 from ...fixtures.samples import GERMAN, LABEL_FILE, TINY, designed_text, label_table
 from ...model.lab.conftest import gpt2  # noqa: F401
@@ -102,6 +102,16 @@ def test_a_rare_obscenity_is_censored_in_the_lines_of_the_text():
     corpus = Library().censored.open("reference").corpus
     corpus = replace(corpus, sentences=["Emma was a bitch."])
     assert corpus.quote(0, "emma") == ("", "Emma", " was a [censored].")
+
+
+def test_a_slur_of_two_ordinary_words_is_censored_in_lines_and_in_writing(serve, tmp_path):
+    text = designed_text((GERMAN[0], ["white"], ["trash"], *GERMAN[2:]), end=".\n")
+    Library(tmp_path / "home").save(train("pair", count_words("pair", text.splitlines()), TINY))
+    client = serve()
+    lines = text_of(client.get("/word?experiment=pair&word=trash"), ".lines")
+    written = client.get("/write?experiment=pair&text=der&real=white+trash&words=2&show=main")
+    for shown in (lines, text_of(written, ".written")):
+        assert "[censored] [censored]" in shown and "trash" not in shown
 
 
 def test_saved_figures_are_censored_and_the_teachers_vectors_are_exact(server):
