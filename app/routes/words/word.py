@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from ....model.errors import blaming
+from ....model.experiment.record import latest_step
 from ....model.results.neighbours import Among, Neighbours, neighbours
 from ....model.results.numbers import thousands
 from ....model.results.similarity import Similarity, example_pairs, similarity
@@ -31,9 +32,11 @@ def word_page(page: Page) -> Response:
         if not page.is_trained:
             near = neighbours(page.space, word, page.labels, among)
             return {"result": near, "tagged": {}, **_pair(page, near.word, second)}
-        found = look_up(page.experiment, page.labels, word, page.value(STEP), among)
-        steps = {step: thousands(step) for step in page.experiment.stored_steps}
-        pair = _pair(page, found.word, second, page.value(STEP))
+        # The map brings a step of its own, and has many more of them than have stored weights.
+        step = latest_step(page.experiment.stored_steps, page.value(STEP))
+        found = look_up(page.experiment, page.labels, word, step, among)
+        steps = {stored: thousands(stored) for stored in page.experiment.stored_steps}
+        pair = _pair(page, found.word, second, step)
         return {"result": found, "steps": steps, "tagged": _tag_counts(found, page.labels), **pair}
 
     offered = {it: {WORD.name: it} for it in examples} | {

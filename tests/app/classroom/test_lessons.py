@@ -220,7 +220,7 @@ def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(serve, save, command
     ("view", "warning"),
     [
         ("/word?word=hapy", "“hapy” is not in this vocabulary. Try happy"),
-        ("/word?step=7", "step"),
+        ("/attention?step=7", "step"),
         ("/?space=evryday", "no experiment or space called “evryday”"),
         ("/?labels=colours", "no label set “colours”"),
         ("/attention?text=she+was&position=5", "position"),
