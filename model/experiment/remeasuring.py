@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from ..vectors.projection import Axes, mapped_words
 from ..vectors.space import Scored, Space
 from .losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
 from .recipe import Recipe
-from .record import RUNS, Experiment, History, Run, Scores, Snapshot, latest_step
+from .record import RUNS, Experiment, History, Outcome, Run, Scores, Snapshot, latest_step
 
 # How far an honest figure may be off, since weights are rounded and machines add differently.
 SHARE_SLACK, PROBABILITY_SLACK, MAP_SLACK = 0.005, 0.05, 0.02
 ROUNDED_WORDS = 2
 """Weights before the last step are stored in float16, which can tip a word or two."""
 LOSS_SLACK, MEAN_LOSS_SLACK = 0.1, 0.3
+UNCHECKED_SLACK = 0.1
+"""How far a measure that cannot be taken again may lie outside the nearest ones that can."""
 LONGEST_WINDOW = 512
 """Attention needs memory for the square of this, and a bundle may claim any context."""
 
@@ -37,8 +40,9 @@ def remeasure_experiment(
 ) -> tuple[Experiment, bool]:
     """The experiment with its figures taken again, and whether the stored ones were right.
 
-    Only the steps with stored weights can be checked. If any figure at those is wrong, the rest
-    cannot be trusted, so the other steps, the other seeds and the UMAP view are left out.
+    Only the steps with stored weights can be measured, and the other measures must lie near those.
+    If any figure fails, the rest cannot be trusted, so the other steps, the other seeds and the
+    UMAP view are left out.
     """
     by_hash = {labels.hash: labels for labels in label_sets}
     main = by_hash.get(experiment.main_labels or "")
@@ -61,7 +65,10 @@ def remeasure_experiment(
     for key, both in kept.items():
         for name, measured in again.scores(by_hash[key]).items():
             agrees &= _steps_agree(both[name], measured, by_hash[key])
+            agrees &= _between_are_likely(both[name], measured, by_hash[key])
             both[name] = _with_final(both[name], measured, recipe.steps)
+    if main:
+        agrees &= _seeds_are_likely(experiment, again, main)
     return replace(experiment, known_scores=kept) if agrees else again, agrees
 
 
@@ -128,6 +135,35 @@ def _steps_agree(stored: Scores, measured: Scores, labels: LabelSet) -> bool:
             0 if measures is measured.final else ROUNDED_WORDS,
         )
         for step, measures in measured.measures.items()
+    )
+
+
+def _between_are_likely(stored: Scores, measured: Scores, labels: LabelSet) -> bool:
+    return all(
+        _is_likely(claim, [measured.measures[before], measured.measures[after]], labels)
+        for before, after in pairwise(sorted(measured.measures))
+        for step, claim in stored.measures.items()
+        if before < step < after
+    )
+
+
+def _seeds_are_likely(stored: Experiment, measured: Experiment, labels: LabelSet) -> bool:
+    return all(
+        _is_likely(claim, [measured.scores(labels)[run].final], labels)
+        for seed in stored.other_seeds
+        for run, claim in seed.runs.items()
+    )
+
+
+def _is_likely(claim: Measures | Outcome, known: Sequence[Measures], labels: LabelSet) -> bool:
+    """A measure on few words moves more by luck, so it is allowed four standard errors."""
+    slack = max(UNCHECKED_SLACK, 2 / np.sqrt(len(labels.measured)))
+    ranges = (
+        (claim.neighbours, [measures.neighbours for measures in known]),
+        (claim.probe, [measures.probe for measures in known]),
+    )
+    return all(
+        share is None or min(near) - slack <= share <= max(near) + slack for share, near in ranges
     )
 
 

@@ -89,6 +89,25 @@ def test_the_steps_between_stored_weights_stay_only_if_the_rest_is_true(library,
     assert len(trained.stored_steps) < len(trained.runs["real"].history.steps)
 
 
+def flatter_the_steps_between(manifest):
+    for step, measures in measures_of(manifest).items():
+        if int(step) not in manifest["snapshots"]:
+            measures["neighbours"] = 0.99
+
+
+def flatter_another_seed(manifest):
+    outcome = {"loss": 4.0, "held_out_loss": None, "neighbours": 0.99, "probe": 0.99}
+    manifest["other_seeds"] = [{"seed": 1, "runs": {"real": outcome, "shuffled": outcome}}]
+
+
+@pytest.mark.parametrize("edit", [flatter_the_steps_between, flatter_another_seed])
+def test_an_unlikely_figure_that_cannot_be_measured_is_left_out(library, receive, tmp_path, edit):
+    bundle = api.export_bundle(library, "reference", tmp_path)
+    copy, is_remarked = receive(bundle, "experiment.json", edit)
+    measures = copy.scores(library.labels(copy))["real"].measures
+    assert is_remarked and (list(measures), copy.other_seeds) == (copy.stored_steps, ())
+
+
 def test_scores_for_labels_that_did_not_come_along_are_dropped(library, tmp_path):
     library.save(tiny_experiment())
     bundle = api.export_bundle(library, "tiny", tmp_path)
