@@ -18,6 +18,7 @@ export function teacher(bar, on, tickSoon) {
   let hasKey;
   let isClaiming = false;
   let isReplaced = false;
+  let isStopping = false; // until the room has heard that this tab no longer leads its lesson
   let hasFinished = false; // whether the room knows that this tab is back at the list of lessons
   let arriving = null;
   // Whether it has come from off the stage, as from the list of lessons or a typed address.
@@ -43,7 +44,8 @@ export function teacher(bar, on, tickSoon) {
   function nextWrite() {
     const isSettled = here() === lastTick;
     lastTick = here();
-    if (!leads || !hasKey) return null;
+    if (!hasKey) return null;
+    if (!leads) return isStopping ? { action: "finish", body: { tab } } : null;
     if (isClaiming) return { action: "lead", body: { tab } };
     if ("unshared" in bar.dataset) return null; // the bar offers to share what is shown
     if ("endsLesson" in bar.dataset && !hasFinished) return { action: "finish", body: { tab } };
@@ -62,6 +64,7 @@ export function teacher(bar, on, tickSoon) {
     known = state;
     if (state.detour && (leads || here() === state.address)) beginDetour();
     if (write?.action === "lead") isClaiming = false;
+    if (write?.action === "finish") isStopping = false;
     if (!leads || isClaiming) return;
 
     if (state.leader === null) { // the server has restarted
@@ -109,6 +112,7 @@ export function teacher(bar, on, tickSoon) {
   }
 
   on(bar.querySelector("[data-links]"), "click", () => {
+    isStopping = leads;
     setLeading(!leads);
     tickSoon();
   });

@@ -326,14 +326,15 @@ def test_the_clicker_returns_from_a_question_of_ones_own_and_the_votes_stay(teac
     expect(phone.locator(".poll")).to_contain_text("You said “Cats”")
 
 
-def test_going_back_to_the_list_of_lessons_lets_anyone_guess(teacher, phone):
+@pytest.mark.parametrize("way_out", [".turning >> text=Lessons", "text=Stop leading"])
+def test_leaving_a_lesson_lets_anyone_guess(teacher, phone, way_out):
     turn_to(1, teacher)
     are_at("Type", phone)
     phone.goto("/lessons/small/worksheet")  # which stops it following
     follow(phone, "/lessons/small?screen=2")
     expect(phone.locator(".poll")).to_contain_text("The class will vote on this")
     with teacher.expect_response("**/api/room/finish"):
-        teacher.click(".turning >> text=Lessons")
+        teacher.click(way_out)
     phone.reload()
     expect(phone.locator(".poll")).to_contain_text("Make a guess")
 
