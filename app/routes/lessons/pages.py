@@ -154,4 +154,5 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     nest = Nest(changes, lambda state: page.addresses.here(state=state))
     nested = Page(page.request, page.services, view, query, nest)
     nested.premises = page.premises
+    page.premises.can_last &= view.only_reads  # any other view shows jobs, which move on
     return nested

@@ -164,6 +164,13 @@ def test_those_who_wait_together_for_the_lab_wait_once(phones, rendered, jobs_wa
     assert all("data-polls" in it for it in pages) and len(rendered) == 1
 
 
+def test_a_lessons_screen_that_trains_is_not_kept(teacher, phones, jobs_wait):
+    teacher.post("show", address=(screen := "/lessons/nouns?screen=5"))
+    assert "whale" not in phones[0].get(screen).text
+    teacher.submit("/api/train", name="whale", corpus="moby-dick")
+    assert "whale" in phones[0].get(screen).text
+
+
 def test_a_page_that_waits_for_its_checks_is_not_kept(phones, rendered, jobs_wait):
     assert all("data-polls" in it.get("/evidence?experiment=tiny").text for it in phones[:2])
     assert len(rendered) == 2
