@@ -80,10 +80,12 @@ def test_own_weights_are_named_reach_the_twin_and_stay_with_their_experiment(bro
     expect(page.locator("#word")).to_have_value(word)
 
 
-def test_a_typed_target_follows_the_last_word(browse, site):
+def test_a_typed_target_follows_the_word_that_was_picked(browse, site):
     page = browse(site, "/attention/learn")
     typed(page, "#text", "she was very")
     typed(page, "#target", "happy")
+    expect(page.locator(".readings").first).to_contain_text("for happy after “was”")
+    page.click("#position-2")
     expect(page.locator(".readings").first).to_contain_text("for happy after “very”")
 
 

@@ -257,6 +257,7 @@ def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
     teacher.go_back()
     expect(phone.locator("#text")).to_have_value("a quokka sang")
     assert not is_anywhere_in(school.home, "quokka")
+    expect(bar(teacher, "Back to the lesson")).to_be_visible()  # the phone may have heard first
     teacher.keyboard.press("PageUp")
     are_at("The end", teacher, phone)
 
