@@ -50,6 +50,6 @@ async def visible_poll(services: Services, room: Room, id: str) -> Poll:
     def is_hidden() -> bool:
         return lesson not in lesson_files(library) and lesson in lesson_files(library.whole)
 
-    if lesson and await run_in_threadpool(is_hidden):
+    if lesson != "" and await run_in_threadpool(is_hidden):
         raise NotFoundError(NOT_OPEN)
     return room.poll(id)
