@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 
 from ...model.results.space_summary import SpaceSummary, summarise_space
-from ...model.storage.library import Entry, SpaceEntry
+from ...model.storage.entries import Entry, SpaceEntry
 from ..services import Chosen, Served
 
 router = APIRouter(tags=["Spaces"])

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -25,60 +25,23 @@ from ..text.labels import LabelSet
 from ..text.tokens import composed
 from ..vectors.space import Space
 from .atomic_files import ARTIFACTS, changing, check_room, move, write_through
+from .entries import Entry, SpaceEntry, read_entry, read_space_entry
 from .experiment_format import (
     UMAP,
     experiment_files,
     read_experiment,
-    read_manifest,
-    stored_words,
     umap_file,
     write_files,
 )
 from .label_keys import label_key, remove_if_unused
 from .label_store import Labelled, LabelStore, label_files
 from .safe_names import checked_name, folded, listed
-from .space_format import read_space, read_space_manifest, write_space
+from .space_format import read_space, write_space
 from .stamps import folder_stamp
 
 DEFAULT_EXPERIMENT = "reference"
 SHIPPED = (DEFAULT_EXPERIMENT, "tuned")
 EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
-
-
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    shipped: bool
-    corpus: str | None = None
-    recipe: str | None = None
-    created: str | None = None
-    label_sets: tuple[str, ...] = ()
-    """Those that were added from files."""
-    corpus_hash: str = ""
-    unreadable: str | None = None
-    """Why it cannot be opened, if it cannot."""
-    words: int = 0
-    dimensions: int = 0
-
-    @property
-    def key(self) -> str:
-        """Those with the same key have the same words, and so the same added label sets."""
-        return self.corpus_hash
-
-
-@dataclass(frozen=True)
-class SpaceEntry:
-    name: str
-    shipped: bool
-    words: int = 0
-    dimensions: int = 0
-    source: str = ""
-    notes: tuple[str, ...] = ()
-    created: str | None = None
-    label_sets: tuple[str, ...] = ()
-    """Those that were added from files."""
-    key: str = ""
-    unreadable: str | None = None
 
 
 Opened = TypeVar("Opened", Experiment, Space)
@@ -132,12 +95,14 @@ class Library:
         return hash(tuple(folder_stamp(folder, depth=2) for folder in self._stored))
 
     def entries(self) -> list[Entry]:
-        entries = (_entry(folder, folder_stamp(folder)) for folder in self._folders().values())
+        entries = (read_entry(folder, folder_stamp(folder)) for folder in self._folders().values())
         return [replace(it, label_sets=self._added(it.corpus_hash)) for it in entries]
 
     def space_entries(self) -> list[SpaceEntry]:
         """The spaces that are no experiment's."""
-        entries = (_space_entry(it, folder_stamp(it), name) for name, it in self._spaces().items())
+        entries = (
+            read_space_entry(it, folder_stamp(it), name) for name, it in self._spaces().items()
+        )
         return [replace(it, label_sets=self._added(it.key)) for it in entries]
 
     def names(self) -> list[str]:
@@ -148,9 +113,9 @@ class Library:
         """How an experiment or a space is listed, without opening it."""
         folder = self.folder(name)
         if self._experiment_folder(name):
-            entry = _entry(folder, folder_stamp(folder))
+            entry = read_entry(folder, folder_stamp(folder))
             return replace(entry, label_sets=self._added(entry.corpus_hash))
-        space = _space_entry(folder, folder_stamp(folder), self._space_name(name) or name)
+        space = read_space_entry(folder, folder_stamp(folder), self._space_name(name) or name)
         return replace(space, label_sets=self._added(space.key))
 
     @blaming("experiment")
@@ -353,36 +318,6 @@ def _opening(what: str) -> Iterator[None]:
         yield
     except StorageError as error:
         raise StorageError(f"{what} cannot be opened: {error}") from error
-
-
-@lru_cache(512)
-def _entry(folder: Path, stamp: object) -> Entry:
-    entry = Entry(folder.name, shipped=folder in _SHIPPED_FOLDERS.values())
-    try:
-        manifest, words = read_manifest(folder), stored_words(folder)
-    except StorageError as error:
-        return replace(entry, unreadable=str(error))
-    return replace(
-        entry,
-        corpus=manifest.corpus_title,
-        recipe=manifest.recipe.name,
-        created=manifest.provenance.created,
-        corpus_hash=manifest.provenance.corpus_hash,
-        words=words,
-        dimensions=manifest.recipe.dim,
-    )
-
-
-@lru_cache(512)
-def _space_entry(folder: Path, stamp: object, name: str) -> SpaceEntry:
-    shipped = folder in _SHIPPED_SPACES.values()
-    try:
-        it = read_space_manifest(folder)
-    except StorageError as error:
-        return SpaceEntry(name, shipped, unreadable=str(error))
-    return SpaceEntry(
-        name, shipped, it.words, it.dimensions, it.source, it.notes, it.created, key=it.key
-    )
 
 
 @lru_cache(5)

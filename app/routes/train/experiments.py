@@ -14,7 +14,8 @@ from ....model.experiment.record import Experiment, RunName
 from ....model.results.maps import Embeddings, embeddings
 from ....model.results.space_summary import LabelSummary, summarise_space
 from ....model.results.summary import summarise
-from ....model.storage.library import Entry, Library, SpaceEntry
+from ....model.storage.entries import Entry, SpaceEntry
+from ....model.storage.library import Library
 from ....model.storage.safe_names import folded
 from ....model.text.documents import Document, decode
 from ....model.text.label_file import read_label_table
