@@ -10,7 +10,7 @@ from ...model.errors import WordlensError
 from ...model.storage.library import DEFAULT_EXPERIMENT, Library
 from ...model.storage.sharing import OwnWork, own_work
 from ..views import parameters as p
-from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View
+from ..views.declaration import LABELS, Query, View, subject_named
 from .lesson_file import Lesson
 
 _NAMING_ANOTHER = (p.OTHER_SPACE, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
@@ -19,7 +19,7 @@ _NAMING_ANOTHER = (p.OTHER_SPACE, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
 def unshared_in_view(seen: Library, view: View, query: Query) -> list[OwnWork]:
     names = [naming.read(query) for naming in _NAMING_ANOTHER if naming in view.parameters]
     if view.door and view.door.picks_experiment:
-        names.insert(0, SPACE.read(query) or EXPERIMENT.read(query) or DEFAULT_EXPERIMENT)
+        names.insert(0, subject_named(query) or DEFAULT_EXPERIMENT)
     found = (_unshared(seen, name, LABELS.read(query)) for name in names if name)
     return list(dict.fromkeys(filter(None, found)))
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from ...model.errors import InputError
 from ...model.storage.library import DEFAULT_EXPERIMENT
-from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, view_at
+from ..views.declaration import EXPERIMENT, LABELS, Query, View, subject_named, view_at
 from ..views.parameters import STATE, WORD
 from ..views.published import PUBLISHED
 from ..views.site import NEIGHBOURS
@@ -66,7 +66,7 @@ def file_stem(title: str, identity: object) -> str:
 def _subject(view: View, query: Query, usual: str) -> str:
     if not (view.door and view.door.picks_experiment):
         return ""
-    return SPACE.read(query) or EXPERIMENT.read(query) or usual
+    return subject_named(query) or usual
 
 
 def _settings(view: View, query: Query) -> Pairs:

@@ -53,7 +53,8 @@ async def make_site(
         await _weigh_evidence(services, subject.name)
     else:
         subjects.append(DEFAULT_EXPERIMENT)  # for the views that need a trained model
-    starts = [*_openings(subjects), *(place for own in shelf(library) for place in _screens(own))]
+    screens = (place for shelved in shelf(library) for place in _screens(shelved))
+    starts = [*_openings(subjects), *screens]
     if isinstance(subject, Experiment) and not subject.corpus.may_be_quoted:
         subjects.append(DEFAULT_EXPERIMENT)  # it writes in place of a model that could recite
         starts.append(Place(site.WRITE, DEFAULT_EXPERIMENT))

@@ -32,6 +32,7 @@ from ..views.declaration import (
     Query,
     Value,
     View,
+    subject_named,
 )
 from ..views.parameters import MODEL, ZOOM
 from . import assets, menu
@@ -66,7 +67,7 @@ class Page(Choice):
         services = (services.without_key if self.is_framed else services).censored
         super().__init__(
             services.library,
-            SPACE.read(self.query) or EXPERIMENT.read(self.query) or DEFAULT_EXPERIMENT,
+            subject_named(self.query) or DEFAULT_EXPERIMENT,
             LABELS.read(self.query) or None,
         )
         self.request, self.services, self.view, self.nest = request, services, view, nest

@@ -11,7 +11,7 @@ from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..views import parameters as p
-from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View, view_at
+from ..views.declaration import EXPERIMENT, FRAMED, Query, View, subject_named, view_at
 from ..views.screens import screen_parts
 from ..views.site import SCREEN, SHARE, VIEWS
 from .showing import shows
@@ -75,7 +75,7 @@ def _screen(view: View, query: Query, parts: list[str]) -> str:
         name: [it or " " for it in values if it or view.takes[name].typed]
         for name, values in query.items()
     }
-    if view.door and view.door.picks_experiment and not (SPACE.read(kept) or EXPERIMENT.read(kept)):
+    if view.door and view.door.picks_experiment and not subject_named(kept):
         kept[EXPERIMENT.name] = [DEFAULT_EXPERIMENT]  # the lesson may name another
     address = f"{view.path}?{urlencode(kept | {'show': [','.join(parts)]}, doseq=True, safe=',')}"
     return (

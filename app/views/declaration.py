@@ -74,6 +74,11 @@ CHOICES = (EXPERIMENT, SPACE, LABELS)
 """Every view takes these, and they follow a visitor from page to page."""
 
 
+def subject_named(query: Query) -> str:
+    """The experiment or space that an address names, or blank if it names none."""
+    return SPACE.read(query) or EXPERIMENT.read(query)
+
+
 @dataclass(frozen=True)
 class Door:
     name: str

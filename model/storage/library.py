@@ -248,8 +248,8 @@ class Library:
 
     def sharing_labels(self, name: str) -> list[str]:
         """The others that have the same words, and so the same added label sets."""
-        keys = {it.name: it.corpus_hash for it in self.entries()}
-        keys |= {it.name: it.key for it in self.space_entries()}
+        entries: list[Entry | SpaceEntry] = [*self.entries(), *self.space_entries()]
+        keys = {entry.name: entry.key for entry in entries}
         return [other for other, key in keys.items() if key == keys[name] and other != name]
 
     def delete_labels(self, corpus: Labelled, name: str) -> None:

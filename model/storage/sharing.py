@@ -11,7 +11,8 @@ from typing import Literal
 
 from ..errors import ConflictError, NotFoundError, StorageError
 from ..text.named_corpora import SHIPPED_CORPORA
-from .atomic_files import ARTIFACTS, changing, remove
+from .atomic_files import changing, remove
+from .entries import is_shipped
 from .experiment_format import read_manifest, shipped_corpus
 from .label_store import label_files, share_marker
 from .library import Library
@@ -118,7 +119,7 @@ def share(library: Library, name: str, label_set: str | None, shared: bool) -> O
         work = replace(work, label_sets=())
     for marker in _markers(library, work):
         _mark(marker, shared)
-    return OwnWork(work.name, work.kind, shared, work.label_sets)
+    return replace(work, shared=shared)
 
 
 def share_alone(library: Library, name: str) -> None:
@@ -160,7 +161,7 @@ def _is_experiment(folder: Path) -> bool:
 
 
 def _is_own(folder: Path) -> bool:
-    if folder.parents[1] == ARTIFACTS:
+    if is_shipped(folder):
         return False
     return not (_is_experiment(folder) and _used_only_shipped_files(folder, folder_stamp(folder)))
 

@@ -14,7 +14,7 @@ from ...views.declaration import CHOICES
 
 _CHOICES = {choice.name for choice in CHOICES}
 # Every phone asks every second. Sharing by command does not change the room's version.
-_recently_checked = TTLCache[tuple[str | None, str], bool](maxsize=8, ttl=2)
+_recently_checked = TTLCache[tuple[str, str], bool](maxsize=8, ttl=2)
 
 
 def address_for_the_room(services: Services, address: str) -> str:
@@ -33,14 +33,14 @@ def address_for_the_room(services: Services, address: str) -> str:
 
 async def address_to_follow(services: Services, room: Room) -> str | None:
     """The room's address, unless what it shows has been made private since the room went there."""
-    address = room.stage.address
+    if (address := room.stage.address) is None:
+        return None
     key = (address, room.stage.version)
-    if address and (is_private := _recently_checked.get(key)) is None:
+    if (is_private := _recently_checked.get(key)) is None:
         path = address.removeprefix(services.settings.prefix)
-        is_private = _recently_checked[key] = bool(
-            await run_in_threadpool(services.unshared_at, path)
-        )
-    return None if address and is_private else address
+        unshared = await run_in_threadpool(services.unshared_at, path)
+        is_private = _recently_checked[key] = bool(unshared)
+    return None if is_private else address
 
 
 async def visible_poll(services: Services, room: Room, id: str) -> Poll:
