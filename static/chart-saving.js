@@ -1,5 +1,6 @@
 // A chart as it is shown now, in other forms: a table, a CSV file and a picture.
 
+import { placeLabels } from "./chart-labels.js";
 import { themed } from "./chart-look.js";
 import { element, showDialog } from "./dom.js";
 
@@ -58,7 +59,7 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function savePicture(chart, figure, format) {
+export async function savePicture(chart, figure, format) {
   const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const subject = [subjectOf(chart), figure.isZoomed && "zoomed in"].filter(Boolean).join(", ");
   Object.assign(figure.layout, {
@@ -73,13 +74,22 @@ export function savePicture(chart, figure, format) {
     paper_bgcolor: "var(--card)",
     ...(chart.matches(".veiled") && { shapes: veil(chart, figure) }),
   });
-  Plotly.downloadImage(themed(chart, figure), {
-    format,
-    filename: fileName(subject, figure.title),
+  const { data, layout } = themed(chart, figure);
+  const size = {
     width: Math.max(PICTURE.width, chart.clientWidth),
     height: Math.max(PICTURE.height, chart.clientHeight + 100),
-    scale: format === "png" ? 2 : 1,
-  });
+  };
+  // Labels can only be measured on the page, so the picture is first drawn there, out of sight.
+  const plot = element("div");
+  plot.style.cssText = "position: fixed; bottom: 100%; right: 100%";
+  document.body.append(plot);
+  await Plotly.newPlot(plot, data, { ...layout, ...size }, { staticPlot: true });
+  await placeLabels(plot);
+  const picture = { data: plot.data, layout: plot.layout };
+  Plotly.purge(plot);
+  plot.remove();
+  const filename = fileName(subject, figure.title);
+  Plotly.downloadImage(picture, { format, filename, ...size, scale: format === "png" ? 2 : 1 });
 }
 
 /** What the styles draw over a curve beyond the step that is shown. */

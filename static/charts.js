@@ -1,6 +1,7 @@
 // Draws every chart from the description in its data-figure, and the zoom in the data-zoom around
 // it. An exported file carries this and what it imports, so none of them may need the server.
 
+import { placeLabels } from "./chart-labels.js";
 import { linesOf, themed } from "./chart-look.js";
 import { fileName, plain, rowsOf, savePicture, saveRows, savingMenu, showRows, subjectOf } from "./chart-saving.js";
 import { announce, element } from "./dom.js";
@@ -120,6 +121,7 @@ async function draw(chart) {
   const { data, layout } = themed(chart, figure);
   Object.assign(layout, { width: box.clientWidth, height: box.clientHeight });
   await Plotly.react(plot, data, layout, PLOTLY_OPTIONS);
+  await placeLabels(plot);
   sayWhere(plot);
   if (isNew && plot.on) listen(chart, plot);
 }

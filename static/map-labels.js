@@ -59,19 +59,28 @@ export class Room {
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
-const widths = new Map();
+const measured = new Map();
 let ruled;
 
 /** A style is { size, weight, family }. */
 export const fontOf = ({ size, weight, family }) => `${weight} ${size}px ${family}`;
 
-export function sizeOf(text, style) {
+/** Most words get the same height, so that they line up. Tall letters get all that they need. */
+function measure(text, style) {
   const font = fontOf(style);
-  if (!widths.has(font)) widths.set(font, new Map());
-  const known = widths.get(font);
+  if (!measured.has(font)) measured.set(font, new Map());
+  const known = measured.get(font);
   if (!known.has(text)) {
     if (ruled !== font) ruler.font = ruled = font;
-    known.set(text, ruler.measureText(text).width);
+    const { width, actualBoundingBoxAscent, actualBoundingBoxDescent } = ruler.measureText(text);
+    const ascent = Math.max(style.size * 0.86, actualBoundingBoxAscent);
+    const descent = Math.max(style.size * 0.26, actualBoundingBoxDescent);
+    known.set(text, { size: [width, ascent + descent], baseline: Math.round(ascent) });
   }
-  return [known.get(text), style.size * 1.12];
+  return known.get(text);
 }
+
+export const sizeOf = (text, style) => measure(text, style).size;
+
+/** How far below the top of its box a word is written. */
+export const baselineOf = (text, style) => measure(text, style).baseline;

@@ -3,7 +3,7 @@
 // Without a GPU, each shape that a canvas draws has a price, and so has each outlined word. So
 // marks are copied into the picture's pixels here, and each word is drawn once and then reused.
 
-import { fontOf } from "./map-labels.js";
+import { baselineOf, fontOf } from "./map-labels.js";
 
 const KEPT_WORDS = 1200;
 export const HALO = 1.5; // pixels of background around each letter
@@ -133,12 +133,10 @@ function drawnName({ text, style, box }, colours, ratio) {
     lineWidth: HALO * 2,
     lineJoin: "round",
   });
-  context.strokeText(text, HALO * 2, HALO * 2 + baselineOf(style));
-  context.fillText(text, HALO * 2, HALO * 2 + baselineOf(style));
+  context.strokeText(text, HALO * 2, HALO * 2 + baselineOf(text, style));
+  context.fillText(text, HALO * 2, HALO * 2 + baselineOf(text, style));
   return names.set(key, context.canvas).get(key);
 }
-
-export const baselineOf = ({ size }) => Math.round(size * 0.86);
 
 function blank(width, height) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });

@@ -1,8 +1,8 @@
 // A scene as a picture to keep, under its title and above its key.
 
 import { download } from "./chart-saving.js";
-import { sizeOf } from "./map-labels.js";
-import { baselineOf, forEachMark, HALO, leadingMarks, SHAPES } from "./map-paint.js";
+import { baselineOf, sizeOf } from "./map-labels.js";
+import { forEachMark, HALO, leadingMarks, SHAPES } from "./map-paint.js";
 
 const PNG_WIDTH = 1800; // at least
 
@@ -41,7 +41,12 @@ function pictureOf(map, scene, headings) {
     });
   const text = (words, { size, weight, colour }, x, top, more) => {
     const font = { "font-size": size, "font-weight": weight, fill: colours[colour] };
-    return node("text", { x, y: top + baselineOf({ size }), ...font, ...more }, words);
+    return node("text", {
+      x,
+      y: top + baselineOf(words, { size, weight, family }),
+      ...font,
+      ...more,
+    }, words);
   };
 
   const small = { size: em * 0.8, weight: 400, family, colour: "muted" };

@@ -11,15 +11,16 @@ from ...model.results.similarity import Similarity, SimilarityInRun
 from ...model.results.walkthrough import WalkInRun, Walkthrough
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
-from .figure import Figure, Spec, literal
-from .placing import SMALLEST, Point, Sheet
-from .style import ACCENT, MUTED, RUN_COLOURS
+from .figure import Figure, Point, Side, Spec, literal, point_label, shortened
+from .style import ACCENT, INK, MUTED, RUN_COLOURS
 
 MOST_KEYS = 5
 """Those with the most weight are drawn."""
 _DECORATION = {"meta": {"decoration": True}, "showlegend": False}
 _FAN = 0.8
 """How far the commonest angle of random pairs reaches, where an arrow is 1 long."""
+_SMALLEST = (290, 240)
+"""The size of a drawing on a phone, in pixels."""
 
 
 def angle_figures(found: Similarity, space: Space) -> dict[RunName, Figure]:
@@ -30,18 +31,14 @@ def angle_figures(found: Similarity, space: Space) -> dict[RunName, Figure]:
 def _angle(found: Similarity, space: Space, run: RunName, tallest: float) -> Figure:
     """A protractor, with the angles of random pairs as a fan behind the two words."""
     it, colour = found.runs[run], RUN_COLOURS[run]
-    sheet, tip = Sheet((-1.12, 1.12), (-0.24, 1.24)), _on_circle(it.degrees)
+    tip = _on_circle(it.degrees)
     rim = [_on_circle(degrees) for degrees in range(0, 181, 3)]
-    for start, end in [((-1, 0), (1, 0)), ((0, 0), tip), *zip(rim[::6], rim[6::6], strict=False)]:
-        sheet.avoid(start, end)
     arc = [_on_circle(it.degrees * step / 30, 0.22) for step in range(31)]
-    sheet.avoid(arc[0], arc[15])
-    sheet.avoid(arc[15], arc[30])
-    outward = (round(tip[0]), 1)
+    outward: dict[int, Side] = {-1: "above left", 0: "above", 1: "above right"}
     words = [
-        sheet.write(found.a, (1, 0), sides=[(-1, -1)]),
-        sheet.write(found.b, tip, sides=[outward, (0, 1)]),
-        sheet.write(f"{it.degrees:.0f}°", (0, 0), ACCENT, sides=[(0, -1), (-1, -1)]),
+        _word(f"{it.degrees:.0f}°", (0, 0), "below", "below left", colour=ACCENT),
+        _word(found.a, (1, 0), "below left", "below"),
+        _word(found.b, tip, outward[round(tip[0])], "above"),
     ]
     fan = {"name": "random pairs", "fill": "toself", "fillcolor": "var(--bar)", "opacity": 0.55}
     data = [
@@ -60,7 +57,7 @@ def _angle(found: Similarity, space: Space, run: RunName, tallest: float) -> Fig
         f"The angle between “{found.a}” and “{found.b}”, {space.run_name(run)}",
         ("pairs", "degrees", "share of random pairs"),
         data,
-        sheet.layout | {"annotations": [*arrows, *words]},
+        _drawing((-1.12, 1.12), (-0.24, 1.24)) | {"annotations": [*arrows, *words]},
     )
 
 
@@ -86,14 +83,15 @@ def sum_figures(found: Arithmetic, space: Space) -> dict[RunName, Figure]:
     boxes = {run: _extent(it.drawing) for run, it in found.runs.items()}
     width, height = (max(box[at][1] - box[at][0] for box in boxes.values()) for at in (0, 1))
     # Room is left around the arrows for the words.
-    per_pixel = max(width / (SMALLEST[0] - 60), height / (SMALLEST[1] - 60), 1e-3)
+    per_pixel = max(width / (_SMALLEST[0] - 60), height / (_SMALLEST[1] - 60), 1e-3)
     figures = {}
     for run, it in found.runs.items():
         across, up = (
             (sum(edges) / 2 - per_pixel * pixels / 2, sum(edges) / 2 + per_pixel * pixels / 2)
-            for edges, pixels in zip(boxes[run], SMALLEST, strict=True)
+            for edges, pixels in zip(boxes[run], _SMALLEST, strict=True)
         )
-        data, layout = _sum(it.drawing, Sheet(across, up), RUN_COLOURS[run])
+        data, annotations = _sum(it.drawing, RUN_COLOURS[run])
+        layout = _drawing(across, up) | {"annotations": annotations}
         title = f"{found.sum}, {space.run_name(run)}"
         figures[run] = Figure(f"sum-{run}", title, ("what", "x", "y"), data, layout)
     return figures
@@ -104,20 +102,19 @@ def _extent(drawing: Drawing) -> list[Point]:
     return [(min(axis), max(axis)) for axis in zip(*places, strict=True)]
 
 
-def _sum(drawing: Drawing, sheet: Sheet, colour: str) -> tuple[list[Spec], Spec]:
+def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
     total, answer = drawing.arrows[-1].end, drawing.answer
     spots = list({it.word: it.place for it in drawing.inputs}.items())
     # An analogy's parallelogram is closed by faint lines, and a chain by one from its start.
     first, last = drawing.arrows[0], drawing.arrows[-1]
     closing = [(first.start, last.start), (first.end, total)] if spots else [(first.start, total)]
-    for start, end in [*((it.start, it.end) for it in drawing.arrows), (total, answer.place)]:
-        sheet.avoid(start, end)
+    step_colour = MUTED if spots else colour
     words = [
-        sheet.write(answer.word, answer.place, ACCENT, sides=[(0, -1), (-1, 0)]),
-        sheet.write("the sum", total, MUTED, bold=False),
-        *(sheet.write(word, at, sides=[(0, 1 if at[1] > 0.01 else -1)]) for word, at in spots),
+        _word(answer.word, answer.place, "below", "left", colour=ACCENT),
+        _word("the sum", total, "above", "below", colour=MUTED, bold=False),
+        *(_word(word, at, "above" if at[1] > 0.01 else "below") for word, at in spots),
         *(
-            sheet.write(it.name, _middle(it.start, it.end), MUTED if spots else colour, not spots)
+            _word(it.name, _middle(it.start, it.end), "above", colour=step_colour, bold=not spots)
             # An analogy takes the same step twice, and one name does for both.
             for it in drawing.arrows[: 1 if spots else None]
         ),
@@ -131,7 +128,7 @@ def _sum(drawing: Drawing, sheet: Sheet, colour: str) -> tuple[list[Spec], Spec]
         _spots("the answer's shadow", [(answer.word, answer.place)], ACCENT, "star", 15),
     ]
     arrows = [_arrow(it.start, it.end, colour, 6) for it in drawing.arrows if it.start != it.end]
-    return data, sheet.layout | {"annotations": [*arrows, *words]}
+    return data, [*arrows, *words]
 
 
 def key_figures(walk: Walkthrough) -> dict[RunName, Figure]:
@@ -147,12 +144,10 @@ def _keys(words: Sequence[str], walk: WalkInRun, run: RunName) -> Figure:
         (f"{words[at]} {percent(walk.weights[at])}", (places[at][0] / reach, places[at][1] / reach))
         for at in heaviest
     ]
-    sheet, query = Sheet((-1.3, 1.9), (-1.25, 1.25)), (1.5, 0.0)
-    for end in (query, *(tip for _, tip in tips)):
-        sheet.avoid((0, 0), end)
+    query = (1.5, 0.0)
     names = [
-        sheet.write("query", query, ACCENT, sides=[(0, -1)]),
-        *(sheet.write(name, tip, sides=[(0, 1 if tip[1] >= 0 else -1)]) for name, tip in tips),
+        _word("query", query, "below", colour=ACCENT),
+        *(_word(name, tip, "above" if tip[1] >= 0 else "below") for name, tip in tips),
     ]
     data = [
         _line([(-1.3, 0), query], "var(--faint)", 1.5),
@@ -166,8 +161,25 @@ def _keys(words: Sequence[str], walk: WalkInRun, run: RunName) -> Figure:
         f"The query of “{words[-1]}” among the keys, {run} sentences",
         ("what", "along the query", "beside it"),
         data,
-        sheet.layout | {"annotations": [*arrows, *names]},
+        _drawing((-1.3, 1.9), (-1.25, 1.25)) | {"annotations": [*arrows, *names]},
     )
+
+
+def _drawing(across: Point, up: Point) -> Spec:
+    """A layout with one scale on both axes."""
+    hidden = {"visible": False, "constrain": "domain"}
+    return {
+        "xaxis": hidden | {"range": list(across)},
+        "yaxis": hidden | {"range": list(up), "scaleanchor": "x"},
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "hovermode": False,
+    }
+
+
+def _word(word: str, at: Point, *sides: Side, colour: str = INK, bold: bool = True) -> Spec:
+    text = literal(shortened(word))
+    text = f'<b style="font-size:120%">{text}</b>' if bold else text
+    return point_label(text, at, *sides, colour=colour)
 
 
 def _spots(

@@ -7,7 +7,7 @@ from ...model.results.words import Neighbour
 from ...model.text.labels import LabelSet
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
-from .figure import Figure, Spec, literal, named_ticks, shortened
+from .figure import Figure, Spec, literal, named_ticks, point_label, shortened
 from .maps import scatter_map
 from .style import INK, RUN_COLOURS, Palette
 
@@ -19,7 +19,7 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
         for it in along.runs.values()
         for value in (*it.usual, *(word.cosine for word in (*it.words, *it.against)))
     )
-    figures, ends = {}, _ends(along)
+    figures = {}
     for run, it in along.runs.items():
         words = [word.word for word in (*it.words, *it.against)]
         data = [_bars("first group" if it.against else "words", it.words, 0, "var(--bar)")]
@@ -29,9 +29,9 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
         layout = {
             "xaxis": {"range": [-reach, reach], "zeroline": True, "showgrid": False},
             "yaxis": named_ticks([*map(shortened, words)])
-            | {"range": [len(words) - 0.4, ends[0]["y"] - 0.7], "tickfont": {"color": INK}},
+            | {"range": [len(words) - 0.4, -3.2], "tickfont": {"color": INK}},
             "shapes": [band | {"line": {"width": 0}}],
-            "annotations": ends,
+            "annotations": _ends(along, reach),
             "hovermode": "closest",
             "barmode": "overlay",
             "bargap": 0.35,
@@ -41,16 +41,12 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
     return figures
 
 
-def _ends(along: Along) -> list[Spec]:
-    """Above the words. Long names get a row each, or they would meet on a phone."""
-    start, end = shortened(along.start[0]), shortened(along.end[0])
-    rows = 2 if len(start + end) > 11 else 1
+def _ends(along: Along, reach: float) -> list[Spec]:
+    """Above the words, where there is room for a row each in case the two names would meet."""
+    start, end = (literal(shortened(words[0])) for words in (along.start, along.end))
     return [
-        {"text": f"<b>{literal(text)}</b>", "xref": "paper", "x": x, "xanchor": side, "y": y}
-        for text, x, side, y in (
-            (f"← {start}", 0, "left", -1.2 * rows),
-            (f"{end} →", 1, "right", -1.2),
-        )
+        point_label(f"<b>← {start}</b>", (-reach, -1.2), "right"),
+        point_label(f"<b>{end} →</b>", (reach, -1.2), "left", "above left"),
     ]
 
 

@@ -12,6 +12,7 @@ from .figure import (
     chance_line,
     chance_ticks,
     named_ticks,
+    point_label,
     run_line,
     share_axis,
 )
@@ -125,8 +126,8 @@ def _slot_name(words: Sequence[str], design: Design, slot: int) -> Spec:
     """Words that share a slot lie on top of each other, so they are named together."""
     own = [at for at, its in enumerate(design.slots) if its == slot]
     x, y = (sum(axis[at] for at in own) / len(own) for axis in (design.points.x, design.points.y))
-    side = {"yanchor": "bottom", "yshift": 9} if slot % 2 else {"yanchor": "top", "yshift": -9}
-    return {"x": x, "y": y, "text": ", ".join(words[at] for at in own)} | side
+    names = ", ".join(words[at] for at in own)
+    return point_label(names, (x, y), "above" if slot % 2 else "below")
 
 
 def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:

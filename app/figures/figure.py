@@ -3,16 +3,20 @@
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from markupsafe import Markup
 from pydantic_core import to_json
 
 from ...model.experiment.record import RunName
 from ...model.text.direction import is_right_to_left
-from .style import MUTED, RUN_COLOURS, RUN_DASHES
+from .style import INK, MUTED, RUN_COLOURS, RUN_DASHES
 
 Spec = dict[str, Any]
+Point = tuple[float, float]
+Side = Literal[
+    "left", "right", "above", "below", "above left", "above right", "below left", "below right"
+]
 
 WORDS_IN_HALF_A_PAGE = 36
 LONGEST_WORD = 18
@@ -63,6 +67,14 @@ def literal(text: str) -> str:
 
 def shortened(word: str) -> str:
     return word if len(word) <= LONGEST_WORD else f"{word[: LONGEST_WORD - 1]}…"
+
+
+def point_label(text: str, at: Point, *sides: Side, colour: str = INK) -> Spec:
+    """Text beside a point, on the first of these sides that has room, or else on another.
+
+    `sides` is not Plotly's: `chart-labels.js` reads it, and gives earlier labels the first choice.
+    """
+    return {"x": at[0], "y": at[1], "text": text, "font": {"color": colour}, "sides": sides}
 
 
 def named_ticks(names: Sequence[str]) -> Spec:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...model.lab.results.head_names import name_of
 from ...model.lab.results.layers import FollowedToken, Meanings
 from ...model.lab.results.switching_off import AblationResult, highest_first
-from .figure import Figure, Spec, chance_line, run_line
+from .figure import Figure, Spec, chance_line, point_label, run_line
 from .style import ACCENT, INK, MUTED
 
 
@@ -94,12 +94,7 @@ def looking_against_doing(result: AblationResult, position: int) -> Figure:
         "hovertemplate": "head %{text}: %{x:.0%}, %{y:+.2f}<extra></extra>",
     }
     labels = [
-        {
-            "text": name_of((at, head)),
-            "x": paid[at][head],
-            "y": result.effect[at][head],
-            "yshift": 12,
-        }
+        point_label(name_of((at, head)), (paid[at][head], result.effect[at][head]), "above")
         for at, head in sorted(named)
     ]
     return Figure(

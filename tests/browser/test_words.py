@@ -3,11 +3,15 @@
 from itertools import combinations
 from urllib.parse import quote
 
-from .operating import follow
+from .operating import follow, saved
 
 BOXES = """() => [...document.querySelectorAll(".plot")].map(plot =>
     [...plot.querySelectorAll(".annotation-text")].filter(it => it.textContent)
         .map(it => it.getBoundingClientRect().toJSON()))"""
+# Whatever font this machine has, its letters become about a third larger at the same font size.
+LARGE_FONT = """const sheet = new CSSStyleSheet();
+    sheet.replaceSync("svg text { font-size-adjust: 0.72 }");
+    document.adoptedStyleSheets = [sheet];"""
 SUMS = (
     "king - man + woman",
     "man - man + man",
@@ -25,9 +29,30 @@ def test_no_word_lies_on_another_on_a_phone(browse, site):
         "/axis?start=disappointment&end=circumstances&words=acquaintance",
     ):
         follow(page, address)
-        charts = page.evaluate(BOXES)
-        assert len(charts[0]) >= 2, address
-        for a, b in (pair for boxes in charts for pair in combinations(boxes, 2)):
-            across = min(a["right"], b["right"]) - max(a["left"], b["left"])
-            down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
-            assert across <= 0 or down <= 0, address
+        assert_apart(page.evaluate(BOXES), address)
+
+
+def test_labels_keep_apart_in_a_font_that_is_wider_and_taller(browse, site):
+    page = browse(site, "/reference", 360, before=LARGE_FONT)
+    for address in (
+        f"/arithmetic?sum={quote(SUMS[2])}",
+        "/axis?start=common&end=women&words=acquaintance",
+        "/attention/steps",
+    ):
+        follow(page, address)
+        assert_apart(page.evaluate(BOXES), address)
+
+
+def test_labels_keep_apart_in_a_saved_picture(browse, site):
+    page = browse(site, f"/arithmetic?sum={quote(SUMS[1])}")
+    picture = saved(page, "sum-real", "Save as SVG")
+    page.set_content(f"<div class='plot'>{picture.content.decode()}</div>")
+    assert_apart(page.evaluate(BOXES), picture.name)
+
+
+def assert_apart(charts, where):
+    assert max(map(len, charts)) >= 2, where
+    for a, b in (pair for boxes in charts for pair in combinations(boxes, 2)):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert across <= 0 or down <= 0, where
