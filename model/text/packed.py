@@ -1,56 +1,19 @@
-"""The prose of a PDF, a Word file and an EPUB. Each is compressed, so each has its limits."""
+"""The prose of a Word file and of an EPUB, which are both zips."""
 
 import io
-import logging
 import posixpath
-import re
-from collections import Counter
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from ..errors import InputError
-from .documents import ADVICE, Document, TextFile, decode
+from .documents import ADVICE, Document, TextFile, check_unpacked, decode
 from .markup import web_page
-
-MAX_UNPACKED = 100_000_000
-MAX_PAGES = 2000
-
-_NUMBER = re.compile(r"\d+")
-
-
-def pdf(file: TextFile) -> Document:
-    from pypdf import PasswordType, PdfReader
-
-    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it tells of every slip that it mends
-    reader = PdfReader(io.BytesIO(file.data))
-    if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
-        raise InputError(f"“{file.name}” is a PDF with a password. Save a copy without one.")
-    if (count := len(reader.pages)) > MAX_PAGES:
-        raise InputError(f"“{file.name}” has {count:,} pages, and the limit is {MAX_PAGES:,}.")
-    unpacked = 0
-    for page in reader.pages:
-        content = page.get_contents()
-        _check_unpacked(
-            unpacked := unpacked + (0 if content is None else len(content.get_data())), file
-        )
-    pages = [lines for it in reader.pages if (lines := it.extract_text().strip().splitlines())]
-    if not pages:
-        raise InputError(
-            f"“{file.name}” is a PDF with no text in it: its pages are pictures, as a scan's are. "
-            "Run text recognition (OCR) on it, or find a copy whose words can be selected."
-        )
-    notes = [f"Any page numbers and running heads of “{file.name}” were left out."]
-    if len(pages) < count:
-        notes.append(f"Pages of “{file.name}” with no text: {count - len(pages):,} of {count:,}.")
-    return Document(
-        file.name, _without_running_heads(pages), encoding="", kind="a PDF", notes=tuple(notes)
-    )
 
 
 def zipped(file: TextFile) -> Document:
     with ZipFile(io.BytesIO(file.data)) as archive:
-        _check_unpacked(sum(it.file_size for it in archive.infolist()), file)  # none can give more
+        check_unpacked(sum(it.file_size for it in archive.infolist()), file)  # none can give more
         names = archive.namelist()
         if "META-INF/container.xml" in names:
             return _epub(archive, file.name)
@@ -96,29 +59,4 @@ def _epub(archive: ZipFile, name: str) -> Document:
     note = f"Any tags, styles, menus and footnote marks of “{name}” were left out."
     return Document(
         name, "\n".join(map(web_page, pages)), encoding="", kind="an EPUB", notes=(note,)
-    )
-
-
-def _check_unpacked(size: int, file: TextFile) -> None:
-    if size > MAX_UNPACKED:
-        raise InputError(
-            f"“{file.name}” unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB. {ADVICE}"
-        )
-
-
-def _without_running_heads(pages: list[list[str]]) -> str:
-    """Those are the lines that, but for their numbers, begin or end a good share of the pages."""
-
-    def edges(lines: list[str]) -> dict[int, str]:
-        places = (at for at in (0, 1, len(lines) - 2, len(lines) - 1) if 0 <= at < len(lines))
-        return {at: _NUMBER.sub("", lines[at]).strip() for at in places}
-
-    at_edges = Counter(line for lines in pages for line in set(edges(lines).values()))
-    inside = {line.strip() for lines in pages for line in lines[2:-2]} - {""}
-    heads = {it for it, times in at_edges.items() if times > max(2, len(pages) / 4)} - inside
-    return "\n".join(
-        line
-        for lines in pages
-        for at, line in enumerate(lines)
-        if edges(lines).get(at) not in heads
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError, WordlensError
-from . import markup, packed
+from . import markup, packed, pdf
 from .documents import ADVICE, Document, TextFile, binary_kind, check_size, text_files
 
 HEAD_CHARACTERS = 5000
@@ -22,7 +22,7 @@ class _Markup:
     """How its text begins, for one that is pasted or has another ending."""
 
 
-_PACKED = {b"%PDF": packed.pdf, b"PK\x03\x04": packed.zipped}
+_PACKED = {b"%PDF": pdf.pdf, b"PK\x03\x04": packed.zipped}
 _MARKUPS = (
     _Markup(
         "subtitles",

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFil
 from ....model.errors import InputError, UnavailableError, blaming
 from ....model.text.documents import MAX_BYTES, MIN_WORDS, TextFile, check_size
 from ....model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
-from ....model.text.packed import MAX_PAGES
+from ....model.text.pdf import MAX_PAGES
 from ....model.text.preview import Preview
 from ....model.training.live import TrainingProgress
 from ....model.training.recipes import MAX_DIM, MAX_SEED, MAX_STEPS, RECIPES

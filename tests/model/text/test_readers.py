@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordlens.model.errors import InputError
-from wordlens.model.text import packed
+from wordlens.model.text import documents, pdf
 from wordlens.model.text.documents import TextFile
 from wordlens.model.text.readers import read_files
 from wordlens.model.text.sentences import split_document
@@ -93,13 +93,13 @@ def test_a_file_that_gives_no_prose_names_the_cause(data, cause):
 
 @pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.pdf"])
 def test_what_unpacks_to_too_much_is_refused(monkeypatch, name):
-    monkeypatch.setattr(packed, "MAX_UNPACKED", 2000)
+    monkeypatch.setattr(documents, "MAX_UNPACKED", 2000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read(SAVED[name])
 
 
 def test_a_pdf_may_have_as_many_pages_as_the_limit(monkeypatch):
-    monkeypatch.setattr(packed, "MAX_PAGES", 5)
+    monkeypatch.setattr(pdf, "MAX_PAGES", 5)
     assert read(SAVED["a.pdf"])[0] == PROSE
     with pytest.raises(InputError, match="has 6 pages, and the limit is 5"):
         read(text_files.pdf(PARAGRAPHS, blank_pages=1))
