@@ -7,10 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from ..errors import InputError
-from .encodings import encoding_title, listed_encoding
+from .encodings import decoded_text, encoding_title
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED = 100_000_000
@@ -49,8 +47,7 @@ class Document:
         if self.is_guessed:
             doubts.append(
                 f"“{self.name}” was read as {encoding_title(self.encoding)}. That is a guess, "
-                "because it is not valid UTF-8. If its letters look wrong, name its encoding. "
-                "Try UTF-8 first: one stray byte is enough to turn every é into Ã©."
+                "because it is not valid UTF-8. If its letters look wrong, name its encoding."
             )
         if unread := self.text.count("\ufffd"):
             doubts.append(
@@ -114,17 +111,12 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Document:
     check_size(len(data))
     if kind := binary_kind(data):
         raise InputError(f"“{name}” is {kind}. {ADVICE}")
-    if encoding:
-        used = listed_encoding(encoding)
-        text = data.decode(used, errors="replace").removeprefix("\ufeff")
-    else:
-        found = UnicodeDammit(data, user_encodings=["utf-8"], is_html=True)
-        text, used = found.unicode_markup or "", found.original_encoding or "utf-8"
+    text, used, is_named = decoded_text(data, name, encoding)
     if not text.strip():
         raise InputError(f"“{name}” is empty. {ADVICE}")
-    if "\x00" in text:
+    if text.count("\x00") > len(text) / 20:
         raise InputError(f"“{name}” holds binary data, not text. {ADVICE}")
-    return Document(name, text, used, is_encoding_named=bool(encoding))
+    return Document(name, text.replace("\x00", ""), used, is_encoding_named=is_named)
 
 
 def text_files(*paths: str | Path, encoding: str | None = None) -> list[TextFile]:

@@ -1,7 +1,9 @@
-"""The encodings that a person can name, where the guess is wrong."""
+"""The encodings that a person can name, and the guess that is made when they name none."""
 
 import codecs
+import re
 from contextlib import suppress
+from itertools import islice
 
 from ..errors import InputError
 
@@ -31,13 +33,61 @@ ENCODINGS = {
     "cp850": "DOS, Western European",
     "cp866": "DOS, Cyrillic",
     "cp949": "Korean",
+    "cp932": "Japanese",
+    "gb18030": "Chinese",
 }
+LEAST_CONFIDENCE = 0.05
+"""chardet gives prose about 0.2 or more in its true encoding, and a list of words 0.1."""
+
+_NAMES = {codecs.lookup(name).name: name for name in ENCODINGS}
+# Browsers read the two ISO encodings as their Windows twins, which add œ and curly quotes.
+_READ_AS = {"ascii": "utf-8", "iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254"}
+_GUESSABLE = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16", "utf-32"]
+_NOT_ASCII = re.compile(rb"\w?[\x80-\xff]{1,40}\w?")
+
+
+def decoded_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str, bool]:
+    """The text, its encoding, and whether a person or the file itself named that."""
+    if encoding:
+        return *_read_as(data, listed_encoding(encoding)), True
+    import chardet
+
+    # Its statistics are of prose, so a table's capitals and separators would count against it.
+    as_prose = data.lower().translate(bytes.maketrans(b",;\t", b"   "))
+    guess = chardet.detect(
+        as_prose, max_bytes=len(data) + 1, include_encodings=_GUESSABLE, prefer_superset=False
+    )
+    if guess["encoding"] is None:
+        raise InputError(f"“{name}” holds binary data, not text. Save it as plain text (UTF-8).")
+    codec = codecs.lookup(guess["encoding"]).name
+    text, used = _read_as(data, _NAMES.get(codec, codec))
+    if guess["confidence"] < LEAST_CONFIDENCE or (not used.startswith("utf") and _is_garbled(data)):
+        raise InputError(
+            f"“{name}” is not valid UTF-8, and its encoding cannot be worked out. Name its "
+            "encoding, and try utf-8 first, since one stray byte is enough to cause this. "
+            f"The others are {', '.join(list(ENCODINGS)[1:])}."
+        )
+    return text, used, guess["mime_type"] != "text/plain"
+
+
+def _read_as(data: bytes, encoding: str) -> tuple[str, str]:
+    used = _READ_AS.get(encoding, encoding)
+    return data.decode(used, errors="replace").removeprefix("\ufeff"), used
+
+
+def _is_garbled(data: bytes) -> bool:
+    """After one stray byte, chardet can be sure of a wrong guess. ftfy knows Ã© for é."""
+    from ftfy import fix_encoding
+
+    found = islice(_NOT_ASCII.finditer(data), 1000)
+    sample = [piece[0].decode("sloppy-windows-1252") for piece in found]
+    return sum(len(fix_encoding(piece)) < len(piece) for piece in sample) > len(sample) / 4
 
 
 def listed_encoding(asked: str) -> str:
     """Any name that Python knows for one of them will do, such as cp1251 or latin-1."""
     with suppress(LookupError, ValueError):
-        return {codecs.lookup(it).name: it for it in ENCODINGS}[codecs.lookup(asked).name]
+        return _NAMES[codecs.lookup(asked).name]
     raise InputError(f"“{asked[:40]}” is not one of the encodings: {', '.join(ENCODINGS)}.")
 
 

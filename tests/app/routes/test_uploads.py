@@ -264,7 +264,8 @@ def test_files_of_every_kind_are_one_corpus(train):
 
 def test_a_named_encoding_overrules_the_guess(train, serve):
     stray = GERMAN.replace(b" ", b" \xff", 1)
-    assert "That is a guess" in notes(train(stray, name="guessed"))
+    with pytest.raises(RefusedError, match="try utf-8 first"):
+        train(stray)
     assert "could not be read were left out: 1" in notes(train(stray, encoding="utf-8"))
     assert "straße" in serve().get("/api/experiments/mine/embeddings").json()["words"]
     with pytest.raises(RefusedError, match="“klingon” is not one of the encodings"):

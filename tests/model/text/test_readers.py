@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from wordlens.model.errors import InputError
 from wordlens.model.text import documents, pdf
-from wordlens.model.text.documents import TextFile
+from wordlens.model.text.documents import TextFile, decode
 from wordlens.model.text.readers import read_files
 from wordlens.model.text.sentences import split_document
 from wordlens.model.text.tokens import words_of
@@ -17,6 +17,14 @@ from ...fixtures import text_files
 from ...fixtures.samples import designed_text
 from ...fixtures.text_files import CZECH, FORMATS, RUSSIAN
 
+PASSAGES = {
+    "English": "It wasn’t far to the café, and the walk did them good. They talked all day. ",
+    "French": "Le vieux pêcheur est descendu à la rivière avant l’aube. Sa sœur était déjà là. ",
+    "German": "Der alte Fischer ging früh zum Fluss. Das Wasser war still und klar. ",
+    "Italian": "Il vecchio pescatore scese al fiume prima del giorno, perché la città dormiva. ",
+    "Czech": CZECH,
+    "Russian": RUSSIAN,
+}
 PARAGRAPHS = designed_text(sentences=60, end=".\n").splitlines()
 PROSE = [words_of(it) for it in PARAGRAPHS]
 SAVED = {name: write(PARAGRAPHS) for name, write in FORMATS.items()}
@@ -135,9 +143,31 @@ def test_a_person_can_name_the_encoding():
         read(b"text", encoding="rot13")
 
 
-def test_one_stray_byte_never_garbles_a_text_in_silence():
-    data = CZECH.encode() + b"\x92 " + CZECH.encode()
-    assert "one stray byte" in read(data)[1]
-    sentences, notes = read(data, encoding="utf-8")
-    assert sentences == read(CZECH.encode() * 2)[0]
+@pytest.mark.parametrize("stray", [b"\x92", b"\x81", b"\xe9"])
+@pytest.mark.parametrize("language", PASSAGES)
+def test_one_stray_byte_stops_the_work_until_an_encoding_is_named(language, stray):
+    text = PASSAGES[language].encode() * 5
+    with pytest.raises(InputError, match=r"try utf-8 first, .* stray byte .* windows-1251, "):
+        read(text + stray + b" " + text)
+    sentences, notes = read(text + stray + b" " + text, encoding="utf-8")
+    assert sentences == read(text * 2)[0]
     assert "could not be read were left out: 1 in" in notes
+
+
+@pytest.mark.parametrize("named", [None, "latin-1"])
+def test_a_page_that_declares_latin_1_is_read_as_browsers_read_it(named):
+    page = '<html><meta charset="iso-8859-1"><p>Ma sœur a “bon” cœur.'.encode("windows-1252")
+    sentences, notes = read(page, encoding=named)
+    assert (sentences, "guess" in notes) == ([["ma", "sœur", "a", "bon", "cœur"]], False)
+
+
+def test_an_accent_far_into_a_file_is_still_seen():
+    text = "It was a plain and quiet day. " * 10_000 + "We met at the café."
+    assert (
+        decode(text.encode(), "a.txt").text == decode(text.encode("cp1252"), "a.txt").text == text
+    )
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_a_few_null_bytes_are_passed_over(name):
+    assert read(SAVED[name].replace(b"Der ", b"D\0er \0", 3), name)[0] == PROSE
