@@ -2,13 +2,15 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from ..errors import InputError
 from .encodings import decoded_text, encoding_title
+from .passages import LeftOut, Passage, sift
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED = 100_000_000
@@ -36,7 +38,15 @@ class Document:
     is_encoding_named: bool = False
     kind: str = PLAIN_TEXT
     notes: tuple[str, ...] = ()
-    """What the reader of its kind left out."""
+    """What its reader has to say about it."""
+    keep_all: bool = False
+    """Whether a person has asked to keep what does not look like prose."""
+    left_out: tuple[LeftOut, ...] = ()
+
+    def holding(self, passages: Iterable[Passage]) -> Self:
+        """With the prose among these passages as its text."""
+        text, left_out = sift(passages, self.name, self.keep_all)
+        return replace(self, text=text, left_out=(*self.left_out, *left_out))
 
     @property
     def is_guessed(self) -> bool:
@@ -64,9 +74,14 @@ class TextFile:
     data: bytes = field(repr=False)
     encoding: str | None = None
     """Where a person has named one."""
+    keep_all: bool = False
 
     def decoded(self) -> Document:
-        return decode(self.data, self.name, self.encoding)
+        return replace(decode(self.data, self.name, self.encoding), keep_all=self.keep_all)
+
+    def unpacked(self, kind: str, passages: Iterable[Passage], *notes: str) -> Document:
+        empty = Document(self.name, "", encoding="", kind=kind, notes=notes, keep_all=self.keep_all)
+        return empty.holding(passages)
 
 
 def check_size(size: int) -> None:

@@ -4,9 +4,11 @@ import io
 import logging
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from ..errors import InputError
 from .documents import Document, TextFile, check_unpacked
+from .passages import Passage
 
 MAX_PAGES = 2000
 
@@ -34,16 +36,14 @@ def pdf(file: TextFile) -> Document:
             f"“{file.name}” is a PDF with no text in it: its pages are pictures, as a scan's are. "
             "Run text recognition (OCR) on it, or find a copy whose words can be selected."
         )
-    notes = [f"Any page numbers and running heads of “{file.name}” were left out."]
+    notes = []
     if len(pages) < count:
         notes.append(f"Pages of “{file.name}” with no text: {count - len(pages):,} of {count:,}.")
-    return Document(
-        file.name, _without_running_heads(pages), encoding="", kind="a PDF", notes=tuple(notes)
-    )
+    return file.unpacked("a PDF", _passages(pages), *notes)
 
 
-def _without_running_heads(pages: list[list[str]]) -> str:
-    """Those are the lines that, but for their numbers, begin or end a good share of the pages."""
+def _passages(pages: list[list[str]]) -> Iterator[Passage]:
+    """Running heads are the lines that, but for their numbers, begin or end many of the pages."""
 
     def edges(lines: list[str]) -> dict[int, str]:
         places = (at for at in (0, 1, len(lines) - 2, len(lines) - 1) if 0 <= at < len(lines))
@@ -52,9 +52,7 @@ def _without_running_heads(pages: list[list[str]]) -> str:
     at_edges = Counter(line for lines in pages for line in set(edges(lines).values()))
     inside = {line.strip() for lines in pages for line in lines[2:-2]} - {""}
     heads = {it for it, times in at_edges.items() if times > max(2, len(pages) / 4)} - inside
-    return "\n".join(
-        line
-        for lines in pages
-        for at, line in enumerate(lines)
-        if edges(lines).get(at) not in heads
-    )
+    for lines in pages:
+        for at, line in enumerate(lines):
+            is_head = edges(lines).get(at) in heads
+            yield Passage(f"{line}\n", "running heads and page numbers" if is_head else "")

@@ -54,6 +54,7 @@ def tidy(document: Document) -> tuple[str, list[str]]:
     name = f"“{document.name}”"
     check_accents(document.text, name)
     notes = [*doubts_about(document), *document.notes]
+    notes += (part.note(document.keep_all) for part in document.left_out)
     written = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
     if len(text := without_licence(written)) < len(written):
         notes.append(f"The Project Gutenberg header and footer of {name} were left out.")

@@ -41,7 +41,7 @@ def read(data, name="a.txt", encoding=None):
 def test_every_format_gives_the_same_prose_and_says_what_it_left_out(name):
     sentences, notes = read(SAVED[name], name)
     assert sentences == PROSE
-    assert "left out" in notes
+    assert "left out" in notes.lower()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""A reader marks the passages that are not prose. They are left out here, and counted."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+EXAMPLES, EXAMPLE_CHARACTERS = 5, 80
+
+
+class Passage(NamedTuple):
+    text: str
+    """With its own spaces and line ends, since passages are joined as they are."""
+    what: str = ""
+    """Blank for prose. Otherwise it completes “Left out 12 words of …”, as “page numbers” does."""
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    file: str
+    what: str
+    words: int
+    examples: list[str]
+
+    def note(self, is_kept: bool) -> str:
+        return (
+            f"{'Kept' if is_kept else 'Left out'} {many(self.words, 'word')} of {self.what} "
+            f"in “{self.file}”, such as “{self.examples[0]}”."
+        )
+
+
+def sift(passages: Iterable[Passage], file: str, keep_all: bool) -> tuple[str, list[LeftOut]]:
+    """The prose, and an account of the rest."""
+    text: list[str] = []
+    marked: defaultdict[str, list[str]] = defaultdict(list)
+    for passage, what in passages:
+        if not what:
+            text.append(passage)
+        elif passage.strip():
+            marked[what].append(" ".join(passage.split()))
+            if keep_all:
+                text.append(f" {passage} ")  # or a footnote mark would join the word before it
+    return "".join(text), [
+        LeftOut(file, what, sum(part.count(" ") + 1 for part in parts), _examples(parts))
+        for what, parts in marked.items()
+    ]
+
+
+def _examples(parts: list[str]) -> list[str]:
+    """The longest, because those are the likeliest to be prose after all."""
+    longest = sorted(dict.fromkeys(parts), key=len, reverse=True)[:EXAMPLES]
+    return [shortened(part, EXAMPLE_CHARACTERS) for part in longest]
+
+
+def shortened(line: str, characters: int) -> str:
+    return line if len(line) <= characters else f"{line[:characters].rsplit(' ', 1)[0]} …"
+
+
+def many(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
