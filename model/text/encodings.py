@@ -53,7 +53,7 @@ def decoded_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str
     import chardet
 
     # Its statistics are of prose, so a table's capitals and separators would count against it.
-    as_prose = data.lower().translate(bytes.maketrans(b",;\t", b"   "))
+    as_prose = data.lower().translate(bytes.maketrans(b",;\t\r\n", b"     "))
     guess = chardet.detect(
         as_prose, max_bytes=len(data) + 1, include_encodings=_GUESSABLE, prefer_superset=False
     )

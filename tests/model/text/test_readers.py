@@ -171,3 +171,9 @@ def test_an_accent_far_into_a_file_is_still_seen():
 @pytest.mark.parametrize("name", ["a.html", "a.md"])
 def test_a_few_null_bytes_are_passed_over(name):
     assert read(SAVED[name].replace(b"Der ", b"D\0er \0", 3), name)[0] == PROSE
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", ",Food\r\n"])
+def test_one_accent_in_a_list_of_words_is_enough(line_end):
+    text = line_end.join(["Cow", "Axe", "Cake", "Spade", "Fox", "Sheep", "Café", "Pear", "Hammer"])
+    assert decode(text.encode("windows-1252"), "a.csv").text == text
