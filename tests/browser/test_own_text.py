@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from ..fixtures.pdf_files import pdf
 from ..fixtures.samples import designed_text
-from ..fixtures.text_files import pdf
 from .test_every_page import violations
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordlens.model.errors import InputError
-from wordlens.model.text import documents, pdf
+from wordlens.model.text import documents
 from wordlens.model.text.documents import TextFile, decode
 from wordlens.model.text.readers import read_files
 from wordlens.model.text.sentences import split_document
@@ -47,11 +47,10 @@ def test_every_format_gives_the_same_prose_and_says_what_it_left_out(name):
 @pytest.mark.parametrize(
     "data",
     [
-        text_files.pdf(PARAGRAPHS, password=""),
         text_files.epub(PARAGRAPHS, encryption=LOCK.format("font.otf")),
         b"<html>" + "".join(f"<p><b><i>{it}" for it in PARAGRAPHS).encode() + b"<span>" * 5000,
     ],
-    ids=["a PDF that opens without a password", "an EPUB with locked fonts", "unclosed tags"],
+    ids=["an EPUB with locked fonts", "unclosed tags"],
 )
 def test_an_untidy_file_gives_the_same_prose(data):
     assert read(data)[0] == PROSE
@@ -77,19 +76,12 @@ def test_rolling_captions_give_each_line_once():
     assert read(text.encode())[0] == PROSE
 
 
-def test_the_pages_of_a_pdf_that_are_only_pictures_are_counted():
-    assert "with no text: 2 of 7." in read(text_files.pdf(PARAGRAPHS, blank_pages=2))[1]
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (text_files.pdf([], blank_pages=2), "no text in it: .* Run text recognition"),
-        (text_files.pdf(PARAGRAPHS, password="secret"), "a PDF with a password"),
         (text_files.epub(PARAGRAPHS, encryption=LOCK.format("a.xhtml")), "copy-protected"),
         (text_files.zipped({"xl/workbook.xml": ""}), "not a Word file or an EPUB"),
         (SAVED["a.docx"][:-300], "zip file that is cut short or damaged"),
-        (SAVED["a.pdf"][:900], "a PDF that is cut short or damaged"),
         (b"<!doctype html><script>draw()</script>", "a web page, and holds no prose"),
     ],
     ids=lambda it: it if isinstance(it, str) else "",
@@ -99,18 +91,11 @@ def test_a_file_that_gives_no_prose_names_the_cause(data, cause):
         read(data)
 
 
-@pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.pdf"])
+@pytest.mark.parametrize("name", ["a.epub", "a.docx"])
 def test_what_unpacks_to_too_much_is_refused(monkeypatch, name):
     monkeypatch.setattr(documents, "MAX_UNPACKED", 2000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read(SAVED[name])
-
-
-def test_a_pdf_may_have_as_many_pages_as_the_limit(monkeypatch):
-    monkeypatch.setattr(pdf, "MAX_PAGES", 5)
-    assert read(SAVED["a.pdf"])[0] == PROSE
-    with pytest.raises(InputError, match="has 6 pages, and the limit is 5"):
-        read(text_files.pdf(PARAGRAPHS, blank_pages=1))
 
 
 @settings(max_examples=60, deadline=None)
