@@ -46,6 +46,7 @@ RUN useradd --create-home --uid 1000 wordlens && install -d -o wordlens -g wordl
 COPY --from=build /opt/wordlens /opt/wordlens
 COPY --from=build /opt/nltk_data /opt/nltk_data
 COPY --from=build --chown=1000:1000 /opt/models /opt/models
+COPY LICENSE model/shipping/NOTICES.txt static/plotly-notices.txt /usr/share/doc/wordlens/
 ENV PATH=/opt/wordlens/bin:$PATH WORDLENS_HOME=/data NLTK_DATA=/opt/nltk_data \
     HF_HUB_CACHE=/opt/models NUMBA_CACHE_DIR=/data/.numba
 USER 1000

@@ -26,11 +26,17 @@ def _in_package(package: str, path: str) -> Path:
 FILES = {
     "htmx.min.js": _in_package("js_lib_htmx", "static/htmx/htmx.min.js"),
     "plotly.min.js": _in_package("plotly", "package_data/plotly.min.js"),
+    "NOTICES.txt": STATIC.parent / "model/shipping/NOTICES.txt",
     **{file.name: file for file in sorted(STATIC.glob("*.*"))},
 }
 STYLESHEETS = [name for name in FILES if name.endswith(".css")]
 # Not `mimetypes`: on Windows it asks the registry, and browsers refuse what that calls plain text.
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+}
 _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 # Part of every asset's address, so that browsers may keep each one for good.

@@ -54,6 +54,7 @@ def one_file(template: str, module: str, **context: Any) -> str:
         context,
         styles=_inline(*STYLESHEETS),
         plotly=_inline("plotly.min.js"),
+        plotly_notices=_inline("plotly-notices.txt"),
         scripts=Markup("\n".join(map(_enclosed, _with_their_imports("charts.js", module)))),
     )
 

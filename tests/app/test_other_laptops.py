@@ -142,7 +142,7 @@ def test_a_phone_that_hangs_up_does_not_close_the_port():
 def test_no_media_type_comes_from_the_system(monkeypatch):
     mimetypes.init()
     for file in assets.FILES.values():
-        monkeypatch.setitem(mimetypes.types_map, file.suffix, "text/plain")
+        monkeypatch.setitem(mimetypes.types_map, file.suffix, "text/wrong")
     one_of_each = {file.suffix: name for name, file in assets.FILES.items()}
     served = {assets.compressed.__wrapped__(name).media_type for name in one_of_each.values()}
-    assert served == {"text/javascript", "text/css", "image/svg+xml"}
+    assert served == {"text/javascript", "text/css", "image/svg+xml", "text/plain"}

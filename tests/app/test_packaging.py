@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -33,6 +34,12 @@ def test_the_wheel_holds_every_file_and_serves_from_another_folder(tmp_path):
     with zipfile.ZipFile(*(source / "dist").glob("*.whl")) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == files
         wheel.extractall(installed)
+    [metadata] = distributions(path=[str(installed)])
+    licences = [
+        metadata.read_text(f"licenses/{name}") for name in metadata.metadata.get_all("License-File")
+    ]
+    for holder in ("Wordlens", "2019 OpenAI", "Kevin Atkinson", "2006 by Princeton", "Wormer"):
+        assert holder in "".join(licences)
     environment = os.environ | {"PYTHONPATH": str(installed)}
     printed = subprocess.check_output(
         [sys.executable, "-c", SERVE], cwd=tmp_path, env=environment, text=True

@@ -40,6 +40,8 @@ def test_it_says_whose_lines_it_publishes(export, tmp_path):
     assert (status, printed) == (0, f"{tmp_path / 'out/index.html'}\n")
     assert "It publishes lines of four novels" in said
     assert 'data-subject="melville"' in (tmp_path / "out/index.html").read_text("utf-8")
+    assert "(c) 2019 OpenAI" in (tmp_path / "out/NOTICES.txt").read_text("utf-8")
+    assert "Plotly Technologies" in (tmp_path / "out/plotly-notices.txt").read_text("utf-8")
 
 
 def published(folder):

@@ -8,9 +8,10 @@ import zipfile
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Comment
 from gensim.models import KeyedVectors
 
+from wordlens.app.rendering.assets import FILES
 from wordlens.model.storage.library import Library
 
 from ...fixtures.samples import LABEL_FILE, label_table, tiny_experiment
@@ -114,6 +115,8 @@ def test_the_figures_file_fetches_nothing(export, serve):
     assert not re.search(r"@import|url\((?![\"']?(data:|#))", page.style.string)
     plotly, ours = (script.string for script in page.select("script"))
     assert "plotly.js v" in plotly[:200]
+    notices = page.find(string=lambda text: isinstance(text, Comment))
+    assert notices.strip() == FILES["plotly-notices.txt"].read_text("utf-8").strip()
     assert not re.search(r"^import\b", ours, re.MULTILINE)
 
 
