@@ -5,7 +5,8 @@ FROM ${BASE} AS build
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ENV PATH=/opt/wordlens/bin:$PATH PIP_NO_CACHE_DIR=1
 RUN apt-get update && apt-get install -y --no-install-recommends binutils
-RUN python -m venv /opt/wordlens \
+# Debian 12's own pip rejects some packages on PyTorch's index, so it is upgraded first.
+RUN python -m venv --upgrade-deps /opt/wordlens \
     && pip install --no-compile ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} torch==2.13.0
 COPY pyproject.toml README.md LICENSE /source/
 COPY app /source/app
