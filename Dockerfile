@@ -55,5 +55,5 @@ WORKDIR /data
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --interval=30s --timeout=5s --start-period=20s \
-    CMD ["python", "-c", "import urllib.request as it; it.urlopen('http://127.0.0.1:8000/healthz')"]
+    CMD ["python", "-m", "wordlens.app.cli.health", "1"]
 ENTRYPOINT ["wordlens", "serve", "--host", "0.0.0.0", "--no-browser"]
