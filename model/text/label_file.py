@@ -53,12 +53,19 @@ class LabelTable:
         sizes = dict.fromkeys((label for label, _ in entries.values()), 0) | Counter(
             shared.values()
         )
-        classes, small = _large_classes(
-            sizes, self.file, self.notes, "of its words in this vocabulary"
-        )
-        notes = [*self.notes, *small, *self._notes_on(list(outside), len(entries))]
+        doubts = [*self.notes, *self._note_on_keys(list(outside), words)]
+        classes, small = _large_classes(sizes, self.file, doubts, "of its words in this vocabulary")
+        notes = [*doubts, *small, *self._notes_on(list(outside), len(entries))]
         source = f"the file “{self.file}”"
         return label_set(words, self.name, self.name, source, shared, classes, notes=notes)
+
+    def _note_on_keys(self, outside: list[str], words: WordList) -> Iterator[str]:
+        if keyed := [word for word in outside if words.keys_for(word)]:
+            yield (
+                f"This space writes “{keyed[0][:40]}” as “{words.keys_for(keyed[0])[0]}”, and has "
+                f"{len(keyed):,} of the file's words only in such a form. To label them, write "
+                f"them the same way in “{self.file}”."
+            )
 
     def _notes_on(self, outside: list[str], entries: int) -> Iterator[str]:
         if outside:

@@ -102,6 +102,7 @@ def find_word(typed: str, words: WordList) -> int:
         listed = " and ".join(f"“{word}”" for word in parts)
         reads = f": the model reads it as {listed}" if words.first else ""
         known = [word for word in dict.fromkeys(parts) if words.place(word) is not None]
+        known[:0] = words.keys_for(shown)[:3]
         raise NotFoundError(
             f"“{shown}” is not in this vocabulary as one word{reads}.",
             known or example_words(words),

@@ -1,11 +1,12 @@
 """The words that have a vector each, and the ways to find one of them."""
 
 import difflib
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, product
+from itertools import chain, islice, product
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from .tokens import lower_case, normalise
 
 SUGGESTED_FROM = 30_000
 """Only the commonest words are offered for a slip: comparing with more takes too long."""
+
+_MARKS_OF_A_KEY = re.compile(
+    r"""
+    ^(/c/[\w-]+/ | \w+://.*[/\#] | /?[A-Za-z]{2,6}[/:] | [▁Ġ])  # a language, an address, a space
+    | [_|/\#:]([A-Z]{1,5}\$? | (?i:noun|verb|adj|adv|propn) | \d+)$  # a word class, or a sense
+    | [/.-][nvajsr]([/.].*)?$ | </w>$
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +60,30 @@ class WordList:
         """The commonest words that begin with the prefix."""
         start = _loosely(prefix)
         rows = (row for word, row in self._loose.items() if word.startswith(start))
-        return [self.words[row] for row in islice(rows, limit)]
+        keys = self.keys_for(prefix) if self.place(prefix) is None else []
+        found = chain(keys, (self.words[row] for row in islice(rows, limit)))
+        return list(dict.fromkeys(found))[:limit]
+
+    def keys_for(self, word: str) -> list[str]:
+        """The entries that are this word with marks around it, such as /c/en/cat or cat_NOUN."""
+        return self._keys.get(_as_in_a_key(word), [])
 
     def near_spellings(self, word: str, limit: int = 5) -> list[str]:
+        keys, word = self.keys_for(word), _loosely(word)
         # Typing slips rarely touch both ends of a word, and comparing with all words is slow.
-        word = _loosely(word)
         likely = self._by_end.get(word[:1], []) + self._by_end.get(f"-{word[-2:]}", [])
         alike = {other for other in likely if abs(len(other) - len(word)) <= 2}
         near = difflib.get_close_matches(word, alike, n=limit, cutoff=0.7)
-        return [self.words[self._loose[other]] for other in near]
+        found = chain(keys, (self.words[self._loose[other]] for other in near))
+        return list(dict.fromkeys(found))[:limit]
+
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        keys = defaultdict(list)
+        for key in self.index:
+            if (word := _MARKS_OF_A_KEY.sub("", key)) not in ("", key):
+                keys[_as_in_a_key(word)].append(key)
+        return dict(keys)
 
     @cached_property
     def _loose(self) -> dict[str, int]:
@@ -82,6 +107,10 @@ def _by_loose_spelling(index: Mapping[str, int]) -> dict[str, int]:
     for word, row in index.items():
         rows.setdefault(_loosely(word), row)
     return rows
+
+
+def _as_in_a_key(word: str) -> str:
+    return _loosely(word.replace("_", " "))
 
 
 def _loosely(word: str) -> str:
