@@ -45,7 +45,7 @@ from .training.trainer import train
 from .vectors.export import projector, spreadsheet, word2vec
 from .vectors.making import make_space
 from .vectors.measures import chance, measure
-from .vectors.reader import read_vectors
+from .vectors.reader import preview_vectors, read_vectors
 from .vectors.space import Space
 
 __all__ = [
@@ -85,6 +85,7 @@ __all__ = [
     "measure",
     "neighbours",
     "preview_documents",
+    "preview_vectors",
     "projector",
     "read_documents",
     "read_label_table",

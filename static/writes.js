@@ -112,6 +112,17 @@ document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr } }) => 
   for (const details of target.querySelectorAll("[data-folds]")) details.open = false;
 });
 
+// A preview needs only the start of a large file, so that the whole of it is sent just once.
+document.addEventListener("htmx:configRequest", ({ detail: { elt, formData } }) => {
+  const most = Number(elt.dataset.start);
+  if (!most) return;
+  for (const [field, file] of [...formData]) {
+    if (!(file.size > most)) continue;
+    formData.set(field, file.slice(0, most), file.name);
+    formData.set("start", "true");
+  }
+});
+
 // A very large upload shows how far it has got, and can be stopped. Its form is marked data-upload.
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { target: form, detail: { xhr } } = event;
@@ -136,6 +147,8 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   xhr.upload.addEventListener("progress", ({ loaded, total }) => show(total && loaded / total));
   xhr.addEventListener("loadend", () => {
     line.remove();
-    if (xhr.status && xhr.status < 400) form.reset();
+    if (!xhr.status || xhr.status >= 400) return;
+    form.reset();
+    form.querySelector("[data-start]").dispatchEvent(new Event("input")); // which clears the preview
   });
 });

@@ -74,12 +74,14 @@ def build_parser() -> argparse.ArgumentParser:
         "file",
         type=Path,
         metavar="FILE",
-        help="word2vec, GloVe, fastText .vec, TSV, CSV or a bundle",
+        help="word2vec, GloVe, fastText .vec, TSV, CSV, NumPy .npy or a bundle",
     )
     bring.add_argument("--name", help="what to call it here (a bundle's default is its own name)")
     bring.add_argument(
-        "--metadata", type=Path, metavar="FILE", help="the Embedding Projector's metadata.tsv"
+        "--metadata", type=Path, metavar="FILE", help="the words, if they are in a second file"
     )
+    bring.add_argument("--preview", action="store_true", help="show what is read, and stop there")
+    bring.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     bring.add_argument(
         "--limit", type=int, metavar="N", help="read only the first N words (default 200000)"
     )

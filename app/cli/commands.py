@@ -15,7 +15,7 @@ from ...model.results.summary import Summary, summarise
 from ...model.storage import sharing
 from ...model.storage.atomic_files import write_export
 from ...model.storage.bundle_archive import check_bundle, is_bundle
-from ...model.storage.importing import ImportRequest
+from ...model.storage.importing import ImportRequest, preview_import
 from ...model.storage.library import Library
 from ...model.text.documents import Document, text_files
 from ...model.text.label_file import read_label_table
@@ -25,7 +25,7 @@ from ...model.vectors.file_opening import UserFile
 from ...model.vectors.space import Space
 from ..settings import Settings
 from .output import remark, say
-from .terminal import imported_text, preview_lines, progress_bar, report_text
+from .terminal import imported_text, preview_lines, progress_bar, report_text, vectors_read
 
 
 def serve(options: Namespace) -> None:
@@ -81,9 +81,14 @@ def train(options: Namespace) -> None:
 
 def import_(options: Namespace) -> None:
     library, file = Library(options.home), UserFile.of(options.file)
-    name = _own_name(library, file) if options.name is None else options.name
     metadata = UserFile.of(options.metadata) if options.metadata else None
-    request = ImportRequest.checked(library, name, file, metadata, options.limit)
+    if options.preview:
+        with progress_bar() as bar:
+            preview = preview_import(file, metadata, options.limit, options.encoding, bar)
+        say(vectors_read(preview))
+        return
+    name = _own_name(library, file) if options.name is None else options.name
+    request = ImportRequest.checked(library, name, file, metadata, options.limit, options.encoding)
     with progress_bar() as bar:
         imported = request.carry_out(library, bar)
     say(imported_text(imported))

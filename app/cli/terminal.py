@@ -13,6 +13,7 @@ from ...model.results.summary import Summary
 from ...model.storage.imported import Imported
 from ...model.text.labels import class_name
 from ...model.text.preview import Preview, TextRead
+from ...model.vectors.preview import VectorPreview
 from .output import remark, shown
 
 Row = tuple[str, str, str, str]
@@ -44,17 +45,29 @@ def preview_lines(it: Preview) -> str:
     lines = [*(f"{file.name}: {file.how}" for file in it.files), it.finding]
     lines += ["It begins:", *(f"  {line}" for line in it.first_lines)]
     lines += [f"Commonest words: {commonest}"] if commonest else []
-    lines += [
-        *(f"Note: {note}" for note in it.notes),
-        *(f"Check: {doubt}" for doubt in it.warnings),
-    ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_remarks(it)])
+
+
+def vectors_read(preview: VectorPreview) -> str:
+    lines = [*(f"{file.name}: {file.how}" for file in preview.files), preview.finding, "It begins:"]
+    for row in preview.first_words:
+        more = " …" if preview.dimensions > len(row.numbers) else ""
+        lines.append(f"  {row.word}  {' '.join(f'{number:g}' for number in row.numbers)}{more}")
+    lines += [f"{part.use.capitalize()}: {part.columns}" for part in preview.columns]
+    return "\n".join([*lines, *_remarks(preview)])
+
+
+def _remarks(preview: Preview | VectorPreview) -> list[str]:
+    notes = [f"Note: {note}" for note in preview.notes]
+    return [*notes, *(f"Check: {doubt}" for doubt in preview.warnings)]
 
 
 def imported_text(it: Imported) -> str:
     lines = [f"Imported “{it.name}”: {it.words:,} words, with {it.dimensions:,} numbers for each."]
     lines += [] if it.corpus is None else [f"It is an experiment, trained on {it.corpus}."]
     lines += [f"Label sets: {', '.join(it.label_sets)}"] if it.label_sets else []
+    if it.preview:
+        return "\n".join([vectors_read(it.preview), "", *lines])
     return "\n".join([*lines, *(f"Note: {note}" for note in it.notes)])
 
 

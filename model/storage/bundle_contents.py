@@ -21,9 +21,10 @@ from ..text.corpus import UNKNOWN, Corpus
 from ..text.label_file import MAX_CLASSES, LabelTable
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, tagged_label_sets
 from ..text.tokens import lower_case, tokenise
+from ..vectors.columns import NOT_TEXT
 from ..vectors.file_opening import quoted
 from ..vectors.measures import Measures
-from ..vectors.rows import BLOCK_NUMBERS, LARGEST, MAX_NUMBERS, MIN_WIDTH, NOT_TEXT
+from ..vectors.rows import BLOCK_NUMBERS, LARGEST, MAX_NUMBERS, MIN_WIDTH
 from ..vectors.space import MIN_WORDS, Space
 from .experiment_format import TWIN, UMAP, read_experiment, read_manifest
 from .label_store import LABEL_TABLE

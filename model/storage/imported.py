@@ -1,9 +1,10 @@
 """What an import brought in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from ..experiment.record import Experiment, space_of
+from ..vectors.preview import VectorPreview
 from ..vectors.space import Space
 
 
@@ -16,6 +17,8 @@ class Imported:
     notes: tuple[str, ...]
     corpus: str | None
     """The title of an experiment's text. A space has none."""
+    preview: VectorPreview | None = field(default=None, repr=False)
+    """What was read of a file of vectors. A bundle has none."""
 
     @classmethod
     def of(cls, subject: Experiment | Space) -> Self:

@@ -8,13 +8,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 from bs4.dammit import EncodingDetector
+from numpy.lib.format import MAGIC_PREFIX
 
 from ..errors import InputError
 from ..text.documents import file_name, user_path
@@ -35,18 +36,13 @@ BUNDLE_START = rb"PK\x03\x04(?s:.{26})bundle\.json"
 """A zip's first header, with the name of the file that every bundle begins with."""
 _REFUSED = {
     BUNDLE_START: "holds a Wordlens bundle that was packed again. Unpack it, and import that.",
-    rb"\x80[\x02-\x05]|c[\w.]+\n\w+\n[pq(]|\([dl]p\d+\n|[}\]]q[\x00\x01]": _PICKLE,
+    rb"\x80[\x02-\x05]|\(*(c[\w.]+\n\w+\n|\([dl]|[}\]])(p[01]\n|q[\x00\x01])": _PICKLE,
     rb"\xba\x16O/": (
         "is a whole fastText model, which Wordlens does not load. Import its .vec file, "
         "or save it as word2vec text with gensim: "
         "fasttext.load_facebook_vectors(path).save_word2vec_format('vectors.txt')."
     ),
-    rb"\x93NUMPY": (
-        "is a NumPy array, which holds no words. Save it with "
-        "numpy.savetxt('vectors.tsv', array, delimiter='\\t'), and give the words, "
-        "one a line, as the metadata."
-    ),
-    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|Rar!\x1a|(?s:.{257})ustar[\0 ]": (
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|Rar!\x1a|(?s:.{257})ustar {0,2}\0": (
         "is packed in a way that Wordlens cannot open. Unpack it, and import the file inside."
     ),
 }
@@ -64,6 +60,8 @@ class UserFile:
     """What its owner calls it. An upload lies under another name."""
     member: str | None = None
     """Which file to read, in a zip of several."""
+    encoding: str | None = None
+    """Where a person has named one."""
 
     @classmethod
     def of(cls, file: "str | Path | Self") -> Self:
@@ -78,6 +76,7 @@ class Stream:
     name: str
     content: "io.BufferedReader[Any]"
     head: bytes
+    named_encoding: str | None
     packed_metadata: UserFile | None
     _on_disk: io.BufferedReader
 
@@ -88,16 +87,24 @@ class Stream:
         return self._on_disk.tell() / max(os.fstat(self._on_disk.fileno()).st_size, 1)
 
     @property
+    def is_array(self) -> bool:
+        return self.head.startswith(MAGIC_PREFIX)
+
+    @property
     def is_binary(self) -> bool:
         """A tenth of a float's bytes are control codes. In text, only a stray word has one."""
-        is_marked = EncodingDetector.strip_byte_order_mark(self.head)[1]
-        return not is_marked and 100 * len(_CONTROL_BYTE.findall(self.head)) > len(self.head)
+        is_wide = (self.encoding or "").startswith(("utf-16", "utf-32"))
+        return not is_wide and 100 * len(_CONTROL_BYTE.findall(self.head)) > len(self.head)
+
+    @property
+    def encoding(self) -> str | None:
+        """The one that its byte-order mark or a person names."""
+        return EncodingDetector.strip_byte_order_mark(self.head)[1] or self.named_encoding
 
     @cached_property
     def _text(self) -> io.TextIOWrapper:
-        """Bytes that are not UTF-8 stay as surrogates, so that they spoil only their own word."""
-        encoding = EncodingDetector.strip_byte_order_mark(self.head)[1] or "utf-8"
-        return io.TextIOWrapper(self.content, encoding, errors="surrogateescape")
+        """Bytes that cannot be read stay as surrogates, so that they spoil only their own word."""
+        return io.TextIOWrapper(self.content, self.encoding or "utf-8", errors="surrogateescape")
 
     def lines(self) -> Iterator[Line]:
         for number in count(1):
@@ -136,7 +143,7 @@ def opened(file: UserFile) -> Iterator[Stream]:
             for signature, refusal in _REFUSED.items():
                 if re.match(signature, head):
                     raise InputError(f"“{file.name}” {refusal}")
-            yield Stream(file.name, content, head, metadata, on_disk)
+            yield Stream(file.name, content, head, file.encoding, metadata, on_disk)
     except (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise InputError(f"“{file.name}” is cut short or damaged. Get a fresh copy.") from error
     except OSError as error:
@@ -144,7 +151,7 @@ def opened(file: UserFile) -> Iterator[Stream]:
 
 
 def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserFile | None]:
-    """The one file in a zip, or the Embedding Projector's two."""
+    """The one file in a zip, or the vectors and their words, from the Projector or NumPy."""
     members = {
         it.filename: it
         for it in archive.infolist()
@@ -167,7 +174,10 @@ def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserF
     if is_plain and (file.member or len(names) == 1):
         return file.member or names[0], None
     if is_plain and [PurePosixPath(name).name for name in names] == _PROJECTOR_PAIR:
-        return names[1], UserFile(file.path, _PROJECTOR_PAIR[0], names[0])
+        return names[1], replace(file, name=_PROJECTOR_PAIR[0], member=names[0])
+    if is_plain and [PurePosixPath(name).suffix for name in names] == [".npy", ".npy"]:
+        names.sort(key=lambda name: b"'descr': '<U" in archive.open(name).read(128))
+        return names[0], replace(file, name=names[1], member=names[1])
     raise InputError(
         f"“{file.name}” is a zip of {len(names):,} {'file' if len(names) == 1 else 'files'}. "
         "Unpack it, and import the one that holds the vectors you want."

@@ -1,120 +1,83 @@
-"""What is said of each word besides its vector, in a metadata.tsv or a CSV's columns."""
+"""The words of a file of numbers, and what else is said of each, from a second file."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import islice
 
-import numpy as np
-
-from ..arrays import Ints
 from ..errors import InputError
-from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
-from ..text.label_rows import WORD_HEADINGS
-from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
-from ..text.word_list import WordList
-from .export import HEADINGS, as_typed
-from .file_opening import Line, Stream, quoted
-from .rows import NOT_TEXT, Rows
-from .text_layout import BLANKS, COUNT_HEADINGS, MAX_COLUMNS, cells_of, word_column
-
-_COUNT = re.compile(r"[0-9]{1,18}(\.0)?")
-_LONE_HEADINGS = (*WORD_HEADINGS, "label", "labels", "name")
+from ..text.label_rows import WORD_HEADINGS, Row
+from .binary_rows import array_words
+from .columns import MAX_COLUMNS, Column, decoded
+from .file_opening import Line, Stream
+from .rows import Rows
+from .text_cells import BLANKS, NUMBER, Dialect
+from .text_layout import NAME_HEADINGS, SAMPLE_ROWS, mostly, word_column
 
 
 def add_metadata(rows: Rows, stream: Stream) -> None:
     """As the Projector reads it: a line for each vector, under a heading if it has columns."""
-    if stream.is_binary:
+    if stream.is_binary and not stream.is_array:
         raise InputError(f"“{stream.name}” is not text. The metadata lists the words, one a line.")
-    lines = _until_the_blank_end(stream)
-    # One more than the rows and a heading shows that the two files differ.
-    listed = list(islice(lines, len(rows) + 2))
-    if not listed:
-        raise InputError(f"“{stream.name}” is empty.")
-    split = _splitter([text for _, text in listed if text])
-    headings = split(listed[0][1])
-    if len(headings) > MAX_COLUMNS:
+    table, is_quoted = _table(stream, rows)
+    top = [cells for _, cells in table[:SAMPLE_ROWS]]
+    headings = _headings(top, is_quoted, rows, has_spare=len(table) > len(rows))
+    if (width := len(headings or top[0])) > MAX_COLUMNS:
         raise InputError(
-            f"“{stream.name}” has {len(headings):,} columns, and metadata may have {MAX_COLUMNS}. "
+            f"“{stream.name}” has {width:,} columns, and metadata may have {MAX_COLUMNS}. "
             "Are the two files the right way round?"
         )
-    has_heading = len(headings) > 1
-    if not has_heading and headings[0].lower() in _LONE_HEADINGS and len(listed) > len(rows):
-        has_heading = True
+    if len(headings) == 1:
         rows.notes.append(f"The first line of “{stream.name}” was read as a heading.")
-    listed = listed[has_heading:]
-
-    def cells_in(some: Iterable[Line]) -> Iterator[list[str]]:
-        for number, text in some:
-            cells = _row(number, split(text), len(headings), stream.name)
-            yield list(map(as_typed, cells)) if tuple(headings) == HEADINGS else cells
-
-    words = word_column(headings)
+    del table[: bool(headings)]
+    if not rows.words:
+        if len(table) > len(rows) and not rows.has_more:
+            table = [row for row in table if any(row[1])]
+        _check_length(len(table), rows, stream.name, bool(headings))
+        del table[len(rows) :]
+    for number, cells in table:
+        if any(cells[width:]):
+            raise InputError(
+                f"Line {number:,} of “{stream.name}” has {len(cells):,} cells, but its first line "
+                f"has {width}. Tabs separate the cells, and the first line names each column."
+            )
+    columns = [Column(stream.name, *heading) for heading in enumerate(headings or [""] * width)]
+    for column in columns:
+        column.take_from(cells for _, cells in table)
+    rows.files.append(decoded(columns, stream, "the metadata"))
+    samples = [column.cells[:SAMPLE_ROWS] for column in columns]
+    words = columns[word_column([column.heading for column in columns], samples)]
     if rows.words:
-        wanted = set(rows.words)
-        by_word = {it[words]: it for it in cells_in(chain(listed, lines)) if it[words] in wanted}
-        table = [by_word.get(word, [""] * len(headings)) for word in rows.words]
-        if len(headings) == 1 or not by_word:
-            rows.notes.append(f"“{stream.name}” says nothing more about these words.")
+        _match_by_word(rows, rows.words, columns, words)
     else:
-        if len(listed) > len(rows) and not rows.has_more:
-            listed = [line for line in chain(listed, lines) if line[1]]
-        table = list(cells_in(listed[: len(rows)]))
-        _check_length(len(listed), rows, stream.name, has_heading)
-        rows.words = [cells[words] for cells in table]
-    for at, heading in enumerate(headings):
-        if at != words:
-            rows.columns.setdefault(heading, [cells[at] for cells in table])
+        rows.words = words
+    rows.columns += columns
 
 
-def counts_in(columns: Mapping[str, Sequence[str]]) -> tuple[str, Ints] | None:
-    """The heading and the numbers of a column that says how common each word is."""
-    for heading, cells in columns.items():
-        if heading.lower() in COUNT_HEADINGS and all(map(_COUNT.fullmatch, cells)):
-            return heading, np.array([cell.removesuffix(".0") for cell in cells], np.int64)
-    return None
+def _table(stream: Stream, rows: Rows) -> tuple[list[Row], bool]:
+    """Its rows from under any title, and whether the first begins with a quotation mark."""
+    lines = array_words(stream) if stream.is_array else _until_the_blank_end(stream)
+    needed = len(rows) + SAMPLE_ROWS if rows.has_more and not rows.words else None
+    listed = [line for line in islice(lines, needed) if line[0] > 1 or line[1][:4] != "sep="]
+    if not (top := [text for _, text in listed[:SAMPLE_ROWS] if text]):
+        raise InputError(f"“{stream.name}” is empty.")
+    dialect = Dialect("\n") if stream.is_array else _dialect(top)
+    cut = ((number, dialect.cells(text.rstrip(BLANKS))) for number, text in listed)
+    table = [(number, [cell.strip(" ") for cell in cells]) for number, cells in cut]
+    for at, (_, cells) in enumerate(table[:SAMPLE_ROWS]):
+        if any(cells[1:]):
+            if at and any(cell.lower() in NAME_HEADINGS for cell in cells):
+                rows.notes.append(f"What stands above the heading of “{stream.name}” was left out.")
+                del table[:at]
+            break
+    return table, top[0].startswith('"')
 
 
-def label_sets_in(
-    columns: Mapping[str, Sequence[str]], words: WordList, file: str
-) -> tuple[dict[str, LabelSet], list[str]]:
-    """A label set from each column that can give one, and a note on each that cannot."""
-    found: dict[str, LabelSet] = {}
-    notes = []
-    for heading, cells in columns.items():
-        kept = {cell: class_as_kept(cell) for cell in set(cells)}
-        table = {word: kept[it] for word, it in zip(words.words, cells, strict=True) if kept[it]}
-        sizes, name = Counter(table.values()), set_name(heading)
-        classes = [label for label, size in sizes.most_common() if size >= MIN_CLASS_SIZE]
-        if not table:
-            continue
-        if fault := _fault(sizes, classes) or (name in found and "another column has its name"):
-            is_count = heading.lower() in COUNT_HEADINGS
-            cause = "counts must be plain whole numbers" if is_count else fault
-            notes.append(f"The column {quoted(heading)} was not used: {cause}.")
-            continue
-        small = [label for label in sizes if label not in classes]
-        left_out = [
-            f"Classes with fewer than {MIN_CLASS_SIZE} words were left out: {len(small):,}, "
-            f"such as {quoted(label)}."
-            for label in small[:1]
-        ]
-        source = f"the column {quoted(heading)} of “{file}”"
-        found[name] = label_set(words, name, name, source, table, classes, notes=left_out)
-    return found, notes
-
-
-def _fault(sizes: Counter[str], classes: list[str]) -> str | None:
-    if len(classes) > MAX_CLASSES or len(sizes) > 2 * MAX_CLASSES:
-        return f"it has {len(sizes):,} different values, and a label set may have {MAX_CLASSES}"
-    if len(classes) < 2:
-        return f"a label set needs two classes with {MIN_CLASS_SIZE} words each"
-    if any(len(label) > MAX_CLASS_NAME for label in classes):
-        return f"a class is over {MAX_CLASS_NAME} characters long"
-    if any(NOT_TEXT.search(label) for label in classes):
-        return "a class is not UTF-8 text"
-    return None
+def _match_by_word(rows: Rows, ours: Column, columns: list[Column], theirs: Column) -> None:
+    places = {word: at for at, word in enumerate(theirs.cells)}
+    columns.remove(theirs)
+    for column in columns:
+        column.cells = [column.cells[places[word]] if word in places else "" for word in ours.cells]
+    if not columns or places.keys().isdisjoint(ours.cells):
+        rows.notes.append(f"“{theirs.file}” says nothing more about these words.")
 
 
 def _until_the_blank_end(stream: Stream) -> Iterator[Line]:
@@ -127,24 +90,43 @@ def _until_the_blank_end(stream: Stream) -> Iterator[Line]:
             last = number
 
 
-def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
-    """The Projector splits at tabs and knows no quoting, unlike R and spreadsheets."""
-    for separator in ",;":
-        headings = cells_of(lines[0].lower(), separator)
-        if len(headings) > 1 and set(headings) & set(WORD_HEADINGS):
-            return partial(cells_of, separator=separator)
-    if all(line.count('"') > 1 for line in lines):
-        return partial(cells_of, separator="\t")
-    return lambda line: [cell.strip(" ") for cell in line.rstrip(BLANKS).split("\t")]
+def _dialect(lines: list[str]) -> Dialect:
+    """The Projector splits at tabs and knows no quoting, unlike pandas, R and spreadsheets."""
+    if not mostly("\t" in line.strip() for line in lines):
+        for separator in (",", ";", None):
+            if _is_table(lines, dialect := Dialect(separator, is_quoted=True)):
+                return dialect
+    has_lone_heading = lines[0].strip().lower() in NAME_HEADINGS  # which the Projector's has not
+    return Dialect("\t", has_lone_heading or all(line.count('"') > 1 for line in lines))
 
 
-def _row(number: int, cells: list[str], columns: int, file: str) -> list[str]:
-    if len(cells) > columns:
-        raise InputError(
-            f"Line {number:,} of “{file}” has {len(cells):,} cells, but its first line has "
-            f"{columns}. Tabs separate the cells, and the first line names each column."
-        )
-    return cells + [""] * (columns - len(cells))
+def _is_table(lines: list[str], dialect: Dialect) -> bool:
+    """A list of phrases, such as “Paris, France” or “Chapter 3”, is not one."""
+    table = [[cell.strip() for cell in dialect.cells(line.strip())] for line in lines]
+    first, rows = table[0], table[len(table) // 4 + 1 :]
+    if dialect.separator and len(first) > 1 and {*map(str.lower, first)} & {*WORD_HEADINGS}:
+        return True
+    if len({len(cells) for cells in rows}) != 1 or len(rows[0]) == 1:
+        return False
+    counted = {cells[0] for cells in rows if len(cells) == 2 and cells[1].isdecimal()}
+    is_tight = dialect.separator is not None and f"{dialect.separator} " not in lines[-1]
+    return is_tight or len(counted) == len(rows) or mostly(line[0] == '"' for line in lines)
+
+
+def _headings(top: list[list[str]], is_quoted: bool, rows: Rows, has_spare: bool) -> list[str]:
+    """Those of the first line, or none if it is a word's line like the others."""
+    first, *others = top
+    if is_quoted and mostly(len(cells) == len(first) + 1 for cells in others):
+        return ["", *first]  # R has no heading over its row names
+    if len(first) == 1:
+        is_from_pandas = first == ["0"] and not any(cells[0].isdecimal() for cells in others)
+        is_usual = first[0].lower() in NAME_HEADINGS or (is_quoted and first == ["x"])
+        return first if has_spare and (is_usual or is_from_pandas) else []
+    if not first[0] or first[:2] == ["0", "1"] or {*map(str.lower, first)} & {*WORD_HEADINGS}:
+        return first
+    recurs = {*enumerate(first)} & {cell for cells in others for cell in enumerate(cells)}
+    is_one_too_many = has_spare and not rows.has_more and not rows.words
+    return first if is_one_too_many or not (recurs or any(map(NUMBER.fullmatch, first))) else []
 
 
 def _check_length(words: int, rows: Rows, file: str, has_heading: bool) -> None:

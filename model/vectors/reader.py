@@ -1,14 +1,18 @@
 """A space from a user's file of vectors. docs/formats.md lists the forms that it may have."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, blaming
 from ..progress import Progress, Report, ignore
+from ..text.encodings import listed_encoding
 from ..text.word_list import WordList
-from .binary_rows import binary_rows
+from .binary_rows import array_rows, binary_rows
+from .columns import Column, counts_in, label_sets_in
 from .file_opening import Stream, UserFile, opened
-from .metadata import add_metadata, counts_in, label_sets_in
+from .metadata import add_metadata
+from .preview import LIMIT_NOTE, VectorPreview
 from .rows import Rows
 from .space import MIN_WORDS, Space
 from .text_rows import text_rows
@@ -16,18 +20,46 @@ from .text_rows import text_rows
 DEFAULT_LIMIT = 200_000
 
 
+Source = str | Path | UserFile
+
+
 def read_vectors(
-    path: str | Path | UserFile,
+    path: Source,
     *,
     name: str,
-    metadata: str | Path | UserFile | None = None,
+    metadata: Source | None = None,
     limit: int = DEFAULT_LIMIT,
+    encoding: str | None = None,
     report: Report = ignore,
 ) -> Space:
     """The first `limit` words of a file. Whatever was left out is in the space's notes."""
+    return read_and_describe(name, path, metadata, limit, encoding, report)[0]
+
+
+def preview_vectors(
+    path: Source,
+    *,
+    metadata: Source | None = None,
+    limit: int = DEFAULT_LIMIT,
+    encoding: str | None = None,
+    report: Report = ignore,
+) -> VectorPreview:
+    """What `read_vectors` makes of the file: its first words, and the use of each column."""
+    return read_and_describe("preview", path, metadata, limit, encoding, report)[1]
+
+
+def read_and_describe(
+    name: str,
+    path: Source,
+    metadata: Source | None,
+    limit: int,
+    encoding: str | None,
+    report: Report,
+) -> tuple[Space, VectorPreview]:
     check_limit(limit)
-    described = None if metadata is None else UserFile.of(metadata)
-    with blaming("file"), opened(UserFile.of(path)) as stream:
+    file = _in_encoding(path, encoding)
+    described = None if metadata is None else _in_encoding(metadata, encoding)
+    with blaming("file"), opened(file) as stream:
         described, shown = described or stream.packed_metadata, 0.0
         for rows in _growing(stream, limit, described is not None):
             share = max(len(rows) / min(rows.promised or limit, limit), stream.share_read)
@@ -39,7 +71,8 @@ def read_vectors(
         with blaming("metadata"), opened(described) as stream:
             add_metadata(rows, stream)
     with blaming("file"):
-        return _as_space(rows, name, described.name if described else rows.file)
+        space = _as_space(rows, name)
+    return space, VectorPreview.of(space, rows)
 
 
 def check_limit(limit: int) -> None:
@@ -48,14 +81,21 @@ def check_limit(limit: int) -> None:
             raise InputError(f"A space needs {MIN_WORDS} words, so the limit cannot be {limit}.")
 
 
-def check_start(file: UserFile, has_metadata: bool, limit: int) -> None:
+def check_start(path: UserFile, has_metadata: bool, limit: int, encoding: str | None) -> None:
     """Refuse at once a file whose first lines are wrong, without reading on."""
-    check_limit(limit)
+    file = _in_encoding(path, encoding)
     with blaming("file"), opened(file) as stream:
         next(_growing(stream, limit, has_metadata or stream.packed_metadata is not None))
 
 
+@blaming("encoding")
+def _in_encoding(file: Source, encoding: str | None) -> UserFile:
+    return replace(UserFile.of(file), encoding=listed_encoding(encoding) if encoding else None)
+
+
 def _growing(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
+    if stream.is_array:
+        return array_rows(stream, limit, has_metadata)
     if stream.is_binary:
         return binary_rows(stream, limit)
     return text_rows(stream, limit, has_metadata)
@@ -66,7 +106,7 @@ def _note_length(rows: Rows) -> None:
     if rows.has_more:
         total = f" of its {promised:,}" if promised and promised > len(rows) else ""
         rows.notes.append(
-            f"Only the file's first {len(rows):,}{total} words were read. "
+            f"{LIMIT_NOTE} {len(rows):,}{total} words were read. "
             "To have more, import it again with a higher limit."
         )
     elif promised is not None and promised != len(rows):
@@ -76,23 +116,40 @@ def _note_length(rows: Rows) -> None:
         )
 
 
-def _as_space(rows: Rows, name: str, labels_file: str) -> Space:
-    ids, vectors = rows.usable()
+def _doubt_order(rows: Rows, words: Column) -> None:
+    """A table may have been sorted after its list of words was saved."""
+    for column in rows.columns:
+        if column.has_numbers and not column.place and words.file != column.file:
+            numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 20]
+            if len(set(numbers)) == len(rows) and numbers != sorted(numbers):
+                rows.warnings.append(
+                    f"The numbers in {column.title} are not in order. The words of “{words.file}” "
+                    "were matched to the rows from the top down, and not by those numbers."
+                )
+
+
+def _as_space(rows: Rows, name: str) -> Space:
+    assert rows.words
+    ids, vectors = rows.usable(rows.words.cells)
+    _doubt_order(rows, rows.words)
+    for file in rows.files:
+        rows.warnings += [*file.doubts_about_letters(), *file.notes]
     if len(ids) < MIN_WORDS:
         said = f"A space needs {MIN_WORDS} words or more, and “{rows.file}” gives {len(ids)}."
         raise InputError(" ".join([said, *rows.notes]))
     kept = ids.tolist()
-    words = [rows.words[row] for row in kept]
-    columns = {heading: [cells[row] for row in kept] for heading, cells in rows.columns.items()}
-    heading, counts = counts_in(columns) or (None, None)
-    others = {it: cells for it, cells in columns.items() if it != heading}
-    label_sets, notes = label_sets_in(others, WordList(words, counts=counts), labels_file)
+    for column in rows.columns:
+        column.cells = [column.cells[row] for row in kept]
+    words, rows.words.use = rows.words.cells, "words"
+    others = [column for column in rows.columns if column is not rows.words]
+    counts = counts_in(others)
+    label_sets, notes = label_sets_in(others, WordList(words, counts=counts))
     return Space(
         name,
         words,
         vectors,
         source=f"the file “{rows.file}”",
-        notes=(*rows.notes, *notes),
+        notes=(*rows.notes, *notes, *rows.warnings),
         label_sets=label_sets,
         counts=counts,
     )

@@ -1,6 +1,5 @@
 """The rows of a file of vectors as they are read, their limits, and which of them are kept."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +7,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..text.documents import Document
+from .columns import NOT_TEXT, Column, named
 from .file_opening import quoted
 
 MIN_WIDTH, MAX_WIDTH = 2, 4096
@@ -17,15 +18,8 @@ MAX_NUMBERS = 1_000_000_000
 SMALLEST, LARGEST = 1e-12, 1e12
 
 BLOCK_NUMBERS = 100_000
-NOT_TEXT = re.compile(r"[\ud800-\udfff\0]")
-
-
-def check_width(width: int, file: str) -> None:
-    if not MIN_WIDTH <= width <= MAX_WIDTH:
-        raise InputError(
-            f"A word may have from {MIN_WIDTH} to {MAX_WIDTH:,} numbers, "
-            f"and those in “{file}” have {width:,}."
-        )
+MOST_SET_ASIDE = 4
+"""With more columns of whole numbers than this, they are what the vectors are made of."""
 
 
 @dataclass
@@ -37,17 +31,27 @@ class Rows:
     place: str = "line"
     """What `places` counts, since a binary file has no lines."""
     places: list[int] = field(default_factory=list)
-    words: list[str] = field(default_factory=list)
-    """Empty for a file of numbers alone, until its metadata is read."""
-    columns: dict[str, list[str]] = field(default_factory=dict)
-    """Whatever else is said of each word, by heading."""
+    words: Column | None = None
+    """None for a file of numbers alone, until its metadata is read."""
+    columns: list[Column] = field(default_factory=list)
+    """The words, and whatever else is said of each."""
+    vector: list[Column] = field(default_factory=list)
+    """Where the numbers stand in a table or an array."""
+    files: list[Document] = field(default_factory=list)
+    """How each file was decoded."""
+    warnings: list[str] = field(default_factory=list)
     has_more: bool = False
     notes: list[str] = field(default_factory=list)
     # It grows where it lies, so the table is never in memory twice.
     _numbers: bytearray = field(default_factory=bytearray, repr=False)
+    _whole: Floats | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        check_width(self.width, self.file)
+        if not MIN_WIDTH <= self.width <= MAX_WIDTH:
+            raise InputError(
+                f"A word may have from {MIN_WIDTH} to {MAX_WIDTH:,} numbers, "
+                f"and those in “{self.file}” have {self.width:,}."
+            )
 
     def __len__(self) -> int:
         return len(self.places)
@@ -63,36 +67,101 @@ class Rows:
                 f"set the limit to {MAX_NUMBERS // self.width:,} words or fewer."
             )
 
+    def check_has_words(self, has_metadata: bool, doubt: str = "") -> None:
+        if not (self.words or has_metadata):
+            raise InputError(
+                f"“{self.file}” holds numbers but no words. Give the file that lists its words "
+                f"too, as the metadata. The Embedding Projector calls it metadata.tsv.{doubt}"
+            )
+
     def add(self, places: Sequence[int], vectors: Floats) -> None:
         self.check_room(len(self) + len(places))
         self.places += places
         self._numbers += vectors.astype(np.float32, copy=False).tobytes()
 
-    def usable(self) -> tuple[Ints, Floats]:
+    def take(self, table: Floats) -> None:
+        """All the rows at once, without a copy."""
+        self.places, self._whole = list(range(1, len(table) + 1)), table
+
+    def usable(self, words: Sequence[str]) -> tuple[Ints, Floats]:
         """Which rows can be used, and their vectors. The others are noted. Call it once."""
-        table = np.frombuffer(self._numbers, np.float32).reshape(-1, self.width)
+        grown = np.frombuffer(self._numbers, np.float32).reshape(-1, self.width)
+        table = grown if self._whole is None else self._whole
+        if aside := self._set_aside(table):
+            table = self._packed(table, np.arange(len(table)), aside)
         reaches = np.maximum(table.max(axis=1), -table.min(axis=1)).tolist()
         faulty: dict[str, list[int]] = {}
         kept: dict[str, int] = {}
-        for row, (word, reach) in enumerate(zip(self.words, reaches, strict=True)):
-            if fault := _fault(word, reach) or (word in kept and "the word came earlier too"):
+        totals = len(table) - 1 if self.vector and _ends_in_totals(table[:, :16]) else None
+        for row, (word, reach) in enumerate(zip(words, reaches, strict=True)):
+            if row == totals:
+                faulty["it is the sum of the rows above it"] = [row]
+            elif fault := _fault(word, reach) or (word in kept and "the word came earlier too"):
                 faulty.setdefault(fault, []).append(row)
             else:
                 kept[word] = row
-        self.notes += [self._left_out(rows, fault) for fault, rows in faulty.items()]
-
+        for fault, rows in faulty.items():
+            self.notes.append(self._left_out(rows, words[rows[0]], fault))
         ids = np.fromiter(kept.values(), np.int64, len(kept))
-        for start in range(0, len(ids) if faulty else 0, self.block_size):
-            block = ids[start : start + self.block_size]
-            table[start : start + len(block)] = table[block]
-        return ids, table[: len(ids)]
+        return ids, self._packed(table, ids, []) if faulty else table
 
-    def _left_out(self, rows: list[int], fault: str) -> str:
-        word = self.words[rows[0]]
+    def _packed(self, table: Floats, ids: Ints, aside: list[int]) -> Floats:
+        """These rows without those columns, in the memory that the table has."""
+        width = table.shape[1] - len(aside)
+        packed = table.reshape(-1)[: len(ids) * width].reshape(-1, width)
+        for start in range(0, len(ids), self.block_size):
+            block = ids[start : start + self.block_size]
+            packed[start : start + len(block)] = np.delete(table[block], aside, axis=1)
+        return packed
+
+    def _set_aside(self, table: Floats) -> list[int]:
+        """Row numbers and clusters are whole in every row, and learned dimensions are not."""
+        if len(self.vector) != self.width or all(column.is_dimension for column in self.vector):
+            return []
+        has_fractions = np.zeros(self.width, bool)
+        for start in range(0, len(table), self.block_size):
+            block = table[start : start + self.block_size]
+            has_fractions |= (np.floor(block) < block).any(axis=0)
+            if has_fractions.all():
+                return []
+        whole = np.flatnonzero(~has_fractions & table.any(axis=0)).tolist()
+        aside = whole
+        if has_fractions.sum() < MIN_WIDTH or len(whole) > MOST_SET_ASIDE:
+            ends = [0, self.width - 1][: self.width - MIN_WIDTH]
+            aside = [at for at in ends if at in whole and _numbers_the_rows(table[:, at])]
+        if kept := [self.vector[at] for at in whole if at not in aside]:
+            self.warnings.append(
+                f"The vector includes {named(kept)}, where every number is whole. If a row number "
+                "or a cluster is among them, head that column “id” or “cluster”, or remove it."
+            )
+        for at in aside:
+            column = self.vector[at]
+            column.cells = [f"{cell:.0f}".replace("nan", "") for cell in table[:, at].tolist()]
+            column.has_numbers = column.may_be_dimension = True
+            self.columns.append(column)
+        self.vector = [column for column in self.vector if not column.may_be_dimension]
+        return aside
+
+    def _left_out(self, rows: list[int], word: str, fault: str) -> str:
         first = f"{self.place} {self.places[rows[0]]:,}{f', {quoted(word)}' if word else ''}"
         if len(rows) == 1:
             return f"One row was left out because {fault}: {first}."
         return f"{len(rows):,} rows were left out because {fault}. The first is {first}."
+
+
+def _ends_in_totals(table: Floats) -> bool:
+    """As a spreadsheet may, in which case its last row is no word's vector."""
+    with np.errstate(all="ignore"):
+        misses = np.abs(table[:-1].sum(axis=0, dtype=np.float64) - table[-1:])
+        return bool(misses.sum() < 0.01 * np.abs(table[-1:]).sum())
+
+
+def _numbers_the_rows(column: Floats) -> bool:
+    """Whether it always rises, or counts the rows in some other order."""
+    return bool(
+        (column[1:] > column[:-1]).all()
+        or (np.sort(column) - np.arange(len(column)) == column.min()).all()
+    )
 
 
 def _fault(word: str, reach: float) -> str | None:

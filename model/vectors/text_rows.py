@@ -1,48 +1,39 @@
-"""Vectors written as text: word2vec, GloVe, fastText's .vec, the Projector's TSV, and CSV."""
+"""Vectors written as text: word2vec, GloVe, fastText's .vec, the Projector's TSV, and tables."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import dropwhile, islice, tee
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from .export import HEADINGS, as_typed
-from .file_opening import Line, Stream, quoted
+from .columns import MAX_COLUMNS, Column, decoded
+from .file_opening import Stream, quoted
 from .rows import Rows
-from .text_layout import BLANKS, NUMBER, Layout, find_layout, word_column
-
-_SAMPLE_LINES, _TITLE_LINES = 100, 3
-_FIRST_WORD = re.compile(r"[ \t]*([^ \t\n]*)")
-_EXCEL_HINT = re.compile(r"sep=.\s*")
+from .text_cells import BLANKS, NUMBER, Record, unbracketed
+from .text_layout import SAMPLE_ROWS, Layout, find_layout
 
 Split = tuple[list[str], str]
-"""A row's leading cells, and the text of its numbers."""
+"""A row's cells, and the text of its vector."""
 
 
 def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
     """Yields the same rows, longer each time."""
-    filled = (line for line in stream.lines() if line[1].strip(BLANKS + ",;"))
-    sample = list(islice(filled, min(limit, _SAMPLE_LINES)))
-    if sample and _EXCEL_HINT.fullmatch(sample[0][1]):
-        del sample[0]
-    layout = find_layout(sample, stream.name, has_metadata)
-    rows = Rows(stream.name, layout.width, layout.promised)
+    lines, ahead = tee(line for line in stream.lines() if line[1].strip(BLANKS + ",;"))
+    layout = find_layout(ahead, stream.name, has_metadata, min(limit, SAMPLE_ROWS))
+    del ahead  # or it would keep every line in memory
+    rows, parser = _empty_rows(layout, stream.name), _Parser(layout, stream.name)
     rows.check_room(min(layout.promised or 0, limit))
-    if not layout.leading and not has_metadata:
-        raise InputError(
-            f"“{stream.name}” holds numbers but no words. Give the file that lists its words too, "
-            "as the metadata. The Embedding Projector calls it metadata.tsv."
-        )
-
-    lines = chain(sample[layout.has_header :], filled)
-    while block := list(islice(lines, min(rows.block_size, limit - len(rows)))):
-        leading, vectors = _quickly(block, layout) or _carefully(block, layout, stream.name)
-        rows.add([number for number, _ in block], vectors)
-        _add_cells(rows, leading, layout)
-        number, last = block[-1]
+    rows.check_has_words(has_metadata, layout.doubt)
+    lines = dropwhile(lambda line: line[0] < layout.first_line, lines)
+    records = layout.dialect.records(lines, parser.leading)
+    while block := list(islice(records, min(rows.block_size, limit - len(rows)))):
+        table, vectors = parser.parse(block)
+        rows.add([number for number, *_ in block], vectors)
+        for column in rows.columns:
+            column.take_from(table)
+        number, last, _ = block[-1]
         if not last.endswith("\n") and len(rows) < (layout.promised or 0):
             raise InputError(
                 f"“{stream.name}” is cut short at line {number:,}. "
@@ -53,81 +44,98 @@ def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
         rows.has_more = next(lines, None) is not None
     except InputError:
         rows.has_more = True  # what lies past the limit need not be sound
+    kind = "a table" if layout.dialect.is_quoted else "vectors as text"
+    rows.files.append(decoded(rows.columns, stream, kind, may_guess=layout.dialect.is_quoted))
     yield rows
 
 
-def _quickly(block: Sequence[Line], layout: Layout) -> tuple[list[list[str]], Floats] | None:
-    """A whole block through numpy's parser, or None if any line in it is unusual."""
-    splits = [_split(line, layout) for _, line in block]
-    if all(numbers.strip() for _, numbers in splits):  # numpy would skip an empty row
-        with suppress(ValueError):
-            vectors = _parse([numbers for _, numbers in splits], layout)
-            if vectors.shape == (len(block), layout.width):
-                return [cells for cells, _ in splits], vectors
-    return None
+def _empty_rows(layout: Layout, file: str) -> Rows:
+    columns = [Column(file, at, heading) for at, heading in enumerate(layout.headings)]
+    rows = Rows(file, layout.width, layout.promised, notes=layout.notes)
+    rows.vector = [columns[at] for at in layout.vector]
+    rows.words = None if layout.words is None else columns[layout.words]
+    rows.columns = [columns[at] for at in sorted(set(range(len(columns))) - set(layout.vector))]
+    for column in rows.columns:
+        column.has_numbers = column.place in layout.numeric
+    if (count := sum(bool(column.heading) for column in rows.columns)) > MAX_COLUMNS:
+        raise InputError(
+            f"“{file}” has {count:,} columns besides the vector's, and the limit is "
+            f"{MAX_COLUMNS}. Head the vector's columns d0, d1, d2 and so on."
+        )
+    del rows.columns[2 * MAX_COLUMNS :]  # a spreadsheet may save thousands of empty ones
+    return rows
 
 
-def _carefully(block: Sequence[Line], layout: Layout, file: str) -> tuple[list[list[str]], Floats]:
-    leading, vectors = [], []
-    for number, line in block:
-        parsed = _quickly([(number, line)], layout)
-        if parsed is None:
-            cells, numbers = _split_from_the_end((number, line), layout, file)
-            parsed = [cells], _parse([numbers.replace(",", ".")], Layout(layout.width))
-        leading += parsed[0]
-        vectors.append(parsed[1])
-    return leading, np.concatenate(vectors)
+class _Parser:
+    def __init__(self, layout: Layout, file: str) -> None:
+        self.layout, self.file = layout, file
+        self.is_list = len(layout.vector) == 1
+        self.separator = None if self.is_list else layout.dialect.separator
+        self.fewest_cells = max([0, *layout.numeric]) + 1
+        start = layout.vector[0] if layout.vector else 1
+        is_last = layout.vector == list(range(start, len(layout.headings))) and not self.is_list
+        is_ambiguous = layout.has_decimal_commas and self.separator == ","
+        self.ends_the_row = is_last and not is_ambiguous
+        # A vector that ends its row goes to NumPy uncut, which is twice as fast.
+        self.start, self.leading = start, max(start, 1) * self.ends_the_row
 
+    def parse(self, block: Sequence[Record]) -> tuple[list[list[str]], Floats]:
+        """A whole block through NumPy's parser, or line by line if any line in it is unusual."""
+        splits = [self._split(cells) for *_, cells in block]
+        if all(numbers.strip() for _, numbers in splits):  # NumPy would skip an empty row
+            with suppress(ValueError):
+                texts = [numbers for _, numbers in splits]
+                vectors = np.loadtxt(texts, np.float32, None, self.separator, ndmin=2)
+                if vectors.shape == (len(block), self.layout.width):
+                    return [cells for cells, _ in splits], vectors
+        if len(block) == 1:
+            return self._unusual(block[0], splits[0][1])
+        tables, parts = zip(*(self.parse([record]) for record in block), strict=True)
+        return [cells for (cells,) in tables], np.concatenate(parts)
 
-def _parse(texts: list[str], layout: Layout) -> Floats:
-    if layout.has_decimal_commas:
-        texts = [text.replace(",", ".") for text in texts]
-    return np.loadtxt(texts, np.float32, comments=None, delimiter=layout.separator, ndmin=2)
+    def _split(self, cells: list[str]) -> Split:
+        layout, joiner = self.layout, self.separator or " "
+        if self.ends_the_row:
+            numbers = cells[self.start :]
+        else:
+            # Missing cells or extra ones may have shifted the rest, so they count as the vector's.
+            numbers = [cells[at] for at in layout.vector if at < len(cells)]
+            if len(cells) < self.fewest_cells and len(numbers) == len(layout.vector):
+                numbers.pop()
+            numbers += filter(str.strip, cells[len(layout.headings) :])
+        if self.is_list:
+            return cells, unbracketed(" ".join(numbers))
+        if layout.has_decimal_commas:
+            numbers = [cell.replace(",", ".") for cell in numbers]
+        return cells, joiner.join(numbers).rstrip(" " + joiner)
 
-
-def _split(line: str, layout: Layout) -> Split:
-    if layout.separator is None:
-        if not layout.leading:
-            return [], line
-        word = _FIRST_WORD.match(line)
-        assert word
-        return [word[1]], line[word.end() :]
-    if '"' in line or layout.order:
-        cells = layout.cells(line)
-        return cells[: layout.leading], layout.separator.join(cells[layout.leading :])
-    *cells, numbers = line.split(layout.separator, layout.leading)
-    return [cell.strip(" ") for cell in cells], numbers
-
-
-def _split_from_the_end(numbered: Line, layout: Layout, file: str) -> Split:
-    """For a word that is blank or has spaces in it. Any other odd line is an error."""
-    number, line = numbered
-    cells = layout.cells(line)
-    is_spaced = layout.separator is None and layout.leading > 0
-    leading = layout.leading
-    if is_spaced and len(cells) == layout.width and line[0] in BLANKS:
-        leading = 0
-    elif is_spaced and len(cells) > layout.width + 1 and _ends_a_phrase(cells, line, layout.width):
-        leading = len(cells) - layout.width
-    numbers = cells[leading:]
-
-    if fault := _fault(numbers, layout, is_last=not line.endswith("\n")):
-        is_title = number <= _TITLE_LINES and not NUMBER.fullmatch(cells[-1])
-        advice = " If it is a title, remove it." if is_title and not layout.has_header else ""
-        raise InputError(f"Line {number:,} of “{file}” has {fault}.{advice}")
-    if is_spaced:
-        word = line.strip(BLANKS).rsplit(None, layout.width)[0] if leading else ""
-        return [word], " ".join(numbers)
-    return cells[:leading], " ".join(numbers)
+    def _unusual(self, record: Record, text: str) -> tuple[list[list[str]], Floats]:
+        """A word that is blank or has spaces in it, or a missing vector. All else is an error."""
+        (number, line, cells), layout, width = record, self.layout, self.layout.width
+        numbers = [cell.strip() for cell in text.split(self.separator)] if text.strip() else []
+        is_word_first = layout.words == 0 and self.start == 1 and self.ends_the_row
+        if is_word_first and not layout.dialect.separator:
+            if len(numbers) == width - 1 and line[0] in BLANKS:
+                cells, numbers = [""], [cells[0], *numbers]
+            elif len(numbers) > width and _ends_a_phrase(numbers, line, width):
+                cells, numbers = [line.strip(BLANKS).rsplit(None, width)[0]], numbers[-width:]
+        elif layout.dialect.is_quoted and not numbers and len(cells) > max(self.start, 1):
+            numbers = ["nan"] * width  # pandas writes empty cells for a word that has no vector
+        numbers = ["nan" if cell == "NA" else cell.replace("\u2212", "-") for cell in numbers]
+        if fault := _fault(numbers, layout, is_last=not line.endswith("\n")):
+            raise InputError(f"Line {number:,} of “{self.file}” has {fault}.")
+        return [cells], np.loadtxt(numbers, np.float32).reshape(1, width)
 
 
 def _fault(numbers: list[str], layout: Layout, is_last: bool) -> str | None:
-    if is_last and 0 < len(numbers) <= layout.width and not _is_number(numbers[-1], layout):
+    if "..." in numbers:
+        return "“...” in place of most of its numbers. Save each vector with its .tolist()"
+    if is_last and 0 < len(numbers) <= layout.width and not NUMBER.fullmatch(numbers[-1]):
         numbers = numbers[:-1]  # a cut can leave a lone minus sign
     for cell in numbers:
-        if not _is_number(cell, layout):
+        if not NUMBER.fullmatch(cell) or "," in cell:
             return f"{quoted(cell) if cell else 'an empty cell'} where a number should be"
-    others = "its first line promises" if layout.has_header else "the other lines have"
+    others = "the other lines have" if layout.promised is None else "its first line promises"
     if len(numbers) > layout.width:
         return f"{len(numbers):,} numbers, but {others} {layout.width:,}"
     if len(numbers) < layout.width:
@@ -136,28 +144,11 @@ def _fault(numbers: list[str], layout: Layout, is_last: bool) -> str | None:
     return None
 
 
-def _is_number(cell: str, layout: Layout) -> bool:
-    return bool(NUMBER.fullmatch(cell)) and (layout.has_decimal_commas or "," not in cell)
-
-
 def _ends_a_phrase(cells: list[str], line: str, width: int) -> bool:
-    """Whether the cell before the numbers belongs to the word, and is not a number too many."""
-    inner, numbers = cells[1:-width], cells[-width:]
-    if "\t" in line and line.partition("\t")[0].split(" ") == cells[:-width]:
+    """Whether the cells before the vector belong to the word, and are not numbers too many."""
+    inner, numbers = cells[:-width], cells[-width:]
+    if "\t" in line and line.partition("\t")[0].split(" ")[1:] == inner:
         return True
     # “Route 66” is a phrase among fractions. Two rows run together are not one word.
     has_fractions = not all(cell.lstrip("+-").isdigit() for cell in numbers)
     return all(not NUMBER.fullmatch(cell) or (cell.isdigit() and has_fractions) for cell in inner)
-
-
-def _add_cells(rows: Rows, leading: list[list[str]], layout: Layout) -> None:
-    if not layout.headings:
-        rows.words += [cells[0] for cells in leading if cells]
-        return
-    is_ours, words = layout.headings == HEADINGS, word_column(layout.headings)
-    for at, heading in enumerate(layout.headings):
-        column = [as_typed(cells[at]) if is_ours else cells[at] for cells in leading]
-        if at == words:
-            rows.words += column
-        elif layout.headings.index(heading) == at:
-            rows.columns.setdefault(heading, []).extend(column)

@@ -8,19 +8,26 @@ from .conftest import served
 
 
 def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
-    def send(text):
+    def choose(text):
         file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": text.encode()}
         page.get_by_label("File of vectors").set_input_files(file)
-        page.get_by_role("button", name="Import").click()
 
     with served(tmp_path) as site:
         page = browse(site, "/import")
-        send(glove() + "short 1 2\n")
-        expect(page.get_by_text("Line 21 of “mine.txt” has 2 of the 4 numbers")).to_be_visible()
+        preview, result = page.locator("#preview"), page.locator("#result")
+        # A preview gets only the start of a file, so the fault at the end of this one is not seen.
+        page.locator("[data-start]").evaluate("fieldset => fieldset.dataset.start = 9000")
+        choose("".join(f"w{at} 0.1 0.2 0.3 0.4\n" for at in range(900)) + "short 1 2\n")
+        expect(preview).to_contain_text("only its first 100 words")
+        page.get_by_role("button", name="Import").click()
+        expect(page.get_by_text("Line 901 of “mine.txt” has 2 of the 4 numbers")).to_be_visible()
 
-        send(glove() + "the 1 2 3 4\n")
-        expect(page.get_by_text("“mine” has 20 words")).to_be_visible()
-        expect(page.get_by_text("came earlier too: line 21")).to_be_visible()
+        choose(glove() + "the 1 2 3 4\n")
+        expect(preview).to_contain_text("came earlier too: line 21")
+        page.get_by_role("button", name="Import").click()
+        expect(result).to_contain_text("“mine” has 20 words")
+        expect(result).to_contain_text("came earlier too: line 21")
+        expect(preview).to_be_empty()
         page.get_by_role("link", name="Explore it").click()
         expect(page).to_have_url(f"{site.url}/?space=mine")
         expect(page.locator("#pick-experiment")).to_have_value("mine")

@@ -1,18 +1,20 @@
 """Import: uploading a file of vectors or a bundle, and watching it come in."""
 
-from pathlib import PurePosixPath
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 import regex
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import InputError, blaming
+from ....model.errors import InputError, UnavailableError, blaming
 from ....model.storage.bundle_archive import check_bundle, is_bundle
 from ....model.storage.imported import Imported
-from ....model.storage.importing import ImportRequest, upload_folder
+from ....model.storage.importing import START_BYTES, ImportRequest, preview_import, upload_folder
 from ....model.storage.safe_names import usable_name
 from ....model.storage.work_folders import discard_work_folder
 from ....model.vectors.file_opening import UserFile
+from ....model.vectors.preview import VectorPreview
 from ....model.vectors.reader import DEFAULT_LIMIT, check_start
 from ....model.vectors.rows import MAX_WIDTH
 from ....model.vectors.space import MIN_WORDS
@@ -21,27 +23,35 @@ from ...rendering.page import Page, Paged
 from ...services import Served, Services
 from ...views.site import IMPORT
 from ..showing import shows
-from .jobs import JobStatus, queue_context
+from .jobs import JobStatus, queue_context, result_of
 from .receiving import Received, receive_form
 
 MAX_UPLOAD = 2_000_000_000
-_LIMITS = {"bytes": MAX_UPLOAD, "words": DEFAULT_LIMIT, "fewest": MIN_WORDS, "width": MAX_WIDTH}
-_FILE = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
-# FastAPI cannot describe a form that it does not read.
-_FORM = {
-    "type": "object",
-    "required": ["file"],
-    "properties": {
-        "file": _FILE | {"description": "The vectors, or a bundle."},
-        "metadata": _FILE | {"description": "The Embedding Projector's metadata.tsv."},
-        "name": {"type": "string", "description": "By default, the file's or the bundle's own."},
-        "limit": {"type": "integer", "default": DEFAULT_LIMIT, "description": "Words to read."},
-    },
+_LIMITS = {
+    "bytes": MAX_UPLOAD,
+    "words": DEFAULT_LIMIT,
+    "fewest": MIN_WORDS,
+    "width": MAX_WIDTH,
+    "start": START_BYTES,
 }
+_FILE = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
+_FIELDS = {
+    "file": _FILE | {"description": "The vectors, or a bundle."},
+    "metadata": _FILE | {"description": "The words, if they are in a second file."},
+    "limit": {"type": "integer", "default": DEFAULT_LIMIT, "description": "Words to read."},
+    "encoding": {"type": "string", "description": "Such as windows-1252, if the guess is wrong."},
+}
+_NAME = {"type": "string", "description": "By default, the file's or the bundle's own."}
 
 router = APIRouter(tags=["Spaces"])
 # A little over the limit on the files themselves, to leave room for the form.
 uploads = APIRouter(tags=["Spaces"], max_body_size=MAX_UPLOAD + 100_000)
+
+
+def _described(**fields: object) -> dict[str, object]:
+    """FastAPI cannot describe a form that it does not read."""
+    form = {"type": "object", "required": ["file"], "properties": fields}
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": form}}}}
 
 
 @shows(router, IMPORT)
@@ -62,23 +72,49 @@ async def import_form(page: Paged) -> Response:
     return page.stay(page.url("/import"))
 
 
-@uploads.post(
-    "/api/spaces",
-    status_code=202,
-    openapi_extra={
-        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
-    },
-)
+@uploads.post("/api/spaces", status_code=202, openapi_extra=_described(**_FIELDS, name=_NAME))
 async def import_space(request: Request, services: Served) -> JobStatus:
     """Queue the import of a file of vectors or a bundle. Its name here is the job's `title`."""
     return JobStatus.of(await _start(request, services))
 
 
-async def _start(request: Request, services: Services) -> Job:
-    folder = await run_in_threadpool(upload_folder, services.library)
+@uploads.post("/import/preview", include_in_schema=False)
+async def preview_form(page: Paged) -> Response:
+    shown: dict[str, object] = {"preview": None, "fault": None, "notice": None}
+    form, folder = await _receive(page.request, page.services)
     try:
-        with blaming("file"):
-            form = await receive_form(request, folder)
+        if (file := form.files.get("file")) and not await run_in_threadpool(is_bundle, file):
+            shown["preview"] = await _preview(form, page.request, page.services)
+    except InputError as error:  # shown in the preview's place, so that no older one stays
+        shown["fault"] = str(error)
+    except UnavailableError as error:
+        shown["notice"] = str(error)
+    finally:
+        discard_work_folder(folder)
+    return page.html("fragments/importing/preview.html", shown)
+
+
+@uploads.post("/api/spaces/preview", openapi_extra=_described(**_FIELDS))
+async def preview_space(request: Request, services: Served) -> VectorPreview:
+    """What an import would read of these files. Nothing is kept."""
+    form, folder = await _receive(request, services)
+    try:
+        return await _preview(form, request, services)
+    finally:
+        discard_work_folder(folder)
+
+
+async def _preview(form: Received, request: Request, services: Services) -> VectorPreview:
+    given = _given(form)
+    task = partial(preview_import, *given, is_start="start" in form.fields)
+    job = services.reading.submit("preview", given[0].name, task)
+    preview: VectorPreview = await result_of(job, services.reading, request)
+    return preview
+
+
+async def _start(request: Request, services: Services) -> Job:
+    form, folder = await _receive(request, services)
+    try:
         checked = await run_in_threadpool(_checked, form, services)
         return services.tasks.start_import(checked, folder)
     except BaseException:
@@ -86,7 +122,19 @@ async def _start(request: Request, services: Services) -> Job:
         raise
 
 
-def _checked(form: Received, services: Services) -> ImportRequest:
+async def _receive(request: Request, services: Services) -> tuple[Received, Path]:
+    """The form, and the new folder that holds its files."""
+    folder = await run_in_threadpool(upload_folder, services.library)
+    try:
+        with blaming("file"):
+            return await receive_form(request, folder), folder
+    except BaseException:
+        discard_work_folder(folder)
+        raise
+
+
+def _given(form: Received) -> tuple[UserFile, UserFile | None, int | None, str | None]:
+    """The file, its metadata, the limit and the encoding."""
     with blaming("file"):
         if (file := form.files.get("file")) is None:
             raise InputError("Choose a file of word vectors, or a bundle.")
@@ -95,10 +143,15 @@ def _checked(form: Received, services: Services) -> ImportRequest:
             limit = int(typed) if (typed := form.fields.get("limit")) else None
         except ValueError as error:
             raise InputError("The limit must be a whole number of words.") from error
+    return file, form.files.get("metadata"), limit, form.fields.get("encoding") or None
+
+
+def _checked(form: Received, services: Services) -> ImportRequest:
+    file, metadata, limit, encoding = _given(form)
     name = form.fields.get("name") or services.tasks.spare_space_name(_own_name(file))
-    request = ImportRequest.checked(services.library, name, file, form.files.get("metadata"), limit)
+    request = ImportRequest.checked(services.library, name, file, metadata, limit, encoding)
     if not request.is_bundle:
-        check_start(file, request.metadata is not None, request.limit)
+        check_start(file, metadata is not None, request.limit, encoding)
     return request
 
 

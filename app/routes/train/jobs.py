@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
+from ....model.errors import UnavailableError
 from ....model.results.numbers import duration
 from ....model.storage.imported import Imported
 from ....model.training.live import TrainingProgress
 from ....model.training.request import Saved
-from ...jobs.job_queue import Job, State
+from ...jobs.job_queue import Job, JobQueue, State
 from ...rendering.page import Page, Paged
 from ...services import Served, choose_if_there
 
@@ -46,6 +47,18 @@ class JobStatus:
 @dataclass(frozen=True)
 class JobListing:
     jobs: list[JobStatus]
+
+
+async def result_of(job: Job, queue: JobQueue, request: Request) -> Any:
+    """Wait for a preview's worker, which is stopped if whoever asked has gone."""
+    try:
+        while job.active and not await request.is_disconnected():
+            await job.settle(0.2)
+    finally:
+        queue.stop(job)
+    if job.state != "done":
+        raise job.error or UnavailableError("The reading was stopped.")
+    return job.result
 
 
 def queue_context(page: Page, jobs: Sequence[Job]) -> dict[str, Any]:

@@ -91,15 +91,49 @@ def test_an_import_is_stored_with_its_labels_and_notes(bring, library):
         ({"file": word2vec() + "x 1\n"}, {}, "Line 22 of “file.txt” has 1 of the 4 numbers"),
         ({"file": projector_vectors(), "metadata": "a\nb"}, {}, "“metadata.txt” lists 2 words"),
         ({"file": glove()}, {"limit": 0}, "limit cannot be 0"),
+        ({"file": glove()}, {"encoding": "morse"}, "not one of the encodings"),
         ({"file": glove()}, {"name": "../x"}, "cannot be a name"),
         ({"file": glove()}, {"name": "Reference"}, "already an experiment"),
         ({"file": glove()}, {"name": "everyday"}, "already a space"),
     ],
-    ids=["row", "metadata", "limit", "path", "an experiment's name", "a space's name"],
+    ids=["row", "metadata", "limit", "encoding", "path", "an experiment's name", "a space's name"],
 )
 def test_a_refusal_says_why_and_leaves_nothing(bring, library, files, fields, message):
     assert message in bring(files, **fields)
     assert files_in(library) == []
+
+
+def test_a_preview_is_the_same_everywhere_and_keeps_nothing(
+    serve, command, library, tmp_path, jobs_at_once
+):
+    client, array, words = serve(), tmp_path / "vectors.npy", tmp_path / "words.tsv"
+    np.save(array, VECTORS)
+    words.write_bytes("".join(f"{at}\tžába{at}\n" for at in range(20)).encode("cp1250"))
+    files = {"file": (array.name, array.read_bytes()), "metadata": (words.name, words.read_bytes())}
+    sent = {"files": files, "data": {"encoding": "cp1250"}}
+    read = client.post("/api/spaces/preview", **sent).json()
+    assert (read["words"], read["dimensions"], read["first_words"][0]["word"]) == (20, 4, "žába0")
+    arguments = ("import", array, "--metadata", words, "--encoding=cp1250")
+    _, printed, _ = command(*arguments, "--preview")
+    for shown in (printed, client.post("/import/preview", **sent).text):
+        assert all(part in shown for part in (read["finding"], "žába4", "column 2 of “"))
+    assert files_in(library) == []
+    assert command(*arguments, "--name=mine")[1].startswith(printed)
+    assert client.post("/api/spaces", **sent).status_code == 202
+    assert library.space("vectors").words == library.space("mine").words
+
+
+def test_the_start_of_a_large_file_is_not_taken_for_a_damaged_one(serve, jobs_at_once):
+    def preview(content):
+        files = {"file": ("a", content[:-2000]), "metadata": ("b", words)}
+        return client.post("/import/preview", files=files, data={"start": "true"}).text
+
+    client, words = serve(), "".join(f"w{at}\n" for at in range(500))
+    vectors = np.random.default_rng(0).normal(size=(500, 4))
+    for save, said in {np.save: "only its first 100 words", np.savez: "still import it"}.items():
+        save(content := io.BytesIO(), vectors)
+        page = preview(content.getvalue())
+        assert (said in page, "higher limit" in page, "error" in page) == (True, False, False)
 
 
 def test_the_name_comes_from_the_file_and_is_never_a_path(serve, jobs_at_once):

@@ -34,22 +34,6 @@ from ...fixtures.vector_files import (
 )
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    """Reads files of these contents. Their names say nothing of their kind."""
-    folder = tmp_path_factory.mktemp("files")
-
-    def written(name, content):
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return folder / name
-
-    def run(content, metadata=None, **options):
-        described = None if metadata is None else written("about", metadata)
-        return read_vectors(written("file", content), name="mine", metadata=described, **options)
-
-    return run
-
-
 def assert_is_the_space(space, words=WORDS, notes=()):
     assert (space.words, space.notes) == (words, notes)
     assert np.array_equal(space.vectors, VECTORS)
@@ -131,6 +115,17 @@ def test_word2vec_binary(read, end, pack):
     assert_is_the_space(read(pack(binary(end))))
 
 
+def test_a_binary_word_may_hold_a_form_feed(read):
+    space = read(binary().replace(b"e-mail", b"e\fmail"))
+    assert_is_the_space(space, [word.replace("e-mail", "e\fmail") for word in WORDS])
+
+
+@pytest.mark.parametrize("start", [["cat", "dog", "pig"], ["cow", "bee", "queen"]])
+def test_a_list_of_words_is_not_taken_for_a_pickle(read, start):
+    words = [*start, *WORDS[3:]]
+    assert_is_the_space(read(projector_vectors(), "\n".join(words)), words)
+
+
 @pytest.mark.parametrize(
     ("file", "options"),
     [
@@ -182,7 +177,9 @@ def test_before_a_tab_even_a_fraction_is_part_of_the_word(read):
 
 def test_words_that_are_all_numbers_are_not_taken_for_a_first_column(read):
     nodes = [str(at) for at in range(len(WORDS))]
-    assert_is_the_space(read(glove(nodes)), nodes)
+    space = read(glove(nodes))
+    assert_is_the_space(space, nodes, space.notes)
+    assert space.notes[0].startswith("Column 1 holds whole numbers, which were taken for the words")
 
 
 @pytest.mark.parametrize(
@@ -222,7 +219,6 @@ REFUSED = {
     "short row": (with_line(glove(), 9, "x 1 2 3"), "Line 9 .* has 3 of the 4 numbers"),
     "short first row": (with_line(glove(), 1, "x 1 2 3"), "Line 1 .* has 3 of the 4 numbers"),
     "short phrase": (with_line(glove(), 9, "New York 1 2 3"), "Line 9 .* “York” where a number"),
-    "a title": ("My vectors\n" + glove(), "Line 1 .* If it is a title, remove it"),
     "cut at a minus": (glove() + "x 1 2 3 -", "Line 21 .* 3 of the 4 .* cut short"),
     "lone word": (with_line(glove(), 9, "x"), "Line 9 .* has 0 of the 4"),
     "long row": (with_line(glove(), 9, "x .1 .2 .3 .4 .5"), "Line 9 .* 5 numbers, but the other"),
@@ -245,12 +241,15 @@ REFUSED = {
     "one number": ("a 1\nb 2\n", "from 2 to 4,096 numbers"),
     "too wide": ("a" + " 1" * 4097, "from 2 to 4,096 numbers, .* 4,097"),
     "too wide a header": (binary(width=10**11), "from 2 to 4,096 numbers"),
-    "too many columns": ("x," * 31 + "d0,d1\n", "31 columns besides the vector's"),
+    "too many columns": (
+        "x," * 31 + "d0,d1\n" + "a," * 31 + "1,2",
+        "31 columns besides the vector's",
+    ),
     "no line ends": ("x" * 300_000, "Line 1 .* over the limit of 200,000 characters"),
     "prose": ("It was a dark night.\nIt rained.\n", "line 1 is “It was a dark night.”"),
     "no words": (projector_vectors(), "numbers but no words"),
     "an image": (b"\x89PNG\r\n\x1a\n" + bytes(50), "not a file of word vectors"),
-    "an array": (b"\x93NUMPY\x01\x00", "numpy.savetxt"),
+    "a cut array": (b"\x93NUMPY\x01\x00", "cut short"),
     "bzip2": (b"BZh91AY&SY", "Unpack it"),
     "several files": (zipped({"50d.txt": glove(), "100d.txt": glove()}), "zip of 2 files"),
     "Excel": (zipped({"[Content_Types].xml": "", "xl/a": ""}), "Save the table as CSV"),
@@ -345,7 +344,7 @@ def test_a_heading_over_a_lone_column_is_not_a_word(read):
     [
         (projector_metadata() + "extra\n", "lists 21 words, but “file” has 20 vectors"),
         (projector_metadata()[4:], "lists 19 words"),
-        (projector_metadata(kind=KINDS).partition("\n")[2], "19 words under its heading"),
+        (projector_metadata(kind=KINDS).replace("the\teven\n", ""), "19 words under its heading"),
         (with_line(projector_metadata(), 3, "a\tb"), "Line 3 .* has 2 cells"),
         ("\t".join("1" * 31), "right way round"),
         (bytes(50), "is not text"),

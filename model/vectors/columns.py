@@ -1,0 +1,163 @@
+"""The columns beside a vector: their letters, and the counts and label sets that they give."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Ints
+from ..text.documents import Document, decode
+from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
+from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
+from ..text.word_list import WordList
+from .export import HEADINGS, as_typed
+from .file_opening import Stream, quoted
+from .text_layout import COUNT_HEADINGS
+
+MAX_COLUMNS = 30
+"""Besides the vector's."""
+NOT_TEXT = re.compile(r"[\ud800-\udfff\0]")
+_UNREAD = re.compile(r"[\udc80-\udcff]")
+_COUNT = re.compile(r"[0-9]{1,18}(\.0)?")
+_GUESSED_FROM = 5000
+
+
+@dataclass(eq=False)
+class Column:
+    file: str
+    place: int = 0
+    heading: str = ""
+    cells: list[str] = field(default_factory=list, repr=False)
+    has_numbers: bool = False
+    """Whether it holds numbers in the vectors' own file, so that leaving it out needs a note."""
+    may_be_dimension: bool = False
+    use: str = "left out"
+
+    def take_from(self, table: Iterable[list[str]]) -> None:
+        at = self.place
+        self.cells += [cells[at].strip(" ") if at < len(cells) else "" for cells in table]
+
+    @property
+    def name(self) -> str:
+        return quoted(self.heading) if self.heading else f"{self.place + 1:,}"
+
+    @property
+    def title(self) -> str:
+        return f"{'the ' if self.heading else ''}column {self.name}"
+
+    @property
+    def is_dimension(self) -> bool:
+        """Whether its heading says so. V1 and 0 are only what R and pandas call any column."""
+        return bool(re.fullmatch(r"(?i)d(im(ension)?)?[ _.]?\d+", self.heading))
+
+
+def named(columns: Sequence[Column]) -> str:
+    names = [column.name for column in columns]
+    if len(names) == 1:
+        return columns[0].title
+    start = "the columns" if columns[0].heading else "columns"
+    if len(names) > 2 and columns[-1].place - columns[0].place == len(names) - 1:
+        return f"{start} {names[0]} to {names[-1]}"
+    last = f"{len(names) - 4:,} more" if len(names) > 5 else names[-1]
+    return f"{start} {', '.join(names[:-1][:4])} and {last}"
+
+
+def decoded(
+    columns: Sequence[Column], stream: Stream, kind: str, may_guess: bool = True
+) -> Document:
+    """Puts right the cells of a table that is not UTF-8, and undoes our own export's marks.
+
+    The guess is made from the words and labels alone, since numbers drown the few bytes that tell.
+    """
+    document = Document(stream.name, "", stream.encoding or "utf-8", True, kind)
+    cells = [cell for column in columns for cell in (column.heading, *column.cells)]
+    if may_guess and not stream.encoding and any(map(_UNREAD.search, cells)):
+        telling = sorted(dict.fromkeys(cells), key=str.isascii)[:_GUESSED_FROM]
+        guess = decode(" ".join(telling).encode(errors="surrogateescape"), stream.name).encoding
+
+        def respelt(cell: str) -> str:
+            return cell.encode(errors="surrogateescape").decode(guess, "surrogateescape")
+
+        for column in columns:
+            column.heading, column.cells = respelt(column.heading), list(map(respelt, column.cells))
+        # They may lie too far down the file to be among the words that a preview shows.
+        examples = ", ".join(quoted(respelt(cell)) for cell in telling[:3] if not cell.isascii())
+        note = f"The guess at the encoding of “{stream.name}” gives {examples}."
+        document = Document(stream.name, "", guess, kind=kind, notes=(note,))
+    if tuple(column.heading for column in columns) == HEADINGS:
+        for column in columns:
+            column.cells, column.has_numbers = list(map(as_typed, column.cells)), False
+    return document
+
+
+def counts_in(columns: Sequence[Column]) -> Ints | None:
+    """From a column that says how common each word is."""
+    for column in columns:
+        if column.heading.lower() in COUNT_HEADINGS and all(map(_COUNT.fullmatch, column.cells)):
+            column.use = "counts"
+            return np.array([cell.removesuffix(".0") for cell in column.cells], np.int64)
+    return None
+
+
+def label_sets_in(
+    columns: Sequence[Column], words: WordList
+) -> tuple[dict[str, LabelSet], list[str]]:
+    """A label set from each column that can give one, and a note on any other."""
+    found: dict[str, LabelSet] = {}
+    notes = []
+    for column in columns:
+        kept = {cell: class_as_kept(cell) for cell in set(column.cells)}
+        pairs = zip(words.words, column.cells, strict=True)
+        table = {word: kept[cell] for word, cell in pairs if kept[cell]}
+        sizes, name = Counter(table.values()), set_name(column.heading or column.title)
+        classes = [label for label, size in sizes.most_common() if size >= MIN_CLASS_SIZE]
+        fault = _fault(sizes, classes) or (name in found and "another column has its name")
+        if column.use != "counts" and not fault:
+            small = [label for label in sizes if label not in classes]
+            left_out = [
+                f"Classes with fewer than {MIN_CLASS_SIZE} words were left out: {len(small):,}, "
+                f"such as {quoted(label)}."
+                for label in small[:1]
+            ]
+            source, column.use = f"{column.title} of “{column.file}”", "labels"
+            found[name] = label_set(words, name, name, source, table, classes, notes=left_out)
+        if column.has_numbers or (table and column.use == "left out"):
+            notes.append(_note_on(column, name, str(fault)))
+    return found, notes
+
+
+def _note_on(column: Column, label_set_name: str, fault: str) -> str:
+    said = f"The column {column.name}"
+    if not column.heading:
+        said = f"Column {column.name} of “{column.file}”"
+    if column.heading.lower() in COUNT_HEADINGS:
+        fault = "counts must be plain whole numbers"
+    if not column.has_numbers:
+        return f"{said} was not used: {fault}."
+    said += " was left out of the vector"
+    if column.use == "labels":
+        said += f", and became the label set “{label_set_name}”"
+    elif column.use == "counts":
+        said += ", and says how common each word is"
+    elif 2 * len(set(column.cells)) < len(column.cells):  # a cluster, and not row numbers
+        said += f", and could not label the words: {fault}"
+    if column.may_be_dimension:
+        said += (
+            ". It holds only whole numbers, as row numbers and clusters do. If it is a dimension, "
+            "save a table in which all the vector's columns are headed d0, d1, d2 and so on"
+        )
+    return f"{said}."
+
+
+def _fault(sizes: Counter[str], classes: list[str]) -> str | None:
+    if len(classes) > MAX_CLASSES or len(sizes) > 2 * MAX_CLASSES:
+        return f"it has {len(sizes):,} different values, and a label set may have {MAX_CLASSES}"
+    if len(classes) < 2:
+        return f"a label set needs two classes with {MIN_CLASS_SIZE} words each"
+    if any(len(label) > MAX_CLASS_NAME for label in classes):
+        return f"a class is over {MAX_CLASS_NAME} characters long"
+    if any(NOT_TEXT.search(label) for label in classes):
+        return "a class is not UTF-8 text"
+    return None
