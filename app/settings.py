@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from ..model.arguments import explains_wrong_types
 from ..model.errors import InputError
 
 
+@explains_wrong_types
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     home: Path | None = None

@@ -3,6 +3,7 @@
 docs/python.md shows them in use.
 """
 
+from .arguments import explain_wrong_types
 from .errors import (
     ConflictError,
     InputError,
@@ -99,3 +100,5 @@ __all__ = [
     "word2vec",
     "write",
 ]
+
+explain_wrong_types(globals())

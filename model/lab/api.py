@@ -1,5 +1,6 @@
 """The lab's public Python API. These names keep working; the modules behind them may move."""
 
+from ..arguments import explain_wrong_types
 from .anatomy.describing import config_of, describe_config, path_table
 from .examples import PAIRS, prompts_of
 from .files.catalogue import DEFAULT_MODEL
@@ -46,3 +47,5 @@ __all__ = [
     "switch_off",
     "write_tokens",
 ]
+
+explain_wrong_types(globals())

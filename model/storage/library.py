@@ -15,6 +15,7 @@ from typing import Any, Self, TypeVar
 from cachetools.func import lru_cache
 from platformdirs import user_data_path
 
+from ..arguments import explains_wrong_types
 from ..arrays import Floats
 from ..errors import ConflictError, NotFoundError, StorageError, blaming
 from ..experiment.censored import censored_experiment, censored_space
@@ -59,6 +60,7 @@ def default_home() -> Path:
     return Path(os.environ.get("WORDLENS_HOME") or user_data_path("wordlens", appauthor=False))
 
 
+@explains_wrong_types
 class Library:
     _if_missing = ""
     """What to add when nothing has the name that was asked for."""

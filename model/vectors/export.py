@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from ..text.labels import LabelSet
 from .space import Space
@@ -21,6 +21,7 @@ _LINES_A_PIECE = 100
 _FORMULA = re.compile(r"""['"]*[=+\-@]""")  # a spreadsheet takes the quotes off a TSV's cell
 
 
+@runtime_checkable
 class Table(Protocol):
     """Parallel lists, with an entry for each word."""
 
