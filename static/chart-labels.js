@@ -87,7 +87,8 @@ function obstaclesIn(plot, labelTexts) {
 
 function piecesOf(line) {
   const toPlot = line.getCTM();
-  return Array.from({ length: line.getTotalLength() / PIECE_OF_LINE + 1 }, (_, step) => {
+  const length = Math.ceil(line.getTotalLength() / PIECE_OF_LINE);
+  return Array.from({ length }, (_, step) => {
     const { x, y } = line.getPointAtLength(step * PIECE_OF_LINE).matrixTransform(toPlot);
     return { x, y, width: 0, height: 0, cost: COST.pieceOfLine };
   });

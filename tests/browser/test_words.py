@@ -12,6 +12,11 @@ BOXES = """() => [...document.querySelectorAll(".plot")].map(plot =>
 LARGE_FONT = """const sheet = new CSSStyleSheet();
     sheet.replaceSync("svg text { font-size-adjust: 0.72 }");
     document.adoptedStyleSheets = [sheet];"""
+HEIGHT_ON_A_MAP = """async word => {
+    const main = document.querySelector("script[type=module]").src;
+    const { sizeOf } = await import(new URL("map-labels.js", main));
+    return sizeOf(word, { size: 20, weight: 400, family: "sans-serif" })[1];
+}"""
 SUMS = (
     "king - man + woman",
     "man - man + man",
@@ -48,6 +53,12 @@ def test_labels_keep_apart_in_a_saved_picture(browse, site):
     picture = saved(page, "sum-real", "Save as SVG")
     page.set_content(f"<div class='plot'>{picture.content.decode()}</div>")
     assert_apart(page.evaluate(BOXES), picture.name)
+
+
+def test_a_word_with_tall_letters_gets_a_taller_box_on_the_map(browse, site):
+    page = browse(site, "/teacher")
+    sea, sky, tall = (page.evaluate(HEIGHT_ON_A_MAP, word) for word in ("sea", "sky", "ẪN"))
+    assert sea == sky < tall
 
 
 def assert_apart(charts, where):
