@@ -1,6 +1,9 @@
 """Project Gutenberg's licences, in the forms that they have had since the 1990s."""
 
 import re
+from collections.abc import Iterator
+
+from .passages import Passage
 
 LONGEST_HEADER = 15_000
 """In characters. A book that can be trained on is longer."""
@@ -21,19 +24,24 @@ _CREDITS = re.compile(
 )
 
 
-def without_licence(text: str) -> str:
-    """Each book in the text. The small print of an old file may stand before its book, or after."""
+def books_and_licences(text: str) -> Iterator[Passage]:
+    """The small print of an old file may stand before its book, or after."""
     markers = list(_MARKER.finditer(text))
-    if not markers:
-        return text
     starts, ends = [0, *(it.end() for it in markers)], [*(it.start() for it in markers), len(text)]
     kinds = [None, *(it.lastgroup for it in markers), None]
     outside = [
-        (_CREDITS.sub("", text[start:end]), after)
+        (end - len(_CREDITS.sub("", text[start:end])) if markers else start, end, after)
         for start, end, before, after in zip(starts, ends, kinds, kinds[1:], strict=False)
         if before not in ("book_ends", "print_starts")
     ]
     books = [
-        it for it, after in outside if after in ("book_ends", None) or len(it) > LONGEST_HEADER
+        (start, end, after)
+        for start, end, after in outside
+        if text[start:end].strip()
+        and (after in ("book_ends", None) or end - start > LONGEST_HEADER)
     ]
-    return "\n".join(books if any(map(str.strip, books)) else (it for it, _ in outside))
+    done = 0
+    for start, end, _ in [*(books or outside), (len(text), len(text), None)]:
+        yield Passage(text[done:start], "Project Gutenberg’s header and licence")
+        yield Passage(f"{text[start:end]}\n")
+        done = end

@@ -1,6 +1,8 @@
-"""A hyphen at a line's end: inside one word (beau-tiful), or between two (well-known)?"""
+"""Words that a line's end may have cut in two: beau-tiful and a drop cap, but not well-known."""
 
 from collections import Counter
+from collections.abc import Container
+from functools import partial
 
 import regex
 
@@ -9,6 +11,34 @@ from .english import everyday_words
 _BROKEN = regex.compile(r"\b(\p{L}[\p{L}\p{M}]*+)[-‐¬] *\n\s*(\p{L}[\p{L}\p{M}]*+)")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
 _COMPOUND = regex.compile(r"\b(\p{L}[\p{L}\p{M}]*+)[-‐](?=(\p{L}[\p{L}\p{M}]*+))")
+# A capital alone on its line, above a line of words.
+_DROP_CAP = regex.compile(
+    r"^ *+(\W?(\p{Lu}))\s*\n(\p{Ll}[\p{L}\p{M}]*+|\p{Lu}++\b)(?=\S* \S)", regex.MULTILINE
+)
+
+
+def _is_known(word: str, words: Container[str]) -> bool:
+    return word in words or word in everyday_words()
+
+
+def join_drop_caps(text: str) -> tuple[str, int]:
+    """The text, and how many were joined. “I” above “went” is a word of its own."""
+    if not (found := _DROP_CAP.findall(text)):
+        return text, 0
+    words = {match[0] for match in _WORD.finditer(_DROP_CAP.sub(" ", text).lower())}
+
+    def is_one_word(letter: str, rest: str) -> bool:
+        if _is_known((letter + rest).lower(), words):
+            return True
+        if rest.upper().startswith(letter):  # as under the headings of an index
+            return False
+        is_stray_letter = rest.islower() and letter.lower() not in words
+        return is_stray_letter or not _is_known(rest.lower(), words)
+
+    joined = _DROP_CAP.sub(
+        lambda cap: cap[1] + cap[3] if is_one_word(*cap.group(2, 3)) else cap[0], text
+    )
+    return joined, sum(is_one_word(letter, rest) for _, letter, rest in found)
 
 
 def join_broken_words(text: str) -> tuple[str, int]:
@@ -20,8 +50,7 @@ def join_broken_words(text: str) -> tuple[str, int]:
     words = Counter(match[0] for match in _WORD.finditer(elsewhere))
     compounds = Counter(match.groups() for match in _COMPOUND.finditer(elsewhere))
 
-    def is_known(word: str) -> bool:
-        return word in words or word in everyday_words()
+    is_known = partial(_is_known, words=words)
 
     def is_one_word(first: str, second: str) -> bool | None:
         if words[first + second] or compounds[first, second]:

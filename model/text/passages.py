@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-EXAMPLES, EXAMPLE_CHARACTERS = 5, 80
+EXAMPLES, EXAMPLE_CHARACTERS = 3, 80
 
 
 class Passage(NamedTuple):
@@ -21,12 +21,14 @@ class LeftOut:
     what: str
     words: int
     examples: list[str]
+    is_kept: bool
+    """Whether a person has asked to keep it after all."""
 
-    def note(self, is_kept: bool) -> str:
-        return (
-            f"{'Kept' if is_kept else 'Left out'} {many(self.words, 'word')} of {self.what} "
-            f"in “{self.file}”, such as “{self.examples[0]}”."
-        )
+    @property
+    def note(self) -> str:
+        """It is stored, and may be shared where the text is not, so it quotes nothing."""
+        done = "Kept" if self.is_kept else "Left out"
+        return f"{done} {many(self.words, 'word')} of {self.what} in “{self.file}”."
 
 
 def sift(passages: Iterable[Passage], file: str, keep_all: bool) -> tuple[str, list[LeftOut]]:
@@ -41,7 +43,7 @@ def sift(passages: Iterable[Passage], file: str, keep_all: bool) -> tuple[str, l
             if keep_all:
                 text.append(f" {passage} ")  # or a footnote mark would join the word before it
     return "".join(text), [
-        LeftOut(file, what, sum(part.count(" ") + 1 for part in parts), _examples(parts))
+        LeftOut(file, what, sum(part.count(" ") + 1 for part in parts), _examples(parts), keep_all)
         for what, parts in marked.items()
     ]
 

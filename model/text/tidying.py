@@ -8,8 +8,9 @@ import regex
 
 from ..errors import InputError
 from .documents import Document
-from .gutenberg import without_licence
-from .hyphens import join_broken_words
+from .gutenberg import books_and_licences
+from .hyphens import join_broken_words, join_drop_caps
+from .passages import Passage
 from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
 
 Step = Callable[[str], tuple[str, int]]
@@ -49,15 +50,29 @@ _UNSPACED = {
 }
 
 
+def without_wrapping(document: Document) -> Document:
+    """Without the licence or a chat's stamps, which a file of any kind may have."""
+    text = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
+    books = document.holding(books_and_licences(text))
+    return books.holding(_stamps_and_messages(books.text))
+
+
+def _stamps_and_messages(text: str) -> Iterator[Passage]:
+    done = 0
+    for stamp in _STAMP.finditer(text):
+        yield Passage(text[done : stamp.start()])
+        yield Passage(stamp[0], "times and senders at the start of lines")
+        done = stamp.end()
+    yield Passage(text[done:])
+
+
 def tidy(document: Document) -> tuple[str, list[str]]:
     """Its prose in one spelling, and the notes."""
     name = f"“{document.name}”"
     check_accents(document.text, name)
     notes = [*doubts_about(document), *document.notes]
-    notes += (part.note(document.keep_all) for part in document.left_out)
-    written = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
-    if len(text := without_licence(written)) < len(written):
-        notes.append(f"The Project Gutenberg header and footer of {name} were left out.")
+    prose = without_wrapping(document)
+    notes += (part.note for part in prose.left_out)
 
     def take(steps: dict[str, Step], text: str) -> str:
         for what, step in steps.items():
@@ -67,7 +82,6 @@ def tidy(document: Document) -> tuple[str, list[str]]:
 
     as_written: dict[str, Step] = {
         "A terminal's colour codes were left out": partial(_COLOUR_CODE.subn, ""),
-        "Times and senders at the start of lines were left out": partial(_STAMP.subn, ""),
         "Tags such as <i> were left out": partial(_TAG.subn, " "),
         "Web and email addresses were left out": partial(_ADDRESS.subn, " "),
         "Footnote marks were left out": partial(_FOOTNOTE_MARK.subn, ""),
@@ -75,11 +89,12 @@ def tidy(document: Document) -> tuple[str, list[str]]:
     in_one_spelling: dict[str, Step] = {
         "Passages with no spaces between words were left out": partial(_without_clauses, name),
         f"Runs of over {MAX_LETTERS} letters were left out": partial(_OVERLONG.subn, " "),
+        "Drop caps were joined to their words": join_drop_caps,
         "Words that were broken over two lines were joined": join_broken_words,
         "Numbers on the ends of words were left out": _without_numbers_on_words,
         "A capital I was read as the Turkish ı": _turkish_capitals,
     }
-    text = take(as_written, _ENTITY.sub(lambda match: html.unescape(match[0]), text))
+    text = take(as_written, _ENTITY.sub(lambda match: html.unescape(match[0]), prose.text))
     return take(in_one_spelling, normalise(text)), notes
 
 

@@ -39,8 +39,8 @@ def read(text):
         ("My brother2 and her brother.", "my brother and her brother", "ends of words"),
         ("See https://example.org/a?b=c, or ann@example.org.", "see or", "addresses"),
         ("It was <i>so</i>&nbsp;loud &amp; late.", "it was so loud late", "Tags such as"),
-        ("01.03.24, 21:05 - Ann: Come home.", "come home", "Times and senders"),
-        ("[21:05] <ann> Come home.", "come home", "Times and senders"),
+        ("01.03.24, 21:05 - Ann: Come home.", "come home", "words of times and senders"),
+        ("[21:05] <ann> Come home.", "come home", "words of times and senders"),
         ("İstanbul, ISPARTA ve istanbul ılık.", "istanbul ısparta ve istanbul ılık", "Turkish"),
         ("دریا بہتا ہے۔ رات ہو گئی۔", "دریا بہتا ہے | رات ہو گئی", "at full stops"),
         ("Գետը հոսում է։ Գիշեր է։", "գետը հոսում է | գիշեր է", "at full stops"),
@@ -76,7 +76,7 @@ def test_wrapping_at_hyphens_changes_no_word():
 def test_an_old_gutenberg_file_gives_the_book_alone(text):
     words, notes = read(text)
     assert words == read(BOOK)[0]
-    assert "header and footer of “a.txt” were left out" in notes
+    assert "words of Project Gutenberg’s header and licence in “a.txt”" in notes
 
 
 @pytest.mark.parametrize(

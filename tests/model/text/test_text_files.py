@@ -75,7 +75,7 @@ def test_the_licences_of_several_gutenberg_books_are_left_out():
     )
     sentences, notes = split(book * 2)
     assert sentences == STORY_WORDS * 2
-    assert "header and footer of “a.txt” were left out" in notes
+    assert "words of Project Gutenberg’s header and licence in “a.txt”" in notes
 
 
 @pytest.mark.parametrize(
