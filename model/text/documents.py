@@ -134,11 +134,13 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Document:
     return Document(name, text.replace("\x00", ""), used, is_encoding_named=is_named)
 
 
-def text_files(*paths: str | Path, encoding: str | None = None) -> list[TextFile]:
+def text_files(
+    *paths: str | Path, encoding: str | None = None, keep_all: bool = False
+) -> list[TextFile]:
     files = [user_path(path) for path in paths]
     try:
         check_size(sum(file.stat().st_size for file in files))
-        return [_text_file(file, encoding) for file in files]
+        return [TextFile(file_name(file), _content(file), encoding, keep_all) for file in files]
     except OSError as error:
         raise InputError(f"“{error.filename}” cannot be read: {error.strerror}.") from error
 
@@ -154,10 +156,9 @@ def file_name(path: Path) -> str:
     return os.fsencode(path.name).decode(errors="replace")
 
 
-def _text_file(path: Path, encoding: str | None) -> TextFile:
-    name = file_name(path)
+def _content(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)  # a pipe does not know its size
     if len(data) > MAX_BYTES:
-        raise InputError(f"“{name}” is over the limit of {MAX_BYTES // 10**6} MB.")
-    return TextFile(name, data, encoding)
+        raise InputError(f"“{file_name(path)}” is over the limit of {MAX_BYTES // 10**6} MB.")
+    return data

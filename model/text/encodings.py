@@ -39,6 +39,7 @@ ENCODINGS = {
 LEAST_CONFIDENCE = 0.05
 """chardet gives prose about 0.2 or more in its true encoding, and a list of words 0.1."""
 
+_COMMONEST = ("windows-1252", "windows-1250", "windows-1251", "koi8-r", "mac-roman")
 _NAMES = {codecs.lookup(name).name: name for name in ENCODINGS}
 # Browsers read the two ISO encodings as their Windows twins, which add œ and curly quotes.
 _READ_AS = {"ascii": "utf-8", "iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254"}
@@ -62,10 +63,11 @@ def decoded_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str
     codec = codecs.lookup(guess["encoding"]).name
     text, used = _read_as(data, _NAMES.get(codec, codec))
     if guess["confidence"] < LEAST_CONFIDENCE or (not used.startswith("utf") and _is_garbled(data)):
+        others = ", ".join(f"{other} ({ENCODINGS[other]})" for other in _COMMONEST)
         raise InputError(
             f"“{name}” is not valid UTF-8, and its encoding cannot be worked out. Name its "
             "encoding, and try utf-8 first, since one stray byte is enough to cause this. "
-            f"The others are {', '.join(list(ENCODINGS)[1:])}."
+            f"Others to choose from include {others}."
         )
     return text, used, guess["mime_type"] != "text/plain"
 

@@ -2,13 +2,16 @@
 
 import io
 import posixpath
+import re
+from collections.abc import Iterator
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from ..errors import InputError
 from .documents import ADVICE, Document, TextFile, check_unpacked, decode
-from .markup import web_page
+from .passages import Passage
+from .web_pages import html_passages
 
 
 def zipped(file: TextFile) -> Document:
@@ -16,30 +19,27 @@ def zipped(file: TextFile) -> Document:
         check_unpacked(sum(it.file_size for it in archive.infolist()), file)  # none can give more
         names = archive.namelist()
         if "META-INF/container.xml" in names:
-            return _epub(archive, file.name)
+            return file.unpacked("an EPUB", _epub(archive, file))
         if any(name.startswith("word/") for name in names):
-            return _word(file)
+            return file.unpacked("a Word file", _word(file))
     raise InputError(
         f"“{file.name}” is a zip, or a file such as Excel's, "
         f"and not a Word file or an EPUB. {ADVICE}"
     )
 
 
-def _word(file: TextFile) -> Document:
-    import docx
-    from docx.oxml.ns import qn
+def _word(file: TextFile) -> list[Passage]:
+    import mammoth
 
-    body = docx.Document(io.BytesIO(file.data)).element.body
-    # Word keeps a text box twice, and moved text at its old place too.
-    for twice in list(body.iter(qn("w:txbxContent"), qn("w:moveFrom"))):
-        twice.clear()
-    parts = body.iter(qn("w:p"), qn("w:r"))
-    text = "".join("\n" if it.tag == qn("w:p") else it.text for it in parts)
-    note = f"Any headers, footnotes, comments and text boxes of “{file.name}” were left out."
-    return Document(file.name, text, encoding="", kind="a Word file", notes=(note,))
+    converted = mammoth.convert_to_html(
+        io.BytesIO(file.data), convert_image=lambda _: [], include_embedded_style_map=False
+    )
+    # mammoth lists the notes after the text, each with an arrow that leads back to its place.
+    html = re.sub(r'<li(?= id="(foot|end)note-)', '<li role="doc-footnote"', converted.value)
+    return html_passages(html.replace(">↑</a>", "></a>"))
 
 
-def _epub(archive: ZipFile, name: str) -> Document:
+def _epub(archive: ZipFile, file: TextFile) -> Iterator[Passage]:
     def listed(path: str, tag: str) -> list[dict[str, str]]:
         return [
             it.attrib
@@ -47,16 +47,16 @@ def _epub(archive: ZipFile, name: str) -> Document:
         ]
 
     package = listed("META-INF/container.xml", "rootfile")[0]["full-path"]
-    links = {it["id"]: unquote(it["href"]) for it in listed(package, "item")}
-    spine = (posixpath.join(package, "..", links[it["idref"]]) for it in listed(package, "itemref"))
-    paths = dict.fromkeys(map(posixpath.normpath, spine))
+    items = {item["id"]: item for item in listed(package, "item")}
+    paths = dict.fromkeys(
+        posixpath.normpath(posixpath.join(package, "..", unquote(item["href"])))
+        for item in (items[entry["idref"]] for entry in listed(package, "itemref"))
+        if "ml" in item.get("media-type", "html")  # the spine may also list pictures and sound
+    )
     if (locks := "META-INF/encryption.xml") in archive.namelist() and any(
         unquote(it["URI"]) in paths
         for it in listed(locks, "CipherReference")  # or only its fonts
     ):
-        raise InputError(f"“{name}” is copy-protected (DRM), so its text cannot be read.")
-    pages = (decode(data, name).text for path in paths if (data := archive.read(path)).strip())
-    note = f"Any tags, styles, menus and footnote marks of “{name}” were left out."
-    return Document(
-        name, "\n".join(map(web_page, pages)), encoding="", kind="an EPUB", notes=(note,)
-    )
+        raise InputError(f"“{file.name}” is copy-protected (DRM), so its text cannot be read.")
+    for data in filter(bytes.strip, map(archive.read, paths)):
+        yield from html_passages(decode(data, file.name, file.encoding).text)

@@ -1,13 +1,17 @@
 """The one door for a user's text: tells its kind, and gives its prose."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError, WordlensError
-from . import markup, packed, pdf
+from . import packed, pdf
 from .documents import ADVICE, Document, TextFile, binary_kind, check_size, text_files
+from .markdown import markdown
+from .passages import Passage
+from .subtitles import subtitles
+from .web_pages import web_page
 
 HEAD_CHARACTERS = 5000
 
@@ -15,8 +19,7 @@ HEAD_CHARACTERS = 5000
 @dataclass(frozen=True)
 class _Markup:
     kind: str
-    left_out: str
-    read: Callable[[str], str]
+    read: Callable[[str], Iterable[Passage]]
     endings: tuple[str, ...]
     beginning: str
     """How its text begins, for one that is pasted or has another ending."""
@@ -24,32 +27,22 @@ class _Markup:
 
 _PACKED = {b"%PDF": pdf.pdf, b"PK\x03\x04": packed.zipped}
 _MARKUPS = (
-    _Markup(
-        "subtitles",
-        "cue times and tags",
-        markup.subtitles,
-        (),
-        r"WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]{7,9}[,.]\d+ *-->",
-    ),
-    _Markup(
-        "Markdown",
-        "marks, link addresses and fenced code",
-        markup.markdown,
-        (".md", ".markdown"),
-        "(?!)",
-    ),
+    _Markup("subtitles", subtitles, (), r"WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]{7,9}[,.]\d+ *-->"),
+    _Markup("Markdown", markdown, (".md", ".markdown"), "(?!)"),
     _Markup(
         "a web page",
-        "tags, scripts, menus and footers",
-        markup.web_page,
+        web_page,
         (".html", ".htm", ".xhtml"),
         r"(?is)(?=<).*(<!doctype html|<html|</(p|div|h\d)>)",
     ),
 )
 
 
-def read_documents(*paths: str | Path, encoding: str | None = None) -> list[Document]:
-    return read_files(text_files(*paths, encoding=encoding))
+def read_documents(
+    *paths: str | Path, encoding: str | None = None, keep_all: bool = False
+) -> list[Document]:
+    """With `keep_all`, menus, running heads and the like are kept as if they were prose."""
+    return read_files(text_files(*paths, encoding=encoding, keep_all=keep_all))
 
 
 def read_files(files: Sequence[TextFile]) -> list[Document]:
@@ -78,10 +71,9 @@ def _read(file: TextFile) -> Document:
         raise InputError(
             f"“{file.name}” is {kind} that is cut short or damaged. {ADVICE}"
         ) from error
-    if not document.text.strip():
+    if not (document.text.strip() or document.left_out):
         raise InputError(f"“{file.name}” was read as {document.kind}, and holds no prose. {ADVICE}")
-    # A PDF's font can map a letter to half of a character, which could never be stored.
-    return replace(document, text=document.text.encode(errors="replace").decode())
+    return document
 
 
 def _by_its_kind(file: TextFile) -> Document:
@@ -89,10 +81,9 @@ def _by_its_kind(file: TextFile) -> Document:
         if file.data.startswith(signature):
             return unpack(file)
     document = file.decoded()
-    if (it := _markup_of(document)) is None:
+    if (markup := _markup_of(document)) is None:
         return document
-    note = f"“{file.name}” was read as {it.kind}. Any {it.left_out} were left out."
-    return replace(document, text=it.read(document.text), kind=it.kind, notes=(note,))
+    return replace(document, kind=markup.kind).holding(markup.read(document.text))
 
 
 def _markup_of(document: Document) -> _Markup | None:
