@@ -11,9 +11,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...model.errors import NotFoundError, WordlensError
+from ...model.text.encodings import ENCODINGS
 from .output import remark
 
-ENCODING_HELP = "such as utf-8 or windows-1251, if the guess is wrong"
+ENCODING_HELP = f"if it cannot be guessed, or the guess is wrong: {', '.join(ENCODINGS)}"
 UNCENSORED_HELP = "show obscenities and slurs that come from a model"
 
 
@@ -58,6 +59,7 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--name", help="the new experiment's name")
     train.add_argument("--preview", action="store_true", help="show what is read, and stop there")
     train.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
+    train.add_argument("--keep-all", action="store_true", help="keep what does not look like prose")
     train.add_argument("--corpus", help="novels (the default), moby-dick or a Gutenberg text")
     train.add_argument("--recipe", default="quick", help="quick (the default), tuned or reference")
     train.add_argument("--steps", type=int, metavar="N", help="instead of the recipe's")

@@ -49,7 +49,8 @@ def train(options: Namespace) -> None:
     library = Library(options.home)
     if options.files and options.corpus:
         raise InputError("Give either files or --corpus, not both.")
-    text = text_files(*options.files, encoding=options.encoding) or options.corpus or "novels"
+    files = text_files(*options.files, encoding=options.encoding, keep_all=options.keep_all)
+    text = files or options.corpus or "novels"
     if options.preview:
         with progress_bar() as bar:
             preview = preview_text(text, bar)

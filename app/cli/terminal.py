@@ -45,7 +45,16 @@ def preview_lines(it: Preview) -> str:
     lines = [*(f"{file.name}: {file.how}" for file in it.files), it.finding]
     lines += ["It begins:", *(f"  {line}" for line in it.first_lines)]
     lines += [f"Commonest words: {commonest}"] if commonest else []
-    return "\n".join([*lines, *_remarks(it)])
+    return "\n".join([*lines, *_remarks(it), *_left_out_lines(it)])
+
+
+def _left_out_lines(preview: Preview) -> Iterator[str]:
+    if preview.large_share:
+        way_back = "" if preview.left_out[0].is_kept else " To keep it, add --keep-all."
+        yield f"Check: {preview.large_share}{way_back}"
+        for part in preview.largest_left_out:
+            yield f"From the {part.what} in {part.file}:"
+            yield from (f"  {example}" for example in part.examples)
 
 
 def vectors_read(preview: VectorPreview) -> str:

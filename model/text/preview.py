@@ -8,10 +8,12 @@ from ..progress import Progress
 from .corpus import MIN_COUNT, Corpus
 from .documents import Document, check_word_count
 from .encodings import encoding_title
-from .tidying import doubts_about
+from .passages import LeftOut, many, shortened
+from .tidying import doubts_about, without_wrapping
 
 MIN_VOCABULARY = 20
 FIRST_LINES, LINE_CHARACTERS, COMMONEST = 4, 200, 20
+LARGE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,24 +55,39 @@ class Preview:
     """What was left out or changed, and how the sentences were found."""
     refusal: str | None
     """Why it cannot be trained on, if it cannot."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    """The passages that did not look like prose, by file and kind."""
+    large_share: str | None = None
+    """A sentence that says so, if they are a large share of the whole."""
+
+    @property
+    def largest_left_out(self) -> list[LeftOut]:
+        return sorted(self.left_out, key=lambda part: -part.words)[:4]
 
     @classmethod
     def of(cls, corpus: Corpus, documents: Sequence[Document] = ()) -> "Preview":
         words, sentences, vocabulary = len(corpus.ids), len(corpus.sentences), len(corpus.index)
         warnings = list(dict.fromkeys(doubt for it in documents for doubt in doubts_about(it)))
         commonest = zip(corpus.vocabulary[1 : COMMONEST + 1], corpus.counts[1:], strict=False)
+        left_out = [part for document in documents for part in without_wrapping(document).left_out]
+        in_full = {
+            part.note: f"{part.note[:-1]}, such as “{part.examples[0].rstrip('.')}”."
+            for part in left_out
+        }
         return cls(
-            f"Read {_many(words, 'word')} in {_many(sentences, 'sentence')}. The model would learn "
-            f"{_many(vocabulary, 'word')}: those that occur {MIN_COUNT} times or more.",
+            f"Read {many(words, 'word')} in {many(sentences, 'sentence')}. The model would learn "
+            f"{many(vocabulary, 'word')}: those that occur {MIN_COUNT} times or more.",
             [FileRead.of(it) for it in documents],
             words,
             sentences,
             vocabulary,
-            [_shortened(it) for it in corpus.sentences[:FIRST_LINES]],
+            [shortened(line, LINE_CHARACTERS) for line in corpus.sentences[:FIRST_LINES]],
             [WordCount(word, int(count)) for word, count in commonest],
             warnings,
-            [note for note in corpus.notes if note not in warnings],
+            [in_full.get(note, note) for note in corpus.notes if note not in warnings],
             _refusal(corpus),
+            left_out,
+            _large_share(left_out, words),
         )
 
 
@@ -98,9 +115,11 @@ def _refusal(corpus: Corpus) -> str | None:
     return None
 
 
-def _many(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS].rsplit(' ', 1)[0]} …"
+def _large_share(left_out: list[LeftOut], words_read: int) -> str | None:
+    marked = sum(part.words for part in left_out)
+    is_kept = any(part.is_kept for part in left_out)
+    share = min(marked / max(words_read + (0 if is_kept else marked), 1), 1)
+    if share < LARGE_SHARE:
+        return None
+    done = "it is kept, as you asked" if is_kept else "was left out"
+    return f"About {share:.0%} of the text did not look like prose, and {done}."

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from ..fixtures.pdf_files import pdf
 from ..fixtures.samples import designed_text
+from ..fixtures.text_files import chat
 from .test_every_page import violations
 
 
@@ -19,7 +20,7 @@ def test_the_preview_follows_the_file_and_its_encoding(browse, site):
     expect(preview).to_contain_text("its pages are pictures")
 
     choose(page, "<b>buch.txt", designed_text().encode().replace(b" am ", b" \xe9 am ", 1))
-    expect(preview).to_contain_text("That is a guess")
+    expect(preview).to_contain_text("try utf-8 first")
     page.select_option("[name=encoding]", "utf-8")
     expect(preview).to_contain_text("<b>buch.txt: plain text, in UTF-8.")
     expect(preview.locator("ol")).to_contain_text("läuft")
@@ -27,6 +28,15 @@ def test_the_preview_follows_the_file_and_its_encoding(browse, site):
     expect(preview.get_by_role("button", name="Train on this text")).to_be_visible()
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+    choose(page, "chat.txt", chat(designed_text(end=".\n").splitlines()))
+    expect(preview).to_contain_text("About 45% of the text did not look like prose")
+    expect(preview.locator("blockquote").last).to_contain_text("Ann Lee:")
+    page.get_by_label("Keep the whole text").check()
+    expect(preview.locator("summary")).to_contain_text("8,100 words")
+    expect(page.get_by_label("Keep the whole text")).to_be_focused()
+    page.get_by_label("Keep the whole text").uncheck()
+    expect(preview.locator("summary")).to_contain_text("5,400 words")
 
     page.get_by_label("Or choose files").set_input_files([])
     expect(preview).to_be_empty()

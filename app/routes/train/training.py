@@ -52,11 +52,17 @@ def _own_text(
     text: Annotated[str, Form()] = "",
     files: Annotated[list[UploadFile], File()] = [],  # noqa: B006  FastAPI copies it
     encoding: Encoding = "",
+    keep_all: Annotated[bool, Form(description="Keep what does not look like prose.")] = False,
 ) -> list[TextFile]:
     with blaming("text"):
         check_size(sum(file.size or 0 for file in files) + len(text.encode()))
-    own = [TextFile(it.filename, it.file.read(), encoding) for it in files if it.filename]
-    return [*own, TextFile("pasted text", text.encode(), "utf-8")] if text.strip() else own
+    own = [
+        TextFile(file.filename, file.file.read(), encoding, keep_all)
+        for file in files
+        if file.filename
+    ]
+    pasted = TextFile("pasted text", text.encode(), "utf-8", keep_all)
+    return [*own, pasted] if text.strip() else own
 
 
 OwnText = Annotated[list[TextFile], Depends(_own_text)]

@@ -88,9 +88,7 @@ def test_a_gutenberg_download_loses_its_licence_and_keeps_its_italics(train, ser
         + b"\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\nUpdated editions will replace it."
     )
     assert (summary["corpus"]["words"], summary["corpus"]["vocabulary"]) == (5400, 26)
-    assert (
-        "header and footer of “text-0.txt” were left out" in serve().get("/?experiment=mine").text
-    )
+    assert "header and licence in “text-0.txt”" in serve().get("/?experiment=mine").text
 
 
 @pytest.mark.parametrize(
@@ -288,3 +286,17 @@ def test_the_page_and_the_command_show_the_same_reading(serve, command, tmp_path
     _, trained, logged = command("train", file, "--name=a", "--steps=1", "--dim=4")
     assert printed in trained
     assert logged == "Starting\nReading the text\nTraining\nSaved as “a”.\n"
+
+
+def test_what_was_left_out_is_shown_and_can_be_kept(serve, command, tmp_path, jobs_at_once):
+    chat = FORMATS["chat.txt"](designed_text(end=".\n").splitlines())
+    (file := tmp_path / "chat.txt").write_bytes(chat)
+    printed = command("train", file, "--preview")[1]
+    assert "Read 5,400 words" in printed
+    assert "add --keep-all.\nFrom the times and senders at the start of lines in" in printed
+    assert "Read 8,100 words" in command("train", file, "--preview", "--keep-all")[1]
+    client, form = serve(), {"name": "mine", "keep_all": "true"} | QUICKLY
+    client.post("/api/train", data=form, files={"files": (file.name, chat)})
+    summary = client.get("/api/experiments/mine").json()
+    assert summary["corpus"]["words"] == 8100
+    assert "Kept 4,500 words of times and senders" in notes(summary)
