@@ -93,7 +93,9 @@ def array_words(stream: Stream) -> Iterator[Line]:
     shape, _, dtype = _array_header(stream)
     if len(shape) != 1 or dtype.kind != "U" or not dtype.itemsize:
         raise InputError(f"“{stream.name}” is an array of {dtype.name}, and not a list of words.")
-    return ((row + 1, str(_read(stream, dtype, 1)[0])) for row in range(shape[0]))
+    codec = "utf-32-be" if dtype.str[0] == ">" else "utf-32-le"  # NumPy does not check its letters
+    words = (_read(stream, dtype, 1).tobytes().decode(codec) for _ in range(shape[0]))
+    return enumerate((word.rstrip("\0") for word in words), 1)
 
 
 def _array_header(stream: Stream) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:

@@ -14,7 +14,7 @@ NUMBER = re.compile(_NUMBER, re.I | re.A)
 _GAP = re.compile(r"[ \t]+")
 _OPENS_A_LIST = re.compile(r'"[\w(]*\[+ *[-\d]')
 _ESCAPED_QUOTE = re.compile(r'\\"(?=\S)')
-_CALLS = re.compile(r"[a-z][\w.]*\(|dtype=.*")
+_CALLS = re.compile(r"(?<![\w.])[a-z][\w.]*\(|dtype=.*")
 _PUNCTUATION = str.maketrans("[](){},\n", " " * 8)
 
 Record = tuple[int, str, list[str]]

@@ -12,6 +12,8 @@ from .file_opening import HOW_TO_SAVE, Line, quoted
 from .text_cells import BLANKS, Dialect, Record, is_fraction, numbers_in
 
 SAMPLE_ROWS = 40
+_MOST_CELLS = 20_000
+"""A spreadsheet may save all its 16,384 columns, though most are empty."""
 COUNT_HEADINGS = ("count", "counts", "frequency", "freq")
 _ROW_HEADINGS = ("", "index", "unnamed: 0")
 _ID_HEADINGS = (*_ROW_HEADINGS, "id", "idx", "row", "rank", *COUNT_HEADINGS)
@@ -36,7 +38,9 @@ class Layout:
     """The column of the words, unless they are in the metadata."""
     vector: list[int] = field(default_factory=list)
     """The vector's columns, unless a first line `count dim` says how many follow the word."""
-    numeric: list[int] = field(default_factory=list)
+    others: list[int] = field(default_factory=lambda: [0])
+    """The columns beside the vector, without those that have no heading and seem to be empty."""
+    numeric: set[int] = field(default_factory=set)
     """The columns of single numbers, in the vector or not."""
     promised: int | None = None
     has_decimal_commas: bool = False
@@ -56,6 +60,8 @@ def find_layout(lines: Iterator[Line], file: str, has_metadata: bool, rows: int)
         dialect = Dialect(separator, is_quoted=True)
         records = islice(dialect.records(copy), rows)
         sample = [(at, line, [cell.strip() for cell in cells]) for at, line, cells in records]
+        if max(len(cells) for *_, cells in sample) > _MOST_CELLS:
+            raise InputError(f"“{file}” has over {_MOST_CELLS:,} columns. Is each word on a row?")
         if mode(_count(cells) for *_, cells in reversed(sample)) > bool(separator):
             return _layout_of(sample, dialect, has_metadata)
     raise InputError(
@@ -106,8 +112,8 @@ def _layout_of(sample: list[Record], dialect: Dialect, has_metadata: bool) -> La
     if mostly((cell not in ("", "NA") and not numbers_in(cell) for cell in columns[0]), 0.1):
         sizes[0] = 0
     layout = Layout(dialect, max(sizes), sample[len(above)][0], [""] * length)
-    layout.numeric = [at for at, size in enumerate(sizes) if size == 1]
-    layout.vector = [sizes.index(layout.width)] if layout.width > 1 else layout.numeric
+    layout.numeric = {at for at, size in enumerate(sizes) if size == 1}
+    layout.vector = [sizes.index(layout.width)] if layout.width > 1 else sorted(layout.numeric)
     _read_heading(layout, above, columns)
     _choose_columns(layout, columns, has_metadata)
 
@@ -115,7 +121,8 @@ def _layout_of(sample: list[Record], dialect: Dialect, has_metadata: bool) -> La
     if is_plain and dialect.separator in (None, "\t") and length - 1 in layout.vector:
         layout.dialect = Dialect(dialect.separator)  # GloVe's form, or the Projector's
         if not dialect.separator and not any(sizes[:2]):
-            layout.headings, layout.words, layout.vector = [""], 0, []  # its words are phrases
+            # Its words are phrases.
+            layout.headings, layout.words, layout.vector, layout.others = [""], 0, [], [0]
     numbers = (cell for at in layout.numeric for cell in columns[at])
     layout.has_decimal_commas = any(map(_DECIMAL_COMMA.match, numbers))
     return layout
@@ -176,11 +183,11 @@ def _choose_columns(layout: Layout, columns: list[list[str]], has_metadata: bool
     if not is_list:
         # Only at the ends, since a table of co-occurrences has any word among its headings.
         ends = (takewhile(is_no_dimension, layout.vector[::step]) for step in (1, -1))
-        aside = set(chain(*ends))
-        layout.vector = _numbered(layout, columns) or [
-            at for at in layout.vector if at not in aside
-        ]
-    others = [at for at in range(len(names)) if at not in layout.vector and any(columns[at])]
+        unnamed = sorted(layout.numeric.difference(*ends))
+        layout.vector = _numbered(layout, columns) or unnamed
+    beside = sorted(set(range(len(names))) - set(layout.vector))
+    layout.others = [at for at in beside if names[at] or any(columns[at])]
+    others = [at for at in beside if any(columns[at])]
     layout.words = None
     if others:
         best = others[word_column([names[at] for at in others], [columns[at] for at in others])]
@@ -193,13 +200,14 @@ def _choose_columns(layout: Layout, columns: list[list[str]], has_metadata: bool
 
 
 def _numbered(layout: Layout, columns: list[list[str]]) -> list[int]:
-    """The columns with headings such as d0, d1, d2, in that order, if most have one."""
+    """The columns with headings such as d0, d1, d2, in that order."""
     places = [at for at, cells in enumerate(columns) if at in layout.numeric or not any(cells)]
     found = {at: match for at in places if (match := _NUMBERED.fullmatch(layout.headings[at]))}
     stem = mode([match[1] for match in found.values()] or [""])
     numbers = {at: int(match[2]) for at, match in found.items() if match[1] == stem}
-    is_most = len(numbers) > max(1, len(layout.numeric) / 2)
-    is_vector = is_most and _counts_up(sorted(numbers.values()))
+    # Two columns such as cluster1 and cluster2 among many others are not the vector.
+    is_meant = stem.lower().startswith("d") or len(numbers) > len(layout.numeric) / 2
+    is_vector = len(numbers) > 1 and is_meant and _counts_up(sorted(numbers.values()))
     return sorted(numbers, key=numbers.__getitem__) if is_vector else []
 
 
@@ -210,11 +218,11 @@ def _take_numbers_for_words(layout: Layout, firsts: list[str]) -> None:
     is_index &= bool(numbers and (layout.dialect.separator or any(layout.headings)))
     is_dimension = 0 in layout.vector and _NUMBERED.fullmatch(layout.headings[0])
     if is_index or is_dimension or 2 * len(set(numbers)) < len(firsts):
-        layout.doubt = (
-            " Column 1 looks like row numbers. If those are the words, head it “word”." * is_index
-        )
+        if is_index:
+            layout.doubt = " Column 1 looks like row numbers. If they are words, head it “word”."
         return
     layout.words, layout.vector = 0, [at for at in layout.vector if at]
+    layout.others = sorted({0, *layout.others})
     layout.notes.append(
         "Column 1 holds whole numbers, which were taken for the words. If they only number the "
         "rows, give a list of the words as the metadata."

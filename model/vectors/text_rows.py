@@ -54,15 +54,16 @@ def _empty_rows(layout: Layout, file: str) -> Rows:
     rows = Rows(file, layout.width, layout.promised, notes=layout.notes)
     rows.vector = [columns[at] for at in layout.vector]
     rows.words = None if layout.words is None else columns[layout.words]
-    rows.columns = [columns[at] for at in sorted(set(range(len(columns))) - set(layout.vector))]
+    # A column that is empty at the top may have labels further down.
+    spare = set(range(min(len(columns), layout.width + MAX_COLUMNS))) - set(layout.vector)
+    rows.columns = [columns[at] for at in sorted({*layout.others, *spare})]
     for column in rows.columns:
         column.has_numbers = column.place in layout.numeric
-    if (count := sum(bool(column.heading) for column in rows.columns)) > MAX_COLUMNS:
+    if (count := len(layout.others)) > MAX_COLUMNS:
         raise InputError(
             f"“{file}” has {count:,} columns besides the vector's, and the limit is "
             f"{MAX_COLUMNS}. Head the vector's columns d0, d1, d2 and so on."
         )
-    del rows.columns[2 * MAX_COLUMNS :]  # a spreadsheet may save thousands of empty ones
     return rows
 
 
