@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 
-from ....model.errors import InputError, UnavailableError, blaming
+from ....model.errors import InputError, blaming
 from ....model.text.documents import MAX_BYTES, MIN_WORDS, TextFile, check_size
 from ....model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
 from ....model.text.pdf import MAX_PAGES
@@ -22,7 +22,7 @@ from ...views.parameters import CORPUS, RECIPE
 from ...views.site import TRAIN
 from ..showing import shows
 from .experiments import Encoding, label_document
-from .jobs import JobStatus, queue_context
+from .jobs import JobStatus, queue_context, result_of
 
 OWN_TEXT = "own"
 _CORPORA = {name: title[0].upper() + title[1:] for name, (title, _) in SHIPPED_CORPORA.items()}
@@ -158,13 +158,6 @@ async def preview(request: Request, services: Served, own: OwnText) -> Preview:
 
 
 async def _preview(request: Request, services: Services, own: list[TextFile]) -> Preview:
-    """Read by a worker, which is stopped if whoever asked has gone."""
     job = services.reading.submit("preview", own[0].name, partial(preview_text, own))
-    try:
-        while job.active and not await request.is_disconnected():
-            await job.settle(0.2)
-    finally:
-        services.reading.stop(job)
-    if not isinstance(job.result, Preview):
-        raise job.error or UnavailableError("The reading was stopped.")
-    return job.result
+    read: Preview = await result_of(job, services.reading, request)
+    return read
