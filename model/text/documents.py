@@ -126,12 +126,12 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Document:
     check_size(len(data))
     if kind := binary_kind(data):
         raise InputError(f"“{name}” is {kind}. {ADVICE}")
-    text, used, is_named = decoded_text(data, name, encoding)
+    text, used = decoded_text(data, name, encoding)
     if not text.strip():
         raise InputError(f"“{name}” is empty. {ADVICE}")
     if text.count("\x00") > len(text) / 20:
         raise InputError(f"“{name}” holds binary data, not text. {ADVICE}")
-    return Document(name, text.replace("\x00", ""), used, is_encoding_named=is_named)
+    return Document(name, text.replace("\x00", ""), used, is_encoding_named=bool(encoding))
 
 
 def text_files(

@@ -43,20 +43,21 @@ _COMMONEST = ("windows-1252", "windows-1250", "windows-1251", "koi8-r", "mac-rom
 _NAMES = {codecs.lookup(name).name: name for name in ENCODINGS}
 # Browsers read the two ISO encodings as their Windows twins, which add œ and curly quotes.
 _READ_AS = {"ascii": "utf-8", "iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254"}
-_GUESSABLE = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16", "utf-32"]
+# Without a byte-order mark, UTF-16's order is a toss-up. The rest are too rare to be right.
+_NEVER_GUESSED = ["utf-16-le", "utf-16-be", "utf-7", "hz", "hp-roman8", "mac-latin2"]
 _NOT_ASCII = re.compile(rb"\w?[\x80-\xff]{1,40}\w?")
 
 
-def decoded_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str, bool]:
-    """The text, its encoding, and whether a person or the file itself named that."""
+def decoded_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
     if encoding:
-        return *_read_as(data, listed_encoding(encoding)), True
+        return _read_as(data, listed_encoding(encoding))
     import chardet
 
     # Its statistics are of prose, so a table's capitals and separators would count against it.
     as_prose = data.lower().translate(bytes.maketrans(b",;\t\r\n", b"     "))
     guess = chardet.detect(
-        as_prose, max_bytes=len(data) + 1, include_encodings=_GUESSABLE, prefer_superset=False
+        as_prose, max_bytes=len(data) + 1, exclude_encodings=_NEVER_GUESSED, prefer_superset=False
     )
     if guess["encoding"] is None:
         raise InputError(f"“{name}” holds binary data, not text. Save it as plain text (UTF-8).")
@@ -69,7 +70,7 @@ def decoded_text(data: bytes, name: str, encoding: str | None) -> tuple[str, str
             "encoding, and try utf-8 first, since one stray byte is enough to cause this. "
             f"Others to choose from include {others}."
         )
-    return text, used, guess["mime_type"] != "text/plain"
+    return text, used
 
 
 def _read_as(data: bytes, encoding: str) -> tuple[str, str]:

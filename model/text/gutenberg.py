@@ -24,6 +24,10 @@ _CREDITS = re.compile(
 )
 
 
+def has_licence(text: str) -> bool:
+    return _MARKER.search(text) is not None
+
+
 def books_and_licences(text: str) -> Iterator[Passage]:
     """The small print of an old file may stand before its book, or after."""
     markers = list(_MARKER.finditer(text))

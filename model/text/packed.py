@@ -3,7 +3,6 @@
 import io
 import posixpath
 import re
-from collections.abc import Iterator
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -13,33 +12,38 @@ from .documents import ADVICE, Document, TextFile, check_unpacked, decode
 from .passages import Passage
 from .web_pages import html_passages
 
+# mammoth skips what these hold, and puts no space for the breaks.
+_WRAPPERS = re.compile(rb"</?w:(fldSimple|dir|bdo|ruby|rubyBase)\b[^>]*>")
+_BREAKS = re.compile(rb"<(/?)w:(br|cr|ptab)\b[^>/]*")
+
 
 def zipped(file: TextFile) -> Document:
     with ZipFile(io.BytesIO(file.data)) as archive:
         check_unpacked(sum(it.file_size for it in archive.infolist()), file)  # none can give more
         names = archive.namelist()
         if "META-INF/container.xml" in names:
-            return file.unpacked("an EPUB", _epub(archive, file))
+            return _epub(archive, file)
         if any(name.startswith("word/") for name in names):
-            return file.unpacked("a Word file", _word(file))
+            return file.unpacked("a Word file", _word(archive))
     raise InputError(
         f"“{file.name}” is a zip, or a file such as Excel's, "
         f"and not a Word file or an EPUB. {ADVICE}"
     )
 
 
-def _word(file: TextFile) -> list[Passage]:
+def _word(archive: ZipFile) -> list[Passage]:
     import mammoth
 
-    converted = mammoth.convert_to_html(
-        io.BytesIO(file.data), convert_image=lambda _: [], include_embedded_style_map=False
-    )
+    with ZipFile(plainer := io.BytesIO(), "w") as copy:
+        for name in {name for name in archive.namelist() if name.endswith((".xml", ".rels"))}:
+            copy.writestr(name, _BREAKS.sub(rb"<\1w:br", _WRAPPERS.sub(b"", archive.read(name))))
+    converted = mammoth.convert_to_html(plainer, convert_image=lambda _: [])
     # mammoth lists the notes after the text, each with an arrow that leads back to its place.
     html = re.sub(r'<li(?= id="(foot|end)note-)', '<li role="doc-footnote"', converted.value)
     return html_passages(html.replace(">↑</a>", "></a>"))
 
 
-def _epub(archive: ZipFile, file: TextFile) -> Iterator[Passage]:
+def _epub(archive: ZipFile, file: TextFile) -> Document:
     def listed(path: str, tag: str) -> list[dict[str, str]]:
         return [
             it.attrib
@@ -58,5 +62,8 @@ def _epub(archive: ZipFile, file: TextFile) -> Iterator[Passage]:
         for it in listed(locks, "CipherReference")  # or only its fonts
     ):
         raise InputError(f"“{file.name}” is copy-protected (DRM), so its text cannot be read.")
-    for data in filter(bytes.strip, map(archive.read, paths)):
-        yield from html_passages(decode(data, file.name, file.encoding).text)
+    contents = filter(bytes.strip, map(archive.read, paths))
+    pages = [decode(data, file.name, file.encoding) for data in contents]
+    passages = (passage for page in pages for passage in html_passages(page.text))
+    doubts = {doubt: None for page in pages for doubt in page.doubts_about_letters()}
+    return file.unpacked("an EPUB", passages, *doubts)

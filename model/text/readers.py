@@ -33,7 +33,7 @@ _MARKUPS = (
         "a web page",
         web_page,
         (".html", ".htm", ".xhtml"),
-        r"(?is)(?=<).*(<!doctype html|<html|</(p|div|h\d)>)",
+        r"(?is)(?=<[a-z!?]).*(<!doctype html|<html|</(p|div|h\d)>)",
     ),
 )
 
@@ -55,7 +55,7 @@ def read_files(files: Sequence[TextFile]) -> list[Document]:
 
 def plain_document(file: TextFile) -> Document | None:
     """None if it needs a reader, which may take too long for a request to wait."""
-    if file.data.startswith(tuple(_PACKED)):
+    if _unpacker(file):
         return None
     document = file.decoded()
     return None if _markup_of(document) else document
@@ -77,13 +77,16 @@ def _read(file: TextFile) -> Document:
 
 
 def _by_its_kind(file: TextFile) -> Document:
-    for signature, unpack in _PACKED.items():
-        if file.data.startswith(signature):
-            return unpack(file)
+    if unpack := _unpacker(file):
+        return unpack(file)
     document = file.decoded()
     if (markup := _markup_of(document)) is None:
         return document
     return replace(document, kind=markup.kind).holding(markup.read(document.text))
+
+
+def _unpacker(file: TextFile) -> Callable[[TextFile], Document] | None:
+    return _PACKED.get(file.data[:1000].lstrip()[:4])
 
 
 def _markup_of(document: Document) -> _Markup | None:

@@ -16,9 +16,10 @@ _SOUND = re.compile(r"(\[[^\[\]]{1,60}\])")
 def subtitles(text: str) -> Iterator[Passage]:
     from pysubs2 import SSAFile
 
-    events = SSAFile.from_string(_WORD_TIME.sub("", "\n".join(text.splitlines()))).get_text_events()
-    # What follows a blank line is a comment, or the name of the next cue.
-    shown = (html.unescape(event.plaintext).partition("\n\n")[0] for event in events)
+    file = SSAFile.from_string(_WORD_TIME.sub("", "\n".join(text.splitlines())))
+    shown = (html.unescape(event.plaintext) for event in file.get_text_events())
+    if file.format == "vtt":  # what follows a blank line is a comment, or the name of the next cue
+        shown = (lines.partition("\n\n")[0] for lines in shown)
     cues = [cue for lines in shown if (cue := "\n".join(_tidy_lines(lines)))]
     repeats = [_repeated(before, cue) for before, cue in pairwise(["", *cues])]
     # People do say a line twice, but not half of the time.
@@ -48,7 +49,12 @@ def _repeated(before: str, cue: str) -> int:
 def _speakers(cues: list[str]) -> set[str]:
     """A meeting's transcript has a name on every cue. A film's has a few, often in capitals."""
     names = Counter(name for cue in cues for name in _SPEAKER.findall(cue))
-    recurring = {name: times for name, times in names.items() if times > 2}
-    if sum(recurring.values()) > len(cues) * 0.8:
-        return set(names)
-    return {name for name in names if name.isupper() or (name in recurring and name.istitle())}
+    is_meeting = sum(times for times in names.values() if times > 2) > len(cues) / 2
+
+    def is_name(name: str, times: int) -> bool:
+        words = name.split()
+        if times > 2 and (times > len(cues) / 20 or all(word[0].isupper() for word in words)):
+            return True
+        return len(words) <= 3 and (is_meeting or name.isupper())
+
+    return {name for name, times in names.items() if is_name(name, times)}

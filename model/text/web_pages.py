@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
+from .gutenberg import has_licence
 from .passages import Passage
 from .tokens import normalise
 
@@ -17,23 +18,26 @@ BLOCKS = frozenset(
 DEEPEST = 512
 """Browsers nest no deeper, and the parser would slow down with the square of the depth."""
 
-_MENUS, _NOT_TEXT = "menus, footers and sidebars", "not text"
+_OUTSIDE, _NOT_TEXT = "menus and other text outside the article", "not text"
 # Each name is a tag, a role or an epub:type.
 _MARKS = {
     name: what
     for what, names in {
         _NOT_TEXT: "script style title template noscript svg math iframe rt",
-        _MENUS: "nav footer aside button select textarea navigation contentinfo dialog toc",
+        _OUTSIDE: "nav button select textarea navigation contentinfo dialog toc",
         "footnotes": "footnote footnotes endnote endnotes rearnote",
         "footnote marks": "noteref",
         "page numbers": "pagebreak",
     }.items()
     for name in names.split()
 }
+# Any other footer may be the signature of a letter.
+_MARKS_INSIDE = {("pre", "code"): "code", ("body", "footer"): _OUTSIDE}
 _DRAWN_LETTER = re.compile(r"(?:(?i:.{0,30}(?:cap|initial|letter)\w{0,4})\W+)?(\W?[^\W\d_])")
+_NEXT_LINK = re.compile(r"</a>(?=<a\s[^<>]{1,300}>[A-Z])")
 
 Place = frozenset[tuple[str, str]]
-"""The tag and the first class of each block that is around a passage."""
+"""The tag and first class of each block around a passage. post-12 is the same class as post-13."""
 
 
 class _Element(NamedTuple):
@@ -49,15 +53,12 @@ class _Pieces:
     def __init__(self) -> None:
         self.found: list[tuple[str, str, Place | None]] = []
         self.open = [_Element("", "", frozenset(), 0)]
-        self._last_link_end = -1
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         parent, place = self.open[-1], self.open[-1].place
         if tag in BLOCKS:
             self.found.append(("\n", "", None))
-            place |= {(tag, attributes.get("class", "").strip().partition(" ")[0])}
-        elif tag == "a" and self._last_link_end == len(self.found):
-            self.data(" ")  # in a menu, only the style sheet keeps the links apart
+            place |= {(tag, re.split(r"[\s\d]", attributes.get("class", "").strip())[0])}
         elif tag == "img" and (letter := _DRAWN_LETTER.fullmatch(attributes.get("alt", ""))):
             self.data(f"\n{letter[1]}\n")  # a drop cap, which is joined to its word later
         what = _mark(tag, attributes, parent.tag) or parent.what
@@ -72,8 +73,6 @@ class _Pieces:
         _, what, place, first = self.open.pop()
         if tag in BLOCKS:
             self.found.append(("\n", "", None))
-        elif tag == "a":
-            self._last_link_end = len(self.found)
         elif tag == "sup" and not what and len(self.found) - first < 9:
             raised = "".join(text for text, _, _ in self.found[first:])
             if len(raised) < 20 and not raised.isalpha():
@@ -89,10 +88,10 @@ def _mark(tag: str, attributes: Mapping[str, str], parent: str) -> str:
     is_hidden = attributes.get("hidden", "until-found") != "until-found" or "display:none" in style
     if is_hidden and tag not in ("html", "body"):  # a script shows those once the page has loaded
         unnamed = "hidden text"
-    elif attributes.get("class") in ("pagenum", "pageno"):  # as Project Gutenberg has them
+    elif {"pagenum", "pageno"} & set(attributes.get("class", "").split()):  # Project Gutenberg's
         unnamed = "page numbers"
     else:
-        unnamed = "code" if (parent, tag) == ("pre", "code") else ""
+        unnamed = _MARKS_INSIDE.get((parent, tag), "")
     return next((_MARKS[name] for name in (*roles.split(), tag) if name in _MARKS), unnamed)
 
 
@@ -118,24 +117,30 @@ def web_page(html: str) -> list[Passage]:
 
     Its own text would lack repeated paragraphs, and all but one of a page's posts or chapters.
     """
+    if has_licence(html):  # it is a book, and its licence can be found only by the lines around it
+        return html_passages(html)
     with warnings.catch_warnings(action="ignore"):  # urllib3 warns that it has no SOCKS proxy
         from trafilatura import extract
 
-    placed = list(_placed(html))
+    # In a menu, only the style sheet keeps Home and News apart.
+    placed = list(_placed(_NEXT_LINK.sub(r"\g<0> ", html)))
     # A short link in a menu may well repeat one of the article's headings.
     clues = {
         (ends, what, place)
         for (text, what), place in placed
-        if not what or (what == _MENUS and len(text) > 200)
+        if not what or (what == _OUTSIDE and len(text) > 200)
         for ends in (tuple(_words(text[:200])[:6]), tuple(_words(text[-200:])[-6:]))
     }
-    found = {ends for ends, _, _ in clues}.intersection(_phrases(extract(html, fast=True) or ""))
+    phrases = _phrases(extract(html, fast=True, favor_recall=True) or "")
+    found = {ends for ends, _, _ in clues}.intersection(phrases)
     article = {(what, place) for ends, what, place in clues if ends in found}
-    unmarked = _MENUS if article else ""
-    return [
-        Passage(text, "" if (what, place) in article or text.isspace() else what or unmarked)
-        for (text, what), place in placed
-    ]
+
+    def what_it_is(text: str, what: str, place: Place | None) -> str:
+        if (what, place) in article:
+            return ""
+        return what or (_OUTSIDE if article and len(text.strip()) > 1 else "")  # not a drop cap
+
+    return [Passage(text, what_it_is(text, what, place)) for (text, what), place in placed]
 
 
 def _phrases(article: str) -> Iterator[tuple[str, ...]]:

@@ -17,7 +17,7 @@ from ...fixtures.text_files import WORD_SPACE
 
 LINES = designed_text(sentences=60, end=".\n").splitlines()
 PROSE = words_of(" ".join(LINES))
-MENUS = "menus, footers and sidebars"
+MENUS = "menus and other text outside the article"
 SITE = (
     '<!doctype html><div class="cookies" style="display: none"><p>We store cookies here.</p></div>'
     '<div class="menu"><a href="/">Home</a><a href="/news">News</a></div>'
@@ -43,10 +43,14 @@ def read(name, content, keep_all=False):
         each("<p>{}</p>"),
         each("<p>{}"),
         each("{}<br>"),
-        each('<article class="post"><p>{0}</p></article>', [" ".join(LINES[:9]), *LINES[9:]]),
+        "".join(
+            f'<article class="post-{number} post"><p>{post}</p></article>'
+            for number, post in enumerate([" ".join(LINES[:9]), *LINES[9:]])
+        ),
+        f"{each('<p>{}</p>', LINES[:30])}<ul>{each('<li><span>{}</span></li>', LINES[30:])}</ul>",
         f"<table>{each('<tr><td>{}')}</table>",
     ],
-    ids=["paragraphs", "unclosed", "line breaks", "many posts", "a table"],
+    ids=["paragraphs", "unclosed", "line breaks", "many posts", "a list", "a table"],
 )
 def test_a_web_page_gives_its_article_and_counts_the_rest(article):
     assert read("a.html", SITE.format(article)) == (PROSE, {"hidden text": 4, MENUS: 4})
@@ -58,13 +62,13 @@ def test_a_web_page_keeps_repeated_paragraphs_and_what_follows_unclosed_tags(for
 
 
 def test_an_article_is_found_inside_an_element_that_is_never_closed():
-    page = f"<html><aside><p>{' '.join(LINES)}</p>"
+    page = f"<html><nav><p>{' '.join(LINES)}</p>"
     assert read("a.html", page) == (PROSE, {})
 
 
 def test_a_web_page_from_project_gutenberg_gives_the_book_alone():
     marker = '<div id="pg-{0}"><span>*** {0} OF THE PROJECT GUTENBERG EBOOK A TALE ***</span></div>'
-    terms = each("<div>Section {} lets anyone copy this book, and give it away.</div>", range(40))
+    terms = each("<p>Section {} lets anyone copy this book, and give it away.</p>", range(40))
     page = (
         f'<html><section class="pg-boilerplate">{terms}{marker.format("START")}</section>'
         f'<div class="chapter">{each("<p>{}</p>")}</div>'
@@ -89,10 +93,19 @@ def test_markdown_hides_no_prose_behind_a_mark_that_is_never_closed(between, gap
 def test_markdown_leaves_out_code_and_its_own_html():
     text = (
         "---\ntitle: A tale\n---\n<style>\np { color: red }\n</style>\n\n<!-- do\n\nlater -->\n\n"
-        "```\nimport os\n```\n\n~~~python\nimport re\n~~~\n\n- \n  ```js\n  let x\n  ```\n\n"
+        "```\n<!-- os\n```\n\n~~~ {.python .x}\nimport re\n~~~\n\n- \n  ```js\n  let x\n  ```\n\n"
         '<div align="center"><img src="a.png" alt="A logo"></div>\n\n'
     )
     assert read("a.md", text + each("{}\n\n")) == (PROSE, {"front matter": 3, "code": 6})
+
+
+def test_markdown_keeps_deep_lists_and_words_in_angle_brackets():
+    text = "".join(f"{'  ' * depth}- <{line[:-1]}>\n" for depth, line in enumerate(LINES[:15]))
+    assert read("a.md", f"{text}\n<I can hear you>")[0] == words_of(f"{text} I can hear you")
+
+
+def test_a_blank_line_inside_a_cue_loses_nothing():
+    assert read("a.srt", text_files.srt(line.replace(" ", "\n\n", 1) for line in LINES))[0] == PROSE
 
 
 def cues(texts):
@@ -119,7 +132,7 @@ def test_rolling_captions_give_each_word_once(texts):
 
 
 def test_ordinary_subtitles_keep_a_line_said_twice_and_a_colon_in_a_sentence():
-    said = ["No.", "No.", "Listen: it is late.", *LINES]
+    said = ["No.", "No.", "Listen: it is late.", "HERE IS THE THING: NO.", *LINES]
     assert read("a.vtt", cues(said)) == (words_of(" ".join(said)), {})
 
 
@@ -157,9 +170,19 @@ WORD = text_files.word(LINES)
         {"wordprocessingml.document.main": "ms-word.document.macroEnabled.main"},
         {'Target="header1.xml"': 'Target="#_Toc1"'},
         {"</w:t></w:r><w:r><w:rPr><w:i/>": "</w:t></w:r></w:p><w:p><w:r><w:rPr><w:i/>"},
+        {"<w:p>": '<w:p><w:fldSimple w:instr="REF a">', "</w:p>": "</w:fldSimple></w:p>"},
+        {"e Bär": 'e</w:t><w:br w:type="page"/><w:t>Bär', "e Hund": "e</w:t><w:cr/><w:t>Hund"},
         {"<w:body>": "<w:body><w:p><w:del><w:r><w:delText>gone</w:delText></w:r></w:del></w:p>"},
     ],
-    ids=["strict", "with macros", "a link to a bookmark", "drop caps", "a tracked deletion"],
+    ids=[
+        "strict",
+        "with macros",
+        "a link to a bookmark",
+        "drop caps",
+        "fields",
+        "breaks",
+        "a tracked deletion",
+    ],
 )
 def test_a_word_file_gives_its_prose_however_it_was_saved(changes):
     assert read("a.docx", changed(WORD, changes)) == (PROSE, {})
@@ -191,7 +214,7 @@ def epub_of(body):
         ('<a epub:type="noteref" href="#n">a</a>', "footnote marks"),
         ('<span epub:type="pagebreak">xii</span>', "page numbers"),
         ('<span role="doc-pagebreak">xii</span>', "page numbers"),
-        ('<span class="pagenum">xii</span>', "page numbers"),
+        ('<span class="pagenum grey">xii</span>', "page numbers"),
         ('<aside epub:type="footnote"><p>Ibid</p></aside>', "footnotes"),
     ],
 )

@@ -140,8 +140,19 @@ def test_one_stray_byte_stops_the_work_until_an_encoding_is_named(language, stra
 @pytest.mark.parametrize("named", [None, "latin-1"])
 def test_a_page_that_declares_latin_1_is_read_as_browsers_read_it(named):
     page = '<html><meta charset="iso-8859-1"><p>Ma sœur a “bon” cœur.'.encode("windows-1252")
-    sentences, notes = read(page, encoding=named)
-    assert (sentences, "guess" in notes) == ([["ma", "sœur", "a", "bon", "cœur"]], False)
+    assert read(page, encoding=named)[0] == [["ma", "sœur", "a", "bon", "cœur"]]
+
+
+def test_a_page_may_declare_an_encoding_that_is_not_offered():
+    page = f'<html><meta charset="ibm852"><p>{CZECH}'.encode("cp852")
+    assert read(page)[0] == read(CZECH.encode())[0]
+
+
+def test_utf_16_without_its_mark_is_refused_until_it_is_named():
+    data = ("नदी बहती है। " * 50).encode("utf-16-le")
+    with pytest.raises(InputError):
+        read(data)
+    assert read(data, encoding="utf-16-le")[0][0] == ["नदी", "बहती", "है"]
 
 
 def test_an_accent_far_into_a_file_is_still_seen():
