@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
+from .html_text import BLOCKS, html_passages
 from .passages import Passage
-from .web_pages import BLOCKS, html_passages
 
 _FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:).{0,5000}?\n---\n", re.DOTALL)
 # Markdown lets a fence that is never closed run to the end, and writers use ~~~ between scenes.

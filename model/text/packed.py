@@ -9,8 +9,8 @@ from zipfile import ZipFile
 
 from ..errors import InputError
 from .documents import ADVICE, Document, TextFile, check_unpacked, decode
+from .html_text import html_passages
 from .passages import Passage
-from .web_pages import html_passages
 
 # mammoth skips what these hold, and puts no space for the breaks.
 _WRAPPERS = re.compile(rb"</?w:(fldSimple|dir|bdo|ruby|rubyBase)\b[^>]*>")
