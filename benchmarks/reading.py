@@ -2,7 +2,6 @@
 
 import multiprocessing
 import resource
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -20,7 +19,7 @@ from wordlens.model.text.tidying import tidy
 from .tools import Row
 
 SENTENCES = 4000
-"""About 100,000 words."""
+"""About 80,000 words."""
 
 Writer = Callable[[list[str]], bytes]
 
@@ -55,10 +54,18 @@ FILES: dict[str, tuple[str, Writer]] = {
 def cost(small: Path, file: Path) -> tuple[float, float]:
     """Processor seconds and added megabytes, once a small file has brought in the libraries."""
     tidy(*read_documents(small))
-    before, start = psutil.Process().memory_info().rss, time.process_time()
+    seconds, _, child = used()
+    before = psutil.Process().memory_info().rss + child
     tidy(*read_documents(file))
-    peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.process_time() - start, (peak - before) / 1e6
+    seconds_after, own, child = used()
+    return seconds_after - seconds, (own + child - before) / 1e6
+
+
+def used() -> tuple[float, int, int]:
+    """Processor seconds, and the peak bytes of this process and of the one that reads PDFs."""
+    own, child = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    seconds = own.ru_utime + own.ru_stime + child.ru_utime + child.ru_stime
+    return seconds, 1024 * own.ru_maxrss, 1024 * child.ru_maxrss
 
 
 def measure() -> list[Row]:

@@ -20,7 +20,9 @@ OUTSIDE, _NOT_TEXT = "menus and other text outside the article", "not text"
 _MARKS = {
     name: what
     for what, names in {
-        _NOT_TEXT: "script style title template noscript svg math iframe rt",
+        _NOT_TEXT: "script style title",
+        "pictures and formulas": "svg math",
+        "hidden text": "template noscript iframe rt",
         OUTSIDE: "nav button select textarea navigation contentinfo dialog toc",
         "footnotes": "footnote footnotes endnote endnotes rearnote",
         "footnote marks": "noteref",
@@ -81,6 +83,7 @@ class _Pieces:
 def _mark(tag: str, attributes: Mapping[str, str], parent: str) -> str:
     roles = f"{attributes.get('role', '')} {attributes.get('epub:type', '')}".replace("doc-", "")
     style = attributes.get("style", "").replace(" ", "")
+    # Text that is hidden until found is only folded away, as Wikipedia's sections are on a phone.
     is_hidden = attributes.get("hidden", "until-found") != "until-found" or "display:none" in style
     if is_hidden and tag not in ("html", "body"):  # a script shows those once the page has loaded
         unnamed = "hidden text"
@@ -95,6 +98,7 @@ def placed_passages(html: str) -> Iterator[tuple[Passage, Place | None]]:
     from lxml.etree import HTMLParser
 
     parser = HTMLParser(target=(pieces := _Pieces()), huge_tree=True)
+    # It is fed a paragraph at a time, so that tags that nest too deeply can be closed in between.
     for part in re.finditer(r"(?is).+?(?=<(?:p|br|div|li)\b|\Z)", f"{html}\n"):
         parser.feed(part[0])
         parser.feed("".join(f"</{element.tag}>" for element in pieces.open[:DEEPEST:-1]))

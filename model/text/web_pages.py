@@ -5,25 +5,29 @@ import warnings
 from collections.abc import Iterator
 
 from .gutenberg import has_licence
-from .html_text import OUTSIDE, Place, html_passages, placed_passages
+from .html_text import OUTSIDE, Place, placed_passages
 from .passages import Passage
 from .tokens import normalise
+
+MOST_PASSAGES = 30_000
+"""Beyond this a page is a book, and trafilatura's time would grow with the square of its length."""
 
 _NEXT_LINK = re.compile(r"</a>(?=<a\s[^<>]{1,300}>[A-Z])")
 
 
 def web_page(html: str) -> list[Passage]:
-    """trafilatura finds the article, and all that is marked up as the article is counts as prose.
+    """trafilatura finds the article, and every passage that is marked up like it counts as prose.
 
     Its own text would lack repeated paragraphs, and all but one of a page's posts or chapters.
     """
-    if has_licence(html):  # it is a book, and its licence can be found only by the lines around it
-        return html_passages(html)
+    # In a menu, only the style sheet keeps Home and News apart.
+    placed = list(placed_passages(_NEXT_LINK.sub(r"\g<0> ", html)))
+    # A book is read whole. Its licence could not be found without the lines that mark it.
+    if has_licence(html) or sum(place is not None for _, place in placed) > MOST_PASSAGES:
+        return [passage for passage, _ in placed]
     with warnings.catch_warnings(action="ignore"):  # urllib3 warns that it has no SOCKS proxy
         from trafilatura import extract
 
-    # In a menu, only the style sheet keeps Home and News apart.
-    placed = list(placed_passages(_NEXT_LINK.sub(r"\g<0> ", html)))
     # A short link in a menu may well repeat one of the article's headings.
     clues = {
         (ends, what, place)
@@ -38,7 +42,8 @@ def web_page(html: str) -> list[Passage]:
     def what_it_is(text: str, what: str, place: Place | None) -> str:
         if (what, place) in article:
             return ""
-        return what or (OUTSIDE if article and len(text.strip()) > 1 else "")  # not a drop cap
+        is_drop_cap_or_blank = len(text.strip()) < 2
+        return what or ("" if is_drop_cap_or_blank or not article else OUTSIDE)
 
     return [Passage(text, what_it_is(text, what, place)) for (text, what), place in placed]
 

@@ -61,6 +61,12 @@ def test_a_web_page_keeps_repeated_paragraphs_and_what_follows_unclosed_tags(for
     assert read("a.html", f"<html>{each(form) * 12}") == (PROSE * 12, {})
 
 
+@pytest.mark.parametrize("tag", ["svg", "math", "template", "noscript", "div hidden"])
+def test_what_an_unclosed_tag_hides_is_counted(tag):
+    _, left_out = read("a.html", f"<html><p>It begins.</p><{tag}>{each('<p>{}</p>')}")
+    assert list(left_out.values()) == [len(PROSE)]
+
+
 def test_an_article_is_found_inside_an_element_that_is_never_closed():
     page = f"<html><nav><p>{' '.join(LINES)}</p>"
     assert read("a.html", page) == (PROSE, {})
