@@ -12,13 +12,13 @@ from ..errors import InputError
 from ..text.documents import Document
 from .columns import Column, decoded
 from .file_opening import HOW_TO_SAVE, Line, Stream
-from .rows import Rows
+from .rows import Rows, no_words
 
 _HEADER = re.compile(rb" *(\d{1,12}) +(\d{1,12}) *\r?\n")
 _MAX_WORD_BYTES = 4096
 _WORD = re.compile(rb"\n?([^\0 ]{0,%d}) " % _MAX_WORD_BYTES)
 _ASTRAY = re.compile(r"(?s)(?=.*[\x01-\x1f]).*[\udc80-\udcff]")
-"""A word may have a control code or a broken letter. With both, it is some bytes of a vector."""
+"""A “word” with both a control code and a broken letter is really some bytes of a vector."""
 _READ_BYTES = 2**18
 
 
@@ -28,10 +28,9 @@ def binary_rows(stream: Stream, limit: int) -> Iterator[Rows]:
         raise InputError(
             f"“{stream.name}” is not a file of word vectors that Wordlens knows. {HOW_TO_SAVE}"
         )
-    rows = Rows(stream.name, int(header[2]), promised=int(header[1]), place="word")
+    rows = Rows.plain(stream.name, int(header[2]), int(header[1]), place="word")
     rows.check_room(min(int(header[1]), limit))
-    rows.columns.append(words := Column(stream.name))
-    rows.words, encoding = words, stream.encoding or "utf-8"
+    words, encoding = rows.columns[0], stream.encoding or "utf-8"
     stream.content.read(header.end())
     size, data, at = 4 * rows.width, b"", 0
     while True:
@@ -74,7 +73,8 @@ def array_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]
         )
     rows, count = Rows(stream.name, shape[1], promised=shape[0], place="row"), min(shape[0], limit)
     rows.check_room(count)
-    rows.check_has_words(has_metadata)
+    if not has_metadata:
+        raise no_words(stream.name)
     rows.vector = [Column(stream.name, at) for at in range(rows.width)]
     yield rows
     table = np.empty((count, rows.width), np.float32)

@@ -10,14 +10,19 @@ import numpy as np
 from ..arrays import Ints
 from ..text.documents import Document, decode
 from ..text.label_file import MAX_CLASS_NAME, MAX_CLASSES, class_as_kept, set_name
+from ..text.label_rows import WORD_HEADINGS
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, label_set
 from ..text.word_list import WordList
 from .export import HEADINGS, as_typed
 from .file_opening import Stream, quoted
-from .text_layout import COUNT_HEADINGS
+from .text_cells import SAMPLE_ROWS, mostly, numbers_in
 
-MAX_COLUMNS = 30
-"""Besides the vector's."""
+COUNT_HEADINGS = ("count", "counts", "frequency", "freq")
+ROW_HEADINGS = ("", "index", "unnamed: 0")
+_ID_HEADINGS = (*ROW_HEADINGS, "id", "idx", "row", "rank", *COUNT_HEADINGS)
+NAME_HEADINGS = (*WORD_HEADINGS, "text", "name", "label", "labels")
+USUAL_HEADINGS = (*_ID_HEADINGS, *NAME_HEADINGS, "class", "cluster", "group", "topic", "category")
+MAX_COLUMNS = 30  # besides the vector's
 NOT_TEXT = re.compile(r"[\ud800-\udfff\0]")
 _UNREAD = re.compile(r"[\udc80-\udcff]")
 _COUNT = re.compile(r"[0-9]{1,18}(\.0)?")
@@ -48,9 +53,25 @@ class Column:
         return f"{'the ' if self.heading else ''}column {self.name}"
 
     @property
-    def is_dimension(self) -> bool:
-        """Whether its heading says so. V1 and 0 are only what R and pandas call any column."""
-        return bool(re.fullmatch(r"(?i)d(im(ension)?)?[ _.]?\d+", self.heading))
+    def is_varied(self) -> bool:
+        """Whether its first cells seldom repeat, as words do and labels do not."""
+        return 2 * len(set(top := self.cells[:SAMPLE_ROWS])) > len(top)
+
+
+def word_column(columns: Sequence[Column]) -> Column:
+    """The one headed “word”, or else the first whose cells are text and seldom repeat."""
+
+    def likeness(column: Column) -> tuple[bool, ...]:
+        name = column.heading.lower()
+        is_text = not mostly(map(numbers_in, column.cells[:SAMPLE_ROWS]))
+        return (
+            name in WORD_HEADINGS,
+            is_text,
+            column.is_varied,
+            not name or name not in _ID_HEADINGS,
+        )
+
+    return max(columns, key=likeness)
 
 
 def named(columns: Sequence[Column]) -> str:
@@ -64,26 +85,24 @@ def named(columns: Sequence[Column]) -> str:
     return f"{start} {', '.join(names[:-1][:4])} and {last}"
 
 
-def decoded(
-    columns: Sequence[Column], stream: Stream, kind: str, may_guess: bool = True
-) -> Document:
-    """Puts right the cells of a table that is not UTF-8, and undoes our own export's marks.
+def decoded(columns: Sequence[Column], stream: Stream, kind: str, may_guess: bool) -> Document:
+    """Decodes the cells of a table that is not UTF-8, and removes our own export's apostrophes.
 
-    The guess is made from the words and labels alone, since numbers drown the few bytes that tell.
+    The guess is made from the words and labels alone, since a mass of digits would mislead it.
     """
     document = Document(stream.name, "", stream.encoding or "utf-8", True, kind)
     cells = [cell for column in columns for cell in (column.heading, *column.cells)]
     if may_guess and not stream.encoding and any(map(_UNREAD.search, cells)):
-        telling = sorted(dict.fromkeys(cells), key=str.isascii)[:_GUESSED_FROM]
-        guess = decode(" ".join(telling).encode(errors="surrogateescape"), stream.name).encoding
+        sample = sorted(dict.fromkeys(cells), key=str.isascii)[:_GUESSED_FROM]
+        guess = decode(" ".join(sample).encode(errors="surrogateescape"), stream.name).encoding
 
         def respelt(cell: str) -> str:
             return cell.encode(errors="surrogateescape").decode(guess, "surrogateescape")
 
         for column in columns:
             column.heading, column.cells = respelt(column.heading), list(map(respelt, column.cells))
-        # They may lie too far down the file to be among the words that a preview shows.
-        examples = ", ".join(quoted(respelt(cell)) for cell in telling[:3] if not cell.isascii())
+        # A preview's first words may all be ASCII, so the note shows some that are not.
+        examples = ", ".join(quoted(respelt(cell)) for cell in sample[:3] if not cell.isascii())
         note = f"The guess at the encoding of “{stream.name}” gives {examples}."
         document = Document(stream.name, "", guess, kind=kind, notes=(note,))
     if tuple(column.heading for column in columns) == HEADINGS:

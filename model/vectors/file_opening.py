@@ -122,7 +122,9 @@ class Stream:
                     f"Line {number:,} of “{self.name}” is over the limit of {MAX_LINE:,} "
                     "characters. A file of vectors has one word on each line."
                 )
-            yield number, line.removeprefix("\ufeff") if number == 1 else line
+            line = line.removeprefix("\ufeff") if number == 1 else line
+            if number > 1 or not re.fullmatch(r"sep=.\W*\n", line):  # a hint meant for Excel
+                yield number, line
 
 
 @contextmanager

@@ -6,11 +6,10 @@ from itertools import islice
 from ..errors import InputError
 from ..text.label_rows import WORD_HEADINGS, Row
 from .binary_rows import array_words
-from .columns import MAX_COLUMNS, Column, decoded
+from .columns import MAX_COLUMNS, NAME_HEADINGS, Column, decoded, word_column
 from .file_opening import Line, Stream
 from .rows import Rows
-from .text_cells import BLANKS, NUMBER, Dialect
-from .text_layout import NAME_HEADINGS, SAMPLE_ROWS, mostly, word_column
+from .text_cells import BLANKS, NUMBER, SAMPLE_ROWS, Dialect, mostly
 
 
 def add_metadata(rows: Rows, stream: Stream) -> None:
@@ -42,21 +41,19 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
     columns = [Column(stream.name, *heading) for heading in enumerate(headings or [""] * width)]
     for column in columns:
         column.take_from(cells for _, cells in table)
-    rows.files.append(decoded(columns, stream, "the metadata"))
-    samples = [column.cells[:SAMPLE_ROWS] for column in columns]
-    words = columns[word_column([column.heading for column in columns], samples)]
+    rows.files.append(decoded(columns, stream, "the metadata", may_guess=True))
     if rows.words:
-        _match_by_word(rows, rows.words, columns, words)
+        _match_by_word(rows, rows.words, columns)
     else:
-        rows.words = words
+        rows.words = word_column(columns)
     rows.columns += columns
 
 
 def _table(stream: Stream, rows: Rows) -> tuple[list[Row], bool]:
-    """Its rows from under any title, and whether the first begins with a quotation mark."""
+    """The rows without any title above them, and whether they begin with a quotation mark."""
     lines = array_words(stream) if stream.is_array else _until_the_blank_end(stream)
     needed = len(rows) + SAMPLE_ROWS if rows.has_more and not rows.words else None
-    listed = [line for line in islice(lines, needed) if line[0] > 1 or line[1][:4] != "sep="]
+    listed = list(islice(lines, needed))
     if not (top := [text for _, text in listed[:SAMPLE_ROWS] if text]):
         raise InputError(f"“{stream.name}” is empty.")
     dialect = Dialect("\n") if stream.is_array else _dialect(top)
@@ -71,9 +68,9 @@ def _table(stream: Stream, rows: Rows) -> tuple[list[Row], bool]:
     return table, top[0].startswith('"')
 
 
-def _match_by_word(rows: Rows, ours: Column, columns: list[Column], theirs: Column) -> None:
+def _match_by_word(rows: Rows, ours: Column, columns: list[Column]) -> None:
+    columns.remove(theirs := word_column(columns))
     places = {word: at for at, word in enumerate(theirs.cells)}
-    columns.remove(theirs)
     for column in columns:
         column.cells = [column.cells[places[word]] if word in places else "" for word in ours.cells]
     if not columns or places.keys().isdisjoint(ours.cells):
@@ -82,12 +79,12 @@ def _match_by_word(rows: Rows, ours: Column, columns: list[Column], theirs: Colu
 
 def _until_the_blank_end(stream: Stream) -> Iterator[Line]:
     """A blank line among the others may be a blank word, which must keep its place."""
-    last = 0
+    blanks = 0
     for number, line in stream.lines():
         if line.strip(BLANKS):
-            yield from ((blank, "") for blank in range(last + 1, number))
+            yield from ((blank, "") for blank in range(number - blanks, number))
             yield number, line
-            last = number
+        blanks = 0 if line.strip(BLANKS) else blanks + 1
 
 
 def _dialect(lines: list[str]) -> Dialect:
@@ -96,25 +93,25 @@ def _dialect(lines: list[str]) -> Dialect:
         for separator in (",", ";", None):
             if _is_table(lines, dialect := Dialect(separator, is_quoted=True)):
                 return dialect
-    has_lone_heading = lines[0].strip().lower() in NAME_HEADINGS  # which the Projector's has not
+    has_lone_heading = lines[0].strip().lower() in NAME_HEADINGS  # so it is not the Projector's
     return Dialect("\t", has_lone_heading or all(line.count('"') > 1 for line in lines))
 
 
 def _is_table(lines: list[str], dialect: Dialect) -> bool:
-    """A list of phrases, such as “Paris, France” or “Chapter 3”, is not one."""
+    """Whether the lines have columns, and are not phrases such as “Paris, France”."""
     table = [[cell.strip() for cell in dialect.cells(line.strip())] for line in lines]
     first, rows = table[0], table[len(table) // 4 + 1 :]
     if dialect.separator and len(first) > 1 and {*map(str.lower, first)} & {*WORD_HEADINGS}:
         return True
     if len({len(cells) for cells in rows}) != 1 or len(rows[0]) == 1:
         return False
-    counted = {cells[0] for cells in rows if len(cells) == 2 and cells[1].isdecimal()}
-    is_tight = dialect.separator is not None and f"{dialect.separator} " not in lines[-1]
-    return is_tight or len(counted) == len(rows) or mostly(line[0] == '"' for line in lines)
+    counted = {cells[0] for cells in rows if len(cells) == 2 and cells[1].isdecimal()}  # “the 512”
+    has_no_space = dialect.separator is not None and f"{dialect.separator} " not in lines[-1]
+    return has_no_space or len(counted) == len(rows) or mostly(line[0] == '"' for line in lines)
 
 
 def _headings(top: list[list[str]], is_quoted: bool, rows: Rows, has_spare: bool) -> list[str]:
-    """Those of the first line, or none if it is a word's line like the others."""
+    """The first line, if it is a heading. `has_spare` means more lines than vectors."""
     first, *others = top
     if is_quoted and mostly(len(cells) == len(first) + 1 for cells in others):
         return ["", *first]  # R has no heading over its row names

@@ -1,7 +1,9 @@
 """The rows of a file of vectors as they are read, their limits, and which of them are kept."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -20,6 +22,7 @@ SMALLEST, LARGEST = 1e-12, 1e12
 BLOCK_NUMBERS = 100_000
 MOST_SET_ASIDE = 4
 """With more columns of whole numbers than this, they are what the vectors are made of."""
+_DIMENSION = re.compile(r"(?i)d(im(ension)?)?[ _.]?\d+")  # R and pandas call any column V1 or 0
 
 
 @dataclass
@@ -42,7 +45,7 @@ class Rows:
     warnings: list[str] = field(default_factory=list)
     has_more: bool = False
     notes: list[str] = field(default_factory=list)
-    # It grows where it lies, so the table is never in memory twice.
+    # A bytearray grows in place, so the table is never in memory twice.
     _numbers: bytearray = field(default_factory=bytearray, repr=False)
     _whole: Floats | None = field(default=None, repr=False)
 
@@ -52,6 +55,12 @@ class Rows:
                 f"A word may have from {MIN_WIDTH} to {MAX_WIDTH:,} numbers, "
                 f"and those in “{self.file}” have {self.width:,}."
             )
+
+    @classmethod
+    def plain(cls, file: str, width: int, promised: int | None = None, place: str = "line") -> Self:
+        """For a file in which each row is only a word and then its numbers."""
+        words = Column(file)
+        return cls(file, width, promised, place, words=words, columns=[words])
 
     def __len__(self) -> int:
         return len(self.places)
@@ -65,13 +74,6 @@ class Rows:
             raise InputError(
                 f"A space may hold {MAX_NUMBERS:,} numbers. With {self.width:,} for each word, "
                 f"set the limit to {MAX_NUMBERS // self.width:,} words or fewer."
-            )
-
-    def check_has_words(self, has_metadata: bool, doubt: str = "") -> None:
-        if not (self.words or has_metadata):
-            raise InputError(
-                f"“{self.file}” holds numbers but no words. Give the file that lists its words "
-                f"too, as the metadata. The Embedding Projector calls it metadata.tsv.{doubt}"
             )
 
     def add(self, places: Sequence[int], vectors: Floats) -> None:
@@ -106,7 +108,7 @@ class Rows:
         return ids, self._packed(table, ids, []) if faulty else table
 
     def _packed(self, table: Floats, ids: Ints, aside: list[int]) -> Floats:
-        """These rows without those columns, in the memory that the table has."""
+        """The rows `ids` without the columns `aside`, written over the table to save memory."""
         width = table.shape[1] - len(aside)
         packed = table.reshape(-1)[: len(ids) * width].reshape(-1, width)
         for start in range(0, len(ids), self.block_size):
@@ -115,8 +117,9 @@ class Rows:
         return packed
 
     def _set_aside(self, table: Floats) -> list[int]:
-        """Row numbers and clusters are whole in every row, and learned dimensions are not."""
-        if len(self.vector) != self.width or all(column.is_dimension for column in self.vector):
+        """Moves row numbers and clusters out of the vector. Unlike dimensions, they are whole."""
+        headings = [column.heading for column in self.vector]
+        if len(headings) != self.width or all(map(_DIMENSION.fullmatch, headings)):
             return []
         has_fractions = np.zeros(self.width, bool)
         for start in range(0, len(table), self.block_size):
@@ -149,8 +152,15 @@ class Rows:
         return f"{len(rows):,} rows were left out because {fault}. The first is {first}."
 
 
+def no_words(file: str, hint: str = "") -> InputError:
+    return InputError(
+        f"“{file}” holds numbers but no words. Give the file that lists its words too, as the "
+        f"metadata. The Embedding Projector calls it metadata.tsv.{hint}"
+    )
+
+
 def _ends_in_totals(table: Floats) -> bool:
-    """As a spreadsheet may, in which case its last row is no word's vector."""
+    """Whether the last row is the sum of the others, as it may be in a spreadsheet."""
     with np.errstate(all="ignore"):
         misses = np.abs(table[:-1].sum(axis=0, dtype=np.float64) - table[-1:])
         return bool(misses.sum() < 0.01 * np.abs(table[-1:]).sum())

@@ -9,6 +9,7 @@ from itertools import chain
 from .file_opening import Line
 
 BLANKS = " \t\n"
+SAMPLE_ROWS = 40
 _NUMBER = r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|nan|inf|infinity)"
 NUMBER = re.compile(_NUMBER, re.I | re.A)
 _GAP = re.compile(r"[ \t]+")
@@ -38,7 +39,7 @@ class Dialect:
         if self.is_quoted and '"' in line:
             if self.separator in (None, "\t"):
                 line = _ESCAPED_QUOTE.sub('""', line)  # as R's write.table has it
-            # A lone quotation mark in a whole row is part of its word, and opens no cell.
+            # A row that ends in a number is complete, so a lone quotation mark is in its word.
             may_run_on = not line.rstrip()[-1].isdigit() or _OPENS_A_LIST.search(line)
             if (following and may_run_on) or line.count('"') % 2 == 0:
                 separator, lines = self.separator or " ", chain([line], following)
@@ -63,6 +64,11 @@ def numbers_in(cell: str) -> int:
     items = unbracketed(cell).replace("...", "").split()
     is_list = len(items) > 1 and ("." in cell or cell[-1] in "])}")
     return len(items) if is_list and all(map(NUMBER.fullmatch, items)) else 0
+
+
+def mostly(votes: Iterable[object], share: float = 0.5) -> bool:
+    counted = list(map(bool, votes))
+    return sum(counted) > share * len(counted)
 
 
 def is_fraction(cell: str) -> bool:

@@ -72,7 +72,6 @@ TABLES = {
     "a title": (lines("My vectors;;;;\nword;d0;d1;d2;d3", "{w};{v}", ";"), "title: “My vectors”"),
     "a title and no heading": (lines("My vectors", "{w} {v}", " "), "title: “My vectors”"),
     "totals": (lines("", "{w},{v}") + f"Total,{','.join(map(str, VECTORS.sum(0)))}", "the sum"),
-    "units": (lines("id,word,a,b,c,d\n-,-,m,m,m,m", "{n},{w},{v}"), "Line 2", "“id”"),
     "more numbers beside the vector than in it": (
         lines("word,p,q,r,s,d0,d1,d2,d3", "{w},.1,.2,.3,.4,{v}"),
         *(f"“{name}” was left out" for name in "pqrs"),
@@ -161,6 +160,12 @@ def test_vectors_of_whole_numbers_are_kept(read, heading, row, notes):
     assert_is_right(space, notes, WHOLE)
 
 
+def test_a_first_row_that_counts_up_is_no_second_heading(read):
+    vectors = np.r_[[[1, 2, 3, 4]], WHOLE[1:]]
+    space = read(lines("word,count,class,d0,d1,d2,d3", "{w},,,{v}", vectors=vectors))
+    assert_is_right(space, vectors=vectors)
+
+
 def test_a_heading_keeps_a_whole_column_in_the_vector(read):
     space = read(lines("word,d0,d1,d2,d3,d4", "{w},{v},{k}"))
     assert_is_right(space, vectors=np.c_[VECTORS, np.arange(16) % 3])
@@ -204,6 +209,8 @@ REFUSED = {
     "a cut array": (saved(VECTORS)[:-9], LIST, "cut short"),
     "a shortened array": (in_cells(lambda row: np.resize(row, 1001)), None, "Line 2 .* .tolist"),
     "a short row": (lines("word,a,b,c,d,id", "{w},{v},{n}") + "x,.1,.2,.3,7\n", None, "3 of the 4"),
+    "units": (lines("word,a,b,c,d\n-,m,m,m,m", "{w},{v}"), None, "Line 2 .* “m” where a number"),
+    "a lone word under the heading": (lines("word,a,b,c,d\nx", "{w},{v}"), None, "Line 2 .* 0 of"),
     "thousands": (lines("", "{w}\t{v}\t1,00{k}", "\t", WHOLE), None, "“1,000” where a number"),
 }
 
