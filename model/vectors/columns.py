@@ -59,17 +59,13 @@ class Column:
 
 
 def word_column(columns: Sequence[Column]) -> Column:
-    """The one headed “word”, or else the first whose cells are text and seldom repeat."""
+    """The one headed “word”, or else the first that is not an id and seldom repeats."""
 
     def likeness(column: Column) -> tuple[bool, ...]:
         name = column.heading.lower()
         is_text = not mostly(map(numbers_in, column.cells[:SAMPLE_ROWS]))
-        return (
-            name in WORD_HEADINGS,
-            is_text,
-            column.is_varied,
-            not name or name not in _ID_HEADINGS,
-        )
+        is_id = name in _ID_HEADINGS and not (is_text and name in ROW_HEADINGS)
+        return name in WORD_HEADINGS, column.is_varied and is_text, not is_id, column.is_varied
 
     return max(columns, key=likeness)
 

@@ -89,7 +89,7 @@ def _until_the_blank_end(stream: Stream) -> Iterator[Line]:
 
 def _dialect(lines: list[str]) -> Dialect:
     """The Projector splits at tabs and knows no quoting, unlike pandas, R and spreadsheets."""
-    if not mostly("\t" in line.strip() for line in lines):
+    if not any("\t" in line.strip() for line in lines):
         for separator in (",", ";", None):
             if _is_table(lines, dialect := Dialect(separator, is_quoted=True)):
                 return dialect

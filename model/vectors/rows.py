@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..text.documents import Document
-from .columns import NOT_TEXT, Column, named
+from .columns import NOT_TEXT, USUAL_HEADINGS, Column, named
+from .export import HEADINGS
 from .file_opening import quoted
 
 MIN_WIDTH, MAX_WIDTH = 2, 4096
@@ -94,7 +95,7 @@ class Rows:
         reaches = np.maximum(table.max(axis=1), -table.min(axis=1)).tolist()
         faulty: dict[str, list[int]] = {}
         kept: dict[str, int] = {}
-        totals = len(table) - 1 if self.vector and _ends_in_totals(table[:, :16]) else None
+        totals = len(table) - 1 if self.vector and _ends_in_totals(table) else None
         for row, (word, reach) in enumerate(zip(words, reaches, strict=True)):
             if row == totals:
                 faulty["it is the sum of the rows above it"] = [row]
@@ -119,7 +120,8 @@ class Rows:
     def _set_aside(self, table: Floats) -> list[int]:
         """Moves row numbers and clusters out of the vector. Unlike dimensions, they are whole."""
         headings = [column.heading for column in self.vector]
-        if len(headings) != self.width or all(map(_DIMENSION.fullmatch, headings)):
+        is_ours = tuple(column.heading for column in self.columns) == HEADINGS
+        if is_ours or len(headings) != self.width or all(map(_DIMENSION.fullmatch, headings)):
             return []
         has_fractions = np.zeros(self.width, bool)
         for start in range(0, len(table), self.block_size):
@@ -128,8 +130,13 @@ class Rows:
             if has_fractions.all():
                 return []
         whole = np.flatnonzero(~has_fractions & table.any(axis=0)).tolist()
-        aside = whole
-        if has_fractions.sum() < MIN_WIDTH or len(whole) > MOST_SET_ASIDE:
+        fractional = np.flatnonzero(has_fractions)
+        if len(fractional) >= MIN_WIDTH and len(whole) <= MOST_SET_ASIDE:
+            # A whole column among the fractions is a dimension, unless its heading says otherwise.
+            inner = range(fractional[0], fractional[-1])
+            ids = {at for at in whole if headings[at] and headings[at].lower() in USUAL_HEADINGS}
+            aside = [at for at in whole if at not in inner or at in ids]
+        else:
             ends = [0, self.width - 1][: self.width - MIN_WIDTH]
             aside = [at for at in ends if at in whole and _numbers_the_rows(table[:, at])]
         if kept := [self.vector[at] for at in whole if at not in aside]:

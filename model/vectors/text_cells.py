@@ -14,7 +14,7 @@ _NUMBER = r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|nan|inf|infinity)"
 NUMBER = re.compile(_NUMBER, re.I | re.A)
 _GAP = re.compile(r"[ \t]+")
 _OPENS_A_LIST = re.compile(r'"[\w(]*\[+ *[-\d]')
-_ESCAPED_QUOTE = re.compile(r'\\"(?=\S)')
+_ESCAPED_QUOTE = re.compile(r'\\"(?=\S)(?!"\S)')  # R's \", but not pandas's \ before ""
 _CALLS = re.compile(r"(?<![\w.])[a-z][\w.]*\(|dtype=.*")
 _PUNCTUATION = str.maketrans("[](){},\n", " " * 8)
 

@@ -14,9 +14,10 @@ from .rows import Rows, no_words
 from .text_cells import BLANKS, SAMPLE_ROWS, Dialect, Record, is_fraction, mostly, numbers_in
 
 _MOST_CELLS = 20_000  # a spreadsheet may save all its 16,384 columns, though most are empty
-_HEADER = re.compile(r"(\d{1,12})[ \t]+(\d{1,12})", re.A)
+_HEADER = re.compile(r" *(\d{1,12})[ \t]+(\d{1,12})\s*", re.A)
 _NUMBERED = re.compile(r"([^\W\d]\D*|)(\d{1,4})")
 _ENDS_A_LIST = re.compile(r"[-+.\de]*(\]|\.\d+[)}])")
+_WORD_AND_NUMBER = re.compile(r"[\s,]-?\d\.\d{3}")  # as in “cat 0.125,0.5”, split at its commas
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$).*,")  # 1,234 may be a thousand
 
 
@@ -35,7 +36,7 @@ def find_layout(lines: Iterator[Line], file: str, has_metadata: bool, limit: int
     """Each question is settled by most of the first rows, so one faulty row changes nothing."""
     if not (top := list(islice(lines, 2))):
         raise InputError(f"“{file}” is empty.")
-    header = _HEADER.fullmatch(top[0][1].strip(BLANKS))
+    header = _HEADER.fullmatch(top[0][1])
     if header and not (has_metadata and len(top[-1][1].split()) == 2):
         return Layout(Rows.plain(file, int(header[2]), int(header[1])), Dialect(), top[0][0] + 1)
     for separator, copy in zip((*"\t;,", None), tee(chain(top, lines), 4), strict=True):
@@ -54,7 +55,7 @@ def find_layout(lines: Iterator[Line], file: str, has_metadata: bool, limit: int
 
 def _count(cells: list[str]) -> int:
     """How many numbers a row has, or 0 if it was split at the wrong separator."""
-    is_torn = any(map(_ENDS_A_LIST.match, cells[1:]))
+    is_torn = any(map(_ENDS_A_LIST.match, cells[1:])) or _WORD_AND_NUMBER.search(cells[0])
     is_uncut = len(cells) == 1 and not cells[0].endswith(("]", ")"))
     return 0 if is_torn or is_uncut else sum(map(numbers_in, cells))
 
@@ -88,7 +89,7 @@ def _layout_of(sample: list[Record], dialect: Dialect, file: str, has_metadata: 
     width = list_size if list_size > 1 else len(vector)
     rows = Rows(file, width, words=words, columns=_beside(vector, columns), vector=vector)
     numbers = (cell for column in numeric for cell in column.cells)
-    has_decimal_commas = any(map(_DECIMAL_COMMA.match, numbers))
+    has_decimal_commas = dialect.separator == ";" or any(map(_DECIMAL_COMMA.match, numbers))
 
     has_quotes = mostly('"' in line for _, line, _ in sample)
     is_table = has_quotes or dialect.separator in (",", ";") or columns[-1] not in vector
@@ -109,11 +110,11 @@ def _numbers_the_columns(cells: list[str], has_fractions: bool, dialect: Dialect
     numbers = numbers[numbers[:2] == [0, 0] :]  # pandas calls a column of words 0 as well
     if len(numbers) < 2 or any(map(numbers_in, others)):
         return False
-    is_usual = not others or any(cell in USUAL_HEADINGS for cell in others)
-    if _counts_up(numbers) and (is_usual or numbers[:3] == [0, 1, 2]):
+    if numbers == list(range(len(numbers))) and (has_fractions or not others or len(numbers) > 3):
         return True
-    is_likely = is_usual or bool(dialect.separator)
-    return has_fractions and is_likely and all(low < high for low, high in pairwise(numbers))
+    is_likely = others[0] in USUAL_HEADINGS if others else has_fractions
+    is_likely |= has_fractions and bool(dialect.separator)
+    return is_likely and all(low < high for low, high in pairwise(numbers))
 
 
 def _counts_up(numbers: list[int]) -> bool:
@@ -135,9 +136,12 @@ def _read_heading(
             columns += [Column(columns[0].file, at) for at in range(len(columns), len(names))]
             for column, name in zip(columns, names, strict=True):
                 column.heading = name
-            if names[-1].isdecimal() and names[0].lower() not in (*USUAL_HEADINGS, "0"):
-                notes.append(f"Line {number} was read as a heading, since it counts up.")
+            is_usual = names[0].lower() in (*USUAL_HEADINGS, "0") and "1" in names
+            if names[-1].isdecimal() and not is_usual:
+                notes.append(f"Line {number} was read as a heading, since its numbers rise.")
             break
+        if number == above[-1][0] and line[0] != "#" and any(map(is_fraction, names)):
+            return number, notes  # a first row that is too short, and will be refused
         title = quoted(line.strip(BLANKS + ",;"))
         notes.append(f"Line {number} has no vector, and was left out as a title: {title}.")
     return number + 1, notes

@@ -9,6 +9,8 @@ import pytest
 
 from wordlens.model.api import preview_vectors
 from wordlens.model.errors import InputError
+from wordlens.model.vectors.export import space_files, whole
+from wordlens.model.vectors.space import Space
 
 WORDS = "cow axe cake spade pig bread saw hen rice drill goat soup file duck pie rake".split()  # noqa: SIM905
 VECTORS = np.random.default_rng(1).normal(size=(len(WORDS), 4)).round(4)
@@ -71,6 +73,8 @@ TABLES = {
     "write.csv2": (lines('"";"V1";"V2";"V3";"V4"', '"{w}";{v}', ";").replace(".", ","),),
     "a title": (lines("My vectors;;;;\nword;d0;d1;d2;d3", "{w};{v}", ";"), "title: “My vectors”"),
     "a title and no heading": (lines("My vectors", "{w} {v}", " "), "title: “My vectors”"),
+    "a number in a title": (lines("Rate,0.025\nword,a,b,c,d", "{w},{v}"), "title: “Rate,0.025”"),
+    "a space, then commas": (lines("", "{w} {v}"),),
     "totals": (lines("", "{w},{v}") + f"Total,{','.join(map(str, VECTORS.sum(0)))}", "the sum"),
     "more numbers beside the vector than in it": (
         lines("word,p,q,r,s,d0,d1,d2,d3", "{w},.1,.2,.3,.4,{v}"),
@@ -153,6 +157,7 @@ def test_a_column_is_judged_by_all_its_rows(read):
         ("", "{n},{v}", [ROW_NUMBERS, "includes columns 2 to 5"]),
         ("word,a,b,c,d,cluster", "{w},{v},{k}", ["label set “cluster”", "“a” to “d”"]),
         ("word,d0,d1,d2,d3", "{w},{v}", []),
+        ("word,1990,2000,2010,2020", "{w},{v}", ["Line 1 was read as a heading", "“1990” to"]),
     ],
 )
 def test_vectors_of_whole_numbers_are_kept(read, heading, row, notes):
@@ -164,6 +169,52 @@ def test_a_first_row_that_counts_up_is_no_second_heading(read):
     vectors = np.r_[[[1, 2, 3, 4]], WHOLE[1:]]
     space = read(lines("word,count,class,d0,d1,d2,d3", "{w},,,{v}", vectors=vectors))
     assert_is_right(space, vectors=vectors)
+
+
+def test_a_whole_column_among_fractions_is_a_dimension_unless_headed_as_a_cluster(read):
+    vectors = np.insert(VECTORS, 2, np.arange(16) % 2, axis=1)
+    assert_is_right(read(lines("", "{w} {v}", " ", vectors)), ["includes column 4"], vectors)
+    assert_is_right(read(lines("word,a,b,cluster,c,d", "{w},{v}", ",", vectors)), ["“cluster”"])
+
+
+@pytest.mark.parametrize("format", ["projector", "csv"])
+def test_an_export_comes_back_with_its_whole_column_and_its_commas(read, format):
+    ours = Space("ours", [f"{word},x" for word in WORDS], np.c_[VECTORS, np.arange(16) % 3])
+    back = read(*whole(space_files(ours, None, format)).values())
+    assert (back.words, back.dimensions, back.notes) == (ours.words, 5, ())
+
+
+TWO_WIDE = {
+    "pandas with tabs": (lines("\t0\t1", "{w}\t{v}", "\t", VECTORS[:, :2]), VECTORS[:, :2]),
+    "three decimals": (lines("", "{w};1,25{k};2,500"), [[1.25, 2.5]] * 16),
+}
+
+
+@pytest.mark.parametrize("kind", TWO_WIDE)
+def test_two_dimensions_are_enough(read, kind):
+    content, vectors = TWO_WIDE[kind]
+    np.testing.assert_allclose(read(content).vectors, vectors, atol=3e-3)
+
+
+def test_a_first_vector_of_0_1_2_is_no_heading(read):
+    vectors = np.r_[[[0, 1, 2]], WHOLE[1:, :3]]
+    assert read(lines("", "{w} {v}", " ", vectors)).words == WORDS
+
+
+def test_a_last_row_is_a_total_only_if_it_is_one_in_every_column(read):
+    vectors = np.c_[np.zeros((16, 16), int), np.eye(16, dtype=int)]
+    vectors[[3, 15], 0] = 1
+    assert read(lines("", "{w},{v}", vectors=vectors)).words == WORDS
+
+
+def test_words_that_are_numbers_are_preferred_to_a_column_of_classes(read):
+    space = read(saved(VECTORS), lines("year\tkind", "19{n}\tclass {k}"))
+    assert space.words[:2] == ["191", "192"]
+
+
+def test_a_backslash_before_a_quotation_mark_survives_pandas(read):
+    content = lines("\t0\t1\t2\t3", "{w}\t{v}", "\t", words=['"a\\""b"', *WORDS[1:]])
+    assert read(content).words[0] == 'a\\"b'
 
 
 def test_a_heading_keeps_a_whole_column_in_the_vector(read):
@@ -209,6 +260,8 @@ REFUSED = {
     "a cut array": (saved(VECTORS)[:-9], LIST, "cut short"),
     "a shortened array": (in_cells(lambda row: np.resize(row, 1001)), None, "Line 2 .* .tolist"),
     "a short row": (lines("word,a,b,c,d,id", "{w},{v},{n}") + "x,.1,.2,.3,7\n", None, "3 of the 4"),
+    "a short first row": ("x .1 .2\n" + lines("", "{w} {v}", " "), None, "Line 1 .* 2 of the 4"),
+    "two separators": (lines("", "{w},{v}", ";"), None, "does not hold word vectors"),
     "units": (lines("word,a,b,c,d\n-,m,m,m,m", "{w},{v}"), None, "Line 2 .* “m” where a number"),
     "a lone word under the heading": (lines("word,a,b,c,d\nx", "{w},{v}"), None, "Line 2 .* 0 of"),
     "thousands": (lines("", "{w}\t{v}\t1,00{k}", "\t", WHOLE), None, "“1,000” where a number"),
