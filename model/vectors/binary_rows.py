@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 
 from ..errors import InputError
 from ..text.documents import Document
-from .columns import Column, decoded
+from .columns import Column
 from .file_opening import HOW_TO_SAVE, Line, Stream
 from .rows import Rows, no_words
 
@@ -50,7 +50,7 @@ def binary_rows(stream: Stream, limit: int) -> Iterator[Rows]:
             raise _broken(rows, is_at_end=False)
         rows.add([len(rows) + 1], np.frombuffer(data, "<f4", rows.width, word.end()))
         at = word.end() + size
-    rows.files.append(decoded([], stream, "word2vec's binary form", may_guess=False))
+    rows.files.append(Document(stream.name, "", encoding, True, "word2vec's binary form"))
     yield rows
 
 
@@ -66,7 +66,7 @@ def _broken(rows: Rows, is_at_end: bool) -> InputError:
 def array_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
     """Read from the stream, since numpy.load would unpack even the rows past the limit."""
     shape, is_by_column, dtype = _array_header(stream)
-    if len(shape) != 2 or dtype.kind not in "fiub":
+    if len(shape) != 2 or min(shape) < 0 or dtype.kind not in "fiub":
         raise InputError(
             f"“{stream.name}” is an array of {dtype.name} with the shape {shape}. Wordlens needs "
             "one of real numbers, with a row for each word and a column for each dimension."
@@ -93,9 +93,9 @@ def array_words(stream: Stream) -> Iterator[Line]:
     shape, _, dtype = _array_header(stream)
     if len(shape) != 1 or dtype.kind != "U" or not dtype.itemsize:
         raise InputError(f"“{stream.name}” is an array of {dtype.name}, and not a list of words.")
-    codec = "utf-32-be" if dtype.str[0] == ">" else "utf-32-le"  # NumPy does not check its letters
-    words = (_read(stream, dtype, 1).tobytes().decode(codec) for _ in range(shape[0]))
-    return enumerate((word.rstrip("\0") for word in words), 1)
+    codec = "utf-32-be" if dtype.str[0] == ">" else "utf-32-le"  # NumPy would not catch bad codes
+    for number in range(1, shape[0] + 1):
+        yield number, _read(stream, dtype, 1).tobytes().decode(codec).rstrip("\0")
 
 
 def _array_header(stream: Stream) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
@@ -111,8 +111,6 @@ def _array_header(stream: Stream) -> tuple[tuple[int, ...], bool, np.dtype[Any]]
             "one can run code, so Wordlens never does. Save plain numbers: "
             "numpy.save('vectors.npy', numpy.stack(vectors).astype('float32'))."
         )
-    if min(shape, default=0) < 0:
-        raise EOFError
     return shape, is_by_column, dtype
 
 

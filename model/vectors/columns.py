@@ -130,13 +130,10 @@ def label_sets_in(
         classes = [label for label, size in sizes.most_common() if size >= MIN_CLASS_SIZE]
         fault = _fault(sizes, classes) or (name in found and "another column has its name")
         if column.use != "counts" and not fault:
-            small = [label for label in sizes if label not in classes]
-            left_out = [
-                f"Classes with fewer than {MIN_CLASS_SIZE} words were left out: {len(small):,}, "
-                f"such as {quoted(label)}."
-                for label in small[:1]
-            ]
             source, column.use = f"{column.title} of “{column.file}”", "labels"
+            small = [label for label in sizes if label not in classes]
+            said = f"Classes with fewer than {MIN_CLASS_SIZE} words were left out: {len(small):,}"
+            left_out = [f"{said}, such as {quoted(small[0])}."] if small else []
             found[name] = label_set(words, name, name, source, table, classes, notes=left_out)
         if column.has_numbers or (table and column.use == "left out"):
             notes.append(_note_on(column, name, str(fault)))
@@ -144,9 +141,8 @@ def label_sets_in(
 
 
 def _note_on(column: Column, label_set_name: str, fault: str) -> str:
-    said = f"The column {column.name}"
-    if not column.heading:
-        said = f"Column {column.name} of “{column.file}”"
+    name = column.name
+    said = f"The column {name}" if column.heading else f"Column {name} of “{column.file}”"
     if column.heading.lower() in COUNT_HEADINGS:
         fault = "counts must be plain whole numbers"
     if not column.has_numbers:
@@ -156,7 +152,7 @@ def _note_on(column: Column, label_set_name: str, fault: str) -> str:
         said += f", and became the label set “{label_set_name}”"
     elif column.use == "counts":
         said += ", and says how common each word is"
-    elif 2 * len(set(column.cells)) < len(column.cells):  # a cluster, and not row numbers
+    elif not column.is_varied:  # a cluster, and not row numbers
         said += f", and could not label the words: {fault}"
     if column.may_be_dimension:
         said += (

@@ -61,7 +61,7 @@ class UserFile:
     member: str | None = None
     """Which file to read, in a zip of several."""
     encoding: str | None = None
-    """Where a person has named one."""
+    """If a person has named one."""
 
     @classmethod
     def of(cls, file: "str | Path | Self") -> Self:
@@ -98,7 +98,7 @@ class Stream:
 
     @property
     def encoding(self) -> str | None:
-        """The one that its byte-order mark or a person names."""
+        """From the byte-order mark, or else as a person named it."""
         return EncodingDetector.strip_byte_order_mark(self.head)[1] or self.named_encoding
 
     @cached_property

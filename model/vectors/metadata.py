@@ -1,13 +1,12 @@
 """The words of a file of numbers, and what else is said of each, from a second file."""
 
-from collections.abc import Iterator
 from itertools import islice
 
 from ..errors import InputError
 from ..text.label_rows import WORD_HEADINGS, Row
 from .binary_rows import array_words
 from .columns import MAX_COLUMNS, NAME_HEADINGS, Column, decoded, word_column
-from .file_opening import Line, Stream
+from .file_opening import Stream
 from .rows import Rows
 from .text_cells import BLANKS, NUMBER, SAMPLE_ROWS, Dialect, mostly
 
@@ -26,7 +25,7 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
         )
     if len(headings) == 1:
         rows.notes.append(f"The first line of “{stream.name}” was read as a heading.")
-    del table[: bool(headings)]
+    table = table[1:] if headings else table
     if not rows.words:
         if len(table) > len(rows) and not rows.has_more:
             table = [row for row in table if any(row[1])]
@@ -51,14 +50,15 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
 
 def _table(stream: Stream, rows: Rows) -> tuple[list[Row], bool]:
     """The rows without any title above them, and whether they begin with a quotation mark."""
-    lines = array_words(stream) if stream.is_array else _until_the_blank_end(stream)
+    lines = array_words(stream) if stream.is_array else stream.lines()
     needed = len(rows) + SAMPLE_ROWS if rows.has_more and not rows.words else None
-    listed = list(islice(lines, needed))
+    listed = [(number, text.rstrip(BLANKS)) for number, text in islice(lines, needed)]
+    while listed and not listed[-1][1] and not stream.is_array:
+        listed.pop()  # but a blank line among the others may be a blank word, and keeps its place
     if not (top := [text for _, text in listed[:SAMPLE_ROWS] if text]):
         raise InputError(f"“{stream.name}” is empty.")
     dialect = Dialect("\n") if stream.is_array else _dialect(top)
-    cut = ((number, dialect.cells(text.rstrip(BLANKS))) for number, text in listed)
-    table = [(number, [cell.strip(" ") for cell in cells]) for number, cells in cut]
+    table = [(at, [cell.strip(" ") for cell in dialect.cells(text)]) for at, text in listed]
     for at, (_, cells) in enumerate(table[:SAMPLE_ROWS]):
         if any(cells[1:]):
             if at and any(cell.lower() in NAME_HEADINGS for cell in cells):
@@ -75,16 +75,6 @@ def _match_by_word(rows: Rows, ours: Column, columns: list[Column]) -> None:
         column.cells = [column.cells[places[word]] if word in places else "" for word in ours.cells]
     if not columns or places.keys().isdisjoint(ours.cells):
         rows.notes.append(f"“{theirs.file}” says nothing more about these words.")
-
-
-def _until_the_blank_end(stream: Stream) -> Iterator[Line]:
-    """A blank line among the others may be a blank word, which must keep its place."""
-    blanks = 0
-    for number, line in stream.lines():
-        if line.strip(BLANKS):
-            yield from ((blank, "") for blank in range(number - blanks, number))
-            yield number, line
-        blanks = 0 if line.strip(BLANKS) else blanks + 1
 
 
 def _dialect(lines: list[str]) -> Dialect:

@@ -19,7 +19,6 @@ from .text_rows import text_rows
 
 DEFAULT_LIMIT = 200_000
 
-
 Source = str | Path | UserFile
 
 
@@ -63,22 +62,21 @@ def read_and_describe(
         described, shown = described or stream.packed_metadata, 0.0
         for rows in _growing(stream, limit, described is not None):
             share = max(len(rows) / min(rows.promised or limit, limit), stream.share_read)
-            if share - shown > 0.01:
+            if len(rows) and share - shown > 0.01:
                 shown = share
                 report(Progress(f"Reading the words: {len(rows):,} so far", min(share, 1)))
     _note_length(rows)
     if described:
         with blaming("metadata"), opened(described) as stream:
             add_metadata(rows, stream)
-    with blaming("file"):
-        space = _as_space(rows, name)
+    space = _as_space(rows, name)
     return space, VectorPreview.of(space, rows)
 
 
+@blaming("limit")
 def check_limit(limit: int) -> None:
     if limit < MIN_WORDS:
-        with blaming("limit"):
-            raise InputError(f"A space needs {MIN_WORDS} words, so the limit cannot be {limit}.")
+        raise InputError(f"A space needs {MIN_WORDS} words, so the limit cannot be {limit}.")
 
 
 def check_start(path: UserFile, has_metadata: bool, limit: int, encoding: str | None) -> None:
@@ -117,9 +115,9 @@ def _note_length(rows: Rows) -> None:
 
 
 def _doubt_order(rows: Rows, words: Column) -> None:
-    """A table may have been sorted after its list of words was saved."""
+    """Warns if row numbers show that the table was sorted, perhaps after its words were saved."""
     for column in rows.columns:
-        if column.has_numbers and not column.place and words.file != column.file:
+        if column.has_numbers and column.place == 0 and words.file != column.file:
             numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 20]
             if len(set(numbers)) == len(rows) and numbers != sorted(numbers):
                 rows.warnings.append(
@@ -128,6 +126,7 @@ def _doubt_order(rows: Rows, words: Column) -> None:
                 )
 
 
+@blaming("file")
 def _as_space(rows: Rows, name: str) -> Space:
     assert rows.words
     ids, vectors = rows.usable(rows.words.cells)

@@ -21,8 +21,7 @@ MAX_NUMBERS = 1_000_000_000
 SMALLEST, LARGEST = 1e-12, 1e12
 
 BLOCK_NUMBERS = 100_000
-MOST_SET_ASIDE = 4
-"""With more columns of whole numbers than this, they are what the vectors are made of."""
+MOST_SET_ASIDE = 4  # more columns of whole numbers than this must be dimensions
 _DIMENSION = re.compile(r"(?i)d(im(ension)?)?[ _.]?\d+")  # R and pandas call any column V1 or 0
 
 
@@ -97,9 +96,8 @@ class Rows:
         kept: dict[str, int] = {}
         totals = len(table) - 1 if self.vector and _ends_in_totals(table) else None
         for row, (word, reach) in enumerate(zip(words, reaches, strict=True)):
-            if row == totals:
-                faulty["it is the sum of the rows above it"] = [row]
-            elif fault := _fault(word, reach) or (word in kept and "the word came earlier too"):
+            fault = "it is the sum of the rows above it" if row == totals else _fault(word, reach)
+            if fault := fault or (word in kept and "the word came earlier too"):
                 faulty.setdefault(fault, []).append(row)
             else:
                 kept[word] = row
@@ -123,14 +121,8 @@ class Rows:
         is_ours = tuple(column.heading for column in self.columns) == HEADINGS
         if is_ours or len(headings) != self.width or all(map(_DIMENSION.fullmatch, headings)):
             return []
-        has_fractions = np.zeros(self.width, bool)
-        for start in range(0, len(table), self.block_size):
-            block = table[start : start + self.block_size]
-            has_fractions |= (np.floor(block) < block).any(axis=0)
-            if has_fractions.all():
-                return []
-        whole = np.flatnonzero(~has_fractions & table.any(axis=0)).tolist()
-        fractional = np.flatnonzero(has_fractions)
+        fractional = [at for at, column in enumerate(table.T) if _has_fractions(column)]
+        whole = [at for at in sorted({*range(self.width)} - {*fractional}) if table[:, at].any()]
         if len(fractional) >= MIN_WIDTH and len(whole) <= MOST_SET_ASIDE:
             # A whole column among the fractions is a dimension, unless its heading says otherwise.
             inner = range(fractional[0], fractional[-1])
@@ -166,19 +158,22 @@ def no_words(file: str, hint: str = "") -> InputError:
     )
 
 
+def _has_fractions(column: Floats) -> bool:
+    """The first few rows nearly always tell, which saves a pass over the table."""
+    return any((np.floor(part) < part).any() for part in (column[:100], column))
+
+
+@np.errstate(all="ignore")
 def _ends_in_totals(table: Floats) -> bool:
     """Whether the last row is the sum of the others, as it may be in a spreadsheet."""
-    with np.errstate(all="ignore"):
-        misses = np.abs(table[:-1].sum(axis=0, dtype=np.float64) - table[-1:])
-        return bool(misses.sum() < 0.01 * np.abs(table[-1:]).sum())
+    misses = np.abs(table[:-1].sum(axis=0, dtype=np.float64) - table[-1:])
+    return bool(misses.sum() < 0.01 * np.abs(table[-1:]).sum())
 
 
+@np.errstate(all="ignore")
 def _numbers_the_rows(column: Floats) -> bool:
     """Whether it always rises, or counts the rows in some other order."""
-    return bool(
-        (column[1:] > column[:-1]).all()
-        or (np.sort(column) - np.arange(len(column)) == column.min()).all()
-    )
+    return bool((np.diff(column) > 0).all() or (np.diff(np.sort(column)) == 1).all())
 
 
 def _fault(word: str, reach: float) -> str | None:

@@ -10,12 +10,11 @@ from .file_opening import Line
 
 BLANKS = " \t\n"
 SAMPLE_ROWS = 40
-_NUMBER = r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|nan|inf|infinity)"
-NUMBER = re.compile(_NUMBER, re.I | re.A)
+NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf|infinity)", re.I | re.A)
 _GAP = re.compile(r"[ \t]+")
 _OPENS_A_LIST = re.compile(r'"[\w(]*\[+ *[-\d]')
 _ESCAPED_QUOTE = re.compile(r'\\"(?=\S)(?!"\S)')  # R's \", but not pandas's \ before ""
-_CALLS = re.compile(r"(?<![\w.])[a-z][\w.]*\(|dtype=.*")
+_CALLS = re.compile(r"(?<![\w.])[a-z][\w.]*\(|dtype=.*")  # such as array( or np.float32(
 _PUNCTUATION = str.maketrans("[](){},\n", " " * 8)
 
 Record = tuple[int, str, list[str]]
@@ -58,7 +57,7 @@ def unbracketed(cell: str) -> str:
 
 
 def numbers_in(cell: str) -> int:
-    """One for a number, even one with a currency sign, and more for a whole vector in one cell."""
+    """How many numbers a cell holds: 0 for text, 1 for a number or a price, more for a list."""
     if NUMBER.fullmatch(cell.strip(" %$€£").replace("\u2212", "-")):
         return 1
     items = unbracketed(cell).replace("...", "").split()

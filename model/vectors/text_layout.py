@@ -85,7 +85,14 @@ def _layout_of(sample: list[Record], dialect: Dialect, file: str, has_metadata: 
     first_line, notes = _read_heading(above, dialect, columns, vector)
     if list_size <= 1:
         vector = _numbered(columns) or _without_ids(numeric)
-    words = _find_words(columns, vector, has_metadata, dialect, notes)
+    words = _words_among(_beside(vector, columns), has_metadata)
+    if not words and not has_metadata:
+        _check_numbers_are_words(columns, vector, dialect)
+        words, vector = columns[0], [column for column in vector if column.place]
+        notes.append(
+            "Column 1 holds whole numbers, which were taken for the words. If they only number the "
+            "rows, give a list of the words as the metadata."
+        )
     width = list_size if list_size > 1 else len(vector)
     rows = Rows(file, width, words=words, columns=_beside(vector, columns), vector=vector)
     numbers = (cell for column in numeric for cell in column.cells)
@@ -107,7 +114,8 @@ def _numbers_the_columns(cells: list[str], has_fractions: bool, dialect: Dialect
     """Whether a row such as “text,0,1,2” is a heading, and not a word with its vector."""
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 5]
     others = [cell.lower() for cell in cells if not cell.isdecimal()]
-    numbers = numbers[numbers[:2] == [0, 0] :]  # pandas calls a column of words 0 as well
+    if numbers[:2] == [0, 0]:  # pandas calls a column of words 0 as well
+        del numbers[0]
     if len(numbers) < 2 or any(map(numbers_in, others)):
         return False
     if numbers == list(range(len(numbers))) and (has_fractions or not others or len(numbers) > 3):
@@ -174,22 +182,16 @@ def _without_ids(numeric: list[Column]) -> list[Column]:
     return [column for column in numeric if column not in ids]
 
 
-def _find_words(
-    columns: list[Column],
-    vector: list[Column],
-    has_metadata: bool,
-    dialect: Dialect,
-    notes: list[str],
-) -> Column | None:
-    """None if they are in the metadata."""
-    if others := [column for column in _beside(vector, columns) if any(column.cells)]:
-        best = word_column(others)
-        is_text = not best.has_numbers and (best.is_varied or not has_metadata)
-        if is_text or best.heading.lower() in WORD_HEADINGS:
-            return best
-    if has_metadata:
+def _words_among(columns: list[Column], has_metadata: bool) -> Column | None:
+    if not (filled := [column for column in columns if any(column.cells)]):
         return None
-    # Whole numbers may be words, as the nodes of a graph are, unless they only count the rows.
+    best = word_column(filled)
+    is_text = not best.has_numbers and (best.is_varied or not has_metadata)
+    return best if is_text or best.heading.lower() in WORD_HEADINGS else None
+
+
+def _check_numbers_are_words(columns: list[Column], vector: list[Column], dialect: Dialect) -> None:
+    """Whole numbers may be words, as the nodes of a graph are, unless they only count the rows."""
     first = columns[0]
     numbers = [int(cell) for cell in first.cells if cell.isdecimal() and len(cell) < 99]
     is_table = dialect.separator or any(column.heading for column in columns)
@@ -199,12 +201,6 @@ def _find_words(
     is_dimension = first in vector and _NUMBERED.fullmatch(first.heading)
     if is_dimension or 2 * len(set(numbers)) < len(first.cells):
         raise no_words(first.file)
-    vector[:] = [column for column in vector if column is not first]
-    notes.append(
-        "Column 1 holds whole numbers, which were taken for the words. If they only number the "
-        "rows, give a list of the words as the metadata."
-    )
-    return first
 
 
 def _beside(vector: list[Column], columns: list[Column]) -> list[Column]:

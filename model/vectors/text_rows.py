@@ -16,7 +16,7 @@ from .text_layout import Layout, find_layout
 
 
 def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
-    """Yields the same rows, longer each time."""
+    """Yields the same `Rows` after each block of lines, so that the caller can report progress."""
     lines, ahead = tee(line for line in stream.lines() if line[1].strip(BLANKS + ",;"))
     layout = find_layout(ahead, stream.name, has_metadata, limit)
     del ahead  # or it would keep every line in memory
@@ -39,7 +39,7 @@ def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
     try:
         rows.has_more = next(lines, None) is not None
     except InputError:
-        rows.has_more = True  # what lies past the limit need not be sound
+        rows.has_more = True  # a fault past the limit does not matter
     kind = "a table" if layout.dialect.is_quoted else "vectors as text"
     rows.files.append(decoded(rows.columns, stream, kind, may_guess=layout.dialect.is_quoted))
     yield rows
@@ -62,15 +62,14 @@ class _Parser:
 
     def parse(self, block: Sequence[Record]) -> tuple[list[list[str]], Floats]:
         """A whole block through NumPy's parser, or line by line if any line in it is unusual."""
-        splits = [self._split(cells) for *_, cells in block]
-        if all(numbers.strip() for _, numbers in splits):  # NumPy would skip an empty row
+        table, texts = zip(*(self._split(cells) for *_, cells in block), strict=True)
+        if all(map(str.strip, texts)):  # NumPy would skip an empty row
             with suppress(ValueError):
-                texts = [numbers for _, numbers in splits]
                 vectors = np.loadtxt(texts, np.float32, None, self.separator, ndmin=2)
                 if vectors.shape == (len(block), self.rows.width):
-                    return [cells for cells, _ in splits], vectors
+                    return list(table), vectors
         if len(block) == 1:
-            return self._unusual(block[0], splits[0][1])
+            return self._unusual(block[0], texts[0])
         tables, parts = zip(*(self.parse([record]) for record in block), strict=True)
         return [cells for (cells,) in tables], np.concatenate(parts)
 
@@ -92,7 +91,7 @@ class _Parser:
         return cells, joiner.join(numbers).rstrip(" " + joiner)
 
     def _unusual(self, record: Record, text: str) -> tuple[list[list[str]], Floats]:
-        """A word that is blank or has spaces in it, or a missing vector. All else is an error."""
+        """Reads a row whose word is blank or has spaces, or that has no vector. Refuses others."""
         (number, line, cells), layout, width = record, self.layout, self.rows.width
         numbers = [cell.strip() for cell in text.split(self.separator)] if text.strip() else []
         is_word_first = self.rows.words and self.start == 1 and self.ends_the_row
