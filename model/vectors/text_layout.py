@@ -17,7 +17,7 @@ _MOST_CELLS = 20_000  # a spreadsheet may save all its 16,384 columns, though mo
 _HEADER = re.compile(r" *(\d{1,12})[ \t]+(\d{1,12})\s*", re.A)
 _NUMBERED = re.compile(r"([^\W\d]\D*|)(\d{1,4})")
 _ENDS_A_LIST = re.compile(r"[-+.\de]*(\]|\.\d+[)}])")
-_WORD_AND_NUMBER = re.compile(r"[\s,]-?\d\.\d{3}")  # as in “cat 0.125,0.5”, split at its commas
+_WORD_AND_NUMBER = re.compile(r"[\s,]-?\d\.\d{3}")  # “cat 0.125,0.5” split at its commas
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$).*,")  # 1,234 may be a thousand
 
 
@@ -55,7 +55,8 @@ def find_layout(lines: Iterator[Line], file: str, has_metadata: bool, limit: int
 
 def _count(cells: list[str]) -> int:
     """How many numbers a row has, or 0 if it was split at the wrong separator."""
-    is_torn = any(map(_ENDS_A_LIST.match, cells[1:])) or _WORD_AND_NUMBER.search(cells[0])
+    is_torn = any(map(_ENDS_A_LIST.match, cells[1:]))
+    is_torn |= bool(_WORD_AND_NUMBER.search(cells[0])) and not numbers_in(cells[0])
     is_uncut = len(cells) == 1 and not cells[0].endswith(("]", ")"))
     return 0 if is_torn or is_uncut else sum(map(numbers_in, cells))
 
@@ -133,7 +134,7 @@ def _read_heading(
     above: list[Record], dialect: Dialect, columns: list[Column], vector: list[Column]
 ) -> tuple[int, list[str]]:
     """Gives the columns their headings. Returns the line where the rows begin, and notes."""
-    notes, number = [], 0
+    fitting = {}
     for number, line, _ in above:
         names = [name.strip() for name in dialect.cells(line.removeprefix("# "))]
         is_words = names[0].lower() in WORD_HEADINGS and vector and vector[0].place == 1
@@ -141,17 +142,26 @@ def _read_heading(
             names.insert(0, "")  # R has no heading over its row names
         fits = len(names) == len(columns) or (dialect.separator and len(names) > len(columns))
         if fits and mostly(names[column.place] for column in vector):
+            fitting[number] = names
+    known = {*USUAL_HEADINGS} - {""}
+    usual = (number for number, names in fitting.items() if known & {*map(str.lower, names)})
+    heading = next(usual, max(fitting, default=0))  # any other line is a title, or gives units
+    notes, number = [], 0
+    for number, line, cells in above:
+        is_row = any(map(is_fraction, cells)) or sum(map(numbers_in, cells)) >= max(len(vector), 2)
+        if number == heading:
+            names = fitting[number]
             columns += [Column(columns[0].file, at) for at in range(len(columns), len(names))]
             for column, name in zip(columns, names, strict=True):
                 column.heading = name
             is_usual = names[0].lower() in (*USUAL_HEADINGS, "0") and "1" in names
             if names[-1].isdecimal() and not is_usual:
                 notes.append(f"Line {number} was read as a heading, since its numbers rise.")
-            break
-        if number == above[-1][0] and line[0] != "#" and any(map(is_fraction, names)):
-            return number, notes  # a first row that is too short, and will be refused
-        title = quoted(line.strip(BLANKS + ",;"))
-        notes.append(f"Line {number} has no vector, and was left out as a title: {title}.")
+        elif number == above[-1][0] and line[0] != "#" and is_row:
+            return number, notes  # the first row, which may be too short
+        else:
+            title = quoted(line.strip(BLANKS + ",;"))
+            notes.append(f"Line {number} has no vector, and was left out as a title: {title}.")
     return number + 1, notes
 
 

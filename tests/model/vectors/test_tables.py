@@ -74,6 +74,9 @@ TABLES = {
     "a title": (lines("My vectors;;;;\nword;d0;d1;d2;d3", "{w};{v}", ";"), "title: “My vectors”"),
     "a title and no heading": (lines("My vectors", "{w} {v}", " "), "title: “My vectors”"),
     "a number in a title": (lines("Rate,0.025\nword,a,b,c,d", "{w},{v}"), "title: “Rate,0.025”"),
+    "units": (lines("id,word,a,b,c,d\n-,-,m,m,m,m", "{n},{w},{v}"), "Line 2", "“id”"),
+    "a title over lists": ("Made today\n" + in_cells(np.ndarray.tolist), "title: “Made today”"),
+    "a list before its word": (lines("embedding,word", '"[{v}]",{w}', ", "),),
     "a space, then commas": (lines("", "{w} {v}"),),
     "totals": (lines("", "{w},{v}") + f"Total,{','.join(map(str, VECTORS.sum(0)))}", "the sum"),
     "more numbers beside the vector than in it": (
@@ -262,8 +265,6 @@ REFUSED = {
     "a short row": (lines("word,a,b,c,d,id", "{w},{v},{n}") + "x,.1,.2,.3,7\n", None, "3 of the 4"),
     "a short first row": ("x .1 .2\n" + lines("", "{w} {v}", " "), None, "Line 1 .* 2 of the 4"),
     "two separators": (lines("", "{w},{v}", ";"), None, "does not hold word vectors"),
-    "units": (lines("word,a,b,c,d\n-,m,m,m,m", "{w},{v}"), None, "Line 2 .* “m” where a number"),
-    "a lone word under the heading": (lines("word,a,b,c,d\nx", "{w},{v}"), None, "Line 2 .* 0 of"),
     "thousands": (lines("", "{w}\t{v}\t1,00{k}", "\t", WHOLE), None, "“1,000” where a number"),
 }
 
