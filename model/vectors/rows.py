@@ -97,8 +97,8 @@ class Rows:
         totals = len(table) - 1 if self.vector and _ends_in_totals(table) else None
         for row, (word, reach) in enumerate(zip(words, reaches, strict=True)):
             fault = "it is the sum of the rows above it" if row == totals else _fault(word, reach)
-            if fault := fault or (word in kept and "the word came earlier too"):
-                faulty.setdefault(fault, []).append(row)
+            if fault or word in kept:
+                faulty.setdefault(fault or "the word came earlier too", []).append(row)
             else:
                 kept[word] = row
         for fault, rows in faulty.items():
