@@ -24,6 +24,12 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
             "Are the two files the right way round?"
         )
     if len(headings) == 1:
+        is_countable = rows.words or not rows.has_more
+        if not is_countable and headings[0].lower() in {*NAME_HEADINGS} - {*WORD_HEADINGS}:
+            raise InputError(
+                f"Line 1 of “{stream.name}”, “{headings[0]}”, may be a heading or the first word. "
+                "If it is a heading, remove it. If it is a word, put the line “word” above it."
+            )
         rows.notes.append(f"The first line of “{stream.name}” was read as a heading.")
     table = table[1:] if headings else table
     if not rows.words:

@@ -7,7 +7,7 @@ import json
 import numpy as np
 import pytest
 
-from wordlens.model.api import preview_vectors
+from wordlens.model.api import preview_vectors, read_vectors
 from wordlens.model.errors import InputError
 from wordlens.model.vectors.export import space_files, whole
 from wordlens.model.vectors.space import Space
@@ -312,3 +312,14 @@ def test_a_preview_gives_the_first_words_and_the_use_of_each_column(tmp_path):
         "labels": "the column “km”",
         "left out": "column 1",
     }
+
+
+def test_a_limit_never_shifts_the_words_by_a_line_that_may_be_a_heading(tmp_path):
+    np.save(vectors := tmp_path / "a.npy", np.random.default_rng(0).normal(size=(30, 4)))
+    words = ["text", *(f"w{number}" for number in range(29))]
+    (metadata := tmp_path / "words.txt").write_text("\n".join(words))
+    assert read_vectors(vectors, name="a", metadata=metadata).words == words
+    with pytest.raises(InputError, match="“text”, may be a heading or the first word"):
+        read_vectors(vectors, name="a", metadata=metadata, limit=20)
+    metadata.write_text("\n".join(["word", *words]))
+    assert read_vectors(vectors, name="a", metadata=metadata, limit=20).words == words[:20]
