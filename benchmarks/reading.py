@@ -3,7 +3,8 @@
 import multiprocessing
 import resource
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice, pairwise
 from pathlib import Path
@@ -53,19 +54,24 @@ FILES: dict[str, tuple[str, Writer]] = {
 
 def cost(small: Path, file: Path) -> tuple[float, float]:
     """Processor seconds and added megabytes, once a small file has brought in the libraries."""
-    tidy(*read_documents(small))
-    seconds, _, child = used()
-    before = psutil.Process().memory_info().rss + child
-    tidy(*read_documents(file))
-    seconds_after, own, child = used()
-    return seconds_after - seconds, (own + child - before) / 1e6
+    (_, before), (seconds, peak) = watched(small), watched(file)
+    return seconds, (peak - before) / 1e6
 
 
-def used() -> tuple[float, int, int]:
-    """Processor seconds, and the peak bytes of this process and of the one that reads PDFs."""
-    own, child = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    seconds = own.ru_utime + own.ru_stime + child.ru_utime + child.ru_stime
-    return seconds, 1024 * own.ru_maxrss, 1024 * child.ru_maxrss
+def watched(file: Path) -> tuple[float, int]:
+    """Processor seconds and peak bytes, with those of the process that reads a PDF."""
+    process, child_peak = psutil.Process(), 0
+    start = sum(process.cpu_times()[:4])
+    with ThreadPoolExecutor(1) as thread:
+        reading = thread.submit(lambda: tidy(*read_documents(file)))
+        while not wait([reading], timeout=0.1).done:
+            with suppress(psutil.NoSuchProcess):
+                child_peak = max(
+                    [child_peak, *(one.memory_info().rss for one in process.children())]
+                )
+    reading.result()
+    own_peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return sum(process.cpu_times()[:4]) - start, own_peak + child_peak
 
 
 def measure() -> list[Row]:
