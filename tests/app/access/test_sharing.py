@@ -66,6 +66,13 @@ def share(teacher, name, shared=True, **more):
     return teacher.client.put(f"/api/spaces/{name}/shared", json=body, headers=teacher.headers)
 
 
+def test_the_import_page_promises_privacy_only_where_there_is_a_key(unthrottled, serve):
+    teacher, _ = unthrottled
+    promise = "Only you can see what you import"
+    assert promise in teacher.get("/import").text
+    assert promise not in serve().get("/import").text
+
+
 def test_no_page_shows_or_offers_private_work(unthrottled):
     teacher, visitor = unthrottled
     assert SECRETS.search(teacher.get("/word", experiment="essays").text)
