@@ -9,7 +9,7 @@ from .rows import Rows
 from .space import Space
 
 FIRST_WORDS, FIRST_NUMBERS = 5, 4
-LIMIT_NOTE = "Only the file's first"
+LIMIT_NOTE = "The file was read only as far as the first"
 _USES = ("words", "vector", "labels", "counts", "left out")
 
 

@@ -104,7 +104,7 @@ def _note_length(rows: Rows) -> None:
     if rows.has_more:
         total = f" of its {promised:,}" if promised and promised > len(rows) else ""
         rows.notes.append(
-            f"{LIMIT_NOTE} {len(rows):,}{total} words were read. "
+            f"{LIMIT_NOTE} {len(rows):,}{total} words. "
             "To have more, import it again with a higher limit."
         )
     elif promised is not None and promised != len(rows):
