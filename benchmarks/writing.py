@@ -11,7 +11,7 @@ from wordlens.model.lab.passes.writing import write_tokens
 from wordlens.model.lab.results.written import BLOCKS
 from wordlens.model.lab.running.models import load_model
 from wordlens.model.lab.running.tokens import encode
-from wordlens.model.network.drawing import USUAL_TEMPERATURE
+from wordlens.model.network.sampling import USUAL_TEMPERATURE
 from wordlens.model.text.user_input import EXAMPLE_STARTS
 
 from .tools import Row, in_turns

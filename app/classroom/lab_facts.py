@@ -14,7 +14,7 @@ from ...model.lab.results.written import BLOCKS, in_running_text
 from ...model.lab.steps import Result
 from ...model.lab.stored import STORED_STARTS, UNFIT, stored_answer
 from ...model.lab.tokenizing.cutting import count_tokens
-from ...model.network.drawing import NOTCHES
+from ...model.network.sampling import NOTCHES
 from ...model.results.findings import most_attended_and_decisive
 from ...model.results.numbers import percent, signed, thousands, yes_or_no
 from ...model.text.censoring import CENSORED

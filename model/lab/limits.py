@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ..errors import InputError, blaming
-from ..network.drawing import MOST_DRAWS, check_drawing
+from ..network.sampling import MOST_DRAWS, check_drawing
 from .tokenizing.spelling import span_of
 
 TOKEN_LIMIT = 128

@@ -12,7 +12,7 @@ from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ..errors import blaming
-from ..network.drawing import USUAL_TEMPERATURE
+from ..network.sampling import USUAL_TEMPERATURE
 from ..storage.library import DEFAULT_EXPERIMENT, SHIPPED_ONLY
 from ..text.labels import WORD_CLASS, tagged_label_sets
 from . import limits

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from ..network.drawing import NOTCHES
+from ..network.sampling import NOTCHES
 from ..progress import Progress, Report
 from ..storage.atomic_files import ARTIFACTS
 from ..storage.shipped import SUFFIX, read_shipped, write_shipped

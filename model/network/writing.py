@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ..arrays import Floats, softmax
-from .drawing import Draw, draw
+from .sampling import Draw, draw
 from .sentence_pass import Weights
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import ForbiddenError, InputError, blaming
 from ..experiment.record import RUNS, Experiment, RunName, Snapshot
-from ..network.drawing import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, rolls
+from ..network.sampling import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, rolls
 from ..network.writing import carry_on
 from ..text.corpus import Corpus
 from ..text.user_input import Token, read_sentence

@@ -18,7 +18,7 @@ from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskWriting, Question
 from ....model.lab.results.written import BLOCKS, Written, of_writing
 from ....model.lab.stored import stored_answer, stored_keys
-from ....model.network.drawing import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
+from ....model.network.sampling import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
 from ....model.text.user_input import EXAMPLE_STARTS
 from ...jobs.lab_answers import Reply
 from ...rendering.columns import Column, lab_column, picks_among

@@ -6,7 +6,7 @@ import segno
 from fastapi import APIRouter, Form, Response
 
 from ....model.errors import ConflictError, UnavailableError
-from ....model.network.drawing import MOST_DRAWS
+from ....model.network.sampling import MOST_DRAWS
 from ...classroom.network import join_urls
 from ...classroom.shelf import shelf
 from ...classroom.stage import lesson_at

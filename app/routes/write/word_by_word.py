@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from ....model.experiment.record import RUNS
-from ....model.network.drawing import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
+from ....model.network.sampling import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
 from ....model.results.writing import USUAL_WORDS, Writing, write
 from ....model.text.user_input import example_starts
 from ...rendering.columns import picks_among, run_column

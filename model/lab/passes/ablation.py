@@ -13,9 +13,7 @@ from ..limits import ABLATION_TOKEN_LIMIT, check_switched_off
 from ..results.guesses import Prediction
 from ..results.head_names import Head, head_named, name_of, others_like
 from ..results.switching_off import AblationResult, SwitchedOff, Trial
-from ..running.models import LabModel
-from ..running.packing import PACKABLE
-from ..running.surgery import (
+from ..running.hooks import (
     blocks_of,
     heads_of,
     heads_off,
@@ -25,6 +23,8 @@ from ..running.surgery import (
     states_in,
     with_states,
 )
+from ..running.models import LabModel
+from ..running.packing import PACKABLE
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, next_tokens
 from ..steps import Steps, run_to_end
 

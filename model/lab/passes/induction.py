@@ -8,8 +8,8 @@ from torch import Tensor
 
 from ..results.head_names import Head, name_of, others_like
 from ..results.switching_off import Grid, InductionResult, Trial, highest_first
+from ..running.hooks import heads_of, heads_off
 from ..running.models import ANCHOR, LabModel
-from ..running.surgery import heads_of, heads_off
 from ..running.tokens import encode_prompt, token_text
 from ..steps import Steps, run_to_end
 

@@ -8,8 +8,8 @@ from torch import Tensor
 from ...errors import blaming
 from ..results.guesses import Candidate
 from ..results.layers import FollowedToken, LayerGuesses, LayersResult
+from ..running.hooks import blocks_of, with_states
 from ..running.models import LabModel
-from ..running.surgery import blocks_of, with_states
 from ..running.tokens import encode_candidate, encode_text, guesses, guessing_position, token_text
 from ..steps import Steps, run_to_end
 from ..tokenizing.spelling import with_blank

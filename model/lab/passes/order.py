@@ -11,8 +11,8 @@ from torch import nn
 from ...errors import InputError, blaming
 from ..limits import ORDER_TOKEN_LIMIT
 from ..results.order import LayerOrder, OnAndOff, OrderResult
+from ..running.hooks import attention_of, blocks_of, states_in
 from ..running.models import LabModel
-from ..running.surgery import attention_of, blocks_of, states_in
 from ..running.tokens import encode_prompt
 
 SHUFFLES = 8

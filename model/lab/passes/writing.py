@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import InputError, blaming
-from ...network.drawing import USUAL_TEMPERATURE, Draw, Stretch, draw, rolls
+from ...network.sampling import USUAL_TEMPERATURE, Draw, Stretch, draw, rolls
 from ..limits import WRITING_TOKEN_LIMIT, check_writing
 from ..results.written import BLOCKS, Ending, TokenOdds, Written, WrittenToken
 from ..running.long_prompts import Foreseen, Reader

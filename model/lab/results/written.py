@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...network.drawing import MOST_DRAWS
+from ...network.sampling import MOST_DRAWS
 from ..tokenizing.spelling import STRAY_BYTES
 
 BLOCKS = (24, MOST_DRAWS)

@@ -13,8 +13,8 @@ import torch
 from torch import Tensor
 from transformers import AttentionInterface
 
+from .hooks import last_feed_forward_only_at
 from .models import LabModel
-from .surgery import last_feed_forward_only_at
 
 # Plain softmax attention, with order taken only from `position_ids` and the mask. Each is tested.
 PACKABLE = {"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"}

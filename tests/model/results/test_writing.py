@@ -8,7 +8,7 @@ import torch
 
 from wordlens.model.api import OneHead, write
 from wordlens.model.errors import InputError
-from wordlens.model.network.drawing import draw
+from wordlens.model.network.sampling import draw
 
 from ...fixtures.samples import tiny_experiment
 
