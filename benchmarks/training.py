@@ -9,8 +9,7 @@ from pathlib import Path
 import torch
 
 from wordlens.model.api import Library, OneHead, choose_recipe, shipped_corpus
-from wordlens.model.network.gradients import native_precision
-from wordlens.model.training.stepper import Stepper, initial_weights
+from wordlens.model.training.stepper import Stepper, initial_weights, native_precision
 
 from .plain_loop import PlainLoop
 from .tools import WORDLENS, Row, in_turns, run_watched

@@ -1,1 +1,1 @@
-"""The readable model, its fast gradients, one pass and one step."""
+"""The small model, in torch for training and in NumPy for the pages, and sampling from it."""

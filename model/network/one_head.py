@@ -1,7 +1,8 @@
 """The whole model: one attention head between an embedding table and an output layer.
 
 Axis names: B windows in a batch, T positions in a window, D numbers in a vector, V words in the
-vocabulary. Training takes a faster route to the same numbers; see `gradients.py`.
+vocabulary. Training runs `attend`, and passes its stream and the output layer to `gradients.py`.
+The pages run the same steps in NumPy, in `sentence_pass.py`, so that the server needs no torch.
 """
 
 import math
@@ -26,7 +27,7 @@ class Attended:
     scores: Tensor  # (B, T, T) [query, key], minus infinity where masked
     weights: Tensor  # (B, T, T) each row sums to 1
     mixed: Tensor  # (B, T, D) the values, mixed by weight
-    stream: Tensor  # (B, T, D) held + mixed
+    stream: Tensor  # (B, T, D) the residual stream: held + mixed
 
 
 class OneHead(nn.Module):
@@ -46,14 +47,16 @@ class OneHead(nn.Module):
         length, dim = ids.shape[1], self.embedding.embedding_dim
         held = self.embedding(ids) + self.position.weight[:length]  # (B, T, D) + (T, D)
 
-        queries, keys, values = self.query(held), self.key(held), self.value(held)
-
-        # (B, T, D) @ (B, D, T) -> (B, T, T): how well each query matches each key.
-        scores = queries @ keys.transpose(1, 2) / math.sqrt(dim)
+        queries, keys, values = self.query(held), self.key(held), self.value(held)  # (B, T, D) each
 
         # A position must not see the word that it is asked to predict, nor any after it.
-        later = torch.ones(length, length, dtype=torch.bool).triu(diagonal=1)
-        scores = scores.masked_fill(later if hidden is None else later | hidden, -math.inf)
+        later = torch.ones(length, length, dtype=torch.bool).triu(diagonal=1)  # (T, T)
+        masked = later if hidden is None else later | hidden
+        mask = held.new_zeros(masked.shape).masked_fill(masked, -math.inf)
+
+        # How well each query matches each key: mask + queries @ keys / √D, in one operation.
+        # (T, T) + (B, T, D) @ (B, D, T) -> (B, T, T)
+        scores = torch.baddbmm(mask, queries, keys.transpose(1, 2), alpha=1 / math.sqrt(dim))
         weights = scores.softmax(dim=-1)
 
         mixed = weights @ values  # (B, T, T) @ (B, T, D) -> (B, T, D)
@@ -62,9 +65,9 @@ class OneHead(nn.Module):
         return Attended(held, queries, keys, values, scores, weights, mixed, held + mixed)
 
     def forward(self, ids: Tensor) -> Tensor:
-        """A score for every word as the next one: (B, T) -> (B, T, V)."""
-        scores: Tensor = self.output(self.attend(ids).stream)
-        return scores
+        """The logits, a score for every word as the next one: (B, T) -> (B, T, V)."""
+        logits: Tensor = self.output(self.attend(ids).stream)
+        return logits
 
     def arrays(self) -> dict[str, Floats]:
         """A copy of the weights, by name."""
@@ -74,7 +77,7 @@ class OneHead(nn.Module):
     def from_arrays(cls, arrays: Mapping[str, Floats]) -> "OneHead":
         """A model with its own copy of the given weights."""
         vocabulary, dim = arrays["embedding.weight"].shape
-        copies = {name: torch.from_numpy(it.astype(np.float32)) for name, it in arrays.items()}
+        copies = {name: torch.from_numpy(arrays[name].astype(np.float32)) for name in arrays}
         model = cls(vocabulary, dim, context=len(arrays["position.weight"]))
         model.load_state_dict(copies, assign=True)
         return model

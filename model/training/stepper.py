@@ -7,8 +7,16 @@ from torch.optim.adamw import adamw
 
 from ..arrays import Floats, Ints
 from ..experiment.recipe import Recipe
-from ..network.gradients import CandidateSampler, backward, native_precision
+from ..network.gradients import sliced_loss
 from ..network.one_head import OneHead
+from ..network.sampled_softmax import CandidateSampler
+
+
+def native_precision() -> torch.dtype:
+    """bfloat16 where the processor multiplies it natively; emulated, it is slower than float32."""
+    abilities = torch.cpu.get_capabilities()
+    native = abilities.get("amx_bf16") or abilities.get("avx512_bf16")
+    return torch.bfloat16 if native else torch.float32
 
 
 def initial_weights(vocabulary: int, recipe: Recipe, seed: int) -> dict[str, Floats]:
@@ -31,13 +39,13 @@ class _AdamW:
 
     def __init__(self, parameters: list[Tensor], betas: tuple[float, float], decay: float) -> None:
         self._parameters, self._betas, self._decay = parameters, betas, decay
-        self._means = [torch.zeros_like(it) for it in parameters]
-        self._squares = [torch.zeros_like(it) for it in parameters]
+        self._means = [torch.zeros_like(parameter) for parameter in parameters]
+        self._squares = [torch.zeros_like(parameter) for parameter in parameters]
         self._counts = [torch.zeros(()) for _ in parameters]
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
-        gradients = [it.grad for it in self._parameters if it.grad is not None]
+        gradients = [weights.grad for weights in self._parameters if weights.grad is not None]
         adamw(
             *(self._parameters, gradients, self._means, self._squares, [], self._counts),
             fused=True,
@@ -85,15 +93,27 @@ class Stepper:
 
     def step(self) -> float:
         """Take one step and return its loss, which is an estimate under sampled softmax."""
-        windows = self._draw_windows()
-        inputs, targets = windows[:, :-1], windows[:, 1:]
-        candidates = self._sampler.draw(targets) if self._sampler else None
-        kept = self._draw_dropout(inputs) if self.recipe.dropout else None
-        loss = backward(self.model, inputs, targets, self.precision, candidates, kept)
+        self.model.zero_grad()
+        loss = self._loss(self._draw_windows())
+        torch.autograd.backward(loss)
         for optimiser in self._optimisers:
             optimiser.step(self.recipe.learning_rate_at(self.steps_taken))
         self.steps_taken += 1
-        return loss
+        return loss.item()
+
+    def _loss(self, windows: Tensor) -> Tensor:
+        """The mean next-word loss on windows (B, T + 1)."""
+        inputs, targets = windows[:, :-1], windows[:, 1:].flatten()  # (B, T) and (B × T,)
+        weight, bias = self.model.output.weight, self.model.output.bias
+        if self._sampler:
+            ids, log_inclusion = self._sampler.draw(targets)
+            weight, bias = weight.index_select(0, ids), bias.index_select(0, ids) - log_inclusion
+            targets = torch.searchsorted(ids, targets)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.precision == torch.bfloat16):
+            stream = self.model.attend(inputs).stream  # (B, T, D)
+        if self.recipe.dropout:
+            stream = stream * self._draw_dropout(inputs)
+        return sliced_loss(stream.flatten(0, 1), weight, bias, targets, self.precision)
 
     def _draw_windows(self) -> Tensor:
         every = self._text.unfold(0, self.recipe.context + 1, 1)  # a view: nothing is copied
