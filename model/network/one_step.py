@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, softmax, unit_rows
-from .sentence_pass import SentencePass, Weights
+from .sentence_pass import ModelWeights, SentencePass
 
 
 @dataclass(frozen=True)
@@ -23,53 +23,52 @@ class Moment:
 
 
 def before_and_after(
-    weights: Weights, ids: Sequence[int], target: int, rate: float
+    model: ModelWeights, ids: Sequence[int], target: int, rate: float
 ) -> tuple[Moment, Moment]:
-    before = SentencePass(weights, ids)
-    guesses = before.next_scores(before.stream[-1])
-    # The loss's slope at each word's score: its probability, less 1 for the word that came.
-    error = softmax(guesses)
-    error[target] -= 1
+    before = SentencePass(model, ids)
+    logits = before.next_scores(before.stream[-1])
+    # The loss's gradient for each word's logit is its probability, less 1 for the word that came.
+    d_logits = softmax(logits)
+    d_logits[target] -= 1
 
-    # The copy's word table has only this sentence's words, since no other row moves.
+    # The copy's embedding table has only this sentence's words, since no other row moves.
     words, rows = np.unique(ids, return_inverse=True)
-    copy = {**weights, "embedding.weight": weights["embedding.weight"][words]}
-    slopes = _slopes(copy, before, rows.tolist(), error @ weights["output.weight"])
-    after = SentencePass(copy | {it: copy[it] - rate * slopes[it] for it in slopes}, rows.tolist())
-    # A row of the output layer moves by its error times the old stream, and its bias by its error.
-    moved = rate * error * (before.stream[-1] @ after.stream[-1] + 1)
-    new_guesses = after.next_scores(after.stream[-1]) - moved
-    return _moment(before, guesses, target), _moment(after, new_guesses, target)
+    copy = {**model, "embedding.weight": model["embedding.weight"][words]}
+    gradients = _gradients(copy, before, rows.tolist(), d_logits @ model["output.weight"])
+    copy |= {name: copy[name] - rate * gradient for name, gradient in gradients.items()}
+    after = SentencePass(copy, rows.tolist())
+    # The output layer is too large to copy, so its step is applied to the logits. Each of its rows
+    # moves by that logit's gradient times the old stream, and each bias by that gradient alone.
+    moved = rate * d_logits * (before.stream[-1] @ after.stream[-1] + 1)
+    new_logits = after.next_scores(after.stream[-1]) - moved
+    return _moment(before, logits, target), _moment(after, new_logits, target)
 
 
-def _slopes(
-    weights: Weights, it: SentencePass, rows: list[int], at_stream: Floats
+def _gradients(
+    model: ModelWeights, forward: SentencePass, rows: list[int], d_stream: Floats
 ) -> dict[str, Floats]:
-    """The loss's gradient for all that comes before the output layer, back from the last word."""
-    attention, at_attention = it.weights[-1], it.values @ at_stream  # (T,) each
-    at_matches = attention * (at_attention - attention @ at_attention) / math.sqrt(len(at_stream))
-    at_query = at_matches @ it.keys  # (D,)
-    at_keys, at_values = np.outer(at_matches, it.queries[-1]), np.outer(attention, at_stream)
-    at_held = at_keys @ weights["key.weight"] + at_values @ weights["value.weight"]  # (T, D)
-    at_held[-1] += at_stream + at_query @ weights["query.weight"]
+    """Backpropagation from the last word's stream. `d_x` is the loss's gradient for `x`."""
+    weights, d_weights = forward.weights[-1], forward.values @ d_stream  # (T,) each
+    d_matches = weights * (d_weights - weights @ d_weights) / math.sqrt(len(d_stream))
+    d_query = d_matches @ forward.keys  # (D,)
+    d_keys, d_values = np.outer(d_matches, forward.queries[-1]), np.outer(weights, d_stream)
+    d_held = d_keys @ model["key.weight"] + d_values @ model["value.weight"]  # (T, D)
+    d_held[-1] += d_stream + d_query @ model["query.weight"]
 
-    tables = {
-        name: np.zeros_like(weights[name]) for name in ("embedding.weight", "position.weight")
-    }
-    np.add.at(tables["embedding.weight"], rows, at_held)  # a repeated word moves for each use
-    tables["position.weight"][: len(rows)] = at_held
+    tables = {name: np.zeros_like(model[name]) for name in ("embedding.weight", "position.weight")}
+    np.add.at(tables["embedding.weight"], rows, d_held)  # a repeated word moves for each use
+    tables["position.weight"][: len(rows)] = d_held
     return tables | {
-        "query.weight": np.outer(at_query, it.held[-1]),
-        "key.weight": at_keys.T @ it.held,
-        "value.weight": at_values.T @ it.held,
+        "query.weight": np.outer(d_query, forward.held[-1]),
+        "key.weight": d_keys.T @ forward.held,
+        "value.weight": d_values.T @ forward.held,
     }
 
 
-def _moment(it: SentencePass, guesses: Floats, target: int) -> Moment:
-    below_top = guesses - guesses.max()
+def _moment(forward: SentencePass, logits: Floats, target: int) -> Moment:
+    below_top = logits - logits.max()
     loss = math.log(np.exp(below_top).sum()) - float(below_top[target])
-    cosines = unit_rows(it.keys) @ unit_rows(it.queries[-1])
+    cosines = unit_rows(forward.keys) @ unit_rows(forward.queries[-1])
     angles = np.degrees(np.arccos(cosines.clip(-1, 1)))
-    return Moment(
-        loss, math.exp(-loss), it.scores[-1].tolist(), angles.tolist(), it.weights[-1].tolist()
-    )
+    scores, weights = forward.scores[-1].tolist(), forward.weights[-1].tolist()
+    return Moment(loss, math.exp(-loss), scores, angles.tolist(), weights)

@@ -106,7 +106,7 @@ def walk_through(
             next=after(reading.stream[at]),
             next_without_attention=after(reading.held[at]),
             changed_weights=changed.tolist(),
-            changed_next=after(reading.held[at] + changed @ reading.values),
+            changed_next=after(reading.stream_with(changed)),
             look_up=OWN_WEIGHTS if given else LOOK_UPS[softness],
         )
 

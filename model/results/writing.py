@@ -9,14 +9,12 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import ForbiddenError, InputError, blaming
 from ..experiment.record import RUNS, Experiment, RunName, Snapshot
-from ..network.sampling import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, rolls
-from ..network.writing import carry_on
+from ..network.sampling import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, draw, rolls
+from ..network.sentence_pass import SentencePass
 from ..text.corpus import Corpus
 from ..text.user_input import Token, read_sentence
 
 USUAL_WORDS = 20
-
-Drawn = Sequence[tuple[Draw, Floats]]
 
 
 @dataclass(frozen=True)
@@ -99,13 +97,13 @@ def write(
     for name, run in experiment.runs.items():
         with blaming(name):
             own = _ids_of((kept or {}).get(name, ""), corpus)
-        drawn = _drawn(run.at(step), tuple(start.ids), words, temperature, seed, own)
+        draws = _carry_on(run.at(step), tuple(start.ids), words, temperature, seed, own)
         places = (picks or {}).get(name) or [
-            at for at, (draw, _) in enumerate(drawn) if draw.taken != draw.rolled
+            at for at, (drawn, _) in enumerate(draws) if drawn.taken != drawn.rolled
         ]
         written = [
-            _written(draw, attention, corpus, at in places and at < len(own))
-            for at, (draw, attention) in enumerate(drawn)
+            _written(drawn, attention, corpus, at in places and at < len(own))
+            for at, (drawn, attention) in enumerate(draws)
         ]
         runs[name] = WritingInRun(written, _pairs(start.ids[-1], written, corpus))
     return Writing(
@@ -130,27 +128,40 @@ def _ids_of(kept: str, corpus: Corpus) -> tuple[int, ...]:
 
 
 @lru_cache(8)  # a room asks for the same text from every phone, and again for each word looked at
-def _drawn(
+def _carry_on(
     snapshot: Snapshot,
     start: tuple[int, ...],
     words: int,
     temperature: float,
     seed: int,
     kept: tuple[int, ...],
-) -> Drawn:
-    return list(carry_on(snapshot.weights, start, temperature, rolls(seed, words), kept))
+) -> list[tuple[Draw, Floats]]:
+    """Predict, sample, append. Gives each word's draw, and the attention behind it."""
+    model, ids, draws = snapshot.weights, list(start), []
+    window = len(model["position.weight"])
+    for place, roll in enumerate(rolls(seed, words)):
+        reading = SentencePass(model, ids[-window:], last_only=True)
+        logits = reading.next_scores(reading.stream[-1])
+        forced = kept[place] if place < len(kept) else None
+        drawn = draw(logits, temperature, roll, forced, first=1)  # word 0 is the unknown token
+        ids.append(drawn.taken.id)
+        draws.append((drawn, reading.weights[-1]))
+    return draws
 
 
-def _written(draw: Draw, attention: Floats, corpus: Corpus, is_picked: bool) -> WrittenWord:
-    names, taken = corpus.vocabulary, draw.taken
+def _written(drawn: Draw, attention: Floats, corpus: Corpus, is_picked: bool) -> WrittenWord:
+    names, taken = corpus.vocabulary, drawn.taken
     return WrittenWord(
         names[taken.id],
         taken.probability,
         taken.odds,
         taken.start,
-        draw.roll,
-        names[draw.rolled.id],
-        [WordOdds(names[it.id], it.probability, it.odds, it.start) for it in draw.stretches],
+        drawn.roll,
+        names[drawn.rolled.id],
+        [
+            WordOdds(names[word.id], word.probability, word.odds, word.start)
+            for word in drawn.stretches
+        ],
         attention.astype(float).round(5).tolist(),
         is_picked,
     )

@@ -1,4 +1,4 @@
-"""The readable model, and the fast step that must equal it."""
+"""The model in torch, and what must equal it: the NumPy pass, and a training step's sliced loss."""
 
 from dataclasses import replace
 
@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 
 from wordlens.model.network import gradients
-from wordlens.model.network.gradients import Candidates, CandidateSampler, backward, exact_loss
+from wordlens.model.network.gradients import exact_loss
 from wordlens.model.network.one_head import OneHead
 from wordlens.model.network.one_step import before_and_after
+from wordlens.model.network.sampled_softmax import CandidateSampler
 from wordlens.model.network.sentence_pass import SentencePass
 from wordlens.model.training.recipes import RECIPES
 from wordlens.model.training.stepper import Stepper, initial_weights
@@ -34,6 +35,14 @@ def plain_loss(model, windows=WINDOWS):
 
 def gradients_of(model):
     return {name: weights.grad for name, weights in model.named_parameters()}
+
+
+def step_on_the_windows(model, monkeypatch, precision=torch.float32, **changes):
+    """One training step, which leaves its gradients in the model. Returns its loss."""
+    recipe = replace(RECIPE, **changes)
+    stepper = Stepper(model, WINDOWS.flatten().numpy(), recipe, seed=0, precision=precision)
+    monkeypatch.setattr(stepper, "_draw_windows", lambda: WINDOWS)
+    return stepper.step()
 
 
 @pytest.fixture
@@ -73,6 +82,9 @@ def test_one_sentences_pass_takes_the_models_steps(ids):
     for name, expected in vars(model.attend(inputs)).items():
         np.testing.assert_allclose(getattr(ours, name), expected[0], atol=1e-5, err_msg=name)
     np.testing.assert_allclose(ours.next_after(-1), model(inputs)[0, -1].softmax(-1), rtol=1e-4)
+    last = SentencePass(model.arrays(), ids, last_only=True)
+    np.testing.assert_allclose(last.weights, ours.weights[-1:], atol=1e-5)
+    np.testing.assert_allclose(last.stream, ours.stream[-1:], atol=1e-5)
 
 
 def test_hiding_words_in_one_pass_equals_masking_them():
@@ -107,9 +119,9 @@ def test_one_step_equals_autograds(ids, rate):
 
 
 @pytest.mark.parametrize(("precision", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 0.03)])
-def test_fast_gradients_equal_autograds(thin_slices, precision, error):
+def test_a_steps_gradients_equal_plain_autograds(thin_slices, monkeypatch, precision, error):
     fast, plain = new_model(), new_model()
-    loss = backward(fast, INPUTS, TARGETS, precision)
+    loss = step_on_the_windows(fast, monkeypatch, precision)
     expected = plain_loss(plain)
     expected.backward()
 
@@ -118,17 +130,25 @@ def test_fast_gradients_equal_autograds(thin_slices, precision, error):
         assert (gradients_of(fast)[name] - wanted).norm() < error * wanted.norm(), name
 
 
-def test_sampled_gradients_equal_autograds_on_the_same_candidates(thin_slices):
+def test_sampled_gradients_equal_autograds_on_the_same_candidates(thin_slices, monkeypatch):
     fast, plain = new_model(), new_model()
     ids = TARGETS.unique()
-    candidates = Candidates(ids, -torch.linspace(0, 2, len(ids)))
-    backward(fast, INPUTS, TARGETS, candidates=candidates)
+    log_inclusion = -torch.linspace(0, 2, len(ids))
+    monkeypatch.setattr(CandidateSampler, "draw", lambda *_: (ids, log_inclusion))
+    step_on_the_windows(fast, monkeypatch, candidates=len(ids))
 
     scores = torch.full((*INPUTS.shape, WORDS), -torch.inf)
-    scores[..., ids] = plain(INPUTS)[..., ids] - candidates.log_inclusion
+    scores[..., ids] = plain(INPUTS)[..., ids] - log_inclusion
     cross_entropy(scores.flatten(0, 1), TARGETS.flatten()).backward()
     assert len(ids) < WORDS
     torch.testing.assert_close(gradients_of(fast), gradients_of(plain))
+
+
+def test_training_runs_the_models_own_attention(monkeypatch):
+    model, passes = new_model(), []
+    model.query.register_forward_hook(lambda _, inputs, queries: passes.append(queries.shape))
+    step_on_the_windows(model, monkeypatch)
+    assert passes == [(9, 24, 16)]
 
 
 def test_each_candidate_is_drawn_as_often_as_its_correction_says():
@@ -137,9 +157,9 @@ def test_each_candidate_is_drawn_as_often_as_its_correction_says():
     estimate = torch.zeros(300)
     for _ in range(500):
         targets = torch.multinomial(counts.float(), 40, replacement=True, generator=generator)
-        drawn = sampler.draw(targets)
-        assert torch.isin(targets, drawn.ids).all()
-        estimate[drawn.ids] += (-drawn.log_inclusion).exp() / 500
+        ids, log_inclusion = sampler.draw(targets)
+        assert torch.isin(targets, ids).all()
+        estimate[ids] += (-log_inclusion).exp() / 500
     assert estimate.view(10, 30).mean(dim=1).tolist() == pytest.approx([1] * 10, abs=0.05)
 
 
