@@ -28,7 +28,6 @@ from .results.space_map import map_words
 from .results.space_summary import summarise_space
 from .results.summary import summarise
 from .results.two_spaces import compare_spaces
-from .results.whole_axis import lay_along
 from .results.word import look_up
 from .results.writing import write
 from .storage.bundle_export import export_bundle
@@ -79,7 +78,6 @@ __all__ = [
     "examine_probe",
     "export_bundle",
     "import_bundle",
-    "lay_along",
     "look_up",
     "make_space",
     "map_words",

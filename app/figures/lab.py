@@ -1,13 +1,11 @@
 """The lab's charts."""
 
 from ...model.lab.results.anatomy import Anatomy
-from ...model.lab.results.classes import ClassesResult
 from ...model.lab.results.order import OrderResult
 from ...model.lab.results.pairs import DistanceResult
 from ...model.results.numbers import rough
 from .figure import Figure, Spec, literal, named_ticks
-from .maps import scatter_map
-from .style import ACCENT, INK, MUTED, Palette
+from .style import ACCENT, INK, MUTED
 
 
 def order_figures(result: OrderResult) -> dict[str, Figure]:
@@ -121,24 +119,3 @@ def parameter_bars(anatomy: Anatomy) -> Figure | None:
         "annotations": captions,
     }
     return Figure("parameters", "Parameters, by part", ("series", "count", "part"), [trace], layout)
-
-
-def table_maps(result: ClassesResult, marked: int) -> dict[str, Figure]:
-    reach = max(abs(at) for table in result.tables.values() for at in (*table.x, *table.y))
-    figures = {}
-    for name, table in result.tables.items():
-        title = f"PCA map of {len(result.words):,} words, {name} table"
-        figures[name] = scatter_map(
-            f"table-{name}",
-            title,
-            result.words,
-            result.classes,
-            table.x,
-            table.y,
-            reach,
-            Palette(()),
-        )
-        label = {"text": f"<b>{literal(result.words[marked])}</b>", "bgcolor": "var(--card)"}
-        arrow = {"showarrow": True, "arrowcolor": INK, "x": table.x[marked], "y": table.y[marked]}
-        figures[name].layout["annotations"] = [label | arrow]
-    return figures

@@ -20,7 +20,6 @@ from ..access.gate import MAY_BE_FRAMED, route_path
 from ..classroom.poll import Poll
 from ..classroom.visitors import STRANGER, visitor_of
 from ..figures.style import Palette, palette_of
-from ..jobs.job_queue import Job
 from ..jobs.on_demand import PASSING_HEADER
 from ..services import Choice, Served, Services
 from ..views.declaration import (
@@ -279,12 +278,6 @@ class Page(Choice):
         text = templates.get_template(template).render(context, page=self)
         framing = MAY_BE_FRAMED if self.is_framed and not self.whole else {}
         return HTMLResponse(text, headers={"Vary": "Accept", "Cache-Control": "no-cache"} | framing)
-
-    def job_line(self, job: Job, path: str) -> Response:
-        """A job's progress, polled at `path`, for a page that loads afresh when it is done."""
-        if job.state == "done":
-            return outdated()
-        return self.html("fragments/job.html", {"job": job, "path": path})
 
     def go_to(self, address: str) -> Response:
         """After a write."""

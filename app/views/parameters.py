@@ -201,7 +201,6 @@ HEADS_OFF: Parameter[tuple[str, ...]] = Parameter(
 POWER: Parameter[int] = Parameter("power", Annotated[int, Field(ge=1, le=23)], 10)
 """The text has 2 to this power tokens."""
 PACKED_CONFIG: Parameter[str] = Parameter("pasted", str, "", stale_after=("model",))
-TABLE_WORD = _typed("word", "happy")
 
 # Train
 CORPUS: Parameter[str] = Parameter("corpus", str, "novels")

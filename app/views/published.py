@@ -18,7 +18,6 @@ def _all_of(*parameters: Parameter[Any]) -> Kept:
     return {it.name: None for it in parameters}
 
 
-_AXIS = _all_of(*p.AXIS_GROUPS)
 _WRITE: Kept = {
     p.TEMPERATURE.name: (0, 0.7, 1, 1.5),
     p.SEED.name: range(3),
@@ -31,8 +30,7 @@ PUBLISHED: dict[View, Kept] = {
     site.NEIGHBOURS: _all_of(p.WORD, p.SECOND_OF_PAIR),
     site.PROBE: _all_of(p.CELL),
     site.ARITHMETIC: _all_of(p.SUM),
-    site.AXIS: _AXIS,
-    site.EVIDENCE_AXIS: _AXIS,
+    site.AXIS: _all_of(*p.AXIS_GROUPS),
     site.WRITE: _all_of(p.START) | _WRITE,
     site.TOKENS: _all_of(p.CUT_TEXT),
     site.HEATMAPS: _all_of(p.SENTENCE, p.POSITION),

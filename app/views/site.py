@@ -63,10 +63,9 @@ ARITHMETIC = _view(
     parts=("form", "arrows", "controls"),
     takes_spaces=True,
 )
-_AXIS: dict[str, Any] = {"parameters": (*p.AXIS_GROUPS, p.ZOOM), "takes_spaces": True}
-AXIS = _view("/axis", "Axis", "axis", _WORDS, **_AXIS)
-EVIDENCE_AXIS = _view("/evidence/axis", "Axis", "axis", _WORDS, **_AXIS, has_tab=False)
-"""The same view, at the address that earlier releases gave it."""
+AXIS = _view(
+    "/axis", "Axis", "axis", _WORDS, parameters=(*p.AXIS_GROUPS, p.ZOOM), takes_spaces=True
+)
 TWO_SPACES = _view(
     "/two-spaces",
     "Two spaces",
@@ -249,15 +248,6 @@ ANATOMY = _view(
     _LAB,
     parameters=(p.MODEL, p.POWER, p.PACKED_CONFIG),
     parts=("form",),
-)
-CLASSES = _view(
-    "/lab/classes",
-    "Word classes at scale",
-    "lab/classes",
-    _LAB,
-    parameters=(p.NEXT_WORD_MODEL, p.TABLE_WORD, p.ZOOM),
-    parts=("form",),
-    has_tab=False,  # the map of `everyday` shows this now, and the address still opens
 )
 
 _TRAIN = Door("Train", "Can I use my own?")

@@ -13,11 +13,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from ..errors import blaming
 from ..network.sampling import USUAL_TEMPERATURE
-from ..storage.library import DEFAULT_EXPERIMENT, SHIPPED_ONLY
-from ..text.labels import WORD_CLASS, tagged_label_sets
 from . import limits
 from .files.catalogue import Ability
-from .results.classes import ClassesResult
 from .results.effects import HidingResult, KnockoutResult
 from .results.heads import HeadMaps
 from .results.layers import ContextResult, FillResult, LayersResult
@@ -178,18 +175,6 @@ class AskDistance(Question[DistanceResult]):
         from .passes.distance import distance_steps
 
         return distance_steps(model, self.pair)
-
-
-@dataclass(frozen=True)
-class AskClasses(Question[ClassesResult]):
-    kind = "classes"
-    shape = ClassesResult
-
-    def steps(self, model: "LabModel") -> Steps[ClassesResult]:
-        from .passes.classes import classes_steps
-
-        small = SHIPPED_ONLY.open(DEFAULT_EXPERIMENT)
-        return classes_steps(model, small, tagged_label_sets(small.corpus)[WORD_CLASS])
 
 
 @dataclass(frozen=True)

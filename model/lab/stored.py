@@ -54,7 +54,6 @@ def built_in_questions(
         for text in examples.FILL_TEXTS:
             yield from (ask.AskFill(model, text), ask.AskLayers(model, text))
     if model == DEFAULT_MODEL:
-        yield ask.AskClasses(model)
         for start in STORED_STARTS:
             fit = (heat for heat in NOTCHES if (start, heat) not in UNFIT)
             yield from (ask.AskWriting(model, start, BLOCKS[0], heat) for heat in fit)

@@ -1,12 +1,12 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from wordlens.app.views.site import EVIDENCE_AXIS, VIEWS
+from wordlens.app.views.site import VIEWS
 
 from .operating import follow
 
 PAGES = [
-    *(view.example or view.path for view in VIEWS if view is not EVIDENCE_AXIS),
+    *(view.example or view.path for view in VIEWS),
     "/?space=everyday&labels=topics&projection=own&region=hAAAAA&words=cat+dog+pizza+qqq",
     *("/?word=happy", "/?word=sis", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]

@@ -46,7 +46,7 @@ def test_a_cell_of_the_confusion_matrix_lists_its_words(browse, site):
 
 def test_an_example_replaces_what_was_typed(browse, site):
     page, other = browse(site, "/reference"), browse(site, "/reference")
-    fields = {"/evidence/axis": "#start", "/lab/effects": "#prompt"}
+    fields = {"/axis": "#start", "/lab/effects": "#prompt"}
     fields |= {"/lab/pairs": "#sentence", "/lab/distance": "#sentence"}
     for path, field in fields.items():
         follow(page, path)

@@ -41,9 +41,9 @@ def test_no_word_breaks_inside_a_cell_on_a_phone(browse, site):
     page = browse(site, "/reference", 360, 640)
     long_words = "?text=notwithstanding+her+disappointment"
     for path in (
-        *("/word?word=acquaintance", "/probe", "/evidence/axis", "/evidence/counting"),
+        *("/word?word=acquaintance", "/probe", "/axis?words=", "/evidence/counting"),
         *(f"/attention{view}{long_words}" for view in ("", "/steps", "/learn", "/hide")),
-        *("/lab", "/lab/pairs", "/lab/anatomy", "/lab/classes"),
+        *("/lab", "/lab/pairs", "/lab/anatomy"),
         *("/write", "/write/tokens", "/lab/layers", "/lab/meanings", "/lab/fill", "/lab/copying"),
     ):
         follow(page, path)

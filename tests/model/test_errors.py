@@ -7,11 +7,10 @@ import pytest
 from wordlens.model.api import measure, summarise
 from wordlens.model.errors import InputError, NotFoundError, WordlensError
 from wordlens.model.results.attention import attend
+from wordlens.model.results.axis import along_axis
 from wordlens.model.results.hiding import hide_words
 from wordlens.model.results.learning import learn
-from wordlens.model.results.maps import mark
 from wordlens.model.results.walkthrough import walk_through
-from wordlens.model.results.whole_axis import lay_along
 from wordlens.model.results.word import look_up
 from wordlens.model.storage.library import Library
 
@@ -21,7 +20,6 @@ MISTAKES = [
     ("position", lambda it: attend(it, None, TEXT, position=3)),
     ("step", lambda it: attend(it, None, TEXT, step=7)),
     ("word", lambda it: look_up(it, None, "hapy")),
-    ("word", lambda it: mark(it, None, "hapy")),
     ("target", lambda it: learn(it, TEXT, target="hapy")),
     ("rate", lambda it: learn(it, TEXT, rate=2)),
     ("text", lambda it: hide_words(it, None, "she")),
@@ -31,9 +29,9 @@ MISTAKES = [
     ("hidden", lambda it: hide_words(it, None, TEXT, hidden=[2])),
     ("real", lambda it: walk_through(it, None, TEXT, weights={"real": [1]})),
     ("shuffled", lambda it: walk_through(it, None, TEXT, weights={"shuffled": [2, 0, 0]})),
-    ("start", lambda it: lay_along(it, None, "?", "see")),
-    ("end", lambda it: lay_along(it, None, "see", "zzyzx")),
-    ("end", lambda it: lay_along(it, None, "see", "See")),
+    ("start", lambda it: along_axis(it.space(), "?", "see")),
+    ("end", lambda it: along_axis(it.space(), "see", "zzyzx")),
+    ("end", lambda it: along_axis(it.space(), "see", "See")),
     ("experiment", lambda it: Library().open("missing")),
     ("labels", lambda it: Library().labels(it, "missing")),
 ]

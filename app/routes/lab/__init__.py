@@ -2,7 +2,6 @@
 
 from . import (
     anatomy,
-    classes,
     copying,
     distance,
     effects,
@@ -30,7 +29,6 @@ ROUTERS = (
     switch_off.router,
     order.router,
     anatomy.router,
-    classes.router,
     writing.router,
     anatomy.uploads,
 )

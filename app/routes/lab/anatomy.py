@@ -35,8 +35,6 @@ uploads = APIRouter(tags=["Lab"], max_body_size=700_000)
 _INITIALS = {kind: kind[:3].capitalize() for kind in LAYER_KINDS}
 _INITIALS |= {"full": "F", "linear": "L", "unknown": "?"}
 
-Power = Annotated[int, Query(ge=1, le=23, description="The text has 2 to this power tokens.")]
-
 
 @dataclass(frozen=True)
 class Pasted:
@@ -113,10 +111,3 @@ async def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Respo
                 f"{LONGEST_ADDRESS:,}. Leave out its longest lists, or send it to the API."
             )
         return page.go_to(address)
-
-
-@router.get("/lab/anatomy/paths", include_in_schema=False)
-def paths_part(page: Paged, power: Power, width: Annotated[int, Query(le=10**9)]) -> Response:
-    """The page's table alone. Its address was released, so it stays."""
-    context = {"length": 2**power, "paths": path_table(2**power, width)}
-    return page.html("fragments/lab/paths.html", context)

@@ -73,9 +73,3 @@ def stop_form(page: Paged, job_id: str) -> Response:
 def size_part(page: Paged, model: Annotated[str, Form()]) -> Response:
     """A write, so that only the teacher can make the server ask the hub."""
     return PlainTextResponse(f"({download_size(page.services.lab.find(model).name) / 1e6:,.0f} MB)")
-
-
-@router.get("/lab/downloads/{job_id}", include_in_schema=False)
-def download_line(page: Paged, job_id: str) -> Response:
-    """A download's progress alone. Its address was released, so it stays."""
-    return page.job_line(page.services.lab.downloads.find(job_id), f"/lab/downloads/{job_id}")

@@ -12,7 +12,7 @@ from ....model.errors import blaming
 from ....model.experiment.map_frames import MapAxes, Projection, WordMap
 from ....model.experiment.record import Experiment
 from ....model.results.map_layout import usual_rows
-from ....model.results.maps import Mark, mark, word_map
+from ....model.results.maps import word_map
 from ....model.results.region import Region, examine_region
 from ....model.results.space_map import SpaceMap, map_words
 from ....model.results.summary import Summary, summarise
@@ -48,14 +48,6 @@ def experiment_map(
     chosen = shown if censored else chosen
     packed = _packed_map(chosen.experiment, chosen.labels, projection)
     return packed.response(request, {"Cache-Control": "no-cache"})
-
-
-@router.get("/api/experiments/{name}/path")
-def word_path(
-    chosen: Chosen, word: str, projection: Projection = "pca", step: int | None = None
-) -> Mark:
-    """One word's path over the map, with those of the mapped words nearest to it at a step."""
-    return mark(chosen.experiment, chosen.labels, word, projection, step)
 
 
 @router.get("/api/spaces/{name}/map")

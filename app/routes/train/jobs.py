@@ -12,7 +12,7 @@ from ....model.storage.imported import Imported
 from ....model.training.live import TrainingProgress
 from ....model.training.request import Saved
 from ...jobs.job_queue import Job, JobQueue, State
-from ...rendering.page import Page, Paged
+from ...rendering.page import Page, Paged, outdated
 from ...services import Served, choose_if_there
 
 router = APIRouter(tags=["Train"])
@@ -110,7 +110,10 @@ def umap_form(page: Paged, name: str) -> Response:
 @router.get("/jobs/{job_id}", include_in_schema=False)
 def job_line(page: Paged, job_id: str) -> Response:
     """One job's progress, for a page that waits for it and loads afresh when it is done."""
-    return page.job_line(page.services.job(job_id), f"/jobs/{job_id}")
+    job = page.services.job(job_id)
+    if job.state == "done":
+        return outdated()
+    return page.html("fragments/job.html", {"job": job, "path": f"/jobs/{job_id}"})
 
 
 @router.post("/api/spaces/{name}/umap", status_code=202)

@@ -6,12 +6,11 @@ from fastapi import APIRouter, Query, Response
 
 from ....model.results.axis import Along, along_axis
 from ....model.results.axis_examples import EXAMPLES, JOBS, AxisExample, class_lists, example_axes
-from ....model.results.whole_axis import Axis, lay_along
 from ...figures.axis import random_groups, word_bars, word_clouds
 from ...rendering.page import Context, Page
 from ...services import Chosen
 from ...views.parameters import AXIS_GROUPS
-from ...views.site import AXIS, EVIDENCE_AXIS
+from ...views.site import AXIS
 from ..showing import shows
 
 router = APIRouter(tags=["Word"])
@@ -19,11 +18,11 @@ router = APIRouter(tags=["Word"])
 Group = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
 
 
-@shows(router, AXIS, EVIDENCE_AXIS)
+@shows(router, AXIS)
 def axis_page(page: Page) -> Response:
     space, examples = page.space, example_axes(page.space.word_list)
     typed = {it.name: page.value(it) for it in AXIS_GROUPS}
-    opening = vars(_opening(page, list(examples.values())))
+    opening = vars(next(iter(examples.values())))
     if typed["words"] is not None:  # the example's second group goes with its first
         opening = opening | {"against": ""}
     asked = {name: opening[name] if text is None else text for name, text in typed.items()}
@@ -51,23 +50,9 @@ def _elsewhere(page: Page, examples: dict[str, AxisExample]) -> dict[str, dict[s
     return {f"{JOBS}, in {page.everyday}": vars(EXAMPLES[JOBS]) | {"space": page.everyday}}
 
 
-def _opening(page: Page, examples: list[AxisExample]) -> AxisExample:
-    """The older address lays out every word unless it is given some, and lessons rely on that."""
-    if page.view is AXIS:
-        return examples[0]
-    first = next((it for it in examples if not it.words), examples[0])
-    return AxisExample(first.start, first.end)
-
-
 @router.get("/api/spaces/{name}/axis")
 def space_axis(
     chosen: Chosen, start: Group, end: Group, words: Group = "", against: Group = ""
 ) -> Along:
     """`words`, and a second group `against`, along an axis and among random groups."""
     return along_axis(chosen.space, start, end, words, against, chosen.labels)
-
-
-@router.get("/api/experiments/{name}/axis")
-def axis_result(chosen: Chosen, start: Group, end: Group) -> Axis:
-    """Every word's place along the axis that runs from one group of words to another."""
-    return lay_along(chosen.experiment, chosen.labels, start, end)

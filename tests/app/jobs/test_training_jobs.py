@@ -148,8 +148,8 @@ def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
     for run in made["runs"].values():
         assert np.ptp(run["x"]) > 0.5
         assert np.max(run["x"]) == pytest.approx(-np.min(run["x"]), abs=0.02)
-    unmapped = client.get("/api/experiments/tiny/path?word=der&projection=umap").json()
-    assert np.isfinite(unmapped["runs"]["real"]["frames"]["x"]).all()
+    with_an_unmapped_word = client.get("/?experiment=tiny&word=der&projection=umap")
+    assert with_an_unmapped_word.status_code == 200 and "NaN" not in with_an_unmapped_word.text
 
 
 def test_a_umap_job_follows_each_rename(serve, home, jobs_wait, monkeypatch):

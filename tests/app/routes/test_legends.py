@@ -14,10 +14,9 @@ from ...fixtures.pages import soup
         "/evidence/cheats?show=noise,plain",
         "/evidence/cheats?show=designed,plain",
         "/evidence/counting",
-        "/evidence/axis",
-        "/evidence/axis?labels=number",
-        "/evidence/axis?space=everyday&labels=topics",
-        "/lab/classes",
+        "/axis?words=",
+        "/axis?words=&labels=number",
+        "/axis?words=&space=everyday&labels=topics",
     ],
 )
 def test_each_class_looks_in_the_legend_as_it_does_in_the_chart(serve, no_models, address):

@@ -10,7 +10,7 @@ from wordlens.model import api
 
 from ...fixtures import pages
 
-PAGES = ("/word?second=the", "/arithmetic?", "/axis?", "/evidence/axis?", "/two-spaces?")
+PAGES = ("/word?second=the", "/arithmetic?", "/axis?", "/two-spaces?")
 
 
 def first(pattern, page):
@@ -76,15 +76,8 @@ def test_everyday_is_one_click_away(client, address, field):
     assert "everyday" in str(there.url) and "button primary" not in there.text
 
 
-def test_the_older_axis_address_still_lays_out_every_word(client):
-    query = "start=house+letter&end=see+take"
-    page = client.get(f"/evidence/axis?{query}&zoom=axis_-1_1_1_3&show=finding")
-    released = client.get(f"/api/experiments/reference/axis?{query}").json()
-    assert finding(page) == released["finding"] and '"zoom":"axis"' in page.text
-
-
 def test_typed_groups_are_read_as_the_model_reads_and_drop_the_examples_second(client):
-    assert client.get("/evidence/axis?start=don't&end=do").status_code == 200
+    assert client.get("/axis?start=don't&end=do").status_code == 200
     assert client.get("/axis?space=everyday&words=nurse").status_code == 200
 
 

@@ -5,7 +5,6 @@ import torch
 
 from wordlens.model.lab.examples import PAIRS
 from wordlens.model.lab.passes.fill import fill_blank
-from wordlens.model.lab.running.embeddings import word_embeddings
 from wordlens.model.lab.running.models import load_model
 
 from .test_sharing import EXPERIMENTS
@@ -51,7 +50,6 @@ def test_an_experiment_gives_the_same_result_without_float64_on_the_device(decod
     assert EXPERIMENTS[name](decoder, PAIRS[0]) == EXPERIMENTS[name](tiny("gpt2"), PAIRS[0])
 
 
-def test_blanks_and_embeddings_need_no_float64_on_the_device(decoder, tiny, tiny_folder):
+def test_a_blank_needs_no_float64_on_the_device(tiny, tiny_folder):
     encoder, text = on_device(tiny_folder("bert", encoder=True)), "The ___ was big"
     assert fill_blank(encoder, text) == fill_blank(tiny("bert", encoder=True), text)
-    assert word_embeddings(decoder, ["car"]).words == ["car"]

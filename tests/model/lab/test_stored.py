@@ -96,10 +96,3 @@ def test_stored_answers_are_what_the_model_gives(gpt2):
     prompt = prompts_of(DEFAULT_PAIR)[0]
     stored, live = both(ask.AskKnockout(DEFAULT_MODEL, prompt, DEFAULT_PAIR.candidates))
     assert stored.effect == pytest.approx(live.effect, abs=1e-3)
-    stored, live = both(ask.AskClasses(DEFAULT_MODEL))
-    assert vars(stored.chance) == pytest.approx(vars(live.chance))
-    for result in (stored, live):
-        own, random = result.tables.values()
-        assert len(result.words) == 1191
-        assert (own.neighbours, own.probe) == pytest.approx((0.76, 0.92), abs=0.015)
-        assert random.neighbours == pytest.approx(result.chance.neighbours, abs=0.015)

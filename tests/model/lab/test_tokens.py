@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab.running.embeddings import word_embeddings
 from wordlens.model.lab.running.tokens import encode, encode_candidates, encode_prompt, token_text
 
 
@@ -60,14 +58,3 @@ def test_a_leading_space_makes_no_new_candidate(gpt2):
 def test_unusable_candidates_are_refused(gpt2, candidates, cause):
     with pytest.raises(InputError, match=cause):
         encode_candidates(gpt2, candidates)
-
-
-def test_embeddings_are_the_rows_of_single_token_words(model, plain):
-    found = word_embeddings(model, ["the", "zzyzx", "", "because"])
-    table = plain(model).network.get_input_embeddings().weight.numpy()
-    assert found.words == ["the", "because"]
-    assert found.vectors.dtype == np.float32
-    np.testing.assert_array_equal(found.vectors, table[plain(model).ids(" the because")])
-    assert found.table_shape == table.shape
-    assert found.table_std == pytest.approx(table.std(), rel=1e-3)
-    assert word_embeddings(model, ["zzyzx"]).vectors.shape == (0, 32)

@@ -1,9 +1,8 @@
 """The map and its finding, at a step on the way through training."""
 
-import numpy as np
 import pytest
 
-from wordlens.model.results.maps import mark, word_map
+from wordlens.model.results.maps import word_map
 from wordlens.model.results.summary import finding_at, summarise
 from wordlens.model.storage.library import Library
 
@@ -23,26 +22,11 @@ def test_one_frame_is_the_same_as_in_the_whole_film(reference, word_class):
     assert word_map(reference, word_class, step=4000).runs["real"].x == [film.runs["real"].x[-1]]
 
 
-def test_a_marked_words_neighbours_are_those_of_the_step(reference, word_class):
-    early = mark(reference, word_class, "happy", step=1000)
-    assert (reference.stored_steps, early.step) == ([0, 200, 800, 2000, 4000], 800)
-    table = reference.runs["real"].at(800).embeddings.astype(float)
-    unit = table / np.linalg.norm(table, axis=1, keepdims=True)
-    cosines = unit[word_class.measured] @ unit[reference.corpus.index["happy"]]
-    nearest = word_class.measured[np.argsort(-cosines)[1:4]]
-    found = early.runs["real"].neighbours
-    assert [it.word for it in found[:3]] == [reference.corpus.vocabulary[it] for it in nearest]
-    final = mark(reference, word_class, "happy")
-    assert (final.step, final.among) == (4000, 1320)
-    assert final.runs["real"].neighbours != found
-
-
 def test_umap_shows_the_last_step_whichever_is_asked_for(reference, word_class):
     assert word_map(reference, word_class, "umap", step=100) == word_map(
         reference, word_class, "umap"
     )
     assert word_map(reference, word_class, "umap").steps == [4000]
-    assert mark(reference, word_class, "happy", "umap", step=100).step == 4000
 
 
 def test_the_finding_at_a_step(reference, word_class):

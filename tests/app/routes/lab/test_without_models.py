@@ -33,7 +33,7 @@ def test_each_view_opens_on_a_stored_example_with_its_finding_and_twin(without_m
 
 
 def test_every_example_that_a_view_offers_is_stored(without_models):
-    for path in (*set(RUNNING) - {"/lab/copying", "/lab/classes"}, "/write"):
+    for path in (*set(RUNNING) - {"/lab/copying"}, "/write"):
         offered = re.search(
             r'class="examples.*?</(p|div|nav)>', without_models.get(path).text, re.S
         )
