@@ -16,10 +16,10 @@ from ..model.errors import InputError
 from ..model.storage.library import DEFAULT_EXPERIMENT, Library
 from . import errors
 from .access.gate import Gate
-from .classroom.keeper import Keeper, SavingFirst
 from .classroom.room import Room
+from .classroom.saving import RoomSaver, SavingFirst
 from .classroom.throttle import Throttle
-from .classroom.visitors import Seating
+from .classroom.visitors import VisitorMiddleware
 from .jobs.job_queue import JobQueue
 from .jobs.journal import Journal
 from .jobs.lab_answers import LabAnswers
@@ -48,9 +48,13 @@ from .settings import Settings
 
 # A request tries them in this order, so those that a room asks most come first.
 ROUTERS = (
-    *(it for door in (room, attention, words, write, word_map, lessons) for it in door.ROUTERS),
+    *(
+        it
+        for section in (room, attention, words, write, word_map, lessons)
+        for it in section.ROUTERS
+    ),
     *(it.router for it in (assets, about, spaces, evidence, share)),
-    *(it for door in (lab, train) for it in door.ROUTERS),
+    *(it for section in (lab, train) for it in section.ROUTERS),
 )
 OPEN_WRITES = {
     *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy", "write")),
@@ -75,7 +79,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         on_demand,
         LabAnswers(on_demand, settings.models, settings.device),
         classroom,
-        Keeper(classroom, library.home) if classroom else None,
+        RoomSaver(classroom, library.home) if classroom else None,
     )
 
     @asynccontextmanager
@@ -85,7 +89,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         warming = threading.Timer(0.5, _warm_up, (services.library,))
         warming.start()
         tidying = asyncio.create_task(on_demand.drop_forgotten_work())
-        async with services.keeper.running() if services.keeper else nullcontext():
+        async with services.room_saver.running() if services.room_saver else nullcontext():
             yield
         warming.cancel()
         tidying.cancel()
@@ -111,10 +115,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(router)
     _check_prefix(app, settings.prefix)
     errors.install(app)
-    if services.keeper:
-        app.add_middleware(SavingFirst, keeper=services.keeper)
+    if services.room_saver:
+        app.add_middleware(SavingFirst, saver=services.room_saver)
         app.add_middleware(Throttle)
-    app.add_middleware(Seating, room=services.room)
+    app.add_middleware(VisitorMiddleware, room=services.room)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=1)
     app.add_middleware(Gate, settings=settings, open_writes=OPEN_WRITES)
     return app

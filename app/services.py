@@ -13,8 +13,8 @@ from ..model.storage.library import Library
 from ..model.storage.sharing import OwnWork, shared_part
 from ..model.text.labels import LabelSet
 from ..model.vectors.space import Space
-from .classroom.keeper import Keeper
 from .classroom.room import Room
+from .classroom.saving import RoomSaver
 from .classroom.shelf import open_lesson
 from .classroom.unshared import unshared_in_lesson, unshared_in_view
 from .classroom.visitors import visitor_of
@@ -40,8 +40,7 @@ class Services:
     on_demand: OnDemand
     lab: LabAnswers
     room: Room | None
-    keeper: Keeper | None
-    """Saves the room, where there is one."""
+    room_saver: RoomSaver | None
 
     @cached_property
     def without_key(self) -> "Services":

@@ -35,13 +35,13 @@ export function student(bar, on, tickSoon) {
   }
 
   function hear({ address, version, joined }) {
-    const { door, place } = bar.dataset;
-    const mayWaitHere = place === "door" || isJustOpened;
+    const { joinPage, place } = bar.dataset;
+    const mayWaitHere = place === "joining" || isJustOpened;
     isJustOpened = false;
     if (!isFollowing) return joined || refresh(); // which offers to join again
     if (version === reached && (joined || arriving)) return;
     if (joined && !address && mayWaitHere) reached = version;
-    else follow((joined && address) || door, version);
+    else follow((joined && address) || joinPage, version);
   }
 
   function paint() {
@@ -68,7 +68,7 @@ export function student(bar, on, tickSoon) {
 
 /** Joining is asking to follow, and opening a worksheet is not. */
 function startsFollowing(place) {
-  return place === "door" || (place === "stage" && sessionStorage.following !== "no");
+  return place === "joining" || (place === "followed" && sessionStorage.following !== "no");
 }
 
 const once = (name) =>

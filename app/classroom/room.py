@@ -16,7 +16,7 @@ from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .entrance import SEATS_PER_ADDRESS, Entrance, TryLaterError
 from .inbox import Inbox
 from .poll import Poll
-from .stage import Stage, lesson_at
+from .presentation import Presentation, lesson_at
 
 MAX_SEATS = 600
 REMEMBERED_POLLS = 100
@@ -91,7 +91,7 @@ class Room:
         """Whether more browsers may join."""
         self.entrance = Entrance(has_public_url)
         self._held_back_at = 0.0
-        self.stage = Stage(prefix)
+        self.presentation = Presentation(prefix)
         self._teacher_seen = time.time()
         self._seats: dict[str, Seat] = {}
         self._polls: dict[str, Poll] = {}
@@ -103,17 +103,17 @@ class Room:
     @property
     def revision(self) -> object:
         """Differs whenever `saved()` does, and costs nothing to ask for."""
-        return self._changes, self.stage.place, self.is_open
+        return self._changes, self.presentation.place, self.is_open
 
     def saved(self) -> SavedRoom:
         with self._lock:
             seats = {it.id: it.joined for it in self._seats.values()}
             polls = [replace(it, votes=dict(it.votes)) for it in self._polls.values()]
-            return SavedRoom(self.stage.place, self.is_open, seats, polls)
+            return SavedRoom(self.presentation.place, self.is_open, seats, polls)
 
     def resume(self, saved: SavedRoom) -> None:
         if saved.place:
-            self.stage.show(saved.place)
+            self.presentation.show(saved.place)
         just_left = time.time() - PRESENT_SECONDS
         self._seats = {id: Seat(id, joined, just_left) for id, joined in saved.seats.items()}
         self._polls = {poll.id: poll for poll in saved.polls}
@@ -121,7 +121,7 @@ class Room:
 
     @property
     def is_in_use(self) -> bool:
-        return bool(self._seats) or self.stage.address is not None
+        return bool(self._seats) or self.presentation.address is not None
 
     def note_teacher_seen(self) -> None:
         self._teacher_seen = time.time()
@@ -131,7 +131,7 @@ class Room:
         """The lesson and its `screen`, for as long as both the teacher and a student are here."""
         has_teacher = self._teacher_seen > time.time() - TEACHER_GONE_SECONDS
         has_class = any(seat.was_seen_within(GONE_SECONDS) for seat in list(self._seats.values()))
-        return lesson_at(self.stage.lesson_place) if has_teacher and has_class else None
+        return lesson_at(self.presentation.lesson_place) if has_teacher and has_class else None
 
     async def admit(self, address: str, is_forwarded: bool) -> str:
         """Join within the address's limits. A forwarded one may be made up, so it is slowed too."""
@@ -193,7 +193,7 @@ class Room:
             self._polls[id] = Poll(id, question, list(options), correct)
             self._changes += 1
             if known:
-                self.stage.outdate()
+                self.presentation.outdate()
             if len(self._polls) > REMEMBERED_POLLS:
                 del self._polls[next(iter(self._polls))]
             return self._polls[id]
@@ -221,7 +221,7 @@ class Room:
             if not revealed:
                 poll.votes.clear()
             self._changes += 1
-        self.stage.outdate()
+        self.presentation.outdate()
         return poll
 
     @property
@@ -242,7 +242,7 @@ class Room:
             self._writings[key] = tokens
             if len(self._writings) > REMEMBERED_WRITINGS:
                 del self._writings[next(iter(self._writings))]
-        self.stage.outdate()
+        self.presentation.outdate()
 
     def tokens_shown(self, key: str) -> int:
         return self._writings.get(key, 0)
@@ -252,7 +252,7 @@ class Room:
         with self._lock:
             self._seats, self._polls, self.inbox = {}, {}, Inbox()
             self._writings, self.is_open = {}, True
-            self.stage.clear()
+            self.presentation.clear()
             self.entrance.reset()
             self._changes += 1
 

@@ -13,7 +13,7 @@ from .room import Room, Seat
 SEAT_COOKIE = "wordlens_seat"
 KEY_COOKIES = "wordlens_key_"
 """How the name of each key's cookie begins."""
-DOORSTEP = ("/static/", "/join", "/api/room/join", "/healthz")
+BEFORE_JOINING = ("/static/", "/join", "/api/room/join", "/healthz")
 """Asking for these is not yet taking part."""
 
 Role = Literal["teacher", "student", "former teacher", "former student", "visitor"]
@@ -39,7 +39,7 @@ def visitor_of(scope: Scope) -> Visitor:
     return visitor
 
 
-class Seating:
+class VisitorMiddleware:
     """Tells who sent each request, once `Gate` has looked at its key."""
 
     def __init__(self, app: ASGIApp, room: Room | None) -> None:
@@ -54,7 +54,7 @@ class Seating:
         if self._room is None:
             return TEACHER if request.state.has_key else STRANGER
         seat = self._room.seat(request.cookies.get(SEAT_COOKIE, ""))
-        role, takes_part = _role(request, seat), not route_path(request).startswith(DOORSTEP)
+        role, takes_part = _role(request, seat), not route_path(request).startswith(BEFORE_JOINING)
         if seat and takes_part:
             seat.note_seen()
             seat.address = seat.address or address_of(request)

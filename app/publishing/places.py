@@ -64,7 +64,7 @@ def file_stem(title: str, identity: object) -> str:
 
 
 def _subject(view: View, query: Query, usual: str) -> str:
-    if not (view.door and view.door.picks_experiment):
+    if not (view.section and view.section.picks_experiment):
         return ""
     return subject_named(query) or usual
 

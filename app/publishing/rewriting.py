@@ -19,7 +19,7 @@ _LEFT_OUT = (
     "a[data-native], a[download], button:not([name], [data-play], [data-presents])"
 )
 _TYPED = "textarea, [type=text], [type=search]"
-_MENUS = ".brand, .doors a, .tabs a, .subtabs a, .onward a"
+_MENUS = ".brand, .sections a, .tabs a, .subtabs a, .onward a"
 _LISTED = ":is(nav, .examples) a, a.button"
 _SERVERS_OWN = re.compile(r"hx-|data-(sets|keeps|picks)$|form$")
 

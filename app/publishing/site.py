@@ -98,7 +98,7 @@ async def _weigh_evidence(services: Services, name: str) -> None:
 def _openings(subjects: list[str]) -> list[Place]:
     views = [it for it in PUBLISHED if it.has_tab]
     return [
-        Place(view, subject if view.door and view.door.picks_experiment else "")
+        Place(view, subject if view.section and view.section.picks_experiment else "")
         for view in views
         for subject in subjects
     ]

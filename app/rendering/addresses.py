@@ -94,7 +94,7 @@ class Addresses:
 
     def shared_with(self, other: View) -> dict[str, Sequence[str]]:
         """The parameters that a tab passes on to another view, each with its values here."""
-        own = self.view.parameters if self.view and self.view.door is other.door else ()
+        own = self.view.parameters if self.view and self.view.section is other.section else ()
         shared = {it.same_as or it for it in own}
         return {
             it.name: values

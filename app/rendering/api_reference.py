@@ -7,7 +7,7 @@ TAGS = (
     *("Server", "Spaces", "Map", "Word", "Probe", "Write", "Attention", "Evidence", "Lab"),
     *("Train", "Experiments", "Lessons", "Room"),
 )
-"""In the order of the doors."""
+"""In the order of the sections."""
 
 Schema = dict[str, Any]
 

@@ -1,8 +1,8 @@
-"""The doors along the top of every page, and the tabs behind the open one."""
+"""The sections along the top of every page, and the tabs behind the open one."""
 
 from typing import NamedTuple
 
-from ..views.declaration import CHOICES, Door, View
+from ..views.declaration import CHOICES, Section, View
 from ..views.site import SUBTABS, TABS
 from .addresses import Addresses
 
@@ -16,24 +16,26 @@ class Link(NamedTuple):
     hint: str | None = None
 
 
-def doors(addresses: Addresses) -> tuple[Link, ...]:
-    return tuple(_door(addresses, door, tabs[0]) for door, tabs in TABS.items())
+def sections(addresses: Addresses) -> tuple[Link, ...]:
+    return tuple(_section(addresses, section, tabs[0]) for section, tabs in TABS.items())
 
 
-def _door(addresses: Addresses, door: Door, first: View) -> Link:
+def _section(addresses: Addresses, section: Section, first: View) -> Link:
     here = addresses.view
-    is_open = here is not None and here.door is door
+    is_open = here is not None and here.section is section
     shares_step = here and here.shares_step and first.shares_step and not is_open
     shared = addresses.step if shares_step else {}
     address = addresses.url(first.path, **shared)
-    return Link(door.name, address, is_open, _keeps(addresses, *shared), door.question)
+    return Link(section.name, address, is_open, _keeps(addresses, *shared), section.question)
 
 
 def tabs(addresses: Addresses) -> tuple[Link, ...]:
     here = addresses.view
-    if not (here and here.door and here.has_tab and len(TABS[here.door]) > 1):
+    if not (here and here.section and here.has_tab and len(TABS[here.section]) > 1):
         return ()
-    return tuple(_tab(addresses, it, it.name, it is (here.under or here)) for it in TABS[here.door])
+    return tuple(
+        _tab(addresses, it, it.name, it is (here.under or here)) for it in TABS[here.section]
+    )
 
 
 def subtabs(addresses: Addresses) -> tuple[Link, ...]:

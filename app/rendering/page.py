@@ -302,5 +302,5 @@ async def _page(request: Request, services: Served) -> Page:
 Paged = Annotated[Page, Depends(_page)]
 """For writes and fragments. A view's route gets its page from `routes/showing.py`."""
 
-templates.globals |= {"stylesheets": assets.STYLESHEETS, "doors": menu.doors}
+templates.globals |= {"stylesheets": assets.STYLESHEETS, "sections": menu.sections}
 templates.globals |= {"tabs": menu.tabs, "subtabs": menu.subtabs}

@@ -86,7 +86,7 @@ def _is_shared(page: Page) -> bool:
 def _watch_the_usual(page: Page) -> None:
     page.stamp = page.premises.watch(page.library.stamp)
     if room := page.room:
-        page.premises.watch(lambda: room.stage.version)
+        page.premises.watch(lambda: room.presentation.version)
 
 
 def _size(made: _Made) -> int:

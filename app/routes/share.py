@@ -75,7 +75,7 @@ def _screen(view: View, query: Query, parts: list[str]) -> str:
         name: [it or " " for it in values if it or view.takes[name].typed]
         for name, values in query.items()
     }
-    if view.door and view.door.picks_experiment and not subject_named(kept):
+    if view.section and view.section.picks_experiment and not subject_named(kept):
         kept[EXPERIMENT.name] = [DEFAULT_EXPERIMENT]  # the lesson may name another
     address = f"{view.path}?{urlencode(kept | {'show': [','.join(parts)]}, doseq=True, safe=',')}"
     return (

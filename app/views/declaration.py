@@ -1,4 +1,4 @@
-"""What it takes to declare a view: its path, its door, its parameters and its parts."""
+"""What it takes to declare a view: its path, its section, its parameters and its parts."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,7 +30,7 @@ _CAUSES = {
 
 @dataclass(frozen=True, eq=False)
 class Parameter(Generic[Value]):
-    """Views behind one door that share a parameter pass its value on through their tabs."""
+    """Views in one section that share a parameter pass its value on through their tabs."""
 
     name: str
     kind: Any
@@ -80,7 +80,7 @@ def subject_named(query: Query) -> str:
 
 
 @dataclass(frozen=True)
-class Door:
+class Section:
     name: str
     question: str
     picks_experiment: bool = False
@@ -92,7 +92,7 @@ class View:
     path: str
     name: str
     template: str
-    door: Door | None
+    section: Section | None
     _: KW_ONLY
     parameters: tuple[Parameter[Any], ...] = ()
     parts: tuple[str, ...] = ()
@@ -109,8 +109,8 @@ class View:
     only_reads: bool = True
     """Whether a stranger finds nothing in it that trains, votes or changes what is stored."""
     width: Literal["narrow", "usual", "wide"] = "usual"
-    place: Literal["stage", "backstage", "door"] = "stage"
-    """In a room, a page on the stage leads and follows. One backstage does neither."""
+    place: Literal["followed", "private", "joining"] = "followed"
+    """In a room, students follow the teacher to a followed page, and never to a private one."""
     example: str | None = None
     """An address at which it opens, where the path alone is not one."""
 

@@ -1,24 +1,24 @@
-"""The doors, and the views behind each. Their order here is their order in the menu."""
+"""The sections, and the views in each. Their order here is their order in the menu."""
 
 from typing import Any
 
 from . import parameters as p
-from .declaration import Door, View
+from .declaration import Section, View
 
 VIEWS: list[View] = []
 
 
-def _view(path: str, name: str, template: str, door: Door | None, **more: Any) -> View:
-    VIEWS.append(View(path, name, f"pages/{template}.html", door, **more))
+def _view(path: str, name: str, template: str, section: Section | None, **more: Any) -> View:
+    VIEWS.append(View(path, name, f"pages/{template}.html", section, **more))
     return VIEWS[-1]
 
 
-def _backstage(path: str, name: str, template: str, door: Door | None, **more: Any) -> View:
-    usual = {"place": "backstage", "in_lessons": False, "has_tab": False, "only_reads": False}
-    return _view(path, name, template, door, **usual | more)
+def _private(path: str, name: str, template: str, section: Section | None, **more: Any) -> View:
+    usual = {"place": "private", "in_lessons": False, "has_tab": False, "only_reads": False}
+    return _view(path, name, template, section, **usual | more)
 
 
-_MAP = Door("Map", "Where do the words lie?", picks_experiment=True)
+_MAP = Section("Map", "Where do the words lie?", picks_experiment=True)
 MAP = _view(
     "/",
     "Map",
@@ -34,7 +34,7 @@ MAP = _view(
     width="wide",
 )
 
-_WORDS = Door("Words", "What is this word like?", picks_experiment=True)
+_WORDS = Section("Words", "What is this word like?", picks_experiment=True)
 NEIGHBOURS = _view(
     "/word",
     "Neighbours",
@@ -76,7 +76,7 @@ TWO_SPACES = _view(
     takes_spaces=True,
 )
 
-_WRITE = Door("Write", "How does it write?", picks_experiment=True)
+_WRITE = Section("Write", "How does it write?", picks_experiment=True)
 WRITE = _view(
     "/write",
     "Word by word",
@@ -98,7 +98,7 @@ TOKENS = _view(
     parts=("form", "shuffled", "languages"),
 )
 
-_ATTENTION = Door("Attention", "What does it look at?", picks_experiment=True)
+_ATTENTION = Section("Attention", "What does it look at?", picks_experiment=True)
 HEATMAPS = _view(
     "/attention",
     "Heatmaps",
@@ -135,7 +135,7 @@ HIDE = _view(
     parts=("form",),
 )
 
-_EVIDENCE = Door("Evidence", "Should I believe it?", picks_experiment=True)
+_EVIDENCE = Section("Evidence", "Should I believe it?", picks_experiment=True)
 EVIDENCE = _view("/evidence", "All doubts", "evidence/all", _EVIDENCE)
 
 
@@ -150,7 +150,7 @@ DOUBTS = (
     _doubt("directions"),
 )
 
-_LAB = Door("Lab", "What goes on in a real model?")
+_LAB = Section("Lab", "What goes on in a real model?")
 HEADS = _view(
     "/lab",
     "Heads",
@@ -250,7 +250,7 @@ ANATOMY = _view(
     parts=("form",),
 )
 
-_TRAIN = Door("Train", "Can I use my own?")
+_TRAIN = Section("Train", "Can I use my own?")
 TRAIN = _view(
     "/train",
     "Train",
@@ -260,8 +260,8 @@ TRAIN = _view(
     only_reads=False,
     width="wide",
 )
-IMPORT = _backstage("/import", "Import", "import", _TRAIN, has_tab=True)
-EXPERIMENTS = _backstage(
+IMPORT = _private("/import", "Import", "import", _TRAIN, has_tab=True)
+EXPERIMENTS = _private(
     "/experiments", "Your experiments and spaces", "experiments", _TRAIN, has_tab=True
 )
 VERSUS = _view(
@@ -273,20 +273,20 @@ VERSUS = _view(
     in_lessons=False,
 )
 
-_LESSONS = Door("Lessons", "How do I teach it?")
-LESSONS = _backstage("/lessons", "Lessons", "lessons/list", _LESSONS, has_tab=True)
-SCREEN = _backstage(
+_LESSONS = Section("Lessons", "How do I teach it?")
+LESSONS = _private("/lessons", "Lessons", "lessons/list", _LESSONS, has_tab=True)
+SCREEN = _private(
     "/lessons/{name}",
     "A lesson",
     "lessons/screen",
     _LESSONS,
     parameters=(p.SCREEN, p.GUESS, p.STATE),
     only_reads=True,
-    place="stage",
+    place="followed",
     width="wide",
     example="/lessons/nouns",
 )
-NOTES = _backstage(
+NOTES = _private(
     "/lessons/{name}/notes",
     "Teacher's notes",
     "lessons/notes",
@@ -294,7 +294,7 @@ NOTES = _backstage(
     width="narrow",
     example="/lessons/nouns/notes",
 )
-WORKSHEET = _backstage(
+WORKSHEET = _private(
     "/lessons/{name}/worksheet",
     "Worksheet",
     "lessons/worksheet",
@@ -303,40 +303,40 @@ WORKSHEET = _backstage(
     width="narrow",
     example="/lessons/nouns/worksheet",
 )
-ROOM = _backstage(
+ROOM = _private(
     "/room",
     "The room",
     "room/screen",
     _LESSONS,
     parameters=(p.NETWORK,),
-    place="door",
+    place="joining",
     has_tab=True,
 )
-JOIN = _backstage("/join", "Join", "room/join", _LESSONS, place="door", width="narrow")
-QUESTION = _backstage(
+JOIN = _private("/join", "Join", "room/join", _LESSONS, place="joining", width="narrow")
+QUESTION = _private(
     "/room/question",
     "A question",
     "room/question",
     _LESSONS,
     parameters=(p.POLL, p.BACK),
-    place="stage",
+    place="followed",
 )
-INBOX = _backstage(
+INBOX = _private(
     "/room/inbox", "Sent in", "room/inbox", _LESSONS, parameters=(p.MOMENT,), width="narrow"
 )
 
-SHARE = _backstage(
+SHARE = _private(
     "/share", "Share a view", "share", None, parameters=(p.SHARED, p.USE, p.WITHOUT, p.WITH)
 )
-TEACHER = _backstage("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG_KEY,))
-REFERENCE = _backstage("/reference", "API", "reference", None)
+TEACHER = _private("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG_KEY,))
+REFERENCE = _private("/reference", "API", "reference", None)
 
 TABS = {
-    door: [view for view in VIEWS if view.door is door and view.has_tab and not view.under]
-    for door in dict.fromkeys(view.door for view in VIEWS)
-    if door
+    section: [view for view in VIEWS if view.section is section and view.has_tab and not view.under]
+    for section in dict.fromkeys(view.section for view in VIEWS)
+    if section
 }
-"""A door opens on its first."""
+"""A section opens on its first."""
 
 SUBTABS = {
     tab: [tab, *(view for view in VIEWS if view.under is tab)]

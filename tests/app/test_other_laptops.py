@@ -64,8 +64,8 @@ def test_the_teacher_picks_the_address_that_the_code_shows(adapters, serve, host
     assert page.select_one(".address").text == "10.0.3.7:8000/join"
     link = page.find("a", string="Ethernet 2 · 192.168.56.1")
     page = BeautifulSoup(client.get(link["href"]).text, "html.parser")
-    assert page.select_one(".door img")["alt"].endswith("http://192.168.56.1:8000/join")
-    assert page.select_one(".door [aria-current=true]").text == link.text
+    assert page.select_one(".joining img")["alt"].endswith("http://192.168.56.1:8000/join")
+    assert page.select_one(".joining [aria-current=true]").text == link.text
     assert Settings(host=host).local_url == "http://localhost:8000"
 
 

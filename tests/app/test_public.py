@@ -74,9 +74,9 @@ def test_the_manuals_list_the_views_as_they_are_declared():
         for view in FOR_LESSONS.values()
     ]
     assert re.findall(r"^\| `/.*", doc("teaching"), re.M) == rows
-    doors = {view.door for view in VIEWS if view.door}
+    sections = {view.section for view in VIEWS if view.section}
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert [it.name for it in doors if f"| {it.name} | {it.question} |" not in readme] == []
+    assert [it.name for it in sections if f"| {it.name} | {it.question} |" not in readme] == []
 
 
 @pytest.mark.parametrize(

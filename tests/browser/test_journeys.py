@@ -112,7 +112,7 @@ def test_a_late_reply_never_replaces_another_page(browse, site):
     with page.expect_request(re.compile("text=slow")):
         page.fill("#text", "slow")
     with page.expect_event("requestfailed"):  # aborted
-        page.click(".doors >> text=Evidence")
+        page.click(".sections >> text=Evidence")
     held[0].continue_()
     page.drawn()
     assert page.url == f"{site.url}/evidence" and page.locator("#text").count() == 0
@@ -150,7 +150,7 @@ def test_back_gives_the_previous_word_and_the_same_place(browse, site):
 def test_what_the_network_dropped_comes_at_the_next_try(browse, site):
     page = browse(site, "/reference")
     page.route("**/plotly.min.js", lambda route: route.abort("internetdisconnected"), times=1)
-    page.click(".doors >> text=Attention")
+    page.click(".sections >> text=Attention")
     page.click("#page-error >> text=Try again")
     until(page, "heatmap-real", "data.length")
 
@@ -231,11 +231,11 @@ def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     page.drawn()
 
     page.request.delete("/api/experiments/short")  # as another tab would
-    page.click(".doors >> text=Words")
+    page.click(".sections >> text=Words")
     expect(page.locator("main")).to_contain_text("no experiment")
     page.locator("main a", has_text="tuned").click()
     expect(page.locator("#pick-experiment")).to_have_value("tuned")
-    page.click(".doors >> text=Map")
+    page.click(".sections >> text=Map")
     assert on_map(page, "real.labels.length") > 0
 
     own_site.stop()

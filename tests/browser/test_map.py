@@ -192,7 +192,7 @@ def test_the_address_restores_the_word_the_filter_and_the_step(at):
     expect(page.locator("output")).to_have_text("step 1,000")
     assert on_map(page, "control.labels[0].text") == "sister"
     assert on_map(page, "map.kinds.filter(it => it.hidden).map(it => it.name)") == ["verb"]
-    page.click(".doors >> text=Words")
+    page.click(".sections >> text=Words")
     expect(page.locator("ul.lines")).to_be_visible()
     page.go_back()
     expect(page.locator("output")).to_have_text("step 1,000")

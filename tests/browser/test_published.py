@@ -134,7 +134,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
     page.click("text=Next")
     expect(page.locator(".lesson .notice")).to_contain_text("a recording of the training")
 
-    page.click(".doors >> text=Lessons")
+    page.click(".sections >> text=Lessons")
     page.click("text=Start Mine <b>")
     for control in ("Roll again", "0"):
         written = page.locator(".written").first.inner_text()
@@ -146,7 +146,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, publis
     page.click(".view >> text=get the full app")
     expect(page.locator("h1")).to_contain_text("a copy of Wordlens")
 
-    for step in (".doors >> text=Write", ".tabs >> text=Tokens", "text=a number"):
+    for step in (".sections >> text=Write", ".tabs >> text=Tokens", "text=a number"):
         page.click(step)
     expect(page.locator("main .fixed")).to_contain_text("1234567")
     assert page.evaluate("document.documentElement.scrollWidth") == 360

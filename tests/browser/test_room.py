@@ -130,7 +130,7 @@ def test_a_phone_gets_back_to_the_teacher_from_anywhere(teacher, phone):
 
     teacher.request.post("/room/empty")
     expect(phone.locator("main button")).to_have_text("Join the room")
-    expect(teacher.locator(".door")).to_be_visible()
+    expect(teacher.locator(".joining")).to_be_visible()
     turn_to(4, teacher)
     phone.go_back()
     bar(phone, "Join again").tap()
@@ -367,7 +367,7 @@ def test_errors_go_when_a_phones_network_comes_back(teacher, phone):
     expect(phone.locator(".poll .error")).to_be_empty()
 
     phone.context.set_offline(True)
-    phone.tap(".doors >> text=Lessons")
+    phone.tap(".sections >> text=Lessons")
     expect(phone.locator("#page-error")).to_contain_text("cannot be reached")
     phone.context.set_offline(False)
     expect(phone).to_have_title("Lessons · Wordlens")

@@ -27,10 +27,10 @@ def test_a_copied_frame_works_on_another_site_and_never_leaves_its_view(browse, 
     expect(frame.locator(".finding")).to_contain_text("“sister”")
     frame.locator("#word").fill("walked")
     expect(frame.locator(".finding")).to_contain_text("“walked”")
-    assert frame.locator(".doors, .lines").count() == 0
+    assert frame.locator(".sections, .lines").count() == 0
     with page.context.expect_page() as opened:
         frame.locator("a.word").first.click()
-    expect(opened.value.locator(".doors")).to_be_visible()
+    expect(opened.value.locator(".sections")).to_be_visible()
     expect(frame.locator(".finding")).to_contain_text("“walked”")
 
 
@@ -40,7 +40,7 @@ def test_leading_the_room_to_private_work_offers_the_switch(browse, tmp_path):
         teacher = browse(school, f"/room?key={school.key}", before=HURRIED)
         phone = browse(school, "/join", 360, 640, HURRIED)
         phone.click("main button.primary")
-        teacher.click(".doors >> text=Words")
+        teacher.click(".sections >> text=Words")
         phone.wait_for_url("**/word")
         teacher.select_option("#pick-experiment", "tiny")
         expect(teacher.locator(".room-bar")).to_contain_text("until you share “tiny”")

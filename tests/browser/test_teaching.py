@@ -83,7 +83,7 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
     laptop = browse(classroom, "/join", before=HURRIED)
     phone.tap("text=Join the room >> nth=0")
     laptop.click("text=Join the room >> nth=0")
-    expect(teacher.locator(".door [data-present]")).to_have_text("2")
+    expect(teacher.locator(".joining [data-present]")).to_have_text("2")
     teacher.click("text=Where do nouns come from?")
     teacher.click("[data-presents]")
 
@@ -91,7 +91,7 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         if number == 2:  # the phone sleeps through a screen, and the laptop wanders off
             is_at(teacher, screen)
             is_at(laptop, screen)
-            laptop.click(".doors >> text=Words")
+            laptop.click(".sections >> text=Words")
             laptop.click(".tabs >> text=Probe")
             expect(laptop.locator(".confusion").first).to_be_visible()
             teacher.keyboard.press("PageDown")

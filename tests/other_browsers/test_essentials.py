@@ -1,4 +1,4 @@
-"""What a class needs of any browser: each door, typing, Play, a file, joining and voting."""
+"""What a class needs of any browser: each section, typing, Play, a file, joining and voting."""
 
 from selenium.webdriver import Keys
 
@@ -14,11 +14,11 @@ COLOURS = """
 """
 
 
-def test_each_door_opens_and_draws(browse, classroom):
+def test_each_section_opens_and_draws(browse, classroom):
     page = browse(f"/teacher?key={classroom.key}")
-    for name in {view.door.name: None for view in VIEWS if view.door}:
-        page.click(".doors a", name)
-        page.find(".doors [aria-current=page]", name)
+    for name in {view.section.name: None for view in VIEWS if view.section}:
+        page.click(".sections a", name)
+        page.find(".sections [aria-current=page]", name)
         assert len(page.all("h1")) == 1 and page.driver.execute_script(FITS), name
         assert [it.text for it in page.all("main .error") if it.text] == [], name
 
@@ -64,7 +64,7 @@ def test_a_student_joins_follows_and_votes(browse, classroom):
     teacher.driver.execute_script("return fetch('/room/empty', { method: 'POST' }).then(it => 0)")
     student = browse("/join")
     student.find("main button", "Join the room").click()
-    teacher.find(".door [data-present]", "1")
+    teacher.find(".joining [data-present]", "1")
     teacher.click("a", "Where do nouns come from?")
     for title in ("Your phone guesses", "Every word starts"):
         student.find(".lesson h1", title)

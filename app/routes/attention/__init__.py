@@ -1,4 +1,4 @@
-"""The Attention door."""
+"""The Attention section."""
 
 from . import heatmaps, hide, learn, steps
 

@@ -1,4 +1,4 @@
-"""The Lessons door."""
+"""The Lessons section."""
 
 from . import pages
 

@@ -140,7 +140,7 @@ def _lacks_live_training(page: Page, screen: Screen, number: int) -> bool:
     """Whether the screen trains, and this visitor can neither do so nor follow a teacher who is."""
     if not screen.view or screen.declared is not site.TRAIN or page.teacher:
         return False
-    name, taught = (page.room and page.seat and page.room.stage.lesson) or (None, None)
+    name, taught = (page.room and page.seat and page.room.presentation.lesson) or (None, None)
     return (name, taught or "1") != (page.request.path_params["name"], str(number))
 
 

@@ -19,7 +19,7 @@ def standing_in_the_vote(page: Page) -> Hashable:
     if page.room is None or SCREEN.name in site.SCREEN.complaints(page.query):
         return None
     room, poll = page.room, page.room.opened(vote_id(page))
-    teaching = room.is_in_use, room.stage.is_led, room.screen_being_taught
+    teaching = room.is_in_use, room.presentation.is_led, room.screen_being_taught
     return poll, poll and page.vote_in(poll), teaching
 
 
@@ -48,7 +48,7 @@ def _takes_part(page: Page, poll: Poll, is_in_class: bool) -> bool:
     """Where nobody leads, a question that the teacher opens is for the class, and no preview."""
     assert page.room
     has_voted = page.vote_in(poll) is not None
-    return is_in_class or not page.room.stage.is_led or (poll.revealed and has_voted)
+    return is_in_class or not page.room.presentation.is_led or (poll.revealed and has_voted)
 
 
 def keeps_answers(page: Page) -> bool:
@@ -66,7 +66,7 @@ def awaits_the_room(page: Page, id: str, screen: Screen, is_in_class: bool) -> b
 
 def start_over(room: Room) -> None:
     """Teaching starts at the room's place. At a lesson's very start, all of it is asked again."""
-    name, screen = room.stage.lesson or (None, None)
+    name, screen = room.presentation.lesson or (None, None)
     for id in room.revealed:
         if id.rpartition("-")[0] == name and (screen == "" or room.has_missed(id)):
             room.reveal(id, False)
@@ -74,7 +74,7 @@ def start_over(room: Room) -> None:
 
 def _take_back_if_missed(room: Room, id: str) -> None:
     """A reveal from a rehearsal or an earlier class, unless the room is looking at its votes."""
-    name, screen = room.stage.lesson or (None, None)
-    is_on_stage = id == f"{name}-{screen or 1}"
-    if room.has_missed(id) and not (is_on_stage and room.poll(id).votes):
+    name, screen = room.presentation.lesson or (None, None)
+    is_presented = id == f"{name}-{screen or 1}"
+    if room.has_missed(id) and not (is_presented and room.poll(id).votes):
         room.reveal(id, False)

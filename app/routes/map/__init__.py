@@ -1,4 +1,4 @@
-"""The Map door."""
+"""The Map section."""
 
 from . import figures, page
 

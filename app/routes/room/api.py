@@ -134,20 +134,20 @@ async def room_state(request: Request) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
     # Every phone asks every second, and each of FastAPI's dependencies would cost as much as this.
     room, services = await open_room(request), services_of(request)
-    visitor, keeper = visitor_of(request.scope), services.keeper
-    version = room.stage.version  # read first, so that a move during the check is not missed
+    visitor, saver = visitor_of(request.scope), services.room_saver
+    version = room.presentation.version  # read first, so that a move during the check is not missed
     if visitor.has_key:
         room.note_teacher_seen()
     return RoomState(
-        room.stage.address if visitor.has_key else await address_to_follow(services, room),
+        room.presentation.address if visitor.has_key else await address_to_follow(services, room),
         version,
-        room.stage.is_detour,
+        room.presentation.shows_student_text,
         visitor.seat is not None,
         *room.attendance,
         inbox=room.inbox.waiting if visitor.has_key else None,
-        leader=room.stage.leader if visitor.has_key else None,
-        moved_by=room.stage.moved_by if visitor.has_key else None,
-        unsaved=keeper.unsaved if keeper and visitor.has_key else None,
+        leader=room.presentation.leader if visitor.has_key else None,
+        moved_by=room.presentation.moved_by if visitor.has_key else None,
+        unsaved=saver.unsaved if saver and visitor.has_key else None,
         crowd=len(room.crowd) if visitor.has_key else None,
         held_back=room.is_holding_back if visitor.has_key else None,
     )
@@ -173,9 +173,9 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
 async def show(request: Request, room: Opened, to: Address) -> RoomState:
     """Move the room to a page of this server. One that shows unshared work is refused."""
     address = await run_in_threadpool(address_for_the_room, services_of(request), to.address)
-    if not to.tab or room.stage.takes_turn(to.tab, to.turn):
-        room.stage.show(address, to.sent_in, to.tab or None)
-        if to.starts and not room.stage.is_detour:
+    if not to.tab or room.presentation.takes_turn(to.tab, to.turn):
+        room.presentation.show(address, to.sent_in, to.tab or None)
+        if to.starts and not room.presentation.shows_student_text:
             start_over(room)
     return await room_state(request)
 
@@ -183,7 +183,7 @@ async def show(request: Request, room: Opened, to: Address) -> RoomState:
 @router.post("/api/room/lead")
 async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
-    room.stage.lead(claim.tab)
+    room.presentation.lead(claim.tab)
     room.entrance.teachers_address = address_of(request)
     return await room_state(request)
 
@@ -191,8 +191,8 @@ async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
 @router.post("/api/room/finish")
 async def finish(request: Request, room: Opened, sender: Tab) -> RoomState:
     """End the lesson, so that anyone may guess its questions alone. Only the leading tab can."""
-    if sender.tab in ("", room.stage.leader):
-        room.stage.lesson_place = None
+    if sender.tab in ("", room.presentation.leader):
+        room.presentation.lesson_place = None
     return await room_state(request)
 
 
@@ -200,7 +200,9 @@ async def finish(request: Request, room: Opened, sender: Tab) -> RoomState:
 async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
     """Put a question to the room, and move the room to it."""
     poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
-    room.stage.show(page.plain_url("/room/question", back=room.stage.way_back, poll=poll.id))
+    room.presentation.show(
+        page.plain_url("/room/question", back=room.presentation.way_back, poll=poll.id)
+    )
     return Tally.of(poll)
 
 

@@ -33,9 +33,9 @@ def address_for_the_room(services: Services, address: str) -> str:
 
 async def address_to_follow(services: Services, room: Room) -> str | None:
     """The room's address, unless what it shows has been made private since the room went there."""
-    if (address := room.stage.address) is None:
+    if (address := room.presentation.address) is None:
         return None
-    key = (address, room.stage.version)
+    key = (address, room.presentation.version)
     if (is_private := _recently_checked.get(key)) is None:
         path = address.removeprefix(services.settings.prefix)
         unshared = await run_in_threadpool(services.unshared_at, path)

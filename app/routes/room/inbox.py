@@ -48,14 +48,14 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
     if shown:
         address = await run_in_threadpool(_view, page, text)
         address = await run_in_threadpool(address_for_the_room, page.services, address)
-        room.stage.show_picked(address, text)
+        room.presentation.show_picked(address, text)
     room.inbox.remove(id, "You showed this to the room." if shown else "You discarded this.")
     return page.stay(page.url(INBOX.path))
 
 
 @router.post("/room/back")
 async def back_form(page: Paged, room: Opened) -> Response:
-    room.stage.end_detour()
+    room.presentation.leave_student_text()
     return page.stay(page.url(INBOX.path))
 
 

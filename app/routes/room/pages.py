@@ -8,8 +8,8 @@ from fastapi import APIRouter, Form, Response
 from ....model.errors import ConflictError, UnavailableError
 from ....model.network.sampling import MOST_DRAWS
 from ...classroom.network import join_urls
+from ...classroom.presentation import lesson_at
 from ...classroom.shelf import shelf
-from ...classroom.stage import lesson_at
 from ...rendering.page import Page, Paged, outdated
 from ...views.parameters import BACK, NETWORK, POLL
 from ...views.site import JOIN, QUESTION, ROOM
@@ -83,7 +83,7 @@ async def ask_form(
     listed = [option.strip() for option in written if option.strip()]
     right = _option_meant(correct.strip(), listed)
     await api.ask(page, room, api.Question(question, listed, right))
-    return page.go_to(room.stage.address or page.url(ROOM.path))
+    return page.go_to(room.presentation.address or page.url(ROOM.path))
 
 
 def _option_meant(typed: str, options: list[str]) -> str:
@@ -135,7 +135,7 @@ async def writing_form(
 
 
 @router.post("/room/door")
-async def door_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
+async def joining_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
     room.is_open = is_open
     return outdated()
 

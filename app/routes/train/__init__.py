@@ -1,4 +1,4 @@
-"""The Train door: what users train, import and store."""
+"""The Train section: what users train, import and store."""
 
 from . import experiments, exports, importing, jobs, own_spaces, sharing, training, versus
 

@@ -24,7 +24,7 @@ def set_shared(services: Served, name: str, to: Sharing) -> OwnWork:
     """Share one of your own experiments or spaces, with its label sets, or stop sharing it."""
     work = services.tasks.share(name, to.label_set, to.shared)
     if services.room:
-        services.room.stage.outdate()
+        services.room.presentation.outdate()
     return work
 
 

@@ -1,4 +1,4 @@
-"""The Words door."""
+"""The Words section."""
 
 from . import arithmetic, axis, probe, two_spaces, word
 

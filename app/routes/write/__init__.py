@@ -1,4 +1,4 @@
-"""The Write door."""
+"""The Write section."""
 
 from . import tokens, word_by_word
 

@@ -141,7 +141,7 @@ def test_the_join_screen_behind_a_proxy_and_without_the_key(serve, kept):
     assert url in page and KEY not in page
     code = segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3)
     assert code.replace("'", "&#39;") in page
-    addresses = re.findall(r'(?:href|src|hx-get|hx-post|data-api|data-door)="(/[^"]*)"', page)
+    addresses = re.findall(r'(?:href|src|hx-get|hx-post|data-api|data-join-page)="(/[^"]*)"', page)
     assert len(addresses) > 20 and all(it.startswith("/class/7b/") for it in addresses)
 
 

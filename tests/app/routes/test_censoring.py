@@ -64,8 +64,10 @@ def settled(client, path, **query):
 
 @pytest.mark.parametrize("name", ["rude", "imported"])
 def test_no_view_of_a_vocabulary_shows_its_obscenities(server, name):
-    views = [view for view in VIEWS if view.door and view.door.picks_experiment]
-    views = [view for view in views if view.door.name != "Evidence"]  # their words are shipped ones
+    views = [view for view in VIEWS if view.section and view.section.picks_experiment]
+    views = [
+        view for view in views if view.section.name != "Evidence"
+    ]  # their words are shipped ones
     query = {"experiment": name, "word": "hund", "show": "", "model": "none"}
     pages = [server.get(view.path, params=query, headers=TEACHER).text for view in views]
     assert [view.path for view, page in zip(views, pages, strict=True) if RUDE.search(page)] == []

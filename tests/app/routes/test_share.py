@@ -37,7 +37,9 @@ def test_only_reading_views_may_be_framed_and_then_nothing_in_them_writes(site):
         page = site.get(address, params={"show": show}, headers=OPENED)
         if may_be_framed(page):
             framed.add(view.path)
-            assert parsed(page).select(".doors, [hx-post] button, button[hx-post]") == [], address
+            assert parsed(page).select(".sections, [hx-post] button, button[hx-post]") == [], (
+                address
+            )
             assert "default-src 'self'" in page.headers["content-security-policy"]
     assert framed == {*FOR_LESSONS, "/versus", "/lessons/{name}"} - {"/train"}
 

@@ -11,7 +11,7 @@ from wordlens.app.views.packing import unpack_rows
 from wordlens.app.views.site import VIEWS
 from wordlens.model.errors import InputError
 
-ABOUT_ONE = [it for it in VIEWS if it.door and it.door.picks_experiment]
+ABOUT_ONE = [it for it in VIEWS if it.section and it.section.picks_experiment]
 
 
 def page(client, address, status=200):

@@ -26,17 +26,17 @@ def links(page, menu):
     return [html.unescape(it) for it in re.findall(r'href="(.*?)"', nav)]
 
 
-def test_the_menu_has_each_door_and_the_tabs_behind_it(site):
+def test_the_menu_has_each_section_and_the_tabs_behind_it(site):
     for views in TABS.values():
         page = site.get(views[0].path)
-        assert links(page, "doors") == [it[0].path for it in TABS.values()]
+        assert links(page, "sections") == [it[0].path for it in TABS.values()]
         assert len(views) == 1 or links(page, "tabs") == [it.path for it in views]
 
 
-def test_tabs_pass_on_what_their_views_share_and_doors_only_the_experiment(site):
+def test_tabs_pass_on_what_their_views_share_and_sections_only_the_experiment(site):
     page = site.get("/attention?experiment=tuned&text=he+said&position=0&step=0")
     assert "/attention/hide?experiment=tuned&text=he+said" in links(page, "tabs")
-    assert "/word?experiment=tuned" in links(page, "doors")
+    assert "/word?experiment=tuned" in links(page, "sections")
 
 
 @pytest.mark.parametrize("view", FOR_LESSONS.values(), ids=lambda it: it.path)
@@ -61,7 +61,7 @@ def test_an_odd_value_gives_a_page_with_a_way_on(site, view):
             page = site.get(f"{view.example or view.path}?{urlencode({parameter.name: value})}")
             assert page.status_code in (200, 404, 422), (parameter.name, value)
             assert value or parameter.typed or page.status_code == plain, parameter.name
-            assert 'class="doors"' in page.text and "<b>odd" not in page.text
+            assert 'class="sections"' in page.text and "<b>odd" not in page.text
 
 
 def test_a_packed_text_comes_back_whole_or_not_at_all():

@@ -13,7 +13,7 @@ from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 from .conftest import jobs
 
 PROMPTS, CANDIDATES = prompts_of(DEFAULT_PAIR), DEFAULT_PAIR.candidates
-RUNNING = [it.path for it in VIEWS if it.door is ANATOMY.door and it is not ANATOMY]
+RUNNING = [it.path for it in VIEWS if it.section is ANATOMY.section and it is not ANATOMY]
 
 
 def links(page, pattern):

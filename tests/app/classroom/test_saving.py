@@ -11,8 +11,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from wordlens.app.api import Settings, create_app
-from wordlens.app.classroom import keeper
 from wordlens.app.classroom import room as rooms
+from wordlens.app.classroom import saving
 
 from ...fixtures.processes import PATIENCE_SECONDS, eventually
 from ...fixtures.small_lesson import is_anywhere_in
@@ -44,7 +44,7 @@ def left_behind(file, content):
 
 
 def make_old(file):
-    os.utime(file, (0, time.time() - keeper.KEPT_SECONDS - 1))
+    os.utime(file, (0, time.time() - saving.KEPT_SECONDS - 1))
 
 
 def test_all_that_was_answered_is_on_disk_for_the_next_server(
@@ -110,7 +110,7 @@ def test_what_students_send_in_is_never_written(home, teacher, student):
 
 
 def test_a_room_expires_whether_or_not_the_server_runs(home, file, monkeypatch):
-    monkeypatch.setattr(keeper, "CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(saving, "CHECK_SECONDS", 0.01)
     left_behind(file, FROZEN.read_bytes())
     make_old(file)
     with started(home) as teacher:
@@ -143,7 +143,7 @@ def test_the_class_goes_on_while_nothing_can_be_saved(file, teacher, student, po
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(keeper, "write_through", full)
+        patch.setattr(saving, "write_through", full)
         assert student().post("vote", poll=poll, option=0).json()["votes"] == [1, 0]
         assert "No space left" in teacher.get("/room").text
     eventually(lambda: teacher.get("/api/room").json()["unsaved"] is None)
@@ -169,15 +169,15 @@ def test_a_second_server_leaves_the_first_ones_room_alone(home, file, teacher, p
 
 def test_a_stuck_disk_holds_nobody_up_and_votes_share_a_write(teacher, student, poll, monkeypatch):
     voters, writes, freed = [student() for _ in range(8)], [], Event()
-    write = keeper.write_through
+    write = saving.write_through
 
     def stuck(path, data):
         writes.append(data)
         freed.wait(PATIENCE_SECONDS)
         write(path, data)
 
-    monkeypatch.setattr(keeper, "write_through", stuck)
-    monkeypatch.setattr(keeper, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(saving, "write_through", stuck)
+    monkeypatch.setattr(saving, "PATIENCE_SECONDS", 0.01)
     for voter in voters:
         assert voter.post("vote", poll=poll, option=0).status_code == 200
     freed.set()

@@ -26,7 +26,7 @@ _SAVED_ROOM = RecordKind(SavedRoom, format=1)
 _NOT_SAVED = "The room works, but a restart would lose it"
 
 
-class Keeper:
+class RoomSaver:
     def __init__(self, room: Room, home: Path) -> None:
         self._room = room
         self._file = home / ".room" / "room.json"
@@ -46,7 +46,7 @@ class Keeper:
     @property
     def troubles(self) -> list[str]:
         """That the last room did not come back stops mattering once this one has a place."""
-        unread = None if self._room.stage.place else self._unread
+        unread = None if self._room.presentation.place else self._unread
         return [it for it in (unread, self.unsaved) if it]
 
     @asynccontextmanager
@@ -147,13 +147,13 @@ class Keeper:
 class SavingFirst:
     """Holds the reply to a write until it is saved, so that "your vote is in" outlasts a crash."""
 
-    def __init__(self, app: ASGIApp, keeper: Keeper) -> None:
-        self._app, self._keeper = app, keeper
+    def __init__(self, app: ASGIApp, saver: RoomSaver) -> None:
+        self._app, self._saver = app, saver
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_once_saved(message: Message) -> None:
             if message["type"] == "http.response.start":
-                await self._keeper.catch_up()
+                await self._saver.catch_up()
             await send(message)
 
         await self._app(scope, receive, send_once_saved if scope.get("method") == "POST" else send)

@@ -52,4 +52,4 @@ def test_the_way_back_from_a_question_outlasts_a_restart(teacher):
     teacher.post("ask", question="Ready?", options=["Yes", "No"])
     restarted = rooms.Room()
     restarted.resume(teacher.client.app.state.services.room.saved())
-    assert restarted.stage.lesson_place == "/lessons/small?screen=3"
+    assert restarted.presentation.lesson_place == "/lessons/small?screen=3"

@@ -1,7 +1,7 @@
 """What the room is looking at, and which of the teacher's tabs decides that.
 
-Showing what a student sent in is a detour. Their words stand in the address, and stay there as the
-teacher works on them, so no address of a detour becomes the `place`, which is what gets saved.
+When the teacher shows a text that a student sent in, the student's words are in the address. Such
+an address never becomes the `place`, because the `place` is saved to disk.
 """
 
 import secrets
@@ -30,15 +30,15 @@ def _before_question(place: str | None) -> str | None:
     return dict(parse_qsl(parts.query)).get(BACK.name) if parts.path == QUESTION.path else place
 
 
-class Stage:
+class Presentation:
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
         self.address: str | None = None
         self.place: str | None = None
-        """Where the class is, or was before a detour. It has no prefix."""
+        """Where the class is, or was before a student's text was shown. It has no prefix."""
         self.lesson_place: str | None = None
         """The screen that is being taught, even while the teacher follows a link out of it."""
-        self.is_detour = False
+        self.shows_student_text = False
         self.version = ""
         """Changes whenever the followers should load the address afresh."""
         self.leader: str | None = None
@@ -77,10 +77,10 @@ class Stage:
         path = urlsplit(target).path
         has_picked_text = self._has_picked_text(target)
         if target == self.place or path == QUESTION.path or path.startswith(f"{LESSONS.path}/"):
-            self.is_detour = False
+            self.shows_student_text = False
         elif is_sent_in or has_picked_text:
-            self.is_detour = True
-        if not self.is_detour and not has_picked_text:
+            self.shows_student_text = True
+        if not self.shows_student_text and not has_picked_text:
             self.place = target
             if lesson_at(origin := _before_question(target)):
                 self.lesson_place = origin
@@ -88,16 +88,16 @@ class Stage:
 
     def show_picked(self, address: str, text: str) -> None:
         self._picked.append(text.casefold())
-        self.is_detour = True
+        self.shows_student_text = True
         self._move(self._within_app(address))
 
-    def end_detour(self) -> None:
-        if self.is_detour:
-            self.is_detour = False
+    def leave_student_text(self) -> None:
+        if self.shows_student_text:
+            self.shows_student_text = False
             self._move(self.place)
 
     def clear(self) -> None:
-        self.place, self.lesson_place, self.is_detour = None, None, False
+        self.place, self.lesson_place, self.shows_student_text = None, None, False
         self._picked.clear()
         self._move(None)
         self.outdate()
