@@ -154,8 +154,8 @@ def export(options: Namespace) -> None:
 
 
 def _export_site(library: Library, options: Namespace) -> None:
-    from ..publishing.folder import check_folder, write_site
-    from ..publishing.site import make_site
+    from ..site_export.folder import check_folder, write_site
+    from ..site_export.site import make_site
     from .unserved import unserved
 
     if options.label_set or options.run != "real":

@@ -1,1 +1,1 @@
-"""One module for each page, with its JSON twin. Routes parse, call and render."""
+"""One module for each page, with its JSON version. Routes parse, call and render."""

@@ -1,1 +1,1 @@
-"""Result objects: what a page shows and its JSON twin returns."""
+"""Result objects: what a page shows and its JSON version returns."""

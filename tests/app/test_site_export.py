@@ -7,10 +7,10 @@ from unittest.mock import AsyncMock
 import pytest
 
 from wordlens.app.classroom import shelf
-from wordlens.app.publishing import site as publishing
-from wordlens.app.publishing.folder import write_site
-from wordlens.app.publishing.word_packs import COMMONEST, words_of
-from wordlens.app.views.published import PUBLISHED
+from wordlens.app.site_export import site as site_export
+from wordlens.app.site_export.folder import write_site
+from wordlens.app.site_export.word_packs import COMMONEST, words_of
+from wordlens.app.views.exported import EXPORTED
 from wordlens.app.views.site import HEATMAPS, LESSONS, MAP, NEIGHBOURS, WRITE
 from wordlens.model.errors import ConflictError
 from wordlens.model.storage.library import Library
@@ -21,12 +21,12 @@ from ..fixtures.samples import ANIMALS, designed_corpus
 @pytest.fixture
 def export(command, monkeypatch, tmp_path):
     """Makes only the map and a few words."""
-    for view in set(PUBLISHED) - {MAP, NEIGHBOURS, LESSONS}:
-        monkeypatch.delitem(PUBLISHED, view)
-    for view in PUBLISHED:
-        monkeypatch.setitem(PUBLISHED, view, {})
+    for view in set(EXPORTED) - {MAP, NEIGHBOURS, LESSONS}:
+        monkeypatch.delitem(EXPORTED, view)
+    for view in EXPORTED:
+        monkeypatch.setitem(EXPORTED, view, {})
     monkeypatch.setattr(shelf, "SHIPPED_LESSONS", ())
-    monkeypatch.setattr(publishing, "words_of", lambda *asked: words_of(*asked)[:3])
+    monkeypatch.setattr(site_export, "words_of", lambda *asked: words_of(*asked)[:3])
     return lambda *asked: command("export", *asked, "--format", "site", "--out", tmp_path / "out")
 
 
@@ -44,7 +44,7 @@ def test_it_says_whose_lines_it_publishes(export, tmp_path):
     assert "Plotly Technologies" in (tmp_path / "out/plotly-notices.txt").read_text("utf-8")
 
 
-def published(folder):
+def exported(folder):
     packs = (gzip.decompress(file.read_bytes()) for file in folder.glob("*.bin"))
     pages = (file.read_bytes() for file in folder.glob("*.html"))
     return b"".join([*packs, *pages]).decode()
@@ -53,10 +53,10 @@ def published(folder):
 @pytest.mark.parametrize("flags", [(), ("--with-lines",)])
 def test_a_site_quotes_your_own_text_only_if_asked(export, home, tmp_path, monkeypatch, flags):
     for view in (HEATMAPS, WRITE):
-        monkeypatch.setitem(PUBLISHED, view, {})
-    monkeypatch.setattr(publishing, "evidence_result", AsyncMock())  # it takes seconds
+        monkeypatch.setitem(EXPORTED, view, {})
+    monkeypatch.setattr(site_export, "evidence_result", AsyncMock())  # it takes seconds
     status, _, said = export("tiny", *flags)
-    text = re.sub("</?mark>", "", published(tmp_path / "out")).lower()
+    text = re.sub("</?mark>", "", exported(tmp_path / "out")).lower()
     lines = {line.lower().strip(". ") for line in designed_corpus().sentences}
     assert status == 0 and "käfer" in text
     assert any(line in text for line in lines) is bool(flags)
@@ -72,10 +72,10 @@ def test_a_site_leaves_out_other_work_that_is_not_shared(export, command, home, 
     )
     _, _, said = export("melville")
     assert "ours.toml is left out. It uses “tiny”, which you have not shared." in said
-    assert not re.search('value="tiny"|About designed', published(tmp_path / "out"))
+    assert not re.search('value="tiny"|About designed', exported(tmp_path / "out"))
     command("share", "tiny")
     assert "ours.toml is in it" in export("melville")[2]
-    assert "About designed" in published(tmp_path / "out")
+    assert "About designed" in exported(tmp_path / "out")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_site_leaves_out_other_work_that_is_not_shared(export, command, home, 
     ],
 )
 def test_a_refused_site_writes_nothing(export, monkeypatch, tmp_path, asked, cause):
-    monkeypatch.setattr(publishing, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(site_export, "MOST_BYTES", 10**6)
     status, _, said = export(*asked)
     assert status == 1 and cause in said and not (tmp_path / "out").exists()
 

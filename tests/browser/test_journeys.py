@@ -57,13 +57,13 @@ def test_an_example_replaces_what_was_typed(browse, site):
         assert page.input_value(field) not in ("typed", at_opening), path
 
 
-def test_own_weights_are_named_reach_the_twin_and_stay_with_their_experiment(browse, site):
+def test_own_weights_are_named_reach_the_json_version_and_stay_with_their_experiment(browse, site):
     page = browse(site, "/attention/steps?text=She+could+not")
 
     def look_ups():
-        twin = page.request.get(page.get_attribute(".twin a", "href")).json()["runs"]["real"]
-        assert twin["changed_next"][0]["word"] in page.inner_text("#outcome-real .bars")
-        return twin["look_up"], page.inner_text("#outcome-real .fine b").rstrip(".")
+        as_json = page.request.get(page.get_attribute(".twin a", "href")).json()["runs"]["real"]
+        assert as_json["changed_next"][0]["word"] in page.inner_text("#outcome-real .bars")
+        return as_json["look_up"], page.inner_text("#outcome-real .fine b").rstrip(".")
 
     page.press("#real-1", "Home")
     page.drawn()

@@ -16,11 +16,11 @@ from wordlens.model.training.preparation import corpus_from_gutenberg
 from wordlens.model.training.recipes import RECIPES
 from wordlens.model.vectors.measures import chance
 
-PUBLISHED = {
+EXPORTED = {
     "real": {"loss": 4.25, "neighbours": 0.64, "probe": 0.83},
     "shuffled": {"loss": 5.45, "neighbours": 0.36, "probe": 0.47},
 }
-both_runs = pytest.mark.parametrize("run", PUBLISHED)
+both_runs = pytest.mark.parametrize("run", EXPORTED)
 
 
 def test_the_novels_have_the_published_counts(reference, word_class):
@@ -55,7 +55,7 @@ def test_chance_levels(word_class):
 def test_the_loss_is_the_published_one(reference, run):
     losses = reference.runs[run].history.loss
     assert losses[0] == pytest.approx(8.4, abs=0.1)
-    assert losses[-1] == pytest.approx(PUBLISHED[run]["loss"], abs=0.05)
+    assert losses[-1] == pytest.approx(EXPORTED[run]["loss"], abs=0.05)
 
 
 @both_runs
@@ -68,7 +68,7 @@ def test_neighbours_recomputed_from_the_weights(reference, word_class, run):
     assert same.mean() == pytest.approx(stored.neighbours, abs=2e-4)
     by_class = [same[truth == label].mean() for label in range(4)]
     assert by_class == pytest.approx(stored.neighbours_by_class, abs=2e-3)
-    assert same.mean() == pytest.approx(PUBLISHED[run]["neighbours"], abs=0.02)
+    assert same.mean() == pytest.approx(EXPORTED[run]["neighbours"], abs=0.02)
 
 
 @both_runs
@@ -84,7 +84,7 @@ def test_the_probe_recomputed_from_the_weights(reference, word_class, run):
     # Another processor's rounding may move a word or two that lie on a boundary.
     assert accuracy == pytest.approx(stored.final.probe, abs=2.5 / 1320)
     np.testing.assert_allclose(stored.probabilities[4000][word_class.measured], held_out, atol=0.01)
-    assert accuracy == pytest.approx(PUBLISHED[run]["probe"], abs=0.02)
+    assert accuracy == pytest.approx(EXPORTED[run]["probe"], abs=0.02)
 
 
 @both_runs

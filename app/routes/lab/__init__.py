@@ -1,4 +1,4 @@
-"""The lab's pages with their JSON twins, one module for each view."""
+"""The lab's pages with their JSON versions, one module for each view."""
 
 from . import (
     anatomy,

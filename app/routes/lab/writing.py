@@ -52,7 +52,7 @@ class Writer:
     models: dict[str, str]
     asked: Asked
     query: dict[str, Any]
-    """For its JSON twin."""
+    """For its JSON version."""
     key: str
     """Names the text in a room, however much of it has been written."""
     shown: int

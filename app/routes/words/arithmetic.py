@@ -37,11 +37,15 @@ def arithmetic_page(page: Page) -> Response:
         if asked.is_filled_in:
             a, b, c = asked.blanks
             found = analogy(page.space, a, b, c, page.labels)
-            twin = page.space_api("/analogy", a=a, b=b, c=c)
+            json_address = page.space_api("/analogy", a=a, b=b, c=c)
         else:
             found = arithmetic(page.space, asked.sum, page.labels)
-            twin = page.space_api("/arithmetic", sum=asked.sum)
-        return {"result": found, "figures": sum_figures(found, page.space), "twin": twin}
+            json_address = page.space_api("/arithmetic", sum=asked.sum)
+        return {
+            "result": found,
+            "figures": sum_figures(found, page.space),
+            "json_address": json_address,
+        }
 
     return page.render(
         result,

@@ -52,8 +52,8 @@ def _pair(page: Page, word: str, second: str, step: int | None = None) -> Contex
     space = page.space_at(step)
     with blaming(SECOND_OF_PAIR.name):
         pair = similarity(space, word, second)
-    twin = page.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
-    return {"pair": pair, "angles": angle_figures(pair, space), "pair_twin": twin}
+    json_address = page.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
+    return {"pair": pair, "angles": angle_figures(pair, space), "pair_json": json_address}
 
 
 def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:

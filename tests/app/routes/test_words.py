@@ -1,4 +1,4 @@
-"""The pages for similarity, arithmetic, the axis and two spaces, and their JSON twins."""
+"""The pages for similarity, arithmetic, the axis and two spaces, and their JSON versions."""
 
 import html
 import re
@@ -27,7 +27,7 @@ def fields(page, *names):
 
 @pytest.mark.parametrize("space", ["reference", "everyday", "melville"])
 @pytest.mark.parametrize("address", PAGES)
-def test_each_page_opens_on_the_finding_of_its_twin(client, address, space):
+def test_each_page_opens_on_the_finding_of_its_json_version(client, address, space):
     page = client.get(f"{address}&space={space}").raise_for_status()
     assert client.get(first(r'href="(/api/[^"]*)"', page)).json()["finding"] == finding(page)
 

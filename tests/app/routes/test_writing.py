@@ -22,8 +22,8 @@ def test_only_the_words_that_were_picked_count_as_picked(serve, no_models, chang
     assert picked(changed, "real") == ["real-4"] and "Of the 19 " in finding(changed)
     twice = client.get(pick(client, changed, "real", 7).url.copy_set_param("seed", 2))
     assert picked(twice, "real") == ["real-4", "real-7"] and "Of the 18 " in finding(twice)
-    twin = link(twice, "a[href^='/api/experiments/']")
-    assert client.get(twin).json()["finding"] == finding(twice)
+    as_json = link(twice, "a[href^='/api/experiments/']")
+    assert client.get(as_json).json()["finding"] == finding(twice)
     assert picked(pick(client, twice, "real", 2), "real") == ["real-2"]
 
 

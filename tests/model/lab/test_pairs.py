@@ -17,7 +17,7 @@ def whole_score(plain, prompt, candidate):
     return sum(float(log_probabilities[i - 1, ids[i]]) for i in range(start, len(ids)))
 
 
-def test_gpt2_fails_the_suitcase_pair_as_published(gpt2):
+def test_gpt2_fails_the_suitcase_pair_as_exported(gpt2):
     result = run_pair(gpt2, DEFAULT_PAIR)
     assert result.first_token.contrasts == pytest.approx([2.694, 3.059], abs=1e-3)
     assert result.first_token.swing == pytest.approx(-0.365, abs=1e-3)

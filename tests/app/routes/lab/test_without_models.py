@@ -21,14 +21,16 @@ def links(page, pattern):
 
 
 @pytest.mark.parametrize("path", RUNNING)
-def test_each_view_opens_on_a_stored_example_with_its_finding_and_twin(without_models, path):
+def test_each_view_opens_on_a_stored_example_with_its_finding_and_json_version(
+    without_models, path
+):
     page = without_models.get(path)
     assert page.status_code == 200
     assert ">Stored<" in page.text and 'class="finding"' in page.text
     assert f"Download it ({441 if path == '/lab/fill' else 551} MB)" in page.text
     assert "What this does not show" in page.text
-    twin = without_models.get(links(page, r'href="(/api/lab/[^"/]*)"')[-1]).json()
-    assert twin["stored"] and twin["finding"].rstrip(".") in html.unescape(page.text)
+    as_json = without_models.get(links(page, r'href="(/api/lab/[^"/]*)"')[-1]).json()
+    assert as_json["stored"] and as_json["finding"].rstrip(".") in html.unescape(page.text)
     assert jobs(without_models) == []
 
 

@@ -18,7 +18,7 @@ from ..routes.lessons.checks import checked_shelf
 from ..routes.unattended import unattended
 from ..services import Choice, Services
 from ..views import site
-from ..views.published import PUBLISHED
+from ..views.exported import EXPORTED
 from .crawling import PAGES_A_REPORT, Rendered, crawl
 from .links import ABOUT, Links
 from .places import Place, file_stem
@@ -77,15 +77,15 @@ async def make_site(
     texts = list(dict.fromkeys(corpus.title for corpus in corpora if corpus.may_be_quoted))
     unquoted = list(dict.fromkeys(corpus.title for corpus in corpora if not corpus.may_be_quoted))
     about = unattended(services, site.REFERENCE, {})
-    html = about.html("pages/published.html", {"texts": texts, "words": words}).body
+    html = about.html("pages/exported.html", {"texts": texts, "words": words}).body
     lessons_page = Rendered(pages[Place(site.LESSONS)].page, bytes(html).decode())
     files[ABOUT] = standing_alone(Place(site.LESSONS), lessons_page, links, None).encode()
     _check_size(files)
-    own_lessons = [_as_published(library, shelved) for shelved in every_lesson if shelved.own]
+    own_lessons = [_as_exported(library, shelved) for shelved in every_lesson if shelved.own]
     return Site(files, texts, unquoted, own_lessons)
 
 
-def _as_published(library: Library, shelved: Shelved) -> Shelved:
+def _as_exported(library: Library, shelved: Shelved) -> Shelved:
     reason = shelved.lesson and why_hidden(library, shelved.lesson)
     return replace(shelved, lesson=None, broken=reason) if reason else shelved
 
@@ -96,7 +96,7 @@ async def _weigh_evidence(services: Services, name: str) -> None:
 
 
 def _openings(subjects: list[str]) -> list[Place]:
-    views = [it for it in PUBLISHED if it.has_tab]
+    views = [it for it in EXPORTED if it.has_tab]
     return [
         Place(view, subject if view.section and view.section.picks_experiment else "")
         for view in views

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlencode
 from ...model.errors import InputError
 from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..views.declaration import EXPERIMENT, LABELS, Query, View, subject_named, view_at
+from ..views.exported import EXPORTED
 from ..views.parameters import STATE, WORD
-from ..views.published import PUBLISHED
 from ..views.site import NEIGHBOURS
 
 Pairs = tuple[tuple[str, tuple[str, ...]], ...]
@@ -26,7 +26,7 @@ class Place:
     @classmethod
     def at(cls, address: str, usual: str = DEFAULT_EXPERIMENT) -> "Place | None":
         """None if no site has that view. `usual` is its subject if the address names none."""
-        if (found := view_at(address, PUBLISHED)) is None:
+        if (found := view_at(address, EXPORTED)) is None:
             return None
         view, lesson, query = found
         try:
@@ -70,7 +70,7 @@ def _subject(view: View, query: Query, usual: str) -> str:
 
 
 def _settings(view: View, query: Query) -> Pairs:
-    parameters = [*view.parameters, *[LABELS] * (LABELS.name in PUBLISHED[view])]
+    parameters = [*view.parameters, *[LABELS] * (LABELS.name in EXPORTED[view])]
     settings = {it.name: query[it.name] for it in parameters if it.read(query) != it.default}
     if STATE in view.parameters and STATE.name in settings:
         changes = parse_qsl(STATE.read(query), keep_blank_values=True)

@@ -10,7 +10,7 @@ from ..rendering.page import Page
 from ..routes.showing import respond
 from ..routes.unattended import unattended
 from ..services import Services
-from ..views.published import PUBLISHED
+from ..views.exported import EXPORTED
 from ..views.site import NEIGHBOURS
 from .choices import places_offered
 from .places import Place
@@ -38,7 +38,7 @@ class Rendered:
         page = self.shown
         lacks_its_model = page.lacks and not soup.select_one(OPTIONAL_MODEL)
         is_unanswered = page.error or lacks_its_model or soup.select_one(".needs-key")
-        return page.view not in PUBLISHED or bool(is_unanswered)
+        return page.view not in EXPORTED or bool(is_unanswered)
 
 
 async def crawl(

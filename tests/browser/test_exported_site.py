@@ -12,10 +12,10 @@ from playwright.sync_api import expect
 
 from wordlens.app.classroom import shelf
 from wordlens.app.cli.arguments import main
-from wordlens.app.publishing import site as publishing
-from wordlens.app.publishing.places import Place
+from wordlens.app.site_export import site as site_export
+from wordlens.app.site_export.places import Place
 from wordlens.app.views import site as views
-from wordlens.app.views.published import PUBLISHED
+from wordlens.app.views.exported import EXPORTED
 from wordlens.model.storage.library import Library
 
 from ..fixtures.file_server import hosted
@@ -39,50 +39,50 @@ WORKING = "a[href], [data-presents], [data-play], [data-previewed], .look-up inp
 @contextmanager
 def smaller(kept):
     """With fewer choices, lessons and words than a real one, which takes minutes."""
-    all_words = publishing.words_of
+    all_words = site_export.words_of
     with pytest.MonkeyPatch.context() as patch:
-        for view in [it for it in PUBLISHED if it not in kept]:
-            patch.setitem(PUBLISHED, view, {})
+        for view in [it for it in EXPORTED if it not in kept]:
+            patch.setitem(EXPORTED, view, {})
         patch.setattr(shelf, "SHIPPED_LESSONS", ("nouns",))
-        patch.setattr(publishing, "words_of", lambda *asked: all_words(*asked)[:200])
+        patch.setattr(site_export, "words_of", lambda *asked: all_words(*asked)[:200])
         yield
 
 
 @pytest.fixture(scope="module")
-def published(tmp_path_factory):
+def exported(tmp_path_factory):
     root, library = tmp_path_factory.mktemp("host"), Library(tmp_path_factory.mktemp("home"))
     library.save(replace(tiny_experiment(), name="private-book"))
     (library.home / "lessons").mkdir()
     (library.home / "lessons/my own.toml").write_text(LESSON, "utf-8")
     folder = root / PATH.strip("/")
     with smaller(kept=(views.TOKENS, views.LEARN, views.WRITE)), pytest.MonkeyPatch.context() as it:
-        it.setitem(PUBLISHED, views.WRITE, {"temperature": (0, 0.7), "seed": (0, 1)})
+        it.setitem(EXPORTED, views.WRITE, {"temperature": (0, 0.7), "seed": (0, 1)})
         options = ("--format", "site", "--out", str(folder), "--home", str(library.home))
         assert main(["export", "reference", *options]) == 0
     with hosted(root) as url:
         yield SimpleNamespace(url=url, folder=folder)
 
 
-def test_every_page_has_only_controls_that_work_and_files_that_are_there(published):
-    files = {it.name for it in published.folder.iterdir()}
-    assert files == {*json.loads((published.folder / "wordlens-site.json").read_text())} | {
+def test_every_page_has_only_controls_that_work_and_files_that_are_there(exported):
+    files = {it.name for it in exported.folder.iterdir()}
+    assert files == {*json.loads((exported.folder / "wordlens-site.json").read_text())} | {
         "wordlens-site.json"
     }
     for name in sorted(it for it in files if it.endswith(".html")):
-        text = (published.folder / name).read_text("utf-8")
+        text = (exported.folder / name).read_text("utf-8")
         soup = BeautifulSoup(text, "html.parser")
         controls = soup.select("a, button, input, select, textarea, summary")
         assert [it for it in controls if not it.css.match(WORKING)] == [], name
         named = re.findall(r' (?:href|src|action|data-frames|data-words)="([^"?#]+)', text)
         assert set(named) <= files, name
         assert not re.search(r" hx-|data-polls|Warning|private-book", text), name
-    for view in (it for it in PUBLISHED if it.has_tab and it is not views.MAP):
+    for view in (it for it in EXPORTED if it.has_tab and it is not views.MAP):
         assert Place.at(view.path).file in files, view.path
-    assert "lines of four novels" in " ".join((published.folder / "about.html").read_text().split())
+    assert "lines of four novels" in " ".join((exported.folder / "about.html").read_text().split())
 
 
-def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, published):
-    page, other = browse(published, PATH), browse(published, PATH)
+def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, exported):
+    page, other = browse(exported, PATH), browse(exported, PATH)
     trained = on_map(page, "real.x[0]")
     for kind in ("button Play", "map zoom"):
         operate(page, kind)
@@ -99,8 +99,8 @@ def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, published):
     expect(page).to_have_url(re.compile(r"word-\w+\.html\?word=\w+"))
 
 
-def test_a_word_is_looked_up_as_the_app_shows_it(browse, published, site):
-    page, other = browse(published, PATH, 360, 640), browse(published, PATH, 360, 640)
+def test_a_word_is_looked_up_as_the_app_shows_it(browse, exported, site):
+    page, other = browse(exported, PATH, 360, 640), browse(exported, PATH, 360, 640)
     page.fill(".look-up input", " EMMA.")
     page.press(".look-up input", "Enter")
     app = browse(site, "/word?word=emma")
@@ -122,8 +122,8 @@ def test_a_word_is_looked_up_as_the_app_shows_it(browse, published, site):
     expect(page.locator("#result .error")).to_be_visible()
 
 
-def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, published):
-    page = browse(published, PATH + Place.at("/lessons/nouns?screen=3").file, 360, 640)
+def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, exported):
+    page = browse(exported, PATH + Place.at("/lessons/nouns?screen=3").file, 360, 640)
     page.keyboard.press("PageDown")
     expect(page.locator("#map-real canvas")).to_be_visible()
     page.fill(".look-up input", "emma")

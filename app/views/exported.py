@@ -25,7 +25,7 @@ _WRITE: Kept = {
     p.PLACE.name: (-1,),
 }
 
-PUBLISHED: dict[View, Kept] = {
+EXPORTED: dict[View, Kept] = {
     site.MAP: _all_of(p.PROJECTION, LABELS),
     site.NEIGHBOURS: _all_of(p.WORD, p.SECOND_OF_PAIR),
     site.PROBE: _all_of(p.CELL),

@@ -9,7 +9,7 @@ from bs4 import Tag
 
 from ..rendering.page import Page
 from ..views.declaration import EXPERIMENT
-from ..views.published import PUBLISHED
+from ..views.exported import EXPORTED
 from .places import Place
 
 CHOOSING = "[type=radio], select, [type=range]:not([data-previewed]), button[form=query][name]"
@@ -48,7 +48,7 @@ def places_offered(root: Tag, page: Page) -> Iterator[Place]:
 
 
 def _kept(page: Page) -> dict[str, Any]:
-    return PUBLISHED.get(page.view, {}) if page.view else {}
+    return EXPORTED.get(page.view, {}) if page.view else {}
 
 
 def _picking(page: Page, name: str, value: str) -> Place | None:

@@ -120,7 +120,7 @@ class _Page:
             it["data-frames"] = frames or ""
         for it in self.soup.select("[src], link"):
             where = "href" if it.name == "link" else "src"
-            it[where] = str(it[where]).rpartition("/")[2].replace("main.js", "published.js")
+            it[where] = str(it[where]).rpartition("/")[2].replace("main.js", "exported.js")
         for it in self.soup.select("#page-error"):
             it.insert_after(self._made("not_served"))
         for it in self.soup.find_all():
@@ -138,7 +138,7 @@ class _Page:
             (control.find_parent("label") or control.find_parent("div") or control).extract()
 
     def _made(self, macro: str, **values: Any) -> BeautifulSoup:
-        macros = templates.get_template("macros/published.html").make_module({"about": ABOUT})
+        macros = templates.get_template("macros/exported.html").make_module({"about": ABOUT})
         html: Markup = getattr(macros, macro)(**values)
         return BeautifulSoup(html, "html.parser")
 

@@ -1,9 +1,9 @@
 // Starts an exported site. Its pages are files, which know nothing of what follows the “?”.
 
 import "./sharing.js";
-import "./published-address.js"; // before the widgets, which read what it puts in the page
+import "./exported-address.js"; // before the widgets, which read what it puts in the page
 import "./main.js";
-import "./published-words.js";
+import "./exported-words.js";
 import { address, revealing, revise, visit } from "./navigation.js";
 
 function lookUp(page, word) {
