@@ -42,10 +42,11 @@ from .routes import (
     write,
 )
 from .routes import map as word_map
-from .routes.threads import THREADS
 from .services import Services
 from .settings import Settings
 
+THREADS = 10
+"""For rendering pages. More would only hold more memory."""
 # A request tries them in this order, so those that a room asks most come first.
 ROUTERS = (
     *(

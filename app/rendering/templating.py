@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.runtime import Context
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
@@ -98,15 +97,6 @@ def code_spans(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-class _DirectCalls(Context):
-    """A page makes hundreds of calls, and Jinja would ask of each whether it wants the context."""
-
-    def call(self, called: Callable[..., Any], /, *given: Any, **named: Any) -> Any:
-        named.pop("_loop_vars", None)
-        named.pop("_block_vars", None)
-        return called(*given, **named)
-
-
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).resolve().parents[2] / "templates"),
     autoescape=True,
@@ -115,7 +105,6 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.context_class = _DirectCalls
 _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands, class_name]
 _filters += [
     after,

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from itertools import pairwise
 
 from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
 
 from ...model.evidence.argument import QUESTIONS, Evidence, argue, stored_checks
 from ...model.storage.library import SHIPPED
@@ -16,7 +17,6 @@ from ..services import Choice, Chosen, Served, Services
 from ..views.parameters import VECTORS
 from ..views.site import DOUBTS, EVIDENCE
 from .showing import shows
-from .threads import in_thread
 
 router = APIRouter(tags=["Evidence"])
 
@@ -31,7 +31,7 @@ async def evidence_page(page: Page) -> Response:
     if work:
         job = on_demand.peek(work[0]) if page.is_passing else on_demand.ask(*work)
         page.premises.can_last = job is not None and job.state == "done"
-    return await in_thread(_render, page, job)
+    return await run_in_threadpool(_render, page, job)
 
 
 def _render(page: Page, job: Job | None) -> Response:
@@ -57,7 +57,9 @@ def _render(page: Page, job: Job | None) -> Response:
 
 
 async def _checking(services: Services, chosen: Choice) -> tuple[Hashable, Task] | None:
-    return await in_thread(lambda: services.tasks.checking(chosen.experiment, chosen.labels))
+    return await run_in_threadpool(
+        lambda: services.tasks.checking(chosen.experiment, chosen.labels)
+    )
 
 
 @router.get("/api/experiments/{name}/evidence")
@@ -67,4 +69,4 @@ async def evidence_result(services: Served, chosen: Chosen) -> Evidence:
     experiment, labels = chosen.experiment, chosen.labels
     job = await services.on_demand.finished(*work) if work else None
     checks = job.result if job else stored_checks(experiment, labels)
-    return await in_thread(argue, experiment, labels, checks)
+    return await run_in_threadpool(argue, experiment, labels, checks)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Query, Response
+from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import WordlensError
 from ....model.lab.files.catalogue import Ability
@@ -13,7 +14,6 @@ from ...jobs.lab_answers import Answer
 from ...jobs.on_demand import POLL_HEADER
 from ...rendering.lab_status import POLL_MILLISECONDS, LabStatus, lab_status
 from ...rendering.page import Context, Page
-from ..threads import in_thread
 
 WAIT_SECONDS = 0.4
 ONE_PASS_SECONDS = 2.0
@@ -100,4 +100,4 @@ async def lab_page(
         return {"finding": None, "result": None, "trimmed": asked.trimmed, **shown}
 
     offered = page.services.lab.titles_of_those_with(needs)
-    return await in_thread(page.render, result, models=offered, status=asked.status, **form)
+    return await run_in_threadpool(page.render, result, models=offered, status=asked.status, **form)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
@@ -15,7 +16,6 @@ from ...rendering.addresses import UNSET, Nest
 from ...rendering.page import Page, Paged
 from ...views import parameters, site
 from ..showing import respond, shows
-from ..threads import in_thread
 from .checks import checked_shelf
 from .votes import (
     awaits_the_room,
@@ -40,7 +40,7 @@ class LessonListing:
 
 @shows(router, site.LESSONS)
 async def lessons_page(page: Page) -> Response:
-    return await in_thread(
+    return await run_in_threadpool(
         page.render,
         lessons=await _shelf_for(page),
         passed_over=await _passed_over_for(page),
@@ -60,7 +60,7 @@ async def list_lessons(page: Paged) -> LessonListing:
 
 @shows(router, site.SCREEN, variant=standing_in_the_vote)
 async def screen_page(page: Page) -> Response:
-    _, lesson = await in_thread(_opened, page)
+    _, lesson = await run_in_threadpool(_opened, page)
     number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
     if not 1 <= number <= len(lesson.screen):
         with blaming(parameters.SCREEN.name):
@@ -76,7 +76,7 @@ async def screen_page(page: Page) -> Response:
     view = await respond(nested) if nested else None
     if view and view.status_code == 204:
         return view  # a poll that found nothing new
-    return await in_thread(
+    return await run_in_threadpool(
         page.render,
         lesson=lesson,
         number=number,
@@ -92,14 +92,16 @@ async def screen_page(page: Page) -> Response:
 
 @shows(router, site.NOTES)
 async def notes_page(page: Page) -> Response:
-    name, lesson = await in_thread(_opened, page)
+    name, lesson = await run_in_threadpool(_opened, page)
     if keeps_answers(page):
         return page.html("pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
     shelved = await checked_shelf(page.services)
     warnings = [said for it in shelved if it.name == name for said in it.warnings]
-    return await in_thread(page.render, name=name, lesson=lesson, spans=spans, warnings=warnings)
+    return await run_in_threadpool(
+        page.render, name=name, lesson=lesson, spans=spans, warnings=warnings
+    )
 
 
 @shows(router, site.WORKSHEET)
@@ -122,13 +124,13 @@ def lesson_download(page: Paged, name: str) -> Response:
 async def _shelf_for(page: Page) -> list[Shelved]:
     if not keeps_answers(page):
         return await checked_shelf(page.services)
-    lessons = await in_thread(shelf, page.library)
+    lessons = await run_in_threadpool(shelf, page.library)
     # The reason why a file is broken may quote its answer.
     return [replace(it, lesson=it.lesson.without_answers()) for it in lessons if it.lesson]
 
 
 async def _passed_over_for(page: Page) -> list[str]:
-    return await in_thread(passed_over, page.library) if page.teacher else []
+    return await run_in_threadpool(passed_over, page.library) if page.teacher else []
 
 
 def _opened(page: Page) -> tuple[str, Lesson]:

@@ -1,6 +1,7 @@
 """Word: one word's neighbours, class and uses, and its angle with a second."""
 
 from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import blaming
 from ....model.experiment.record import latest_step
@@ -17,7 +18,6 @@ from ...views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
 from ...views.site import NEIGHBOURS
 from ..queries import Step
 from ..showing import shows
-from ..threads import in_thread
 
 router = APIRouter(tags=["Word"])
 
@@ -65,7 +65,7 @@ def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
 
 @router.get("/word/completions", include_in_schema=False)
 async def completions(page: Paged, word: str = "") -> Response:
-    words = await in_thread(lambda: page.space.word_list.completions(word.strip()))
+    words = await run_in_threadpool(lambda: page.space.word_list.completions(word.strip()))
     return page.html("fragments/completions.html", {"words": words})
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
 
 from ....model.experiment.record import RUNS
 from ....model.network.sampling import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
@@ -17,7 +18,6 @@ from ...views.site import WRITE
 from ..lab.writing import Seed, Temperature, ask_writer
 from ..queries import Step
 from ..showing import shows
-from ..threads import in_thread
 
 router = APIRouter(tags=["Write"])
 
@@ -29,7 +29,7 @@ Picks = Annotated[
 
 @shows(router, WRITE)
 async def write_page(page: Page) -> Response:
-    examples = await in_thread(lambda: example_starts(page.experiment.corpus))
+    examples = await run_in_threadpool(lambda: example_starts(page.experiment.corpus))
     text = examples[0] if (typed := page.value(p.START)) is None else typed
     asked = page.values(p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, *p.KEPT_WORDS)
     asked["text"] = text
@@ -45,7 +45,7 @@ async def write_page(page: Page) -> Response:
         columns = {run: run_column(writing, run, place, corpus) for run in RUNS}
         return {"result": writing, "columns": columns}
 
-    return await in_thread(
+    return await run_in_threadpool(
         page.render,
         result,
         asked=asked,
