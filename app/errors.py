@@ -17,6 +17,7 @@ from ..model.text.documents import MAX_BYTES
 from .access.gate import route_path
 from .rendering.page import Page
 from .rendering.problems import status_of
+from .rendering.responses import render_error
 from .services import services_of
 
 _GIGABYTE = 10**9
@@ -95,7 +96,7 @@ def _reply(request: Request, raised: Exception) -> Response:
         offers = {"suggestions": error.suggestions} if isinstance(error, NotFoundError) else {}
         headers = raised.headers if isinstance(raised, HTTPException) else None
         return JSONResponse({"detail": str(error), **offers}, status, headers)
-    response = Page(request, services_of(request)).failure(error)
+    response = render_error(Page(request, services_of(request)), error)
     response.status_code = status
     return response
 

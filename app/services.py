@@ -5,14 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Request
 
-from ..model.errors import NotFoundError, StorageError, WordlensError
-from ..model.experiment.record import Experiment, space_of
+from ..model.errors import NotFoundError, WordlensError
 from ..model.storage.library import Library
 from ..model.storage.sharing import OwnWork, shared_part
-from ..model.text.labels import LabelSet
-from ..model.vectors.space import Space
 from .classroom.room import Room
 from .classroom.saving import RoomSaver
 from .classroom.shelf import open_lesson
@@ -90,47 +87,6 @@ class Services:
         return job
 
 
-@dataclass
-class Choice:
-    """The experiment or space, and the label set, that a request names. Opened when needed."""
-
-    library: Library
-    name: str
-    labels_name: str | None
-
-    @cached_property
-    def experiment(self) -> Experiment:
-        return self.library.open(self.name)
-
-    @cached_property
-    def subject(self) -> Experiment | Space:
-        return self.library.find(self.name)
-
-    @property
-    def space(self) -> Space:
-        return space_of(self.subject)
-
-    def space_at(self, step: int | None) -> Space:
-        """A step needs a trained model."""
-        return self.space if step is None else self.experiment.space(step)
-
-    @cached_property
-    def labels(self) -> LabelSet | None:
-        return self.library.labels(self.subject, self.labels_name)
-
-
-def choose_if_there(library: Library, name: str, labels_name: str | None) -> Choice:
-    """For pages of several experiments: the label set where it has it, and else its main one."""
-    usual = Choice(library, name, None)
-    with suppress(StorageError):  # whoever opens it will hear of that
-        if labels_name and labels_name in library.label_set_titles(usual.subject):
-            return Choice(library, name, labels_name)
-    return usual
-
-
-LabelsName = Annotated[str | None, Query(description="A label set. By default, word class.")]
-
-
 def services_of(request: Request) -> Services:
     services: Services = request.app.state.services
     return services if request.state.has_key else services.without_key
@@ -144,16 +100,3 @@ async def _services(request: Request) -> Services:
 
 
 Served = Annotated[Services, Depends(_services)]
-
-
-async def _choice(services: Served, name: str, labels: LabelsName = None) -> Choice:
-    return Choice(services.library, name, labels)
-
-
-async def _censored_choice(services: Served, name: str, labels: LabelsName = None) -> Choice:
-    return Choice(services.censored.library, name, labels)
-
-
-Chosen = Annotated[Choice, Depends(_choice)]
-ChosenToShow = Annotated[Choice, Depends(_censored_choice)]
-"""For a file that is made to be looked at, which is censored for the teacher too."""

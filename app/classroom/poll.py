@@ -47,3 +47,14 @@ class Poll:
         if not 0 <= option < len(self.options):
             raise InputError(f"The options run from 0 to {len(self.options) - 1}.")
         self.votes[seat_id] = option
+
+
+class OwnVotes:
+    """One visitor's. Each is read once, because a page is cached for all who voted alike."""
+
+    def __init__(self, seat_id: str | None) -> None:
+        self._seat_id = seat_id
+        self._read: dict[Poll, int | None] = {}
+
+    def in_poll(self, poll: Poll) -> int | None:
+        return self._read.setdefault(poll, poll.votes.get(self._seat_id) if self._seat_id else None)

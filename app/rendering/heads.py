@@ -10,7 +10,7 @@ from ...model.lab.results.heads import HeadMaps
 from ...model.lab.results.opened_head import OpenedHead, title_of
 from ..figures.figure import as_attribute
 from ..figures.heatmaps import heatmap, strands, thumbnails
-from .page import Context
+from .responses import Context
 from .standalone import one_file
 
 DRAWINGS = {"grid": heatmap, "lines": strands}

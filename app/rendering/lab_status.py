@@ -99,7 +99,7 @@ def _missing(page: Page, answers: Answers) -> list[Missing]:
     else:  # no question names a model, but a half-typed one must not hide a download
         names = [str(job.key) for job in current(jobs) if job.active or job.error]
         models = [lab.find(name) for name in names if not is_downloaded(name)]
-    latest = {job.key: _download(job, page.teacher) for job in jobs}
+    latest = {job.key: _download(job, page.visitor.has_key) for job in jobs}
     missing = [
         Missing(
             model,

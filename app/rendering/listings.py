@@ -1,25 +1,30 @@
-"""The names that a page's pickers offer."""
+"""The other experiments and spaces that a page can offer."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import lru_cache
 
 from ...model.storage.library import EVERYDAY, Library
+from ...model.text.user_input import row_of
 
 
-@dataclass(frozen=True, eq=False)
 class Listings:
-    """Those that can be opened, each under its own name as a title."""
+    def __init__(self, library: Library, stamp: int, chosen: str) -> None:
+        self._library = library
+        self.experiments, self.spaces, self.everyday = _names(library, stamp)
+        self.can_offer_everyday = chosen != self.everyday and self.everyday in self.spaces
 
-    experiments: dict[str, str]
-    spaces: dict[str, str]
-    everyday: str
-    """The name of the shipped space, which gives way to a user's work."""
+    def everyday_has(self, words: Iterable[str]) -> bool:
+        if not self.can_offer_everyday:
+            return False
+        known = self._library.space(self.everyday).word_list
+        return all(row_of(word, known) is not None for word in words)
 
 
 @lru_cache(4)
-def listings(library: Library, stamp: int) -> Listings:
-    return Listings(
-        {it.name: it.name for it in library.entries() if not it.unreadable},
-        {it.name: it.name for it in library.space_entries() if not it.unreadable},
+def _names(library: Library, stamp: int) -> tuple[dict[str, str], dict[str, str], str]:
+    """Those that can be opened, each titled by its name, and the present name of `everyday`."""
+    return (
+        {entry.name: entry.name for entry in library.entries() if not entry.unreadable},
+        {entry.name: entry.name for entry in library.space_entries() if not entry.unreadable},
         library.name_of_shipped(EVERYDAY),
     )

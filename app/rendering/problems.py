@@ -13,7 +13,7 @@ from ...model.errors import (
     WordlensError,
 )
 from ..classroom.entrance import TryLaterError
-from .addresses import Addresses
+from .page import Page
 
 _STATUSES = {
     ForbiddenError: 403,
@@ -41,16 +41,20 @@ class Problem:
     """A space that has the missing words, and a link to this view of it."""
 
     @classmethod
-    def of(cls, error: WordlensError, addresses: Addresses, space: str | None = None) -> "Problem":
-        field = error.field or ""
-        parameter = addresses.view.takes.get(field) if addresses.view else None
+    def of(cls, error: WordlensError, page: Page) -> "Problem":
+        field, links = error.field or "", page.links
+        parameter = links.view.takes.get(field) if links.view else None
         offered = error.suggestions if isinstance(error, NotFoundError) and parameter else []
         is_typed = parameter is not None and parameter.typed
-        can_reset = field in addresses.query and not offered and not is_typed
+        can_reset = field in links.query and not offered and not is_typed
+        missing = error.words if isinstance(error, NotFoundError) else ()
+        may_look_elsewhere = missing and page.view and page.view.takes_spaces
+        is_elsewhere = may_look_elsewhere and page.listings.everyday_has(missing)
+        space = page.listings.everyday if is_elsewhere else None
         return cls(
             str(error),
             error.field,
-            {value: addresses.change(**{field: value}) for value in offered},
-            addresses.change(**{field: None}) if can_reset else None,
-            (space, addresses.change(space=space)) if space else None,
+            {value: links.change(**{field: value}) for value in offered},
+            links.change(**{field: None}) if can_reset else None,
+            (space, links.change(space=space)) if space else None,
         )

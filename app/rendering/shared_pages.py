@@ -10,8 +10,8 @@ from cachetools import LRUCache
 from fastapi import Request, Response
 
 from .assets import Compressed
+from .cache_conditions import CacheConditions
 from .page import Page
-from .premises import Premises
 
 MOST_BYTES = 24_000_000
 _PASSED_ON = ("Vary", "Cache-Control", "Content-Security-Policy")
@@ -21,7 +21,7 @@ _PASSED_ON = ("Vary", "Cache-Control", "Content-Security-Policy")
 class _Made:
     body: bytes
     headers: dict[str, str]
-    premises: Premises
+    cache: CacheConditions
 
     def response(self, request: Request) -> Response:
         return self._compressed.response(request, self.headers)
@@ -51,7 +51,7 @@ class SharedPages:
         if key in self._rendering:
             # Even a page that shows work under way will do for those who waited for it.
             made = await asyncio.shield(self._rendering[key])
-        if made and made.premises.hold():
+        if made and made.cache.hold():
             return made.response(page.request)
 
         made, mine = None, asyncio.get_running_loop().create_future()
@@ -60,7 +60,7 @@ class SharedPages:
             _watch_the_usual(page)
             response = await render(page)
             made = _for_others(page, response)
-            if made and page.premises.can_last and _size(made) < MOST_BYTES // 4:
+            if made and page.cache.is_cacheable and _size(made) < MOST_BYTES // 4:
                 self._kept[key] = made
             return response
         finally:
@@ -74,7 +74,7 @@ def _for_others(page: Page, response: Response) -> _Made | None:
     if response.status_code != 200 or page.error or (page.nested and page.nested.error):
         return None
     headers = {name: response.headers[name] for name in _PASSED_ON if name in response.headers}
-    return _Made(bytes(response.body), headers, page.premises)
+    return _Made(bytes(response.body), headers, page.cache)
 
 
 def _is_shared(page: Page) -> bool:
@@ -84,9 +84,9 @@ def _is_shared(page: Page) -> bool:
 
 
 def _watch_the_usual(page: Page) -> None:
-    page.stamp = page.premises.watch(page.library.stamp)
+    page.stamp = page.cache.watch(page.library.stamp)
     if room := page.room:
-        page.premises.watch(lambda: room.presentation.version)
+        page.cache.watch(lambda: room.presentation.version)
 
 
 def _size(made: _Made) -> int:

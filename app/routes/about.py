@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from ..rendering.api_reference import api_reference
 from ..rendering.page import Page
+from ..rendering.responses import render
 from ..views.parameters import WRONG_KEY
 from ..views.site import REFERENCE, TEACHER
 from .showing import shows
@@ -19,9 +20,9 @@ async def health() -> dict[str, str]:
 
 @shows(router, REFERENCE)
 def reference_page(page: Page) -> Response:
-    return page.render(groups=api_reference(page.request.app.openapi()))
+    return render(page, groups=api_reference(page.request.app.openapi()))
 
 
 @shows(router, TEACHER)
 def teacher_page(page: Page) -> Response:
-    return page.render(wrong=page.value(WRONG_KEY))
+    return render(page, wrong=page.value(WRONG_KEY))

@@ -13,7 +13,9 @@ from ..figures.evidence import doubt_figures
 from ..jobs.job_queue import Job
 from ..jobs.worker import Task
 from ..rendering.page import Page
-from ..services import Choice, Chosen, Served, Services
+from ..rendering.responses import render
+from ..rendering.selection import Chosen, Selection
+from ..services import Served, Services
 from ..views.parameters import VECTORS
 from ..views.site import DOUBTS, EVIDENCE
 from .showing import shows
@@ -26,23 +28,24 @@ _NEXT_DOUBT = dict(pairwise(QUESTIONS))
 
 @shows(router, EVIDENCE, *DOUBTS)
 async def evidence_page(page: Page) -> Response:
-    work = await _checking(page.services, page)
+    work = await _checking(page.services, page.chosen)
     on_demand, job = page.services.on_demand, None
     if work:
         job = on_demand.peek(work[0]) if page.is_passing else on_demand.ask(*work)
-        page.premises.can_last = job is not None and job.state == "done"
+        page.cache.is_cacheable = job is not None and job.state == "done"
     return await run_in_threadpool(_render, page, job)
 
 
 def _render(page: Page, job: Job | None) -> Response:
     assert page.view
-    experiment, labels, doubt = page.experiment, page.labels, _DOUBT_OF.get(page.view)
+    experiment, labels, doubt = page.chosen.experiment, page.chosen.labels, _DOUBT_OF.get(page.view)
     # Asked first: a job that ended in between would leave a page with no checks and no poll.
     checking = job if job and job.active else None
     evidence = argue(experiment, labels, job.result if job else stored_checks(experiment, labels))
     vectors = VECTORS.read(page.query)
-    is_shipped = page.name in SHIPPED and labels is not None and labels.name == WORD_CLASS
-    return page.render(
+    is_shipped = page.chosen.name in SHIPPED and labels is not None and labels.name == WORD_CLASS
+    return render(
+        page,
         result=evidence,
         checks=evidence.checks,
         doubt=evidence.doubts[doubt] if doubt else None,
@@ -56,7 +59,7 @@ def _render(page: Page, job: Job | None) -> Response:
     )
 
 
-async def _checking(services: Services, chosen: Choice) -> tuple[Hashable, Task] | None:
+async def _checking(services: Services, chosen: Selection) -> tuple[Hashable, Task] | None:
     return await run_in_threadpool(
         lambda: services.tasks.checking(chosen.experiment, chosen.labels)
     )

@@ -10,6 +10,7 @@ from ...model.errors import InputError, blaming
 from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..classroom.network import join_urls
 from ..rendering.page import Page
+from ..rendering.responses import render
 from ..views import parameters as p
 from ..views.declaration import EXPERIMENT, FRAMED, Query, View, subject_named, view_at
 from ..views.screens import screen_parts
@@ -36,14 +37,15 @@ def share_page(page: Page) -> Response:
     chosen = {*usual, *page.value(p.WITH)} - {*page.value(p.WITHOUT)}
     parts = [part for part in offered if part in chosen] or ["main"]
     parts += [manner for manner in MANNERS if manner in chosen and offered]
-    framed = page.plain_url(path, **query, show=",".join([*parts, FRAMED]))
+    framed = page.links.plain(path, **query, show=",".join([*parts, FRAMED]))
     settings = page.services.settings
     # In a room the teacher is at localhost, which would mean nothing on a student's device.
     reached = next(iter(join_urls(settings) if page.room else ()), str(page.request.url))
     origin = "{}://{}".format(*urlsplit(reached)[:2])
-    return page.render(
+    return render(
+        page,
         view=view,
-        source=page.plain_url(path, **query),
+        source=page.links.plain(path, **query),
         offered=offered,
         usual=usual,
         chosen=chosen,
@@ -54,7 +56,7 @@ def share_page(page: Page) -> Response:
         if use == "screen"
         else str(_FRAME.format(origin + framed, f"Wordlens: {view.name}")),
         preview=framed if view.only_reads else None,
-        unshared=page.services.unshared_at(page.value(p.SHARED)) if page.teacher else [],
+        unshared=page.services.unshared_at(page.value(p.SHARED)) if page.visitor.has_key else [],
         is_public=settings.public_url is not None,
     )
 

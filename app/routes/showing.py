@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import WordlensError
 from ..rendering.page import Page
+from ..rendering.responses import render_error
 from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
@@ -48,5 +49,5 @@ async def respond(page: Page) -> Response:
         is_async = iscoroutinefunction(handler)
         response: Response = await (handler(page) if is_async else run_in_threadpool(handler, page))
     except WordlensError as error:
-        return await run_in_threadpool(page.failure, error)
+        return await run_in_threadpool(render_error, page, error)
     return response

@@ -6,7 +6,8 @@ from fastapi import APIRouter
 
 from ...model.results.space_summary import SpaceSummary, summarise_space
 from ...model.storage.entries import Entry, SpaceEntry
-from ..services import Chosen, Served
+from ..rendering.selection import Chosen
+from ..services import Served
 
 router = APIRouter(tags=["Spaces"])
 

@@ -53,7 +53,7 @@ def _kept(page: Page) -> dict[str, Any]:
 
 def _picking(page: Page, name: str, value: str) -> Place | None:
     if name == EXPERIMENT.name:
-        return Place.at(page.plain_url(page.path, experiment=value))
+        return Place.at(page.links.plain(page.path, experiment=value))
     return _after(page, {name: value})
 
 
@@ -62,4 +62,4 @@ def _after(page: Page, changes: dict[str, Any]) -> Place | None:
     for name, value in changes.items():
         if value is not None and not (name in kept and (kept[name] is None or value in kept[name])):
             return None
-    return Place.at(page.addresses.here(**changes))
+    return Place.at(page.links.here(**changes))

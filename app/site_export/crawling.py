@@ -56,7 +56,7 @@ async def crawl(
         if not rendered.needs_server(soup):
             leads = [it for it in places_offered(soup, rendered.shown) if it.word is None]
             if soup.select_one(WORD_SEARCH):
-                leads.append(Place(NEIGHBOURS, rendered.shown.name))
+                leads.append(Place(NEIGHBOURS, rendered.shown.chosen.name))
             queue += [it for it in dict.fromkeys(leads) if it not in seen]
             seen.update(leads)
         elif not (page.nested and place in first):

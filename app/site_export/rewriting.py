@@ -98,7 +98,7 @@ class _Page:
 
     def fix_fields(self) -> None:
         for field in self.soup.select(WORD_SEARCH):
-            look_up, word = self._links.look_up(self._view.name), field.get("value")
+            look_up, word = self._links.look_up(self._view.chosen.name), field.get("value")
             form = self._made("search", look_up=look_up, word=word, hint=field.get("placeholder"))
             (field.find_parent("label") or field).replace_with(form)
             for maps in self.soup.select("[data-tool]"):

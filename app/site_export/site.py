@@ -13,10 +13,12 @@ from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
 from ..classroom.shelf import Shelved, shelf
 from ..classroom.unshared import why_hidden
 from ..rendering.assets import FILES
+from ..rendering.responses import render_template
+from ..rendering.selection import Selection
 from ..routes.evidence import evidence_result
 from ..routes.lessons.checks import checked_shelf
 from ..routes.unattended import unattended
-from ..services import Choice, Services
+from ..services import Services
 from ..views import site
 from ..views.exported import EXPORTED
 from .crawling import PAGES_A_REPORT, Rendered, crawl
@@ -72,12 +74,14 @@ async def make_site(
     for it, its in words.items():
         files |= await packed(services, it, its, links, report)
 
-    shown = (library.find(it) for it in dict.fromkeys(it.shown.name for it in pages.values()))
+    shown = (
+        library.find(it) for it in dict.fromkeys(it.shown.chosen.name for it in pages.values())
+    )
     corpora = [found.corpus for found in shown if isinstance(found, Experiment)]
     texts = list(dict.fromkeys(corpus.title for corpus in corpora if corpus.may_be_quoted))
     unquoted = list(dict.fromkeys(corpus.title for corpus in corpora if not corpus.may_be_quoted))
     about = unattended(services, site.REFERENCE, {})
-    html = about.html("pages/exported.html", {"texts": texts, "words": words}).body
+    html = render_template(about, "pages/exported.html", {"texts": texts, "words": words}).body
     lessons_page = Rendered(pages[Place(site.LESSONS)].page, bytes(html).decode())
     files[ABOUT] = standing_alone(Place(site.LESSONS), lessons_page, links, None).encode()
     _check_size(files)
@@ -92,7 +96,7 @@ def _as_exported(library: Library, shelved: Shelved) -> Shelved:
 
 async def _weigh_evidence(services: Services, name: str) -> None:
     """Its pages start no work, and show only what has been measured by then."""
-    await evidence_result(services, Choice(services.library, name, None))
+    await evidence_result(services, Selection(services.library, name, None))
 
 
 def _openings(subjects: list[str]) -> list[Place]:
@@ -117,12 +121,12 @@ def _screens(shelved: Shelved) -> list[Place]:
 
 def _add_frames(files: dict[str, bytes], rendered: Rendered) -> str | None:
     """The file of every step of the training, if the page has a map that plays."""
-    page = rendered.shown
+    chosen = rendered.shown.chosen
     if "data-play>" not in rendered.html:
         return None
-    name = f"{file_stem('frames', (page.name, page.labels and page.labels.name))}.json"
+    name = f"{file_stem('frames', (chosen.name, chosen.labels and chosen.labels.name))}.json"
     if name not in files:
-        files[name] = to_json(word_map(page.experiment, page.labels, "pca"))
+        files[name] = to_json(word_map(chosen.experiment, chosen.labels, "pca"))
     return name
 
 

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Query, Response
 
 from ....model.results.hiding import Hiding, hide_words
 from ...figures.effects import run_effect_bars
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views.parameters import FIRST_WORD, HIDDEN_WORDS, SECOND_WORD
 from ...views.site import HIDE
 from ..queries import Hidden
@@ -24,10 +25,10 @@ def hide_page(page: Page) -> Response:
     form, first, second = sentence_form(page), page.value(FIRST_WORD), page.value(SECOND_WORD)
 
     def result() -> Context:
-        hiding = hide_result(page, form["text"], first, second, page.value(HIDDEN_WORDS))
+        hiding = hide_result(page.chosen, form["text"], first, second, page.value(HIDDEN_WORDS))
         return {"result": hiding, "bars": run_effect_bars(hiding)}
 
-    return page.render(result, first=first, second=second, **form)
+    return render(page, result, first=first, second=second, **form)
 
 
 @router.get("/api/experiments/{name}/attention/hide")

@@ -5,8 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from ....model.results.learning import RATES, Learning, learn
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views.parameters import POSITION, RATE, STEP, TARGET
 from ...views.site import LEARN
 from ..queries import Position, Step
@@ -24,9 +25,9 @@ def learn_page(page: Page) -> Response:
 
     def result() -> Context:
         asked = (page.value(POSITION), target, page.value(RATE), page.value(STEP))
-        return {"result": learn(page.experiment, form["text"], *asked)}
+        return {"result": learn(page.chosen.experiment, form["text"], *asked)}
 
-    return page.render(result, target=target, rates={it: it for it in RATES}, **form)
+    return render(page, result, target=target, rates={it: it for it in RATES}, **form)
 
 
 @router.get("/api/experiments/{name}/attention/learn")

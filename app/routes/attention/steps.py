@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Response
 from ....model.experiment.record import RunName
 from ....model.results.walkthrough import LOOK_UPS, OWN_WEIGHTS, Softness, Walkthrough, walk_through
 from ...figures.arrows import key_figures
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views.parameters import POSITION, REAL_WEIGHTS, SHUFFLED_WEIGHTS, SOFTNESS
 from ...views.site import STEPS
 from ..queries import Position
@@ -32,7 +33,7 @@ def steps_page(page: Page) -> Response:
 
     def result() -> Context:
         asked = (form["text"], page.value(POSITION), page.value(SOFTNESS))
-        walk = steps_result(page, *asked, *own.values())
+        walk = steps_result(page.chosen, *asked, *own.values())
         return {
             "result": walk,
             "own": own,
@@ -43,7 +44,7 @@ def steps_page(page: Page) -> Response:
             "look_up": OWN_WEIGHTS if any(own.values()) else walk.softness,
         }
 
-    return page.render(result, **form)
+    return render(page, result, **form)
 
 
 @router.get("/api/experiments/{name}/attention/steps")

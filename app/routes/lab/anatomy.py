@@ -21,7 +21,8 @@ from ....model.lab.anatomy.describing import (
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.results.anatomy import Anatomy, PathRow, of_anatomy
 from ...figures.lab import parameter_bars
-from ...rendering.page import Context, Page, Paged
+from ...rendering.page import Page, Paged
+from ...rendering.responses import Context, go_to, render
 from ...services import Served
 from ...views.packing import LONGEST_ADDRESS, pack, unpack
 from ...views.parameters import MODEL, PACKED_CONFIG, POWER
@@ -70,7 +71,7 @@ def paths(length: int = 1024, width: Annotated[int, Query(le=10**9)] = 512) -> P
 @shows(router, ANATOMY)
 def anatomy_page(page: Page) -> Response:
     model, power, packed = page.value(MODEL), page.value(POWER), page.value(PACKED_CONFIG)
-    page.premises.watch(page.services.lab.on_disk)
+    page.cache.watch(page.services.lab.on_disk)
     with blaming(PACKED_CONFIG.name):
         config = unpack(packed, CONFIG_CHARACTER_LIMIT) if packed else ""
 
@@ -86,7 +87,8 @@ def anatomy_page(page: Page) -> Response:
             "paths": path_table(2**power, anatomy.width),
         }
 
-    return page.render(
+    return render(
+        page,
         result,
         model="A pasted config" if config else model,
         models=page.services.lab.titles | {BASE_2017: BASE_2017_TITLE},
@@ -104,10 +106,10 @@ async def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Respo
         if "hx-request" not in page.request.headers:
             query = {**page.query, PACKED_CONFIG.name: [packed]}
             return await respond(Page(page.request, page.services, ANATOMY, query))
-        address = page.url(ANATOMY.path, **{PACKED_CONFIG.name: packed})
+        address = page.links.url(ANATOMY.path, **{PACKED_CONFIG.name: packed})
         if len(address) > LONGEST_ADDRESS:
             raise InputError(
                 f"Even packed, that is {len(address):,} characters, and a page's address holds "
                 f"{LONGEST_ADDRESS:,}. Leave out its longest lists, or send it to the API."
             )
-        return page.go_to(address)
+        return go_to(page, address)

@@ -13,7 +13,8 @@ from ....model.lab.questions import Question
 from ...jobs.lab_answers import Answer
 from ...jobs.on_demand import POLL_HEADER
 from ...rendering.lab_status import POLL_MILLISECONDS, LabStatus, lab_status
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
 
 WAIT_SECONDS = 0.4
 ONE_PASS_SECONDS = 2.0
@@ -48,7 +49,7 @@ async def ask_lab(
 ) -> Asked:
     """Waits no longer than `wait` in all. After a refusal, the later questions have no answer."""
     lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), {}
-    page.premises.watch(lab.on_disk)
+    page.cache.watch(lab.on_disk)
     try:
         asked = questions()
         for name, it in asked.items():
@@ -70,7 +71,7 @@ async def ask_lab(
     status = lab_status(page, list(answers.values()), error, poll_milliseconds)
     stands_in = any(it.stored and not it.missing for it in answers.values())  # for a live one
     if stopped or (stands_in and not stored_only) or status.poll_milliseconds:
-        page.premises.can_last = False
+        page.cache.is_cacheable = False
     is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
     return Asked(answers, status, error, trimmed, is_seen)
 
@@ -100,4 +101,6 @@ async def lab_page(
         return {"finding": None, "result": None, "trimmed": asked.trimmed, **shown}
 
     offered = page.services.lab.titles_of_those_with(needs)
-    return await run_in_threadpool(page.render, result, models=offered, status=asked.status, **form)
+    return await run_in_threadpool(
+        render, page, result, models=offered, status=asked.status, **form
+    )

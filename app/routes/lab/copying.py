@@ -9,7 +9,8 @@ from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskInduction
 from ....model.lab.results.switching_off import InductionResult, odds_of, of_induction
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import NEXT_WORD_MODEL
 from ...views.site import COPYING

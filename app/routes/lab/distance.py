@@ -10,7 +10,8 @@ from ....model.lab.questions import AskDistance
 from ....model.lab.results.pairs import DistanceResult, of_distance
 from ...figures.lab import distance_figures
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import NEXT_WORD_MODEL, STOP
 from ...views.site import DISTANCE

@@ -9,7 +9,8 @@ from ....model.lab.questions import AskHiding, AskKnockout
 from ....model.lab.results.effects import HidingResult, KnockoutResult, of_knockout
 from ...figures.effects import effect_bars, in_shares
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import FIRST_ANSWER, HIDDEN_TOKENS, NEXT_WORD_MODEL, PROMPT, SECOND_ANSWER
 from ...views.site import EFFECTS

@@ -9,7 +9,8 @@ from ....model.lab.files.catalogue import DEFAULT_ENCODER
 from ....model.lab.questions import AskFill
 from ....model.lab.results.layers import FillResult, of_fill
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import ENCODER, TEXT_WITH_BLANK
 from ...views.site import FILL

@@ -13,7 +13,8 @@ from ....model.lab.results.opened_head import OpenedHead, of_sight, open_head, s
 from ...jobs.lab_answers import Reply
 from ...rendering.downloads import ANY, File, send_shared
 from ...rendering.heads import heads_context, heads_file
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import DRAWING, HEAD, HEAD_ORDER, LAB_TEXT, RUNNING_MODEL, TOKEN
 from ...views.site import HEADS

@@ -12,7 +12,8 @@ from ....model.lab.results.layers import LayersResult, of_layers
 from ....model.lab.stored import stored_answer
 from ...figures.inside import rank_figure
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import FOLLOWED_TOKEN, FOLLOWED_WORD, LAYERS_PROMPT, RUNNING_MODEL
 from ...views.site import LAYERS

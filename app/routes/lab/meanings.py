@@ -12,7 +12,8 @@ from ....model.lab.questions import AskContext
 from ....model.lab.results.layers import ContextResult, Meanings, of_meanings
 from ...figures.inside import meanings_figure
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import AMBIGUOUS_WORD, LAYER, RUNNING_MODEL, SENTENCE_GROUPS
 from ...views.site import MEANINGS

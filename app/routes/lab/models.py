@@ -9,6 +9,7 @@ from fastapi.responses import PlainTextResponse
 from ....model.lab.files.downloads import download_size
 from ....model.lab.files.model_files import is_downloaded
 from ...rendering.page import Paged
+from ...rendering.responses import stay
 from ...services import Served
 from ..train.jobs import JobStatus
 
@@ -61,12 +62,12 @@ def stop_download(services: Served, job_id: str) -> JobStatus:
 @router.post("/lab/downloads", include_in_schema=False)
 def download_form(page: Paged, model: Annotated[str, Form()]) -> Response:
     page.services.lab.start_download(model)
-    return page.stay(page.url("/lab", model=model))
+    return stay(page, page.links.url("/lab", model=model))
 
 
 @router.post("/lab/downloads/{job_id}/stop", include_in_schema=False)
 def stop_form(page: Paged, job_id: str) -> Response:
-    return page.stay(page.url("/lab", model=page.services.lab.stop_download(job_id).key))
+    return stay(page, page.links.url("/lab", model=page.services.lab.stop_download(job_id).key))
 
 
 @router.post("/lab/size", include_in_schema=False)

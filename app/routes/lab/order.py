@@ -10,7 +10,8 @@ from ....model.lab.questions import AskOrder
 from ....model.lab.results.order import OrderResult, of_order
 from ...figures.lab import order_figures
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import LAB_TEXT, MODEL_WITH_TABLE
 from ...views.site import ORDER

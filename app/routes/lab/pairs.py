@@ -11,7 +11,8 @@ from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskPair, AskPrompts, AskScoreboard, Question
 from ....model.lab.results.pairs import PairResult, PairScore, Scoreboard, of_pairs
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views import site
 from ...views.parameters import NEXT_WORD_MODEL, OTHER_MODEL

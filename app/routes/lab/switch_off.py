@@ -15,7 +15,8 @@ from ....model.lab.results.switching_off import (
 )
 from ...figures.inside import looking_against_doing
 from ...jobs.lab_answers import Reply
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context
 from ...services import Served
 from ...views.parameters import CONTRASTED, HEADS_OFF, NEXT_WORD_MODEL, WATCHED_TOKEN
 from ...views.site import SWITCH_OFF

@@ -37,7 +37,7 @@ Seed = Annotated[int, Query(description="The same seed gives the same rolls.")]
 
 
 async def _not_from_the_room(page: Paged) -> None:
-    if page.room and not page.teacher:
+    if page.room and not page.visitor.has_key:
         raise ForbiddenError("In a room, only the teacher can have a lab model write.")
 
 
@@ -73,7 +73,7 @@ async def ask_writer(page: Page, prompt: str) -> Writer:
     key = hashlib.sha256(json.dumps(query).encode()).hexdigest()
     stored = _stored_tokens(query)
     shown = max(page.room.tokens_shown(key), stored) if page.room else 0
-    is_held_back = page.room is not None and not page.teacher
+    is_held_back = page.room is not None and not page.visitor.has_key
     if is_held_back:
         count = min(count, shown)
 

@@ -12,8 +12,9 @@ from starlette.concurrency import run_in_threadpool
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.shelf import Shelved, lesson_file, open_lesson, passed_over, shelf
-from ...rendering.addresses import UNSET, Nest
+from ...rendering.links import UNSET, Nest
 from ...rendering.page import Page, Paged
+from ...rendering.responses import render, render_template
 from ...views import parameters, site
 from ..showing import respond, shows
 from .checks import checked_shelf
@@ -41,7 +42,8 @@ class LessonListing:
 @shows(router, site.LESSONS)
 async def lessons_page(page: Page) -> Response:
     return await run_in_threadpool(
-        page.render,
+        render,
+        page,
         lessons=await _shelf_for(page),
         passed_over=await _passed_over_for(page),
         folder=page.library.lessons,
@@ -77,7 +79,8 @@ async def screen_page(page: Page) -> Response:
     if view and view.status_code == 204:
         return view  # a poll that found nothing new
     return await run_in_threadpool(
-        page.render,
+        render,
+        page,
         lesson=lesson,
         number=number,
         screen=screen,
@@ -94,13 +97,13 @@ async def screen_page(page: Page) -> Response:
 async def notes_page(page: Page) -> Response:
     name, lesson = await run_in_threadpool(_opened, page)
     if keeps_answers(page):
-        return page.html("pages/lessons/locked.html", {"lesson": lesson})
+        return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
     shelved = await checked_shelf(page.services)
     warnings = [said for it in shelved if it.name == name for said in it.warnings]
     return await run_in_threadpool(
-        page.render, name=name, lesson=lesson, spans=spans, warnings=warnings
+        render, page, name=name, lesson=lesson, spans=spans, warnings=warnings
     )
 
 
@@ -109,8 +112,8 @@ def worksheet_page(page: Page) -> Response:
     _, lesson = _opened(page)
     answers, is_locked = page.value(parameters.ANSWERS), keeps_answers(page)
     if answers and is_locked:
-        return page.html("pages/lessons/locked.html", {"lesson": lesson})
-    return page.render(lesson=lesson, answers=answers, is_locked=is_locked)
+        return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
+    return render(page, lesson=lesson, answers=answers, is_locked=is_locked)
 
 
 @router.get("/lessons/{name}/file", include_in_schema=False)
@@ -130,7 +133,7 @@ async def _shelf_for(page: Page) -> list[Shelved]:
 
 
 async def _passed_over_for(page: Page) -> list[str]:
-    return await run_in_threadpool(passed_over, page.library) if page.teacher else []
+    return await run_in_threadpool(passed_over, page.library) if page.visitor.has_key else []
 
 
 def _opened(page: Page) -> tuple[str, Lesson]:
@@ -140,9 +143,12 @@ def _opened(page: Page) -> tuple[str, Lesson]:
 
 def _lacks_live_training(page: Page, screen: Screen, number: int) -> bool:
     """Whether the screen trains, and this visitor can neither do so nor follow a teacher who is."""
-    if not screen.view or screen.declared is not site.TRAIN or page.teacher:
+    if not screen.view or screen.declared is not site.TRAIN or page.visitor.has_key:
         return False
-    name, taught = (page.room and page.seat and page.room.presentation.lesson) or (None, None)
+    name, taught = (page.room and page.visitor.seat and page.room.presentation.lesson) or (
+        None,
+        None,
+    )
     return (name, taught or "1") != (page.request.path_params["name"], str(number))
 
 
@@ -153,8 +159,8 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     query = lesson.query_of(screen) | {it: changes[it] for it in view.takes if it in changes}
     for name in view.takes.keys() & changes.get(UNSET, ()):
         query.pop(name, None)
-    nest = Nest(changes, lambda state: page.addresses.here(state=state))
+    nest = Nest(changes, lambda state: page.links.here(state=state))
     nested = Page(page.request, page.services, view, query, nest)
-    nested.premises = page.premises
-    page.premises.can_last &= view.only_reads  # any other view shows jobs, which move on
+    nested.cache = page.cache
+    page.cache.is_cacheable &= view.only_reads  # any other view shows jobs, which move on
     return nested

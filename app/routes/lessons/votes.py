@@ -20,7 +20,7 @@ def standing_in_the_vote(page: Page) -> Hashable:
         return None
     room, poll = page.room, page.room.opened(vote_id(page))
     teaching = room.is_in_use, room.presentation.is_led, room.screen_being_taught
-    return poll, poll and page.vote_in(poll), teaching
+    return poll, poll and page.votes.in_poll(poll), teaching
 
 
 def belongs_to_the_class(page: Page, lesson: Lesson) -> bool:
@@ -36,9 +36,11 @@ def poll_of(page: Page, id: str, screen: Screen, is_in_class: bool) -> Poll | No
     room = page.room
     if not screen.options or room is None:
         return None
-    if page.teacher:
+    if page.visitor.has_key:
         _take_back_if_missed(room, id)
-    elif not (page.seat and (poll := room.opened(id)) and _takes_part(page, poll, is_in_class)):
+    elif not (
+        page.visitor.seat and (poll := room.opened(id)) and _takes_part(page, poll, is_in_class)
+    ):
         return None
     # Asked on a student's behalf too, so that whoever first meets an edit starts it afresh.
     return room.ask(id, screen.title, screen.options, screen.correct)
@@ -47,18 +49,18 @@ def poll_of(page: Page, id: str, screen: Screen, is_in_class: bool) -> Poll | No
 def _takes_part(page: Page, poll: Poll, is_in_class: bool) -> bool:
     """Where nobody leads, a question that the teacher opens is for the class, and no preview."""
     assert page.room
-    has_voted = page.vote_in(poll) is not None
+    has_voted = page.votes.in_poll(poll) is not None
     return is_in_class or not page.room.presentation.is_led or (poll.revealed and has_voted)
 
 
 def keeps_answers(page: Page) -> bool:
     """Whether a class is under way, and this visitor lacks the key."""
-    return page.room is not None and page.room.is_in_use and not page.teacher
+    return page.room is not None and page.room.is_in_use and not page.visitor.has_key
 
 
 def awaits_the_room(page: Page, id: str, screen: Screen, is_in_class: bool) -> bool:
     """Whether a guess made alone would give away a vote that is open, or still to come."""
-    if not (page.room and screen.options and is_in_class) or page.teacher:
+    if not (page.room and screen.options and is_in_class) or page.visitor.has_key:
         return False
     poll = page.room.opened(id)
     return not (poll and poll.revealed and poll.asks(screen.title, screen.options, screen.correct))

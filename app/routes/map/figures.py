@@ -20,7 +20,7 @@ from ....model.text.labels import LabelSet, class_name
 from ....model.vectors.export import as_text
 from ...rendering.assets import Compressed
 from ...rendering.downloads import attachment
-from ...services import Chosen, ChosenToShow
+from ...rendering.selection import Chosen, ChosenToShow
 from ...views.packing import unpack_rows
 from ..queries import Step
 

@@ -16,7 +16,8 @@ from ....model.vectors.projection import MOST_MAPPED
 from ...figures.bars import neighbour_bars
 from ...figures.curves import MEANINGS, summary_measures
 from ...figures.word_maps import NO_CLASS, shown_rows, word_maps
-from ...rendering.page import Context, Page
+from ...rendering.page import Page
+from ...rendering.responses import Context, render, render_error
 from ...views import parameters as p
 from ...views.packing import unpack_rows
 from ...views.site import MAP
@@ -27,7 +28,7 @@ router = APIRouter(tags=["Map"])
 
 @shows(router, MAP)
 def map_page(page: Page) -> Response:
-    subject, labels = page.subject, page.labels
+    subject, labels = page.chosen.subject, page.chosen.labels
     word, words = page.value(p.MARKED_WORD), page.value(p.MAPPED_WORDS)
     axes, ends = page.value(p.PROJECTION), [page.value(it) for it in p.AXIS_ENDS]
     awaits_umap = axes == "umap" and subject.umap is None
@@ -44,11 +45,11 @@ def map_page(page: Page) -> Response:
     rows, stored_step = [], _stored_step(page, step)
     with _noting(mistakes), blaming(p.REGION.name):
         if rows := unpack_rows(page.value(p.REGION)):
-            space = page.space_at(stored_step)
+            space = page.chosen.space_at(stored_step)
             region = examine_region(space, rows, usual_rows(subject, labels), labels)
 
     hidden = page.value(p.HIDDEN_CLASSES)
-    typed_ends = zip(ENDS, ends, example_ends(page.space), strict=True)
+    typed_ends = zip(ENDS, ends, example_ends(page.chosen.space), strict=True)
     context = {
         **_figures(page, step, layout.steps),
         "word": word,
@@ -60,7 +61,9 @@ def map_page(page: Page) -> Response:
         "axes": axes,
         "awaits_umap": awaits_umap,
         "layout": layout,
-        "is_part": not layout.is_listed and not page.is_trained and page.space.size > MOST_MAPPED,
+        "is_part": not layout.is_listed
+        and not page.chosen.is_trained
+        and page.chosen.space.size > MOST_MAPPED,
         "adds_labelled": layout.rows[-1] >= MOST_MAPPED,
         "own_finding": finding_of(layout, shown_rows(layout, labels, hidden)),
         "step": step,
@@ -71,7 +74,9 @@ def map_page(page: Page) -> Response:
         "maps": word_maps(layout, labels, step, hidden, picked, rows if region else ()),
     }
     return (
-        page.failure(mistakes[0], MAP.template, **context) if mistakes else page.render(**context)
+        render_error(page, mistakes[0], MAP.template, **context)
+        if mistakes
+        else render(page, **context)
     )
 
 
@@ -85,25 +90,34 @@ def _noting(mistakes: list[WordlensError]) -> Iterator[None]:
 
 def _stored_step(page: Page, step: int | None) -> int | None:
     """The last at which all the words' numbers were kept."""
-    return None if step is None else latest_step(page.experiment.stored_steps, step)
+    return None if step is None else latest_step(page.chosen.experiment.stored_steps, step)
 
 
 def _has_classless(page: Page, layout: Layout) -> bool:
-    return page.labels is not None and bool((page.labels.labels[layout.rows] < 0).any())
+    return page.chosen.labels is not None and bool(
+        (page.chosen.labels.labels[layout.rows] < 0).any()
+    )
 
 
 def _figures(page: Page, step: int | None, played: list[int]) -> Context:
     """The finding and the measures: an experiment's at this step, and any other space's."""
     summary: Summary | SpaceSummary
-    if page.is_trained:
-        summary, step = summarise(page.experiment, page.labels), page.experiment.recorded_step(step)
+    if page.chosen.is_trained:
+        summary, step = (
+            summarise(page.chosen.experiment, page.chosen.labels),
+            page.chosen.experiment.recorded_step(step),
+        )
         own: Context = {
             "finding": finding_at(summary, step),
             "findings": [finding_at(summary, frame) for frame in played],
             "measures": summary_measures(summary, step=step),
         }
     else:
-        summary = summarise_space(page.space, page.labels)
+        summary = summarise_space(page.chosen.space, page.chosen.labels)
         own = {"finding": summary.finding, "findings": [], "meanings": MEANINGS}
-    by_class = neighbour_bars(summary.labels, page.palette, page.space) if summary.labels else None
+    by_class = (
+        neighbour_bars(summary.labels, page.chosen.palette, page.chosen.space)
+        if summary.labels
+        else None
+    )
     return {**own, "summary": summary, "by_class": by_class}

@@ -37,9 +37,9 @@ Opened = Annotated[Room, Depends(open_room)]
 
 
 async def _seat(page: Paged, room: Opened) -> Seat:
-    if page.seat is None:
+    if page.visitor.seat is None:
         raise ConflictError("This browser has not joined the room. Open /join first.")
-    return page.seat
+    return page.visitor.seat
 
 
 Seated = Annotated[Seat, Depends(_seat)]
@@ -160,9 +160,9 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
     Without the teacher key, joins from one address are limited. After a 429, ask again shortly.
     """
     request = page.request
-    if page.seat:
+    if page.visitor.seat:
         ticket = request.cookies[SEAT_COOKIE]
-    elif page.teacher:
+    elif page.visitor.has_key:
         ticket = room.join()
     else:
         ticket = await room.admit(address_of(request), "x-forwarded-for" in request.headers)
@@ -201,7 +201,7 @@ async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
     """Put a question to the room, and move the room to it."""
     poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
     room.presentation.show(
-        page.plain_url("/room/question", back=room.presentation.way_back, poll=poll.id)
+        page.links.plain("/room/question", back=room.presentation.way_back, poll=poll.id)
     )
     return Tally.of(poll)
 

@@ -11,6 +11,7 @@ from ....model.storage.library import DEFAULT_EXPERIMENT
 from ....model.text.tokens import normalise, words_of
 from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
+from ...rendering.responses import render, stay
 from ...views.declaration import View
 from ...views.parameters import MOMENT
 from ...views.screens import screen_parts
@@ -25,21 +26,22 @@ router = APIRouter(include_in_schema=False)
 @shows(router, INBOX)
 async def inbox_page(page: Page) -> Response:
     inbox, moment = (await open_room(page.request)).inbox, page.value(MOMENT)
-    if not page.teacher:
-        return await run_in_threadpool(page.render, rows=None)
+    if not page.visitor.has_key:
+        return await run_in_threadpool(render, page, rows=None)
     if moment is None or moment > inbox.last_listed:
-        return RedirectResponse(page.addresses.here(at=inbox.list_now()), 303)
+        return RedirectResponse(page.links.here(at=inbox.list_now()), 303)
     rows, arrivals = inbox.rows_at(moment), inbox.arrivals_since(moment)
 
-    def render() -> Response:
-        return page.render(
+    def render_list() -> Response:
+        return render(
+            page,
             rows=rows,
             arrivals=arrivals,
             in_everyday=[row for row in rows if _is_only_in_everyday(page, row.sent.text)],
             refusals={row: _refusal(page, row.sent.text) for row in rows},
         )
 
-    return await run_in_threadpool(render)
+    return await run_in_threadpool(render_list)
 
 
 @router.post("/room/inbox/{id}")
@@ -50,13 +52,13 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
         address = await run_in_threadpool(address_for_the_room, page.services, address)
         room.presentation.show_picked(address, text)
     room.inbox.remove(id, "You showed this to the room." if shown else "You discarded this.")
-    return page.stay(page.url(INBOX.path))
+    return stay(page, page.links.url(INBOX.path))
 
 
 @router.post("/room/back")
 async def back_form(page: Paged, room: Opened) -> Response:
     room.presentation.leave_student_text()
-    return page.stay(page.url(INBOX.path))
+    return stay(page, page.links.url(INBOX.path))
 
 
 def _view(page: Page, text: str) -> str:
@@ -77,23 +79,27 @@ def _is_word(text: str) -> bool:
 
 
 def _is_only_in_everyday(page: Page, text: str) -> bool:
-    is_unknown = _is_word(text) and row_of(text, page.space.word_list) is None
-    return is_unknown and page.everyday_has([text])
+    is_unknown = _is_word(text) and row_of(text, page.chosen.space.word_list) is None
+    return is_unknown and page.listings.everyday_has([text])
 
 
 def _word_view(page: Page, word: str) -> str:
     """Its address. What the view would refuse is refused here, where only the teacher looks."""
-    if row_of(word, page.space.word_list) is None:
-        way_on = "Try the bigger word list." if page.everyday_has([word]) else "Pick another."
+    if row_of(word, page.chosen.space.word_list) is None:
+        way_on = (
+            "Try the bigger word list." if page.listings.everyday_has([word]) else "Pick another."
+        )
         raise NotFoundError(
             f"The model never learned this word, so the room has not seen it. {way_on}"
         )
-    return page.url(NEIGHBOURS.path, **_on_one_screen(NEIGHBOURS, word=word))
+    return page.links.url(NEIGHBOURS.path, **_on_one_screen(NEIGHBOURS, word=word))
 
 
 def _sentence_view(page: Page, text: str) -> str:
     """The same. A space cannot read a sentence, so the usual experiment stands in for one."""
-    experiment = page.experiment if page.is_trained else page.library.open(DEFAULT_EXPERIMENT)
+    experiment = (
+        page.chosen.experiment if page.chosen.is_trained else page.library.open(DEFAULT_EXPERIMENT)
+    )
     try:
         read_sentence(text, experiment.corpus, experiment.recipe.context)
     except InputError as error:
@@ -105,7 +111,7 @@ def _sentence_view(page: Page, text: str) -> str:
         raise InputError(
             f"The model cannot read this, so the room has not seen it. {cause}"
         ) from error
-    address = page.url if page.is_trained else page.plain_url
+    address = page.links.url if page.chosen.is_trained else page.links.plain
     return address(HEATMAPS.path, **_on_one_screen(HEATMAPS, text=text))
 
 

@@ -10,7 +10,8 @@ from ....model.network.sampling import MOST_DRAWS
 from ...classroom.network import join_urls
 from ...classroom.presentation import lesson_at
 from ...classroom.shelf import shelf
-from ...rendering.page import Page, Paged, outdated
+from ...rendering.page import Page, Paged
+from ...rendering.responses import go_to, outdated, render, render_error, render_template
 from ...views.parameters import BACK, NETWORK, POLL
 from ...views.site import JOIN, QUESTION, ROOM
 from ..showing import shows
@@ -27,10 +28,11 @@ Text = Annotated[str, Form(max_length=2000)]
 def join_screen(page: Page) -> Response:
     urls = join_urls(page.services.settings) if page.room else {}
     url = [*urls][page.value(NETWORK) % len(urls)] if urls else None
-    return page.render(
+    return render(
+        page,
         url=url,
         code=url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3),
-        networks=urls if len(urls) > 1 and page.teacher else {},
+        networks=urls if len(urls) > 1 and page.visitor.has_key else {},
         lessons=[it for it in shelf(page.library) if it.lesson],
     )
 
@@ -38,16 +40,18 @@ def join_screen(page: Page) -> Response:
 @shows(router, JOIN)
 async def join_page(page: Page) -> Response:
     await api.open_room(page.request)
-    return page.render()
+    return render(
+        page,
+    )
 
 
 @router.post("/join")
 async def join_form(page: Paged, room: Opened) -> Response:
-    response = page.go_to(page.url("/join"))
+    response = go_to(page, page.links.url("/join"))
     try:
         await api.join(page, room, response)
     except UnavailableError as error:
-        response = page.failure(type(error)(f"{error} This page keeps trying for you."))
+        response = render_error(page, type(error)(f"{error} This page keeps trying for you."))
         response.headers["HX-Trigger"] = "join-later"
     return response
 
@@ -56,7 +60,8 @@ async def join_form(page: Paged, room: Opened) -> Response:
 async def question_page(page: Page) -> Response:
     room, back = await api.open_room(page.request), page.value(BACK)
     poll = await visible_poll(page.services, room, page.value(POLL))
-    return page.render(
+    return render(
+        page,
         poll=poll,
         back=page.services.settings.prefix + (back or ROOM.path),
         back_to="the lesson" if lesson_at(back) else "the last page" if back else "the join screen",
@@ -66,7 +71,7 @@ async def question_page(page: Page) -> Response:
 @router.get("/room/tally")
 async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
     asked = await visible_poll(page.services, room, poll)
-    return page.html("fragments/room/tally.html", {"poll": asked})
+    return render_template(page, "fragments/room/tally.html", {"poll": asked})
 
 
 @router.post("/room/ask")
@@ -83,7 +88,7 @@ async def ask_form(
     listed = [option.strip() for option in written if option.strip()]
     right = _option_meant(correct.strip(), listed)
     await api.ask(page, room, api.Question(question, listed, right))
-    return page.go_to(room.presentation.address or page.url(ROOM.path))
+    return go_to(page, room.presentation.address or page.links.url(ROOM.path))
 
 
 def _option_meant(typed: str, options: list[str]) -> str:
@@ -109,10 +114,10 @@ async def vote_form(
             seat.note_tap(poll, tapped_at)
         voted = room.vote(seat, poll, option, edition)
     except ConflictError as error:  # the phone shows a question that has moved on
-        refusal = page.failure(error)
+        refusal = render_error(page, error)
         refusal.headers["HX-Trigger"] = outdated().headers["HX-Trigger"]
         return refusal
-    return page.html("fragments/room/voted.html", {"poll": voted, "own": option})
+    return render_template(page, "fragments/room/voted.html", {"poll": voted, "own": option})
 
 
 @router.post("/room/reveal")
@@ -123,7 +128,9 @@ async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()
 
 @router.post("/room/send")
 async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
-    return page.html("fragments/room/sent.html", {"sent": room.inbox.add(seat.id, text)})
+    return render_template(
+        page, "fragments/room/sent.html", {"sent": room.inbox.add(seat.id, text)}
+    )
 
 
 @router.post("/room/writing")
@@ -155,4 +162,4 @@ async def clear_idle_form(room: Opened) -> Response:
 @router.post("/room/empty")
 async def empty_form(page: Paged, room: Opened) -> Response:
     room.empty()
-    return page.go_to(page.url("/room"))
+    return go_to(page, page.links.url("/room"))

@@ -21,7 +21,9 @@ from ....model.text.documents import Document, decode
 from ....model.text.label_file import read_label_table
 from ....model.vectors.space import Space
 from ...rendering.page import Page, Paged
-from ...services import Chosen, Served, choose_if_there
+from ...rendering.responses import go_to, render
+from ...rendering.selection import Chosen, choose_if_there
+from ...services import Served
 from ...views.site import EXPERIMENTS
 from ..queries import Step
 from ..showing import shows
@@ -55,10 +57,11 @@ class AddedLabels:
 def experiments_page(page: Page) -> Response:
     experiments, spaces = page.library.entries(), page.library.space_entries()
     entries: list[Entry | SpaceEntry] = [*experiments, *spaces]
-    chosen = page.labels_name
+    chosen = page.chosen.labels_name
     # Only where one is chosen, so that listing a large space does not open it.
     readable = (entry.name for entry in entries if chosen and not entry.unreadable)
-    return page.render(
+    return render(
+        page,
         experiments=experiments,
         spaces=spaces,
         classes={
@@ -70,7 +73,8 @@ def experiments_page(page: Page) -> Response:
             for entry in entries
             if entry.label_sets
         },
-        label_sets=(page.label_sets or {}) | {it: it for its in entries for it in its.label_sets},
+        label_sets=(page.chosen.label_sets or {})
+        | {it: it for its in entries for it in its.label_sets},
     )
 
 
@@ -140,13 +144,13 @@ def delete_labels(services: Served, name: str, label_set: str) -> Response:
 @router.post("/experiments/{name}/rename", include_in_schema=False)
 def rename_form(page: Paged, name: str, to: Annotated[str, Form()] = "") -> Response:
     page.services.tasks.rename(name, to)
-    return page.go_to(page.plain_url("/experiments"))
+    return go_to(page, page.links.plain("/experiments"))
 
 
 @router.post("/experiments/{name}/delete", include_in_schema=False)
 def delete_form(page: Paged, name: str) -> Response:
     page.library.delete(name)
-    return page.go_to(page.plain_url("/experiments"))
+    return go_to(page, page.links.plain("/experiments"))
 
 
 @uploads.post("/experiments/{name}/labels", include_in_schema=False)
@@ -154,13 +158,13 @@ def labels_form(page: Paged, name: str, file: UploadFile, encoding: Encoding = "
     subject = page.library.find(name)
     added = labelled(page.library, subject, file, encoding).labels
     named = {"space" if isinstance(subject, Space) else "experiment": name}
-    return page.go_to(page.plain_url("/", **named, labels=added and added.name))
+    return go_to(page, page.links.plain("/", **named, labels=added and added.name))
 
 
 @router.post("/experiments/{name}/labels/{label_set}/delete", include_in_schema=False)
 def delete_labels_form(page: Paged, name: str, label_set: str) -> Response:
     without_labels(page.library, name, label_set)
-    return page.go_to(page.url("/experiments", labels=None))
+    return go_to(page, page.links.url("/experiments", labels=None))
 
 
 def _refuse_a_space(library: Library, name: str) -> None:

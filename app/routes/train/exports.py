@@ -14,7 +14,7 @@ from ...access.gate import NEEDS_KEY
 from ...classroom.visitors import visitor_of
 from ...rendering.downloads import send_alone, send_shared
 from ...rendering.exports import ExportFormat, as_one_file
-from ...services import Choice, Chosen, ChosenToShow
+from ...rendering.selection import Chosen, ChosenToShow, Selection
 
 MOST_SHARED_NUMBERS = 10_000_000
 """A larger space is made afresh for each who asks, since sharing it would fill the disk."""
@@ -44,7 +44,7 @@ async def export_space(
 
 
 async def _download(
-    request: Request, chosen: Choice, format: Literal[ExportFormat, "bundle"], run: RunName
+    request: Request, chosen: Selection, format: Literal[ExportFormat, "bundle"], run: RunName
 ) -> Response:
     stamp, space = await run_in_threadpool(lambda: (chosen.library.stamp(), chosen.space))
     # Whoever shares an experiment is told that visitors can read lines of its text, and no more.

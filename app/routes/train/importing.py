@@ -20,6 +20,7 @@ from ....model.vectors.rows import MAX_WIDTH
 from ....model.vectors.space import MIN_WORDS
 from ...jobs.job_queue import Job, current
 from ...rendering.page import Page, Paged
+from ...rendering.responses import render, render_template, stay
 from ...services import Served, Services
 from ...views.site import IMPORT
 from ..showing import shows
@@ -58,7 +59,8 @@ def _described(**fields: object) -> dict[str, object]:
 def import_page(page: Page) -> Response:
     # Training shares the queue, and shows here only while an import might wait for it.
     jobs = [job for job in current(page.services.jobs) if job.active or job.kind == "import"]
-    return page.render(
+    return render(
+        page,
         **queue_context(page, jobs),
         limits=_LIMITS,
         imported=[job.result for job in jobs if isinstance(job.result, Imported)],
@@ -69,7 +71,7 @@ def import_page(page: Page) -> Response:
 @uploads.post("/import", include_in_schema=False)
 async def import_form(page: Paged) -> Response:
     await _start(page.request, page.services)
-    return page.stay(page.url("/import"))
+    return stay(page, page.links.url("/import"))
 
 
 @uploads.post("/api/spaces", status_code=202, openapi_extra=_described(**_FIELDS, name=_NAME))
@@ -91,7 +93,7 @@ async def preview_form(page: Paged) -> Response:
         shown["notice"] = str(error)
     finally:
         discard_work_folder(folder)
-    return page.html("fragments/importing/preview.html", shown)
+    return render_template(page, "fragments/importing/preview.html", shown)
 
 
 @uploads.post("/api/spaces/preview", openapi_extra=_described(**_FIELDS))

@@ -12,8 +12,10 @@ from ....model.storage.imported import Imported
 from ....model.training.live import TrainingProgress
 from ....model.training.request import Saved
 from ...jobs.job_queue import Job, JobQueue, State
-from ...rendering.page import Page, Paged, outdated
-from ...services import Served, choose_if_there
+from ...rendering.page import Page, Paged
+from ...rendering.responses import outdated, render_template, stay
+from ...rendering.selection import choose_if_there
+from ...services import Served
 
 router = APIRouter(tags=["Train"])
 
@@ -88,18 +90,18 @@ def _saved(job: Job) -> Saved:
 def _explore(page: Page, job: Job) -> str | None:
     """Its map, by the label set that it was given, or else by the one chosen here."""
     saved = _saved(job)
-    if saved.name in page.spaces:
-        return page.plain_url("/", space=saved.name)
-    if saved.name not in page.experiments:
+    if saved.name in page.listings.spaces:
+        return page.links.plain("/", space=saved.name)
+    if saved.name not in page.listings.experiments:
         return None  # renamed or deleted since
-    chosen = choose_if_there(page.library, saved.name, saved.labels or page.labels_name)
-    return page.plain_url("/", experiment=saved.name, labels=chosen.labels_name)
+    chosen = choose_if_there(page.library, saved.name, saved.labels or page.chosen.labels_name)
+    return page.links.plain("/", experiment=saved.name, labels=chosen.labels_name)
 
 
 @router.post("/train/{job_id}/stop", include_in_schema=False)
 def stop_form(page: Paged, job_id: str) -> Response:
     stop_job(page.services, job_id)
-    return page.stay(page.url("/train"))
+    return stay(page, page.links.url("/train"))
 
 
 @router.post("/experiments/{name}/umap", include_in_schema=False)
@@ -113,7 +115,7 @@ def job_line(page: Paged, job_id: str) -> Response:
     job = page.services.job(job_id)
     if job.state == "done":
         return outdated()
-    return page.html("fragments/job.html", {"job": job, "path": f"/jobs/{job_id}"})
+    return render_template(page, "fragments/job.html", {"job": job, "path": f"/jobs/{job_id}"})
 
 
 @router.post("/api/spaces/{name}/umap", status_code=202)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Response
 
 from ....model.storage.sharing import OwnWork
 from ...rendering.page import Paged
+from ...rendering.responses import stay
 from ...services import Served
 
 router = APIRouter(tags=["Spaces"])
@@ -36,4 +37,4 @@ def sharing_form(
     label_set: Annotated[str | None, Form()] = None,
 ) -> Response:
     set_shared(page.services, name, Sharing(shared, label_set))
-    return page.stay(page.plain_url("/experiments"))
+    return stay(page, page.links.plain("/experiments"))

@@ -17,6 +17,7 @@ from ....model.training.request import TrainingRequest, preview_text
 from ...figures.live import live_figures
 from ...jobs.job_queue import current
 from ...rendering.page import Page, Paged
+from ...rendering.responses import render, render_template, stay
 from ...services import Served, Services
 from ...views.parameters import CORPUS, RECIPE
 from ...views.site import TRAIN
@@ -107,7 +108,8 @@ def train_page(page: Page) -> Response:
     live = _as_shown(page, latest) if isinstance(latest, TrainingProgress) else None
     is_busy = any(job.active for job in jobs)
     corpus = page.value(CORPUS)
-    return page.render(
+    return render(
+        page,
         corpus=corpus,
         is_own=corpus == OWN_TEXT,
         corpora=_CORPORA | ({OWN_TEXT: "My own text…"} if page.whole else {}),
@@ -118,7 +120,7 @@ def train_page(page: Page) -> Response:
         live=live,
         figures=live_figures(live) if live else None,
         # Students' pages ask even when it is quiet, since the teacher may start at any moment.
-        poll=(450 if is_busy else None) if page.teacher else 2000,
+        poll=(450 if is_busy else None) if page.visitor.has_key else 2000,
     )
 
 
@@ -131,7 +133,7 @@ def _as_shown(page: Page, progress: TrainingProgress) -> TrainingProgress:
 @uploads.post("/train", include_in_schema=False)
 def train_form(page: Paged, request: Requested) -> Response:
     page.services.tasks.start_training(request)
-    return page.stay(page.url("/train"))
+    return stay(page, page.links.url("/train"))
 
 
 @uploads.post("/api/train", status_code=202)
@@ -145,8 +147,10 @@ async def preview_form(page: Paged, own: OwnText) -> Response:
     try:
         shown = {"preview": await _preview(page.request, page.services, own) if own else None}
     except InputError as error:  # shown in the preview's place, so that no older one stays
-        return page.html("fragments/train/preview.html", {"preview": None, "fault": str(error)})
-    return page.html("fragments/train/preview.html", shown | {"fault": None})
+        return render_template(
+            page, "fragments/train/preview.html", {"preview": None, "fault": str(error)}
+        )
+    return render_template(page, "fragments/train/preview.html", shown | {"fault": None})
 
 
 @uploads.post("/api/train/preview")

@@ -6,8 +6,10 @@ from ....model.errors import blaming
 from ....model.results.summary import summarise
 from ....model.results.versus import Versus, versus
 from ...figures.curves import summary_measures
-from ...rendering.page import Context, Page
-from ...services import LabelsName, Served, choose_if_there
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import LabelsName, choose_if_there
+from ...services import Served
 from ...views.parameters import FIRST_EXPERIMENT, SECOND_EXPERIMENT
 from ...views.site import VERSUS
 from ..showing import shows
@@ -20,20 +22,22 @@ def versus_page(page: Page) -> Response:
     a, b = page.value(FIRST_EXPERIMENT), page.value(SECOND_EXPERIMENT)
 
     def result() -> Context:
-        both = versus_result(page.services, a, b, page.labels_name)
+        both = versus_result(page.services, a, b, page.chosen.labels_name)
         corpora = (page.library.open(name).corpus for name in (a, b))
         titles = dict(it for its in corpora for it in page.library.label_set_titles(its).items())
         used = [it.labels.name for it in both.experiments if it.labels]
         return {
             "result": both,
             "label_sets": titles,
-            "chosen_labels": page.labels_name if page.labels_name in used else [*used, ""][0],
+            "chosen_labels": page.chosen.labels_name
+            if page.chosen.labels_name in used
+            else [*used, ""][0],
             "measures": [
                 summary_measures(its, f"side-{at}") for at, its in enumerate(both.experiments)
             ],
         }
 
-    return page.render(result, a=a, b=b)
+    return render(page, result, a=a, b=b)
 
 
 @router.get("/api/versus")

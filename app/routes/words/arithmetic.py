@@ -10,8 +10,9 @@ from ....model.results.analogy_examples import opening_terms, tried_examples
 from ....model.results.arithmetic import Arithmetic, analogy, arithmetic
 from ....model.vectors.sums import analogy_terms, as_analogy, read_sum, written
 from ...figures.arrows import sum_figures
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views.parameters import ANALOGY, SUM
 from ...views.site import ARITHMETIC
 from ..showing import shows
@@ -31,23 +32,24 @@ class _Asked:
 
 @shows(router, ARITHMETIC)
 def arithmetic_page(page: Page) -> Response:
-    asked, examples = _asked(page), tried_examples(page.space)
+    asked, examples = _asked(page), tried_examples(page.chosen.space)
 
     def result() -> Context:
         if asked.is_filled_in:
             a, b, c = asked.blanks
-            found = analogy(page.space, a, b, c, page.labels)
-            json_address = page.space_api("/analogy", a=a, b=b, c=c)
+            found = analogy(page.chosen.space, a, b, c, page.chosen.labels)
+            json_address = page.links.space_api("/analogy", a=a, b=b, c=c)
         else:
-            found = arithmetic(page.space, asked.sum, page.labels)
-            json_address = page.space_api("/arithmetic", sum=asked.sum)
+            found = arithmetic(page.chosen.space, asked.sum, page.chosen.labels)
+            json_address = page.links.space_api("/arithmetic", sum=asked.sum)
         return {
             "result": found,
-            "figures": sum_figures(found, page.space),
+            "figures": sum_figures(found, page.chosen.space),
             "json_address": json_address,
         }
 
-    return page.render(
+    return render(
+        page,
         result,
         asked=asked,
         working=[it.sum for it in examples if it.works],
@@ -58,7 +60,7 @@ def arithmetic_page(page: Page) -> Response:
 
 def _asked(page: Page) -> _Asked:
     """`a`, `b` and `c` each replace their word in the sum."""
-    words, typed = page.space.word_list, page.value(SUM)
+    words, typed = page.chosen.space.word_list, page.value(SUM)
     text = written(opening_terms(words)) if typed is None else typed
     try:
         terms = read_sum(text, words)
@@ -75,11 +77,11 @@ def _asked(page: Page) -> _Asked:
 
 def _in_everyday(page: Page, asked: _Asked) -> Markup | None:
     """A link to it, where most examples fail here. It takes the question along if it can."""
-    examples = tried_examples(page.space)
-    if 2 * sum(it.works for it in examples) > len(examples) or not page.can_offer_everyday:
+    examples = tried_examples(page.chosen.space)
+    if 2 * sum(it.works for it in examples) > len(examples) or not page.listings.can_offer_everyday:
         return None
-    kept = asked.sum if page.everyday_has(asked.words) else None
-    return page.addresses.change(space=page.everyday, sum=kept)
+    kept = asked.sum if page.listings.everyday_has(asked.words) else None
+    return page.links.change(space=page.listings.everyday, sum=kept)
 
 
 @router.get("/api/spaces/{name}/analogy")

@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Response
 from ....model.results.axis import Along, along_axis
 from ....model.results.axis_examples import EXAMPLES, JOBS, AxisExample, class_lists, example_axes
 from ...figures.axis import random_groups, word_bars, word_clouds
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views.parameters import AXIS_GROUPS
 from ...views.site import AXIS
 from ..showing import shows
@@ -20,7 +21,7 @@ Group = Annotated[str, Query(description="Some words, with spaces or commas betw
 
 @shows(router, AXIS)
 def axis_page(page: Page) -> Response:
-    space, examples = page.space, example_axes(page.space.word_list)
+    space, examples = page.chosen.space, example_axes(page.chosen.space.word_list)
     typed = {it.name: page.value(it) for it in AXIS_GROUPS}
     opening = vars(next(iter(examples.values())))
     if typed["words"] is not None:  # the example's second group goes with its first
@@ -28,14 +29,15 @@ def axis_page(page: Page) -> Response:
     asked = {name: opening[name] if text is None else text for name, text in typed.items()}
 
     def result() -> Context:
-        along = along_axis(space, **asked, labels=page.labels)
+        along = along_axis(space, **asked, labels=page.chosen.labels)
         if along.test is None:
-            return {"result": along, "figures": word_clouds(along, space, page.labels)}
+            return {"result": along, "figures": word_clouds(along, space, page.chosen.labels)}
         random = random_groups(along, space, along.test)
         return {"result": along, "figures": word_bars(along, space), "random": random}
 
-    lists = class_lists(space, page.labels)
-    return page.render(
+    lists = class_lists(space, page.chosen.labels)
+    return render(
+        page,
         result,
         asked=asked,
         examples=_elsewhere(page, examples) | {name: vars(it) for name, it in examples.items()},
@@ -45,9 +47,12 @@ def axis_page(page: Page) -> Response:
 
 def _elsewhere(page: Page, examples: dict[str, AxisExample]) -> dict[str, dict[str, str]]:
     """The example about bias, where this space lacks its words."""
-    if JOBS in examples or not page.can_offer_everyday:
+    if JOBS in examples or not page.listings.can_offer_everyday:
         return {}
-    return {f"{JOBS}, in {page.everyday}": vars(EXAMPLES[JOBS]) | {"space": page.everyday}}
+    return {
+        f"{JOBS}, in {page.listings.everyday}": vars(EXAMPLES[JOBS])
+        | {"space": page.listings.everyday}
+    }
 
 
 @router.get("/api/spaces/{name}/axis")

@@ -5,7 +5,8 @@ from fastapi import APIRouter, Response
 from ....model.results.probe import Probe, examine_probe
 from ...figures.bars import probe_bars
 from ...rendering.page import Page
-from ...services import Chosen
+from ...rendering.responses import render
+from ...rendering.selection import Chosen
 from ...views.parameters import CELL
 from ...views.site import PROBE
 from ..showing import shows
@@ -15,9 +16,9 @@ router = APIRouter(tags=["Probe"])
 
 @shows(router, PROBE)
 def probe_page(page: Page) -> Response:
-    probe = examine_probe(page.space, page.labels)
-    bars = probe_bars(probe, page.palette, page.space)
-    return page.render(result=probe, bars=bars, cell=probe.cell(page.value(CELL)))
+    probe = examine_probe(page.chosen.space, page.chosen.labels)
+    bars = probe_bars(probe, page.chosen.palette, page.chosen.space)
+    return render(page, result=probe, bars=bars, cell=probe.cell(page.value(CELL)))
 
 
 @router.get("/api/experiments/{name}/probe")

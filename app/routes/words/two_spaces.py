@@ -11,8 +11,9 @@ from ....model.storage.library import MELVILLE, SHIPPED
 from ....model.text.user_input import row_of
 from ....model.vectors.space import Space
 from ...figures.overlap import overlap_figure
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views.parameters import OTHER_SPACE, WORD
 from ...views.site import TWO_SPACES
 from ..showing import shows
@@ -25,9 +26,9 @@ MOST_TRIED = 6
 
 @shows(router, TWO_SPACES)
 def two_spaces_page(page: Page) -> Response:
-    space, word, names = page.space, page.value(WORD), _others(page)
+    space, word, names = page.chosen.space, page.value(WORD), _others(page)
     name = page.value(OTHER_SPACE)
-    if name in ("", page.name):
+    if name in ("", page.chosen.name):
         name = next((it for it in names[:MOST_TRIED] if _meets(page, it)), names[0])
 
     def result() -> Context:
@@ -37,11 +38,14 @@ def two_spaces_page(page: Page) -> Response:
         shown = {"word": found.word} if word is None else {}
         return {"result": found, "other": other, "figure": overlap_figure(found), **shown}
 
-    return page.render(
+    return render(
+        page,
         result,
         word=word or "",
         other_name=name,
-        others={it: it for it in (*page.experiments, *page.spaces) if it in names},
+        others={
+            it: it for it in (*page.listings.experiments, *page.listings.spaces) if it in names
+        },
         examples=_examples(page),
         everyday=_in_everyday(page, word, name) if word and name in names else None,
     )
@@ -49,15 +53,15 @@ def two_spaces_page(page: Page) -> Response:
 
 def _others(page: Page) -> list[str]:
     """In the order in which they are tried. Melville and `tuned` share a recipe."""
-    shipped = (page.library.name_of_shipped(MELVILLE), SHIPPED[1], page.everyday)
-    listed = page.experiments | page.spaces
+    shipped = (page.library.name_of_shipped(MELVILLE), SHIPPED[1], page.listings.everyday)
+    listed = page.listings.experiments | page.listings.spaces
     names = dict.fromkeys((*shipped, *(it for it in listed if it not in SHIPPED), *SHIPPED))
-    return [it for it in names if it in listed and it != page.space.name]
+    return [it for it in names if it in listed and it != page.chosen.space.name]
 
 
 def _meets(page: Page, name: str) -> bool:
     try:
-        return can_compare(page.space, page.library.space(name))
+        return can_compare(page.chosen.space, page.library.space(name))
     except WordlensError:
         return False
 
@@ -66,8 +70,8 @@ def _examples(page: Page) -> dict[str, dict[str, str]]:
     austen, melville = {"experiment": SHIPPED[1]}, page.library.name_of_shipped(MELVILLE)
     offered = {
         "sea in Austen and Melville": austen | {"other": melville},
-        "in Melville and everyday": {"space": melville, "other": page.everyday},
-        "in Austen and everyday": austen | {"other": page.everyday},
+        "in Melville and everyday": {"space": melville, "other": page.listings.everyday},
+        "in Austen and everyday": austen | {"other": page.listings.everyday},
     }
     return {name: it | {"word": OPENING_WORD} for name, it in offered.items()}
 
@@ -78,15 +82,19 @@ def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
     def has(space: Space) -> bool:
         return row_of(word.strip(), space.word_list) is not None
 
-    if page.everyday not in page.spaces:
+    if page.listings.everyday not in page.listings.spaces:
         return None
-    here, there = has(page.space), has(page.library.space(other))
-    if (here and there) or not has(page.library.space(page.everyday)):
+    here, there = has(page.chosen.space), has(page.library.space(other))
+    if (here and there) or not has(page.library.space(page.listings.everyday)):
         return None
-    if here != there and page.everyday not in (page.name, other):
-        changes = {"other": page.everyday} if here else {"space": page.everyday, "other": other}
-        return page.addresses.change(**changes)
-    address = page.plain_url("/word", space=page.everyday, word=word)
+    if here != there and page.listings.everyday not in (page.chosen.name, other):
+        changes = (
+            {"other": page.listings.everyday}
+            if here
+            else {"space": page.listings.everyday, "other": other}
+        )
+        return page.links.change(**changes)
+    address = page.links.plain("/word", space=page.listings.everyday, word=word)
     return Markup('href="{}"').format(address)
 
 

@@ -12,8 +12,9 @@ from ....model.results.word import Word, look_up
 from ....model.text.labels import WORD_CLASS, LabelSet
 from ....model.text.user_input import example_words
 from ...figures.arrows import angle_figures
-from ...rendering.page import Context, Page, Paged
-from ...services import Chosen
+from ...rendering.page import Page, Paged
+from ...rendering.responses import Context, render, render_template
+from ...rendering.selection import Chosen
 from ...views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
 from ...views.site import NEIGHBOURS
 from ..queries import Step
@@ -24,35 +25,40 @@ router = APIRouter(tags=["Word"])
 
 @shows(router, NEIGHBOURS)
 def word_page(page: Page) -> Response:
-    examples = example_words(page.space.word_list, page.labels)
+    examples = example_words(page.chosen.space.word_list, page.chosen.labels)
     typed, among, second = page.value(WORD), page.value(AMONG), page.value(SECOND_OF_PAIR)
     word = examples[0] if typed is None else typed
 
     def result() -> Context:
-        if not page.is_trained:
-            near = neighbours(page.space, word, page.labels, among)
+        if not page.chosen.is_trained:
+            near = neighbours(page.chosen.space, word, page.chosen.labels, among)
             return {"result": near, "tagged": {}, **_pair(page, near.word, second)}
         # The map brings a step of its own, and has many more of them than have stored weights.
-        step = latest_step(page.experiment.stored_steps, page.value(STEP))
-        found = look_up(page.experiment, page.labels, word, step, among)
-        steps = {stored: thousands(stored) for stored in page.experiment.stored_steps}
+        step = latest_step(page.chosen.experiment.stored_steps, page.value(STEP))
+        found = look_up(page.chosen.experiment, page.chosen.labels, word, step, among)
+        steps = {stored: thousands(stored) for stored in page.chosen.experiment.stored_steps}
         pair = _pair(page, found.word, second, step)
-        return {"result": found, "steps": steps, "tagged": _tag_counts(found, page.labels), **pair}
+        return {
+            "result": found,
+            "steps": steps,
+            "tagged": _tag_counts(found, page.chosen.labels),
+            **pair,
+        }
 
     offered = {it: {WORD.name: it} for it in examples} | {
         f"{a} & {b}": {WORD.name: a, SECOND_OF_PAIR.name: b}
-        for a, b in example_pairs(page.space.word_list)
+        for a, b in example_pairs(page.chosen.space.word_list)
     }
-    return page.render(result, word=word, second=second, among=among, examples=offered)
+    return render(page, result, word=word, second=second, among=among, examples=offered)
 
 
 def _pair(page: Page, word: str, second: str, step: int | None = None) -> Context:
     if not (second.strip() and page.shows("similarity")):
         return {"pair": None}
-    space = page.space_at(step)
+    space = page.chosen.space_at(step)
     with blaming(SECOND_OF_PAIR.name):
         pair = similarity(space, word, second)
-    json_address = page.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
+    json_address = page.links.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
     return {"pair": pair, "angles": angle_figures(pair, space), "pair_json": json_address}
 
 
@@ -65,8 +71,8 @@ def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
 
 @router.get("/word/completions", include_in_schema=False)
 async def completions(page: Paged, word: str = "") -> Response:
-    words = await run_in_threadpool(lambda: page.space.word_list.completions(word.strip()))
-    return page.html("fragments/completions.html", {"words": words})
+    words = await run_in_threadpool(lambda: page.chosen.space.word_list.completions(word.strip()))
+    return render_template(page, "fragments/completions.html", {"words": words})
 
 
 @router.get("/api/experiments/{name}/word")

@@ -5,7 +5,8 @@ from fastapi import APIRouter, Response
 from ....model.lab.tokenizing.cutting import EXAMPLES, Cutting, cut_into_tokens
 from ....model.text.user_input import MAX_CHARACTERS
 from ...rendering.page import Page
-from ...services import Chosen
+from ...rendering.responses import render
+from ...rendering.selection import Chosen
 from ...views.parameters import CUT_TEXT
 from ...views.site import TOKENS
 from ..showing import shows
@@ -16,10 +17,11 @@ router = APIRouter(tags=["Write"])
 @shows(router, TOKENS)
 def tokens_page(page: Page) -> Response:
     text = page.value(CUT_TEXT)
-    return page.render(
-        lambda: {"result": tokens_result(page, text)},
+    return render(
+        page,
+        lambda: {"result": tokens_result(page.chosen, text)},
         text=text,
-        known=len(page.experiment.corpus.vocabulary),
+        known=len(page.chosen.experiment.corpus.vocabulary),
         limit=MAX_CHARACTERS,
         examples={name: {"text": example} for name, example in EXAMPLES.items()},
     )

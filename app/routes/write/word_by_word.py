@@ -11,8 +11,9 @@ from ....model.network.sampling import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
 from ....model.results.writing import USUAL_WORDS, Writing, write
 from ....model.text.user_input import example_starts
 from ...rendering.columns import picks_among, run_column
-from ...rendering.page import Context, Page
-from ...services import Chosen
+from ...rendering.page import Page
+from ...rendering.responses import Context, render
+from ...rendering.selection import Chosen
 from ...views import parameters as p
 from ...views.site import WRITE
 from ..lab.writing import Seed, Temperature, ask_writer
@@ -29,7 +30,7 @@ Picks = Annotated[
 
 @shows(router, WRITE)
 async def write_page(page: Page) -> Response:
-    examples = await run_in_threadpool(lambda: example_starts(page.experiment.corpus))
+    examples = await run_in_threadpool(lambda: example_starts(page.chosen.experiment.corpus))
     text = examples[0] if (typed := page.value(p.START)) is None else typed
     asked = page.values(p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, *p.KEPT_WORDS)
     asked["text"] = text
@@ -40,18 +41,19 @@ async def write_page(page: Page) -> Response:
         return Response(status_code=204)
 
     def result() -> Context:
-        writing = write_result(page, **asked)
-        place, corpus = page.value(p.PLACE), page.experiment.corpus
+        writing = write_result(page.chosen, **asked)
+        place, corpus = page.value(p.PLACE), page.chosen.experiment.corpus
         columns = {run: run_column(writing, run, place, corpus) for run in RUNS}
         return {"result": writing, "columns": columns}
 
     return await run_in_threadpool(
-        page.render,
+        render,
+        page,
         result,
         asked=asked,
         writer=writer,
         examples=examples,
-        steps=list(page.experiment.runs["real"].snapshots),
+        steps=list(page.chosen.experiment.runs["real"].snapshots),
         most=MOST_DRAWS,
         notches=NOTCHES,
     )

@@ -3,10 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from jinja2 import Template
 
 from wordlens.app.jobs.job_queue import JobQueue
 from wordlens.app.rendering import shared_pages
-from wordlens.app.rendering.page import Page
 from wordlens.model.errors import UnavailableError
 from wordlens.model.storage.library import Library
 from wordlens.model.storage.sharing import share
@@ -28,8 +28,13 @@ reveal = "Dogs, of course."
 @pytest.fixture
 def rendered(monkeypatch):
     """The path of each page that was really rendered."""
-    paths, html = [], Page.html
-    monkeypatch.setattr(Page, "html", lambda page, *it: paths.append(page.path) or html(page, *it))
+    paths, render = [], Template.render
+
+    def noting(template, *context, page):
+        paths.append(page.path)
+        return render(template, *context, page=page)
+
+    monkeypatch.setattr(Template, "render", noting)
     return paths
 
 

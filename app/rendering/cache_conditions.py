@@ -1,4 +1,4 @@
-"""What a page was made from besides its address, so that it is sent again only while that holds."""
+"""What a page depends on besides its address. A cached page is sent only while none has changed."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -6,14 +6,14 @@ from typing import TypeVar
 Seen = TypeVar("Seen")
 
 
-class Premises:
+class CacheConditions:
     def __init__(self) -> None:
-        self.can_last = True
-        """False for a page that shows work under way, or a stand-in."""
+        self.is_cacheable = True
+        """False for a page that shows work under way, or a stored answer in place of a live one."""
         self._seen: list[tuple[Callable[[], object], object]] = []
 
     def watch(self, look: Callable[[], Seen]) -> Seen:
-        """Call it before using what it looks at. `look` is kept, so it must not hold the page."""
+        """Call this before using what `look` returns. It is kept, so it must not hold the page."""
         self._seen.append((look, seen := look()))
         return seen
 

@@ -1,7 +1,8 @@
-"""Addresses as seen from one view: of other pages, and of itself with something changed."""
+"""The links on one page: to other pages, and to itself with something changed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode
 
@@ -9,8 +10,10 @@ from markupsafe import Markup, escape
 from pydantic_core import to_json
 
 from ..figures.style import Palette
-from ..views.declaration import EXPERIMENT, SPACE, Query, View
+from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, subject_named
 from ..views.parameters import STEP
+from . import assets
+from .selection import Selection
 
 UNSET = "unset"
 """Among a nested view's changes, it names the parameters that were dropped. A blank would not do,
@@ -39,14 +42,23 @@ class WordLinks(NamedTuple):
 
 
 @dataclass
-class Addresses:
+class Links:
     prefix: str
     path: str
     query: Query
     view: View | None
-    carried: dict[str, str]
-    """The choices that follow the visitor from page to page."""
+    chosen: Selection
     nest: Nest | None = None
+
+    @cached_property
+    def carried(self) -> dict[str, str]:
+        """The choices that follow the visitor from page to page. A wrong one is left behind."""
+        chosen, carried = self.chosen, {}
+        if subject_named(self.query) and chosen.label_sets is not None:
+            carried[chosen.field] = chosen.name
+        if chosen.labels_name and chosen.labels_name in (chosen.label_sets or ()):
+            carried[LABELS.name] = chosen.labels_name
+        return carried
 
     def plain(self, path: str, /, **query: Any) -> str:
         given = {name: value for name, value in query.items() if value is not None}
@@ -58,16 +70,35 @@ class Addresses:
         left = dict.fromkeys(_SUBJECTS if _SUBJECTS & query.keys() else ())
         return self.plain(path, **self.carried | left | query)
 
+    def api(self, path: str = "", **query: Any) -> str:
+        labels = {LABELS.name: self.carried.get(LABELS.name)}
+        return self.plain(f"/api/experiments/{self.chosen.name}{path}", **labels | query)
+
+    def space_api(self, path: str = "", **query: Any) -> str:
+        labels = {LABELS.name: self.carried.get(LABELS.name)}
+        return self.plain(f"/api/spaces/{self.chosen.name}{path}", **labels | query)
+
+    @property
+    def static(self) -> str:
+        return f"{self.prefix}/static/{assets.VERSION}"
+
+    def words(self, with_marks: bool = False) -> WordLinks:
+        return WordLinks(self._to_a_word, self.chosen.palette if with_marks else None)
+
+    @cached_property
+    def _to_a_word(self) -> str:
+        return self.url("/word", **self.step, word="")
+
     def here(self, /, **changes: Any) -> str:
         """This address with some parameters changed, and without those that they outdate."""
         outdates = self.view.outdates if self.view else {}
-        changes = {it: None for name in changes for it in outdates.get(name, ())} | changes
+        changes = {stale: None for name in changes for stale in outdates.get(name, ())} | changes
         if self.nest is None:
             return self.plain(self.path, **{**self.query, **changes})
         before = self.nest.changes
-        unset = [it for it in before.get(UNSET, ()) if it not in changes]
+        unset = [name for name in before.get(UNSET, ()) if name not in changes]
         unset += [name for name, value in changes.items() if value is None]
-        state = {name: it for name, it in {**before, **changes}.items() if it is not None}
+        state = {name: value for name, value in {**before, **changes}.items() if value is not None}
         return self.nest.address(urlencode(state | {UNSET: unset}, doseq=True))
 
     def change(self, /, **changes: Any) -> Markup:
