@@ -77,7 +77,7 @@ def ten_times_the_text(home: str) -> Iterator[Row]:
     """Each copy after the first spells its long words its own way, so the vocabulary grows too."""
     words = " ".join(shipped_corpus("novels").sentences).split()
     copies = [
-        " ".join(f"{mark}{it}" if len(it) > 6 else it for it in words)
+        " ".join(f"{mark}{word}" if len(word) > 6 else word for word in words)
         for mark in ["", *"bcdfghjkl"]
     ]
     costs = []

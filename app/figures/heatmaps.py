@@ -31,7 +31,7 @@ class Thumbnails:
     def position(self, place: int) -> str:
         """Of one in that picture, as a background's in CSS."""
         row, column = divmod(place, self.across)
-        return " ".join(f"{it / max(self.across - 1, 1):.4%}" for it in (column, row))
+        return " ".join(f"{index / max(self.across - 1, 1):.4%}" for index in (column, row))
 
 
 def thumbnails(weights: Floats) -> Thumbnails:
@@ -138,8 +138,8 @@ def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
             f"heatmap-{run}",
             f"Attention weights, {run} run at step {attention.step:,}",
             tokens,
-            its.weights,
+            in_run.weights,
             attention.position,
         )
-        for run, its in attention.runs.items()
+        for run, in_run in attention.runs.items()
     }

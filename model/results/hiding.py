@@ -72,7 +72,7 @@ def hide_words(
         # Softmax divides both by the same sum, so two scores differ as their log-probabilities do.
         scores = reading.next_scores(streams, [first, second])
         intact, changed, *without_each = (scores[:, 0] - scores[:, 1]).tolist()
-        effect = [it - intact for it in without_each]
+        effect = [contrast - intact for contrast in without_each]
         *attention, own_attention = reading.weights[-1].tolist()
         runs[name] = HidingInRun(
             intact,

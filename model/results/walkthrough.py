@@ -62,12 +62,12 @@ class Walkthrough:
     def largest(self, *names: str) -> float:
         """The size of the largest number under these names in either run, for a shared scale."""
         found = [getattr(run, name) for run in self.runs.values() for name in names]
-        vectors = [row for it in found for row in (it if isinstance(it[0], list) else [it])]
+        vectors = [row for part in found for row in (part if isinstance(part[0], list) else [part])]
         return float(max(1e-9, *map(max, vectors), -min(map(min, vectors))))
 
     def likeliest(self, *names: str) -> float:
         return float(
-            max(getattr(run, it)[0].probability for run in self.runs.values() for it in names)
+            max(getattr(run, name)[0].probability for run in self.runs.values() for name in names)
         )
 
 

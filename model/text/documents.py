@@ -113,7 +113,7 @@ def doubting_letters(*documents: Document) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        doubts = (doubt for it in documents for doubt in it.doubts_about_letters())
+        doubts = (doubt for document in documents for doubt in document.doubts_about_letters())
         raise InputError(" ".join([str(error), *doubts])) from error
 
 

@@ -20,7 +20,7 @@ def is_english(corpus: Corpus) -> bool:
 
 def is_in_capitals(corpus: Corpus) -> bool:
     """Whether more than its headings are. The tagger would take nearly every word for a name."""
-    lengths = (len(it) for it in corpus.sentences if not _BEGINS_SMALL.search(it))
+    lengths = (len(sentence) for sentence in corpus.sentences if not _BEGINS_SMALL.search(sentence))
     return sum(lengths) > sum(map(len, corpus.sentences)) / 10
 
 

@@ -31,8 +31,9 @@ def has_licence(text: str) -> bool:
 def books_and_licences(text: str) -> Iterator[Passage]:
     """The small print of an old file may stand before its book, or after."""
     markers = list(_MARKER.finditer(text))
-    starts, ends = [0, *(it.end() for it in markers)], [*(it.start() for it in markers), len(text)]
-    kinds = [None, *(it.lastgroup for it in markers), None]
+    starts = [0, *(marker.end() for marker in markers)]
+    ends = [*(marker.start() for marker in markers), len(text)]
+    kinds = [None, *(marker.lastgroup for marker in markers), None]
     outside = [
         (end - len(_CREDITS.sub("", text[start:end])) if markers else start, end, after)
         for start, end, before, after in zip(starts, ends, kinds, kinds[1:], strict=False)

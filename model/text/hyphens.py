@@ -63,7 +63,7 @@ def join_broken_words(text: str) -> tuple[str, int]:
     # A typesetter breaks words, and a text editor breaks only at the hyphens that are there.
     votes = Counter(verdicts.values())
     usual = votes[True] >= votes[False]
-    joined = {halves for halves, it in verdicts.items() if (usual if it is None else it)}
+    joined = {halves for halves, is_one in verdicts.items() if is_one or (is_one is None and usual)}
 
     def mend(match: regex.Match[str]) -> str:
         first, second = match.groups()

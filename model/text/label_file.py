@@ -74,8 +74,8 @@ class LabelTable:
                 f"this vocabulary, such as “{outside[0][:40]}”."
             )
         kinds = {
-            "not single words": [it for it in outside if not is_word(_as_in_a_corpus(it))],
-            "in two classes": [it for it in outside if it in self.clashes],
+            "not single words": [word for word in outside if not is_word(_as_in_a_corpus(word))],
+            "in two classes": [word for word in outside if word in self.clashes],
         }
         for kind, found in kinds.items():
             if found:

@@ -30,7 +30,7 @@ def read_rows(document: Document) -> list[Row]:
     # With a blank line at the end, so that a quotation mark left open on the last one shows too.
     lines = io.StringIO(f"{document.text}\n\n", newline=None).readlines()
     try:
-        separator = max(",;\t", key=lambda it: _pairs_at(it, lines[:2000]))
+        separator = max(",;\t", key=lambda mark: _pairs_at(mark, lines[:2000]))
         rows = _quoted_rows(lines, separator, document.name)
     except csv.Error as error:
         raise InputError(f"“{document.name}” cannot be read as a table: {error}.") from error

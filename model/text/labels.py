@@ -147,7 +147,7 @@ def with_other_tags(labels: LabelSet, words: WordList, tags: Mapping[str, str]) 
 
 def _commonest_of_each_class(rows: Ints, labels: Ints) -> Ints:
     members = (rows[labels[rows] == label] for label in np.unique(labels[rows]))
-    kept = [it[: max(len(it) * SAMPLE_MEASURED // len(rows), MIN_CLASS_SIZE)] for it in members]
+    kept = [ids[: max(len(ids) * SAMPLE_MEASURED // len(rows), MIN_CLASS_SIZE)] for ids in members]
     return np.sort(np.concatenate(kept))
 
 

@@ -16,17 +16,15 @@ TEXTS = ("corpora/gutenberg", "tokenizers/punkt_tab")
 TIMEOUT_SECONDS = 15
 """A school's firewall may drop packets without a word."""
 
+_PUNKT_FILES = ("abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt")
 # NLTK finds a package if its folder is there, even the empty one that a broken download leaves.
 _FILES = {
     TAGGER[0]: [
-        f"averaged_perceptron_tagger_eng.{it}.json" for it in ("classes", "tagdict", "weights")
+        f"averaged_perceptron_tagger_eng.{part}.json" for part in ("classes", "tagdict", "weights")
     ],
     TAGGER[1]: ["en-ptb.map"],
     TEXTS[0]: [f"{name}.txt" for name in GUTENBERG],
-    TEXTS[1]: [
-        f"english/{it}"
-        for it in ("abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt")
-    ],
+    TEXTS[1]: [f"english/{file}" for file in _PUNKT_FILES],
 }
 _PROXY_SWITCH = "NLTK_ALLOW_PROXIED_URLOPEN"
 _WHEN_ONLINE = "Run “wordlens fetch” when you are online."

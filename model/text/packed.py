@@ -19,7 +19,8 @@ _BREAKS = re.compile(rb"<(/?)w:(br|cr|ptab)\b[^>/]*")
 
 def zipped(file: TextFile) -> Document:
     with ZipFile(io.BytesIO(file.data)) as archive:
-        check_unpacked(sum(it.file_size for it in archive.infolist()), file)  # none can give more
+        # No member can unpack to more than the size that it declares.
+        check_unpacked(sum(member.file_size for member in archive.infolist()), file)
         names = archive.namelist()
         if "META-INF/container.xml" in names:
             return _epub(archive, file)
@@ -45,10 +46,8 @@ def _word(archive: ZipFile) -> list[Passage]:
 
 def _epub(archive: ZipFile, file: TextFile) -> Document:
     def listed(path: str, tag: str) -> list[dict[str, str]]:
-        return [
-            it.attrib
-            for it in ElementTree.fromstring(archive.read(path)).iterfind(f".//{{*}}{tag}")
-        ]
+        root = ElementTree.fromstring(archive.read(path))
+        return [element.attrib for element in root.iterfind(f".//{{*}}{tag}")]
 
     package = listed("META-INF/container.xml", "rootfile")[0]["full-path"]
     items = {item["id"]: item for item in listed(package, "item")}
@@ -58,8 +57,8 @@ def _epub(archive: ZipFile, file: TextFile) -> Document:
         if "ml" in item.get("media-type", "html")  # the spine may also list pictures and sound
     )
     if (locks := "META-INF/encryption.xml") in archive.namelist() and any(
-        unquote(it["URI"]) in paths
-        for it in listed(locks, "CipherReference")  # or only its fonts
+        unquote(locked["URI"]) in paths
+        for locked in listed(locks, "CipherReference")  # or only its fonts
     ):
         raise InputError(f"“{file.name}” is copy-protected (DRM), so its text cannot be read.")
     contents = filter(bytes.strip, map(archive.read, paths))

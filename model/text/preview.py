@@ -25,9 +25,9 @@ class FileRead:
     guessed: bool
 
     @classmethod
-    def of(cls, it: Document) -> "FileRead":
-        encoding = encoding_title(it.encoding) if it.encoding else None
-        return cls(it.name, it.kind, encoding, it.is_guessed)
+    def of(cls, document: Document) -> "FileRead":
+        encoding = encoding_title(document.encoding) if document.encoding else None
+        return cls(document.name, document.kind, encoding, document.is_guessed)
 
     @property
     def how(self) -> str:
@@ -67,7 +67,8 @@ class Preview:
     @classmethod
     def of(cls, corpus: Corpus, documents: Sequence[Document] = ()) -> "Preview":
         words, sentences, vocabulary = len(corpus.ids), len(corpus.sentences), len(corpus.index)
-        warnings = list(dict.fromkeys(doubt for it in documents for doubt in doubts_about(it)))
+        doubts = (doubt for document in documents for doubt in doubts_about(document))
+        warnings = list(dict.fromkeys(doubts))
         commonest = zip(corpus.vocabulary[1 : COMMONEST + 1], corpus.counts[1:], strict=False)
         left_out = [part for document in documents for part in without_wrapping(document).left_out]
         in_full = {
@@ -77,7 +78,7 @@ class Preview:
         return cls(
             f"Read {many(words, 'word')} in {many(sentences, 'sentence')}. The model would learn "
             f"{many(vocabulary, 'word')}: those that occur {MIN_COUNT} times or more.",
-            [FileRead.of(it) for it in documents],
+            [FileRead.of(document) for document in documents],
             words,
             sentences,
             vocabulary,

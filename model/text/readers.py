@@ -91,5 +91,7 @@ def _unpacker(file: TextFile) -> Callable[[TextFile], Document] | None:
 
 def _markup_of(document: Document) -> _Markup | None:
     name, head = document.name.lower(), document.text[:HEAD_CHARACTERS].lstrip()
-    fitting = (it for it in _MARKUPS if name.endswith(it.endings) or re.match(it.beginning, head))
-    return next(fitting, None)
+    for markup in _MARKUPS:
+        if name.endswith(markup.endings) or re.match(markup.beginning, head):
+            return markup
+    return None

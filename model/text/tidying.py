@@ -132,8 +132,8 @@ def _lengths(pattern: regex.Pattern[str], text: str) -> Iterator[int]:
 def _without_numbers_on_words(text: str) -> tuple[str, int]:
     """A PDF gives brother² as brother2. Only a word that also stands alone loses its number."""
     numbered = _WORD_AND_NUMBER.findall(text)
-    alone = set(numbered) and set(numbered).intersection(it[0] for it in _WORD.finditer(text))
-    mended = _WORD_AND_NUMBER.sub(lambda it: it[1] if it[1] in alone else it[0], text)
+    alone = set(numbered) and set(numbered).intersection(match[0] for match in _WORD.finditer(text))
+    mended = _WORD_AND_NUMBER.sub(lambda match: match[1] if match[1] in alone else match[0], text)
     return mended, sum(word in alone for word in numbered)
 
 

@@ -155,9 +155,9 @@ def opened(file: UserFile) -> Iterator[Stream]:
 def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserFile | None]:
     """The one file in a zip, or the vectors and their words, from the Projector or NumPy."""
     members = {
-        it.filename: it
-        for it in archive.infolist()
-        if not it.is_dir() and not PurePosixPath(it.filename).name.startswith(".")
+        member.filename: member
+        for member in archive.infolist()
+        if not member.is_dir() and not PurePosixPath(member.filename).name.startswith(".")
     }
     names = sorted(members, key=lambda name: PurePosixPath(name).name)
     if any(name.endswith("data.pkl") for name in names):
@@ -170,8 +170,9 @@ def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserF
     if "[Content_Types].xml" in names:
         raise InputError(f"“{file.name}” is an Excel or Word file. Save the table as CSV (UTF-8).")
     is_plain = all(
-        it.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not it.flag_bits & 1
-        for it in members.values()  # the flag means a password
+        member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        and not member.flag_bits & 1
+        for member in members.values()  # the flag means a password
     )
     if is_plain and (file.member or len(names) == 1):
         return file.member or names[0], None
@@ -188,5 +189,5 @@ def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserF
 
 def quoted(text: str) -> str:
     """A piece of the file, fit to stand in a message."""
-    shown = "".join(it if it.isprintable() else "\ufffd" for it in text[:40])
+    shown = "".join(letter if letter.isprintable() else "\ufffd" for letter in text[:40])
     return f"“{shown}{'…' if len(text) > 40 else ''}”"

@@ -31,7 +31,9 @@ def test_umap_shows_the_last_step_whichever_is_asked_for(reference, word_class):
 
 def test_the_finding_at_a_step(reference, word_class):
     summary = summarise(reference, word_class)
-    real, shuffled = (it.measures[1000].neighbours for it in reference.scores(word_class).values())
+    real, shuffled = (
+        scores.measures[1000].neighbours for scores in reference.scores(word_class).values()
+    )
     assert finding_at(summary, 1050) == (
         f"At step 1,000 of 4,000, {real:.0%} of a word's neighbours share its class, "
         f"against {shuffled:.0%} with the sentences shuffled and 34% by chance."

@@ -16,14 +16,14 @@ START = "she was very"
 
 
 def words_of(writing, run="real"):
-    return [it.word for it in writing.runs[run].words]
+    return [written.word for written in writing.runs[run].words]
 
 
 @pytest.mark.parametrize("run", ["real", "shuffled"])
 def test_odds_and_attention_are_the_models_own_also_once_the_window_slides(reference, run):
     writing, index = write(reference, START, 100, 0.5), reference.corpus.index
     model = OneHead.from_arrays(reference.runs[run].at(None).weights).requires_grad_(False)
-    ids = [index[it] for it in (*START.split(), *words_of(writing, run))]
+    ids = [index[word] for word in (*START.split(), *words_of(writing, run))]
     for place in (0, 1, 93, 94, 99):
         word, window = writing.runs[run].words[place], torch.tensor([ids[: 3 + place][-96:]])
         scores, own = model(window)[0, -1], index[word.word]
@@ -38,7 +38,7 @@ def test_odds_and_attention_are_the_models_own_also_once_the_window_slides(refer
 
 def test_the_runs_share_their_rolls_and_more_words_change_no_earlier_one(reference):
     short, long = write(reference, START, 5), write(reference, START, 30)
-    real, shuffled = ([it.roll for it in run.words] for run in long.runs.values())
+    real, shuffled = ([written.roll for written in run.words] for run in long.runs.values())
     assert real == shuffled
     assert words_of(long)[:5] == words_of(short) != words_of(write(reference, START, 5, seed=1))
 
@@ -58,7 +58,7 @@ def test_only_the_trained_real_run_writes_more_of_the_texts_word_pairs_than_luck
     real, shuffled = (run.pairs for run in writing.runs.values())
     assert real.found - real.chance > 30 > 2 * abs(shuffled.found - shuffled.chance)
     in_text = set(pairwise(corpus.ids.tolist()))
-    ids = [corpus.index[it] for it in ("very", *words_of(writing))]
+    ids = [corpus.index[word] for word in ("very", *words_of(writing))]
     assert real.found == sum(pair in in_text for pair in pairwise(ids))
     untrained = write(reference, START, 200, step=0)
     assert untrained.runs["real"].pairs.found < 10 and "one model" in untrained.finding
@@ -73,7 +73,7 @@ def test_evenly_spread_rolls_draw_each_word_by_its_odds_and_never_the_unknown_to
     scores = np.log([0.5, 0.1, 0.2, 0.1, 0.1])
     for temperature, counts in ((1, [0, 14, 28, 14, 14]), (0.5, [0, 10, 40, 10, 10])):
         drawn = [draw(scores, temperature, (at + 0.5) / 70, first=1) for at in range(70)]
-        assert np.bincount([it.taken.id for it in drawn]).tolist() == counts
+        assert np.bincount([outcome.taken.id for outcome in drawn]).tolist() == counts
     assert (
         draw(scores, 0, 0.99, first=1).taken.id == draw(scores, 1e-300, 0.99, first=1).taken.id == 2
     )

@@ -21,7 +21,8 @@ HEADER = "The Project Gutenberg Etext of A Boat\nPlease keep this file.\n\n"
 
 def read(text):
     sentences, notes = split_document(Document("a.txt", text))
-    return " | ".join(filter(None, (" ".join(words_of(it)) for it in sentences))), " ".join(notes)
+    kept = (" ".join(words) for words in map(words_of, sentences) if words)
+    return " | ".join(kept), " ".join(notes)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def read(text):
         ("我们 今天 去 学校。 他 很 高兴。", "我们 今天 去 学校 | 他 很 高兴", "at full stops"),
         ("He wrote 我们今天去学校 on the board.", "he wrote on the board", "no spaces"),
     ],
-    ids=lambda it: it[:12],
+    ids=lambda text: text[:12],
 )
 def test_only_the_prose_is_kept_and_the_rest_is_noted(text, words, note):
     found, notes = read(text)
@@ -95,8 +96,8 @@ def test_a_text_without_spaces_is_refused_as_that(text):
 
 def test_the_sentence_limit_holds_without_any_space():
     sentences = read("a,b,c," * 20_000)[0].split(" | ")
-    assert sum(len(it.split()) for it in sentences) == 60_000
-    assert max(len(it.split()) for it in sentences) <= LONGEST_SENTENCE
+    assert sum(len(sentence.split()) for sentence in sentences) == 60_000
+    assert max(len(sentence.split()) for sentence in sentences) <= LONGEST_SENTENCE
 
 
 def test_a_stack_of_accents_is_refused():
@@ -111,7 +112,9 @@ def test_stamps_of_an_unknown_form_bring_a_warning():
 
 def test_a_book_in_capitals_gets_about_the_same_word_classes(with_nltk_data):
     text = english_text(8000)
-    usual, capitals = (corpus_from_documents([Document("a", it)]) for it in (text, text.upper()))
+    usual, capitals = (
+        corpus_from_documents([Document("a", spelt)]) for spelt in (text, text.upper())
+    )
     classes = [
         (next(iter(tags)), next(iter(capitals.tags.universal[word])))
         for word, tags in usual.tags.universal.items()

@@ -188,7 +188,7 @@ def test_a_clash_outside_the_vocabulary_is_only_noted():
 @pytest.mark.parametrize("quotes", ['"', '" "', '"s 5"', '"s'])
 @pytest.mark.parametrize("repeats", [1, 2000])
 def test_a_list_with_tabs_may_have_quotation_marks_as_words(quotes, repeats):
-    text = (FORMS["tabs"] * repeats).join(f"{it}\ttier\n" for it in [*quotes.split(), "hund"])
+    text = (FORMS["tabs"] * repeats).join(f"{word}\ttier\n" for word in [*quotes.split(), "hund"])
     table = label_table(text)
     assert list(table.written or table.table) == list(dict.fromkeys(re.findall(".+(?=\t)", text)))
 
@@ -198,7 +198,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overruled(encoding):
     groups = {"зверь": "собака кошка лошадь корова волк", "место": "город дом река поле улица"}
     table = {word: name for name, words in groups.items() for word in words.split()}
     data = "".join(f"{word},{name}\n" for word, name in table.items()).encode(encoding)
-    guessed, named = (read_label_table(decode(data, "a.csv", it)) for it in (None, encoding))
+    guessed, named = (read_label_table(decode(data, "a.csv", asked)) for asked in (None, encoding))
     assert guessed.table == named.table == table
     assert encoding in guessed.notes[0].lower()
     assert not named.notes

@@ -26,7 +26,7 @@ PASSAGES = {
     "Russian": RUSSIAN,
 }
 PARAGRAPHS = designed_text(sentences=60, end=".\n").splitlines()
-PROSE = [words_of(it) for it in PARAGRAPHS]
+PROSE = [words_of(paragraph) for paragraph in PARAGRAPHS]
 SAVED = {name: write(PARAGRAPHS) for name, write in FORMATS.items()}
 LOCK = '<encryption><CipherReference URI="book/{}"/></encryption>'
 
@@ -34,7 +34,7 @@ LOCK = '<encryption><CipherReference URI="book/{}"/></encryption>'
 def read(data, name="a.txt", encoding=None):
     [document] = read_files([TextFile(name, data, encoding)])
     sentences, notes = split_document(document)
-    return [words for it in sentences if (words := words_of(it))], " ".join(notes)
+    return [words for sentence in sentences if (words := words_of(sentence))], " ".join(notes)
 
 
 @pytest.mark.parametrize("name", SAVED)
@@ -46,7 +46,9 @@ def test_every_format_gives_the_same_prose(name):
     "data",
     [
         text_files.epub(PARAGRAPHS, encryption=LOCK.format("font.otf")),
-        b"<html>" + "".join(f"<p><b><i>{it}" for it in PARAGRAPHS).encode() + b"<span>" * 5000,
+        b"<html>"
+        + "".join(f"<p><b><i>{paragraph}" for paragraph in PARAGRAPHS).encode()
+        + b"<span>" * 5000,
     ],
     ids=["an EPUB with locked fonts", "unclosed tags"],
 )
@@ -69,7 +71,7 @@ def test_what_is_left_out_is_found_however_the_file_was_saved(name, clean, saved
 
 def test_rolling_captions_give_each_line_once():
     cue = "00:01.000 --> 00:02.000\n{}\n{}\n\n"
-    timed = [it.replace(" ", "<00:00:01.500><c> </c>") for it in PARAGRAPHS]
+    timed = [paragraph.replace(" ", "<00:00:01.500><c> </c>") for paragraph in PARAGRAPHS]
     text = "WEBVTT\n\n" + "".join(map(cue.format, [" ", *PARAGRAPHS], timed))
     assert read(text.encode())[0] == PROSE
 
@@ -82,7 +84,7 @@ def test_rolling_captions_give_each_line_once():
         (SAVED["a.docx"][:-300], "zip file that is cut short or damaged"),
         (b"<!doctype html><script>draw()</script>", "a web page, and holds no prose"),
     ],
-    ids=lambda it: it if isinstance(it, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_gives_no_prose_names_the_cause(data, cause):
     with pytest.raises(InputError, match=f"“a.txt” .*{cause}"):

@@ -222,4 +222,6 @@ def test_a_tilde_is_the_home_folder_or_part_of_a_name(tmp_path, monkeypatch, pat
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "~draft.txt").write_text(STORY, "utf-8")
-    assert [(it.name, it.text) for it in read_documents(path)] == [("~draft.txt", STORY)]
+    assert [(document.name, document.text) for document in read_documents(path)] == [
+        ("~draft.txt", STORY)
+    ]

@@ -44,7 +44,7 @@ def table(heading, separator=",", point=".", **options):
     writer = csv.writer(text, delimiter=separator, lineterminator="\n", **options)
     writer.writerows([heading] if heading else [])
     for word, vector in zip(WORDS, VECTORS, strict=True):
-        writer.writerow([word, *(f"{it:.4f}".replace(".", point) for it in vector)])
+        writer.writerow([word, *(f"{number:.4f}".replace(".", point) for number in vector)])
     return text.getvalue()
 
 
@@ -106,7 +106,7 @@ SAVED_AS = {
 @pytest.mark.parametrize("saving", SAVED_AS)
 @pytest.mark.parametrize("kind", TEXTS)
 def test_one_space_however_it_is_written(read, kind, saving):
-    assert_is_the_space(read(*(it and SAVED_AS[saving](it) for it in TEXTS[kind])))
+    assert_is_the_space(read(*(text and SAVED_AS[saving](text) for text in TEXTS[kind])))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -153,7 +153,7 @@ def test_a_file_of_many_blocks_is_read_whole_with_progress(tmp_path, is_binary):
     ours = read_vectors(tmp_path / "file", name="long", report=told.append)
     assert ours.words == theirs.index_to_key
     assert np.array_equal(ours.vectors, theirs.vectors)
-    shares = [it.share for it in told]
+    shares = [progress.share for progress in told]
     assert (len(shares) > 1, sorted(shares), shares[-1]) == (True, shares, 1)
 
 
@@ -196,7 +196,7 @@ def test_words_that_are_all_numbers_are_not_taken_for_a_first_column(read):
         (b"caf\xc3 1 2 3 4", "not UTF-8 text: line 5, “caf\ufffd”"),
         (b"x" * 201 + b" 1 2 3 4", "over 200 characters"),
     ],
-    ids=lambda it: repr(it)[:20],
+    ids=lambda value: repr(value)[:20],
 )
 def test_a_row_that_cannot_be_used_is_left_out_with_its_line(read, line, cause):
     space = read(with_line(word2vec(), 5, "@").encode().replace(b"@", line))
@@ -350,7 +350,7 @@ def test_a_heading_over_a_lone_column_is_not_a_word(read):
         (bytes(50), "is not text"),
         ("\n", "is empty"),
     ],
-    ids=lambda it: repr(it)[-20:],
+    ids=lambda value: repr(value)[-20:],
 )
 def test_metadata_that_does_not_match_is_refused(read, metadata, message):
     with pytest.raises(InputError, match=message) as raised:
