@@ -13,7 +13,7 @@ CENSORED = "[censored]"
 STAND_IN = CENSORED.removesuffix("]")
 """How every stand-in begins, numbered or not."""
 
-Span = tuple[int, int]
+TextSpan = tuple[int, int]
 
 _WORD = re.compile(r"[^\W\d_]+")
 _DISGUISE = re.compile(r"(?<=[a-z])[*1!](?=[a-z])", re.IGNORECASE)
@@ -21,7 +21,7 @@ _DISGUISE = re.compile(r"(?<=[a-z])[*1!](?=[a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class _WordList:
+class _OffensiveWords:
     words: frozenset[str]
     pairs: frozenset[str]
     patterns: re.Pattern[str]
@@ -29,10 +29,10 @@ class _WordList:
 
 
 @cache
-def _listed() -> _WordList:
+def _listed() -> _OffensiveWords:
     lines = Path(__file__).with_name("offensive_words.txt").read_text("utf-8").splitlines()
     entries = {line for line in lines if not line.startswith("#")}
-    return _WordList(
+    return _OffensiveWords(
         words=frozenset(entry for entry in entries if entry.isalpha() and entry.islower()),
         pairs=frozenset(entry for entry in entries if " " in entry),
         patterns=re.compile(
@@ -42,7 +42,7 @@ def _listed() -> _WordList:
     )
 
 
-def offensive_spans(text: str) -> list[Span]:
+def offensive_spans(text: str) -> list[TextSpan]:
     """Only whole words count, so “class” and “Scunthorpe” are safe."""
     if not _DISGUISE.search(text):
         return _plain_spans(text)
@@ -50,8 +50,8 @@ def offensive_spans(text: str) -> list[Span]:
     return sorted({span for reading in (text, *readings) for span in _plain_spans(reading)})
 
 
-def _plain_spans(text: str) -> list[Span]:
-    listed, spans, before = _listed(), list[Span](), None
+def _plain_spans(text: str) -> list[TextSpan]:
+    listed, spans, before = _listed(), list[TextSpan](), None
     for match in _WORD.finditer(text):
         word = match[0].lower()
         singular = _singular(word)

@@ -41,7 +41,7 @@ LEAST_CONFIDENCE = 0.05
 
 _COMMONEST = ("windows-1252", "windows-1250", "windows-1251", "koi8-r", "mac-roman")
 _NAMES = {codecs.lookup(name).name: name for name in ENCODINGS}
-# Browsers read the two ISO encodings as their Windows twins, which add œ and curly quotes.
+# Browsers read the two ISO encodings as the Windows ones, which add œ and curly quotes.
 _READ_AS = {"ascii": "utf-8", "iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254"}
 # Without a byte-order mark, UTF-16's order is a toss-up. The rest are too rare to be right.
 _NEVER_GUESSED = ["utf-16-le", "utf-16-be", "utf-7", "hz", "hp-roman8", "mac-latin2"]

@@ -34,14 +34,14 @@ _MARKS = {
 _MARKS_INSIDE = {("pre", "code"): "code", ("body", "footer"): OUTSIDE}
 _DRAWN_LETTER = re.compile(r"(?:(?i:.{0,30}(?:cap|initial|letter)\w{0,4})\W+)?(\W?[^\W\d_])")
 
-Place = frozenset[tuple[str, str]]
-"""The tag and first class of each block around a passage. post-12 is the same class as post-13."""
+Ancestors = frozenset[tuple[str, str]]
+"""The tag and first class of each block around a passage. Numbers in a class are ignored."""
 
 
 class _Element(NamedTuple):
     tag: str
     what: str
-    place: Place
+    place: Ancestors
     first_piece: int
 
 
@@ -49,7 +49,7 @@ class _Pieces:
     """Takes lxml's events, because its tree would end in silence at 256 unclosed tags."""
 
     def __init__(self) -> None:
-        self.found: list[tuple[str, str, Place | None]] = []
+        self.found: list[tuple[str, str, Ancestors | None]] = []
         self.open = [_Element("", "", frozenset(), 0)]
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -94,7 +94,7 @@ def _mark(tag: str, attributes: Mapping[str, str], parent: str) -> str:
     return next((_MARKS[name] for name in (*roles.split(), tag) if name in _MARKS), unnamed)
 
 
-def placed_passages(html: str) -> Iterator[tuple[Passage, Place | None]]:
+def placed_passages(html: str) -> Iterator[tuple[Passage, Ancestors | None]]:
     from lxml.etree import HTMLParser
 
     parser = HTMLParser(target=(pieces := _Pieces()), huge_tree=True)

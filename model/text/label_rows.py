@@ -21,11 +21,11 @@ WORD_HEADINGS = ("word", "words", "token", "term")
 _CONTROL = regex.compile(r"\p{Cc}")
 _CLASS_HEADINGS = {"class", "classes", "label", "category", "tag", "pos", "word class"}
 
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 """A line's number, and its cells."""
 
 
-def read_rows(document: Document) -> list[Row]:
+def read_rows(document: Document) -> list[NumberedRow]:
     """The rows that are not blank, without any column of row numbers."""
     # With a blank line at the end, so that a quotation mark left open on the last one shows too.
     lines = io.StringIO(f"{document.text}\n\n", newline=None).readlines()
@@ -49,10 +49,10 @@ def _reader(lines: list[str], separator: str, strict: bool = False) -> "Reader":
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _quoted_rows(lines: list[str], separator: str, file: str) -> list[Row]:
+def _quoted_rows(lines: list[str], separator: str, file: str) -> list[NumberedRow]:
     """A quotation mark that opens no cell would swallow the rows after it."""
     reader, done = _reader(lines, separator), 0
-    rows: list[Row] = []
+    rows: list[NumberedRow] = []
     with suppress(csv.Error):  # it swallowed more than a cell can hold
         for cells in reader:
             if reader.line_num > done + 1 and not _is_one_row(
@@ -77,7 +77,7 @@ def _is_one_row(lines: list[str], separator: str) -> bool:
     return not any(separator in (cell if separator == "\t" else cell[0]) for cell in long)
 
 
-def _without_row_numbers(rows: list[Row]) -> list[Row]:
+def _without_row_numbers(rows: list[NumberedRow]) -> list[NumberedRow]:
     """R and pandas write them first, under a blank heading or none."""
     firsts = (cells[0] for _, cells in rows if len(_filled(cells)) > 2)
     numbers = list(dropwhile(lambda cell: not cell.isdigit(), firsts))
@@ -86,7 +86,7 @@ def _without_row_numbers(rows: list[Row]) -> list[Row]:
     return [(line, cells[1:] if len(cells) > 2 else cells) for line, cells in rows]
 
 
-def word_class_pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
+def word_class_pairs(rows: list[NumberedRow]) -> tuple[list[NumberedRow], list[str]]:
     """The [word, class] rows, without any title or heading above them."""
     notes = []
     heading = next((at for at, (_, cells) in enumerate(rows[:20]) if _columns(cells)), None)
@@ -124,7 +124,7 @@ def word_class_pairs(rows: list[Row]) -> tuple[list[Row], list[str]]:
     return [(line, cells) for line, cells in rows if len(cells) == 2], notes
 
 
-def _class_comes_first(rows: list[Row]) -> bool:
+def _class_comes_first(rows: list[NumberedRow]) -> bool:
     """Classes repeat and words do not."""
     pairs = {tuple(map(tidy_cell, cells)) for _, cells in rows if len(cells) == 2}
     firsts, seconds = ({pair[column] for pair in pairs} for column in (0, 1))

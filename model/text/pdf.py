@@ -13,7 +13,7 @@ import regex
 from ..errors import InputError
 from .documents import Document, TextFile, check_size
 from .passages import Passage
-from .running_heads import Line, running_heads
+from .running_heads import PrintedLine, running_heads
 
 MAX_PAGES, MAX_MEMORY, MAX_SECONDS = 2000, 1_000_000_000, 600
 MAX_UNREADABLE = 0.2
@@ -54,7 +54,7 @@ def pdf(file: TextFile) -> Document:
     return file.unpacked("a PDF", _passages(pages), *([note] if [] in pages else []))
 
 
-def _pages(file: TextFile) -> list[list[Line]]:
+def _pages(file: TextFile) -> list[list[PrintedLine]]:
     program = Path(__file__).with_name("pdf_lines.py")
     command = [sys.executable, "-P", str(program), *map(str, (MAX_PAGES, MAX_MEMORY, MAX_SECONDS))]
     done = subprocess.run(command, input=file.data, capture_output=True, check=True)
@@ -70,7 +70,7 @@ def _pages(file: TextFile) -> list[list[Line]]:
             )
         case pages:
             return [
-                [Line(_NO_CHARACTER.sub("\ufffd", text), *place) for text, *place in page]
+                [PrintedLine(_NO_CHARACTER.sub("\ufffd", text), *place) for text, *place in page]
                 for page in pages
             ]
 
@@ -99,7 +99,7 @@ def _main_fault(text: str) -> str:
     return _BAD_FONT if len(_SYMBOL.findall(text)) > len(text) / 3 else ""
 
 
-def _passages(pages: list[list[Line]]) -> Iterator[Passage]:
+def _passages(pages: list[list[PrintedLine]]) -> Iterator[Passage]:
     heads = running_heads(pages)
     for number, page in enumerate(pages):
         for line in page:

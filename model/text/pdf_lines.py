@@ -36,7 +36,7 @@ TEX_CODES = {chr(code): chr(code) for code in (*range(33, 123), *range(192, 255)
 )
 
 
-class Page:
+class PrintedPage:
     """Its characters keep PDFium's numbering, so one that is taken out leaves a blank."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
@@ -175,7 +175,7 @@ def read(data: bytes, max_pages: int) -> object:
         return {"refused": "pages", "count": len(document)}
     pages = []
     for page in document:
-        pages.append(Page(page).lines())
+        pages.append(PrintedPage(page).lines())
         page.close()
     return pages
 

@@ -1,4 +1,4 @@
-"""The one door for a user's text: tells its kind, and gives its prose."""
+"""Reads a user's text file: works out what kind it is, and returns its prose."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence

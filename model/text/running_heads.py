@@ -17,13 +17,13 @@ _ENDS_AS_PROSE = regex.compile(r"\p{Terminal_Punctuation}[\p{Pf}\"']?$")
 _LONGEST_HEAD = 200
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     text: str
     baseline: float
     size: float
 
 
-def running_heads(pages: list[list[Line]]) -> dict[tuple[int, Line], str]:
+def running_heads(pages: list[list[PrintedLine]]) -> dict[tuple[int, PrintedLine], str]:
     """What each such line is, by the number of its page and the line."""
     lines = [line for page in pages for line in page]
     body_size = median(line.size for line in lines)
@@ -56,7 +56,7 @@ def running_heads(pages: list[list[Line]]) -> dict[tuple[int, Line], str]:
     }
 
 
-def _edges(page: list[Line], spacing: float) -> Iterator[tuple[Line, int, bool]]:
+def _edges(page: list[PrintedLine], spacing: float) -> Iterator[tuple[PrintedLine, int, bool]]:
     """The lines of the top and bottom rows, 1 and -1, and of the next rows if a gap follows."""
     from_top = sorted({round(line.baseline) for line in page}, reverse=True)
     for side, levels in ((-1, from_top[::-1][:3]), (1, from_top[:3])):
@@ -67,7 +67,7 @@ def _edges(page: list[Line], spacing: float) -> Iterator[tuple[Line, int, bool]]
                 yield from ((line, side * (depth + 1), is_apart) for line in in_row)
 
 
-def _may_be_head(line: Line, body_size: float) -> bool:
+def _may_be_head(line: PrintedLine, body_size: float) -> bool:
     """A chapter's own title is in larger type, and a line of prose may end as a clause does."""
     if line.size > 1.15 * body_size or len(line.text) > _LONGEST_HEAD:
         return False
@@ -75,7 +75,7 @@ def _may_be_head(line: Line, body_size: float) -> bool:
 
 
 def _likenesses(
-    line: Line, page: int, row: int, is_apart: bool, body_size: float
+    line: PrintedLine, page: int, row: int, is_apart: bool, body_size: float
 ) -> Iterator[tuple[object, ...]]:
     """What a running head may share with those of other pages."""
     text, level = line.text.lower(), round(line.baseline / 6)

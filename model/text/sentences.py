@@ -63,10 +63,10 @@ def _at_stops(text: str) -> list[str]:
     parameters = PunktParameters()
     parameters.abbrev_types = set(_ABBREVIATIONS.split())
 
-    class ItsLanguage(PunktLanguageVars):  # type: ignore[misc]
+    class Punctuation(PunktLanguageVars):  # type: ignore[misc]
         sent_end_chars = (".", "?", "!", *sorted(set(_STOP.findall(text)) - set(".?!")))
 
-    punkt = PunktSentenceTokenizer(parameters, lang_vars=ItsLanguage())
+    punkt = PunktSentenceTokenizer(parameters, lang_vars=Punctuation())
     sentences: list[str] = []
     start = 0
     while start < len(text):

@@ -13,7 +13,7 @@ from .hyphens import join_broken_words, join_drop_caps
 from .passages import Passage
 from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
 
-Step = Callable[[str], tuple[str, int]]
+TidyingStep = Callable[[str], tuple[str, int]]
 """Gives the text, and how many changes it made."""
 
 _ODD_SPACE = regex.compile(r"[^\P{Zs} ]")
@@ -74,19 +74,19 @@ def tidy(document: Document) -> tuple[str, list[str]]:
     prose = without_wrapping(document)
     notes += (part.note for part in prose.left_out)
 
-    def take(steps: dict[str, Step], text: str) -> str:
+    def take(steps: dict[str, TidyingStep], text: str) -> str:
         for what, step in steps.items():
             text, changes = step(text)
             notes.extend([f"{what}: {changes:,} in {name}."] if changes else [])
         return text
 
-    as_written: dict[str, Step] = {
+    as_written: dict[str, TidyingStep] = {
         "A terminal's colour codes were left out": partial(_COLOUR_CODE.subn, ""),
         "Tags such as <i> were left out": partial(_TAG.subn, " "),
         "Web and email addresses were left out": partial(_ADDRESS.subn, " "),
         "Footnote marks were left out": partial(_FOOTNOTE_MARK.subn, ""),
     }
-    in_one_spelling: dict[str, Step] = {
+    in_one_spelling: dict[str, TidyingStep] = {
         "Passages with no spaces between words were left out": partial(_without_clauses, name),
         f"Runs of over {MAX_LETTERS} letters were left out": partial(_OVERLONG.subn, " "),
         "Drop caps were joined to their words": join_drop_caps,

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 
 from .gutenberg import has_licence
-from .html_text import OUTSIDE, Place, placed_passages
+from .html_text import OUTSIDE, Ancestors, placed_passages
 from .passages import Passage
 from .tokens import normalise
 
@@ -39,7 +39,7 @@ def web_page(html: str) -> list[Passage]:
     found = {ends for ends, _, _ in clues}.intersection(phrases)
     article = {(what, place) for ends, what, place in clues if ends in found}
 
-    def what_it_is(text: str, what: str, place: Place | None) -> str:
+    def what_it_is(text: str, what: str, place: Ancestors | None) -> str:
         if (what, place) in article:
             return ""
         is_drop_cap_or_blank = len(text.strip()) < 2

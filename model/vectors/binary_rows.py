@@ -10,8 +10,8 @@ from numpy.lib import format as npy
 
 from ..errors import InputError
 from ..text.documents import Document
-from .columns import Column
-from .file_opening import HOW_TO_SAVE, Line, Stream
+from .columns import FileColumn
+from .file_opening import HOW_TO_SAVE, NumberedLine, Stream
 from .rows import Rows, no_words
 
 _HEADER = re.compile(rb" *(\d{1,12}) +(\d{1,12}) *\r?\n")
@@ -75,7 +75,7 @@ def array_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]
     rows.check_room(count)
     if not has_metadata:
         raise no_words(stream.name)
-    rows.vector = [Column(stream.name, at) for at in range(rows.width)]
+    rows.vector = [FileColumn(stream.name, at) for at in range(rows.width)]
     yield rows
     table = np.empty((count, rows.width), np.float32)
     with np.errstate(over="ignore", invalid="ignore"):  # such a row is left out later, with a note
@@ -89,7 +89,7 @@ def array_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]
     yield rows
 
 
-def array_words(stream: Stream) -> Iterator[Line]:
+def array_words(stream: Stream) -> Iterator[NumberedLine]:
     shape, _, dtype = _array_header(stream)
     if len(shape) != 1 or dtype.kind != "U" or not dtype.itemsize:
         raise InputError(f"“{stream.name}” is an array of {dtype.name}, and not a list of words.")

@@ -30,7 +30,7 @@ _GUESSED_FROM = 5000
 
 
 @dataclass(eq=False)
-class Column:
+class FileColumn:
     file: str
     place: int = 0
     heading: str = ""
@@ -58,10 +58,10 @@ class Column:
         return 2 * len(set(top := self.cells[:SAMPLE_ROWS])) > len(top)
 
 
-def word_column(columns: Sequence[Column]) -> Column:
+def word_column(columns: Sequence[FileColumn]) -> FileColumn:
     """The one headed “word”, or else the first that is not an id and seldom repeats."""
 
-    def likeness(column: Column) -> tuple[bool, ...]:
+    def likeness(column: FileColumn) -> tuple[bool, ...]:
         name = column.heading.lower()
         is_text = not mostly(map(numbers_in, column.cells[:SAMPLE_ROWS]))
         is_id = name in _ID_HEADINGS and not (is_text and name in ROW_HEADINGS)
@@ -70,7 +70,7 @@ def word_column(columns: Sequence[Column]) -> Column:
     return max(columns, key=likeness)
 
 
-def named(columns: Sequence[Column]) -> str:
+def named(columns: Sequence[FileColumn]) -> str:
     names = [column.name for column in columns]
     if len(names) == 1:
         return columns[0].title
@@ -81,7 +81,7 @@ def named(columns: Sequence[Column]) -> str:
     return f"{start} {', '.join(names[:-1][:4])} and {last}"
 
 
-def decoded(columns: Sequence[Column], stream: Stream, kind: str, may_guess: bool) -> Document:
+def decoded(columns: Sequence[FileColumn], stream: Stream, kind: str, may_guess: bool) -> Document:
     """Decodes the cells of a table that is not UTF-8, and removes our own export's apostrophes.
 
     The guess is made from the words and labels alone, since a mass of digits would mislead it.
@@ -107,7 +107,7 @@ def decoded(columns: Sequence[Column], stream: Stream, kind: str, may_guess: boo
     return document
 
 
-def counts_in(columns: Sequence[Column]) -> Ints | None:
+def counts_in(columns: Sequence[FileColumn]) -> Ints | None:
     """From a column that says how common each word is."""
     for column in columns:
         if column.heading.lower() in COUNT_HEADINGS and all(map(_COUNT.fullmatch, column.cells)):
@@ -117,7 +117,7 @@ def counts_in(columns: Sequence[Column]) -> Ints | None:
 
 
 def label_sets_in(
-    columns: Sequence[Column], words: WordList
+    columns: Sequence[FileColumn], words: WordList
 ) -> tuple[dict[str, LabelSet], list[str]]:
     """A label set from each column that can give one, and a note on any other."""
     found: dict[str, LabelSet] = {}
@@ -140,7 +140,7 @@ def label_sets_in(
     return found, notes
 
 
-def _note_on(column: Column, label_set_name: str, fault: str) -> str:
+def _note_on(column: FileColumn, label_set_name: str, fault: str) -> str:
     name = column.name
     said = f"The column {name}" if column.heading else f"Column {name} of “{column.file}”"
     if column.heading.lower() in COUNT_HEADINGS:

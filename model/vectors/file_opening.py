@@ -49,7 +49,7 @@ _REFUSED = {
 _PROJECTOR_PAIR = ["metadata.tsv", "vectors.tsv"]
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 """A line's number, and its text with the line end, if it has one."""
 
 
@@ -106,7 +106,7 @@ class Stream:
         """Bytes that cannot be read stay as surrogates, so that they spoil only their own word."""
         return io.TextIOWrapper(self.content, self.encoding or "utf-8", errors="surrogateescape")
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[NumberedLine]:
         for number in count(1):
             try:
                 line = self._text.readline(MAX_LINE + 1)

@@ -3,9 +3,9 @@
 from itertools import islice
 
 from ..errors import InputError
-from ..text.label_rows import WORD_HEADINGS, Row
+from ..text.label_rows import WORD_HEADINGS, NumberedRow
 from .binary_rows import array_words
-from .columns import MAX_COLUMNS, NAME_HEADINGS, Column, decoded, word_column
+from .columns import MAX_COLUMNS, NAME_HEADINGS, FileColumn, decoded, word_column
 from .file_opening import Stream
 from .rows import Rows
 from .text_cells import BLANKS, NUMBER, SAMPLE_ROWS, Dialect, mostly
@@ -43,7 +43,7 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
                 f"Line {number:,} of “{stream.name}” has {len(cells):,} cells, but its first line "
                 f"has {width}. Tabs separate the cells, and the first line names each column."
             )
-    columns = [Column(stream.name, *heading) for heading in enumerate(headings or [""] * width)]
+    columns = [FileColumn(stream.name, *heading) for heading in enumerate(headings or [""] * width)]
     for column in columns:
         column.take_from(cells for _, cells in table)
     rows.files.append(decoded(columns, stream, "the metadata", may_guess=True))
@@ -54,7 +54,7 @@ def add_metadata(rows: Rows, stream: Stream) -> None:
     rows.columns += columns
 
 
-def _table(stream: Stream, rows: Rows) -> tuple[list[Row], bool]:
+def _table(stream: Stream, rows: Rows) -> tuple[list[NumberedRow], bool]:
     """The rows without any title above them, and whether they begin with a quotation mark."""
     lines = array_words(stream) if stream.is_array else stream.lines()
     needed = len(rows) + SAMPLE_ROWS if rows.has_more and not rows.words else None
@@ -74,7 +74,7 @@ def _table(stream: Stream, rows: Rows) -> tuple[list[Row], bool]:
     return table, top[0].startswith('"')
 
 
-def _match_by_word(rows: Rows, ours: Column, columns: list[Column]) -> None:
+def _match_by_word(rows: Rows, ours: FileColumn, columns: list[FileColumn]) -> None:
     columns.remove(theirs := word_column(columns))
     places = {word: at for at, word in enumerate(theirs.cells)}
     for column in columns:

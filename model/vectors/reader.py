@@ -9,7 +9,7 @@ from ..progress import Progress, Report, ignore
 from ..text.encodings import listed_encoding
 from ..text.word_list import WordList
 from .binary_rows import array_rows, binary_rows
-from .columns import Column, counts_in, label_sets_in
+from .columns import FileColumn, counts_in, label_sets_in
 from .file_opening import Stream, UserFile, opened
 from .metadata import add_metadata
 from .preview import LIMIT_NOTE, VectorPreview
@@ -114,7 +114,7 @@ def _note_length(rows: Rows) -> None:
         )
 
 
-def _doubt_order(rows: Rows, words: Column) -> None:
+def _doubt_order(rows: Rows, words: FileColumn) -> None:
     """Warns if row numbers show that the table was sorted, perhaps after its words were saved."""
     for column in rows.columns:
         if column.has_numbers and column.place == 0 and words.file != column.file:

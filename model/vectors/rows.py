@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..text.documents import Document
-from .columns import NOT_TEXT, USUAL_HEADINGS, Column, named
+from .columns import NOT_TEXT, USUAL_HEADINGS, FileColumn, named
 from .export import HEADINGS
 from .file_opening import quoted
 
@@ -34,11 +34,11 @@ class Rows:
     place: str = "line"
     """What `places` counts, since a binary file has no lines."""
     places: list[int] = field(default_factory=list)
-    words: Column | None = None
+    words: FileColumn | None = None
     """None for a file of numbers alone, until its metadata is read."""
-    columns: list[Column] = field(default_factory=list)
+    columns: list[FileColumn] = field(default_factory=list)
     """The words, and whatever else is said of each."""
-    vector: list[Column] = field(default_factory=list)
+    vector: list[FileColumn] = field(default_factory=list)
     """Where the numbers stand in a table or an array."""
     files: list[Document] = field(default_factory=list)
     """How each file was decoded."""
@@ -59,7 +59,7 @@ class Rows:
     @classmethod
     def plain(cls, file: str, width: int, promised: int | None = None, place: str = "line") -> Self:
         """For a file in which each row is only a word and then its numbers."""
-        words = Column(file)
+        words = FileColumn(file)
         return cls(file, width, promised, place, words=words, columns=[words])
 
     def __len__(self) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from .file_opening import Line
+from .file_opening import NumberedLine
 
 BLANKS = " \t\n"
 SAMPLE_ROWS = 40
@@ -17,7 +17,7 @@ _ESCAPED_QUOTE = re.compile(r'\\"(?=\S)(?!"\S)')  # R's \", but not pandas's \ b
 _CALLS = re.compile(r"(?<![\w.])[a-z][\w.]*\(|dtype=.*")  # such as array( or np.float32(
 _PUNCTUATION = str.maketrans("[](){},\n", " " * 8)
 
-Record = tuple[int, str, list[str]]
+SplitLine = tuple[int, str, list[str]]
 """A row's first line, as its number and its text, and then the row's cells."""
 
 
@@ -28,7 +28,7 @@ class Dialect:
     is_quoted: bool = False
     """Spreadsheets, pandas and R quote cells. To word2vec and GloVe, a quotation mark is a word."""
 
-    def records(self, lines: Iterator[Line], most_cuts: int = 0) -> Iterator[Record]:
+    def records(self, lines: Iterator[NumberedLine], most_cuts: int = 0) -> Iterator[SplitLine]:
         following = (text for _, text in lines)
         return ((number, line, self.cells(line, following, most_cuts)) for number, line in lines)
 

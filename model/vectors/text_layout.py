@@ -8,10 +8,17 @@ from statistics import mode
 
 from ..errors import InputError
 from ..text.label_rows import WORD_HEADINGS
-from .columns import COUNT_HEADINGS, MAX_COLUMNS, ROW_HEADINGS, USUAL_HEADINGS, Column, word_column
-from .file_opening import HOW_TO_SAVE, Line, quoted
+from .columns import (
+    COUNT_HEADINGS,
+    MAX_COLUMNS,
+    ROW_HEADINGS,
+    USUAL_HEADINGS,
+    FileColumn,
+    word_column,
+)
+from .file_opening import HOW_TO_SAVE, NumberedLine, quoted
 from .rows import Rows, no_words
-from .text_cells import BLANKS, SAMPLE_ROWS, Dialect, Record, is_fraction, mostly, numbers_in
+from .text_cells import BLANKS, SAMPLE_ROWS, Dialect, SplitLine, is_fraction, mostly, numbers_in
 
 _MOST_CELLS = 20_000  # a spreadsheet may save all its 16,384 columns, though most are empty
 _HEADER = re.compile(r" *(\d{1,12})[ \t]+(\d{1,12})\s*", re.A)
@@ -22,7 +29,7 @@ _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$).*,")  # 1,234 may be a t
 
 
 @dataclass
-class Layout:
+class TextLayout:
     rows: Rows
     """Still empty, but with the columns of the words, the vector and the labels chosen."""
     dialect: Dialect
@@ -32,13 +39,16 @@ class Layout:
     has_decimal_commas: bool = False
 
 
-def find_layout(lines: Iterator[Line], file: str, has_metadata: bool, limit: int) -> Layout:
+def find_layout(
+    lines: Iterator[NumberedLine], file: str, has_metadata: bool, limit: int
+) -> TextLayout:
     """Each question is settled by most of the first rows, so one faulty row changes nothing."""
     if not (top := list(islice(lines, 2))):
         raise InputError(f"“{file}” is empty.")
     header = _HEADER.fullmatch(top[0][1])
     if header and not (has_metadata and len(top[-1][1].split()) == 2):
-        return Layout(Rows.plain(file, int(header[2]), int(header[1])), Dialect(), top[0][0] + 1)
+        rows = Rows.plain(file, width=int(header[2]), promised=int(header[1]))
+        return TextLayout(rows, Dialect(), first_line=top[0][0] + 1)
     for separator, copy in zip((*"\t;,", None), tee(chain(top, lines), 4), strict=True):
         dialect = Dialect(separator, is_quoted=True)
         records = islice(dialect.records(copy), min(limit, SAMPLE_ROWS))
@@ -61,12 +71,14 @@ def _count(cells: list[str]) -> int:
     return 0 if is_torn or is_uncut else sum(map(numbers_in, cells))
 
 
-def _layout_of(sample: list[Record], dialect: Dialect, file: str, has_metadata: bool) -> Layout:
+def _layout_of(
+    sample: list[SplitLine], dialect: Dialect, file: str, has_metadata: bool
+) -> TextLayout:
     length, usual = mode((len(cells), _count(cells)) for *_, cells in reversed(sample))
     table = [cells for *_, cells in sample if len(cells) == length]
     has_fractions = mostly(is_fraction(cell) for cell in table[-1] if numbers_in(cell) == 1)
 
-    def is_title_or_heading(record: Record) -> bool:
+    def is_title_or_heading(record: SplitLine) -> bool:
         _, line, cells = record
         is_comment = line.startswith("#") and bool(numbers_in(table[-1][0]))
         is_text = 2 * (sum(map(numbers_in, cells)) + cells.count("NA")) <= usual
@@ -74,7 +86,7 @@ def _layout_of(sample: list[Record], dialect: Dialect, file: str, has_metadata: 
 
     above = list(takewhile(is_title_or_heading, sample[:-1]))
     table = [cells for *_, cells in sample[len(above) :] if len(cells) == length] or table
-    columns = [Column(file, at, cells=[row[at] for row in table]) for at in range(length)]
+    columns = [FileColumn(file, at, cells=[row[at] for row in table]) for at in range(length)]
     sizes = [mode(map(numbers_in, reversed(column.cells))) for column in columns]
     # Many words look like numbers, so a few that do not are enough to show that these are words.
     if mostly((cell not in ("", "NA") and not numbers_in(cell) for cell in columns[0].cells), 0.1):
@@ -108,7 +120,7 @@ def _layout_of(sample: list[Record], dialect: Dialect, file: str, has_metadata: 
     rows.notes = notes
     for column in columns:
         column.cells = []
-    return Layout(rows, dialect, first_line, len(columns), has_decimal_commas)
+    return TextLayout(rows, dialect, first_line, len(columns), has_decimal_commas)
 
 
 def _numbers_the_columns(cells: list[str], has_fractions: bool, dialect: Dialect) -> bool:
@@ -131,7 +143,7 @@ def _counts_up(numbers: list[int]) -> bool:
 
 
 def _read_heading(
-    above: list[Record], dialect: Dialect, columns: list[Column], vector: list[Column]
+    above: list[SplitLine], dialect: Dialect, columns: list[FileColumn], vector: list[FileColumn]
 ) -> tuple[int, list[str]]:
     """Gives the columns their headings. Returns the line where the rows begin, and notes."""
     fitting = {}
@@ -151,7 +163,7 @@ def _read_heading(
         is_row = any(map(is_fraction, cells)) or sum(map(numbers_in, cells)) >= max(len(vector), 2)
         if number == heading:
             names = fitting[number]
-            columns += [Column(columns[0].file, at) for at in range(len(columns), len(names))]
+            columns += [FileColumn(columns[0].file, at) for at in range(len(columns), len(names))]
             for column, name in zip(columns, names, strict=True):
                 column.heading = name
             is_usual = names[0].lower() in (*USUAL_HEADINGS, "0") and "1" in names
@@ -165,7 +177,7 @@ def _read_heading(
     return number + 1, notes
 
 
-def _numbered(columns: list[Column]) -> list[Column]:
+def _numbered(columns: list[FileColumn]) -> list[FileColumn]:
     """The columns with headings such as d0, d1, d2, in that order."""
     possible = [column for column in columns if column.has_numbers or not any(column.cells)]
     found = {one: match for one in possible if (match := _NUMBERED.fullmatch(one.heading))}
@@ -178,11 +190,11 @@ def _numbered(columns: list[Column]) -> list[Column]:
     return sorted(numbers, key=numbers.__getitem__) if is_vector else []
 
 
-def _without_ids(numeric: list[Column]) -> list[Column]:
+def _without_ids(numeric: list[FileColumn]) -> list[FileColumn]:
     """Ids, counts and clusters are sought only at the ends, since any word may head a dimension."""
     has_headings = any(column.heading for column in numeric)
 
-    def is_id(column: Column) -> bool:
+    def is_id(column: FileColumn) -> bool:
         name = column.heading.lower()
         if name in COUNT_HEADINGS or (column.place == 0 and name in WORD_HEADINGS):
             return True
@@ -192,7 +204,7 @@ def _without_ids(numeric: list[Column]) -> list[Column]:
     return [column for column in numeric if column not in ids]
 
 
-def _words_among(columns: list[Column], has_metadata: bool) -> Column | None:
+def _words_among(columns: list[FileColumn], has_metadata: bool) -> FileColumn | None:
     if not (filled := [column for column in columns if any(column.cells)]):
         return None
     best = word_column(filled)
@@ -200,7 +212,9 @@ def _words_among(columns: list[Column], has_metadata: bool) -> Column | None:
     return best if is_text or best.heading.lower() in WORD_HEADINGS else None
 
 
-def _check_numbers_are_words(columns: list[Column], vector: list[Column], dialect: Dialect) -> None:
+def _check_numbers_are_words(
+    columns: list[FileColumn], vector: list[FileColumn], dialect: Dialect
+) -> None:
     """Whole numbers may be words, as the nodes of a graph are, unless they only count the rows."""
     first = columns[0]
     numbers = [int(cell) for cell in first.cells if cell.isdecimal() and len(cell) < 99]
@@ -213,7 +227,7 @@ def _check_numbers_are_words(columns: list[Column], vector: list[Column], dialec
         raise no_words(first.file)
 
 
-def _beside(vector: list[Column], columns: list[Column]) -> list[Column]:
+def _beside(vector: list[FileColumn], columns: list[FileColumn]) -> list[FileColumn]:
     """The other columns. Some that are empty at the top are kept, in case labels come later."""
     others = sorted(set(columns) - set(vector), key=lambda column: column.place)
     used = {column for column in others if column.heading or any(column.cells)}

@@ -11,8 +11,8 @@ from ..errors import InputError
 from .columns import decoded
 from .file_opening import Stream, quoted
 from .rows import Rows
-from .text_cells import BLANKS, NUMBER, Record, unbracketed
-from .text_layout import Layout, find_layout
+from .text_cells import BLANKS, NUMBER, SplitLine, unbracketed
+from .text_layout import TextLayout, find_layout
 
 
 def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
@@ -46,7 +46,7 @@ def text_rows(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
 
 
 class _Parser:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: TextLayout) -> None:
         self.layout, self.rows = layout, layout.rows
         self.places = [column.place for column in self.rows.vector]
         self.start = self.places[0] if self.places else 1
@@ -60,7 +60,7 @@ class _Parser:
         self.ends_the_row = is_last and not self.is_list and not is_ambiguous
         self.most_cuts = max(self.start, 1) if self.ends_the_row else 0
 
-    def parse(self, block: Sequence[Record]) -> tuple[list[list[str]], Floats]:
+    def parse(self, block: Sequence[SplitLine]) -> tuple[list[list[str]], Floats]:
         """A whole block through NumPy's parser, or line by line if any line in it is unusual."""
         table, texts = zip(*(self._split(cells) for *_, cells in block), strict=True)
         if all(map(str.strip, texts)):  # NumPy would skip an empty row
@@ -90,7 +90,7 @@ class _Parser:
             numbers = [cell.replace(",", ".") for cell in numbers]
         return cells, joiner.join(numbers).rstrip(" " + joiner)
 
-    def _unusual(self, record: Record, text: str) -> tuple[list[list[str]], Floats]:
+    def _unusual(self, record: SplitLine, text: str) -> tuple[list[list[str]], Floats]:
         """Reads a row whose word is blank or has spaces, or that has no vector. Refuses others."""
         (number, line, cells), layout, width = record, self.layout, self.rows.width
         numbers = [cell.strip() for cell in text.split(self.separator)] if text.strip() else []

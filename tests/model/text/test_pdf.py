@@ -8,7 +8,7 @@ from wordlens.model.errors import InputError
 from wordlens.model.text import pdf
 from wordlens.model.text.documents import TextFile
 from wordlens.model.text.readers import read_files
-from wordlens.model.text.running_heads import Line, running_heads
+from wordlens.model.text.running_heads import PrintedLine, running_heads
 
 from ...fixtures import pdf_files
 from ...fixtures.pdf_files import bitmap_font, column, drawn, in_any_script, mapped_font
@@ -36,7 +36,7 @@ def prose(page):
 
 def body(page, first=None, last=None):
     lines = filter(None, [first, *prose(page), last])
-    return [Line(text, 700 - 12 * at, 10) for at, text in enumerate(lines)]
+    return [PrintedLine(text, 700 - 12 * at, 10) for at, text in enumerate(lines)]
 
 
 def marked(pages):
@@ -71,14 +71,14 @@ def test_heads_that_change_by_chapter_are_left_out_and_counted_but_its_title_sta
     ids=["left and right", "numbered", "never twice", "full stop", "roman", "page n of m"],
 )
 def test_each_kind_of_running_head_is_found(head, baseline):
-    pages = [[*body(page), Line(head(page), baseline, 10)] for page in range(12)]
+    pages = [[*body(page), PrintedLine(head(page), baseline, 10)] for page in range(12)]
     expected = {(page, head(page)) for page in range(12)}
     # Nothing shows that a title which stands on one page alone is a running head.
     assert set(marked(pages)) == expected - {(1, CHAPTERS[0]), (7, CHAPTERS[2])}
 
 
 def test_a_head_in_small_type_is_found_even_if_it_stands_on_one_page():
-    pages = [[Line(title, 760, 8), *body(page)] for page, title in enumerate(CHAPTERS)]
+    pages = [[PrintedLine(title, 760, 8), *body(page)] for page, title in enumerate(CHAPTERS)]
     assert marked(pages) == list(enumerate(CHAPTERS))
 
 
@@ -88,9 +88,11 @@ def test_a_head_in_small_type_is_found_even_if_it_stands_on_one_page():
         lambda page: body(page, first="And the river ran on."),
         lambda page: body(page, first="and the river ran") + body(20, "and the river ran")[:1] * 2,
         lambda page: body(page, last="said she" if page in (2, 9) else None),
-        lambda page: [Line(f"Sonnet {page + 1}", 740, 14), *body(page)],
-        lambda page: [Line(f"Chapter {page // 2 + 1}", 740, 10)] * (page % 2 == 0) + body(page),
-        lambda page: [*body(page), Line(f"{page * 3} See {'b' * page}.", 40, 8)],
+        lambda page: [PrintedLine(f"Sonnet {page + 1}", 740, 14), *body(page)],
+        lambda page: (
+            [PrintedLine(f"Chapter {page // 2 + 1}", 740, 10)] * (page % 2 == 0) + body(page)
+        ),
+        lambda page: [*body(page), PrintedLine(f"{page * 3} See {'b' * page}.", 40, 8)],
     ],
     ids=["a refrain", "one inside too", "by chance", "titles", "plain titles", "footnotes"],
 )
