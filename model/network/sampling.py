@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, softmax
 from ..errors import InputError, blaming
 
 MOST_DRAWS = 200
@@ -102,6 +102,4 @@ def _odds(ranked: Floats, temperature: float) -> Floats:
     if temperature == 0:
         return np.eye(1, len(ranked)).ravel()
     with np.errstate(over="ignore"):
-        weights = np.exp((ranked.astype(np.float64) - ranked[0]) / temperature)
-    odds: Floats = weights / weights.sum()
-    return odds
+        return softmax((ranked.astype(np.float64) - ranked[0]) / temperature)

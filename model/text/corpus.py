@@ -110,12 +110,6 @@ class Corpus:
         """Pieces of running text. A censored corpus hides offensive phrases in them."""
         return list(pieces)
 
-    def completions(self, prefix: str, limit: int = 8) -> list[str]:
-        return self.word_list.completions(prefix, limit)
-
-    def near_spellings(self, word: str, limit: int = 5) -> list[str]:
-        return self.word_list.near_spellings(word, limit)
-
 
 def count_words(
     title: str, sentences: Sequence[str], notes: Iterable[str] = (), min_count: int = MIN_COUNT

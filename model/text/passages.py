@@ -1,7 +1,7 @@
 """A reader marks the passages that are not prose. They are left out here, and counted."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,6 +29,16 @@ class LeftOut:
         """It is stored, and may be shared where the text is not, so it quotes nothing."""
         done = "Kept" if self.is_kept else "Left out"
         return f"{done} {many(self.words, 'word')} of {self.what} in “{self.file}”."
+
+
+def marking(text: str, spans: Iterable[tuple[int, int, str]]) -> Iterator[Passage]:
+    """The text as passages. Each span has the start, end and `what` of one that is not prose."""
+    done = 0
+    for start, end, what in spans:
+        yield Passage(text[done:start])
+        yield Passage(text[start:end], what)
+        done = end
+    yield Passage(text[done:])
 
 
 def sift(passages: Iterable[Passage], file: str, keep_all: bool) -> tuple[str, list[LeftOut]]:

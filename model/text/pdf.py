@@ -12,7 +12,7 @@ import regex
 
 from ..errors import InputError
 from .documents import Document, TextFile, check_size
-from .passages import Passage
+from .passages import Passage, marking
 from .running_heads import PrintedLine, running_heads
 
 MAX_PAGES, MAX_MEMORY, MAX_SECONDS = 2000, 1_000_000_000, 600
@@ -105,11 +105,7 @@ def _passages(pages: list[list[PrintedLine]]) -> Iterator[Passage]:
         for line in page:
             if what := heads.get((number, line)):
                 yield Passage(f"{line.text}\n", what)
-                continue
-            start = 0
-            for word in _WORD.finditer(line.text):
-                if fault := _fault(word[0]):
-                    yield Passage(line.text[start : word.start()])
-                    yield Passage(word[0], f"unreadable {fault}")
-                    start = word.end()
-            yield Passage(f"{line.text[start:]}\n")
+            else:
+                faults = ((word.span(), _fault(word[0])) for word in _WORD.finditer(line.text))
+                spans = ((*span, f"unreadable {fault}") for span, fault in faults if fault)
+                yield from marking(f"{line.text}\n", spans)

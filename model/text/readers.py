@@ -63,7 +63,7 @@ def plain_document(file: TextFile) -> Document | None:
 
 def _read(file: TextFile) -> Document:
     try:
-        document = _by_its_kind(file)
+        document = _read_by_kind(file)
     except WordlensError:
         raise
     except Exception as error:  # these libraries raise a dozen kinds of error for a damaged file
@@ -76,7 +76,7 @@ def _read(file: TextFile) -> Document:
     return document
 
 
-def _by_its_kind(file: TextFile) -> Document:
+def _read_by_kind(file: TextFile) -> Document:
     if unpack := _unpacker(file):
         return unpack(file)
     document = file.decoded()

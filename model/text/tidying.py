@@ -10,7 +10,7 @@ from ..errors import InputError
 from .documents import Document
 from .gutenberg import books_and_licences
 from .hyphens import join_broken_words, join_drop_caps
-from .passages import Passage
+from .passages import marking
 from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
 
 TidyingStep = Callable[[str], tuple[str, int]]
@@ -54,16 +54,9 @@ def without_wrapping(document: Document) -> Document:
     """Without the licence or a chat's stamps, which a file of any kind may have."""
     text = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
     books = document.holding(books_and_licences(text))
-    return books.holding(_stamps_and_messages(books.text))
-
-
-def _stamps_and_messages(text: str) -> Iterator[Passage]:
-    done = 0
-    for stamp in _STAMP.finditer(text):
-        yield Passage(text[done : stamp.start()])
-        yield Passage(stamp[0], "times and senders at the start of lines")
-        done = stamp.end()
-    yield Passage(text[done:])
+    what = "times and senders at the start of lines"
+    stamps = ((*stamp.span(), what) for stamp in _STAMP.finditer(books.text))
+    return books.holding(marking(books.text, stamps))
 
 
 def tidy(document: Document) -> tuple[str, list[str]]:

@@ -80,7 +80,7 @@ def read_sentence(text: str, corpus: Corpus, context: int | None) -> Sentence:
         for piece, row in zip(typed, rows, strict=True)
     ]
     unknown = list(dict.fromkeys(word for word in words if word not in corpus.index))
-    near = {word: corpus.near_spellings(word, 3) for word in unknown[:MOST_WORDS_HELPED]}
+    near = {word: corpus.word_list.near_spellings(word, 3) for word in unknown[:MOST_WORDS_HELPED]}
     tokens = [
         Token(piece, word, word in corpus.index, near.get(word, []))
         for piece, word in zip(typed, words, strict=True)

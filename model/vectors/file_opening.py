@@ -19,6 +19,7 @@ from numpy.lib.format import MAGIC_PREFIX
 
 from ..errors import InputError
 from ..text.documents import file_name, user_path
+from ..text.passages import many
 
 MAX_LINE = 200_000
 HEAD_BYTES = 65_536
@@ -182,7 +183,7 @@ def _choose_member(archive: zipfile.ZipFile, file: UserFile) -> tuple[str, UserF
         names.sort(key=lambda name: b"'descr': '<U" in archive.open(name).read(128))
         return names[0], replace(file, name=names[1], member=names[1])
     raise InputError(
-        f"“{file.name}” is a zip of {len(names):,} {'file' if len(names) == 1 else 'files'}. "
+        f"“{file.name}” is a zip of {many(len(names), 'file')}. "
         "Unpack it, and import the one that holds the vectors you want."
     )
 
