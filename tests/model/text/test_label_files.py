@@ -186,9 +186,12 @@ def test_a_clash_outside_the_vocabulary_is_only_noted():
 
 
 @pytest.mark.parametrize("quotes", ['"', '" "', '"s 5"', '"s'])
-@pytest.mark.parametrize("repeats", [1, 2000])
-def test_a_list_with_tabs_may_have_quotation_marks_as_words(quotes, repeats):
-    text = (FORMS["tabs"] * repeats).join(f"{word}\ttier\n" for word in [*quotes.split(), "hund"])
+@pytest.mark.parametrize("long_rows", [0, 2000])
+def test_a_list_with_tabs_may_have_quotation_marks_as_words(quotes, long_rows):
+    # With the long rows, an open quotation mark swallows more than the csv module lets a cell hold.
+    long_row = f"{'a' * (csv.field_size_limit() // 2000)}\ttier\n"
+    rows = FORMS["tabs"] + long_row * long_rows
+    text = rows.join(f"{word}\ttier\n" for word in [*quotes.split(), "hund"])
     table = label_table(text)
     assert list(table.written or table.table) == list(dict.fromkeys(re.findall(".+(?=\t)", text)))
 
