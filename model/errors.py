@@ -47,8 +47,8 @@ class UnavailableError(WordlensError):
 def blaming(field: str) -> Iterator[None]:
     """Marks errors with the form field that caused them, so that they appear beside it.
 
-    It also decorates a function, though not a generator. The outermost blame stands, since only
-    the caller knows that the word it passed on is its `target`, say.
+    It also decorates a function, though not a generator. When these are nested the outermost
+    wins, since only the caller knows which of its own fields the value came from.
     """
     try:
         yield

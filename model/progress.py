@@ -1,4 +1,4 @@
-"""How long work says where it has got to."""
+"""How a long task reports its progress."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -27,7 +27,7 @@ class Stretch:
 
     id: int
     probability: float
-    """The model's own."""
+    """As the model gave it, before temperature."""
     odds: float
     """After temperature, among the words that may be written."""
     start: float
@@ -37,7 +37,7 @@ class Stretch:
 class Draw:
     roll: float
     stretches: list[Stretch]
-    """The likeliest few, and the two below wherever they lie, in the strip's order."""
+    """The likeliest few words, with `rolled` and `taken`, in the strip's order."""
     rolled: Stretch
     taken: Stretch
     """The one that the roll fell on, unless another was kept."""
@@ -55,7 +55,7 @@ def check_drawing(count: int, unit: str, temperature: float, seed: int) -> None:
 
 
 def rolls(seed: int, count: int) -> list[float]:
-    """Asking for more changes none of the earlier ones."""
+    """A seed's random numbers. Asking for more of them changes none of the earlier ones."""
     found: list[float] = np.random.default_rng(seed).random(count).tolist()
     return found
 
@@ -63,7 +63,7 @@ def rolls(seed: int, count: int) -> list[float]:
 def draw(
     scores: Floats, temperature: float, roll: float, kept: int | None = None, first: int = 0
 ) -> Draw:
-    """Draw by one score for each word. Words before the `first` are never drawn."""
+    """Samples a word from the logits `scores`. Ids below `first` are never drawn."""
     allowed = scores[first:]
     ranked = np.sort(allowed)[::-1]  # sorting the scores alone is far quicker than with their ids
     odds = _odds(ranked, temperature)

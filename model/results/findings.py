@@ -10,7 +10,7 @@ SMALLEST_GAP = 0.05
 
 
 def clearly_above(share: float, other: float, words: int) -> bool:
-    """By five points, and by two standard errors of a share of this many words."""
+    """Whether it leads by more than five percentage points, and by two standard errors."""
     middle = (share + other) / 2
     return share - other > max(SMALLEST_GAP, 2 * math.sqrt(middle * (1 - middle) / words))
 

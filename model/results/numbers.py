@@ -1,4 +1,4 @@
-"""Figures as a sentence or a table writes them."""
+"""Formats numbers for sentences and tables."""
 
 import math
 from decimal import Decimal

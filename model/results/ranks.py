@@ -17,7 +17,7 @@ def rank_agreement(attention: Sequence[float], effect: Sequence[float]) -> float
 
 
 def _ranks(values: Sequence[float]) -> Floats:
-    """Ties share a rank. SciPy's take a second to import, and longer than the page to compute."""
+    """Ties share a rank. SciPy's ranking takes a second to import, and is slow to run."""
     ordered = np.sort(values)
     return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
 

@@ -1,4 +1,4 @@
-"""Both runs carry a text on, from the same rolls."""
+"""Both runs continue a text, sampling with the same random numbers."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class WordPairs:
     found: int
     """How many of them stand side by side somewhere in the corpus."""
     chance: float
-    """The same, on average, with the drawn words dealt out to the pairs at random."""
+    """How many would be found, on average, if the drawn words were paired at random."""
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ def _pairs(last_typed: int, written: Sequence[WrittenWord], corpus: Corpus) -> W
 
 def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -> str:
     real, shuffled = runs["real"].pairs, runs["shuffled"].pairs
-    if min(real.count, shuffled.count) < 2:  # too few to deal out again
+    if min(real.count, shuffled.count) < 2:  # too few pairs to compare with chance
         firsts = {name: run.words[0] for name, run in runs.items()}
         if len({word.word for word in firsts.values()}) == 1:
             return f"After “{last_typed}”, both runs go on with “{firsts['real'].word}”."

@@ -34,17 +34,17 @@ class Document:
     name: str
     text: str = field(repr=False)
     encoding: str = "utf-8"
-    """Blank where the text was unpacked, and not decoded."""
+    """Blank for a PDF, a Word file or an EPUB, which has no single encoding."""
     is_encoding_named: bool = False
     kind: str = PLAIN_TEXT
     notes: tuple[str, ...] = ()
-    """What its reader has to say about it."""
+    """Notes from the code that read it, such as how many pages had no text."""
     keep_all: bool = False
     """Whether a person has asked to keep what does not look like prose."""
     left_out: tuple[LeftOut, ...] = ()
 
     def holding(self, passages: Iterable[Passage]) -> Self:
-        """With the prose among these passages as its text."""
+        """A copy whose text is the prose among these passages."""
         text, left_out = sift(passages, self.name, self.keep_all)
         return replace(self, text=text, left_out=(*self.left_out, *left_out))
 
@@ -68,12 +68,12 @@ class Document:
 
 @dataclass(frozen=True)
 class TextFile:
-    """A file as it came."""
+    """A file's bytes, before they are decoded."""
 
     name: str
     data: bytes = field(repr=False)
     encoding: str | None = None
-    """Where a person has named one."""
+    """None unless the user has named one."""
     keep_all: bool = False
 
     def decoded(self) -> Document:
@@ -122,7 +122,7 @@ def binary_kind(data: bytes) -> str | None:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> Document:
-    """In the named encoding, or else in the one that the library finds."""
+    """Decodes with the named encoding, or else with the one that chardet guesses."""
     check_size(len(data))
     if kind := binary_kind(data):
         raise InputError(f"“{name}” is {kind}. {ADVICE}")

@@ -144,7 +144,7 @@ def _is_like(cells: list[str], others: list[str]) -> bool:
 
 
 def _trimmed(cell: str) -> str:
-    """As written, unless nothing of it can be seen."""
+    """The cell as it was written, or blank if it holds only invisible characters."""
     return _CONTROL.sub(" ", cell).strip() if tidy_cell(cell) or "_" in cell else ""
 
 

@@ -18,7 +18,7 @@ MIN_MEASURED_COUNT = 25
 MIN_CLASS_SIZE = 5
 """The probe is tested on five folds, and each fold needs a word of every class."""
 SAMPLE_MEASURED = 5000
-"""Measuring compares every word with every other, so a set that outgrows a corpus is sampled."""
+"""Measuring compares every word with every other, so a very large label set is sampled."""
 
 TAG_NAMES = {
     "NOUN": "noun",
@@ -70,7 +70,7 @@ class LabelSet:
     """The words that the measures are taken on."""
     notes: tuple[str, ...] = ()
     other_tags: Mapping[int, str] = field(default_factory=dict, repr=False)
-    """By row, for words that are tagged as none of the classes, as “the” is."""
+    """The tag of each word that is in none of the classes, such as “the”, by its row."""
 
     @cached_property
     def truth(self) -> Ints:

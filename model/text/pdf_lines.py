@@ -148,7 +148,7 @@ class PrintedPage:
 
 
 def answer(result: object) -> None:
-    """Whichever thread comes first ends the process."""
+    """Prints the result and ends the process. Only the first thread to get here does so."""
     with ANSWERING:
         try:
             print(json.dumps(result), flush=True)

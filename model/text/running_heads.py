@@ -24,7 +24,7 @@ class PrintedLine(NamedTuple):
 
 
 def running_heads(pages: list[list[PrintedLine]]) -> dict[tuple[int, PrintedLine], str]:
-    """What each such line is, by the number of its page and the line."""
+    """Maps (page number, line) to “running heads” or “page numbers”, for each such line."""
     lines = [line for page in pages for line in page]
     body_size = median(line.size for line in lines)
     spacing = median([abs(a.baseline - b.baseline) for a, b in pairwise(lines)] or [0])

@@ -1,4 +1,4 @@
-"""Part-of-speech tags for an English corpus. They grade a model; they never train one."""
+"""Part-of-speech tags for an English corpus. They are used to grade a model, never to train it."""
 
 import math
 from collections import Counter, defaultdict

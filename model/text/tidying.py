@@ -1,4 +1,4 @@
-"""What stands in a user's text and is not its prose. Whatever is left out or changed is noted."""
+"""Removes whatever is not prose from a user's text, and notes each kind of change."""
 
 import html
 from collections.abc import Callable, Iterator
@@ -51,7 +51,7 @@ _UNSPACED = {
 
 
 def without_wrapping(document: Document) -> Document:
-    """Without the licence or a chat's stamps, which a file of any kind may have."""
+    """Removes a Gutenberg licence and a chat's timestamps, which any kind of file may have."""
     text = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
     books = document.holding(books_and_licences(text))
     what = "times and senders at the start of lines"
@@ -60,7 +60,7 @@ def without_wrapping(document: Document) -> Document:
 
 
 def tidy(document: Document) -> tuple[str, list[str]]:
-    """Its prose in one spelling, and the notes."""
+    """The document's prose with its characters normalised, and notes on what was changed."""
     name = f"“{document.name}”"
     check_accents(document.text, name)
     notes = [*doubts_about(document), *document.notes]

@@ -13,7 +13,7 @@ REPORT_EVERY_SECONDS = 0.4
 def side_by_side(
     works: Sequence[Callable[[Event], None]], while_waiting: Callable[[], None] = lambda: None
 ) -> None:
-    """Run two at a time, each on its share of the cores. The event tells a work to give up.
+    """Run two at a time, each on its share of the cores. The event tells a task to stop.
 
     These steps are too small to spread well over cores, so two runs side by side beat two in turn.
     Threads do for that, since torch lets go of Python's lock while it computes.

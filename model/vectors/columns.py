@@ -1,4 +1,4 @@
-"""The columns beside a vector: their letters, and the counts and label sets that they give."""
+"""The columns beside a vector: how they are decoded, and the counts and labels that they give."""
 
 import re
 from collections import Counter

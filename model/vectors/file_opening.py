@@ -58,11 +58,11 @@ NumberedLine = tuple[int, str]
 class UserFile:
     path: Path
     name: str
-    """What its owner calls it. An upload lies under another name."""
+    """The name that the user knows it by. An upload is stored under another name."""
     member: str | None = None
     """Which file to read, in a zip of several."""
     encoding: str | None = None
-    """If a person has named one."""
+    """None unless the user has named one."""
 
     @classmethod
     def of(cls, file: "str | Path | Self") -> Self:

@@ -1,4 +1,4 @@
-"""The words of a file of numbers, and what else is said of each, from a second file."""
+"""Reads the metadata: a second file with the words, and any labels, for a file of vectors."""
 
 from itertools import islice
 

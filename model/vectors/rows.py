@@ -37,7 +37,7 @@ class Rows:
     words: FileColumn | None = None
     """None for a file of numbers alone, until its metadata is read."""
     columns: list[FileColumn] = field(default_factory=list)
-    """The words, and whatever else is said of each."""
+    """The column of words, and any others beside the vector, such as labels and counts."""
     vector: list[FileColumn] = field(default_factory=list)
     """Where the numbers stand in a table or an array."""
     files: list[Document] = field(default_factory=list)
@@ -82,7 +82,7 @@ class Rows:
         self._numbers += vectors.astype(np.float32, copy=False).tobytes()
 
     def take(self, table: Floats) -> None:
-        """All the rows at once, without a copy."""
+        """Takes all the rows at once, without copying them."""
         self.places, self._whole = list(range(1, len(table) + 1)), table
 
     def usable(self, words: Sequence[str]) -> tuple[Ints, Floats]:
@@ -116,7 +116,7 @@ class Rows:
         return packed
 
     def _set_aside(self, table: Floats) -> list[int]:
-        """Moves row numbers and clusters out of the vector. Unlike dimensions, they are whole."""
+        """Moves row numbers and clusters out of the vector. They hold only whole numbers."""
         headings = [column.heading for column in self.vector]
         is_ours = tuple(column.heading for column in self.columns) == HEADINGS
         if is_ours or len(headings) != self.width or all(map(_DIMENSION.fullmatch, headings)):

@@ -42,7 +42,7 @@ class TextLayout:
 def find_layout(
     lines: Iterator[NumberedLine], file: str, has_metadata: bool, limit: int
 ) -> TextLayout:
-    """Each question is settled by most of the first rows, so one faulty row changes nothing."""
+    """Each choice goes by a majority of the first rows, so one faulty row changes nothing."""
     if not (top := list(islice(lines, 2))):
         raise InputError(f"“{file}” is empty.")
     header = _HEADER.fullmatch(top[0][1])
