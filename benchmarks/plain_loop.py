@@ -1,4 +1,4 @@
-"""The textbook way to train the readable model. As a program, it trains both runs of `quick`."""
+"""The textbook way to train `OneHead`. As a program, it trains both runs of `quick`."""
 
 import sys
 from pathlib import Path

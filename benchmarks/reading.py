@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from tests.fixtures import pdf_files, text_files
-from wordlens.model.storage.experiment_format import shipped_corpus
+from wordlens.model.api import shipped_corpus
 from wordlens.model.text.readers import read_documents
 from wordlens.model.text.tidying import tidy
 

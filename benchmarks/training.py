@@ -1,4 +1,4 @@
-"""The trainer against a plain autograd loop over the readable model."""
+"""The trainer against a plain autograd loop over the same model, with no sliced output layer."""
 
 import statistics
 import sys

@@ -5,18 +5,18 @@ from functools import partial
 import torch
 from transformers import AutoModelForCausalLM
 
+from wordlens.model.lab.api import write_tokens
 from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.files.downloads import download
-from wordlens.model.lab.passes.writing import write_tokens
-from wordlens.model.lab.results.written import BLOCKS
 from wordlens.model.lab.running.models import load_model
 from wordlens.model.lab.running.tokens import encode
-from wordlens.model.network.sampling import USUAL_TEMPERATURE
+from wordlens.model.network.sampling import MOST_DRAWS, USUAL_TEMPERATURE
 from wordlens.model.text.user_input import EXAMPLE_STARTS
 
 from .tools import Row, in_turns
 
 ROUNDS = 5
+LENGTHS = (24, MOST_DRAWS)  # the two that the Write page asks for
 
 
 def measure() -> list[Row]:
@@ -24,8 +24,8 @@ def measure() -> list[Row]:
     model, prompt = load_model(DEFAULT_MODEL), EXAMPLE_STARTS[0]
     ids = torch.tensor([encode(model, prompt).ids])
     rows = []
-    for block in BLOCKS:
-        ours = partial(write_tokens, model, prompt, block)
+    for length in LENGTHS:
+        ours = partial(write_tokens, model, prompt, length)
         count = len(ours().tokens)  # fewer than asked for, if it ends its text
         generate = partial(
             plain.generate,
