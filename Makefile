@@ -5,13 +5,22 @@ PYTHON ?= $(firstword $(shell for name in python3 $(addprefix python3.,11 12 13 
     $$name $(IS_RECENT) && echo $$name && break; done) python3)
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test check browsers benchmark new-venv
+.PHONY: run test test-slow check browsers benchmark new-venv
 
 run: .venv/.app
 	$(BIN)/wordlens $(ARGS)
 
+# The tests start many Python processes. Without cached bytecode, each would compile the app again.
+# tests/conftest.py says which tests stay together on one of the two workers.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest \
+    --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+
 test: .venv/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+# What is slow by nature: the sweeps of every view, real pretrained models, and the wheel.
+test-slow: .venv/.dev
+	$(PYTEST) -m slow $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
-"""What every test shares: a server in the test's own process, and the rule on skips."""
+"""What every test shares: a server in the test's own process, and the rules for running them."""
 
+import gc
 import os
 
 import pytest
@@ -10,6 +11,28 @@ from wordlens.app.settings import Settings
 from wordlens.model.errors import UnavailableError
 from wordlens.model.storage.library import Library
 from wordlens.model.text import nltk_data
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Collecting imports torch and transformers. Spare the garbage collector their many objects."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def pytest_collection_modifyitems(items):
+    """A file's tests stay on one worker, so that their shared fixtures are built once.
+
+    The cases of a slow sweep go to whichever worker is free.
+    """
+    for test in items:
+        is_sweep = test.get_closest_marker("slow") and test.get_closest_marker("parametrize")
+        if not is_sweep:
+            test.add_marker(pytest.mark.xdist_group(test.nodeid.partition("::")[0]))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -57,7 +57,7 @@ def machine(tmp_path):
 
 def test_an_old_python_is_named_and_a_newer_one_is_found(machine):
     machine.install("python3", 9)
-    for target in ("run", "test", "check", "browsers", "benchmark"):
+    for target in ("run", "test", "test-slow", "check", "browsers", "benchmark"):
         assert "needs Python 3.11 or later, but python3 gives: Python 3.9" in machine.make(target)
     assert not (machine.checkout / ".venv").exists()
 

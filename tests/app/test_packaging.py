@@ -6,6 +6,8 @@ import zipfile
 from importlib.metadata import distributions
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 FOLDERS = ("app", "model", "static", "templates", "artifacts")
 SERVE = """
@@ -13,10 +15,11 @@ from fastapi.testclient import TestClient
 from wordlens.app import api
 client = TestClient(api.create_app(), base_url="http://localhost")
 pages = ("/", "/evidence", "/lab/anatomy", "/lessons/nouns")
-print(api.__file__, *(client.get(it).status_code for it in pages))
+print(api.__file__, *(client.get(page).status_code for page in pages))
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_serves_from_another_folder(tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
     for folder in FOLDERS:
@@ -24,7 +27,9 @@ def test_the_wheel_holds_every_file_and_serves_from_another_folder(tmp_path):
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
     files = {
-        f"wordlens/{it.relative_to(source).as_posix()}" for it in source.rglob("*") if it.is_file()
+        f"wordlens/{path.relative_to(source).as_posix()}"
+        for path in source.rglob("*")
+        if path.is_file()
     }
     for file in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / file, source)
