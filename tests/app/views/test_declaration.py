@@ -1,6 +1,5 @@
 """What follows from a view's declaration, for every view."""
 
-import html
 import re
 from unittest.mock import AsyncMock
 from urllib.parse import urlencode
@@ -9,10 +8,65 @@ import pytest
 
 from wordlens.app.jobs.job_queue import Job
 from wordlens.app.views.packing import pack, unpack
-from wordlens.app.views.site import FOR_LESSONS, TABS, VIEWS
+from wordlens.app.views.site import FOR_LESSONS, VIEWS
 from wordlens.model.errors import InputError
 
+from ...fixtures.pages import soup, text_of
+
 ODD_VALUES = ("", "nan", "-1", "9" * 30, "<b>odd</b>")
+# This is written out, because a menu worked out from the declarations could never be wrong.
+MENU = {
+    "Map": {"Map": "/"},
+    "Words": {
+        "Neighbours": "/word",
+        "Probe": "/probe",
+        "Arithmetic": "/arithmetic",
+        "Axis": "/axis",
+        "Two spaces": "/two-spaces",
+    },
+    "Write": {"Word by word": "/write", "Tokens": "/write/tokens"},
+    "Attention": {
+        "Heatmaps": "/attention",
+        "Step by step": "/attention/steps",
+        "Learn": "/attention/learn",
+        "Hide": "/attention/hide",
+    },
+    "Evidence": {
+        "All doubts": "/evidence",
+        "Cheats": "/evidence/cheats",
+        "Luck": "/evidence/luck",
+        "Frequency": "/evidence/frequency",
+        "Size": "/evidence/size",
+        "Order": "/evidence/order",
+        "Counting": "/evidence/counting",
+        "Directions": "/evidence/directions",
+    },
+    "Lab": {
+        "Heads": "/lab",
+        "Layers": "/lab/layers",
+        "Pairs": "/lab/pairs",
+        "Effects": "/lab/effects",
+        "Order": "/lab/order",
+        "Anatomy": "/lab/anatomy",
+    },
+    "Train": {
+        "Train": "/train",
+        "Import": "/import",
+        "Your experiments and spaces": "/experiments",
+        "Side by side": "/versus",
+    },
+    "Lessons": {"Lessons": "/lessons", "The room": "/room"},
+}
+SECOND_ROWS = {
+    "/lab": {"Where they look": "/lab", "Find the copying heads": "/lab/copying"},
+    "/lab/layers": {
+        "The answer forms": "/lab/layers",
+        "Two meanings": "/lab/meanings",
+        "Fill the blank": "/lab/fill",
+    },
+    "/lab/pairs": {"One word decides": "/lab/pairs", "Distance": "/lab/distance"},
+    "/lab/effects": {"Hide tokens": "/lab/effects", "Switch heads off": "/lab/switch-off"},
+}
 
 
 @pytest.fixture
@@ -22,38 +76,45 @@ def site(serve, jobs_wait, monkeypatch):
 
 
 def links(page, menu):
-    (nav,) = re.findall(rf'<nav class="{menu}".*?</nav>', page.text, re.S)
-    return [html.unescape(it) for it in re.findall(r'href="(.*?)"', nav)]
+    return [(link.text, link["href"]) for link in soup(page).select(f"nav.{menu} a")]
 
 
-def test_the_menu_has_each_section_and_the_tabs_behind_it(site):
-    for views in TABS.values():
-        page = site.get(views[0].path)
-        assert links(page, "sections") == [it[0].path for it in TABS.values()]
-        assert len(views) == 1 or links(page, "tabs") == [it.path for it in views]
+@pytest.mark.parametrize("section", MENU)
+def test_the_menu_has_each_section_and_the_tabs_in_it(site, section):
+    tabs = list(MENU[section].items())
+    first_tabs = [(name, next(iter(MENU[name].values()))) for name in MENU]
+    for _, path in tabs:
+        page = site.get(path)
+        assert links(page, "sections") == first_tabs
+        assert text_of(page, "nav.sections [aria-current]") == section
+        assert links(page, "tabs") == (tabs if len(tabs) > 1 else [])
+        assert links(page, "subtabs") == list(SECOND_ROWS.get(path, {}).items())
 
 
 def test_tabs_pass_on_what_their_views_share_and_sections_only_the_experiment(site):
     page = site.get("/attention?experiment=tuned&text=he+said&position=0&step=0")
-    assert "/attention/hide?experiment=tuned&text=he+said" in links(page, "tabs")
-    assert "/word?experiment=tuned" in links(page, "sections")
+    assert ("Hide", "/attention/hide?experiment=tuned&text=he+said") in links(page, "tabs")
+    assert ("Words", "/word?experiment=tuned") in links(page, "sections")
 
 
-@pytest.mark.parametrize("view", FOR_LESSONS.values(), ids=lambda it: it.path)
+@pytest.mark.slow
+@pytest.mark.parametrize("view", FOR_LESSONS.values(), ids=lambda view: view.path)
 def test_each_part_adds_something_and_any_other_is_refused_by_name(site, view):
     def shown(*parts):
         page = site.get(view.path, params={"show": ",".join(["main", *parts])})
-        return page.raise_for_status().text
+        # The page's links repeat the parts, which would make any two pages differ.
+        return re.sub(r"main((,|%2C)[\w-]+)+", "main", page.raise_for_status().text)
 
     for part in view.parts:
-        others = [it for it in view.parts if it != part]
+        others = [other for other in view.parts if other != part]
         assert shown(part) != shown() or shown(part, *others) != shown(*others), part
     refused = site.get(view.path, params={"show": "finding,sentense"})
     assert refused.status_code == 422
     assert f"no part “sentense”. Its parts are {', '.join(view.all_parts)}." in refused.text
 
 
-@pytest.mark.parametrize("view", VIEWS, ids=lambda it: it.path)
+@pytest.mark.slow
+@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.path)
 def test_an_odd_value_gives_a_page_with_a_way_on(site, view):
     plain = site.get(view.example or view.path).status_code
     for parameter in view.parameters:
