@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Callable
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qs, urlsplit
 
@@ -19,11 +18,12 @@ from pydantic import (
 )
 
 from ...model.errors import InputError, WordlensError
-from ...model.storage.library import DEFAULT_EXPERIMENT
+from ...model.storage.library import DEFAULT_EXPERIMENT, Library
 from ..views.declaration import View
 from ..views.site import FOR_LESSONS
 from .facts import Facts
 from .lesson_lines import line_of, syntax_fault
+from .migrations import migrated
 
 MAX_CHARACTERS = 200_000
 _BEHIND_A_VOTE: dict[str, Any] = {"correct": "", "reveal": "", "view": "", "table": []}
@@ -85,7 +85,9 @@ class Screen(_Table):
 
     @field_validator("view")
     @classmethod
-    def _is_a_view(cls, view: str) -> str:
+    def _is_a_view(cls, view: str, info: ValidationInfo) -> str:
+        assert info.context is not None
+        view = migrated(view, info.context["library"], info.context["experiment"])
         address = urlsplit(view)
         if address.scheme or address.netloc or address.path not in FOR_LESSONS:
             raise ValueError(
@@ -144,7 +146,7 @@ class Lesson(_Table):
         return f"Line {line}, screen {number}: {fault}"
 
 
-def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
+def read_lesson(text: str, library: Library) -> Lesson:
     """The lesson, with its figures filled in from the experiment that it names."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"A lesson may have {MAX_CHARACTERS:,} characters at most.")
@@ -155,12 +157,15 @@ def read_lesson(text: str, facts_of: Callable[[str], Facts]) -> Lesson:
         raise InputError(syntax_fault(error, text)) from error
     except (RecursionError, ValueError) as error:
         raise InputError("A value is nested too deeply, or is too long a number.") from error
+    name = str(content.get("experiment", DEFAULT_EXPERIMENT))
     try:
-        facts = facts_of(str(content.get("experiment", DEFAULT_EXPERIMENT)))
+        experiment = library.open(name)
+        facts = Facts(experiment, library.labels(experiment))
     except WordlensError as error:
         raise InputError(f"Line {line_of(['experiment'], text)}: {error}") from error
+    context = {"facts": facts, "text": text, "library": library, "experiment": name}
     try:
-        return Lesson.model_validate(content, context={"facts": facts, "text": text})
+        return Lesson.model_validate(content, context=context)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the better clue.
         problem = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")

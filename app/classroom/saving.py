@@ -7,6 +7,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,6 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...model.errors import StorageError, WordlensError
 from ...model.storage.atomic_files import RecordKind, changing, move, remove, write_through
+from ...model.storage.library import Library
+from .migrations import migrated_place
 from .room import Room, SavedRoom
 
 KEPT_SECONDS = 3 * 3600
@@ -28,7 +31,7 @@ _NOT_SAVED = "The room works, but a restart would lose it"
 
 class RoomSaver:
     def __init__(self, room: Room, home: Path) -> None:
-        self._room = room
+        self._room, self._library = room, Library(home).censored
         self._file = home / ".room" / "room.json"
         # Held for as long as the server runs. The system lets go of it if the server is killed.
         self._ownership = FileLock(
@@ -92,7 +95,9 @@ class RoomSaver:
         self._remove_if_expired()
         try:
             if self._file.exists() and not self._has_expired():
-                self._room.resume(_SAVED_ROOM.read(self._file))
+                saved = _SAVED_ROOM.read(self._file)
+                place = saved.place and migrated_place(saved.place, self._library)
+                self._room.resume(replace(saved, place=place))
         except (WordlensError, OSError) as error:
             cause = error if isinstance(error, StorageError) else f"{self._file.name} is damaged."
             self._unread = f"The last room could not be brought back, so this is a new one: {cause}"

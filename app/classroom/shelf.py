@@ -12,7 +12,6 @@ from ...model.storage.library import EVERYDAY, SHIPPED_ONLY, Library
 from ...model.storage.safe_names import listed
 from ...model.storage.stamps import file_stamp
 from ...model.text.documents import text_files
-from .facts import Facts
 from .lesson_file import Lesson, read_lesson
 from .unshared import unshared_in_lesson
 
@@ -113,14 +112,10 @@ def _shelved(library: Library, file: Path) -> Shelved:
 
 @lru_cache(64)
 def _read(library: Library, file: Path, everyday: str, stamp: object) -> Shelved:
-    def facts_of(name: str) -> Facts:
-        experiment = library.open(name)
-        return Facts(experiment, library.labels(experiment))
-
     own = file.parent != SHIPPED_FOLDER
     try:
         text = text_files(file)[0].decoded().text
         text = text.replace(f"space={EVERYDAY}", urlencode({"space": everyday}))
-        return Shelved(_lesson_name(file), file.name, own, read_lesson(text, facts_of))
+        return Shelved(_lesson_name(file), file.name, own, read_lesson(text, library))
     except WordlensError as error:
         return Shelved(_lesson_name(file), file.name, own, None, str(error))

@@ -1,6 +1,17 @@
+import socket
+
 import pytest
 
 from .visitors import KEY, Browser
+
+
+@pytest.fixture
+def loopback_only(monkeypatch):
+    """`wordlens check` would otherwise try its port on every interface."""
+    create = socket.create_server
+    monkeypatch.setattr(
+        socket, "create_server", lambda at, **more: create(("127.0.0.1", at[1]), **more)
+    )
 
 
 @pytest.fixture

@@ -5,12 +5,11 @@ import re
 
 import pytest
 
-from wordlens.app.classroom.facts import Facts
 from wordlens.app.classroom.lesson_file import read_lesson
 from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS
 from wordlens.app.cli.readiness import check_readiness
 from wordlens.model.errors import InputError
-from wordlens.model.storage.library import Library
+from wordlens.model.storage.library import SHIPPED_ONLY, Library
 
 from .visitors import KEY
 
@@ -39,14 +38,10 @@ notes = \'\'\'Last.\'\'\'
 '''
 
 
-@pytest.fixture
-def fault(reference, word_class):
-    def read(text):
-        with pytest.raises(InputError) as refusal:
-            read_lesson(text, lambda name: Facts(reference, word_class))
-        return str(refusal.value)
-
-    return read
+def fault(text):
+    with pytest.raises(InputError) as refusal:
+        read_lesson(text, SHIPPED_ONLY)
+    return str(refusal.value)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -78,12 +73,12 @@ def fault(reference, word_class):
         ('"a",', '"a"', "Line 14: A list is written"),
     ],
 )
-def test_a_slip_is_given_its_true_cause_and_line(fault, line_end, right, wrong, said):
+def test_a_slip_is_given_its_true_cause_and_line(line_end, right, wrong, said):
     assert said in fault(LESSON.replace(right, wrong).replace("\n", line_end))
 
 
 @pytest.mark.parametrize("name", SHIPPED_LESSONS)
-def test_each_long_text_of_a_shipped_lesson_is_found_when_left_open(fault, name):
+def test_each_long_text_of_a_shipped_lesson_is_found_when_left_open(name):
     text = (SHIPPED_FOLDER / f"{name}.toml").read_text("utf-8")
     long_texts = list(re.finditer(r'""".*?"""', text, re.DOTALL))
     assert long_texts
@@ -111,7 +106,7 @@ def test_a_lesson_opens_with_the_ending_that_an_editor_gave_it(serve, folder):
     assert "broken.toml.txt is broken. Line 1" in client.get("/lessons/broken").text
 
 
-def test_whatever_else_is_in_the_folder_is_named_to_the_teacher(serve, folder):
+def test_whatever_else_is_in_the_folder_is_named_to_the_teacher(serve, folder, loopback_only):
     unread = ["a.txt", "b", "c.toml.rtf", "d.docx", "mine.toml.txt", "term 1"]
     for file in [*unread[:-1], "mine.toml", "mine.toml~", "mine.toml.bak", "Thumbs.db"]:
         (folder / file).write_text(LESSON.replace("First", f"From {file}."), "utf-8")

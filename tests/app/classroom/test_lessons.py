@@ -7,11 +7,10 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordlens.app.classroom.facts import Facts
 from wordlens.app.classroom.lesson_file import read_lesson
 from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS, open_lesson
 from wordlens.model.errors import InputError
-from wordlens.model.storage.library import Library
+from wordlens.model.storage.library import SHIPPED_ONLY, Library
 
 from ...fixtures.samples import LABEL_FILE, label_table
 
@@ -147,12 +146,10 @@ def test_a_broken_lesson_is_reported_with_its_line(serve, save, right, wrong, sa
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=80)
 @given(st.integers(0, 4000), st.integers(0, 60), st.text("[]{}=\"'\n :,.01ax\\", max_size=8))
-def test_a_mangled_lesson_opens_or_names_a_line(reference, word_class, at, cut, inserted):
+def test_a_mangled_lesson_opens_or_names_a_line(at, cut, inserted):
     text = (SHIPPED_FOLDER / "nouns.toml").read_text("utf-8")
     try:
-        lesson = read_lesson(
-            text[:at] + inserted + text[at + cut :], lambda name: Facts(reference, word_class)
-        )
+        lesson = read_lesson(text[:at] + inserted + text[at + cut :], SHIPPED_ONLY)
     except InputError as error:
         assert re.match(r"Line \d+: \S", str(error))
     else:
@@ -176,18 +173,13 @@ def test_the_worksheet_has_its_answers_only_when_asked(client):
     assert "18.5–20" in client.get("/lessons/nouns/notes").text
 
 
-def test_check_says_what_to_fix(command, save, monkeypatch, no_models):
-    # Its trial of the port would otherwise listen on every interface.
-    create = socket.create_server
-    monkeypatch.setattr(
-        socket, "create_server", lambda at, **more: create(("127.0.0.1", at[1]), **more)
-    )
+def test_check_says_what_to_fix(command, save, no_models, loopback_only):
     status, printed, _ = command("check", "--port", 0)
     assert status == 0 and "Ready for an offline lesson, with the limits noted" in printed
     assert re.search("note GPT-2 is missing.*wordlens fetch", printed)
 
     save("title = ")
-    with create(("127.0.0.1", 0)) as taken:
+    with socket.create_server(("127.0.0.1", 0)) as taken:
         status, printed, _ = command("check", "--port", taken.getsockname()[1])
     assert status == 1
     assert re.search(r"FIX  The lesson file mine.toml is broken. Line 1", printed)
@@ -203,7 +195,9 @@ def test_check_says_what_to_fix(command, save, monkeypatch, no_models):
         ("&among=few", "“among” cannot be used: it must be"),
     ],
 )
-def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(serve, save, command, slip, warning):
+def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(
+    serve, save, command, loopback_only, slip, warning
+):
     status_before = command("check", "--port", 0)[0]
     save(LESSON.replace("show=probe", f"show=probe{slip}"))
     client = serve()
