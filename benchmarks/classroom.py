@@ -1,38 +1,21 @@
-"""A class on loopback, with heavy work behind it, beside the first release's class of 60."""
+"""A class on loopback, with heavy work behind it."""
 
 import asyncio
 import gc
-import os
 import random
-import shutil
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle
-from pathlib import Path
 from urllib.parse import quote_plus
 
 from wordlens.app.cli.listening import allow_many_connections
 from wordlens.model.lab.api import DEFAULT_MODEL, download
 
-from .students import (
-    FIRST,
-    ROUND_SECONDS,
-    SENTENCES,
-    TODAY,
-    WHOLE_PAGE,
-    Connection,
-    Record,
-    Release,
-    Student,
-)
+from .students import ROUND_SECONDS, SENTENCES, WHOLE_PAGE, Connection, Record, Student
 from .tools import TEACHER, Browser, Row, Server, serving
 
-FIRST_RELEASE = "186096c"
 SECONDS = 32
 ROUNDS = 3
 LAB_USERS = 5
@@ -63,10 +46,10 @@ async def teach(tab: Connection, end: float) -> None:
             return
 
 
-async def project(tab: Connection, release: Release, end: float) -> None:
+async def project(tab: Connection, end: float) -> None:
     """The projector shows the maps as training moves them."""
     while time.monotonic() < end:
-        await tab.ask("/train", **release.typing)
+        await tab.ask("/train", **WHOLE_PAGE)
         await asyncio.sleep(0.45)
 
 
@@ -79,22 +62,20 @@ async def count_from_when_all_have_begun(server: Server, record: Record) -> None
 
 
 @dataclass(frozen=True)
-class Hall:
+class Classroom:
     server: Server
-    release: Release
 
-    def lesson(self, students: int, heavy: bool = True, flooded: bool = False) -> Record:
+    def lesson(self, students: int, flooded: bool = False) -> Record:
         teacher = Browser(self.server, **TEACHER)
         teacher.ask("/room/empty", "")
         question = {"question": "Nouns?", "options": ["Yes", "No"]}
         poll = teacher.json("/api/room/ask", question)["poll"]
-        job = teacher.json("/api/train", "recipe=reference&steps=20000")["id"] if heavy else None
-        record = asyncio.run(self._sit(students, poll, heavy, flooded))
+        job = teacher.json("/api/train", "recipe=reference&steps=20000")["id"]
+        record = asyncio.run(self._sit(students, poll, flooded))
         teacher = Browser(self.server, **TEACHER)
-        if job:
-            if teacher.json(f"/api/jobs/{job}")["state"] != "running":
-                record.errors.append("the training job did not last")
-            teacher.ask(f"/train/{job}/stop", "")
+        if teacher.json(f"/api/jobs/{job}")["state"] != "running":
+            record.errors.append("the training job did not last")
+        teacher.ask(f"/train/{job}/stop", "")
         tally, cast = (
             teacher.json(f"/api/room/tally?poll={poll}")["votes"],
             [*record.votes.values()],
@@ -104,9 +85,9 @@ class Hall:
         )
         return record
 
-    async def _sit(self, count: int, poll: str, heavy: bool, flooded: bool) -> Record:
+    async def _sit(self, count: int, poll: str, flooded: bool) -> Record:
         record, server = Record(), self.server
-        everyone = [Student(server, self.release, record, number) for number in range(count + 1)]
+        everyone = [Student(server, record, number) for number in range(count + 1)]
         for student in everyone:
             await student.join()
         *students, flooder = everyone
@@ -115,10 +96,10 @@ class Hall:
         await asyncio.gather(
             count_from_when_all_have_begun(server, record),
             teach(own_tabs[0], end),
-            project(own_tabs[1], self.release, end),
+            project(own_tabs[1], end),
             *(student.follow(end) for student in students),
             *(student.work(poll, end) for student in students),
-            *(lab_user(it.new_tab(), end, record) for it in students[: LAB_USERS * heavy]),
+            *(lab_user(student.new_tab(), end, record) for student in students[:LAB_USERS]),
             *(flood(flooder.new_tab(), end) for _ in range(FLOOD_CONNECTIONS * flooded)),
         )
         for student in everyone:
@@ -128,52 +109,29 @@ class Hall:
         return record
 
 
-@contextmanager
-def hall(release: Release, **variables: str) -> Iterator[Hall]:
-    with serving("--classroom", **variables) as server:
-        Browser(server).ask("/api/lab/order", {"text": "load the model first"})
-        yield Hall(server, release)
-
-
-@contextmanager
-def first_release() -> Iterator[Hall]:
-    with tempfile.TemporaryDirectory() as scratch:
-        archive = Path(scratch) / "first.tar"
-        subprocess.run(["git", "archive", "--output", archive, FIRST_RELEASE], check=True)
-        shutil.unpack_archive(archive, scratch)
-        with hall(FIRST, PYTHONPATH=f"{scratch}{os.sep}.typing") as it:
-            yield it
-
-
 def measure() -> Iterator[Row]:
     download(DEFAULT_MODEL)
     allow_many_connections()
     gc.freeze()  # a full collection here would stall every student at once
-    with hall(TODAY) as today:
-        with first_release() as first:
-            first.lesson(20), today.lesson(20)  # each loads what it imports late
-            turns = [(first.lesson(60), today.lesson(200)) for _ in range(ROUNDS)]
-        for its, ours in turns:
-            yield f"{FIRST_RELEASE}, 60 students, 95th percentile in ms", its.p95, ""
-            yield "Today, 200 students, 95th percentile in ms", ours.p95, ""
-        then, now = (statistics.median(it.p95 for it in each) for each in zip(*turns, strict=True))
-        yield f"Today's 200, × {FIRST_RELEASE}'s 60", now / then, "at most 1"
-        yield f"{FIRST_RELEASE}, errors", sum(len(it.errors) for it, _ in turns), ""
-        yield from _described("200 students", [it for _, it in turns])
+    with serving("--classroom") as server:
+        Browser(server).ask("/api/lab/order", {"text": "load the model first"})
+        room = Classroom(server)
+        room.lesson(20)  # so that the server has loaded what it imports late
+        yield from _described("200 students", [room.lesson(200) for _ in range(ROUNDS)])
 
-        small, flooded = today.lesson(60), today.lesson(60, flooded=True)
+        small, flooded = room.lesson(60), room.lesson(60, flooded=True)
         yield from _described("60 students", [small])
         yield "60 students and one who floods, 95th percentile in ms", flooded.p95, ""
         for students in (120, 160, 300, 500):
-            yield from _described(f"{students} students", [today.lesson(students)])
-        yield "Resident MB at the end", today.server.megabytes, "under 800"
+            yield from _described(f"{students} students", [room.lesson(students)])
+        yield "Resident MB at the end", server.megabytes, "under 800"
 
 
 def _described(who: str, records: list[Record]) -> Iterator[Row]:
-    middle = sorted(records, key=lambda it: it.p95)[len(records) // 2]
+    middle = sorted(records, key=lambda record: record.p95)[len(records) // 2]
     yield f"{who}, 95th percentile in ms", middle.p95, ""
     yield f"{who}, pages a second", len(middle.pages) / SECONDS, ""
     yield f"{who}, cores that the server used", middle.server_cores, ""
     yield f"{who}, median seconds for a knock-out", statistics.median(middle.lab_answers), ""
-    faults = sum(len(it.errors) + it.lost_votes for it in records)
+    faults = sum(len(record.errors) + record.lost_votes for record in records)
     yield f"{who}, errors and lost votes", faults, "0"

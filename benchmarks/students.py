@@ -21,18 +21,6 @@ ROUND_SECONDS = 16
 WHOLE_PAGE = {"Accept": "text/html"}
 
 
-@dataclass(frozen=True)
-class Release:
-    """How a release's own scripts ask for things, and what it has to ask for."""
-
-    typing: dict[str, str]
-    has_writing_and_everyday: bool
-
-
-TODAY = Release(WHOLE_PAGE, True)
-FIRST = Release({"HX-Request": "true", "HX-Target": "result"}, False)
-
-
 @dataclass
 class Record:
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
@@ -45,7 +33,7 @@ class Record:
 
     @property
     def pages(self) -> list[float]:
-        return [it for each in self.seconds.values() for it in each]
+        return [page for pages in self.seconds.values() for page in pages]
 
     @property
     def p95(self) -> float:
@@ -95,8 +83,8 @@ class Connection:
 class Student:
     """Follows the teacher in one tab, and works in another. A real one does only one at a time."""
 
-    def __init__(self, server: Server, release: Release, record: Record, number: int) -> None:
-        self._server, self._release, self._record, self._number = server, release, record, number
+    def __init__(self, server: Server, record: Record, number: int) -> None:
+        self._server, self._record, self._number = server, record, number
         self._chance = random.Random(f"{number} {time.time()}")  # or a later run would be cached
         self._tabs = [Connection(server, record, {})]
 
@@ -119,15 +107,15 @@ class Student:
             room = json.loads(await tab.ask("/api/room") or "null")
             if room and room["version"] != reached:
                 reached = room["version"]
-                await self._page(tab, "following", room["address"], end, WHOLE_PAGE)
+                await self._page(tab, "following", room["address"], end)
             await asyncio.sleep(start + 1 - time.monotonic())
 
     async def work(self, poll: str, end: float) -> None:
         """Types a word every half second, looks one up, writes, searches and votes, in turn."""
-        tab, chance, is_today = self.new_tab(), self._chance, self._release.has_writing_and_everyday
+        tab, chance = self.new_tab(), self._chance
 
         async def page(doing: str, path: str, pause: float) -> None:
-            await self._page(tab, doing, path, end, self._release.typing)
+            await self._page(tab, doing, path, end)
             await self._pause(pause, end)
 
         await asyncio.sleep(chance.uniform(0, ROUND_SECONDS))
@@ -137,26 +125,21 @@ class Student:
                 await page("typing", f"/attention?text={'+'.join(words[:typed])}", 0.5)
             await page("looking up", f"/word?word={chance.choice(words)}", 2)
             for seed in range(2):
-                if is_today:
-                    await page("writing", f"/write?text={'+'.join(words[:4])}&seed={seed}", 2)
-                else:
-                    await self._pause(2, end)
-            word = chance.choice(EVERYDAY_WORDS if is_today else words)
-            space = "&space=everyday" if is_today else ""
+                await page("writing", f"/write?text={'+'.join(words[:4])}&seed={seed}", 2)
+            word = chance.choice(EVERYDAY_WORDS)
             for typed in range(1, 4):
-                await page("completing", f"/word/completions?word={word[:typed]}{space}", 0.2)
-            await page("searching", f"/word?word={word}{space}", 2)
-            if await tab.ask(
-                "/api/room/vote", {"poll": poll, "option": (it := chance.randrange(2))}
-            ):
-                self._record.votes[self._number] = it
+                await page(
+                    "completing", f"/word/completions?word={word[:typed]}&space=everyday", 0.2
+                )
+            await page("searching", f"/word?word={word}&space=everyday", 2)
+            option = chance.randrange(2)
+            if await tab.ask("/api/room/vote", {"poll": poll, "option": option}):
+                self._record.votes[self._number] = option
             await self._pause(3, end)
 
-    async def _page(
-        self, tab: Connection, doing: str, path: str, end: float, headers: dict[str, str]
-    ) -> None:
+    async def _page(self, tab: Connection, doing: str, path: str, end: float) -> None:
         if (start := time.monotonic()) < end:
-            await tab.ask(path, **headers)
+            await tab.ask(path, **WHOLE_PAGE)
             self._record.seconds[doing].append(time.monotonic() - start)
 
     async def _pause(self, seconds: float, end: float) -> None:
