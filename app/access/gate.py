@@ -38,7 +38,7 @@ def route_path(request: Request) -> str:
 def set_cookie(
     request: Request, response: Response, settings: Settings, name: str, value: str
 ) -> None:
-    """For this app alone, where it shares a host with others."""
+    """Limit the cookie to this app's path, in case other apps share the host."""
     public = urlsplit(settings.public_url or "")
     is_https = request.url.scheme == "https" or (
         public.scheme == "https" and request.headers.get("host") == public.netloc
@@ -118,7 +118,7 @@ class Gate:
         return secrets.compare_digest(offered.strip().encode(), self._settings.key.encode())
 
     def _is_our_host(self, host: str) -> bool:
-        """Any other name could be an outside page that has pointed its own name at this machine."""
+        """Guards against DNS rebinding, in which another site points its name at this machine."""
         try:
             name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
             return name in self._hosts or bool(ipaddress.ip_address(name))

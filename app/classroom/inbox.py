@@ -22,7 +22,7 @@ class Sent:
 
 
 @dataclass(eq=False)
-class Row:
+class InboxRow:
     sent: Sent
     sender: str
     arrived: int
@@ -32,10 +32,10 @@ class Row:
 
 class Inbox:
     def __init__(self) -> None:
-        self._waiting: list[Row] = []
-        self._gone: deque[Row] = deque(maxlen=REMEMBERED_ROWS)
-        """Rows that the teacher may have on screen, where they must keep their places."""
-        # It counts events. It starts from the time, so that no moment of an earlier inbox recurs.
+        self._waiting: list[InboxRow] = []
+        self._gone: deque[InboxRow] = deque(maxlen=REMEMBERED_ROWS)
+        """Removed rows that may still be on the teacher's screen, and must keep their places."""
+        # A moment is a count of events. It starts from the clock, so an earlier inbox's are lower.
         self._moment = self.last_listed = time.time_ns() // 1000
 
     @property
@@ -47,7 +47,7 @@ class Inbox:
         self.last_listed = self._next_moment()
         return self.last_listed
 
-    def rows_at(self, moment: int) -> list[Row]:
+    def rows_at(self, moment: int) -> list[InboxRow]:
         """What was waiting then, in order of arrival, even if it has left since."""
         rows = [*self._waiting, *(row for row in self._gone if (row.left or 0) > moment)]
         return sorted((row for row in rows if row.arrived < moment), key=lambda row: row.arrived)
@@ -63,15 +63,15 @@ class Inbox:
                 f"Send a word or a sentence, of {MAX_SENT_CHARACTERS} characters at most."
             )
         own = [row.sent for row in self._waiting if row.sender == seat_id]
-        if same := next((it for it in own if it.text == sent.text), None):
+        if same := next((earlier for earlier in own if earlier.text == sent.text), None):
             return same
         if len(own) >= SENT_PER_SEAT:
             self.remove(own[0].id, "The student has sent newer ones.")
-        self._waiting.append(Row(sent, seat_id, self._next_moment()))
+        self._waiting.append(InboxRow(sent, seat_id, self._next_moment()))
         return sent
 
     def find(self, id: str) -> Sent:
-        if sent := next((it for it in self.waiting if it.id == id), None):
+        if sent := next((sent for sent in self.waiting if sent.id == id), None):
             return sent
         raise NotFoundError("That is no longer in the inbox.")
 
@@ -82,7 +82,7 @@ class Inbox:
         rows = [row for row in self._waiting if row.sender == seat_id]
         self._take_out(rows, "The student has left the room.")
 
-    def _take_out(self, rows: list[Row], why: str) -> None:
+    def _take_out(self, rows: list[InboxRow], why: str) -> None:
         for row in rows:
             self._waiting.remove(row)
             if row.arrived < self.last_listed:  # or a flood would push the listed rows out

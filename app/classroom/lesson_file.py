@@ -37,25 +37,26 @@ def _filled(text: str, info: ValidationInfo) -> str:
         raise ValueError(str(error)) from error
 
 
-Text = Annotated[str, AfterValidator(_filled)]
+FilledText = Annotated[str, AfterValidator(_filled)]
+_TableRow = Annotated[list[FilledText], Field(min_length=1, max_length=6)]
 
 
-class _Table(BaseModel):
+class _TomlTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Screen(_Table):
-    title: Text
-    text: Text = ""
-    table: list[Annotated[list[Text], Field(min_length=1, max_length=6)]] = Field([], max_length=12)
+class Screen(_TomlTable):
+    title: FilledText
+    text: FilledText = ""
+    table: list[_TableRow] = Field([], max_length=12)
     """Its rows, the headings first."""
     view: str = ""
     minutes: float = Field(2, gt=0, le=120)
-    notes: Text = ""
-    options: list[Text] = Field([], max_length=6)
+    notes: FilledText = ""
+    options: list[FilledText] = Field([], max_length=6)
     """With options, the title is a question, and the view waits until the answer is revealed."""
-    correct: Text = ""
-    reveal: Text = ""
+    correct: FilledText = ""
+    reveal: FilledText = ""
 
     @property
     def declared(self) -> View:
@@ -106,20 +107,20 @@ class Screen(_Table):
         return self
 
 
-class Task(_Table):
-    question: Text
-    answer: Text
+class WorksheetTask(_TomlTable):
+    question: FilledText
+    answer: FilledText
 
 
-class Lesson(_Table):
-    title: Text
-    summary: Text = ""
-    needs: Text = ""
+class Lesson(_TomlTable):
+    title: FilledText
+    summary: FilledText = ""
+    needs: FilledText = ""
     """What students should have from other lessons."""
     experiment: str = DEFAULT_EXPERIMENT
-    preparation: Text = ""
+    preparation: FilledText = ""
     screen: list[Screen] = Field(min_length=1, max_length=100)
-    task: list[Task] = []
+    task: list[WorksheetTask] = []
     _text: str = PrivateAttr("")
 
     def model_post_init(self, context: Any) -> None:
@@ -131,10 +132,10 @@ class Lesson(_Table):
 
     def without_answers(self) -> Self:
         screens = [
-            it.model_copy(update={"notes": ""} | (_BEHIND_A_VOTE if it.options else {}))
-            for it in self.screen
+            screen.model_copy(update={"notes": ""} | (_BEHIND_A_VOTE if screen.options else {}))
+            for screen in self.screen
         ]
-        tasks = [it.model_copy(update={"answer": ""}) for it in self.task]
+        tasks = [task.model_copy(update={"answer": ""}) for task in self.task]
         return self.model_copy(update={"preparation": "", "screen": screens, "task": tasks})
 
     def query_of(self, screen: Screen) -> dict[str, list[str]]:
@@ -168,7 +169,7 @@ def read_lesson(text: str, library: Library) -> Lesson:
         return Lesson.model_validate(content, context=context)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the better clue.
-        problem = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
+        problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         raise InputError(f"Line {line_of(problem['loc'], text)}: {_cause(problem)}") from error
 
 

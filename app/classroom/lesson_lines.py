@@ -1,6 +1,6 @@
-"""Finds the line of a lesson's file that is at fault, which tomllib does not.
+"""Finds the line of a lesson's file that is at fault, which the TOML parser does not say.
 
-It keeps no positions, and it reports an unclosed string or list where it gave up reading.
+tomllib keeps no positions, and it reports an unclosed string or list where it gave up reading.
 """
 
 import re
@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from tomllib import TOMLDecodeError
 
-Place = tuple[int | str, ...]
-"""The way to a value, such as ("screen", 0, "title")."""
+KeyPath = tuple[int | str, ...]
+"""The keys and indices that lead to a value, such as ("screen", 0, "title")."""
 
 _TOKEN = re.compile(
     r"""
@@ -42,10 +42,10 @@ _IN_PLAIN_WORDS = {
 }
 
 
-def line_of(place: Sequence[int | str], text: str) -> int:
+def line_of(keys: Sequence[int | str], text: str) -> int:
     """The line of a key, or else of the table that lacks it. The lesson itself is at line 1."""
-    starts: dict[Place, int] = {(): 0}
-    table: Place = ()
+    starts: dict[KeyPath, int] = {(): 0}
+    table: KeyPath = ()
     tables = Counter[str]()
     for token in _TOKEN.finditer(text):
         if heading := token["heading"]:
@@ -55,8 +55,8 @@ def line_of(place: Sequence[int | str], text: str) -> int:
             starts[table] = token.start()
         elif token["key"]:
             starts[(*table, token["key"])] = token.start()
-    ways = (tuple(place[:length]) for length in range(len(place), -1, -1))
-    return _line_at(next(starts[way] for way in ways if way in starts), text)
+    prefixes = (tuple(keys[:length]) for length in range(len(keys), -1, -1))
+    return _line_at(next(starts[prefix] for prefix in prefixes if prefix in starts), text)
 
 
 def syntax_fault(error: TOMLDecodeError, text: str) -> str:
@@ -77,7 +77,7 @@ def syntax_fault(error: TOMLDecodeError, text: str) -> str:
 
 
 def _first_unclosed(text: str) -> tuple[int, str] | None:
-    """Where it starts, and the marks that open it."""
+    """Where the first unclosed string or list starts, and the marks that open it."""
     open_lists: list[int] = []
     for token in _TOKEN.finditer(text):
         # An unclosed long string runs on, and takes the next one's opening marks for its end.

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 import socket
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import psutil
 
@@ -14,28 +14,28 @@ _VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vboxnet)|vmnet|virtualbox
 _NOWHERE = ("198.51.100.1", 9)  # reserved for examples, so only the default route leads to it
 
 
-@dataclass(frozen=True)
-class Address:
+class LanAddress(NamedTuple):
     adapter: str
     host: str
 
 
-def lan_addresses() -> list[Address]:
+def lan_addresses() -> list[LanAddress]:
     """Likeliest first. Read from the interfaces, since a classroom may have no route outside."""
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
-        Address(name, it.address)
+        LanAddress(name, entry.address)
         for name, addresses in psutil.net_if_addrs().items()
-        for it in addresses
-        if name in up and it.family == socket.AF_INET and not it.address.startswith("127.")
+        for entry in addresses
+        if name in up and entry.family == socket.AF_INET and not entry.address.startswith("127.")
     ]
     routed = default_route_host()
 
-    def unlikeliness(it: Address) -> tuple[bool, ...]:
-        number = ipaddress.ip_address(it.host)
+    def unlikeliness(candidate: LanAddress) -> tuple[bool, ...]:
+        adapter, host = candidate
+        number = ipaddress.ip_address(host)
         # A VPN takes the default route, but no phone in the room is on it.
-        is_tunnel, is_virtual = bool(_TUNNEL.search(it.adapter)), bool(_VIRTUAL.search(it.adapter))
-        return is_tunnel, it.host != routed, is_virtual, number.is_link_local, not number.is_private
+        is_tunnel, is_virtual = bool(_TUNNEL.search(adapter)), bool(_VIRTUAL.search(adapter))
+        return is_tunnel, host != routed, is_virtual, number.is_link_local, not number.is_private
 
     return sorted(found, key=unlikeliness)
 
@@ -50,10 +50,10 @@ def default_route_host() -> str | None:
         return None
 
 
-def join_urls(settings: Settings) -> dict[str, Address | None]:
-    """Each with its place on this machine, where there is a choice."""
+def join_urls(settings: Settings) -> dict[str, LanAddress | None]:
+    """The URLs at which phones can join, each with its network adapter if it has a known one."""
     if settings.public_url:
         return {f"{settings.public_url.rstrip('/')}/join": None}
     if not is_everywhere(settings.host):
         return {f"{settings.local_url}/join": None}
-    return {f"http://{it.host}:{settings.port}/join": it for it in lan_addresses()}
+    return {f"http://{lan.host}:{settings.port}/join": lan for lan in lan_addresses()}

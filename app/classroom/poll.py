@@ -33,7 +33,7 @@ class Poll:
 
     @property
     def edition(self) -> str:
-        """Names what a voter reads. The id outlasts an edit of the lesson, and this does not."""
+        """A hash of the question and its options. Unlike the id, it changes with an edit."""
         return hashlib.sha256(ascii([self.question, *self.options]).encode()).hexdigest()[:8]
 
     def asks(self, question: str, options: Sequence[str], correct: str) -> bool:

@@ -1,4 +1,4 @@
-"""The lessons to hand: the shipped ones, and those in the home folder."""
+"""Finds and opens lessons: the shipped ones, and those in the home folder."""
 
 import re
 from contextlib import suppress
@@ -33,7 +33,12 @@ class Shelved:
     broken: str | None = None
     """What is wrong with its file, and on which line."""
     warnings: tuple[str, ...] = ()
-    """Slips in its views, which do not stop it from opening."""
+    """Mistakes in its views, which do not stop it from opening."""
+
+    def opened(self) -> Lesson:
+        if self.lesson is None:
+            raise InputError(f"The lesson file {self.file} is broken. {self.broken}")
+        return self.lesson
 
 
 def lesson_files(library: Library) -> dict[str, Path]:
@@ -71,27 +76,24 @@ def lesson_file(library: Library, name: str) -> Path:
 
 
 def shelf(library: Library) -> list[Shelved]:
-    return [_shelved(library, file) for file in lesson_files(library).values()]
+    return [_entry(library, file) for file in lesson_files(library).values()]
 
 
 def open_lesson(library: Library, name: str) -> Lesson:
-    shelved = _shelved(library, lesson_file(library, name))
-    if shelved.lesson is None:
-        raise InputError(f"The lesson file {shelved.file} is broken. {shelved.broken}")
-    return shelved.lesson
+    return _entry(library, lesson_file(library, name)).opened()
 
 
 def make_own_folder(library: Library) -> None:
-    """So that it is there to save a lesson in. A home that cannot be written to still serves."""
+    """Make the folder that teachers save lessons in. A read-only home folder is no error."""
     with suppress(OSError):
         library.lessons.mkdir(parents=True, exist_ok=True)
 
 
 def _is_visible(library: Library, file: Path) -> bool:
-    """Visitors get a lesson once all that it uses is shared. Of a broken one, nobody can tell."""
+    """Visitors see a lesson once all that it uses is shared. A broken file stays hidden."""
     if library is library.whole:
         return True
-    lesson = _shelved(library, file).lesson
+    lesson = _entry(library, file).lesson
     return lesson is not None and not unshared_in_lesson(library, lesson)
 
 
@@ -101,10 +103,10 @@ def _lesson_name(file: Path) -> str:
     return named[1] if named else ""
 
 
-def _shelved(library: Library, file: Path) -> Shelved:
+def _entry(library: Library, file: Path) -> Shelved:
     written = file_stamp(file)
     if file.parent == SHIPPED_FOLDER:
-        # It means the shipped space, even where a user's work has taken that name.
+        # A shipped lesson means the shipped `everyday`, even if a user's work has taken that name.
         return _read(SHIPPED_ONLY, file, library.name_of_shipped(EVERYDAY), written)
     # A teacher's lesson takes its figures from an experiment and labels that may change later.
     return _read(library.whole, file, EVERYDAY, (written, library.data_stamp()))

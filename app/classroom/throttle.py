@@ -29,10 +29,10 @@ BURST_SECONDS = 5
 MOST_ALLOWANCES = 5000
 TOO_FAST = "This browser is sending too many requests. Wait a moment, or join the room at /join."
 
-Kind = Literal["room", "download", "page"]
+RequestKind = Literal["room", "download", "page"]
 
 
-def kind_of(path: str) -> Kind:
+def kind_of(path: str) -> RequestKind:
     if path.startswith(("/api/room", "/room/vote", "/room/send", "/room/tally")):
         return "room"
     return "download" if path.endswith(("/export", "/file", ".csv")) else "page"
@@ -64,7 +64,7 @@ class Allowance:
 class Throttle:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._allowances: dict[tuple[str, Kind], Allowance] = {}
+        self._allowances: dict[tuple[str, RequestKind], Allowance] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or (visitor := visitor_of(scope)).limited_as is None:
@@ -87,7 +87,7 @@ class Throttle:
         await allowance.wait_in_line()
         await self._app(scope, receive, send_and_count)
 
-    def _allowance(self, key: tuple[str, Kind], rate: int) -> Allowance:
+    def _allowance(self, key: tuple[str, RequestKind], rate: int) -> Allowance:
         if key not in self._allowances:
             if len(self._allowances) >= MOST_ALLOWANCES:
                 del self._allowances[next(iter(self._allowances))]

@@ -16,13 +16,13 @@ def listen(host: str, port: int) -> socket.socket:
     taken = f"Port {port} is taken, perhaps by another Wordlens. Try --port {port + 1}."
     is_six = ":" in host
     try:
-        if 0 < port < 2**16 and any(_answers(it, port) for it in _loopbacks(host)):
+        if 0 < port < 2**16 and any(_answers(address, port) for address in _loopbacks(host)):
             raise UnavailableError(taken)
         listener = socket.create_server(
             (host, port),
             family=socket.AF_INET6 if is_six else socket.AF_INET,
             backlog=1024,
-            # The join address is an IPv4 one, which “::” alone would not hear.
+            # The join address is an IPv4 one, which a socket on “::” alone would not accept.
             dualstack_ipv6=is_six and is_everywhere(host) and socket.has_dualstack_ipv6(),
         )
     except (OSError, OverflowError) as error:

@@ -8,7 +8,7 @@ _OBEYED = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def shown(text: str) -> str:
-    return _OBEYED.sub(lambda it: f"\\u{ord(it[0]):04x}", text)
+    return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def say(text: str) -> None:
@@ -16,5 +16,5 @@ def say(text: str) -> None:
 
 
 def remark(text: str) -> None:
-    """Beside the output, so that a file or a pipe does not get it."""
+    """Print to standard error, so that a file or a pipe that takes the output does not get it."""
     print(shown(text), file=sys.stderr)

@@ -37,15 +37,15 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
         return "The shipped experiments open, and the pages' scripts are here."
 
     def lessons() -> str:
-        for it in (found := shelf(library)):
-            if it.broken:
-                raise InputError(f"The lesson file {it.file} is broken. {it.broken}")
+        for entry in (found := shelf(library)):
+            entry.opened()
         return f"All {len(found)} lessons open."
 
     def lesson_views() -> str:
         with unserved(library) as (services, loop):
             found = loop.call(checked_shelf, services)
-        if slips := [f"{it.file} has a slip. {said}" for it in found for said in it.warnings]:
+        slips = [f"{entry.file} has a slip. {said}" for entry in found for said in entry.warnings]
+        if slips:
             raise InputError("\n     ".join(slips))
         return "Every view in the lessons opens."
 

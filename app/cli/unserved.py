@@ -15,7 +15,7 @@ from ..settings import Settings
 def unserved(
     library: Library, uncensored: bool = False
 ) -> Iterator[tuple[Services, BlockingPortal]]:
-    """Its services, and an event loop to call its routes on."""
+    """The app's services, and an event loop to call its routes on."""
     services: Services = create_app(
         Settings(home=library.home, uncensored=uncensored)
     ).state.services

@@ -19,11 +19,11 @@ State = Literal["queued", "running", "done", "failed", "stopped"]
 
 KEPT_BYTES = 100_000_000
 LISTENING_SECONDS = 0.05
-"""Between looks at the queue while a worker is silent. Each look interrupts the pages."""
+"""How often the queue is checked while a worker is silent. Checking more often slows the pages."""
 TIDY_SECONDS = 10
 NOT_RUN = "Wordlens was closed before this was done, so nothing of it was saved. Start it again."
 
-_moments = count()  # orders events, where a clock could give two the same time
+_event_numbers = count()  # orders events, where a clock could give two the same time
 
 
 @dataclass(eq=False)
@@ -40,12 +40,12 @@ class Job:
     result: Any = None
     error: WordlensError | None = None
     size: int = 0
-    queued_at: int = field(default_factory=lambda: next(_moments))
+    queued_at: int = field(default_factory=lambda: next(_event_numbers))
     ended_at: int | None = None
     tidy: Callable[[], None] | None = None
     """Removes its temporary files, however it ends, once no worker can be using them."""
     kept: Callable[[], Any] | None = None
-    """Gives its result, if that was saved before its worker was cut short."""
+    """Returns the result from disk, in case the worker saved it just before it was killed."""
     stopping: bool = False
     is_shared: bool = False
     """Whether visitors without the key may see it."""
@@ -62,7 +62,7 @@ class Job:
 
 
 def current(jobs: Sequence[Job]) -> list[Job]:
-    """Those that had not ended when the last was queued. The others are old news."""
+    """The jobs that are still worth showing: those that had not ended when the last was queued."""
     last = max((job.queued_at for job in jobs), default=0)
     return [job for job in jobs if job.ended_at is None or job.ended_at > last]
 
@@ -140,9 +140,12 @@ class JobQueue:
             return job
 
     def recall(self, kept: Callable[[str, str], Any]) -> None:
-        """List what an earlier server left unfinished. `kept` is given a job's kind and title."""
+        """List the jobs that an earlier server left unfinished.
+
+        Given a job's kind and title, `kept` returns its result if that was saved after all.
+        """
         notes = self._journal.take_left() if self._journal else []
-        jobs = [Job(it.kind, it.title, None, None, it.id) for it in notes]
+        jobs = [Job(note.kind, note.title, None, None, note.id) for note in notes]
         with self._changed:
             self._jobs += jobs
             for job in jobs:
@@ -210,7 +213,7 @@ class JobQueue:
                 self._worker.connection.send((job.id, None))
 
     def _send_queued(self) -> None:
-        for job in [it for it in self.jobs if it.state == "queued"]:
+        for job in [job for job in self.jobs if job.state == "queued"]:
             with self._changed:
                 if job.state != "queued" or (self._sent and not self._shared):
                     continue
@@ -239,14 +242,14 @@ class JobQueue:
         with self._changed:
             if not job.active:
                 return
-            job.ended_at = next(_moments)
+            job.ended_at = next(_event_numbers)
             job.result, job.error, job.task, job.state = result, error, None, state
             if self._journal:
                 is_lost = self._closed and state != "done"
                 (self._journal.leave if is_lost else self._journal.remove)(job.id)
             earlier = [other for other in self._jobs if not other.active and other is not job]
             while earlier and (
-                len(earlier) >= self._remembered or sum(it.size for it in earlier) > KEPT_BYTES
+                len(earlier) >= self._remembered or sum(old.size for old in earlier) > KEPT_BYTES
             ):
                 self._jobs.remove(earlier.pop(0))
             self._changed.notify_all()
@@ -274,7 +277,7 @@ class JobQueue:
 
 
 def _guarded(action: Callable[[], Any]) -> Any:
-    """A fault in it must not end the thread that every job depends on."""
+    """Log any exception, which must not end the thread that every job depends on."""
     try:
         return action()
     except Exception as error:

@@ -1,7 +1,7 @@
 """A note on disk for each job that has not ended, so that the next server can say what was lost.
 
 A server holds a lock for each of its own notes, which tells them from those of a server that has
-gone. The notes are a courtesy: no job fails for want of one.
+stopped. If a note cannot be written, the job runs anyway.
 """
 
 from contextlib import suppress
@@ -43,18 +43,18 @@ class Journal:
         self.leave(job_id)
 
     def leave(self, job_id: str) -> None:
-        """For the next server to find."""
+        """Unlock the note, so that the next server finds it."""
         if lock := self._locks.pop(job_id, None):
             lock.release()
             with suppress(OSError):
                 Path(lock.lock_file).unlink(missing_ok=True)
-                self._folder.rmdir()  # which it refuses while any note is left
+                self._folder.rmdir()  # this fails, harmlessly, while any note is left
 
     def take_left(self) -> list[Note]:
-        """What earlier servers left, in the order of their queue. Each is given once."""
+        """Remove and return the notes that earlier servers left, in the order of their queue."""
         notes = []
         for file in listed(self._folder, "*.json"):
-            with suppress(OSError):  # a lock that another server holds times out, which is one
+            with suppress(OSError):  # a lock that another server holds raises Timeout, an OSError
                 self._hold(file.stem)
                 with suppress(StorageError):
                     notes.append(_NOTE.read(file))

@@ -1,4 +1,4 @@
-"""Work that any visitor may cause: done once for all who ask, and only while one still does."""
+"""Work that any visitor may start. Identical requests share a job, which stops when all leave."""
 
 import asyncio
 import time
@@ -46,7 +46,7 @@ asker = ContextVar("asker", default=_NO_BROWSER)
 
 @dataclass
 class _Interest:
-    """How one question is being asked after. It outlasts a job that was dropped too soon."""
+    """When one question was last polled, and how slowly. It outlasts a job dropped too soon."""
 
     asked_at: float
     longest_gap: float = 0
@@ -68,10 +68,10 @@ class OnDemand:
         )
 
     def ask(self, key: Hashable, task: Task) -> Job:
-        """The job for this key. Once its failure has been told, asking again starts it afresh.
+        """The job for this key. Once its failure has been reported, a new request starts it again.
 
-        A page's poll is not asking again. It gets the failure however late it comes, or a slow
-        page would restart the work for ever and never hear of it.
+        A page's poll never restarts failed work, and gets the failure however late it comes.
+        Otherwise a slow page would restart the work for ever and never see the error.
         """
         if asker.get().is_polling and (interest := self._interests.get(key)):
             interest.longest_gap = max(interest.longest_gap, self._clock() - interest.asked_at)
@@ -111,7 +111,7 @@ class OnDemand:
         return self.queue.submit("on demand", who, task, key)
 
     def peek(self, key: Hashable) -> Job | None:
-        """The latest job with this key, without showing any interest in it."""
+        """The latest job with this key, without starting it or keeping it alive."""
         return next((job for job in reversed(self.queue.jobs) if job.key == key), None)
 
     async def finished(self, key: Hashable, task: Task) -> Job:
@@ -119,7 +119,7 @@ class OnDemand:
         while (await self._wait(job, 1)).state not in ("done", "failed"):
             if await asker.get().has_left():
                 raise UnavailableError("Nobody is waiting for this answer any more.")
-            if job.state == "stopped":  # dropped while the server was too busy to ask after it
+            if job.state == "stopped":  # dropped while the server was too busy to poll it
                 job = self.ask(key, task)
         if job.error:
             raise job.error.with_traceback(None)

@@ -1,4 +1,4 @@
-"""The far side of a job queue: a process that runs tasks at low priority.
+"""A job queue's worker: a process that runs tasks at low priority.
 
 A task is called with a function for reporting progress. One that returns a generator is stepped
 in turn with the others, so long work cannot starve short work; what it yields is its result so far.
@@ -71,16 +71,16 @@ def _slices(job: str, task: Task, connection: Connection) -> Generator[None]:
 
 
 def logged(error: Exception) -> str:
-    """Log a fault, and say of it what a visitor may read."""
+    """Log an exception, and return a message that is safe to show to a visitor."""
     traceback.print_exception(error)
     return f"The work failed unexpectedly ({type(error).__name__}). The server's log says more."
 
 
 def _listen(connection: Connection, inbox: SimpleQueue[bytes]) -> None:
-    """Always reads, or the two sides could each wait to write to a full pipe.
+    """Read without pause, or server and worker could both be stuck writing to a full pipe.
 
-    A server that is killed outright cannot end its workers, so the pipe's closing does. Nobody
-    will tidy up after the task then, so it gets a moment to remove its own temporary files.
+    A server that is killed outright cannot end its workers, so a worker ends itself when the pipe
+    closes. Nobody will tidy up after it then, so the task gets a moment to remove its own files.
     """
     try:
         while True:

@@ -19,7 +19,7 @@ from .showing import shows
 
 router = APIRouter(include_in_schema=False)
 
-MANNERS = {"plain": "no small print", "real": "hide the control"}
+DISPLAY_OPTIONS = {"plain": "no small print", "real": "hide the control"}
 _FRAME = Markup(
     '<iframe src="{}" title="{}" width="960" height="640" '
     'style="max-width:100%;border:0" allowfullscreen></iframe>'
@@ -31,12 +31,14 @@ def share_page(page: Page) -> Response:
     view, path, query = _named(page.value(p.SHARED))
     offered = () if view is SCREEN else ("finding", *view.parts)
     uses = {"screen": view.in_lessons, "frame": view.only_reads}
-    use = page.value(p.USE) if uses[page.value(p.USE)] else next(it for it in uses if uses[it])
+    use = (
+        page.value(p.USE) if uses[page.value(p.USE)] else next(kind for kind in uses if uses[kind])
+    )
     # A frame can scroll, so it starts with every part. A screen starts with those that fit.
     usual = screen_parts(view, query) if use == "screen" else offered
     chosen = {*usual, *page.value(p.WITH)} - {*page.value(p.WITHOUT)}
     parts = [part for part in offered if part in chosen] or ["main"]
-    parts += [manner for manner in MANNERS if manner in chosen and offered]
+    parts += [option for option in DISPLAY_OPTIONS if option in chosen and offered]
     framed = page.links.plain(path, **query, show=",".join([*parts, FRAMED]))
     settings = page.services.settings
     # In a room the teacher is at localhost, which would mean nothing on a student's device.
@@ -49,7 +51,7 @@ def share_page(page: Page) -> Response:
         offered=offered,
         usual=usual,
         chosen=chosen,
-        manners=MANNERS,
+        manners=DISPLAY_OPTIONS,
         use=use,
         has_both=all(uses.values()),
         code=_screen(view, query, parts)
@@ -64,17 +66,18 @@ def share_page(page: Page) -> Response:
 @blaming(p.SHARED.name)
 def _named(address: str) -> tuple[View, str, Query]:
     """The view at an address, with its path and the parameters that it takes."""
-    found = view_at(address, (it for it in VIEWS if it.in_lessons or it.only_reads))
+    found = view_at(address, (view for view in VIEWS if view.in_lessons or view.only_reads))
     if found is None:
         raise InputError(f"“{address[:60]}” is not a view that can be shared.")
     view, lesson, query = found
-    return view, view.path.format(name=lesson), {it: query[it] for it in query if it in view.takes}
+    taken = {name: values for name, values in query.items() if name in view.takes}
+    return view, view.path.format(name=lesson), taken
 
 
 def _screen(view: View, query: Query, parts: list[str]) -> str:
     # A lesson drops a blank value, so an emptied field is written as a space.
     kept = {
-        name: [it or " " for it in values if it or view.takes[name].typed]
+        name: [value or " " for value in values if value or view.takes[name].typed]
         for name, values in query.items()
     }
     if view.section and view.section.picks_experiment and not subject_named(kept):
