@@ -15,8 +15,8 @@ TEACHER = {"Authorization": f"Bearer {KEY}"}
 PUBLIC_URL = "https://school.example/wordlens"
 OPEN_TO_ALL = {
     "/lab/anatomy",
-    *(f"/api/lab/{it}" for it in ("pair", "knockout", "order", "anatomy", "write")),
-    *(f"/api/lab/{it}" for it in ("layers", "context", "fill", "ablate", "induction")),
+    *(f"/api/lab/{name}" for name in ("pair", "knockout", "order", "anatomy", "write")),
+    *(f"/api/lab/{name}" for name in ("layers", "context", "fill", "ablate", "induction")),
     "/join",
     "/room/vote",
     "/room/send",
@@ -177,7 +177,7 @@ def test_under_a_path_prefix(serve, home, prefix):
     page = client.get(f"{prefix}/word", headers={"Host": "school.example"})
     addresses = re.findall(r'(?:href|src|action|hx-get)="(/[^"]*)"', page.text)
     assert len(addresses) > 20
-    assert [it for it in addresses if not it.startswith("/wordlens/")] == []
+    assert [link for link in addresses if not link.startswith("/wordlens/")] == []
 
     assert "no experiment" in client.get(f"{prefix}/api/experiments/nothing").json()["detail"]
     assert write(client, prefix) == 403

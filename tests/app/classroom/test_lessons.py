@@ -57,7 +57,7 @@ def test_a_shipped_lesson_needs_no_download_and_no_jargon(serve, no_models, name
     for number in range(1, len(open_lesson(Library(), name).screen) + 1):
         page = client.get(f"/lessons/{name}?screen={number}&guess=0").raise_for_status()
         lesson = BeautifulSoup(page.text, "html.parser").select_one(".lesson")
-        assert [it.text for it in lesson.select(".missing, .error") if it.text] == [], number
+        assert [note.text for note in lesson.select(".missing, .error") if note.text] == [], number
         assert re.findall(JARGON, lesson.get_text(" "), re.I) == [], number
 
 
@@ -95,7 +95,8 @@ def test_figures_come_from_the_named_experiment_and_text_stays_text(serve, save)
 def test_a_lesson_as_an_editor_saves_it(serve, save, encoding):
     save(LESSON.replace("\n", "\r\n"), "saved", encoding)
     save(LESSON, "clean")
-    lessons = {it["name"]: it["lesson"] for it in serve().get("/api/lessons").json()["lessons"]}
+    entries = serve().get("/api/lessons").json()["lessons"]
+    lessons = {entry["name"]: entry["lesson"] for entry in entries}
     assert lessons["saved"] == lessons["clean"] is not None
 
 
@@ -236,7 +237,7 @@ def test_a_view_that_would_fail_is_named_by_its_line(serve, save, no_models, vie
 
 def test_checking_views_starts_no_work_and_follows_what_is_stored(serve, save, home, jobs_wait):
     views = ("/evidence?experiment=tiny", "/lab/order?model=", "/?experiment=later")
-    screens = "".join(f'[[screen]]\ntitle = "x"\nview = "{it}&show=main"\n' for it in views)
+    screens = "".join(f'[[screen]]\ntitle = "x"\nview = "{view}&show=main"\n' for view in views)
     save(f'title = "Mine"\n{screens}')
     client = serve()
     (said,) = client.get("/api/lessons").json()["lessons"][-1]["warnings"]

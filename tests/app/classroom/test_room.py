@@ -80,7 +80,7 @@ def test_one_student_cannot_fill_the_inbox(teacher, student):
     for number in range(8):
         ben.post("send", text=str(number))
     assert ben.post("send", text="x" * 201).status_code == 422
-    assert [it["text"] for it in teacher.get("/api/room").json()["inbox"]] == [
+    assert [sent["text"] for sent in teacher.get("/api/room").json()["inbox"]] == [
         "whale",
         "5",
         "6",
@@ -142,7 +142,7 @@ def test_the_join_screen_behind_a_proxy_and_without_the_key(serve, kept):
     code = segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3)
     assert code.replace("'", "&#39;") in page
     addresses = re.findall(r'(?:href|src|hx-get|hx-post|data-api|data-join-page)="(/[^"]*)"', page)
-    assert len(addresses) > 20 and all(it.startswith("/class/7b/") for it in addresses)
+    assert len(addresses) > 20 and all(link.startswith("/class/7b/") for link in addresses)
 
 
 def test_without_the_flags_there_is_no_room(client):

@@ -42,7 +42,7 @@ def test_a_phone_never_votes_on_options_that_it_did_not_see(home, teacher, stude
     teacher.get(QUESTION)
     ada.post("vote", poll="small-2", option=0)
     page = BeautifulSoup(ben.get(QUESTION).text, "html.parser")
-    stale = {it["name"]: it["value"] for it in page.select("form.poll [type=hidden]")}
+    stale = {field["name"]: field["value"] for field in page.select("form.poll [type=hidden]")}
     version = ada.get("/api/room").json()["version"]
 
     write_lesson(home, '"Birds", "Dogs", "Cats"')
@@ -216,7 +216,7 @@ def test_the_teacher_clears_idle_seats_with_their_open_votes(teacher, student, p
     ada.get("/api/room")
     assert "<span data-idle>1</span>" in teacher.get("/room").text
     teacher.submit("/room/clear-idle")
-    assert [it.get("/api/room").json()["joined"] for it in (idle, ada)] == [False, True]
+    assert [voter.get("/api/room").json()["joined"] for voter in (idle, ada)] == [False, True]
     assert votes(teacher, poll) == [1, 0] and "Join again" in idle.get("/probe").text
 
 

@@ -117,7 +117,7 @@ def test_after_a_restart_the_page_says_which_jobs_did_not_run(serve, home, jobs_
     (home / ".jobs/cut-short.json").write_text("{")
     second = serve()
     listed = second.get("/api/jobs").json()["jobs"]
-    states = [(it["title"], it["state"]) for it in listed]
+    states = [(job["title"], job["state"]) for job in listed]
     assert states == [("zebra", "failed"), ("apple", "failed"), ("saved", "done")]
     assert status(second, jobs[0])["error"].endswith("nothing of it was saved. Start it again.")
     assert second.get("/train").text.count("Wordlens was closed before this was done") == 2

@@ -68,20 +68,20 @@ def test_an_embed_names_the_public_address(serve):
 
 def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp_path):
     addresses = [
-        *(it for it in FOR_LESSONS if it != "/train"),
+        *(path for path in FOR_LESSONS if path != "/train"),
         "/axis?space=everyday&words=&against=",
         '/write/tokens?text="a"+\\+{b}+猫',
         "/?hide=NOUN&hide=VERB&step=0",
     ]
-    screens = "".join(code_behind(site, it, "Copy as a lesson screen") for it in addresses)
+    screens = "".join(code_behind(site, path, "Copy as a lesson screen") for path in addresses)
     (tmp_path / "home/lessons").mkdir(parents=True)
     lesson = f'title = "Mine"\nexperiment = "tuned"\n{screens}'
     (tmp_path / "home/lessons/mine.toml").write_text(lesson, "utf-8")
     assert site.get("/api/lessons").json()["lessons"][-1]["warnings"] == []
     for number, address in enumerate(addresses, 1):
         said, copied = (
-            parsed(site.get(it)).select_one(".finding").text
-            for it in (address, f"/lessons/mine?screen={number}")
+            parsed(site.get(path)).select_one(".finding").text
+            for path in (address, f"/lessons/mine?screen={number}")
         )
         assert copied == said, address
 
