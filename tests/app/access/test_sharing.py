@@ -73,6 +73,7 @@ def test_the_import_page_promises_privacy_only_where_there_is_a_key(unthrottled,
     assert promise not in serve().get("/import").text
 
 
+@pytest.mark.slow
 def test_no_page_shows_or_offers_private_work(unthrottled):
     teacher, visitor = unthrottled
     assert SECRETS.search(teacher.get("/word", experiment="essays").text)

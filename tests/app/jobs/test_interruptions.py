@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from contextlib import contextmanager
 
 import httpx2
@@ -16,7 +17,7 @@ from ...fixtures.samples import designed_text, tiny_experiment
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="These use POSIX signals.")
 
-# A process that is started in the background inherits a deaf ear for Ctrl-C.
+# A process that is started in the background ignores Ctrl-C unless it is told otherwise.
 HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 
 SLOW_DISK = """
@@ -53,7 +54,12 @@ def training_server(home, text, steps):
         with httpx2.Client(base_url=address, timeout=None, trust_env=False) as client:
             fields, files = {"name": "new", "steps": steps}, {"files": text.read_bytes()}
             job = client.post("/api/train", data=fields, files=files).json()
-            yield server, lambda: client.get(f"/api/jobs/{job['id']}").json()
+
+            def status():
+                time.sleep(0.2)  # faster polling would take the processor from the worker
+                return client.get(f"/api/jobs/{job['id']}").json()
+
+            yield server, status
 
 
 def children(process):

@@ -33,8 +33,13 @@ def status(client, job):
     return client.get(f"/api/jobs/{job['id']}").json()
 
 
+def queued(client, job):
+    """The job itself. Polling it over HTTP would take the processor from its worker."""
+    return client.app.state.services.training.find(job["id"])
+
+
 def ended(client, job):
-    eventually(lambda: status(client, job)["state"] not in ("queued", "running"))
+    eventually(lambda: not queued(client, job).active)
     return status(client, job)
 
 
@@ -44,7 +49,9 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
         client.post("/api/train", data={"name": name, "steps": steps}, files=FILES).json()
         for name, steps in {"long": 20_000, "short": 4}.items()
     )
-    assert eventually(lambda: status(client, long)["share"] or status(client, long)["error"]) < 1
+    watched = queued(client, long)
+    eventually(lambda: getattr(watched.progress, "share", None) or not watched.active)
+    assert 0 < status(client, long)["share"] < 1
 
     reloaded = client.get("/train").text
     assert "of 20,000" in reloaded
@@ -71,7 +78,7 @@ def test_stop_just_after_the_save_says_finished(serve, home):
 
 def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_wait, monkeypatch):
     client, corpus = serve(), designed_corpus()
-    job = client.app.state.services.training.find(client.post("/api/train").json()["id"])
+    job = queued(client, client.post("/api/train").json())
     labels, start = label_table().for_corpus(corpus), initial_weights(26, TINY, 0)
     runs = {run: Recorder(corpus.ids, TINY, 0, start, [labels]) for run in ("real", "shuffled")}
     watcher, looks = Watcher(corpus, labels, runs), []

@@ -28,6 +28,7 @@ def site(serve, no_models):
     return serve()
 
 
+@pytest.mark.slow
 def test_only_reading_views_may_be_framed_and_then_nothing_in_them_writes(site):
     framed = set()
     for view in VIEWS:
@@ -66,6 +67,7 @@ def test_an_embed_names_the_public_address(serve):
     assert may_be_framed(client.get(source.removeprefix("https://school.example"), headers=OPENED))
 
 
+@pytest.mark.slow
 def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp_path):
     addresses = [
         *(path for path in FOR_LESSONS if path != "/train"),
