@@ -3,6 +3,7 @@
 Nearly all of a plain training step goes into the logits, which have one row for each position and
 one column for each word. Here they never exist whole: a slice of rows that fits the processor's
 cache is computed, turned into its gradient in place, and used up. Autograd does all the rest.
+This one derivative is written out because autograd, slice by slice, makes a step a quarter slower.
 
 Axis names: N positions, D numbers in a vector, V words.
 """
@@ -21,7 +22,7 @@ def sliced_loss(
     stream: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, precision: torch.dtype
 ) -> Tensor:
     """`cross_entropy(stream @ weight.T + bias, targets)`, for a stream (N, D) and targets (N,)."""
-    loss: Tensor = _SlicedLoss.apply(stream, weight, bias, targets, precision)
+    loss: Tensor = _SlicedLoss.apply(stream, weight, bias, targets, precision)  # type: ignore[no-untyped-call]
     return loss
 
 

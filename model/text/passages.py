@@ -31,10 +31,10 @@ class LeftOut:
         return f"{done} {many(self.words, 'word')} of {self.what} in “{self.file}”."
 
 
-def marking(text: str, spans: Iterable[tuple[int, int, str]]) -> Iterator[Passage]:
-    """The text as passages. Each span has the start, end and `what` of one that is not prose."""
+def marking(text: str, spans: Iterable[tuple[tuple[int, int], str]]) -> Iterator[Passage]:
+    """The text as passages. `spans` says where each one that is not prose lies, and what it is."""
     done = 0
-    for start, end, what in spans:
+    for (start, end), what in spans:
         yield Passage(text[done:start])
         yield Passage(text[start:end], what)
         done = end

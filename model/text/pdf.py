@@ -107,5 +107,5 @@ def _passages(pages: list[list[PrintedLine]]) -> Iterator[Passage]:
                 yield Passage(f"{line.text}\n", what)
             else:
                 faults = ((word.span(), _fault(word[0])) for word in _WORD.finditer(line.text))
-                spans = ((*span, f"unreadable {fault}") for span, fault in faults if fault)
+                spans = ((span, f"unreadable {fault}") for span, fault in faults if fault)
                 yield from marking(f"{line.text}\n", spans)

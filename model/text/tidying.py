@@ -55,7 +55,7 @@ def without_wrapping(document: Document) -> Document:
     text = _SOFTLY_BROKEN.sub("", _ODD_SPACE.sub(" ", "\n".join(document.text.splitlines())))
     books = document.holding(books_and_licences(text))
     what = "times and senders at the start of lines"
-    stamps = ((*stamp.span(), what) for stamp in _STAMP.finditer(books.text))
+    stamps = ((stamp.span(), what) for stamp in _STAMP.finditer(books.text))
     return books.holding(marking(books.text, stamps))
 
 

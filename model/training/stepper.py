@@ -104,7 +104,8 @@ class Stepper:
     def _loss(self, windows: Tensor) -> Tensor:
         """The mean next-word loss on windows (B, T + 1)."""
         inputs, targets = windows[:, :-1], windows[:, 1:].flatten()  # (B, T) and (B × T,)
-        weight, bias = self.model.output.weight, self.model.output.bias
+        weight: Tensor = self.model.output.weight  # (V, D)
+        bias: Tensor = self.model.output.bias  # (V,)
         if self._sampler:
             ids, log_inclusion = self._sampler.draw(targets)
             weight, bias = weight.index_select(0, ids), bias.index_select(0, ids) - log_inclusion
