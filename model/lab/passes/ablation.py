@@ -1,11 +1,10 @@
 """Switching heads off: what each one does for an answer, beside the attention that it pays."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any
-
-import torch
-from torch import Tensor
 
 from ...errors import blaming
 from ...results.ranks import chance_agreement, rank_agreement
@@ -23,6 +22,7 @@ from ..running.hooks import (
     states_in,
     with_states,
 )
+from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.packing import PACKABLE
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, next_tokens
@@ -83,7 +83,7 @@ def ablation_steps(
 
 def _contrasts_without(
     model: LabModel, ids: list[int], answers: Candidates, heads: Sequence[Head], earlier: list[Any]
-) -> Tensor:
+) -> torch.Tensor:
     """One row for each head. The blocks before theirs would only give `earlier` again."""
     with model.running(model.fastest_attention) as network, ExitStack() as changes:
         changes.enter_context(heads_off(model, [[head] for head in heads]))
@@ -97,7 +97,7 @@ def _contrasts_without(
                 known, done = with_states(earlier[-1], states), blocks_of(model)[: len(earlier)]
                 changes.enter_context(replaced(done, lambda *_, **__: known))
         logits = network(model.tensor([ids] * len(heads)), use_cache=False, logits_to_keep=1).logits
-    contrasts: Tensor = logits[:, -1, 0] - logits[:, -1, 1]
+    contrasts: torch.Tensor = logits[:, -1, 0] - logits[:, -1, 1]
     return contrasts
 
 
@@ -117,14 +117,14 @@ def switching_off_steps(
     with blaming("off"):
         off = sorted({head_named(name, heads) for name in names})
     draws = others_like(off, heads, CONTROL_DRAWS)
-    logits: list[Tensor] = []
+    logits: list[torch.Tensor] = []
     for batch in model.slices([[], off, *draws], len(text.ids)):
         with model.running() as network, heads_off(model, batch):
             rows = model.tensor([text.ids] * len(batch))
             logits += network(rows, use_cache=False, logits_to_keep=1).logits[:, -1]
         yield None
 
-    def prediction(rows: Iterable[Tensor]) -> Prediction:
+    def prediction(rows: Iterable[torch.Tensor]) -> Prediction:
         stacked = torch.stack(list(rows))
         mean_odds = stacked.softmax(-1).mean(0).log()
         return Prediction(answers.contrast(stacked.mean(0)), next_tokens(model, mean_odds))

@@ -1,14 +1,14 @@
 """One word in several sentences: how its vector comes to depend on the words around it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import combinations
-
-import torch
-from torch import Tensor
 
 from ...errors import InputError, blaming
 from ..limits import SENTENCE_TOKEN_LIMIT, check_sentences
 from ..results.layers import ContextResult
+from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import Encoded, encode_text
 from ..steps import Steps, run_to_end
@@ -25,8 +25,8 @@ def context_steps(model: LabModel, word: str, sentences: Sequence[str]) -> Steps
     with blaming("sentences"):
         texts = [encode_text(model, it, SENTENCE_TOKEN_LIMIT) for it in sentences]
         places = [_tokens_of(word, text) for text in texts]
-    own: list[Tensor] = []
-    others: list[Tensor] = []
+    own: list[torch.Tensor] = []
+    others: list[torch.Tensor] = []
     for text, its in zip(texts, places, strict=True):
         with model.running() as network:
             output = network.base_model(

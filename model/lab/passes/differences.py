@@ -1,13 +1,13 @@
 """Where inside a model two prompts differ, word beside word."""
 
+from __future__ import annotations
+
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any
 
-import torch
-from torch import Tensor
-
 from ..results.pairs import PositionDifference
+from ..running.late_imports import torch
 from ..running.tokens import Encoded
 
 
@@ -19,7 +19,7 @@ def differences(output: Any, first: Encoded, second: Encoded) -> list[PositionDi
     edges = list(zip(*_shared_edges(first, second), strict=True))
     lasts = [torch.tensor(own[1:]) - 1 for own in edges]
 
-    def by_place(weights: Tensor, last: Tensor) -> Tensor:
+    def by_place(weights: torch.Tensor, last: torch.Tensor) -> torch.Tensor:
         so_far = weights.cpu().double()[:, last].cumsum(-1)[..., last]  # (head, query, key)
         return so_far.diff(prepend=torch.zeros_like(so_far[..., :1]))
 

@@ -1,13 +1,15 @@
 """Every head's attention on one text, and what kind of token each head favours."""
 
+from __future__ import annotations
+
 from functools import partial
 
 import numpy as np
-import torch
 
 from ...arrays import Floats
 from ...errors import blaming
 from ..results.heads import HeadMaps, HeadScores, HeadsResult, LayerHeads
+from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import blanks_in, encode_text, next_tokens
 from ..tokenizing.spelling import BLANKS

@@ -1,14 +1,15 @@
 """The copying heads: found on random tokens that are fed twice, then switched off as a proof."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Sequence
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from ..results.head_names import Head, name_of, others_like
 from ..results.switching_off import Grid, InductionResult, Trial, highest_first
 from ..running.hooks import heads_of, heads_off
+from ..running.late_imports import torch
 from ..running.models import ANCHOR, LabModel
 from ..running.tokens import encode_prompt, token_text
 from ..steps import Steps, run_to_end
@@ -71,7 +72,7 @@ def induction_steps(model: LabModel, seed: int = 0) -> Steps[InductionResult]:
 
 def _losses(
     model: LabModel, rows: list[list[int]], off: Sequence[Head], count: int
-) -> Generator[None, None, Tensor]:
+) -> Generator[None, None, torch.Tensor]:
     """The mean loss on each of the last `count` tokens."""
     losses = []
     for batch in model.slices(rows, len(rows[0])):

@@ -1,13 +1,14 @@
 """Weights against effects: the attention a token is paid, beside what hiding it changes."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
 
-import torch
+from collections.abc import Iterable, Sequence
 
 from ...errors import InputError, blaming
 from ...results.ranks import chance_agreement, rank_agreement
 from ..results.effects import HidingResult, KnockoutResult
 from ..results.guesses import Prediction
+from ..running.late_imports import torch
 from ..running.masking import check_mask, run_variants
 from ..running.models import LabModel
 from ..running.packing import can_pack

@@ -1,14 +1,14 @@
 """The answer as it forms: what the model would say if it stopped after each layer."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-import torch
-from torch import Tensor
+from collections.abc import Sequence
 
 from ...errors import blaming
 from ..results.guesses import Candidate
 from ..results.layers import FollowedToken, LayerGuesses, LayersResult
 from ..running.hooks import blocks_of, with_states
+from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import encode_candidate, encode_text, guesses, guessing_position, token_text
 from ..steps import Steps, run_to_end
@@ -43,7 +43,7 @@ def layers_steps(model: LabModel, prompt: str, word: str = "") -> Steps[LayersRe
     typed = [text.ids[place] for place in text.typed]
     followed = list(dict.fromkeys([*(asked.ids[:1] if asked else ()), *guessed, *typed]))
 
-    shuffled: list[Tensor] = []
+    shuffled: list[torch.Tensor] = []
     for batch in model.slices([[text.ids[at] for at in it] for it in shuffles], len(text.ids)):
         yield None
         shuffled += (_ranks(it, followed) for it in _logits_by_layer(model, batch, position))
@@ -70,7 +70,7 @@ def layers_steps(model: LabModel, prompt: str, word: str = "") -> Steps[LayersRe
     )
 
 
-def _logits_by_layer(model: LabModel, rows: Sequence[list[int]], position: int) -> Tensor:
+def _logits_by_layer(model: LabModel, rows: Sequence[list[int]], position: int) -> torch.Tensor:
     """(row, layer, vocabulary)
 
     Families of models end in different ways, so each state is sent through the model's own
@@ -88,8 +88,8 @@ def _logits_by_layer(model: LabModel, rows: Sequence[list[int]], position: int) 
     return torch.cat([early.view(*states.shape[:2], -1), output.logits[:, position, None]], dim=1)
 
 
-def _ranks(logits: Tensor, tokens: list[int]) -> Tensor:
+def _ranks(logits: torch.Tensor, tokens: list[int]) -> torch.Tensor:
     """(token, layer), from (layer, vocabulary)."""
     at_most = torch.searchsorted(logits.sort().values, logits[:, tokens], right=True)
-    ranks: Tensor = logits.shape[-1] - at_most.T + 1
+    ranks: torch.Tensor = logits.shape[-1] - at_most.T + 1
     return ranks

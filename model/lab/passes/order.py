@@ -1,17 +1,18 @@
 """Does a model notice word order without its position table? Not at first, then it does."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
-import torch
-from torch import nn
 
 from ...errors import InputError, blaming
 from ..limits import ORDER_TOKEN_LIMIT
 from ..results.order import LayerOrder, OnAndOff, OrderResult
 from ..running.hooks import attention_of, blocks_of, states_in
+from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import encode_prompt
 
@@ -30,12 +31,12 @@ def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
     rows = [prompt.ids, *([prompt.ids[place] for place in shuffle] for shuffle in shuffles)]
     on, off = (_last_outputs(model, rows, watched, zeroed) for zeroed in (None, table))
 
-    def gap(module: nn.Module) -> OnAndOff:
+    def gap(module: torch.nn.Module) -> OnAndOff:
         return OnAndOff(
             *(float((run[module][1:] - run[module][0]).abs().max()) for run in (on, off))
         )
 
-    def scale(module: nn.Module) -> OnAndOff:
+    def scale(module: torch.nn.Module) -> OnAndOff:
         return OnAndOff(*(float(run[module][0].abs().max()) for run in (on, off)))
 
     layers = [
@@ -69,13 +70,13 @@ def shuffles_of(ids: list[int], movable: Sequence[int], seed: int = 0) -> list[l
 def _last_outputs(
     model: LabModel,
     rows: list[list[int]],
-    watched: list[tuple[nn.Module, nn.Module]],
-    zeroed: nn.Module | None,
-) -> dict[nn.Module, torch.Tensor]:
+    watched: list[tuple[torch.nn.Module, torch.nn.Module]],
+    zeroed: torch.nn.Module | None,
+) -> dict[torch.nn.Module, torch.Tensor]:
     """Each watched module's output at the last position, as (row, width)."""
     outputs = {}
 
-    def record(module: nn.Module, _: Any, output: Any) -> None:
+    def record(module: torch.nn.Module, _: Any, output: Any) -> None:
         outputs[module] = states_in(output)[:, -1].clone()
 
     # The table's output is replaced and its weights are never touched. The hooks go even if
@@ -91,9 +92,9 @@ def _last_outputs(
 
 
 @blaming("model")
-def _position_table(model: LabModel) -> nn.Module:
+def _position_table(model: LabModel) -> torch.nn.Module:
     for path, module in model.network.named_modules():
-        if isinstance(module, nn.Embedding) and path.rpartition(".")[2] in POSITION_TABLES:
+        if isinstance(module, torch.nn.Embedding) and path.rpartition(".")[2] in POSITION_TABLES:
             return module
     if getattr(model.config, "rope_parameters", None):
         how = "it marks order by rotating queries and keys inside its attention layers"

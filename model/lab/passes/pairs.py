@@ -1,14 +1,15 @@
 """Two prompts that differ in one deciding word: does the model's answer follow that word?"""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
-
-import torch
 
 from ...errors import InputError, blaming
 from ..examples import PAIRS, deciding_words, longer_part, prompts_of
 from ..limits import TOKEN_LIMIT
 from ..results.pairs import Pair, PairResult, PairScore, Scoreboard, ScoreboardRow
+from ..running.late_imports import torch
 from ..running.long_prompts import Reader
 from ..running.models import LabModel
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, shared_length

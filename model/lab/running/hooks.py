@@ -4,16 +4,16 @@ Every change is a context manager that undoes itself, even when the pass fails. 
 inside `LabModel.running()`, so that no other thread ever meets it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
-import torch
-from torch import Tensor, nn
-
 from ...errors import InputError, blaming
 from ..results.head_names import Head
+from .late_imports import torch
 from .models import WITHOUT_MATRIX, LabModel
 
 ATTENTION_NAMES = ("attn", "self_attn", "attention", "self_attention")
@@ -21,15 +21,15 @@ PROJECTION_NAMES = {"c_proj", "o_proj", "out_proj", "dense"}
 
 
 @blaming("model")
-def blocks_of(model: LabModel) -> list[nn.Module]:
+def blocks_of(model: LabModel) -> list[torch.nn.Module]:
     for blocks in model.network.base_model.modules():
-        if isinstance(blocks, nn.ModuleList) and len(blocks) == len(model.layer_types):
+        if isinstance(blocks, torch.nn.ModuleList) and len(blocks) == len(model.layer_types):
             return list(blocks)
     raise InputError(f"Wordlens cannot find the layers of {model.name}.")
 
 
 @blaming("model")
-def attention_of(model: LabModel, block: nn.Module) -> nn.Module:
+def attention_of(model: LabModel, block: torch.nn.Module) -> torch.nn.Module:
     for name, part in block.named_children():
         if name in ATTENTION_NAMES:
             return part
@@ -37,7 +37,7 @@ def attention_of(model: LabModel, block: nn.Module) -> nn.Module:
 
 
 @blaming("model")
-def output_projections(model: LabModel) -> dict[int, nn.Module]:
+def output_projections(model: LabModel) -> dict[int, torch.nn.Module]:
     """By layer, the matrix that takes all heads' outputs side by side. Not every layer has one."""
     found = {}
     for layer, block in enumerate(blocks_of(model)):
@@ -57,13 +57,13 @@ def heads_of(model: LabModel) -> list[Head]:
     return [(layer, head) for layer in output_projections(model) for head in in_a_layer]
 
 
-def states_in(output: Any) -> Tensor:
+def states_in(output: Any) -> torch.Tensor:
     """Some modules return their states alone, and others first among several things."""
-    states: Tensor = output[0] if isinstance(output, tuple | list) else output
+    states: torch.Tensor = output[0] if isinstance(output, tuple | list) else output
     return states
 
 
-def with_states(output: Any, states: Tensor) -> Any:
+def with_states(output: Any, states: torch.Tensor) -> Any:
     return (states, *output[1:]) if isinstance(output, tuple | list) else states
 
 
@@ -75,9 +75,9 @@ def heads_off(model: LabModel, rows: Sequence[Collection[Head]]) -> Iterator[Non
         for layer, head in heads:
             kept[layer, row, head] = 0
 
-    def silence(kept: Tensor, _: Any, inputs: tuple[Tensor]) -> Tensor:
+    def silence(kept: torch.Tensor, _: Any, inputs: tuple[torch.Tensor]) -> torch.Tensor:
         mixed = inputs[0].unflatten(-1, (kept.shape[-1], -1))  # (row, position, head, head width)
-        silenced: Tensor = mixed * kept.to(mixed.device)[:, None, :, None]
+        silenced: torch.Tensor = mixed * kept.to(mixed.device)[:, None, :, None]
         return silenced.flatten(-2)
 
     with ExitStack() as hooks:
@@ -89,7 +89,7 @@ def heads_off(model: LabModel, rows: Sequence[Collection[Head]]) -> Iterator[Non
 
 
 @contextmanager
-def replaced(modules: Sequence[nn.Module], forward: Callable[..., Any]) -> Iterator[None]:
+def replaced(modules: Sequence[torch.nn.Module], forward: Callable[..., Any]) -> Iterator[None]:
     """These modules do no work of their own, and answer with `forward`."""
     try:
         for module in modules:
@@ -104,20 +104,22 @@ def logits_only_of(network: Any, tokens: list[int]) -> AbstractContextManager[No
     """The logits have a column for each of these tokens, and the rest are never computed."""
     layer = network.get_output_embeddings()
     bias = None if layer.bias is None else layer.bias[tokens]
-    return replaced([layer], partial(nn.functional.linear, weight=layer.weight[tokens], bias=bias))
+    return replaced(
+        [layer], partial(torch.nn.functional.linear, weight=layer.weight[tokens], bias=bias)
+    )
 
 
 @contextmanager
-def last_feed_forward_only_at(network: Any, places: Tensor) -> Iterator[None]:
+def last_feed_forward_only_at(network: Any, places: torch.Tensor) -> Iterator[None]:
     """Nothing attends to the last block's output, so only the places that predict need it."""
     last = [module for path, module in network.named_modules() if path.endswith(".mlp")][-1]
-    whole: list[Tensor] = []
+    whole: list[torch.Tensor] = []
 
-    def narrow(_: Any, inputs: tuple[Tensor]) -> Tensor:
+    def narrow(_: Any, inputs: tuple[torch.Tensor]) -> torch.Tensor:
         whole.append(inputs[0])
         return inputs[0][:, places]
 
-    def widen(_: Any, __: Any, output: Tensor) -> Tensor:
+    def widen(_: Any, __: Any, output: torch.Tensor) -> torch.Tensor:
         return torch.zeros_like(whole.pop()).index_copy(1, places, output)
 
     with last.register_forward_pre_hook(narrow), last.register_forward_hook(widen):

@@ -1,15 +1,14 @@
 """Reading a text a slice at a time, keeping what was read in a cache if the model has one."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import torch
-from torch.nn.functional import pad
-from transformers import DynamicCache, DynamicLayer
-
+from .late_imports import torch, transformers
 from .models import LabModel
 
 _PROBE = [5, 6, 7, 8, 9, 10]
@@ -34,7 +33,9 @@ class Reader:
 
     def __init__(self, model: LabModel) -> None:
         self.model = model
-        self.cache: Any = DynamicCache(config=model.network.config) if has_cache(model) else None
+        self.cache: Any = (
+            transformers.DynamicCache(config=model.network.config) if has_cache(model) else None
+        )
         self.kept = 0
 
     def predict(self, ids: list[int], keep: int = 0) -> Generator[None, None, torch.Tensor]:
@@ -42,7 +43,7 @@ class Reader:
         keep = max(self.kept, min(keep, len(ids) - 1))
         if self.cache is None:
             logits = yield from self._read(None, ids, 0)
-        elif all(type(layer) is DynamicLayer for layer in self.cache.layers):
+        elif all(type(layer) is transformers.DynamicLayer for layer in self.cache.layers):
             logits = yield from self._read(self.cache, ids, self.kept)
             self.cache.crop(keep - len(ids))
         else:
@@ -93,7 +94,7 @@ def has_cache(model: LabModel) -> bool:
         with model.running():
             whole = _run(model, None, _PROBE).logits[0, -1]
             try:
-                cache = DynamicCache(config=model.network.config)
+                cache = transformers.DynamicCache(config=model.network.config)
                 *_, sliced = (_run(model, cache, _PROBE[a:b]) for a, b in _PROBE_SLICES)
                 error = (sliced.logits[0, -1] - whole).abs().max()
                 _has_cache[model] = bool(error <= 1e-4 * whole.abs().max())
@@ -120,6 +121,9 @@ def _foreseen(output: Any, rows: int, length: int) -> list[Foreseen]:
     if not layers:
         return [Foreseen(it, None) for it in logits]
     # A layer with a sliding window gives only the keys that it still holds.
-    heads = [it if it.shape[-1] == length else pad(it, (length - it.shape[-1], 0)) for it in layers]
+    heads = [
+        it if it.shape[-1] == length else torch.nn.functional.pad(it, (length - it.shape[-1], 0))
+        for it in layers
+    ]
     mean = torch.cat(heads).mean(0)
     return [Foreseen(logits[row], mean[row, : length - rows + row + 1]) for row in range(rows)]

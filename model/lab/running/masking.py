@@ -1,12 +1,13 @@
 """Running a prompt many times, each time with some tokens hidden from all later positions."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Iterator, Sequence, Set
 
-import torch
-
 from ...errors import InputError, blaming
 from ..results.effects import MaskCheck
+from .late_imports import torch
 from .models import LabModel
 from .packing import Batch, can_pack, changed_positions, run_packed
 

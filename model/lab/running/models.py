@@ -1,5 +1,7 @@
 """Loading pretrained models, and sharing them safely between experiments."""
 
+from __future__ import annotations
+
 import gc
 import threading
 from collections import Counter, OrderedDict
@@ -7,13 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-import torch
-from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
-
 from ...errors import InputError, UnavailableError, blaming
 from ..files.catalogue import is_encoder
 from ..files.model_files import complete_folder, read_config
 from ..steps import Result, Steps
+from .late_imports import torch, transformers
 
 # Multiplications in one slice of a long experiment: under a second on two laptop cores.
 SLICE_WORK = 3.5e10
@@ -93,9 +93,9 @@ def load_model(name: str, device: str = "cpu") -> LabModel:
     folder = complete_folder(name)
     local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
-        tokenizer = AutoTokenizer.from_pretrained(folder, **local)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **local)
         encoder = is_encoder(read_config(name))
-        kind = AutoModelForMaskedLM if encoder else AutoModelForCausalLM
+        kind = transformers.AutoModelForMaskedLM if encoder else transformers.AutoModelForCausalLM
         loaded: Any = kind.from_pretrained(
             folder,
             use_safetensors=True,

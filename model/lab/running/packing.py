@@ -5,15 +5,14 @@ changed end of each variant, with a mask that lets each end see the intact start
 halves the arithmetic, and does it in a few large products instead of many small ones.
 """
 
+from __future__ import annotations
+
 from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
-import torch
-from torch import Tensor
-from transformers import AttentionInterface
-
 from .hooks import last_feed_forward_only_at
+from .late_imports import torch, transformers
 from .models import LabModel
 
 # Plain softmax attention, with order taken only from `position_ids` and the mask. Each is tested.
@@ -23,9 +22,9 @@ PACKED_ATTENTION = "wordlens_packed"
 
 @dataclass(frozen=True)
 class Batch:
-    logits: Tensor  # (variant, vocabulary), at the last position
+    logits: torch.Tensor  # (variant, vocabulary), at the last position
     # By layer, (head, key): what the last position attends to, if the first variant is intact.
-    attention: dict[int, Tensor]
+    attention: dict[int, torch.Tensor]
 
 
 def can_pack(model: LabModel, length: int) -> bool:
@@ -55,8 +54,9 @@ def run_packed(model: LabModel, ids: list[int], variants: list[Set[int]]) -> Bat
     # The mask is added to the scores, so it cannot be boolean.
     mask = torch.where(own | shared, 0.0, torch.finfo(torch.float32).min)
 
-    attention: dict[int, Tensor] = {}
+    attention: dict[int, torch.Tensor] = {}
     wanted = model.tensor(last_places)
+    transformers.AttentionInterface.register(PACKED_ATTENTION, _attend)
     with model.running(PACKED_ATTENTION) as network, last_feed_forward_only_at(network, wanted):
         output = network(
             model.tensor(ids)[position][None],
@@ -72,16 +72,16 @@ def run_packed(model: LabModel, ids: list[int], variants: list[Set[int]]) -> Bat
 
 def _attend(
     module: Any,
-    query: Tensor,  # (1, head, place, head width)
-    key: Tensor,
-    value: Tensor,
-    mask: Tensor,
+    query: torch.Tensor,  # (1, head, place, head width)
+    key: torch.Tensor,
+    value: torch.Tensor,
+    mask: torch.Tensor,
     *,
     scaling: float,
     intact_length: int,
-    last_weights: dict[int, Tensor],
+    last_weights: dict[int, torch.Tensor],
     **_: Any,
-) -> tuple[Tensor, None]:
+) -> tuple[torch.Tensor, None]:
     """Fused attention that also keeps the one row of weights that the experiment reports.
 
     Forming a pack's whole matrices only to read that row would take a third of the time.
@@ -94,6 +94,3 @@ def _attend(
         query, key, value, mask, scale=scaling, enable_gqa=query.shape[1] != key.shape[1]
     )
     return mixed.transpose(1, 2).contiguous(), None
-
-
-AttentionInterface.register(PACKED_ATTENTION, _attend)

@@ -1,11 +1,10 @@
 """Text to tokens, and tokens back to something a person can read."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import torch
-from transformers.convert_slow_tokenizer import bytes_to_unicode
 
 from ...errors import InputError, blaming
 from ..files.catalogue import LACKS
@@ -20,11 +19,11 @@ from ..tokenizing.spelling import (
     numbered,
     spelt,
 )
+from .late_imports import torch
 from .models import ANCHOR, LabModel
 
 NEXT_TOKENS = 10
 BYTES_IN_A_CHARACTER = 4
-BYTE_OF_LETTER = {letter: byte for byte, letter in bytes_to_unicode().items()}  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True)
@@ -199,8 +198,11 @@ def token_text(model: LabModel, token: int) -> str:
         return f"(unused token {token})"
     if "\ufffd" not in (text := _decoded(model, [token])):
         return text
-    if all(letter in BYTE_OF_LETTER for letter in piece):
-        piece = bytes(BYTE_OF_LETTER[letter] for letter in piece).decode(errors="backslashreplace")
+    from transformers.convert_slow_tokenizer import bytes_to_unicode
+
+    byte_of = {letter: byte for byte, letter in bytes_to_unicode().items()}  # type: ignore[no-untyped-call]
+    if all(letter in byte_of for letter in piece):
+        piece = bytes(byte_of[letter] for letter in piece).decode(errors="backslashreplace")
     return f"{piece}{STRAY_BYTES}".replace("\ufffd", "\\ufffd")
 
 
