@@ -7,10 +7,10 @@ from typing import Any
 import torch
 
 from wordlens.model.lab.examples import DEFAULT_PAIR, filler, prompts_of
+from wordlens.model.lab.experiments.effects import run_knockout
 from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.files.downloads import download
 from wordlens.model.lab.limits import TOKEN_LIMIT
-from wordlens.model.lab.passes.knockout import run_knockout
 from wordlens.model.lab.running.models import load_model
 from wordlens.model.lab.running.tokens import encode
 

@@ -5,12 +5,14 @@ from functools import cache
 
 from ...model.errors import InputError
 from ...model.lab import questions
-from ...model.lab.examples import DEFAULT_PAIR, LAYERS_PROMPTS, ORDER_TEXT, TWO_MEANINGS, prompts_of
+from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
+from ...model.lab.experiments.distance import of_distance
+from ...model.lab.experiments.layers import LAYERS_PROMPTS, layers_until_it_leads
+from ...model.lab.experiments.meanings import TWO_MEANINGS, Meanings, meanings_part
+from ...model.lab.experiments.order import first_step_notices_order, of_order
+from ...model.lab.experiments.pairs import pair_verdict
+from ...model.lab.experiments.writing import BLOCKS, in_running_text
 from ...model.lab.files.catalogue import DEFAULT_MODEL
-from ...model.lab.results.layers import Meanings, layers_until_it_leads, meanings_part
-from ...model.lab.results.order import first_step_notices_order, of_order
-from ...model.lab.results.pairs import of_distance, pair_verdict
-from ...model.lab.results.written import BLOCKS, in_running_text
 from ...model.lab.steps import Result
 from ...model.lab.stored import STORED_STARTS, UNFIT, stored_answer
 from ...model.lab.tokenizing.cutting import count_tokens

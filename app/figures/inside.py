@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from ...model.lab.results.head_names import name_of
-from ...model.lab.results.layers import FollowedToken, Meanings
-from ...model.lab.results.switching_off import AblationResult, highest_first
+from ...model.lab.experiments.layers import FollowedToken
+from ...model.lab.experiments.meanings import Meanings
+from ...model.lab.experiments.switch_off import AblationResult
+from ...model.lab.head_names import highest_first, name_of
 from .figure import Figure, Spec, chance_line, point_label, run_line
 from .style import ACCENT, INK, MUTED
 

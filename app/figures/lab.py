@@ -1,8 +1,8 @@
 """The lab's charts."""
 
-from ...model.lab.results.anatomy import Anatomy
-from ...model.lab.results.order import OrderResult
-from ...model.lab.results.pairs import DistanceResult
+from ...model.lab.anatomy.results import Anatomy
+from ...model.lab.experiments.distance import DistanceResult
+from ...model.lab.experiments.order import OrderResult
 from ...model.results.numbers import rough
 from .figure import Figure, Spec, literal, named_ticks
 from .style import ACCENT, INK, MUTED

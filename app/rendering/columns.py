@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...model.experiment.record import RunName
-from ...model.lab.results.written import TokenOdds, Written, in_running_text
+from ...model.lab.experiments.writing import TokenOdds, Written, in_running_text
 from ...model.results.writing import WordOdds, Writing
 from ...model.text.corpus import Corpus
 

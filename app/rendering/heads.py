@@ -3,11 +3,10 @@
 import base64
 from dataclasses import dataclass
 
+from ...model.lab.experiments.heads import HeadMaps, OpenedHead, title_of
 from ...model.lab.files.catalogue import ListedModel
-from ...model.lab.results.habits import Pattern, of_head, ranked_by, scores_of
-from ...model.lab.results.head_names import Head, name_of
-from ...model.lab.results.heads import HeadMaps
-from ...model.lab.results.opened_head import OpenedHead, title_of
+from ...model.lab.habits import Pattern, of_head, ranked_by, scores_of
+from ...model.lab.head_names import Head, name_of
 from ..figures.figure import as_attribute
 from ..figures.heatmaps import heatmap, strands, thumbnails
 from .responses import Context

@@ -11,8 +11,8 @@ from markupsafe import Markup, escape
 from pydantic_core import to_json
 
 from ...model.lab import limits
-from ...model.lab.results.habits import HABITS
-from ...model.lab.results.layers import after
+from ...model.lab.experiments.layers import after
+from ...model.lab.habits import HABITS
 from ...model.results.findings import visible
 from ...model.results.numbers import (
     duration,

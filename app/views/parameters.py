@@ -11,7 +11,7 @@ from ...model.lab import examples
 from ...model.lab.anatomy.describing import BASE_2017
 from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
 from ...model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, Ability
-from ...model.lab.results.habits import Pattern
+from ...model.lab.habits import Pattern
 from ...model.lab.tokenizing import cutting
 from ...model.network.sampling import MOST_DRAWS, USUAL_TEMPERATURE
 from ...model.results.learning import RATES

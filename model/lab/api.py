@@ -2,21 +2,20 @@
 
 from ..arguments import explain_wrong_types
 from .anatomy.describing import config_of, describe_config, path_table
-from .examples import PAIRS, prompts_of
+from .examples import PAIRS, Pair, prompts_of
+from .experiments.copying import run_induction
+from .experiments.distance import distance_steps
+from .experiments.effects import hide_tokens, run_knockout
+from .experiments.fill import fill_blank
+from .experiments.heads import head_maps
+from .experiments.layers import run_layers
+from .experiments.meanings import run_context
+from .experiments.order import run_order
+from .experiments.pairs import compare_prompts, run_pair, scoreboard_steps
+from .experiments.switch_off import run_ablation, switch_off
+from .experiments.writing import write_tokens
 from .files.catalogue import DEFAULT_MODEL
 from .files.downloads import download
-from .passes.ablation import run_ablation, switch_off
-from .passes.context import run_context
-from .passes.distance import distance_steps
-from .passes.fill import fill_blank
-from .passes.heads import head_maps
-from .passes.induction import run_induction
-from .passes.knockout import hide_tokens, run_knockout
-from .passes.lens import run_layers
-from .passes.order import run_order
-from .passes.pairs import compare_prompts, run_pair, scoreboard_steps
-from .passes.writing import write_tokens
-from .results.pairs import Pair
 from .running.models import load_model
 from .steps import run_to_end
 

@@ -11,11 +11,11 @@ from itertools import accumulate
 from typing import Any, TypeVar
 
 from ..text.censoring import CENSORED, offensive_spans
+from .experiments.copying import InductionResult
+from .experiments.layers import FollowedToken
+from .experiments.writing import Written, in_running_text
+from .guesses import Guess, NextToken
 from .questions import Question
-from .results.guesses import Guess, NextToken
-from .results.layers import FollowedToken
-from .results.switching_off import InductionResult
-from .results.written import Written, in_running_text
 from .tokenizing.spelling import BLANKS, numbered
 
 Part = TypeVar("Part")

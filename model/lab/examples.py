@@ -4,13 +4,44 @@ import random
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError, NotFoundError, blaming
-from .results.pairs import CHOICE, Pair, choices_in
 
 HERE = Path(__file__).parent
+CHOICE = re.compile(r"\[([^\[\]/]*)/([^\[\]/]*)\]")
+
+
+def choices_in(text: str) -> list[list[str]]:
+    """The two words of each `[big/small]`."""
+    return [[word.strip() for word in choice] for choice in CHOICE.findall(text)]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two prompts that differ in a deciding word, written once: "it was too [big/small]"."""
+
+    sentence: str
+    question: str
+    candidates: list[str]  # the first is expected with the first word, the second with the second
+    answer_start: str = "The"
+    name: str = ""
+    source: str = ""
+
+    @property
+    def choices(self) -> list[list[str]]:
+        """The sentence's choice of words, and then any different ones that the question has."""
+        found: dict[str, list[str]] = {}
+        for choice in choices_in(self.sentence) + choices_in(self.question):
+            found.setdefault("/".join(choice).casefold(), choice)
+        return list(found.values())
+
+    @property
+    def sides(self) -> list[str]:
+        """A name for each of the two prompts: all the words that set it apart from the other."""
+        return [" and ".join(words) for words in zip(*self.choices, strict=True)]
+
 
 PAIRS = tuple(
     Pair(name=name, **fields)
@@ -28,46 +59,6 @@ HEADS_TEXTS = (
     "The keys to the old cabinet in the hall",
 )
 ORDER_TEXT, REPEATING_TEXT = HEADS_TEXTS[:2]
-LAYERS_PROMPTS = (
-    HEADS_TEXTS[2],
-    "The Eiffel Tower is in the city of",
-    HEADS_TEXTS[1],
-    "Monday, Tuesday, Wednesday,",
-)
-ABLATION_PROMPTS = {
-    HEADS_TEXTS[2]: ("Mary", "John"),
-    HEADS_TEXTS[1]: ("frog", "fox"),
-    HEADS_TEXTS[3]: ("are", "is"),
-}
-FILL_TEXTS = (
-    "The [MASK] barked at the postman.",
-    "[MASK] is the capital of France.",
-    "She put the [MASK] in the oven and baked it for an hour.",
-    "The suitcase would not fit in the car because the [MASK] was too small.",
-)
-# The word comes last, since a next-word model reads it before it has seen what follows.
-TWO_MEANINGS = {
-    "bank": (
-        (
-            "She paid her wages into the bank.",
-            "He asked for a loan at the bank.",
-            "The thief took the money from the bank.",
-        ),
-        (
-            "The river rose and flooded the bank.",
-            "He moored the boat by the muddy bank.",
-            "Ducks swam to the grassy bank.",
-        ),
-    ),
-    "bat": (
-        ("He hit the ball with his bat.", "The cricketer swung a wooden bat."),
-        ("Out of the dark cave flew a bat.", "The moth was eaten by a hungry bat."),
-    ),
-    "spring": (
-        ("After the long winter came spring.", "The lambs are born in early spring."),
-        ("The old mattress has a broken spring.", "The clock is driven by a steel spring."),
-    ),
-}
 
 
 @blaming("pair")

@@ -14,14 +14,19 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from ..errors import blaming
 from ..network.sampling import USUAL_TEMPERATURE
 from . import limits
+from .examples import Pair
+from .experiments.copying import InductionResult
+from .experiments.distance import DistanceResult
+from .experiments.effects import HidingResult, KnockoutResult
+from .experiments.fill import FillResult
+from .experiments.heads import HeadMaps
+from .experiments.layers import LayersResult
+from .experiments.meanings import ContextResult
+from .experiments.order import OrderResult
+from .experiments.pairs import PairResult, PairScore, Scoreboard
+from .experiments.switch_off import AblationResult, SwitchedOff
+from .experiments.writing import BLOCKS, Written
 from .files.catalogue import Ability
-from .results.effects import HidingResult, KnockoutResult
-from .results.heads import HeadMaps
-from .results.layers import ContextResult, FillResult, LayersResult
-from .results.order import OrderResult
-from .results.pairs import DistanceResult, Pair, PairResult, PairScore, Scoreboard
-from .results.switching_off import AblationResult, InductionResult, SwitchedOff
-from .results.written import BLOCKS, Written
 from .steps import Result, Steps
 
 if TYPE_CHECKING:
@@ -81,7 +86,7 @@ class AskHeads(Question[HeadMaps]):
     needs = None
 
     def steps(self, model: "LabModel") -> Steps[HeadMaps]:
-        from .passes.heads import head_maps
+        from .experiments.heads import head_maps
 
         yield head_maps(model, self.text)
 
@@ -93,7 +98,7 @@ class AskPair(Question[PairResult]):
     shape = PairResult
 
     def steps(self, model: "LabModel") -> Steps[PairResult]:
-        from .passes.pairs import run_pair
+        from .experiments.pairs import run_pair
 
         yield run_pair(model, self.pair)
 
@@ -106,7 +111,7 @@ class AskPrompts(Question[PairScore]):
     shape = PairScore
 
     def steps(self, model: "LabModel") -> Steps[PairScore]:
-        from .passes.pairs import compare_prompts_steps
+        from .experiments.pairs import compare_prompts_steps
 
         return compare_prompts_steps(model, self.prompts, self.candidates)
 
@@ -117,7 +122,7 @@ class AskScoreboard(Question[Scoreboard]):
     shape = Scoreboard
 
     def steps(self, model: "LabModel") -> Steps[Scoreboard]:
-        from .passes.pairs import scoreboard_steps
+        from .experiments.pairs import scoreboard_steps
 
         return scoreboard_steps(model)
 
@@ -131,7 +136,7 @@ class AskKnockout(Question[KnockoutResult]):
     token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
     def steps(self, model: "LabModel") -> Steps[KnockoutResult]:
-        from .passes.knockout import knockout_steps
+        from .experiments.effects import knockout_steps
 
         return knockout_steps(model, self.prompt, self.candidates)
 
@@ -146,7 +151,7 @@ class AskHiding(Question[HidingResult]):
     token_limits = (("prompt", limits.TOKEN_LIMIT),)
 
     def steps(self, model: "LabModel") -> Steps[HidingResult]:
-        from .passes.knockout import hide_tokens
+        from .experiments.effects import hide_tokens
 
         yield hide_tokens(model, self.prompt, self.candidates, self.hidden)
 
@@ -160,7 +165,7 @@ class AskOrder(Question[OrderResult]):
     needs = "position table"
 
     def steps(self, model: "LabModel") -> Steps[OrderResult]:
-        from .passes.order import run_order
+        from .experiments.order import run_order
 
         yield run_order(model, self.text)
 
@@ -172,7 +177,7 @@ class AskDistance(Question[DistanceResult]):
     shape = DistanceResult
 
     def steps(self, model: "LabModel") -> Steps[DistanceResult]:
-        from .passes.distance import distance_steps
+        from .experiments.distance import distance_steps
 
         return distance_steps(model, self.pair)
 
@@ -193,7 +198,7 @@ class AskLayers(Question[LayersResult]):
                 limits.check_length(self.word, limits.CANDIDATE_TOKEN_LIMIT)
 
     def steps(self, model: "LabModel") -> Steps[LayersResult]:
-        from .passes.lens import layers_steps
+        from .experiments.layers import layers_steps
 
         return layers_steps(model, self.prompt, self.word)
 
@@ -210,7 +215,7 @@ class AskContext(Question[ContextResult]):
         limits.check_sentences(self.word, self.sentences)
 
     def steps(self, model: "LabModel") -> Steps[ContextResult]:
-        from .passes.context import context_steps
+        from .experiments.meanings import context_steps
 
         return context_steps(model, self.word, self.sentences)
 
@@ -224,7 +229,7 @@ class AskFill(Question[FillResult]):
     token_limits = (("text", limits.TOKEN_LIMIT),)
 
     def steps(self, model: "LabModel") -> Steps[FillResult]:
-        from .passes.fill import fill_blank
+        from .experiments.fill import fill_blank
 
         yield fill_blank(model, self.text)
 
@@ -238,7 +243,7 @@ class AskAblation(Question[AblationResult]):
     token_limits = (("prompt", limits.ABLATION_TOKEN_LIMIT),)
 
     def steps(self, model: "LabModel") -> Steps[AblationResult]:
-        from .passes.ablation import ablation_steps
+        from .experiments.switch_off import ablation_steps
 
         return ablation_steps(model, self.prompt, self.candidates)
 
@@ -257,7 +262,7 @@ class AskSwitchingOff(Question[SwitchedOff]):
         limits.check_switched_off(self.off)
 
     def steps(self, model: "LabModel") -> Steps[SwitchedOff]:
-        from .passes.ablation import switching_off_steps
+        from .experiments.switch_off import switching_off_steps
 
         return switching_off_steps(model, self.prompt, self.candidates, self.off)
 
@@ -268,7 +273,7 @@ class AskInduction(Question[InductionResult]):
     shape = InductionResult
 
     def steps(self, model: "LabModel") -> Steps[InductionResult]:
-        from .passes.induction import induction_steps
+        from .experiments.copying import induction_steps
 
         return induction_steps(model)
 
@@ -289,7 +294,7 @@ class AskWriting(Question[Written]):
         limits.check_writing(self.tokens, self.temperature, self.seed, self.kept)
 
     def steps(self, model: "LabModel") -> Steps[Written]:
-        from .passes.writing import writing_steps
+        from .experiments.writing import writing_steps
 
         return writing_steps(
             model, self.prompt, self.tokens, self.temperature, self.seed, self.kept

@@ -12,10 +12,10 @@ from ..text.user_input import EXAMPLE_STARTS
 from . import examples
 from . import questions as ask
 from .examples import CLASSIC_PAIRS, DEFAULT_PAIR, HEADS_TEXTS, PAIRS, prompts_of
+from .experiments.writing import BLOCKS
 from .files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL
 from .files.downloads import download
 from .questions import Question
-from .results.written import BLOCKS
 from .steps import Result, run_to_end
 
 FOLDER = ARTIFACTS / "lab"

@@ -18,8 +18,8 @@ from ....model.lab.anatomy.describing import (
     path_table,
     without_bulk,
 )
+from ....model.lab.anatomy.results import Anatomy, PathRow, of_anatomy
 from ....model.lab.files.catalogue import DEFAULT_MODEL
-from ....model.lab.results.anatomy import Anatomy, PathRow, of_anatomy
 from ...figures.lab import parameter_bars
 from ...rendering.page import Page, Paged
 from ...rendering.responses import Context, go_to, render

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from ....model.lab.examples import REPEATING_TEXT
+from ....model.lab.experiments.copying import InductionResult, odds_of, of_induction
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskInduction
-from ....model.lab.results.switching_off import InductionResult, odds_of, of_induction
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page
 from ...rendering.responses import Context

@@ -5,9 +5,9 @@ from itertools import zip_longest
 from fastapi import APIRouter, Response
 
 from ....model.lab.examples import OFFERED_PAIRS
+from ....model.lab.experiments.distance import DistanceResult, of_distance
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskDistance
-from ....model.lab.results.pairs import DistanceResult, of_distance
 from ...figures.lab import distance_figures
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page

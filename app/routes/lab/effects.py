@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from ....model.lab.examples import CLASSIC_PAIRS, prompts_of
+from ....model.lab.experiments.effects import HidingResult, KnockoutResult, of_knockout
 from ....model.lab.questions import AskHiding, AskKnockout
-from ....model.lab.results.effects import HidingResult, KnockoutResult, of_knockout
 from ...figures.effects import effect_bars, in_shares
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page

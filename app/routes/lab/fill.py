@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from ....model.lab.examples import FILL_TEXTS
+from ....model.lab.experiments.fill import FILL_TEXTS, FillResult, of_fill
 from ....model.lab.files.catalogue import DEFAULT_ENCODER
 from ....model.lab.questions import AskFill
-from ....model.lab.results.layers import FillResult, of_fill
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page
 from ...rendering.responses import Context

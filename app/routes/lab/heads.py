@@ -5,11 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 
 from ....model.lab.examples import HEADS_TEXTS
+from ....model.lab.experiments.heads import HeadMaps, OpenedHead, of_sight, open_head, same_sight
 from ....model.lab.files.catalogue import DEFAULT_MODEL
+from ....model.lab.habits import HABITS
 from ....model.lab.questions import AskHeads, Question
-from ....model.lab.results.habits import HABITS
-from ....model.lab.results.heads import HeadMaps
-from ....model.lab.results.opened_head import OpenedHead, of_sight, open_head, same_sight
 from ...jobs.lab_answers import Reply
 from ...rendering.downloads import ANY, File, send_shared
 from ...rendering.heads import heads_context, heads_file

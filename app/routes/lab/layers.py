@@ -5,10 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from ....model.lab.examples import LAYERS_PROMPTS
+from ....model.lab.experiments.layers import LAYERS_PROMPTS, LayersResult, of_layers
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskLayers
-from ....model.lab.results.layers import LayersResult, of_layers
 from ....model.lab.stored import stored_answer
 from ...figures.inside import rank_figure
 from ...jobs.lab_answers import Reply

@@ -6,10 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from ....model.errors import InputError, blaming
-from ....model.lab.examples import TWO_MEANINGS
+from ....model.lab.experiments.meanings import TWO_MEANINGS, ContextResult, Meanings, of_meanings
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskContext
-from ....model.lab.results.layers import ContextResult, Meanings, of_meanings
 from ...figures.inside import meanings_figure
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page

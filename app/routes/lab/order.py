@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
+from ....model.lab.experiments.order import OrderResult, of_order
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskOrder
-from ....model.lab.results.order import OrderResult, of_order
 from ...figures.lab import order_figures
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
-from ....model.lab.examples import DEFAULT_PAIR, find_pair, question_for, written_pair
-from ....model.lab.results.pairs import Pair
+from ....model.lab.examples import DEFAULT_PAIR, Pair, find_pair, question_for, written_pair
 from ...rendering.page import Page
 from ...views.parameters import PAIR, PAIR_FIELDS
 

@@ -7,9 +7,9 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from ....model.lab.examples import CLASSIC_PAIRS, OFFERED_PAIRS, PAIRS
+from ....model.lab.experiments.pairs import PairResult, PairScore, Scoreboard, of_pairs
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskPair, AskPrompts, AskScoreboard, Question
-from ....model.lab.results.pairs import PairResult, PairScore, Scoreboard, of_pairs
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page
 from ...rendering.responses import Context

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from ....model.lab.examples import ABLATION_PROMPTS
-from ....model.lab.questions import AskAblation, AskSwitchingOff
-from ....model.lab.results.head_names import in_order
-from ....model.lab.results.switching_off import (
+from ....model.lab.experiments.switch_off import (
+    ABLATION_PROMPTS,
     AblationResult,
     SwitchedOff,
     of_ablation,
     of_switching_off,
 )
+from ....model.lab.head_names import in_order
+from ....model.lab.questions import AskAblation, AskSwitchingOff
 from ...figures.inside import looking_against_doing
 from ...jobs.lab_answers import Reply
 from ...rendering.page import Page

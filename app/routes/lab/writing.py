@@ -14,9 +14,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query
 
 from ....model.errors import ForbiddenError, InputError
+from ....model.lab.experiments.writing import BLOCKS, Written, of_writing
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import AskWriting, Question
-from ....model.lab.results.written import BLOCKS, Written, of_writing
 from ....model.lab.stored import stored_answer, stored_keys
 from ....model.network.sampling import HOTTEST, MOST_DRAWS, USUAL_TEMPERATURE
 from ....model.text.user_input import EXAMPLE_STARTS

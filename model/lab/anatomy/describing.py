@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from ...errors import InputError
 from ..files.model_files import read_config
-from ..results.anatomy import Anatomy, LayerAnatomy, PathRow
 from . import parameters
 from .config_fields import LAYER_LIMIT, Config, UnsaidError
 from .families import BASE_2017 as BASE_2017
 from .families import FAMILIES, UNNAMED
 from .layer_types import KIND_OF_TYPE, UNSTATED, layer_types, window_of
+from .results import Anatomy, LayerAnatomy, PathRow
 
 Count = TypeVar("Count")
 

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from ...errors import InputError, blaming
-from ..results.head_names import Head
+from ..head_names import Head
 from .late_imports import torch
 from .models import WITHOUT_MATRIX, LabModel
 

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Iterator, Sequence, Set
 
 from ...errors import InputError, blaming
-from ..results.effects import MaskCheck
+from ..guesses import MaskCheck
 from .late_imports import torch
 from .models import LabModel
 from .packing import Batch, can_pack, changed_positions, run_packed

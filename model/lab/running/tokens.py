@@ -8,8 +8,8 @@ from typing import Any
 
 from ...errors import InputError, blaming
 from ..files.catalogue import LACKS
+from ..guesses import Candidate, Guess, NextToken
 from ..limits import CANDIDATE_TOKEN_LIMIT, TOKEN_LIMIT, check_length
-from ..results.guesses import Candidate, Guess, NextToken
 from ..tokenizing.spelling import (
     BLANK,
     BLANKS,

@@ -14,9 +14,9 @@ from wordlens.model.lab.anatomy.describing import (
     parse_config,
     path_table,
 )
+from wordlens.model.lab.anatomy.results import of_anatomy
 from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, ENCODERS
 from wordlens.model.lab.files.model_files import is_downloaded, read_config
-from wordlens.model.lab.results.anatomy import of_anatomy
 
 SMALL = {
     "hidden_size": 8,

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from wordlens.model.lab.examples import PAIRS
-from wordlens.model.lab.passes.fill import fill_blank
+from wordlens.model.lab.experiments.fill import fill_blank
 from wordlens.model.lab.running.models import load_model
 
 from .test_sharing import EXPERIMENTS

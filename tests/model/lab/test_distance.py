@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
-from wordlens.model.lab.passes.distance import distance_steps
+from wordlens.model.lab.experiments.distance import distance_steps
 from wordlens.model.lab.steps import run_to_end
 
 

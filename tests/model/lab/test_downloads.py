@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from wordlens.model.errors import UnavailableError
+from wordlens.model.lab.experiments.writing import write_tokens
 from wordlens.model.lab.files.downloads import discard_unfinished, download
 from wordlens.model.lab.files.model_files import is_downloaded
-from wordlens.model.lab.passes.writing import write_tokens
 from wordlens.model.lab.running.models import load_model
 
 from ...fixtures import mock_hub

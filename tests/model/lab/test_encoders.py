@@ -6,9 +6,8 @@ import torch
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab import api
+from wordlens.model.lab.experiments.heads import open_head, run_heads, same_sight
 from wordlens.model.lab.files.catalogue import listed_models
-from wordlens.model.lab.passes.heads import run_heads
-from wordlens.model.lab.results.opened_head import open_head, same_sight
 
 TEXT = "The [MASK] was too big"
 

@@ -15,13 +15,12 @@ from wordlens.model.lab.api import (
     write_tokens,
 )
 from wordlens.model.lab.examples import DEFAULT_PAIR, find_pair
+from wordlens.model.lab.experiments.distance import distance_steps
+from wordlens.model.lab.experiments.effects import hide_tokens, run_knockout
+from wordlens.model.lab.experiments.heads import head_maps, open_head
+from wordlens.model.lab.experiments.order import run_order
+from wordlens.model.lab.experiments.pairs import compare_prompts, run_pair
 from wordlens.model.lab.files.catalogue import find_model
-from wordlens.model.lab.passes.distance import distance_steps
-from wordlens.model.lab.passes.heads import head_maps
-from wordlens.model.lab.passes.knockout import hide_tokens, run_knockout
-from wordlens.model.lab.passes.order import run_order
-from wordlens.model.lab.passes.pairs import compare_prompts, run_pair
-from wordlens.model.lab.results.opened_head import open_head
 from wordlens.model.lab.running.models import load_model
 
 TEXT, LONG, WORDS = "The car was too", "the car " * 100, ["big", "small"]

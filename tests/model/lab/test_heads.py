@@ -4,9 +4,8 @@ import torch
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab.examples import REPEATING_TEXT
-from wordlens.model.lab.passes.heads import head_maps, run_heads, score_heads
-from wordlens.model.lab.results.heads import HeadScores
-from wordlens.model.lab.results.opened_head import open_head
+from wordlens.model.lab.experiments.heads import head_maps, open_head, run_heads, score_heads
+from wordlens.model.lab.habits import HeadScores
 
 TEXT = "the dog saw the other dog"
 

@@ -4,7 +4,7 @@ import torch
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
-from wordlens.model.lab.passes.knockout import hide_tokens, run_knockout
+from wordlens.model.lab.experiments.effects import hide_tokens, run_knockout
 from wordlens.model.lab.running.packing import PACKABLE
 
 PROMPT, CANDIDATES = prompts_of(DEFAULT_PAIR)[0], DEFAULT_PAIR.candidates

@@ -7,10 +7,8 @@ import pytest
 import torch
 from torch.nn.functional import cosine_similarity
 
-from wordlens.model.lab.examples import LAYERS_PROMPTS, TWO_MEANINGS
-from wordlens.model.lab.passes.context import run_context
-from wordlens.model.lab.passes.lens import run_layers
-from wordlens.model.lab.results.layers import Meanings, of_layers
+from wordlens.model.lab.experiments.layers import LAYERS_PROMPTS, of_layers, run_layers
+from wordlens.model.lab.experiments.meanings import TWO_MEANINGS, Meanings, run_context
 
 PROMPT = "The suitcase was too big for the"
 

@@ -10,8 +10,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, Qwen3_5ForConditionalGeneration
 
 from wordlens.model.errors import InputError, UnavailableError
+from wordlens.model.lab.experiments.effects import run_knockout
 from wordlens.model.lab.files import catalogue, downloads, model_files
-from wordlens.model.lab.passes.knockout import run_knockout
 from wordlens.model.lab.running.models import LoadedModels, load_model
 
 from ...fixtures.mock_hub import cut_short

@@ -5,7 +5,7 @@ import torch
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab.examples import ORDER_TEXT
-from wordlens.model.lab.passes.order import run_order
+from wordlens.model.lab.experiments.order import run_order
 
 
 def test_gpt2_is_blind_to_order_only_at_its_first_attention_step(gpt2):

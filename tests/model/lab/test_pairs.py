@@ -3,9 +3,13 @@ from dataclasses import replace
 import pytest
 
 from wordlens.model.errors import InputError
-from wordlens.model.lab.examples import DEFAULT_PAIR, PAIRS, filler, find_pair, prompts_of
-from wordlens.model.lab.passes.pairs import compare_prompts, pair_score, run_pair, scoreboard_steps
-from wordlens.model.lab.results.pairs import Pair
+from wordlens.model.lab.examples import DEFAULT_PAIR, PAIRS, Pair, filler, find_pair, prompts_of
+from wordlens.model.lab.experiments.pairs import (
+    compare_prompts,
+    pair_score,
+    run_pair,
+    scoreboard_steps,
+)
 from wordlens.model.lab.running.tokens import encode_candidates
 
 UNEVEN = Pair("The car was [big/extraordinarily small].", "What was it?", ["car", "zebra crossing"])

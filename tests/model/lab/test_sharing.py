@@ -12,16 +12,16 @@ from pydantic import TypeAdapter
 from wordlens.model.errors import InputError
 from wordlens.model.lab.anatomy import describing as anatomy
 from wordlens.model.lab.examples import PAIRS, prompts_of
-from wordlens.model.lab.passes.ablation import ablation_steps, run_ablation, switch_off
-from wordlens.model.lab.passes.context import run_context
-from wordlens.model.lab.passes.distance import distance_steps
-from wordlens.model.lab.passes.heads import run_heads
-from wordlens.model.lab.passes.induction import induction_steps, run_induction
-from wordlens.model.lab.passes.knockout import hide_tokens, knockout_steps, run_knockout
-from wordlens.model.lab.passes.lens import run_layers
-from wordlens.model.lab.passes.order import run_order
-from wordlens.model.lab.passes.pairs import compare_prompts, run_pair, scoreboard_steps
-from wordlens.model.lab.passes.writing import write_tokens, writing_steps
+from wordlens.model.lab.experiments.copying import induction_steps, run_induction
+from wordlens.model.lab.experiments.distance import distance_steps
+from wordlens.model.lab.experiments.effects import hide_tokens, knockout_steps, run_knockout
+from wordlens.model.lab.experiments.heads import run_heads
+from wordlens.model.lab.experiments.layers import run_layers
+from wordlens.model.lab.experiments.meanings import run_context
+from wordlens.model.lab.experiments.order import run_order
+from wordlens.model.lab.experiments.pairs import compare_prompts, run_pair, scoreboard_steps
+from wordlens.model.lab.experiments.switch_off import ablation_steps, run_ablation, switch_off
+from wordlens.model.lab.experiments.writing import write_tokens, writing_steps
 from wordlens.model.lab.running.long_prompts import has_cache
 from wordlens.model.lab.running.models import LoadedModels
 from wordlens.model.lab.steps import run_to_end

@@ -11,11 +11,11 @@ from wordlens.model.lab.examples import (
     DEFAULT_PAIR,
     HEADS_TEXTS,
     PAIRS,
+    Pair,
     prompts_of,
     written_pair,
 )
 from wordlens.model.lab.files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
-from wordlens.model.lab.results.pairs import Pair
 from wordlens.model.lab.steps import run_to_end
 from wordlens.model.lab.stored import STORED_MODELS, built_in_questions, stored_answer, stored_keys
 from wordlens.model.text.censoring import offensive_spans

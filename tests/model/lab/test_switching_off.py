@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from wordlens.model.lab.examples import HEADS_TEXTS
-from wordlens.model.lab.passes.ablation import run_ablation, switch_off
-from wordlens.model.lab.passes.induction import random_texts, run_induction
+from wordlens.model.lab.experiments.copying import random_texts, run_induction
+from wordlens.model.lab.experiments.switch_off import run_ablation, switch_off
 
 PROMPT, CANDIDATES = "The car was too big for the", ["car", "suitcase"]
 PROJECTIONS = {

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from wordlens.model.lab.passes.writing import write_tokens, writing_steps
-from wordlens.model.lab.results.written import in_running_text
+from wordlens.model.lab.experiments.writing import in_running_text, write_tokens, writing_steps
 from wordlens.model.lab.running.long_prompts import has_cache
 from wordlens.model.lab.running.tokens import encode
 from wordlens.model.lab.tokenizing.cutting import TRANSLATIONS

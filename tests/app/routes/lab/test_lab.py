@@ -15,8 +15,8 @@ from safetensors.numpy import save_file
 from wordlens.app.api import Settings, create_app
 from wordlens.app.jobs import on_demand
 from wordlens.model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
+from wordlens.model.lab.experiments.effects import run_knockout
 from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
-from wordlens.model.lab.passes.knockout import run_knockout
 
 from ....fixtures.pages import soup
 from ....fixtures.processes import eventually

@@ -1,21 +1,39 @@
-"""The copying heads: found on random tokens that are fed twice, then switched off as a proof."""
+"""Induction heads: found on random tokens that are fed twice, then switched off as a proof."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
-from ..results.head_names import Head, name_of, others_like
-from ..results.switching_off import Grid, InductionResult, Trial, highest_first
+from ...results.numbers import probability
+from ..head_names import Grid, Head, Trial, highest_first, name_of, others_like
 from ..running.hooks import heads_of, heads_off
 from ..running.late_imports import torch
 from ..running.models import ANCHOR, LabModel
 from ..running.tokens import encode_prompt, token_text
 from ..steps import Steps, run_to_end
 
+CLEAR_LOSS = math.log(2)
+"""The right token becomes half as likely."""
 TEXTS, LENGTH = 4, 50
 SWITCHED_OFF, CONTROL_DRAWS = 5, 5
+
+
+@dataclass(frozen=True)
+class InductionResult:
+    model: str
+    tokens: list[str]  # the first of the random texts, once
+    texts: int
+    score: Grid
+    even_score: float  # of a head that spreads its attention evenly
+    first_copy_loss: float  # where there is nothing to copy from
+    loss: float  # on the second copy, as are those below
+    top: Trial  # with the highest scorers off, the highest first
+    draws: list[Trial]  # with as many other heads from the same layers off
 
 
 def run_induction(model: LabModel, seed: int = 0) -> InductionResult:
@@ -82,3 +100,24 @@ def _losses(
         losses.append(-logits.log_softmax(-1).gather(-1, ids[:, -count:, None])[..., 0])
         yield None
     return torch.cat(losses).mean(0)
+
+
+def odds_of(loss: float) -> float:
+    """The typical probability of the right token: its geometric mean."""
+    return math.exp(-loss)
+
+
+def of_induction(result: InductionResult) -> str:
+    intact, top = (probability(odds_of(it)) for it in (result.loss, result.top.value))
+    others = probability(odds_of(fmean(it.value for it in result.draws)))
+    count = len(result.top.heads)
+    if result.first_copy_loss - result.loss < CLEAR_LOSS:
+        verdict = "This model does not clearly copy"
+    elif result.top.value - max(result.loss, *(it.value for it in result.draws)) < CLEAR_LOSS:
+        verdict = f"The top {count} heads do not clearly do the copying alone"
+    else:
+        verdict = f"Copying leans on {count} of {sum(map(len, result.score))} heads"
+    return (
+        f"{verdict}: the right token gets {intact} with every head on, {top} without the top "
+        f"{count}, and {others} without {count} others."
+    )

@@ -1,16 +1,48 @@
 """What heads do: the kinds of token that they favour, by which they are ranked and named."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Literal
 
+from .guesses import NextToken
 from .head_names import Head
-from .heads import HeadScores, HeadsResult
 
 Pattern = Literal["previous", "first", "repeated", "induction", "following", "last"]
-
 NAMED_FROM = 0.4
 """The share of its attention, above an even spread's, that earns a head a name."""
+
+
+@dataclass(frozen=True)
+class HeadScores:
+    """The mean share of attention paid to a kind of token. None if the text has no such token."""
+
+    previous: float | None
+    first: float | None
+    repeated: float | None  # other copies of the same token
+    induction: float | None = None  # the token after an earlier copy
+    following: float | None = None  # these two only in an encoder
+    last: float | None = None
+
+
+@dataclass(frozen=True)
+class LayerHeads:
+    layer: int
+    kind: str
+    matrix: int | None  # this layer's index in the attention array; None if it has no matrix
+    heads: list[HeadScores]
+    note: str | None  # why there is no matrix
+
+
+@dataclass(frozen=True)
+class HeadsResult:
+    model: str
+    tokens: list[str]
+    layers: list[LayerHeads]
+    uniform: HeadScores  # the control: a head that spreads its attention evenly
+    next: list[NextToken]  # in an encoder, the guesses for the text's one blank, if it has one
+    looks_ahead: bool = False
+    ends: list[int] = field(default_factory=list)  # where in the text each token ends
+    closing: int = 0  # how many tokens were added after the text, as [SEP] is
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,72 @@
 """Two prompts that differ in one deciding word: does the model's answer follow that word?"""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError, blaming
-from ..examples import PAIRS, deciding_words, longer_part, prompts_of
+from ..differences import PositionDifference, differences
+from ..examples import PAIRS, Pair, deciding_words, longer_part, prompts_of
+from ..guesses import Candidate
 from ..limits import TOKEN_LIMIT
-from ..results.pairs import Pair, PairResult, PairScore, Scoreboard, ScoreboardRow
 from ..running.late_imports import torch
 from ..running.long_prompts import Reader
 from ..running.models import LabModel
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, shared_length
 from ..steps import Steps, run_to_end
-from .differences import differences
 
 LONGEST_PROMPT = 8192
+
+
+@dataclass(frozen=True)
+class PairScore:
+    contrasts: list[float]  # log p(first candidate) − log p(second), for each prompt
+    swing: float
+    right: bool  # the first candidate wins after the first prompt, the second after the second
+
+    @property
+    def halves_right(self) -> tuple[bool, bool]:
+        return self.contrasts[0] > 0, self.contrasts[1] < 0
+
+
+@dataclass(frozen=True)
+class PairResult:
+    model: str
+    pair: Pair
+    deciding_words: list[str]
+    prompts: list[str]
+    tokens: list[list[str]]
+    candidates: list[Candidate]
+    first_token: PairScore | None
+    refusal: str | None  # why `first_token` is None
+    whole: PairScore
+    deciding_position: int  # the first position at which the prompts' tokens differ
+    differences: list[PositionDifference]
+
+    @property
+    def deciding_place(self) -> int | None:
+        """The first of the `differences` at which the prompts read differently."""
+        return next((at for at, it in enumerate(self.differences) if len({*it.texts}) > 1), None)
+
+
+@dataclass(frozen=True)
+class ScoreboardRow:
+    pair: Pair
+    first_token: PairScore | None
+    whole: PairScore
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    model: str
+    rows: list[ScoreboardRow]
+    planned: int
+    scored: int  # rows so far with a first-token score, which `right` and `right_way` count
+    right: int
+    right_way: int  # swings above 0
+    whole_right: int
+    chance: float = 0.25  # two coin flips
+    right_way_chance: float = 0.5
 
 
 def pair_score(contrasts: Sequence[float]) -> PairScore:
@@ -128,3 +178,35 @@ def _score(
         first_token.append(answers.contrast(own[0, 0]))
         whole.append(x - y)
     return None if answers.refusal() else pair_score(first_token), pair_score(whole), output
+
+
+def pair_verdict(score: PairScore, candidates: Sequence[str]) -> str:
+    first, second = (candidates[contrast <= 0] for contrast in score.contrasts)
+    if score.right:
+        return "gets both halves right"
+    return f"says “{first}” both times" if first == second else "gets both halves wrong"
+
+
+def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
+    first, second = results[0].deciding_words
+    said: list[str] = []
+    earlier = None
+    for model, it in {it.model: it for it in results}.items():
+        verdict = pair_verdict(it.first_token or it.whole, [each.text for each in it.candidates])
+        said.append(
+            f"so does {titles[model]}" if verdict == earlier else f"{titles[model]} {verdict}"
+        )
+        earlier = verdict
+    return (
+        f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(said)}."
+        + of_other_choices(results[0].pair)
+    )
+
+
+def of_other_choices(pair: Pair) -> str:
+    (first, second), *others = pair.choices
+    changes = " and ".join(f"from “{before}” to “{after}”" for before, after in others)
+    return changes and (
+        f" The question changes too, {changes}, so this does not show what “{first}” and "
+        f"“{second}” do by themselves."
+    )

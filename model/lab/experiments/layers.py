@@ -1,12 +1,17 @@
-"""The answer as it forms: what the model would say if it stopped after each layer."""
+"""The logit lens: what the model would say if it stopped after each layer.
+
+Each list of layers starts with the embeddings.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ...errors import blaming
-from ..results.guesses import Candidate
-from ..results.layers import FollowedToken, LayerGuesses, LayersResult
+from ...results.findings import quoted
+from ..examples import HEADS_TEXTS
+from ..guesses import Candidate, Guess
 from ..running.hooks import blocks_of, with_states
 from ..running.late_imports import torch
 from ..running.models import LabModel
@@ -15,7 +20,53 @@ from ..steps import Steps, run_to_end
 from ..tokenizing.spelling import with_blank
 from .order import can_shuffle, shuffles_of
 
+LAYERS_PROMPTS = (
+    HEADS_TEXTS[2],
+    "The Eiffel Tower is in the city of",
+    HEADS_TEXTS[1],
+    "Monday, Tuesday, Wednesday,",
+)
 GUESSES = 5
+
+
+@dataclass(frozen=True)
+class LayerGuesses:
+    top: list[Guess]
+
+
+@dataclass(frozen=True)
+class FollowedToken:
+    """A token's place among the guesses after each layer. Rank 1 is the best guess."""
+
+    id: int
+    text: str
+    ranks: list[int]
+    probabilities: list[float]
+    shuffled_ranks: list[int] | None  # the control: the median over shuffles, if the prompt has any
+
+
+@dataclass(frozen=True)
+class LayersResult:
+    model: str
+    tokens: list[str]
+    position: int  # where the guess is made
+    vocabulary: int
+    layers: list[LayerGuesses]
+    followed: list[FollowedToken]
+    """The word asked for, or else the final guess. Then other guesses, and the prompt's tokens."""
+    word: Candidate | None  # only its first token is followed
+    shuffles: int
+
+    def following(self, word: str) -> FollowedToken | None:
+        """A word in running text has a space before it."""
+        if self.word or not word:
+            return self.followed[0]
+        return next((it for it in self.followed if it.text == f" {word}"), None)
+
+    def choose(self, word: str, token: int | None) -> FollowedToken:
+        """The followed token with that id, or else that word, or else the first."""
+        by_id = next((it for it in self.followed if it.id == token), None)
+        return by_id or self.following(word) or self.followed[0]
 
 
 def run_layers(model: LabModel, prompt: str, word: str = "") -> LayersResult:
@@ -93,3 +144,30 @@ def _ranks(logits: torch.Tensor, tokens: list[int]) -> torch.Tensor:
     at_most = torch.searchsorted(logits.sort().values, logits[:, tokens], right=True)
     ranks: torch.Tensor = logits.shape[-1] - at_most.T + 1
     return ranks
+
+
+def after(layers: int) -> str:
+    return f"after {layers} layer{'s' * (layers > 1)}" if layers else "in the embeddings"
+
+
+def layers_until_it_leads(token: FollowedToken) -> int:
+    return max((at + 1 for at, rank in enumerate(token.ranks) if rank > 1), default=0)
+
+
+def of_layers(result: LayersResult, token: FollowedToken) -> str:
+    ranks, word = token.ranks, quoted(token.text)
+    start = f"{word} starts at rank {ranks[0]:,}"
+    if ranks[-1] == 1:
+        since = layers_until_it_leads(token)
+        story = f"{word} is the best guess from start to end."
+        if since:
+            story = (
+                f"{start}, and takes the lead for good after {since} of {len(ranks) - 1} layers."
+            )
+    else:
+        winner = quoted(result.layers[-1].top[0].text)
+        leads = f", leads {after(ranks.index(1))}," if 1 in ranks[1:] and ranks[0] > 1 else ""
+        story = f"{start}{leads} and ends at rank {ranks[-1]:,}; the model says {winner}."
+    if token.shuffled_ranks is None:
+        return story
+    return f"{story} With the words shuffled, it ends at rank {token.shuffled_ranks[-1]:,}."

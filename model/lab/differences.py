@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any
 
-from ..results.pairs import PositionDifference
-from ..running.late_imports import torch
-from ..running.tokens import Encoded
+from .running.late_imports import torch
+from .running.tokens import Encoded
+
+
+@dataclass(frozen=True)
+class PositionDifference:
+    """The largest difference between the two prompts at one place, over all layers.
+
+    A place is a token, or a stretch of words that the prompts cut into unequally many tokens.
+    """
+
+    attention: float
+    state: float  # relative to the largest number in that layer's state
+    texts: list[str] = field(default_factory=list)  # what each prompt has there
 
 
 def differences(output: Any, first: Encoded, second: Encoded) -> list[PositionDifference]:

@@ -2,17 +2,36 @@
 
 import re
 from bisect import bisect_right
+from dataclasses import dataclass
 
 from ...errors import blaming
-from ..examples import deciding_words, filler, longer_part, prompts_of
-from ..results.pairs import DistancePoint, DistanceResult, Pair
+from ..examples import Pair, deciding_words, filler, longer_part, prompts_of
 from ..running.long_prompts import Reader
 from ..running.models import LabModel
 from ..running.tokens import encode, encode_candidates, encode_prompt, shared_length
 from ..steps import Steps
-from .pairs import pair_score
+from .pairs import of_other_choices, pair_score
 
 FILLER_LENGTHS = (0, 32, 128, 512, 2048, 8192)
+
+
+@dataclass(frozen=True)
+class DistancePoint:
+    filler_words: int
+    tokens: int  # of the longer prompt
+    contrasts: list[float]
+    swing: float
+    right: bool
+
+
+@dataclass(frozen=True)
+class DistanceResult:
+    model: str
+    pair: Pair
+    context: int
+    planned: list[int]  # filler lengths, in words
+    points: list[DistancePoint]
+    words_in_filler: list[str]  # candidates or deciding words for which the filler is not neutral
 
 
 def distance_steps(
@@ -57,3 +76,14 @@ def _lengths_that_fit(model: LabModel, pair: Pair, most_words: int) -> list[int]
     lengths = range(1, min(most_words, FILLER_LENGTHS[-1], model.context) + 1)
     longest = bisect_right(lengths, model.context, key=tokens)
     return [*(words for words in FILLER_LENGTHS if words < longest), longest]
+
+
+def of_distance(result: DistanceResult) -> str:
+    points = result.points
+    if not points:
+        return "How far does the deciding word reach?"
+    return (
+        f"With up to {points[-1].filler_words:,} words before the question, the model gets the "
+        f"pair right at {sum(point.right for point in points)} of {len(points)} distances. "
+        f"Chance is one in four.{of_other_choices(result.pair)}"
+    )

@@ -26,3 +26,11 @@ class Candidate:
 class Prediction:
     contrast: float
     next: list[NextToken]
+
+
+@dataclass(frozen=True)
+class MaskCheck:
+    """With all but the last token hidden, the prediction's total variation distance from ..."""
+
+    from_alone: float  # ... that token run alone at the same position
+    from_intact: float  # ... the intact prompt

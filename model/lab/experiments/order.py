@@ -1,23 +1,53 @@
-"""Does a model notice word order without its position table? Not at first, then it does."""
+"""Does a model notice word order without its position table? Not at first, and then it does."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError, blaming
 from ..limits import ORDER_TOKEN_LIMIT
-from ..results.order import LayerOrder, OnAndOff, OrderResult
 from ..running.hooks import attention_of, blocks_of, states_in
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import encode_prompt
 
+ROUNDING = 1e-4
+"""A gap below this share of the output's size is floating-point noise."""
 SHUFFLES = 8
 POSITION_TABLES = {"wpe", "embed_positions", "position_embeddings", "positions_embed"}
+
+
+@dataclass(frozen=True)
+class OnAndOff:
+    with_positions: float
+    without_positions: float
+
+
+@dataclass(frozen=True)
+class LayerOrder:
+    """At the last position: a gap is the largest change of any number under any shuffle,
+    and a scale is the largest number before shuffling."""
+
+    layer: int
+    attention_gap: OnAndOff
+    attention_scale: OnAndOff
+    block_gap: OnAndOff
+    block_scale: OnAndOff
+
+
+@dataclass(frozen=True)
+class OrderResult:
+    model: str
+    tokens: list[str]
+    shuffles: list[list[int]]  # each lists the original positions in their new order
+    first_attention_gap: OnAndOff
+    first_attention_scale: OnAndOff
+    layers: list[LayerOrder]
 
 
 def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
@@ -101,3 +131,20 @@ def _position_table(model: LabModel) -> torch.nn.Module:
     else:
         how = "it marks order inside its layers"
     raise InputError(f"{model.name} has no position table to switch off: {how}. Try GPT-2.")
+
+
+def first_step_notices_order(result: OrderResult) -> bool:
+    return _is_more_than_rounding(result.first_attention_gap, result.first_attention_scale)
+
+
+def of_order(result: OrderResult) -> str:
+    if first_step_notices_order(result):
+        return "Even with its position table off, this model's first attention step notices order."
+    blind = "With the position table off, the first attention step cannot tell shuffled text apart"
+    if _is_more_than_rounding(result.layers[-1].block_gap, result.layers[-1].block_scale):
+        return f"{blind}. Later layers can."
+    return f"{blind}, and neither can the last layer."
+
+
+def _is_more_than_rounding(gap: OnAndOff, scale: OnAndOff) -> bool:
+    return gap.without_positions > ROUNDING * scale.without_positions

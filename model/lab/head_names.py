@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import InputError
+from ..errors import InputError
 
 Head = tuple[int, int]
+Grid = list[list[float]]
 
 
 def name_of(head: Head) -> str:
@@ -40,3 +42,16 @@ def others_like(
 
     counts = sorted(Counter(layer for layer, _ in chosen).items())
     return [[head for it in counts for head in draw(*it)] for _ in range(draws)]
+
+
+def highest_first(grid: Grid) -> list[Head]:
+    heads = [(layer, head) for layer, row in enumerate(grid) for head in range(len(row))]
+    return sorted(heads, key=lambda it: -grid[it[0]][it[1]])
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A pass with some heads off, and its contrast or its loss."""
+
+    heads: list[str]
+    value: float

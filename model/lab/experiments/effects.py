@@ -1,19 +1,48 @@
-"""Weights against effects: the attention a token is paid, beside what hiding it changes."""
+"""Knock-out: the attention that a token is paid, beside what hiding it changes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from ...errors import InputError, blaming
+from ...results.findings import weights_against_effects
 from ...results.ranks import chance_agreement, rank_agreement
-from ..results.effects import HidingResult, KnockoutResult
-from ..results.guesses import Prediction
+from ..guesses import Candidate, MaskCheck, Prediction
 from ..running.late_imports import torch
 from ..running.masking import check_mask, run_variants
 from ..running.models import LabModel
 from ..running.packing import can_pack
 from ..running.tokens import Encoded, encode_candidates, encode_prompt, next_tokens
 from ..steps import Steps, run_to_end
+
+
+@dataclass(frozen=True)
+class KnockoutResult:
+    model: str
+    tokens: list[str]
+    candidates: list[Candidate]
+    contrast: float
+    attention_mean: list[float]  # these three: one for each token but the last
+    attention_max: list[float]
+    effect: list[float]
+    rho: float | None  # of attention_mean and the effect's size; None under three values
+    rho_max: float | None
+    rho_chance: float | None  # unrelated rankings stay within ± this, about 19 times in 20
+    mask_check: MaskCheck
+    attention_layers: list[int]  # the layers that have a matrix
+    packed: bool
+    own_attention: float  # the last token's mean to itself; with attention_mean it sums to 1
+
+
+@dataclass(frozen=True)
+class HidingResult:
+    model: str
+    tokens: list[str]
+    hidden: list[int]
+    before: Prediction
+    after: Prediction
+    mask_check: MaskCheck
 
 
 def run_knockout(model: LabModel, prompt: str, candidates: Sequence[str]) -> KnockoutResult:
@@ -95,3 +124,9 @@ def _encode(model: LabModel, prompt: str) -> Encoded:
             "Knock-out needs at least two tokens: one to hide and one to predict from."
         )
     return text
+
+
+def of_knockout(result: KnockoutResult) -> str:
+    return weights_against_effects(
+        result.tokens, result.attention_mean, result.effect, result.own_attention
+    )

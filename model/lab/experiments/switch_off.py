@@ -1,17 +1,30 @@
-"""Switching heads off: what each one does for an answer, beside the attention that it pays."""
+"""Ablation: what each head does for an answer, beside the attention that it pays."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Any
 
 from ...errors import blaming
+from ...results.findings import quoted
+from ...results.numbers import fixed
 from ...results.ranks import chance_agreement, rank_agreement
+from ..examples import HEADS_TEXTS
+from ..guesses import Candidate, Prediction
+from ..head_names import (
+    Grid,
+    Head,
+    Trial,
+    head_named,
+    highest_first,
+    in_order,
+    name_of,
+    others_like,
+)
 from ..limits import ABLATION_TOKEN_LIMIT, check_switched_off
-from ..results.guesses import Prediction
-from ..results.head_names import Head, head_named, name_of, others_like
-from ..results.switching_off import AblationResult, SwitchedOff, Trial
 from ..running.hooks import (
     blocks_of,
     heads_of,
@@ -28,7 +41,50 @@ from ..running.packing import PACKABLE
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, next_tokens
 from ..steps import Steps, run_to_end
 
+ABLATION_PROMPTS = {
+    HEADS_TEXTS[2]: ("Mary", "John"),
+    HEADS_TEXTS[1]: ("frog", "fox"),
+    HEADS_TEXTS[3]: ("are", "is"),
+}
+OFFERED_TOGETHER = 3
 CONTROL_DRAWS = 8
+
+
+@dataclass(frozen=True)
+class AblationResult:
+    model: str
+    tokens: list[str]
+    candidates: list[Candidate]
+    contrast: float
+    effect: Grid  # the contrast without that head, less the intact contrast
+    attention: list[Grid]  # for each token, what each head pays it from the last position
+    rho: list[float | None]  # for each token, of that attention and the effect's size
+    rho_chance: float
+    answer_position: int  # of the first candidate in the prompt, or else of the last token
+
+    @property
+    def sizes(self) -> Grid:
+        return [[abs(effect) for effect in row] for row in self.effect]
+
+    @property
+    def strongest(self) -> tuple[list[str], list[str]]:
+        """The heads that do most for the first candidate, and those that do most for the second."""
+        names = [name_of(head) for head in highest_first(self.effect)]
+        return in_order(names[-OFFERED_TOGETHER:]), in_order(names[:OFFERED_TOGETHER])
+
+    def position(self, asked: int | None) -> int:
+        return self.answer_position if asked is None else min(max(asked, 0), len(self.tokens) - 1)
+
+
+@dataclass(frozen=True)
+class SwitchedOff:
+    model: str
+    candidates: list[Candidate]
+    off: list[str]
+    before: Prediction
+    after: Prediction
+    control: Prediction  # the mean of `draws`
+    draws: list[Trial]  # as many other heads from the same layers, at random
 
 
 def run_ablation(model: LabModel, prompt: str, candidates: Sequence[str]) -> AblationResult:
@@ -146,3 +202,45 @@ def switching_off_steps(
 @blaming("prompt")
 def _encode(model: LabModel, prompt: str) -> Encoded:
     return encode_prompt(model, prompt, ABLATION_TOKEN_LIMIT)
+
+
+def _preference(off: SwitchedOff, contrast: float) -> str:
+    winner, loser = (it.text for it in off.candidates[:: 1 if contrast >= 0 else -1])
+    return f"“{winner}” {_times(abs(contrast))} times as likely as “{loser}”"
+
+
+def of_ablation(result: AblationResult, position: int | None = None) -> str:
+    position = result.position(position)
+    strongest, watcher = (highest_first(it)[0] for it in (result.sizes, result.attention[position]))
+    effect, word = result.effect[strongest[0]][strongest[1]], quoted(result.tokens[position])
+    favoured = result.candidates[effect < 0].text
+    matters = f"without it, the odds shift {_times(abs(effect))} times toward “{favoured}”"
+    looks = f"Head {watcher[1]} of layer {watcher[0]} looks hardest at {word}"
+    if strongest == watcher:
+        return f"{looks}, and also matters most: {matters}."
+    return f"{looks}, but head {strongest[1]} of layer {strongest[0]} matters most: {matters}."
+
+
+def of_switching_off(off: SwitchedOff) -> str:
+    count = len(off.off)
+    if not count:
+        return f"With every head on, the model finds {_preference(off, off.before.contrast)}."
+    these = f"head {off.off[0]}" if count == 1 else f"these {count} heads"
+    moved = abs(off.after.contrast - off.before.contrast)
+    matched = sum(abs(it.value - off.before.contrast) >= moved for it in off.draws)
+    return (
+        f"Without {these}, the model finds {_preference(off, off.after.contrast)}; intact, "
+        f"{_changed_from(off)}. {matched or 'None'} of {len(off.draws)} random picks from "
+        f"the same layer{'s' * (count > 1)} change{'s' * (matched < 2)} it as much."
+    )
+
+
+def _changed_from(off: SwitchedOff) -> str:
+    if (off.before.contrast >= 0) == (off.after.contrast >= 0):
+        return f"{_times(abs(off.before.contrast))} times"
+    return _preference(off, off.before.contrast)
+
+
+def _times(nats: float) -> str:
+    factor = math.exp(min(nats, 40))
+    return fixed(factor, 2 if factor < 1.1 else 1 if factor < 10 else 0)

@@ -1,0 +1,69 @@
+"""Fill in the blank: an encoder's guesses, with and without the words that follow."""
+
+from dataclasses import dataclass
+
+from ...errors import InputError, blaming
+from ...results.findings import quoted
+from ...results.numbers import probability
+from ..files.catalogue import LACKS
+from ..guesses import Guess
+from ..running.models import LabModel
+from ..running.tokens import encode_text, guesses, guessing_position
+
+FILL_TEXTS = (
+    "The [MASK] barked at the postman.",
+    "[MASK] is the capital of France.",
+    "She put the [MASK] in the oven and baked it for an hour.",
+    "The suitcase would not fit in the car because the [MASK] was too small.",
+)
+
+
+@dataclass(frozen=True)
+class FillResult:
+    model: str
+    tokens: list[str]
+    position: int
+    later: list[int]  # the positions of the typed tokens after the blank
+    top: list[Guess]
+    without_later: list[Guess]  # the control: the same, with those hidden
+    best_without_later: float  # the probability of `top[0]` in the control
+
+
+def fill_blank(model: LabModel, text: str) -> FillResult:
+    """The likeliest tokens for the text's one [MASK]."""
+    with blaming("model"):
+        if not model.looks_ahead:
+            raise InputError(f"{model.name} {LACKS['blank']}")
+    with blaming("text"):
+        encoded = encode_text(model, text)
+        blank = guessing_position(model, encoded)
+    later = [place for place in encoded.typed if place > blank]
+    seen = [int(place not in later) for place in range(len(encoded.ids))]
+    with model.running() as network:
+        both_ways, one_way = network(
+            model.tensor([encoded.ids] * 2), attention_mask=model.tensor([[1] * len(seen), seen])
+        ).logits[:, blank]
+    top = guesses(model, both_ways)
+    return FillResult(
+        model=model.name,
+        tokens=encoded.tokens,
+        position=blank,
+        later=later,
+        top=top,
+        without_later=guesses(model, one_way),
+        best_without_later=float(one_way.softmax(-1)[top[0].id]),
+    )
+
+
+def of_fill(result: FillResult) -> str:
+    best, blind = result.top[0], result.without_later[0]
+    fills = f"The model fills the blank with {quoted(best.text)} ({probability(best.probability)})."
+    if not result.later:
+        return f"{fills} Nothing follows the blank, so there is nothing to hide."
+    odds = probability(result.best_without_later)
+    if best.id == blind.id:
+        return f"{fills} With what follows the blank hidden, it still does ({odds})."
+    return (
+        f"{fills} With what follows the blank hidden, it gives that {odds}, "
+        f"and says {quoted(blind.text)}."
+    )

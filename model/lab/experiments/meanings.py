@@ -1,0 +1,144 @@
+"""One word in several sentences: how its vector comes to depend on the words around it.
+
+Each list of layers starts with the embeddings.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+from ...errors import InputError, blaming
+from ...results.numbers import fixed
+from ..limits import SENTENCE_TOKEN_LIMIT, check_sentences
+from ..running.late_imports import torch
+from ..running.models import LabModel
+from ..running.tokens import Encoded, encode_text
+from ..steps import Steps, run_to_end
+from ..tokenizing.spelling import span_of
+from .layers import after
+
+# The word comes last, since a next-word model reads it before it has seen what follows.
+TWO_MEANINGS = {
+    "bank": (
+        (
+            "She paid her wages into the bank.",
+            "He asked for a loan at the bank.",
+            "The thief took the money from the bank.",
+        ),
+        (
+            "The river rose and flooded the bank.",
+            "He moored the boat by the muddy bank.",
+            "Ducks swam to the grassy bank.",
+        ),
+    ),
+    "bat": (
+        ("He hit the ball with his bat.", "The cricketer swung a wooden bat."),
+        ("Out of the dark cave flew a bat.", "The moth was eaten by a hungry bat."),
+    ),
+    "spring": (
+        ("After the long winter came spring.", "The lambs are born in early spring."),
+        ("The old mattress has a broken spring.", "The clock is driven by a steel spring."),
+    ),
+}
+CLEAR_GAP = 0.02
+"""Between mean cosines."""
+
+
+@dataclass(frozen=True)
+class ContextResult:
+    model: str
+    word: str
+    tokens: list[list[str]]
+    positions: list[int]  # of the word's last token, in each sentence
+    cosines: list[list[list[float]]]  # [layer][sentence][sentence], uncentred
+    baseline: list[float | None]  # the control: other tokens, each with those of other sentences
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """A word's mean cosines by layer, when its sentences are sorted into two meanings."""
+
+    within: list[float] | None  # None if each meaning has one sentence
+    across: list[float]
+    widest: int  # the layer at which the meanings lie furthest apart
+    context: ContextResult
+
+    @classmethod
+    def of(cls, context: ContextResult, in_first: int) -> Meanings:
+        """The first `in_first` sentences have one meaning, and the rest the other."""
+        pairs = list(combinations(range(len(context.tokens)), 2))
+
+        def mean(same: bool) -> list[float]:
+            chosen = [(i, j) for i, j in pairs if ((i < in_first) == (j < in_first)) == same]
+            return [fmean(layer[i][j] for i, j in chosen) for layer in context.cosines if chosen]
+
+        within, across = mean(True), mean(False)
+        gaps = [own - other for own, other in zip(within or [1] * len(across), across, strict=True)]
+        return cls(within or None, across, gaps.index(max(gaps)), context)
+
+
+def run_context(model: LabModel, word: str, sentences: Sequence[str]) -> ContextResult:
+    """The cosines between the word's states in each pair of sentences, after each layer."""
+    return run_to_end(context_steps(model, word, sentences))
+
+
+def context_steps(model: LabModel, word: str, sentences: Sequence[str]) -> Steps[ContextResult]:
+    check_sentences(word, sentences)
+    with blaming("sentences"):
+        texts = [encode_text(model, it, SENTENCE_TOKEN_LIMIT) for it in sentences]
+        places = [_tokens_of(word, text) for text in texts]
+    own: list[torch.Tensor] = []
+    others: list[torch.Tensor] = []
+    for text, its in zip(texts, places, strict=True):
+        with model.running() as network:
+            output = network.base_model(
+                model.tensor([text.ids]), output_hidden_states=True, use_cache=False
+            )
+        states = torch.cat(output.hidden_states).cpu().double()  # (layer, position, width)
+        directions = torch.nn.functional.normalize(states, dim=-1)
+        own.append(directions[:, its[-1]])
+        others.append(directions[:, [place for place in text.typed if place not in its]])
+        yield None
+    words = torch.stack(own, dim=1)  # (layer, sentence, width)
+    unrelated = torch.cat([(a @ b.mT).flatten(1) for a, b in combinations(others, 2)], dim=1)
+    yield ContextResult(
+        model=model.name,
+        word=word.strip(),
+        tokens=[text.tokens for text in texts],
+        positions=[its[-1] for its in places],
+        cosines=(words @ words.mT).clamp(-1, 1).tolist(),
+        baseline=[float(it.mean()) if len(it) else None for it in unrelated],
+    )
+
+
+def _tokens_of(word: str, text: Encoded) -> list[int]:
+    start, end = span_of(word, text.text)
+    places = [at for at in text.typed if text.spans[at][0] < end and text.spans[at][1] > start]
+    if not places:
+        raise InputError(f"This model reads nothing in “{word}”.")
+    return places
+
+
+def meanings_part(meanings: Meanings) -> bool:
+    at, within = meanings.widest, meanings.within
+    return within is not None and within[at] - meanings.across[at] >= CLEAR_GAP
+
+
+def of_meanings(meanings: Meanings) -> str:
+    at, word = meanings.widest, f"“{meanings.context.word}”"
+    across, baseline = meanings.across[at], meanings.context.baseline[at]
+    control = "" if baseline is None else f" Other words score {fixed(baseline)}."
+    if meanings.within is None:
+        return (
+            f"The two vectors of {word} start {fixed(meanings.across[0])} alike, and are least "
+            f"alike {after(at)}: {fixed(across)}.{control}"
+        )
+    within = meanings.within[at]
+    parts = "part" if meanings_part(meanings) else "do not clearly part"
+    return (
+        f"The two meanings of {word} {parts}: {after(at)} its vectors are {fixed(within)} alike "
+        f"within a meaning, and {fixed(across)} across the two.{control}"
+    )

@@ -1,1 +1,0 @@
-"""Each experiment, as the passes that it makes."""
