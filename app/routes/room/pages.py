@@ -76,16 +76,9 @@ async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
 
 @router.post("/room/ask")
 async def ask_form(
-    page: Paged,
-    room: Opened,
-    question: Text = "",
-    lines: Text = "",
-    options: Text = "",
-    correct: Text = "",
+    page: Paged, room: Opened, question: Text = "", lines: Text = "", correct: Text = ""
 ) -> Response:
-    """The options come as `lines`, or with commas between them as `options`."""
-    written = lines.splitlines() if lines else options.split(",")
-    listed = [option.strip() for option in written if option.strip()]
+    listed = [line.strip() for line in lines.splitlines() if line.strip()]
     right = _option_meant(correct.strip(), listed)
     await api.ask(page, room, api.Question(question, listed, right))
     return go_to(page, room.presentation.address or page.links.url(ROOM.path))

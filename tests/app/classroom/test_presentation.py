@@ -30,7 +30,7 @@ def way_back(teacher):
 
 def test_a_question_of_ones_own_leads_back_to_where_the_class_was(serve):
     def ask():
-        teacher.submit("/room/ask", question="Ready?", options="Yes, No")
+        teacher.submit("/room/ask", question="Ready?", lines="Yes\nNo")
 
     teacher = Browser(serve(public_url="http://localhost/7b", key=KEY), **WITH_KEY)
     ask()

@@ -164,7 +164,7 @@ def test_a_framed_view_has_no_bar_to_lure_a_click_on(teacher):
 @pytest.mark.parametrize(
     ("form", "options", "correct"),
     [
-        ({"options": "Yes, No", "correct": "no"}, ["Yes", "No"], "No"),
+        ({"lines": "Yes\nNo", "correct": "no"}, ["Yes", "No"], "No"),
         ({"lines": "3,000\r\n\r\nWell, 30", "correct": "2"}, ["3,000", "Well, 30"], "Well, 30"),
         ({"lines": "2\n1", "correct": "2"}, ["2", "1"], "2"),
     ],
