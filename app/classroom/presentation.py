@@ -6,6 +6,7 @@ an address never becomes the `place`, because the `place` is saved to disk.
 
 import secrets
 from collections import deque
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from ...model.errors import InputError
@@ -15,13 +16,23 @@ from ..views.site import LESSONS, QUESTION
 REMEMBERED_PICKS = 200
 
 
-def lesson_at(address: str | None) -> tuple[str, str] | None:
-    """The name of the lesson at this address, and its `screen`: blank if that is not given."""
+class LessonPosition(NamedTuple):
+    """The lesson at an address, and its `screen`. Each is blank if the address gives none."""
+
+    name: str = ""
+    screen: str = ""
+
+    @property
+    def poll_id(self) -> str:
+        return f"{self.name}-{self.screen or 1}"
+
+
+def lesson_at(address: str | None) -> LessonPosition:
     parts = urlsplit(address or "")
     folder, _, name = parts.path.rpartition("/")
     if folder != LESSONS.path:
-        return None
-    return unquote(name), dict(parse_qsl(parts.query)).get(SCREEN.name, "")
+        return LessonPosition()
+    return LessonPosition(unquote(name), dict(parse_qsl(parts.query)).get(SCREEN.name, ""))
 
 
 def _before_question(place: str | None) -> str | None:
@@ -47,10 +58,6 @@ class Presentation:
         self._latest_turn = 0
         self._picked: deque[str] = deque(maxlen=REMEMBERED_PICKS)
         self.outdate()
-
-    @property
-    def lesson(self) -> tuple[str, str] | None:
-        return lesson_at(self.place)
 
     @property
     def is_led(self) -> bool:
@@ -82,7 +89,7 @@ class Presentation:
             self.shows_student_text = True
         if not self.shows_student_text and not has_picked_text:
             self.place = target
-            if lesson_at(origin := _before_question(target)):
+            if lesson_at(origin := _before_question(target)).name:
                 self.lesson_place = origin
         self._move(target, tab)
 

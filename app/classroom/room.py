@@ -16,7 +16,7 @@ from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .entrance import SEATS_PER_ADDRESS, Entrance, TryLaterError
 from .inbox import Inbox
 from .poll import Poll
-from .presentation import Presentation, lesson_at
+from .presentation import LessonPosition, Presentation, lesson_at
 
 MAX_SEATS = 600
 REMEMBERED_POLLS = 100
@@ -127,11 +127,11 @@ class Room:
         self._teacher_seen = time.time()
 
     @property
-    def screen_being_taught(self) -> tuple[str, str] | None:
-        """The lesson and its `screen`, for as long as both the teacher and a student are here."""
+    def screen_being_taught(self) -> LessonPosition:
+        """Blank unless both the teacher and a student are here."""
         has_teacher = self._teacher_seen > time.time() - TEACHER_GONE_SECONDS
         has_class = any(seat.was_seen_within(GONE_SECONDS) for seat in list(self._seats.values()))
-        return lesson_at(self.presentation.lesson_place) if has_teacher and has_class else None
+        return lesson_at(self.presentation.lesson_place if has_teacher and has_class else None)
 
     async def admit(self, address: str, is_forwarded: bool) -> str:
         """Join within the address's limits. A forwarded one may be made up, so it is slowed too."""

@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
+from ...classroom.presentation import lesson_at
 from ...classroom.shelf import Shelved, lesson_file, open_lesson, passed_over, shelf
 from ...rendering.links import UNSET, Nest
 from ...rendering.page import Page, Paged
@@ -18,14 +19,7 @@ from ...rendering.responses import render, render_template
 from ...views import parameters, site
 from ..showing import respond, shows
 from .checks import checked_shelf
-from .votes import (
-    awaits_the_room,
-    belongs_to_the_class,
-    keeps_answers,
-    poll_of,
-    standing_in_the_vote,
-    vote_id,
-)
+from .votes import hides_answers, vote_id, vote_on, vote_variant
 
 RECORDED_TRAINING = f"{site.MAP.path}?step=0&show=maps,plain"
 
@@ -41,14 +35,9 @@ class LessonListing:
 
 @shows(router, site.LESSONS)
 async def lessons_page(page: Page) -> Response:
-    return await run_in_threadpool(
-        render,
-        page,
-        lessons=await _shelf_for(page),
-        passed_over=await _passed_over_for(page),
-        folder=page.library.lessons,
-        is_locked=keeps_answers(page),
-    )
+    listing, folder = vars(await list_lessons(page)), page.library.lessons
+    is_locked = hides_answers(page)
+    return await run_in_threadpool(render, page, **listing, folder=folder, is_locked=is_locked)
 
 
 @router.get("/api/lessons")
@@ -57,22 +46,28 @@ async def list_lessons(page: Paged) -> LessonListing:
 
     While a class is under way, answers and notes are blank without the teacher key.
     """
-    return LessonListing(await _shelf_for(page), await _passed_over_for(page))
+    if hides_answers(page):
+        entries = await run_in_threadpool(shelf, page.library)
+        # The reason why a file is broken may quote its answer, so broken files are left out.
+        whole = ((entry, entry.lesson) for entry in entries if entry.lesson)
+        lessons = [replace(entry, lesson=lesson.without_answers()) for entry, lesson in whole]
+    else:
+        lessons = await checked_shelf(page.services)
+    unread = await run_in_threadpool(passed_over, page.library) if page.visitor.has_key else []
+    return LessonListing(lessons, unread)
 
 
-@shows(router, site.SCREEN, variant=standing_in_the_vote)
+@shows(router, site.SCREEN, variant=vote_variant)
 async def screen_page(page: Page) -> Response:
-    _, lesson = await run_in_threadpool(_opened, page)
+    lesson = await run_in_threadpool(_named_lesson, page)
     number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
     if not 1 <= number <= len(lesson.screen):
         with blaming(parameters.SCREEN.name):
             raise NotFoundError(f"This lesson has screens 1 to {len(lesson.screen)}.")
     screen = lesson.screen[number - 1]
-    if is_recorded := _lacks_live_training(page, screen, number):
+    if is_recorded := _lacks_live_training(page, screen):
         screen = screen.model_copy(update={"view": RECORDED_TRAINING})
-    vote, is_in_class = vote_id(page), belongs_to_the_class(page, lesson)
-    poll = poll_of(page, vote, screen, is_in_class)
-    waits = awaits_the_room(page, vote, screen, is_in_class)
+    poll, waits = vote_on(page, lesson, screen)
     revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
     nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
     view = await respond(nested) if nested else None
@@ -95,13 +90,13 @@ async def screen_page(page: Page) -> Response:
 
 @shows(router, site.NOTES)
 async def notes_page(page: Page) -> Response:
-    name, lesson = await run_in_threadpool(_opened, page)
-    if keeps_answers(page):
+    name, lesson = page.request.path_params["name"], await run_in_threadpool(_named_lesson, page)
+    if hides_answers(page):
         return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
-    shelved = await checked_shelf(page.services)
-    warnings = [said for it in shelved if it.name == name for said in it.warnings]
+    entries = await checked_shelf(page.services)
+    warnings = [said for entry in entries if entry.name == name for said in entry.warnings]
     return await run_in_threadpool(
         render, page, name=name, lesson=lesson, spans=spans, warnings=warnings
     )
@@ -109,8 +104,8 @@ async def notes_page(page: Page) -> Response:
 
 @shows(router, site.WORKSHEET)
 def worksheet_page(page: Page) -> Response:
-    _, lesson = _opened(page)
-    answers, is_locked = page.value(parameters.ANSWERS), keeps_answers(page)
+    lesson = _named_lesson(page)
+    answers, is_locked = page.value(parameters.ANSWERS), hides_answers(page)
     if answers and is_locked:
         return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     return render(page, lesson=lesson, answers=answers, is_locked=is_locked)
@@ -119,48 +114,34 @@ def worksheet_page(page: Page) -> Response:
 @router.get("/lessons/{name}/file", include_in_schema=False)
 def lesson_download(page: Paged, name: str) -> Response:
     file = lesson_file(page.library, name)
-    if keeps_answers(page):
+    if hides_answers(page):
         raise ForbiddenError("While a class is under way, a lesson's file needs the teacher key.")
     return FileResponse(file, media_type="application/toml", filename=f"{name}.toml")
 
 
-async def _shelf_for(page: Page) -> list[Shelved]:
-    if not keeps_answers(page):
-        return await checked_shelf(page.services)
-    lessons = await run_in_threadpool(shelf, page.library)
-    # The reason why a file is broken may quote its answer.
-    return [replace(it, lesson=it.lesson.without_answers()) for it in lessons if it.lesson]
+def _named_lesson(page: Page) -> Lesson:
+    return open_lesson(page.library, page.request.path_params["name"])
 
 
-async def _passed_over_for(page: Page) -> list[str]:
-    return await run_in_threadpool(passed_over, page.library) if page.visitor.has_key else []
-
-
-def _opened(page: Page) -> tuple[str, Lesson]:
-    name = page.request.path_params["name"]
-    return name, open_lesson(page.library, name)
-
-
-def _lacks_live_training(page: Page, screen: Screen, number: int) -> bool:
+def _lacks_live_training(page: Page, screen: Screen) -> bool:
     """Whether the screen trains, and this visitor can neither do so nor follow a teacher who is."""
     if not screen.view or screen.declared is not site.TRAIN or page.visitor.has_key:
         return False
-    name, taught = (page.room and page.visitor.seat and page.room.presentation.lesson) or (
-        None,
-        None,
-    )
-    return (name, taught or "1") != (page.request.path_params["name"], str(number))
+    followed = page.room.presentation.place if page.room and page.visitor.seat else None
+    return lesson_at(followed).poll_id != vote_id(page)
 
 
 def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     """The screen's view as the lesson wrote it, with what has been changed in it since."""
     view = screen.declared
     changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
-    query = lesson.query_of(screen) | {it: changes[it] for it in view.takes if it in changes}
+    query = lesson.query_of(screen) | {
+        name: changes[name] for name in view.takes if name in changes
+    }
     for name in view.takes.keys() & changes.get(UNSET, ()):
         query.pop(name, None)
     nest = Nest(changes, lambda state: page.links.here(state=state))
     nested = Page(page.request, page.services, view, query, nest)
     nested.cache = page.cache
-    page.cache.is_cacheable &= view.only_reads  # any other view shows jobs, which move on
+    page.cache.is_cacheable &= view.only_reads  # any other view shows jobs, which change
     return nested

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.poll import Poll
+from ...classroom.presentation import lesson_at
 from ...classroom.room import Room
 from ...rendering.page import Page
 from ...views import site
@@ -14,8 +15,8 @@ def vote_id(page: Page) -> str:
     return f"{page.request.path_params['name']}-{page.value(SCREEN)}"
 
 
-def standing_in_the_vote(page: Page) -> Hashable:
-    """All that a screen shows of the room which can change without the followers being told."""
+def vote_variant(page: Page) -> Hashable:
+    """What a screen shows of the room that can change while the room's version stays the same."""
     if page.room is None or SCREEN.name in site.SCREEN.complaints(page.query):
         return None
     room, poll = page.room, page.room.opened(vote_id(page))
@@ -23,60 +24,47 @@ def standing_in_the_vote(page: Page) -> Hashable:
     return poll, poll and page.votes.in_poll(poll), teaching
 
 
-def belongs_to_the_class(page: Page, lesson: Lesson) -> bool:
+def vote_on(page: Page, lesson: Lesson, screen: Screen) -> tuple[Poll | None, bool]:
+    """The room's poll if this visitor takes part in it, and whether a guess must wait for it.
+
+    Anyone else guesses alone, unless that would give away a vote that is open or still to come.
+    """
+    room, id = page.room, vote_id(page)
+    if not screen.options or room is None:
+        return None, False
+    question = screen.title, screen.options, screen.correct
+    if page.visitor.has_key:
+        # A rehearsal's reveal is taken back, unless the room is looking at its votes.
+        is_presented = id == lesson_at(room.presentation.place).poll_id
+        if room.has_missed(id) and not (is_presented and room.poll(id).votes):
+            room.reveal(id, False)
+        return room.ask(id, *question), False
+
+    poll, is_taught, own_poll = room.opened(id), _is_being_taught(page, room, lesson), None
+    if poll and page.visitor.seat:
+        shows_own_vote = poll.revealed and page.votes.in_poll(poll) is not None
+        # While no tab leads, a question that the teacher opens is for the class, not a preview.
+        if is_taught or not room.presentation.is_led or shows_own_vote:
+            poll = own_poll = room.ask(id, *question)  # which starts an edited question afresh
+    return own_poll, is_taught and not (poll and poll.revealed and poll.asks(*question))
+
+
+def _is_being_taught(page: Page, room: Room, lesson: Lesson) -> bool:
     """Whether the class is being taught this screen's lesson, and has not reached its end."""
-    name, screen = (page.room and page.room.screen_being_taught) or (None, None)
+    name, screen = room.screen_being_taught
     is_at_the_end = (screen or "1") == str(len(lesson.screen))
     is_earlier = page.value(SCREEN) < len(lesson.screen)
     return name == page.request.path_params["name"] and not (is_at_the_end and is_earlier)
 
 
-def poll_of(page: Page, id: str, screen: Screen, is_in_class: bool) -> Poll | None:
-    """The room's vote on this screen. Whoever has no part in one guesses alone."""
-    room = page.room
-    if not screen.options or room is None:
-        return None
-    if page.visitor.has_key:
-        _take_back_if_missed(room, id)
-    elif not (
-        page.visitor.seat and (poll := room.opened(id)) and _takes_part(page, poll, is_in_class)
-    ):
-        return None
-    # Asked on a student's behalf too, so that whoever first meets an edit starts it afresh.
-    return room.ask(id, screen.title, screen.options, screen.correct)
-
-
-def _takes_part(page: Page, poll: Poll, is_in_class: bool) -> bool:
-    """Where nobody leads, a question that the teacher opens is for the class, and no preview."""
-    assert page.room
-    has_voted = page.votes.in_poll(poll) is not None
-    return is_in_class or not page.room.presentation.is_led or (poll.revealed and has_voted)
-
-
-def keeps_answers(page: Page) -> bool:
+def hides_answers(page: Page) -> bool:
     """Whether a class is under way, and this visitor lacks the key."""
     return page.room is not None and page.room.is_in_use and not page.visitor.has_key
 
 
-def awaits_the_room(page: Page, id: str, screen: Screen, is_in_class: bool) -> bool:
-    """Whether a guess made alone would give away a vote that is open, or still to come."""
-    if not (page.room and screen.options and is_in_class) or page.visitor.has_key:
-        return False
-    poll = page.room.opened(id)
-    return not (poll and poll.revealed and poll.asks(screen.title, screen.options, screen.correct))
-
-
 def start_over(room: Room) -> None:
-    """Teaching starts at the room's place. At a lesson's very start, all of it is asked again."""
-    name, screen = room.presentation.lesson or (None, None)
+    """Reopen the lesson's polls that the class missed, or all of them if it is at the start."""
+    name, screen = lesson_at(room.presentation.place)
     for id in room.revealed:
-        if id.rpartition("-")[0] == name and (screen == "" or room.has_missed(id)):
+        if name and id.rpartition("-")[0] == name and (screen == "" or room.has_missed(id)):
             room.reveal(id, False)
-
-
-def _take_back_if_missed(room: Room, id: str) -> None:
-    """A reveal from a rehearsal or an earlier class, unless the room is looking at its votes."""
-    name, screen = room.presentation.lesson or (None, None)
-    is_presented = id == f"{name}-{screen or 1}"
-    if room.has_missed(id) and not (is_presented and room.poll(id).votes):
-        room.reveal(id, False)

@@ -40,9 +40,7 @@ def join_screen(page: Page) -> Response:
 @shows(router, JOIN)
 async def join_page(page: Page) -> Response:
     await api.open_room(page.request)
-    return render(
-        page,
-    )
+    return render(page)
 
 
 @router.post("/join")
@@ -60,11 +58,12 @@ async def join_form(page: Paged, room: Opened) -> Response:
 async def question_page(page: Page) -> Response:
     room, back = await api.open_room(page.request), page.value(BACK)
     poll = await visible_poll(page.services, room, page.value(POLL))
+    way_back = "the last page" if back else "the join screen"
     return render(
         page,
         poll=poll,
         back=page.services.settings.prefix + (back or ROOM.path),
-        back_to="the lesson" if lesson_at(back) else "the last page" if back else "the join screen",
+        back_to="the lesson" if lesson_at(back).name else way_back,
     )
 
 
