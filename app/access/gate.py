@@ -25,6 +25,7 @@ SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+KEY_COOKIE_PREFIX = "wordlens_key_"
 NEEDS_KEY = "This needs the teacher key. Open the link that the server printed when it started."
 
 
@@ -59,7 +60,7 @@ class Gate:
         names |= {*settings.allowed_hosts, self._public.hostname or "localhost"}
         self._hosts = {name.lower() for name in names}
         # Cookies ignore ports, so two servers on one machine must not share a name.
-        self._cookie = f"wordlens_key_{hashlib.sha256(settings.key.encode()).hexdigest()[:6]}"
+        self._cookie = KEY_COOKIE_PREFIX + hashlib.sha256(settings.key.encode()).hexdigest()[:6]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Literal
 
+from cachetools import FIFOCache
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -40,7 +41,7 @@ def kind_of(path: str) -> RequestKind:
 
 @dataclass
 class Allowance:
-    """Once its burst is spent, requests wait in line. The line holds a second's worth."""
+    """A rate limit. After a burst, up to a second's worth of requests wait for their turn."""
 
     rate: int
     spent_until: float = 0.0
@@ -64,7 +65,7 @@ class Allowance:
 class Throttle:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._allowances: dict[tuple[str, RequestKind], Allowance] = {}
+        self._allowances = FIFOCache[tuple[str, RequestKind], Allowance](MOST_ALLOWANCES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or (visitor := visitor_of(scope)).limited_as is None:
@@ -72,7 +73,7 @@ class Throttle:
 
         kind = kind_of(route_path(Request(scope)))
         rate = SEAT_RATE if visitor.seat else CROWD_RATE
-        allowance = self._allowance((visitor.limited_as, kind), rate)
+        allowance = self._allowances.setdefault((visitor.limited_as, kind), Allowance(rate))
         if allowance.waiting >= allowance.rate:
             await asyncio.sleep(1)  # a refusal sent at once would only bring the next request
             refusal = JSONResponse({"detail": TOO_FAST}, 429, {"Retry-After": "1"})
@@ -86,10 +87,3 @@ class Throttle:
 
         await allowance.wait_in_line()
         await self._app(scope, receive, send_and_count)
-
-    def _allowance(self, key: tuple[str, RequestKind], rate: int) -> Allowance:
-        if key not in self._allowances:
-            if len(self._allowances) >= MOST_ALLOWANCES:
-                del self._allowances[next(iter(self._allowances))]
-            self._allowances[key] = Allowance(rate)
-        return self._allowances[key]

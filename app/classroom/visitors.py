@@ -6,15 +6,13 @@ from typing import Literal
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..access.gate import route_path
+from ..access.gate import KEY_COOKIE_PREFIX, route_path
 from .entrance import address_of
 from .room import Room, Seat
 
 SEAT_COOKIE = "wordlens_seat"
-KEY_COOKIES = "wordlens_key_"
-"""How the name of each key's cookie begins."""
 BEFORE_JOINING = ("/static/", "/join", "/api/room/join", "/healthz")
-"""Asking for these is not yet taking part."""
+"""A request for one of these does not count as taking part, and is never throttled."""
 
 Role = Literal["teacher", "student", "former teacher", "former student", "visitor"]
 
@@ -67,6 +65,6 @@ def _role(request: Request, seat: Seat | None) -> Role:
         return "teacher"
     if seat:
         return "student"
-    if any(name.startswith(KEY_COOKIES) for name in request.cookies):
+    if any(name.startswith(KEY_COOKIE_PREFIX) for name in request.cookies):
         return "former teacher"
     return "former student" if SEAT_COOKIE in request.cookies else "visitor"

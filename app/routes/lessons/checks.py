@@ -1,8 +1,9 @@
-"""Tries each view of a teacher's lesson, so that a slip is found before the class is there."""
+"""Tries each view of a teacher's lesson, so that a mistake is found before the class is there."""
 
 from collections.abc import Hashable
 from dataclasses import replace
 
+from cachetools import LRUCache
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import NotFoundError, WordlensError
@@ -15,27 +16,24 @@ from ...services import Services
 from ..showing import respond
 from ..unattended import unattended
 
-REMEMBERED_VIEWS = 2000
-
-_tried: dict[Hashable, tuple[str | None, set[ListedModel]]] = {}
+_tried = LRUCache[Hashable, tuple[str | None, set[ListedModel]]](maxsize=2000)
 
 
 async def checked_shelf(services: Services) -> list[Shelved]:
-    """The shipped lessons' views are tried by the tests instead."""
-    return [
-        replace(it, warnings=await _warnings(services, it.lesson)) if it.own and it.lesson else it
-        for it in await run_in_threadpool(shelf, services.library)
-    ]
+    entries = await run_in_threadpool(shelf, services.library)
+    return [await _with_warnings(services, entry) for entry in entries]
 
 
-async def _warnings(services: Services, lesson: Lesson) -> tuple[str, ...]:
+async def _with_warnings(services: Services, entry: Shelved) -> Shelved:
+    if not entry.own or (lesson := entry.lesson) is None:
+        return entry  # the tests try the views of the shipped lessons
     stored = await run_in_threadpool(services.library.data_stamp)
     hidden = await run_in_threadpool(why_hidden, services.without_key.library, lesson)
     warnings = [f"Only you can open this lesson. {hidden}"] if hidden else []
     for number, screen in enumerate(lesson.screen, 1):
         faults = (screen.warning, screen.view and await _fault(services, lesson, screen, stored))
-        warnings += [lesson.of_view(number, it) for it in faults if it]
-    return tuple(warnings)
+        warnings += [lesson.of_view(number, fault) for fault in faults if fault]
+    return replace(entry, warnings=tuple(warnings))
 
 
 async def _fault(services: Services, lesson: Lesson, screen: Screen, stored: object) -> str | None:
@@ -44,11 +42,9 @@ async def _fault(services: Services, lesson: Lesson, screen: Screen, stored: obj
     if key not in _tried:
         page = unattended(services, screen.declared, lesson.query_of(screen))
         await respond(page)
-        if len(_tried) >= REMEMBERED_VIEWS:
-            _tried.clear()
         _tried[key] = _with_suggestions(page.error) if page.error else None, page.lacks
     error, needed = _tried[key]
-    missing = sorted(it.title for it in needed if not is_downloaded(it.name))
+    missing = sorted(model.title for model in needed if not is_downloaded(model.name))
     return error or (f"It needs {' and '.join(missing)} to be downloaded." if missing else None)
 
 
