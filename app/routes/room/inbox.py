@@ -12,7 +12,6 @@ from ....model.text.tokens import normalise, words_of
 from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
 from ...rendering.responses import render, stay
-from ...views.declaration import View
 from ...views.parameters import MOMENT
 from ...views.screens import screen_parts
 from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
@@ -48,7 +47,7 @@ async def inbox_page(page: Page) -> Response:
 async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
     text = room.inbox.find(id).text
     if shown:
-        address = await run_in_threadpool(_view, page, text)
+        address = await run_in_threadpool(_address_for, page, text)
         address = await run_in_threadpool(address_for_the_room, page.services, address)
         room.presentation.show_picked(address, text)
     room.inbox.remove(id, "You showed this to the room." if shown else "You discarded this.")
@@ -61,14 +60,20 @@ async def back_form(page: Paged, room: Opened) -> Response:
     return stay(page, page.links.url(INBOX.path))
 
 
-def _view(page: Page, text: str) -> str:
-    return _word_view(page, text) if _is_word(text) else _sentence_view(page, text)
+def _address_for(page: Page, text: str) -> str:
+    """The view that shows this text. An error is raised here, where only the teacher sees it."""
+    is_word = _is_word(text)
+    view, name = (NEIGHBOURS, "word") if is_word else (HEATMAPS, "text")
+    (_check_word if is_word else _check_sentence)(page, text)
+    # A space cannot read a sentence, so the link leaves it for the default experiment.
+    link = page.links.url if is_word or page.chosen.is_trained else page.links.plain
+    return link(view.path, **{name: text}, show=",".join(screen_parts(view, {name: [text]})))
 
 
 def _refusal(page: Page, text: str) -> str:
-    """What picking this text would be answered with. Its row keeps space for that."""
+    """The error that picking this text would give. Its row reserves space for that."""
     try:
-        _view(page, text)
+        _address_for(page, text)
     except WordlensError as error:
         return str(error)
     return ""
@@ -83,39 +88,23 @@ def _is_only_in_everyday(page: Page, text: str) -> bool:
     return is_unknown and page.listings.everyday_has([text])
 
 
-def _word_view(page: Page, word: str) -> str:
-    """Its address. What the view would refuse is refused here, where only the teacher looks."""
+def _check_word(page: Page, word: str) -> None:
     if row_of(word, page.chosen.space.word_list) is None:
-        way_on = (
-            "Try the bigger word list." if page.listings.everyday_has([word]) else "Pick another."
-        )
+        is_common = page.listings.everyday_has([word])
+        advice = "Try the bigger word list." if is_common else "Pick another."
         raise NotFoundError(
-            f"The model never learned this word, so the room has not seen it. {way_on}"
+            f"The model never learned this word, so the room has not seen it. {advice}"
         )
-    return page.links.url(NEIGHBOURS.path, **_on_one_screen(NEIGHBOURS, word=word))
 
 
-def _sentence_view(page: Page, text: str) -> str:
-    """The same. A space cannot read a sentence, so the usual experiment stands in for one."""
-    experiment = (
-        page.chosen.experiment if page.chosen.is_trained else page.library.open(DEFAULT_EXPERIMENT)
-    )
+def _check_sentence(page: Page, text: str) -> None:
+    chosen = page.chosen
+    experiment = chosen.experiment if chosen.is_trained else page.library.open(DEFAULT_EXPERIMENT)
     try:
         read_sentence(text, experiment.corpus, experiment.recipe.context)
     except InputError as error:
-        cause = (
-            error
-            if words_of(normalise(text))
-            else "It has no words, and the model reads only letters."
-        )
+        has_words = words_of(normalise(text))
+        cause = error if has_words else "It has no words, and the model reads only letters."
         raise InputError(
             f"The model cannot read this, so the room has not seen it. {cause}"
         ) from error
-    address = page.links.url if page.chosen.is_trained else page.links.plain
-    return address(HEATMAPS.path, **_on_one_screen(HEATMAPS, text=text))
-
-
-def _on_one_screen(view: View, **query: str) -> dict[str, str]:
-    """The query, with only the parts of the view that fit a projector."""
-    parts = screen_parts(view, {name: [value] for name, value in query.items()})
-    return query | {"show": ",".join(parts)}
