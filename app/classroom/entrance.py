@@ -17,7 +17,7 @@ SEATS_PER_ADDRESS = 4
 JOINS_AT_ONCE = 40
 SECONDS_A_JOIN = 1
 LONGEST_WAIT_SECONDS = 4
-TELLING_ADDRESSES = 4
+ENOUGH_LOCAL_ADDRESSES = 4
 """Once browsers have joined from this many local addresses, phones evidently have their own."""
 
 THIS_MACHINE = "127.0.0.1"
@@ -56,13 +56,13 @@ class Entrance:
         self.reset()
 
     def reset(self) -> None:
-        """For the next class, which is on the same network."""
+        """For the next class. The addresses seen are kept, since it is on the same network."""
         self.shares_addresses = False
-        """Whether the teacher has said that the class does."""
+        """Whether the teacher has said that the class shares its network addresses."""
         self._booked_until = 0.0
 
     def note_joined(self, address: str) -> None:
-        if len(self._local_addresses) < TELLING_ADDRESSES and _is_local(address):
+        if len(self._local_addresses) < ENOUGH_LOCAL_ADDRESSES and _is_local(address):
             self._local_addresses.add(address)
 
     def may_be_shared(self, address: str) -> bool:
@@ -72,7 +72,7 @@ class Entrance:
             return True  # a school reaches the internet through a few addresses
         # A public URL means a proxy or Docker, and some of those hide the phones' own addresses.
         might_hide_phones = self._has_public_url or _is_ipv6(address)
-        return might_hide_phones and len(self._local_addresses) < TELLING_ADDRESSES
+        return might_hide_phones and len(self._local_addresses) < ENOUGH_LOCAL_ADDRESSES
 
     async def wait_for_turn(self) -> None:
         """Turns go in order of arrival, so a script that loops cannot take them all."""

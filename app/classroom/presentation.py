@@ -72,7 +72,7 @@ class Presentation:
         self.leader, self._latest_turn = tab, 0
 
     def takes_turn(self, tab: str, turn: int) -> bool:
-        """Whether this tab may move the room. A turn that a later one has overtaken may not."""
+        """Whether this tab leads, and none of its later page turns has arrived first."""
         if tab != self.leader or turn < self._latest_turn:
             return False
         self._latest_turn = turn
@@ -125,16 +125,17 @@ class Presentation:
             parts = urlsplit(own_path(address))
         except ValueError as error:
             raise InputError(f"The address cannot be used: {error}.") from error
-        pairs = [it for it in parse_qsl(parts.query, keep_blank_values=True) if it[0] != "key"]
+        given = parse_qsl(parts.query, keep_blank_values=True)
+        pairs = [pair for pair in given if pair[0] != "key"]
         has_prefix = f"{parts.path}/".startswith(f"{self._prefix}/")
         path = parts.path.removeprefix(self._prefix) if has_prefix else parts.path
         return (path or "/") + (f"?{urlencode(pairs)}" if pairs else "")
 
     def _has_picked_text(self, address: str) -> bool:
-        """As when the teacher comes back to it in another tab, or types it into a lesson's view."""
+        """Whether it holds a student's text, as when the teacher returns to it in another tab."""
         values = [value for _, value in parse_qsl(urlsplit(address).query)]
         values += [inner for value in values for _, inner in parse_qsl(value)]
-        # One word is no student's own where it is only part of a text.
+        # A single word counts only as a whole value, since any sentence might contain it.
         return any(
             text == value or (" " in text and text in value)
             for value in map(str.casefold, values)

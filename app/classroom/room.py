@@ -8,7 +8,7 @@ import secrets
 import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class Seat:
 
     @property
     def has_left(self) -> bool:
-        """A seat is held for as long again as it took part, so a flood's seats go first."""
+        """Whether it has been silent for as long as it took part. A script's seats go first."""
         return not self.was_seen_within(min(max(self.stay, PRESENT_SECONDS), GONE_SECONDS))
 
     def note_seen(self) -> None:
@@ -76,7 +76,7 @@ class Attendance(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedRoom:
-    """All that outlasts the server. Nothing that a student wrote may ever be added to it."""
+    """What is saved across a restart. Nothing that a student wrote may ever be added to it."""
 
     place: str | None = None
     is_open: bool = True
@@ -107,8 +107,8 @@ class Room:
 
     def saved(self) -> SavedRoom:
         with self._lock:
-            seats = {it.id: it.joined for it in self._seats.values()}
-            polls = [replace(it, votes=dict(it.votes)) for it in self._polls.values()]
+            seats = {seat.id: seat.joined for seat in self._seats.values()}
+            polls = [replace(poll, votes=dict(poll.votes)) for poll in self._polls.values()]
             return SavedRoom(self.presentation.place, self.is_open, seats, polls)
 
     def resume(self, saved: SavedRoom) -> None:
@@ -130,11 +130,11 @@ class Room:
     def screen_being_taught(self) -> LessonPosition:
         """Blank unless both the teacher and a student are here."""
         has_teacher = self._teacher_seen > time.time() - TEACHER_GONE_SECONDS
-        has_class = any(seat.was_seen_within(GONE_SECONDS) for seat in list(self._seats.values()))
+        has_class = any(self._recent_seats())
         return lesson_at(self.presentation.lesson_place if has_teacher and has_class else None)
 
     async def admit(self, address: str, is_forwarded: bool) -> str:
-        """Join within the address's limits. A forwarded one may be made up, so it is slowed too."""
+        """Join within the limits. A forwarded address could be forged, so it waits its turn too."""
         with self._lock:
             self._make_room(address)  # so that a browser which will be refused takes no turn
         if is_forwarded or self.entrance.may_be_shared(address):
@@ -233,8 +233,8 @@ class Room:
         poll = self.opened(id)
         if poll is None or not poll.revealed:
             return False
-        here = [it for it in list(self._seats.values()) if it.was_seen_within(GONE_SECONDS)]
-        return 2 * sum(it.joined > poll.revealed_at for it in here) > len(here)
+        here = list(self._recent_seats())
+        return 2 * sum(seat.joined > poll.revealed_at for seat in here) > len(here)
 
     def show_writing(self, key: str, tokens: int) -> None:
         """Let the room see this many tokens of one text by a lab model. 0 hides it again."""
@@ -248,7 +248,7 @@ class Room:
         return self._writings.get(key, 0)
 
     def empty(self) -> None:
-        """For the next class."""
+        """Forget every seat, vote and text, for the next class."""
         with self._lock:
             self._seats, self._polls, self.inbox = {}, {}, Inbox()
             self._writings, self.is_open = {}, True
@@ -256,9 +256,12 @@ class Room:
             self.entrance.reset()
             self._changes += 1
 
+    def _recent_seats(self) -> Iterator[Seat]:
+        return (seat for seat in list(self._seats.values()) if seat.was_seen_within(GONE_SECONDS))
+
     def _idle_seats(self) -> list[Seat]:
-        since = time.time() - PRESENT_SECONDS  # once, since every phone's poll counts them
-        return [it for it in list(self._seats.values()) if (it.seen or 0) <= since]
+        since = time.time() - PRESENT_SECONDS  # read once, as every phone's poll runs this
+        return [seat for seat in list(self._seats.values()) if (seat.seen or 0) <= since]
 
     def _seats_at(self, address: str) -> list[Seat]:
         return [seat for seat in list(self._seats.values()) if seat.address == address]
@@ -291,7 +294,7 @@ class Room:
         self._unseat(gone[:needed])
 
     def _unseat(self, seats: list[Seat]) -> None:
-        """Their open votes go too, or joining again would count one browser twice."""
+        """Remove seats with their open votes, or a browser that joins again would count twice."""
         open_polls = [poll for poll in self._polls.values() if not poll.revealed]
         for seat in seats:
             del self._seats[seat.id]

@@ -1,6 +1,6 @@
 """Keeps the room in the home folder, so that a restart is only a pause.
 
-The file is a courtesy: whatever goes wrong with it, the class goes on and the teacher is told.
+If the file cannot be read or written, the class goes on and the teacher is told.
 """
 
 import asyncio
@@ -37,7 +37,7 @@ class RoomSaver:
         self._ownership = FileLock(
             self._file.with_name("server.lock"), timeout=0, thread_local=False
         )
-        self._is_anothers = False
+        self._has_other_owner = False
         self._saved_revision = room.revision
         self._begun = 0
         self._turn = asyncio.Lock()
@@ -48,9 +48,9 @@ class RoomSaver:
 
     @property
     def troubles(self) -> list[str]:
-        """That the last room did not come back stops mattering once this one has a place."""
+        """What to tell the teacher. A failure to resume matters only until teaching starts."""
         unread = None if self._room.presentation.place else self._unread
-        return [it for it in (unread, self.unsaved) if it]
+        return [trouble for trouble in (unread, self.unsaved) if trouble]
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -66,7 +66,7 @@ class RoomSaver:
 
     async def catch_up(self) -> None:
         """Returns once all changes so far are saved. Those who wait together share one write."""
-        if self._saved_revision != self._room.revision and not self._is_anothers:
+        if self._saved_revision != self._room.revision and not self._has_other_owner:
             task = asyncio.create_task(self._save(self._begun))
             self._saves.add(task)  # the loop itself holds a task only weakly
             task.add_done_callback(self._saves.discard)
@@ -76,13 +76,13 @@ class RoomSaver:
         async with self._turn:
             revision = self._room.revision
             if self._begun > begun_before or revision == self._saved_revision:
-                return  # a write that began while this one waited had its changes too
+                return  # a write that began during the wait has saved these changes too
             self._begun += 1
             if await asyncio.to_thread(self._write, self._room.saved()):
                 self._saved_revision = revision
 
     async def _check_now_and_then(self) -> None:
-        """Saves what a page changed by being opened, tries a failed write again, and expires."""
+        """Saves changes made by GET requests, retries a failed write, and removes an old file."""
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             await self.catch_up()
@@ -108,8 +108,8 @@ class RoomSaver:
             if not self._ownership.is_locked:
                 self._ownership.acquire()
         except Timeout:
-            # For good: that server may only be restarting, and will want its room back.
-            self._is_anothers = True
+            # Never try again: that server may only be restarting, and will want its room back.
+            self._has_other_owner = True
             self.unsaved = (
                 f"{_NOT_SAVED}: another Wordlens keeps its room in this home folder. "
                 "Give each its own with --home."
@@ -121,7 +121,7 @@ class RoomSaver:
         return False
 
     def _write(self, saved: SavedRoom) -> bool:
-        if self._is_anothers or not self._take_ownership():
+        if self._has_other_owner or not self._take_ownership():
             return False
         try:
             with changing(self._file.parent) as scratch:

@@ -23,7 +23,7 @@ from .following import address_for_the_room, address_to_follow, visible_poll
 
 router = APIRouter(tags=["Room"])
 
-Line = Annotated[str, Field(max_length=300)]
+ShortText = Annotated[str, Field(max_length=300)]
 
 
 async def open_room(request: Request) -> Room:
@@ -33,16 +33,16 @@ async def open_room(request: Request) -> Room:
     return room
 
 
-Opened = Annotated[Room, Depends(open_room)]
+OpenRoom = Annotated[Room, Depends(open_room)]
 
 
-async def _seat(page: Paged, room: Opened) -> Seat:
+async def _seat(page: Paged, room: OpenRoom) -> Seat:
     if page.visitor.seat is None:
         raise ConflictError("This browser has not joined the room. Open /join first.")
     return page.visitor.seat
 
 
-Seated = Annotated[Seat, Depends(_seat)]
+OwnSeat = Annotated[Seat, Depends(_seat)]
 
 
 @dataclass(frozen=True)
@@ -86,9 +86,9 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Address:
+class ShowRequest:
     address: Annotated[str, Field(max_length=LONGEST_ADDRESS)]
-    tab: Line = ""
+    tab: ShortText = ""
     """If it is given, the room moves only while this tab leads."""
     sent_in: bool = False
     """Whether the address may hold a student's words, and so must never be saved."""
@@ -99,19 +99,19 @@ class Address:
 
 
 @dataclass(frozen=True)
-class Tab:
-    tab: Line
+class TabRequest:
+    tab: ShortText
 
 
 @dataclass(frozen=True)
-class Question:
-    question: Line
-    options: list[Line]
-    correct: Line = ""
+class AskRequest:
+    question: ShortText
+    options: list[ShortText]
+    correct: ShortText = ""
 
 
 @dataclass(frozen=True)
-class Vote:
+class VoteRequest:
     poll: str
     option: int
     edition: str = ""
@@ -119,13 +119,13 @@ class Vote:
 
 
 @dataclass(frozen=True)
-class Revealing:
+class RevealRequest:
     poll: str
     revealed: bool = True
 
 
 @dataclass(frozen=True)
-class Sending:
+class SendRequest:
     text: str
 
 
@@ -154,7 +154,7 @@ async def room_state(request: Request) -> RoomState:
 
 
 @router.post("/api/room/join", status_code=204)
-async def join(page: Paged, room: Opened, response: Response) -> None:
+async def join(page: Paged, room: OpenRoom, response: Response) -> None:
     """Take a seat. It is a random number in a cookie, which voting and sending need.
 
     Without the teacher key, joins from one address are limited. After a 429, ask again shortly.
@@ -170,7 +170,7 @@ async def join(page: Paged, room: Opened, response: Response) -> None:
 
 
 @router.post("/api/room/show")
-async def show(request: Request, room: Opened, to: Address) -> RoomState:
+async def show(request: Request, room: OpenRoom, to: ShowRequest) -> RoomState:
     """Move the room to a page of this server. One that shows unshared work is refused."""
     address = await run_in_threadpool(address_for_the_room, services_of(request), to.address)
     if not to.tab or room.presentation.takes_turn(to.tab, to.turn):
@@ -181,7 +181,7 @@ async def show(request: Request, room: Opened, to: Address) -> RoomState:
 
 
 @router.post("/api/room/lead")
-async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
+async def lead(request: Request, room: OpenRoom, claim: TabRequest) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
     room.presentation.lead(claim.tab)
     room.entrance.teachers_address = address_of(request)
@@ -189,7 +189,7 @@ async def lead(request: Request, room: Opened, claim: Tab) -> RoomState:
 
 
 @router.post("/api/room/finish")
-async def finish(request: Request, room: Opened, sender: Tab) -> RoomState:
+async def finish(request: Request, room: OpenRoom, sender: TabRequest) -> RoomState:
     """End the lesson, so that anyone may guess its questions alone. Only the leading tab can."""
     if sender.tab in ("", room.presentation.leader):
         room.presentation.lesson_place = None
@@ -197,7 +197,7 @@ async def finish(request: Request, room: Opened, sender: Tab) -> RoomState:
 
 
 @router.post("/api/room/ask")
-async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
+async def ask(page: Paged, room: OpenRoom, asked: AskRequest) -> Tally:
     """Put a question to the room, and move the room to it."""
     poll = room.ask(secrets.token_hex(4), asked.question, asked.options, asked.correct)
     room.presentation.show(
@@ -207,25 +207,25 @@ async def ask(page: Paged, room: Opened, asked: Question) -> Tally:
 
 
 @router.get("/api/room/tally")
-async def tally(services: Served, room: Opened, poll: str) -> Tally:
+async def tally(services: Served, room: OpenRoom, poll: str) -> Tally:
     """The votes so far, and the answer once it is revealed."""
     return Tally.of(await visible_poll(services, room, poll))
 
 
 @router.post("/api/room/vote")
-async def vote(services: Served, room: Opened, seat: Seated, cast: Vote) -> Tally:
+async def vote(services: Served, room: OpenRoom, seat: OwnSeat, cast: VoteRequest) -> Tally:
     """Vote, or change your vote. Options count from 0."""
     await visible_poll(services, room, cast.poll)
     return Tally.of(room.vote(seat, cast.poll, cast.option, cast.edition))
 
 
 @router.post("/api/room/reveal")
-async def reveal(room: Opened, asked: Revealing) -> Tally:
+async def reveal(room: OpenRoom, asked: RevealRequest) -> Tally:
     """Close the vote and show the answer. With `revealed` false, ask again from no votes."""
     return Tally.of(room.reveal(asked.poll, asked.revealed))
 
 
 @router.post("/api/room/send", status_code=201)
-async def send(room: Opened, seat: Seated, sending: Sending) -> Sent:
+async def send(room: OpenRoom, seat: OwnSeat, sending: SendRequest) -> Sent:
     """Send a word or a sentence to the teacher's inbox."""
     return room.inbox.add(seat.id, sending.text)

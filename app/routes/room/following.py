@@ -18,7 +18,7 @@ _recently_checked = TTLCache[tuple[str, str], bool](maxsize=8, ttl=2)
 
 
 def address_for_the_room(services: Services, address: str) -> str:
-    """Without a private name that the teacher's links carry along, and that this view ignores."""
+    """Refuses a view of unshared work, and removes a private name that the view ignores."""
     if unshared := services.unshared_at(address.removeprefix(services.settings.prefix)):
         raise ConflictError(
             f"The room cannot follow you there, since you have not shared {unshared[0].title}."

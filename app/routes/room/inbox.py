@@ -16,7 +16,7 @@ from ...views.parameters import MOMENT
 from ...views.screens import screen_parts
 from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
-from .api import Opened, open_room
+from .api import OpenRoom, open_room
 from .following import address_for_the_room
 
 router = APIRouter(include_in_schema=False)
@@ -44,7 +44,9 @@ async def inbox_page(page: Page) -> Response:
 
 
 @router.post("/room/inbox/{id}")
-async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, Form()]) -> Response:
+async def pick_form(
+    page: Paged, room: OpenRoom, id: str, shown: Annotated[bool, Form()]
+) -> Response:
     text = room.inbox.find(id).text
     if shown:
         address = await run_in_threadpool(_address_for, page, text)
@@ -55,7 +57,7 @@ async def pick_form(page: Paged, room: Opened, id: str, shown: Annotated[bool, F
 
 
 @router.post("/room/back")
-async def back_form(page: Paged, room: Opened) -> Response:
+async def back_form(page: Paged, room: OpenRoom) -> Response:
     room.presentation.leave_student_text()
     return stay(page, page.links.url(INBOX.path))
 

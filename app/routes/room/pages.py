@@ -16,12 +16,12 @@ from ...views.parameters import BACK, NETWORK, POLL
 from ...views.site import JOIN, QUESTION, ROOM
 from ..showing import shows
 from . import api
-from .api import Opened, Seated
+from .api import OpenRoom, OwnSeat
 from .following import visible_poll
 
 router = APIRouter(include_in_schema=False)
 
-Text = Annotated[str, Form(max_length=2000)]
+FormText = Annotated[str, Form(max_length=2000)]
 
 
 @shows(router, ROOM)
@@ -33,7 +33,7 @@ def join_screen(page: Page) -> Response:
         url=url,
         code=url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3),
         networks=urls if len(urls) > 1 and page.visitor.has_key else {},
-        lessons=[it for it in shelf(page.library) if it.lesson],
+        lessons=[entry for entry in shelf(page.library) if entry.lesson],
     )
 
 
@@ -44,7 +44,7 @@ async def join_page(page: Page) -> Response:
 
 
 @router.post("/join")
-async def join_form(page: Paged, room: Opened) -> Response:
+async def join_form(page: Paged, room: OpenRoom) -> Response:
     response = go_to(page, page.links.url("/join"))
     try:
         await api.join(page, room, response)
@@ -68,36 +68,40 @@ async def question_page(page: Page) -> Response:
 
 
 @router.get("/room/tally")
-async def tally_part(page: Paged, room: Opened, poll: str) -> Response:
+async def tally_part(page: Paged, room: OpenRoom, poll: str) -> Response:
     asked = await visible_poll(page.services, room, poll)
     return render_template(page, "fragments/room/tally.html", {"poll": asked})
 
 
 @router.post("/room/ask")
 async def ask_form(
-    page: Paged, room: Opened, question: Text = "", lines: Text = "", correct: Text = ""
+    page: Paged,
+    room: OpenRoom,
+    question: FormText = "",
+    lines: FormText = "",
+    correct: FormText = "",
 ) -> Response:
     listed = [line.strip() for line in lines.splitlines() if line.strip()]
     right = _option_meant(correct.strip(), listed)
-    await api.ask(page, room, api.Question(question, listed, right))
+    await api.ask(page, room, api.AskRequest(question, listed, right))
     return go_to(page, room.presentation.address or page.links.url(ROOM.path))
 
 
 def _option_meant(typed: str, options: list[str]) -> str:
-    """It was typed unseen, so its letter case is forgiven, and its line's number will do."""
-    by_number = {str(number): it for number, it in enumerate(options, 1)}
-    by_words = {it.casefold(): it for it in reversed(options)}
+    """The answer is typed into a hidden field, so any letter case or a line number is accepted."""
+    by_number = {str(number): option for number, option in enumerate(options, 1)}
+    by_words = {option.casefold(): option for option in reversed(options)}
     return (by_number | by_words).get(typed.casefold(), typed)
 
 
 @router.post("/room/vote")
 async def vote_form(
     page: Paged,
-    room: Opened,
-    seat: Seated,
-    poll: Text,
+    room: OpenRoom,
+    seat: OwnSeat,
+    poll: FormText,
     option: Annotated[int, Form()],
-    edition: Text = "",
+    edition: FormText = "",
     tapped_at: Annotated[int | None, Form()] = None,
 ) -> Response:
     await visible_poll(page.services, room, poll)
@@ -105,7 +109,7 @@ async def vote_form(
         if tapped_at is not None:
             seat.note_tap(poll, tapped_at)
         voted = room.vote(seat, poll, option, edition)
-    except ConflictError as error:  # the phone shows a question that has moved on
+    except ConflictError as error:  # the phone shows a question that has since changed
         refusal = render_error(page, error)
         refusal.headers["HX-Trigger"] = outdated().headers["HX-Trigger"]
         return refusal
@@ -113,13 +117,15 @@ async def vote_form(
 
 
 @router.post("/room/reveal")
-async def reveal_form(room: Opened, poll: Text, revealed: Annotated[bool, Form()]) -> Response:
+async def reveal_form(
+    room: OpenRoom, poll: FormText, revealed: Annotated[bool, Form()]
+) -> Response:
     room.reveal(poll, revealed)
     return outdated()
 
 
 @router.post("/room/send")
-async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") -> Response:
+async def send_form(page: Paged, room: OpenRoom, seat: OwnSeat, text: FormText = "") -> Response:
     return render_template(
         page, "fragments/room/sent.html", {"sent": room.inbox.add(seat.id, text)}
     )
@@ -127,31 +133,31 @@ async def send_form(page: Paged, room: Opened, seat: Seated, text: Text = "") ->
 
 @router.post("/room/writing")
 async def writing_form(
-    room: Opened, writing: Text, tokens: Annotated[int, Form(ge=0, le=MOST_DRAWS)]
+    room: OpenRoom, writing: FormText, tokens: Annotated[int, Form(ge=0, le=MOST_DRAWS)]
 ) -> Response:
     room.show_writing(writing, tokens)
     return outdated()
 
 
 @router.post("/room/door")
-async def joining_form(room: Opened, is_open: Annotated[bool, Form()]) -> Response:
+async def joining_form(room: OpenRoom, is_open: Annotated[bool, Form()]) -> Response:
     room.is_open = is_open
     return outdated()
 
 
 @router.post("/room/crowd")
-async def crowd_form(room: Opened, is_class: Annotated[bool, Form()]) -> Response:
+async def crowd_form(room: OpenRoom, is_class: Annotated[bool, Form()]) -> Response:
     room.judge_crowd(is_class)
     return outdated()
 
 
 @router.post("/room/clear-idle")
-async def clear_idle_form(room: Opened) -> Response:
+async def clear_idle_form(room: OpenRoom) -> Response:
     room.clear_idle_seats()
     return outdated()
 
 
 @router.post("/room/empty")
-async def empty_form(page: Paged, room: Opened) -> Response:
+async def empty_form(page: Paged, room: OpenRoom) -> Response:
     room.empty()
     return go_to(page, page.links.url("/room"))
