@@ -1,3 +1,5 @@
+from collections.abc import Generator
+
 import pytest
 
 from wordlens.app.cli.arguments import main
@@ -43,9 +45,15 @@ def command(tmp_path, capsys, offline):
 def jobs_at_once(monkeypatch, offline):
     """Does each job inside its request, which saves the seconds that a worker takes to start."""
 
+    def result_of(task):
+        result = task(ignore)
+        if isinstance(result, Generator):  # it yields its result so far, or None
+            return [None, *(so_far for so_far in result if so_far is not None)][-1]
+        return result
+
     def submit(queue, kind, title, task, key=None, tidy=None, kept=None):
         try:
-            return Job(kind, title, key, None, state="done", result=task(ignore))
+            return Job(kind, title, key, None, state="done", result=result_of(task))
         except WordlensError as error:
             return Job(kind, title, key, None, state="failed", error=error)
 
