@@ -43,11 +43,11 @@ def test_repeated_words_never_merge(attention, page):
 
 def test_unknown_words_keep_their_places_and_are_marked(attention, page):
     tokens = attention("WiFi emoji selfie").json()["tokens"]
-    assert [it["text"] for it in tokens] == ["WiFi", "emoji", "selfie"]
-    assert [it["known"] for it in tokens] == [False] * 3
+    assert [token["text"] for token in tokens] == ["WiFi", "emoji", "selfie"]
+    assert [token["known"] for token in tokens] == [False] * 3
     assert "wife" in tokens[0]["suggestions"]
     shown = page("/attention", text="WiFi emoji selfie")
-    assert [it.text for it in shown.select(".notice .unknown-word")] == [
+    assert [mark.text for mark in shown.select(".notice .unknown-word")] == [
         "WiFi?",
         "emoji?",
         "selfie?",
@@ -57,7 +57,7 @@ def test_unknown_words_keep_their_places_and_are_marked(attention, page):
 def test_the_offered_sentences_have_no_unknown_word(attention, page):
     offered = [link.text for link in page("/attention").select(".examples a")]
     assert len(offered) >= 3
-    assert all(it["known"] for text in offered for it in attention(text).json()["tokens"])
+    assert all(token["known"] for text in offered for token in attention(text).json()["tokens"])
 
 
 @pytest.mark.parametrize("typed", [" Emma ", "EMMA", "emma.", "“Emma!”", "_emma_"])
@@ -69,7 +69,7 @@ def test_case_space_and_punctuation_do_not_hide_a_word(word, page, typed):
 def test_a_curly_apostrophe_is_a_straight_one(attention, word):
     curly = attention("I don’t").json()
     assert curly == attention("I don't").json()
-    assert [it["text"] for it in curly["tokens"]] == ["I", "don", "t"]
+    assert [token["text"] for token in curly["tokens"]] == ["I", "don", "t"]
     assert word("don’t").json()["suggestions"] == ["don", "t"]
 
 
@@ -85,7 +85,9 @@ def test_a_word_outside_the_vocabulary_gets_suggestions(word, page, typed):
 
 def test_completions_match_literally(page):
     def completed(typed):
-        return [it["value"] for it in page("/word/completions", word=typed).select("option")]
+        return [
+            option["value"] for option in page("/word/completions", word=typed).select("option")
+        ]
 
     assert completed("Happ")[:2] == ["happy", "happiness"]
     assert completed("h.pp") == completed("(") == []
@@ -98,7 +100,9 @@ def test_a_slip_suggests_the_word(word):
 def test_a_word_outside_the_classes_has_neighbours_and_no_probe(word):
     the = word("the").json()
     assert "outside the four measured classes" in the["note"]
-    assert [(len(it["neighbours"]), it["probe"]) for it in the["runs"].values()] == [(10, None)] * 2
+    assert [(len(run["neighbours"]), run["probe"]) for run in the["runs"].values()] == [
+        (10, None)
+    ] * 2
 
 
 @pytest.mark.parametrize("text", ["", "   ", "123 !!!"])
@@ -121,7 +125,7 @@ def test_what_was_dropped_is_said(attention, page):
 
 def test_one_word(attention):
     runs = attention("she").json()["runs"].values()
-    assert [(it["weights"], len(it["next"])) for it in runs] == [([[1]], 8)] * 2
+    assert [(run["weights"], len(run["next"])) for run in runs] == [([[1]], 8)] * 2
 
 
 def test_the_longest_sentence_and_word_are_read_whole(attention):
@@ -157,14 +161,23 @@ def test_the_longest_word_of_the_dictionary_is_just_not_in_this_vocabulary(word)
 
 
 @pytest.mark.parametrize(
-    "path", ["word?word=", "attention?text=", "write?text=", "tokens?text=", "axis?end=old&start="]
+    ("path", "said"),
+    [
+        ("experiments/reference/word?word=", "more than 30 accents"),
+        ("experiments/reference/attention?text=", "more than 30 accents"),
+        ("experiments/reference/write?text=", "more than 30 accents"),
+        ("experiments/reference/tokens?text=", "GPT-2 cuts this text"),
+        ("spaces/reference/axis?end=old&start=", "is not in this vocabulary"),
+    ],
 )
-def test_a_tall_stack_of_accents_is_never_sorted(client, monkeypatch, path):
+def test_a_tall_stack_of_accents_is_never_sorted(client, monkeypatch, path, said):
     stack, sorted_, normalize = "a" + "\u0301\u0316" * 900, [], unicodedata.normalize
     monkeypatch.setattr(
-        unicodedata, "normalize", lambda form, it: sorted_.append(len(it)) or normalize(form, it)
+        unicodedata,
+        "normalize",
+        lambda form, text: sorted_.append(len(text)) or normalize(form, text),
     )
-    client.get(f"/api/experiments/reference/{path}{stack}")
+    assert said in client.get(f"/api/{path}{stack}").text
     client.get(f"/word/completions?word={stack}")
     assert client.get(f"/api/experiments/{stack}").status_code == 404
     assert 30 < max(sorted_) < 50
@@ -182,7 +195,9 @@ def test_markup_is_shown_as_typed(page, typed):
     assert field.get("value", field.text) == f"she {typed}"
     assert not shown.select("a[href='//x']") + shown.find_all("b", string="x")
     dropped = shown.select_one(".notice code").text
-    assert dropped.replace(" ", "") == "".join(it for it in typed if not it.isalpha() and it != " ")
+    assert dropped.replace(" ", "") == "".join(
+        sign for sign in typed if not sign.isalpha() and sign != " "
+    )
 
 
 def test_a_class_name_with_markup_reaches_plotly_as_text(serve, home):
@@ -195,7 +210,7 @@ def test_a_class_name_with_markup_reaches_plotly_as_text(serve, home):
     assert name in shown.main.text
     values = [value for tag in shown.find_all() for value in tag.attrs.values()]
     figures = [json.loads(value)["layout"] for value in values if '"ticktext"' in value]
-    axes = [it for layout in figures for it in layout.values() if "ticktext" in str(it)]
+    axes = [axis for layout in figures for axis in layout.values() if "ticktext" in str(axis)]
     ticks = [tick for axis in axes for tick in axis["ticktext"] if "z}" in tick]
     assert ticks
     for tick in ticks:
