@@ -26,4 +26,5 @@ def test_a_word_after_a_pair_is_shown_alone(client):
 def test_no_example_keeps_what_was_typed(serve, no_models, view):
     typed = {parameter.name: "leftover" for parameter in view.parameters if parameter.typed}
     offered = examples(serve().get(view.path, params=typed))
+    assert offered or view.path == "/"  # the map is the only one without examples
     assert [name for name, address in offered.items() if "leftover" in address] == []
