@@ -32,7 +32,8 @@ ADAPTERS = {
 @pytest.fixture
 def adapters(monkeypatch):
     addresses = {
-        name: [SimpleNamespace(family=socket.AF_INET, address=it)] for name, it in ADAPTERS.items()
+        name: [SimpleNamespace(family=socket.AF_INET, address=address)]
+        for name, address in ADAPTERS.items()
     }
     states = dict.fromkeys(ADAPTERS, SimpleNamespace(isup=True))
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
@@ -52,7 +53,7 @@ def adapters(monkeypatch):
 )
 def test_the_default_route_comes_first_unless_it_is_a_tunnel(adapters, routed, order):
     adapters(routed)
-    assert [it.adapter for it in network.lan_addresses()] == order
+    assert [address.adapter for address in network.lan_addresses()] == order
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "::0"])

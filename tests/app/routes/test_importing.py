@@ -58,7 +58,7 @@ def bring(request, tmp_path, serve, command, jobs_at_once):
         for field, path in paths.items():
             path.write_bytes(files[field].encode())
         file = paths.pop("file")
-        options = [f"--{key}={it}" for key, it in ({"name": "mine"} | fields | paths).items()]
+        options = [f"--{key}={value}" for key, value in ({"name": "mine"} | fields | paths).items()]
         status, _, errors = command("import", file, *options)
         return errors.rpartition("wordlens: ")[2] if status else None
 
@@ -247,7 +247,7 @@ def test_the_page_lists_spaces_with_their_notes_and_why_one_is_unreadable(stored
     )
     assert (mine.a["href"], mine.li.text) == ("/?space=mine", "A note.")
     assert "vectors.safetensors is cut short" in broken.text
-    assert ["Delete" in it.text for it in (mine, broken, shipped)] == [True, True, False]
+    assert ["Delete" in row.text for row in (mine, broken, shipped)] == [True, True, False]
 
 
 def test_the_page_opens_for_a_space_without_labels_beside_labelled_ones(stored, home, serve):

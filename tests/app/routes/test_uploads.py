@@ -146,7 +146,7 @@ def test_a_file_that_is_not_text_is_named(train, content, cause):
 def test_labels_saved_by_excel_are_measured_during_training(train):
     saved = "Tiere und Orte;\r\n;\r\nWord;Class\r\n" + LABEL_FILE.title().replace(",", ";")
     summary = train(GERMAN, labels=f"{saved}Katze;Tier".encode("windows-1252"))
-    classes = {it["name"]: it["words"] for it in summary["labels"]["classes"]}
+    classes = {label["name"]: label["words"] for label in summary["labels"]["classes"]}
     assert (classes, summary["corpus"]["measured"]) == ({"tier": 6, "ort": 6}, len(LABELS))
     assert summary["chance"]["neighbours"] == pytest.approx(5 / 11)  # two classes of six
     assert summary["chance"]["probe"] == 0.5
