@@ -17,6 +17,7 @@ from ...model.results.summary import summarise
 from ...model.results.word import look_up
 from ...model.storage.shipped import read_shipped
 from ...model.text.labels import LabelSet
+from ...model.vectors.measures import MEASURES
 from .everyday_facts import EVERYDAY_LOOK_UPS, everyday_figures
 from .lab_facts import LAB_LOOK_UPS, lab_figures
 
@@ -84,8 +85,7 @@ class Facts:
             "numbers": str(summary.recipe.dim),
             "parameters": thousands(summary.parameters),
             "steps": thousands(summary.recipe.steps),
-            "neighbours_chance": percent(summary.chance.neighbours),
-            "probe_chance": percent(summary.chance.probe),
+            **{f"{measure}_chance": percent(summary.chance[measure]) for measure in MEASURES},
             "neighbours_counting": percent(counted),
         }
         for name, run in summary.runs.items():
@@ -94,8 +94,7 @@ class Facts:
             )
             figures |= {
                 f"loss_{name}": fixed(run.loss),
-                f"neighbours_{name}": percent(run.neighbours),
-                f"probe_{name}": percent(run.probe),
+                **{f"{measure}_{name}": percent(run[measure]) for measure in MEASURES},
                 f"{name}_groups": yes_or_no(groups),
             }
         return figures

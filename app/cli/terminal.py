@@ -13,6 +13,7 @@ from ...model.results.summary import Summary
 from ...model.storage.imported import Imported
 from ...model.text.labels import class_name
 from ...model.text.preview import Preview, TextRead
+from ...model.vectors.measures import MEASURES
 from ...model.vectors.preview import VectorPreview
 from .output import remark, shown
 
@@ -125,11 +126,17 @@ def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list
 
     real, control, chance = summary.runs["real"], summary.runs["shuffled"], summary.chance
     assert chance
-    rows = [shares("neighbours", real.neighbours, control.neighbours, chance.neighbours)]
-    for it in labels.classes:
-        name = f"  {shown(class_name(it.name))} ({it.words:,})"
-        rows.append(shares(name, it.neighbours["real"], it.neighbours["shuffled"], it.chance))
-    return [*rows, shares("probe", real.probe, control.probe, chance.probe)]
+    rows = [shares(name, real[name], control[name], chance[name]) for name in MEASURES]
+    by_class = [
+        shares(
+            f"  {shown(class_name(label.name))} ({label.words:,})",
+            label.neighbours["real"],
+            label.neighbours["shuffled"],
+            label.chance,
+        )
+        for label in labels.classes
+    ]
+    return [rows[0], *by_class, *rows[1:]]  # the classes go under neighbours, which comes first
 
 
 def _table(rows: list[Row]) -> list[str]:
@@ -147,8 +154,6 @@ def _spread(seeds: list[SeedResult]) -> list[str]:
 
     if not seeds:
         return []
-    measures = (
-        ["loss", "neighbours", "probe"] if seeds[0].runs["real"].probe is not None else ["loss"]
-    )
+    measures = [name for name in ("loss", *MEASURES) if seeds[0].runs["real"][name] is not None]
     spans = [f"  {it}: {', '.join(span(it, run) for run in RUNS)}" for it in measures]
     return [f"Over {len(seeds)} seeds:", *spans, ""]

@@ -7,25 +7,24 @@ from ...model.experiment.curves import ChanceLevels, Curve
 from ...model.experiment.record import RunName
 from ...model.results.numbers import fixed, percent
 from ...model.results.summary import Summary
+from ...model.vectors.measures import MEASURES
 from .figure import Figure, chance_line, run_line, share_axis
 from .style import RUN_COLOURS
 
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
-MEANINGS = {
-    "neighbours": "Same class nearby?",
-    "probe": "Can a rule tell its class?",
-    "loss": "Surprise at the next word",
+MEANINGS = {name: measure.question for name, measure in MEASURES.items()} | {
+    "loss": "Surprise at the next word"
 }
 
 
 def training_curves(
     curves: Curves, chance: ChanceLevels, steps: int, prefix: str
 ) -> dict[str, Figure]:
-    """`neighbours` and `probe`, where there are labels, and `loss`."""
+    """Each measure, where there are labels, and `loss`."""
     figures = {}
     for measure in MEANINGS:
-        if (level := getattr(chance, measure)) is None:
+        if (level := chance[measure]) is None:
             continue
         data = [chance_line([0, steps], [level, level])]
         for run, its in reversed(list(curves.items())):
@@ -52,7 +51,7 @@ def training_curves(
 
 
 @dataclass(frozen=True)
-class Measure:
+class MeasureCurve:
     """A curve, with the figures that stand above it."""
 
     name: str
@@ -71,21 +70,21 @@ def measures(
     words: int,
     prefix: str,
     step: int | None = None,
-) -> list[Measure]:
+) -> list[MeasureCurve]:
     """The figures are those at `step`, or else the latest."""
 
     def readings(name: str, written: Callable[[float | None], str]) -> dict[RunName, str]:
         return {run: written(_value(its[name], step)) for run, its in curves.items() if name in its}
 
-    def measure(name: str, figure: Figure) -> Measure:
+    def measure(name: str, figure: Figure) -> MeasureCurve:
         is_loss = name == "loss"
         written = fixed if is_loss else percent
-        return Measure(
+        return MeasureCurve(
             name,
             MEANINGS[name],
             figure,
             readings(name, written),
-            written(getattr(chance, name)),
+            written(chance[name]),
             None if is_loss else words,
             readings("held_out_loss", fixed) if is_loss else {},
         )
@@ -95,7 +94,7 @@ def measures(
 
 def summary_measures(
     summary: Summary, prefix: str = "curve", step: int | None = None
-) -> list[Measure]:
+) -> list[MeasureCurve]:
     curves = {run: its.curves for run, its in summary.runs.items()}
     return measures(
         curves, summary.chance, summary.recipe.steps, summary.corpus.measured, prefix, step

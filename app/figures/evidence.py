@@ -6,6 +6,7 @@ from ...model.evidence.argument import DoubtName, Evidence
 from ...model.evidence.records import Cheats, Checks, Design, Points, Seeds, SweepPoint, Sweeps
 from ...model.experiment.record import RUNS, Experiment, RunName
 from ...model.text.labels import LabelSet
+from ...model.vectors.measures import MEASURES
 from .figure import (
     Figure,
     Spec,
@@ -19,7 +20,6 @@ from .figure import (
 from .maps import scatter_map
 from .style import RUN_COLOURS, Palette
 
-MEASURES = ("neighbours", "probe")
 _MARKERS: dict[RunName, Spec] = {
     "real": {"color": RUN_COLOURS["real"], "size": 7},
     "shuffled": {"color": RUN_COLOURS["shuffled"], "size": 7, "symbol": "x"},
@@ -132,12 +132,12 @@ def _slot_name(words: Sequence[str], design: Design, slot: int) -> Spec:
 
 def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:
     def dots(run: RunName) -> Spec:
-        x = [getattr(it.runs[run], measure) for seeds in recipes for it in seeds.results]
+        x = [it.runs[run][measure] for seeds in recipes for it in seeds.results]
         y = [row for row, seeds in enumerate(recipes) for _ in seeds.results]
         marker = _MARKERS[run] | {"size": 10, "opacity": 0.6}
         return {"name": run, "x": x, "y": y, "mode": "markers", "marker": marker}
 
-    levels = [getattr(seeds.chance, measure) for seeds in recipes]
+    levels = [seeds.chance[measure] for seeds in recipes]
     layout = {
         "xaxis": share_axis(),
         "yaxis": named_ticks([it.recipe for it in recipes]) | {"range": [len(recipes) - 0.5, -0.5]},
@@ -186,8 +186,8 @@ def _sweep(
             measure,
             along,
             ticks,
-            {run: [getattr(it.runs[run], measure) for it in points] for run in points[0].runs},
-            [getattr(sweeps.chance, measure)] * len(points),
+            {run: [it.runs[run][measure] for it in points] for run in points[0].runs},
+            [sweeps.chance[measure]] * len(points),
         )
         for measure in MEASURES
     }
@@ -203,8 +203,8 @@ def _frequency(checks: Checks) -> dict[str, Figure]:
             measure,
             "times seen",
             ticks,
-            {run: [getattr(band.runs[run], measure) for band in bands] for run in RUNS},
-            [getattr(band.chance, measure) for band in bands],
+            {run: [band.runs[run][measure] for band in bands] for run in RUNS},
+            [band.chance[measure] for band in bands],
         )
         for measure in MEASURES
     } | {"moved": _lines("moved", "distance moved", "times seen", ticks, moved, None)}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...model.training.live import TrainingProgress
-from .curves import Measure, measures
+from .curves import MeasureCurve, measures
 from .style import Palette
 from .word_maps import WordMaps, live_maps
 
@@ -12,7 +12,7 @@ from .word_maps import WordMaps, live_maps
 class LiveFigures:
     palette: Palette
     maps: WordMaps
-    measures: list[Measure]
+    measures: list[MeasureCurve]
     step: int
     """The latest at which both runs have been measured. One of them may be further on."""
 

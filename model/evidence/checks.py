@@ -7,23 +7,24 @@ from typing import TypeVar
 import numpy as np
 from scipy.stats import spearmanr
 
-from ..arrays import Floats, unit_rows
+from ..arrays import Floats, Ints, unit_rows
 from ..experiment.record import RUNS, Experiment, RunName
 from ..progress import Progress
 from ..text.corpus import MIN_COUNT
 from ..text.labels import WORD_CLASS, LabelSet, tagged_label_sets
 from ..vectors.measures import (
+    MEASURES,
     NEIGHBOURS,
-    Chance,
+    Shares,
     chance,
+    chance_among,
     measure,
     nearest,
-    neighbours_chance,
     probe_accuracy,
 )
 from .counting import counted_vectors
 from .points import map_points
-from .records import Band, Checks, Direction, Figures, Frequency, Interval, Luck, Null, Vectors
+from .records import Band, Checks, Direction, Frequency, Interval, Luck, Null, Vectors
 
 RESAMPLES = 2000
 PERMUTATIONS = {"neighbours": 1000, "probe": 100}
@@ -61,7 +62,7 @@ def _by_word(experiment: Experiment, labels: LabelSet, run: RunName) -> dict[str
 
 def _luck(experiment: Experiment, labels: LabelSet) -> Stages[Luck]:
     random, words = np.random.default_rng(0), len(labels.measured)
-    intervals: dict[str, dict[RunName, Interval]] = {name: {} for name in PERMUTATIONS}
+    intervals: dict[str, dict[RunName, Interval]] = {name: {} for name in MEASURES}
     for run in RUNS:
         for name, values in _by_word(experiment, labels, run).items():
             own = values[labels.measured]
@@ -70,7 +71,7 @@ def _luck(experiment: Experiment, labels: LabelSet) -> Stages[Luck]:
 
     vectors = experiment.runs["real"].final.embeddings[labels.measured]
     closest = nearest(vectors)
-    scores: dict[str, list[float]] = {name: [] for name in PERMUTATIONS}
+    scores: dict[str, list[float]] = {name: [] for name in MEASURES}
     for _ in range(PERMUTATIONS["neighbours"]):
         dealt = random.permutation(labels.truth)
         scores["neighbours"].append(float((dealt[closest] == dealt[:, None]).mean()))
@@ -101,16 +102,9 @@ def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
         words = np.flatnonzero(labelled & (counts >= least) & (counts < beyond))
         if len(words) < NEIGHBOURS:
             continue
-        truth = labels.labels[words]
         # Bands differ in their mix of classes, so each has chance levels of its own.
-        level = Chance(
-            neighbours_chance(labels, words, labels.measured),
-            float(np.bincount(truth).max() / len(words)),
-        )
-        runs = {
-            run: Figures(float(its["neighbours"][words].mean()), float(its["probe"][words].mean()))
-            for run, its in by_word.items()
-        }
+        level = chance_among(labels, words)
+        runs = {run: _mean_shares(scores, words) for run, scores in by_word.items()}
         distances = {run: float(np.median(its[words])) for run, its in moved.items()}
         bands.append(
             Band(least, int(min(beyond - 1, counts.max())), len(words), level, runs, distances)
@@ -118,6 +112,10 @@ def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
     rho = {run: float(spearmanr(counts[1:], its[1:]).statistic) for run, its in moved.items()}
     on_counts = probe_accuracy(np.log(counts[labels.measured, None]), labels.truth)
     return Frequency(bands, rho, on_counts)
+
+
+def _mean_shares(by_word: dict[str, Floats], words: Ints) -> Shares:
+    return Shares.each(lambda name: float(by_word[name][words].mean()))
 
 
 def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vectors]]:
@@ -144,8 +142,7 @@ def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vect
         for run in RUNS:
             yield Progress("Trying other vectors", 0.65 + 0.25 * len(found) / len(makers))
             table = make(run)
-            measures, _ = measure(table, labels)
-            vectors.runs[run] = Figures(measures.neighbours, measures.probe)
+            vectors.runs[run] = measure(table, labels)[0].overall
             vectors.points[run] = map_points(unit_rows(table[labels.measured]))
         found.append(vectors)
     return found
@@ -166,7 +163,7 @@ def _directions(experiment: Experiment) -> Stages[list[Direction]]:
                 labels.title,
                 len(labels.measured),
                 chance(labels),
-                {run: Figures(its.neighbours, its.probe) for run, its in runs.items()},
+                {run: measures.overall for run, measures in runs.items()},
                 {run: its.balanced_probe for run, its in runs.items()},
                 1 / len(labels.classes),
             )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..experiment.record import Outcome, RunName, SeedResult
-from ..vectors.measures import Chance
+from ..vectors.measures import Shares
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Sixty:
     chance_loss: float
     points: Points
     runs: dict[RunName, Outcome]
-    chance: Chance
+    chance: Shares
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Cheats:
 class Seeds:
     recipe: str
     words: int
-    chance: Chance
+    chance: Shares
     results: list[SeedResult]
     text: str
     """The title of the corpus that they were trained on."""
@@ -98,7 +98,7 @@ class SweepPoint:
 class Sweeps:
     recipe: str
     words: int
-    chance: Chance
+    chance: Shares
     widths: list[SweepPoint]
     shares: list[SweepPoint]
     windows: list[SweepPoint]
@@ -131,18 +131,12 @@ class Luck:
 
 
 @dataclass(frozen=True)
-class Figures:
-    neighbours: float
-    probe: float
-
-
-@dataclass(frozen=True)
 class Band:
     least: int
     most: int
     words: int
-    chance: Chance
-    runs: dict[RunName, Figures]
+    chance: Shares
+    runs: dict[RunName, Shares]
     moved: dict[RunName, float]
     """The median distance between a word's first and last vector."""
 
@@ -161,7 +155,7 @@ class Vectors:
 
     name: str
     title: str
-    runs: dict[RunName, Figures]
+    runs: dict[RunName, Shares]
     points: dict[RunName, Points]
 
 
@@ -170,8 +164,8 @@ class Direction:
     name: str
     title: str
     words: int
-    chance: Chance
-    runs: dict[RunName, Figures]
+    chance: Shares
+    runs: dict[RunName, Shares]
     balanced: dict[RunName, float]
     balanced_chance: float
 
@@ -182,7 +176,7 @@ class Checks:
 
     trained: str
     """When that experiment was made, so that stored checks are never shown for another."""
-    chance: Chance
+    chance: Shares
     luck: Luck
     frequency: Frequency
     vectors: list[Vectors]

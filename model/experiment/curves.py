@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
-from ..vectors.measures import Measures, chance
+from ..vectors.measures import MEASURES, ByMeasure, Measures, chance
+from .record import Loss
 
 
 @dataclass(frozen=True)
-class ChanceLevels:
-    loss: float
-    neighbours: float | None
-    probe: float | None
+class ChanceLevels(ByMeasure[float | None], Loss):
+    """What blind guessing scores. Without labels, the measures are None."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,8 @@ class Curve:
 
 
 def chance_levels(corpus: Corpus, labels: LabelSet | None) -> ChanceLevels:
-    blind_loss = math.log(len(corpus.vocabulary))
-    if labels is None:
-        return ChanceLevels(blind_loss, None, None)
-    return ChanceLevels(blind_loss, chance(labels).neighbours, chance(labels).probe)
+    levels, blind_loss = chance(labels) if labels else None, math.log(len(corpus.vocabulary))
+    return ChanceLevels.each(lambda name: levels[name] if levels else None, loss=blind_loss)
 
 
 def curves_of(
@@ -39,6 +36,6 @@ def curves_of(
     if steps and held_out_loss:
         curves["held_out_loss"] = Curve(steps, held_out_loss[: len(steps)])
     if measures is not None:
-        curves["neighbours"] = Curve(list(measures), [at.neighbours for at in measures.values()])
-        curves["probe"] = Curve(list(measures), [at.probe for at in measures.values()])
+        for name in MEASURES:
+            curves[name] = Curve(list(measures), [shares[name] for shares in measures.values()])
     return curves

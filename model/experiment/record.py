@@ -13,7 +13,7 @@ from ..errors import InputError, blaming
 from ..network.sentence_pass import SentencePass
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet, tagged_label_sets
-from ..vectors.measures import Measures, measure
+from ..vectors.measures import ByMeasure, Measures, measure
 from ..vectors.remembering import once
 from ..vectors.space import Scored, Space
 from ..vectors.table import RUNS as RUNS
@@ -100,15 +100,34 @@ class Scores:
     def final(self) -> Measures:
         return self.measures[max(self.measures)]
 
+    def at(self, step: int) -> Scored:
+        return Scored(self.measures[step], self.probabilities[step])
+
 
 @dataclass(frozen=True)
-class Outcome:
-    """A run's final figures."""
-
+class Loss:
     loss: float
+
+
+@dataclass(frozen=True)
+class _Losses(Loss):
     held_out_loss: float | None
-    neighbours: float | None
-    probe: float | None
+
+
+@dataclass(frozen=True)
+class Outcome(ByMeasure[float | None], _Losses):
+    """A run's final figures. Without labels, its measures are None."""
+
+    @classmethod
+    def of(
+        cls, loss: list[float], held_out_loss: list[float] | None, scores: Scores | None
+    ) -> "Outcome":
+        """The last figures of a run's history."""
+        return cls.each(
+            lambda name: scores.final[name] if scores else None,
+            loss=loss[-1],
+            held_out_loss=held_out_loss[-1] if held_out_loss else None,
+        )
 
 
 @dataclass(frozen=True)
@@ -184,9 +203,9 @@ class Experiment:
         real, shuffled = (run.at(step).embeddings for run in self.runs.values())
         is_final = step == self.recipe.steps
         known = {
-            key: {run: Scored(it.measures[step], it.probabilities[step]) for run, it in by.items()}
-            for key, by in list(self.known_scores.items())
-            if step in by["real"].measures
+            key: {run: scores.at(step) for run, scores in by_run.items()}
+            for key, by_run in list(self.known_scores.items())
+            if step in by_run["real"].measures
         }
         return Space(
             self.name,

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..text.labels import LabelSet
-from ..vectors.measures import Measures
+from ..vectors.measures import MEASURES, Measures
 from ..vectors.projection import Axes, mapped_words
 from ..vectors.space import Scored, Space
 from .losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
@@ -129,8 +129,8 @@ def _maps_agree(stored: Run, measured: Run) -> bool:
 def _steps_agree(stored: Scores, measured: Scores, labels: LabelSet) -> bool:
     return all(
         _scores_agree(
-            Scored(stored.measures[step], stored.probabilities[step]),
-            Scored(measures, measured.probabilities[step]),
+            stored.at(step),
+            measured.at(step),
             labels,
             0 if measures is measured.final else ROUNDED_WORDS,
         )
@@ -158,10 +158,7 @@ def _seeds_are_likely(stored: Experiment, measured: Experiment, labels: LabelSet
 def _is_likely(claim: Measures | Outcome, known: Sequence[Measures], labels: LabelSet) -> bool:
     """A measure on few words moves more by luck, so it is allowed four standard errors."""
     slack = max(UNCHECKED_SLACK, 2 / np.sqrt(len(labels.measured)))
-    ranges = (
-        (claim.neighbours, [measures.neighbours for measures in known]),
-        (claim.probe, [measures.probe for measures in known]),
-    )
+    ranges = ((claim[name], [measures[name] for measures in known]) for name in MEASURES)
     return all(
         share is None or min(near) - slack <= share <= max(near) + slack for share, near in ranges
     )
@@ -169,16 +166,11 @@ def _is_likely(claim: Measures | Outcome, known: Sequence[Measures], labels: Lab
 
 def _scores_agree(stored: Scored, measured: Scored, labels: LabelSet, words: int = 0) -> bool:
     """Each share may be off by this many `words` more than by rounding."""
-    counted = np.concatenate([[len(labels.measured)] * 2, labels.sizes, labels.sizes])
+    counted = np.tile([len(labels.measured), *labels.sizes], len(MEASURES))
     slack = SHARE_SLACK * np.sqrt(counted[0] / counted) + words / counted
-    return _close(_shares(stored.measures), _shares(measured.measures), slack) and _close(
+    return _close(stored.measures.every_share, measured.measures.every_share, slack) and _close(
         stored.probabilities, measured.probabilities, PROBABILITY_SLACK
     )
-
-
-def _shares(measures: Measures) -> list[float]:
-    by_class = [*measures.neighbours_by_class, *measures.probe_by_class]
-    return [measures.neighbours, measures.probe, *by_class]
 
 
 def _with_final(stored: Scores, measured: Scores, step: int) -> Scores:

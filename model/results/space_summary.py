@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 
 from ..text.labels import LabelSet
-from ..vectors.measures import Chance, Measures, best_neighbours, chance, neighbours_chance
+from ..vectors.measures import (
+    ByMeasure,
+    Measures,
+    Shares,
+    best_neighbours,
+    chance,
+    neighbours_chance,
+)
 from ..vectors.space import Space
 from ..vectors.table import RunName
 from .findings import clearly_above
@@ -14,13 +21,16 @@ FEW_MEASURED = 200
 
 
 @dataclass(frozen=True)
-class ClassSummary:
+class _ClassSize:
     name: str
     words: int
     chance: float
     """Of `neighbours`: the share of the other measured words that have this class."""
-    neighbours: dict[RunName, float]
-    probe: dict[RunName, float]
+
+
+@dataclass(frozen=True)
+class ClassSummary(ByMeasure[dict[RunName, float]], _ClassSize):
+    """One class, with each measure in each run."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +42,6 @@ class LabelSummary:
 
 
 @dataclass(frozen=True)
-class MeasuresInRun:
-    neighbours: float
-    probe: float
-
-
-@dataclass(frozen=True)
 class SpaceSummary(Readable):
     name: str
     finding: str
@@ -46,9 +50,9 @@ class SpaceSummary(Readable):
     dimensions: int
     control: str
     measured: int
-    runs: dict[RunName, MeasuresInRun]
+    runs: dict[RunName, Shares]
     """Empty without labels."""
-    chance: Chance | None
+    chance: Shares | None
     labels: LabelSummary | None
     notes: list[str]
 
@@ -65,7 +69,7 @@ def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummar
         if space.is_dealt
         else "the same model, trained on the same sentences shuffled",
         len(labels.measured) if labels else 0,
-        {run: MeasuresInRun(it.neighbours, it.probe) for run, it in measures.items()},
+        {run: found.overall for run, found in measures.items()},
         chance(labels) if labels else None,
         summarise_labels(labels, measures) if labels else None,
         [*space.notes, *too_few(labels, "are measured"), *labels.notes]
@@ -75,16 +79,16 @@ def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummar
 
 
 def summarise_labels(labels: LabelSet, measures: dict[RunName, Measures]) -> LabelSummary:
-    classes = [
-        ClassSummary(
-            label,
-            int(labels.sizes[place]),
-            neighbours_chance(labels, labels.measured[labels.truth == place], labels.measured),
-            {run: its.neighbours_by_class[place] for run, its in measures.items()},
-            {run: its.probe_by_class[place] for run, its in measures.items()},
+    def of_class(place: int) -> ClassSummary:
+        words = labels.measured[labels.truth == place]
+        return ClassSummary.each(
+            lambda name: {run: found.by_class(name)[place] for run, found in measures.items()},
+            name=labels.classes[place],
+            words=len(words),
+            chance=neighbours_chance(labels, words, labels.measured),
         )
-        for place, label in enumerate(labels.classes)
-    ]
+
+    classes = [of_class(place) for place in range(len(labels.classes))]
     return LabelSummary(labels.name, labels.title, labels.source, classes)
 
 

@@ -31,14 +31,10 @@ class CorpusSummary:
 
 
 @dataclass(frozen=True)
-class RunSummary:
-    loss: float
-    held_out_loss: float | None
-    neighbours: float | None
-    probe: float | None
+class RunSummary(Outcome):
     variance: float
     curves: dict[str, Curve] = field(repr=False)
-    """For each of `loss`, `held_out_loss`, `neighbours` and `probe` that was recorded."""
+    """For each of `loss`, `held_out_loss` and the measures that was recorded."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +58,12 @@ class Summary(Readable):
 def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
     corpus = experiment.corpus
     scores = experiment.scores(labels) if labels else {}
-    runs = {name: _run_summary(experiment, name, scores.get(name)) for name in experiment.runs}
+    outcomes, runs = {}, {}
+    for name, run in experiment.runs.items():
+        history, measures = run.history, scores[name].measures if scores else None
+        outcomes[name] = Outcome.of(history.loss, history.held_out_loss, scores.get(name))
+        curves = curves_of(history.steps, history.loss, history.held_out_loss, measures)
+        runs[name] = RunSummary(**vars(outcomes[name]), variance=history.variance, curves=curves)
     return Summary(
         experiment.name,
         _finding(runs, scores, labels),
@@ -82,7 +83,7 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
         experiment.stored_steps,
         experiment.provenance,
         [*_warnings(experiment, labels), *corpus.notes, *(labels.notes if labels else ())],
-        _seeds(experiment, labels, runs),
+        _seeds(experiment, labels, outcomes),
     )
 
 
@@ -103,31 +104,13 @@ def finding_at(summary: Summary, step: int) -> str:
 
 
 def _seeds(
-    experiment: Experiment, labels: LabelSet | None, runs: dict[RunName, RunSummary]
+    experiment: Experiment, labels: LabelSet | None, own: dict[RunName, Outcome]
 ) -> list[SeedResult]:
     # The other seeds kept only their figures, which are those of the main label set.
     measured_on = experiment.main_labels if experiment.provenance.labels else None
     if not experiment.other_seeds or (labels and labels.hash != measured_on):
         return []
-    own = {
-        name: Outcome(its.loss, its.held_out_loss, its.neighbours, its.probe)
-        for name, its in runs.items()
-    }
     return [SeedResult(experiment.seed, own), *experiment.other_seeds]
-
-
-def _run_summary(experiment: Experiment, name: RunName, scores: Scores | None) -> RunSummary:
-    history, measures = experiment.runs[name].history, scores.measures if scores else None
-    curves = curves_of(history.steps, history.loss, history.held_out_loss, measures)
-    last = {measure: curve.values[-1] for measure, curve in curves.items()}
-    return RunSummary(
-        last["loss"],
-        last.get("held_out_loss"),
-        last.get("neighbours"),
-        last.get("probe"),
-        history.variance,
-        curves,
-    )
 
 
 def _finding(

@@ -194,10 +194,9 @@ def _check_measures(
     measures: Iterable[Measures], probabilities: Iterable[NDArray[Any]], labels: LabelSet
 ) -> None:
     classes = len(labels.classes)
-    for it in measures:
-        _require(len(it.neighbours_by_class) == len(it.probe_by_class) == classes)
-        shares = (it.neighbours, it.probe, *it.neighbours_by_class, *it.probe_by_class)
-        _require(all(0 <= round(share, 6) <= 1 for share in shares))
+    for at_step in measures:
+        _require(at_step.has_classes(classes))
+        _require(all(0 <= round(share, 6) <= 1 for share in at_step.every_share))
     for table in probabilities:
         _require(table.shape == (len(labels.labels), classes) and _is_usable(table))
 

@@ -234,9 +234,10 @@ def read_experiment(folder: Path) -> Experiment:
         }
         known = {key: {name: scores(key, name) for name in RUNS} for key in manifest.measures}
         whole = all(_is_whole(run, manifest.recipe, corpus) for run in runs.values())
-        measured = all(
-            _fit(its, manifest.recipe) for both in known.values() for its in both.values()
+        finals = (
+            scores.at(manifest.recipe.steps) for both in known.values() for scores in both.values()
         )
+        measured = all(final.measures.has_classes(final.probabilities.shape[1]) for final in finals)
         if not (whole and measured):
             raise StorageError(f"{MANIFEST} and runs.safetensors do not agree.")
     return Experiment(
@@ -269,11 +270,6 @@ def _is_whole(run: Run, recipe: Recipe, corpus: Corpus) -> bool:
             for snapshot in run.snapshots.values()
         )
     )
-
-
-def _fit(scores: Scores, recipe: Recipe) -> bool:
-    final, classes = scores.measures[recipe.steps], scores.probabilities[recipe.steps].shape[1]
-    return len(final.neighbours_by_class) == len(final.probe_by_class) == classes
 
 
 def read_umap(folder: Path, words: int) -> dict[RunName, Floats] | None:

@@ -81,13 +81,7 @@ class Recorder:
         return Run(history, frames, self._snapshots)
 
     def outcome(self) -> Outcome:
-        measures = next((scores.final for scores in self.scores.values()), None)
-        return Outcome(
-            self.loss[-1],
-            self.held_out_loss[-1] if self.held_out_loss else None,
-            measures.neighbours if measures else None,
-            measures.probe if measures else None,
-        )
+        return Outcome.of(self.loss, self.held_out_loss, next(iter(self.scores.values()), None))
 
     def _record(self, step: int, keep_weights: bool) -> None:
         model, is_last = self.stepper.model, step == self._recipe.steps

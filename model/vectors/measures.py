@@ -1,6 +1,13 @@
-"""The two measures, neighbours and probe, each taken in the full space, and their chance levels."""
+"""The measures of how well vectors group words by class, and their chance levels.
 
-from dataclasses import dataclass
+Each is taken in the full space, and never on a map. To add one, give it a field in `ByMeasure`
+and in `Measures`, and an entry in `MEASURES`. The records, curves and charts then have it.
+Only `evidence/checks.py` needs more: it scores rare words and shuffled labels in its own way.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, Generic, Self, TypeVar, get_args, get_origin
 
 import numpy as np
 
@@ -10,19 +17,58 @@ from ..text.labels import LabelSet
 NEIGHBOURS = 10
 FOLDS = 5
 
-
-@dataclass(frozen=True)
-class Chance:
-    neighbours: float
-    probe: float
+PerMeasure = TypeVar("PerMeasure")
 
 
 @dataclass(frozen=True)
-class Measures:
-    neighbours: float
-    probe: float
+class ByMeasure(Generic[PerMeasure]):
+    """One value for each measure. Read it as `values.probe`, or as `values["probe"]` in a loop."""
+
+    neighbours: PerMeasure
+    probe: PerMeasure
+
+    def __init_subclass__(cls) -> None:
+        # pydantic does not fill in a base class's type parameter, and would accept any value.
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_origin(base) is ByMeasure:
+                typed = {field.name: get_args(base)[0] for field in fields(ByMeasure)}
+                cls.__annotations__ = typed | cls.__annotations__
+
+    def __getitem__(self, name: str) -> PerMeasure:
+        value: PerMeasure = getattr(self, name)
+        return value
+
+    @classmethod
+    def each(cls, value_of: Callable[[str], PerMeasure | None], **others: Any) -> Self:
+        """Build one from a function of the measure's name, and from a subclass's other fields."""
+        return cls(**others | {name: value_of(name) for name in MEASURES})
+
+
+@dataclass(frozen=True)
+class Shares(ByMeasure[float]):
+    """Each measure as a share from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Measures(Shares):
     neighbours_by_class: list[float]
     probe_by_class: list[float]
+
+    @property
+    def overall(self) -> Shares:
+        return Shares.each(self.__getitem__)
+
+    def by_class(self, name: str) -> list[float]:
+        shares: list[float] = getattr(self, f"{name}_by_class")
+        return shares
+
+    @property
+    def every_share(self) -> list[float]:
+        """For each measure in turn, its overall share and then its share for each class."""
+        return [share for name in MEASURES for share in (self[name], *self.by_class(name))]
+
+    def has_classes(self, count: int) -> bool:
+        return all(len(self.by_class(name)) == count for name in MEASURES)
 
     @property
     def balanced_probe(self) -> float:
@@ -30,10 +76,37 @@ class Measures:
         return float(np.mean(self.probe_by_class))
 
 
-def chance(labels: LabelSet) -> Chance:
-    """Neighbours picked at random; a probe that always names the largest class."""
-    neighbours = neighbours_chance(labels, labels.measured, labels.measured)
-    return Chance(neighbours, float(labels.shares.max()))
+@dataclass(frozen=True)
+class Measure:
+    question: str
+    """What it asks, in a reader's words."""
+    score: Callable[[Floats, Floats, Ints], Floats]
+    """Each measured word's score, from those words' vectors, probe probabilities and classes."""
+    chance: Callable[[LabelSet, Ints], float]
+    """What the given words would score by luck."""
+
+
+MEASURES = {
+    "neighbours": Measure(
+        "Same class nearby?",
+        score=lambda vectors, probabilities, truth: neighbour_agreement(vectors, truth),
+        chance=lambda labels, words: neighbours_chance(labels, words, labels.measured),
+    ),
+    "probe": Measure(
+        "Can a rule tell its class?",
+        score=lambda vectors, probabilities, truth: probabilities.argmax(axis=1) == truth,
+        chance=lambda labels, words: float(np.bincount(labels.labels[words]).max() / len(words)),
+    ),
+}
+
+
+def chance(labels: LabelSet) -> Shares:
+    """What neighbours picked at random score, and a probe that always names the largest class."""
+    return chance_among(labels, labels.measured)
+
+
+def chance_among(labels: LabelSet, words: Ints) -> Shares:
+    return Shares.each(lambda name: MEASURES[name].chance(labels, words))
 
 
 def neighbours_chance(labels: LabelSet, words: Ints, pool: Ints) -> float:
@@ -115,16 +188,15 @@ def _folds(truth: Ints) -> list[tuple[Ints, Ints]]:
 
 
 def measure(vectors: Floats, labels: LabelSet) -> tuple[Measures, Floats]:
-    """Both measures of a whole embedding table, and the probe's held-out probabilities."""
+    """Every measure of a whole embedding table, and the probe's held-out probabilities."""
     labels.check_rows(len(vectors))
-    agreement = neighbour_agreement(vectors[labels.measured], labels.truth)
-    probabilities = held_out_probabilities(vectors, labels)
-    right = probabilities[labels.measured].argmax(axis=1) == labels.truth
-
-    def by_class(values: Floats) -> list[float]:
-        return [float(total) for total in np.bincount(labels.truth, values) / labels.sizes]
-
-    measures = Measures(
-        float(agreement.mean()), float(right.mean()), by_class(agreement), by_class(right)
-    )
-    return measures, probabilities
+    probabilities, measured = held_out_probabilities(vectors, labels), labels.measured
+    scores = {
+        name: definition.score(vectors[measured], probabilities[measured], labels.truth)
+        for name, definition in MEASURES.items()
+    }
+    by_class = {
+        f"{name}_by_class": (np.bincount(labels.truth, by_word) / labels.sizes).tolist()
+        for name, by_word in scores.items()
+    }
+    return Measures.each(lambda name: float(scores[name].mean()), **by_class), probabilities

@@ -7,14 +7,14 @@ from wordlens.model.evidence import cheats, verdicts
 from wordlens.model.evidence.argument import argue, stored_checks
 from wordlens.model.evidence.checks import check_steps
 from wordlens.model.evidence.counting import ppmi
-from wordlens.model.evidence.records import Cheats, Figures, Interval, Seeds, Sweeps
+from wordlens.model.evidence.records import Cheats, Interval, Seeds, Sweeps
 from wordlens.model.evidence.sweeps import share_of
 from wordlens.model.experiment.record import Outcome, SeedResult
 from wordlens.model.storage.atomic_files import ARTIFACTS
 from wordlens.model.storage.library import SHIPPED, Library
 from wordlens.model.storage.shipped import read_shipped
 from wordlens.model.training.recipes import RECIPES
-from wordlens.model.vectors.measures import chance
+from wordlens.model.vectors.measures import Shares, chance
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +161,7 @@ def test_counting_is_compared_like_for_like(checks):
 def test_the_answer_on_counting_follows_the_figures(checks, counted, model, answer, outcome):
     shares = {"next": counted, "counted": counted}
     vectors = [
-        replace(it, runs={"real": Figures(shares.get(it.name, model), 0)}) for it in checks.vectors
+        replace(it, runs={"real": Shares(shares.get(it.name, model), 0)}) for it in checks.vectors
     ]
     verdict = verdicts.on_counting(replace(checks, vectors=vectors), 1320)
     assert (verdict.answer, verdict.reason.count(outcome)) == (answer, 2)
