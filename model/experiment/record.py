@@ -165,11 +165,6 @@ class Experiment:
     twin: Floats | None = field(default=None, repr=False)
     """The real run's final embeddings from another seed, if they were kept."""
 
-    def __post_init__(self) -> None:
-        # A caller that names none has it as the first of the scores, where training left it.
-        if self.main_labels is None and self.provenance.labels:
-            object.__setattr__(self, "main_labels", next(iter(self.known_scores), None))
-
     @property
     def parameters(self) -> int:
         return sum(array.size for array in self.runs["real"].final.weights.values())

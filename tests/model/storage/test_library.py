@@ -171,11 +171,6 @@ def test_a_set_scored_later_is_the_main_one_only_in_an_early_manifest(library, s
     assert (bare.main_labels, opened.main_labels) == (None, None if stated else scored)
 
 
-def test_an_experiment_built_without_naming_its_main_label_set_has_the_one_from_training():
-    trained = tiny_experiment()
-    assert replace(trained, main_labels=None).main_labels == trained.main_labels is not None
-
-
 def test_a_shipped_experiments_main_label_set_is_word_class(reference, word_class):
     assert reference.main_labels == word_class.hash
 
