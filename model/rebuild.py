@@ -13,7 +13,6 @@ from .experiment.umap_view import umap_view
 from .lab.stored import store_examples
 from .progress import Progress, Report
 from .shipping.everyday import everyday_space
-from .shipping.final_tables import final_tables
 from .shipping.melville import melville_space
 from .shipping.merges import ship_merges
 from .shipping.writing import ship_space
@@ -37,7 +36,7 @@ from .text.named_corpora import SHIPPED_CORPORA
 from .training.preparation import corpus_from_gutenberg
 from .training.recipes import RECIPES
 from .training.trainer import train
-from .training.trials import Trial, other_seeds
+from .training.trials import Trial, final_embeddings, other_seeds
 from .vectors.measures import chance
 from .vectors.space import Space
 
@@ -94,7 +93,7 @@ def _umap(report: Report) -> None:
 def _twins(report: Report) -> None:
     corpus, experiments = shipped_corpus(CORPUS), [_shipped(name) for name in SHIPPED]
     trials = [Trial(lambda: corpus.ids, it.recipe, it.seed + 1) for it in experiments]
-    tables = final_tables(trials, corpus, "The experiments' twins", report)
+    tables = final_embeddings(trials, corpus, "The experiments' twins", report)
     for name, table in zip(SHIPPED, tables, strict=True):
         write_files(ARTIFACTS / "experiments" / name, {TWIN: twin_file(table)})
 

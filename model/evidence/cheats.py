@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.neighbors import NearestNeighbors
 
 from ..arrays import Floats, Ints
-from ..experiment.record import RUNS, Experiment
+from ..experiment.record import RUNS, Experiment, run_text
 from ..text.corpus import Corpus, count_words
 from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set
 from ..text.tagging import tag
@@ -95,8 +95,7 @@ def sixty_sentences() -> Sixty:
     tags = tag(corpus, lambda share: None)
     table = {word: next(iter(counts)) for word, counts in tags.universal.items()}
     labels = label_set(corpus.word_list, WORD_CLASS, "word class", tags.source, table, WORD_CLASSES)
-    texts = zip(RUNS, (corpus.ids, corpus.shuffled(0)), strict=True)
-    runs = {run: _trained(corpus, ids, labels) for run, ids in texts}
+    runs = {run: _trained(corpus, run_text(corpus, run, 0), labels) for run in RUNS}
     return Sixty(
         len(sentences),
         sentences[0],

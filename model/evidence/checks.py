@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from ..arrays import Floats, Ints, unit_rows
-from ..experiment.record import RUNS, Experiment, RunName
+from ..experiment.record import RUNS, Experiment, RunName, run_text
 from ..progress import Progress
 from ..text.corpus import MIN_COUNT
 from ..text.labels import WORD_CLASS, LabelSet, tagged_label_sets
@@ -120,7 +120,7 @@ def _mean_shares(by_word: dict[str, Floats], words: Ints) -> Shares:
 
 def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vectors]]:
     corpus, dim = experiment.corpus, experiment.recipe.dim
-    texts = dict(zip(RUNS, (corpus.ids, corpus.shuffled(experiment.seed)), strict=True))
+    texts = {run: run_text(corpus, run, experiment.seed) for run in RUNS}
 
     def weights(run: RunName, *names: str) -> Floats:
         tables = [experiment.runs[run].final.weights[f"{name}.weight"] for name in names]

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arrays import Ints
 from ..experiment.recipe import Recipe
-from ..experiment.record import RUNS, RunName
+from ..experiment.record import RUNS, RunName, run_text
 from ..progress import Report
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
-from ..training.trials import Trial, run_trials
+from ..training.trials import Trial, final_outcomes
 from ..vectors.measures import chance
 from .records import SweepPoint, Sweeps
 
@@ -31,11 +31,11 @@ def share_of(ids: Ints, share: float) -> Ints:
 def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report) -> Sweeps:
     """Every run has the whole corpus's vocabulary and measured words, and seed 0."""
     recipe = replace(recipe, holds_out=False)
-    texts = dict(zip(RUNS, (corpus.ids, corpus.shuffled(0)), strict=True))
+    texts = {run: run_text(corpus, run, 0) for run in RUNS}
 
     def sweep(stage: str, trials: dict[float | None, dict[RunName, Trial]]) -> list[SweepPoint]:
         flat = [trial for runs in trials.values() for trial in runs.values()]
-        outcomes = iter(run_trials(flat, corpus, labels, stage, report))
+        outcomes = iter(final_outcomes(flat, corpus, labels, stage, report))
         return [
             SweepPoint(setting, {run: next(outcomes) for run in runs})
             for setting, runs in trials.items()

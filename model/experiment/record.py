@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, unit_rows
+from ..arrays import Floats, Ints, unit_rows
 from ..errors import InputError, blaming
 from ..network.sentence_pass import SentencePass
 from ..text.corpus import Corpus
@@ -222,6 +222,11 @@ class Experiment:
 def space_of(subject: Experiment | Space) -> Space:
     """An experiment stands for its final state."""
     return subject.space() if isinstance(subject, Experiment) else subject
+
+
+def run_text(corpus: Corpus, run: RunName, seed: int) -> Ints:
+    """The running text that a run trains on."""
+    return corpus.ids if run == "real" else corpus.shuffled(seed)
 
 
 def latest_step(steps: Sequence[int], asked: int | None) -> int:

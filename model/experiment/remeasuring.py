@@ -13,7 +13,7 @@ from ..vectors.projection import Axes, mapped_words
 from ..vectors.space import Scored, Space
 from .losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
 from .recipe import Recipe
-from .record import RUNS, Experiment, History, Outcome, Run, Scores, Snapshot, latest_step
+from .record import Experiment, History, Outcome, Run, Scores, Snapshot, latest_step, run_text
 
 # How far an honest figure may be off, since weights are rounded and machines add differently.
 SHARE_SLACK, PROBABILITY_SLACK, MAP_SLACK = 0.005, 0.05, 0.02
@@ -49,9 +49,9 @@ def remeasure_experiment(
     # Without the labels that its map was made with, the map's axes cannot be found again.
     has_its_axes = main is not None or experiment.main_labels is None
     corpus, recipe = experiment.corpus, experiment.recipe
-    texts = dict(zip(RUNS, (corpus.ids, corpus.shuffled(experiment.seed)), strict=True))
+    mapped = mapped_words(corpus, main)
     runs = {
-        name: _from_snapshots(run, texts[name], recipe, mapped_words(corpus, main))
+        name: _from_snapshots(run, run_text(corpus, name, experiment.seed), recipe, mapped)
         for name, run in experiment.runs.items()
     }
     again = replace(experiment, runs=runs, known_scores={}, umap=None, other_seeds=())

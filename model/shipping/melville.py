@@ -15,9 +15,8 @@ from ..text.labels import (
 )
 from ..text.word_list import WordList
 from ..training.recipes import RECIPES
-from ..training.trials import Trial
+from ..training.trials import Trial, final_embeddings
 from ..vectors.space import Space
-from .final_tables import final_tables
 
 NAME = "melville"
 CORPUS = "moby-dick"
@@ -34,7 +33,7 @@ def melville_space(report: Report) -> Space:
         Trial(partial(corpus.shuffled, SEED), RECIPE, SEED),
         Trial(lambda: corpus.ids, RECIPE, SEED + 1),
     ]
-    real, shuffled, twin = final_tables(trials, corpus, f"Training {NAME}", report)
+    real, shuffled, twin = final_embeddings(trials, corpus, f"Training {NAME}", report)
     return _space(corpus, real, shuffled, twin)
 
 

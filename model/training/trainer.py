@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from ..experiment.recipe import Recipe
-from ..experiment.record import RUNS, Experiment, Provenance
+from ..experiment.record import RUNS, Experiment, Provenance, run_text
 from ..progress import Report
 from ..text.corpus import Corpus
 from ..text.labels import WORD_CLASS, LabelSet, tagged_label_sets
@@ -36,8 +36,7 @@ def train(
 
     start = initial_weights(len(corpus.vocabulary), recipe, seed)
     recorders = {
-        run: Recorder(ids, recipe, seed, start, label_sets)
-        for run, ids in zip(RUNS, (corpus.ids, corpus.shuffled(seed)), strict=True)
+        run: Recorder(run_text(corpus, run, seed), recipe, seed, start, label_sets) for run in RUNS
     }
     watcher = Watcher(corpus, main, recorders)
     side_by_side(

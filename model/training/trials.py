@@ -1,13 +1,14 @@
-"""Runs of which only the final figures are kept: other seeds, and the points of a sweep."""
+"""Training runs of which only the end is kept: other seeds, and the points of a sweep."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
+from typing import TypeVar
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..experiment.recipe import Recipe
-from ..experiment.record import RUNS, Outcome, SeedResult
+from ..experiment.record import RUNS, Outcome, SeedResult, run_text
 from ..progress import Progress, Report, ignore
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
@@ -15,6 +16,8 @@ from .recipes import MAX_SEED
 from .recorder import Recorder
 from .stepper import initial_weights
 from .threads import side_by_side
+
+EndState = TypeVar("EndState")
 
 
 @dataclass(frozen=True)
@@ -25,32 +28,49 @@ class Trial:
     seed: int = 0
 
 
-def run_trials(
+def final_outcomes(
     trials: Sequence[Trial], corpus: Corpus, labels: LabelSet | None, stage: str, report: Report
 ) -> list[Outcome]:
-    outcomes: dict[int, Outcome] = {}
+    return _run(trials, corpus, [labels] if labels else [], stage, report, Recorder.outcome)
+
+
+def final_embeddings(
+    trials: Sequence[Trial], corpus: Corpus, stage: str, report: Report
+) -> list[Floats]:
+    """Each trial's (V, D) table, with the unknown token in row 0."""
+    return _run(trials, corpus, [], stage, report, lambda recorder: recorder.embeddings)
+
+
+def _run(
+    trials: Sequence[Trial],
+    corpus: Corpus,
+    label_sets: Sequence[LabelSet],
+    stage: str,
+    report: Report,
+    keep: Callable[[Recorder], EndState],
+) -> list[EndState]:
+    finished: dict[int, EndState] = {}
     running: dict[int, Recorder] = {}
 
     def run(place: int, stop: Event) -> None:
         trial = trials[place]
         start = initial_weights(len(corpus.vocabulary), trial.recipe, trial.seed)
-        label_sets = [labels] if labels else []
         recorder = running[place] = Recorder(
             trial.text(), trial.recipe, trial.seed, start, label_sets
         )
         recorder.train(stop, [trial.recipe.steps])
         if not stop.is_set():
-            outcomes[place] = recorder.outcome()
+            finished[place] = keep(recorder)
         del running[place]
 
     def say_progress() -> None:
         partly = sum(
             it.stepper.steps_taken / it.stepper.recipe.steps for it in running.copy().values()
         )
-        report(Progress(stage, min((len(outcomes) + partly) / len(trials), 1)))
+        report(Progress(stage, min((len(finished) + partly) / len(trials), 1)))
 
     side_by_side([partial(run, place) for place in range(len(trials))], say_progress)
-    return [outcomes[place] for place in range(len(trials))]
+    return [finished[place] for place in range(len(trials))]
 
 
 def other_seeds(
@@ -63,9 +83,7 @@ def other_seeds(
     """The whole experiment again for each seed: new first weights, windows and shuffle."""
     seeds = [seed % (MAX_SEED + 1) for seed in seeds]
     trials = [
-        Trial(text, recipe, seed)
-        for seed in seeds
-        for text in (lambda: corpus.ids, partial(corpus.shuffled, seed))
+        Trial(partial(run_text, corpus, run, seed), recipe, seed) for seed in seeds for run in RUNS
     ]
-    outcomes = iter(run_trials(trials, corpus, labels, f"More seeds of {recipe.name}", report))
+    outcomes = iter(final_outcomes(trials, corpus, labels, f"More seeds of {recipe.name}", report))
     return [SeedResult(seed, {run: next(outcomes) for run in RUNS}) for seed in seeds]
