@@ -36,7 +36,7 @@ from .text.named_corpora import SHIPPED_CORPORA
 from .training.preparation import corpus_from_gutenberg
 from .training.recipes import RECIPES
 from .training.trainer import train
-from .training.trials import Trial, final_embeddings, other_seeds
+from .training.trials import TrainingTrial, final_embeddings, other_seeds
 from .vectors.measures import chance
 from .vectors.space import Space
 
@@ -92,7 +92,7 @@ def _umap(report: Report) -> None:
 
 def _twins(report: Report) -> None:
     corpus, experiments = shipped_corpus(CORPUS), [_shipped(name) for name in SHIPPED]
-    trials = [Trial(lambda: corpus.ids, it.recipe, it.seed + 1) for it in experiments]
+    trials = [TrainingTrial(lambda: corpus.ids, it.recipe, it.seed + 1) for it in experiments]
     tables = final_embeddings(trials, corpus, "The experiments' twins", report)
     for name, table in zip(SHIPPED, tables, strict=True):
         write_files(ARTIFACTS / "experiments" / name, {TWIN: twin_file(table)})

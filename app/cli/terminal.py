@@ -17,7 +17,7 @@ from ...model.vectors.measures import MEASURES
 from ...model.vectors.preview import VectorPreview
 from .output import remark, shown
 
-Row = tuple[str, str, str, str]
+ReportRow = tuple[str, str, str, str]
 _BAR = "{desc} {percentage:3.0f}%|{bar:30}|{postfix}"
 
 
@@ -120,8 +120,10 @@ def _space_lines(summary: SpaceSummary) -> list[str]:
     return [*lines, ""]
 
 
-def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list[Row]:
-    def shares(name: str, first: float | None, second: float | None, level: float | None) -> Row:
+def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list[ReportRow]:
+    def shares(
+        name: str, first: float | None, second: float | None, level: float | None
+    ) -> ReportRow:
         return name, percent(first, 1), percent(second, 1), percent(level, 1)
 
     real, control, chance = summary.runs["real"], summary.runs["shuffled"], summary.chance
@@ -139,7 +141,7 @@ def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list
     return [rows[0], *by_class, *rows[1:]]  # the classes go under neighbours, which comes first
 
 
-def _table(rows: list[Row]) -> list[str]:
+def _table(rows: list[ReportRow]) -> list[str]:
     width = max(len(row[0]) for row in rows)
     return [name.ljust(width) + "".join(cell.rjust(10) for cell in cells) for name, *cells in rows]
 

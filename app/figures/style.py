@@ -16,31 +16,31 @@ _OTHER_COLOURS = 8
 
 
 @dataclass(frozen=True)
-class Mark:
+class Marker:
     colour: str
     shape: str
 
 
-_WORD_CLASS_MARKS = {
-    "NOUN": Mark("var(--noun)", "circle"),
-    "VERB": Mark("var(--verb)", "triangle-up"),
-    "ADJ": Mark("var(--adjective)", "square"),
-    "ADV": Mark("var(--adverb)", "diamond"),
+_WORD_CLASS_MARKERS = {
+    "NOUN": Marker("var(--noun)", "circle"),
+    "VERB": Marker("var(--verb)", "triangle-up"),
+    "ADJ": Marker("var(--adjective)", "square"),
+    "ADV": Marker("var(--adverb)", "diamond"),
 }
-UNLABELLED = Mark(MUTED, "circle-open")
+UNLABELLED = Marker(MUTED, "circle-open")
 
 
 class Palette:
     """The four word classes keep their marks everywhere. Other classes get other colours."""
 
     def __init__(self, classes: Sequence[str]) -> None:
-        self._marks = {
-            label: Mark(f"var(--class-{place % _OTHER_COLOURS})", _SHAPES[place % len(_SHAPES)])
+        self._markers = {
+            label: Marker(f"var(--class-{place % _OTHER_COLOURS})", _SHAPES[place % len(_SHAPES)])
             for place, label in enumerate(classes)
-        } | _WORD_CLASS_MARKS
+        } | _WORD_CLASS_MARKERS
 
-    def __call__(self, label: str | None) -> Mark:
-        return self._marks.get(label or "", UNLABELLED)
+    def __call__(self, label: str | None) -> Marker:
+        return self._markers.get(label or "", UNLABELLED)
 
 
 palette_of = lru_cache(64)(Palette)

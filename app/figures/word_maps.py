@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ...model.arrays import Floats, Ints
 from ...model.experiment.map_frames import WordMap, rounded
-from ...model.results.map_layout import Layout
+from ...model.results.map_layout import MapLayout
 from ...model.results.space_map import Picked
 from ...model.text.labels import LabelSet, class_name
 from ...model.vectors.table import RunName
@@ -21,11 +21,11 @@ NO_CLASS = "NONE"
 
 CROWD = 200
 
-Points = Mapping[RunName, Floats]
+PointsByRun = Mapping[RunName, Floats]
 
 
 @dataclass(frozen=True)
-class Kind:
+class MarkerGroup:
     name: str
     colour: str
     shape: str
@@ -61,7 +61,7 @@ class WordMaps:
     mapped: int
     """Any words after these are drawn only as neighbours of a picked word, or in a region."""
     kind_of: list[int]
-    kinds: list[Kind]
+    kinds: list[MarkerGroup]
     """The most numerous first. It is drawn underneath, so that it hides none of the others."""
     runs: dict[RunName, Pane]
     whole: list[float]
@@ -82,7 +82,7 @@ class WordMaps:
 
 
 def word_maps(
-    layout: Layout,
+    layout: MapLayout,
     labels: LabelSet | None,
     step: int | None = None,
     hidden: Collection[str] = (),
@@ -139,7 +139,7 @@ def word_maps(
     return replace(maps, paths=_paths(maps, paths)) if layout.steps else maps
 
 
-def shown_rows(layout: Layout, labels: LabelSet | None, hidden: Collection[str]) -> Ints:
+def shown_rows(layout: MapLayout, labels: LabelSet | None, hidden: Collection[str]) -> Ints:
     if labels is None:
         return layout.rows
     is_shown = np.array([name not in hidden for name in (*labels.classes, NO_CLASS)])
@@ -162,7 +162,7 @@ def _described(
     kind: str,
     words: list[str],
     classes: Sequence[str | None],
-    points: Points,
+    points: PointsByRun,
     whole: list[float],
     names: Mapping[RunName, str],
     palette: Palette,
@@ -172,7 +172,7 @@ def _described(
     sizes = Counter(classes)
     labels = sorted(sizes, key=lambda label: (label is not None, -sizes[label]))
     kinds = [
-        Kind(
+        MarkerGroup(
             class_name(label or ("no class" if len(labels) > 1 else "word")),
             palette(label).colour,
             palette(label).shape,
@@ -188,7 +188,7 @@ def _described(
     return WordMaps(f"{kind} of {shown:,} words", None, words, mapped, kind_of, kinds, runs, whole)
 
 
-def _added_rows(layout: Layout, picked: Picked | None, region: Collection[int]) -> Ints:
+def _added_rows(layout: MapLayout, picked: Picked | None, region: Collection[int]) -> Ints:
     index, rows = layout.space.word_list.index, list(region)
     if picked:
         lists = (its for by_run in picked.neighbours.values() for its in by_run.values())
@@ -206,7 +206,7 @@ def _telling_first(words: list[str], classes: Sequence[str | None], points: Floa
     return np.argsort(np.arange(count) - far_out + 2 * count * np.array(says_less), kind="stable")
 
 
-def _outermost(frames: Points, among: Ints) -> list[int]:
+def _outermost(frames: PointsByRun, among: Ints) -> list[int]:
     """The furthest toward each end in each run, and then the runners-up."""
     ranked = [
         among[np.argsort(sign * its[-1, among, axis], kind="stable")[:3]]
@@ -249,7 +249,7 @@ def _pick(maps: WordMaps, picked: Picked, now: Floats) -> Pick:
     return Pick(word, list(neighbours.items()), float(span))
 
 
-def _paths(maps: WordMaps, frames: Points) -> dict[int, dict[RunName, list[list[float]]]]:
+def _paths(maps: WordMaps, frames: PointsByRun) -> dict[int, dict[RunName, list[list[float]]]]:
     moving = [*([maps.pick.word] if maps.pick else []), *range(maps.mapped, len(maps.words))]
     return {
         at: {run: _finely(points[:, at], maps.whole) for run, points in frames.items()}

@@ -30,8 +30,8 @@ RESAMPLES = 2000
 PERMUTATIONS = {"neighbours": 1000, "probe": 100}
 BAND_EDGES = (MIN_COUNT, 13, 25, 50, 100, 500)
 
-Part = TypeVar("Part")
-Stages = Generator[Progress, None, Part]
+CheckResult = TypeVar("CheckResult")
+Stages = Generator[Progress, None, CheckResult]
 
 
 def check_steps(experiment: Experiment, labels: LabelSet) -> Iterator[Progress | Checks]:

@@ -11,7 +11,7 @@ from ..vectors.sums import Term, as_analogy, steps
 from ..vectors.table import RunName
 from .numbers import fixed, percent
 
-Place = tuple[float, float]
+PlanePoint = tuple[float, float]
 
 MOST_NAMED = 3
 """A longer chain has no room for its words, so its arrows are numbered."""
@@ -20,14 +20,14 @@ MOST_NAMED = 3
 @dataclass(frozen=True)
 class Arrow:
     name: str
-    start: Place
-    end: Place
+    start: PlanePoint
+    end: PlanePoint
 
 
 @dataclass(frozen=True)
 class Spot:
     word: str
-    place: Place
+    place: PlanePoint
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -
     )
 
 
-def key_places(query: Sequence[float], keys: Sequence[Sequence[float]]) -> list[Place]:
+def key_places(query: Sequence[float], keys: Sequence[Sequence[float]]) -> list[PlanePoint]:
     """Each key less the keys' average, which moves every score alike and so changes no weight.
 
     Across is the query's way among those keys, so a key's place there is in exact proportion to
@@ -123,7 +123,7 @@ def _plane(across: Floats, up: Floats) -> Floats:
     return plane
 
 
-def _place(vector: Floats, plane: Floats) -> Place:
+def _place(vector: Floats, plane: Floats) -> PlanePoint:
     x, y = (vector @ plane).tolist()
     return round(x, 4), round(y, 4)
 

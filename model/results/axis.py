@@ -11,7 +11,7 @@ from ..errors import InputError, blaming
 from ..text.labels import LabelSet
 from ..text.user_input import Group, find_words
 from ..vectors.space import Space
-from ..vectors.table import RunName, Table
+from ..vectors.table import RunName, VectorTable
 from .luck import RARE, Histogram, portion, share_below, usual_range
 from .readable import Readable
 from .words import Neighbour, closest, label_of
@@ -128,7 +128,7 @@ def along_axis(
 
 
 @blaming("end")
-def axis_cosines(table: Table, start: list[int], end: list[int]) -> Floats:
+def axis_cosines(table: VectorTable, start: list[int], end: list[int]) -> Floats:
     """Of every word with the axis."""
     if set(start) == set(end):
         raise InputError("The two groups have the same words, so no axis runs between them.")

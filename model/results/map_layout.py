@@ -14,7 +14,7 @@ from ..text.user_input import example_words, find_words
 from ..vectors.projection import MOST_MAPPED, Axes, mapped_words
 from ..vectors.remembering import remembered
 from ..vectors.space import Space
-from ..vectors.table import RunName, Table
+from ..vectors.table import RunName, VectorTable
 
 ENDS = ("left", "right", "down", "up")
 MOST_LISTED, FEWEST_LISTED, MOST_AT_AN_END = 200, 3, 50
@@ -28,7 +28,7 @@ Placing = Callable[[RunName, Ints], Floats]
 
 
 @dataclass(frozen=True)
-class Layout:
+class MapLayout:
     space: Space
     """An experiment's final state."""
     axes: MapAxes
@@ -52,24 +52,26 @@ def lay_out(
     axes: MapAxes = "pca",
     ends: Sequence[str | None] = (None,) * 4,
     words: str = "",
-) -> Layout:
+) -> MapLayout:
     """`words` are mapped alone. An end that is None gets an example."""
     space = space_of(subject)
     is_listed = bool(words.strip())
     rows, missing = _listed(space, words) if is_listed else (usual_rows(subject, labels), [])
     if axes == "umap":
-        return Layout(space, axes, rows, _stored_umap(space), is_listed=is_listed, missing=missing)
+        return MapLayout(
+            space, axes, rows, _stored_umap(space), is_listed=is_listed, missing=missing
+        )
     if axes == "own":
         groups, lost = _ends(space, ends)
         own = {run: _between(table, groups) for run, table in space.runs.items()}
         if not is_listed:  # the ends' own words lie far out in any space, and dwarf the others
             others = np.setdiff1d(rows, np.concatenate(groups))
             rows = others if len(others) >= FEWEST_LISTED else rows
-        return Layout(
+        return MapLayout(
             space, axes, rows, _along(space, own), [], {}, groups, is_listed, missing + lost
         )
     if isinstance(subject, Experiment) and not is_listed:
-        return Layout(
+        return MapLayout(
             space,
             axes,
             rows,
@@ -82,7 +84,7 @@ def lay_out(
         for run, table in space.runs.items()
     }
     variance = {run: its.variance for run, its in fitted.items()}
-    return Layout(space, axes, rows, _along(space, fitted), [], variance, [], is_listed, missing)
+    return MapLayout(space, axes, rows, _along(space, fitted), [], variance, [], is_listed, missing)
 
 
 def usual_rows(subject: Experiment | Space, labels: LabelSet | None) -> Ints:
@@ -126,13 +128,13 @@ def _ends(space: Space, typed: Sequence[str | None]) -> tuple[list[list[int]], l
     return groups, missing
 
 
-def _between(table: Table, groups: list[list[int]]) -> Axes:
+def _between(table: VectorTable, groups: list[list[int]]) -> Axes:
     """A word's place on each axis is its cosine with the line from one end to the other."""
     lines = np.stack([table.axis(*groups[:2]), table.axis(*groups[2:])])
     return Axes(np.zeros_like(lines[0]), unit_rows(lines).T, 0)
 
 
-def _principal(table: Table, rows: Ints, labels: LabelSet | None) -> Axes:
+def _principal(table: VectorTable, rows: Ints, labels: LabelSet | None) -> Axes:
     """Of the measured words, as on a run's map. Their classes play no part."""
     known, key = _axes_by_labels(table), labels.hash if labels else ""
     if key not in known:
@@ -141,7 +143,7 @@ def _principal(table: Table, rows: Ints, labels: LabelSet | None) -> Axes:
 
 
 @remembered
-def _axes_by_labels(table: Table) -> dict[str, Axes]:
+def _axes_by_labels(table: VectorTable) -> dict[str, Axes]:
     return {}
 
 

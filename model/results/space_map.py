@@ -12,14 +12,14 @@ from ..text.labels import LabelSet
 from ..text.user_input import find_word
 from ..vectors.space import Space
 from ..vectors.table import RunName
-from .map_layout import Layout, lay_out
+from .map_layout import MapLayout, lay_out
 from .numbers import fixed
 from .readable import Readable
 from .words import Neighbour, label_of, nearest_words
 
 
 @dataclass(frozen=True)
-class Place:
+class MappedWord:
     word: str
     label: str | None
     x: float
@@ -29,7 +29,7 @@ class Place:
 @dataclass(frozen=True)
 class MapInRun:
     variance: float | None
-    places: list[Place]
+    places: list[MappedWord]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def map_words(
     for run in layout.space.runs:
         points = layout.place(run, layout.rows)[-1].astype(float).round(5).tolist()
         places = [
-            Place(layout.space.words[row], label_of(row, labels), x, y)
+            MappedWord(layout.space.words[row], label_of(row, labels), x, y)
             for row, (x, y) in zip(layout.rows.tolist(), points, strict=True)
         ]
         runs[run] = MapInRun(layout.variance.get(run), places)
@@ -73,7 +73,7 @@ def map_words(
 
 
 def pick(
-    subject: Experiment | Space, layout: Layout, labels: LabelSet | None, typed: str
+    subject: Experiment | Space, layout: MapLayout, labels: LabelSet | None, typed: str
 ) -> Picked:
     """Its true neighbours: among all words, by all their numbers."""
     row = find_word(typed, layout.space.word_list)
@@ -84,7 +84,7 @@ def pick(
     return Picked(layout.space.words[row], label_of(row, labels), found)
 
 
-def finding_of(layout: Layout, shown: Ints) -> str | None:
+def finding_of(layout: MapLayout, shown: Ints) -> str | None:
     """For a map of one's own words or axes. The usual map illustrates the measures' finding."""
     others = np.setdiff1d(shown, [row for end in layout.ends for row in end])
     if layout.ends and len(others):
@@ -92,7 +92,7 @@ def finding_of(layout: Layout, shown: Ints) -> str | None:
     return _of_a_list(layout.space, shown) if layout.is_listed and len(shown) > 1 else None
 
 
-def _of_own_axes(layout: Layout, others: Ints) -> str:
+def _of_own_axes(layout: MapLayout, others: Ints) -> str:
     words = layout.space.words
     real, control = (
         [words[row] for row in others[layout.place(run, others)[-1].argmax(axis=0)]]

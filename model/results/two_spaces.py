@@ -9,9 +9,9 @@ from ..errors import InputError, NotFoundError, blaming
 from ..text.user_input import find_word, row_of
 from ..text.word_list import WordList
 from ..vectors.measures import NEIGHBOURS
-from ..vectors.overlap import Side, shared, sides, twin_table
+from ..vectors.overlap import ComparedSpace, shared, sides, twin_table
 from ..vectors.space import MIN_WORDS, Space
-from ..vectors.table import Table
+from ..vectors.table import VectorTable
 from .readable import Readable
 from .words import closest
 
@@ -101,7 +101,7 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
     two_seeds = sorted(floors.values(), key=lambda it: (it.shared, it.average))
     word = space.words[both[0].rows[place]]
 
-    def own(its: Space, side: Side) -> list[str]:
+    def own(its: Space, side: ComparedSpace) -> list[str]:
         row, table = int(side.rows[place]), its.runs["real"]
         return [it.word for it in closest(table.cosines(table.rows(row)), its, None, [row])]
 
@@ -124,8 +124,8 @@ def can_compare(space: Space, other: Space) -> bool:
 
 
 _Pair = tuple[Space, Space]
-_Sides = tuple[Side, Side]
-_Source = tuple[Space, Side, Table]
+_Sides = tuple[ComparedSpace, ComparedSpace]
+_Source = tuple[Space, ComparedSpace, VectorTable]
 
 
 def _place(typed: str, pair: _Pair, both: _Sides) -> int | None:
@@ -163,7 +163,7 @@ def _overlap(place: int, here: _Source, there: _Source, kept: Ints) -> Overlap:
     return Overlap(names, len(in_both), (first, second), float(kept.mean()), shares.tolist())
 
 
-def _nearest(place: int, side: Side, table: Table) -> dict[int, float]:
+def _nearest(place: int, side: ComparedSpace, table: VectorTable) -> dict[int, float]:
     cosines = table.cosines(table.rows(int(side.rows[place])))[side.rows]
     cosines[place] = -np.inf
     return {at: float(cosines[at]) for at in largest(cosines, NEIGHBOURS).tolist()}

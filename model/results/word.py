@@ -16,7 +16,7 @@ LINE_MARGIN = 70
 
 
 @dataclass(frozen=True)
-class Line:
+class Quotation:
     before: str
     word: str
     after: str
@@ -42,7 +42,7 @@ class Word(Readable):
     tags: dict[str, int]
     """How often the tagger gave the word each class."""
     runs: dict[RunName, WordInRun]
-    lines: list[Line]
+    lines: list[Quotation]
 
 
 def look_up(
@@ -78,7 +78,7 @@ def look_up(
     )
 
 
-def _lines(word_id: int, corpus: Corpus) -> list[Line]:
+def _lines(word_id: int, corpus: Corpus) -> list[Quotation]:
     """A few uses of the word, spread through the text."""
     holding = corpus.sentences_with(word_id)
     spread = np.unique((np.arange(LINES) + 0.5) * len(holding) // LINES).astype(int)
@@ -89,5 +89,5 @@ def _lines(word_id: int, corpus: Corpus) -> list[Line]:
             before = "… " + before[-LINE_MARGIN:].partition(" ")[2]
         if len(after) > LINE_MARGIN:
             after = after[:LINE_MARGIN].rpartition(" ")[0] + " …"
-        lines.append(Line(before, word, after))
+        lines.append(Quotation(before, word, after))
     return lines

@@ -20,7 +20,7 @@ from .bundle_format import (
     PIECE_BYTES,
     SUFFIX,
     BundleManifest,
-    Kind,
+    StoredKind,
     check_limits,
     label_file_names,
 )
@@ -44,7 +44,7 @@ def export_bundle(library: Library, name: str, out: str | Path) -> Path:
 def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     """Its name and its content. Whatever is refused is refused before the first piece."""
     subject, folder = library.find(name), library.folder(name)
-    kind: Kind = "space" if isinstance(subject, Space) else "experiment"
+    kind: StoredKind = "space" if isinstance(subject, Space) else "experiment"
     try:
         labels = _label_files(library.label_store(subject))
         files = _stored_files(subject, folder) | labels

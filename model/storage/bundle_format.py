@@ -20,9 +20,9 @@ MAX_VECTORS_BYTES = 8_100_000_000
 MAX_OTHER_BYTES = 500_000_000
 """For all but a space's vectors, since those files are read into memory."""
 
-Kind = Literal["experiment", "space"]
+StoredKind = Literal["experiment", "space"]
 
-NEEDED: dict[Kind, tuple[str, ...]] = {
+NEEDED: dict[StoredKind, tuple[str, ...]] = {
     "experiment": (
         experiment_format.MANIFEST,
         "runs.safetensors",
@@ -31,12 +31,12 @@ NEEDED: dict[Kind, tuple[str, ...]] = {
     ),
     "space": (space_format.MANIFEST, WORDS, VECTORS, EXTRAS),
 }
-OPTIONAL: dict[Kind, tuple[str, ...]] = {"experiment": (UMAP, TWIN), "space": (UMAP,)}
+OPTIONAL: dict[StoredKind, tuple[str, ...]] = {"experiment": (UMAP, TWIN), "space": (UMAP,)}
 
 
 @dataclass(frozen=True)
 class BundleManifest:
-    kind: Kind
+    kind: StoredKind
     name: str
     label_sets: int
     """How many were added from files."""

@@ -45,7 +45,7 @@ SHIPPED = (DEFAULT_EXPERIMENT, "tuned")
 EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
 
 
-Opened = TypeVar("Opened", Experiment, Space)
+StoredWork = TypeVar("StoredWork", Experiment, Space)
 Identity = tuple[str | None, object]
 """When a thing was made, and from what. No rename changes it."""
 
@@ -332,7 +332,7 @@ def _space(folder: Path, stamp: object, name: str | None) -> Space:
     return _with_earlier_scores(read_space(folder, name), folder, stamp)
 
 
-def _with_earlier_scores(opened: Opened, folder: Path, stamp: object) -> Opened:
+def _with_earlier_scores(opened: StoredWork, folder: Path, stamp: object) -> StoredWork:
     """Scores are small and slow to work out, so they outlast what is in memory."""
     scores = _scores(folder, stamp)
     scores.update(opened.known_scores)

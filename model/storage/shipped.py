@@ -7,7 +7,7 @@ from .atomic_files import ARTIFACTS, RecordKind, write_through
 
 FORMAT = 1
 SUFFIX = ".json.gz"
-Record = TypeVar("Record")
+ShippedRecord = TypeVar("ShippedRecord")
 
 _read: dict[str, Any] = {}
 
@@ -17,8 +17,8 @@ def write_shipped(name: str, record: object) -> None:
     write_through(ARTIFACTS / f"{name}{SUFFIX}", gzip.compress(content, mtime=0))
 
 
-def read_shipped(name: str, shape: type[Record]) -> Record:
+def read_shipped(name: str, shape: type[ShippedRecord]) -> ShippedRecord:
     if name not in _read:
         _read[name] = RecordKind(shape, FORMAT).read(ARTIFACTS / f"{name}{SUFFIX}", gzip.decompress)
-    record: Record = _read[name]
+    record: ShippedRecord = _read[name]
     return record

@@ -23,7 +23,7 @@ from .recipes import check_seed, choose_recipe
 
 SURELY_ENOUGH_CHARACTERS = 200_000
 
-Text = str | Sequence[TextFile]
+TrainingText = str | Sequence[TextFile]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Saved:
 @dataclass(frozen=True)
 class TrainingRequest:
     name: str
-    text: Text = field(repr=False)
+    text: TrainingText = field(repr=False)
     """The name of a corpus, or the user's own files."""
     recipe: Recipe
     seed: int = 0
@@ -51,7 +51,7 @@ class TrainingRequest:
         library: Library,
         *,
         name: str,
-        text: Text,
+        text: TrainingText,
         recipe: str,
         steps: int | None = None,
         dim: int | None = None,
@@ -107,7 +107,7 @@ class TrainingRequest:
         return Saved(name, added)
 
 
-def preview_text(text: Text, report: Report = ignore) -> Preview:
+def preview_text(text: TrainingText, report: Report = ignore) -> Preview:
     if isinstance(text, str):
         return Preview.of(_corpus(corpus_name(text), report))
     from .preparation import preview_documents
@@ -116,7 +116,7 @@ def preview_text(text: Text, report: Report = ignore) -> Preview:
     return preview_documents(read_files(text))
 
 
-def _corpus(text: Text, report: Report) -> Corpus:
+def _corpus(text: TrainingText, report: Report) -> Corpus:
     if isinstance(text, str) and text in SHIPPED_CORPORA:
         return shipped_corpus(text)
     from .preparation import corpus_from_documents, corpus_from_gutenberg

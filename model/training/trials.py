@@ -21,7 +21,7 @@ EndState = TypeVar("EndState")
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrainingTrial:
     text: Callable[[], Ints]
     """Makes the running text when its turn comes, so that many trials need little memory."""
     recipe: Recipe
@@ -29,20 +29,24 @@ class Trial:
 
 
 def final_outcomes(
-    trials: Sequence[Trial], corpus: Corpus, labels: LabelSet | None, stage: str, report: Report
+    trials: Sequence[TrainingTrial],
+    corpus: Corpus,
+    labels: LabelSet | None,
+    stage: str,
+    report: Report,
 ) -> list[Outcome]:
     return _run(trials, corpus, [labels] if labels else [], stage, report, Recorder.outcome)
 
 
 def final_embeddings(
-    trials: Sequence[Trial], corpus: Corpus, stage: str, report: Report
+    trials: Sequence[TrainingTrial], corpus: Corpus, stage: str, report: Report
 ) -> list[Floats]:
     """Each trial's (V, D) table, with the unknown token in row 0."""
     return _run(trials, corpus, [], stage, report, lambda recorder: recorder.embeddings)
 
 
 def _run(
-    trials: Sequence[Trial],
+    trials: Sequence[TrainingTrial],
     corpus: Corpus,
     label_sets: Sequence[LabelSet],
     stage: str,
@@ -83,7 +87,9 @@ def other_seeds(
     """The whole experiment again for each seed: new first weights, windows and shuffle."""
     seeds = [seed % (MAX_SEED + 1) for seed in seeds]
     trials = [
-        Trial(partial(run_text, corpus, run, seed), recipe, seed) for seed in seeds for run in RUNS
+        TrainingTrial(partial(run_text, corpus, run, seed), recipe, seed)
+        for seed in seeds
+        for run in RUNS
     ]
     outcomes = iter(final_outcomes(trials, corpus, labels, f"More seeds of {recipe.name}", report))
     return [SeedResult(seed, {run: next(outcomes) for run in RUNS}) for seed in seeds]

@@ -10,14 +10,14 @@ from ..arrays import Floats, Ints
 from .measures import nearest
 from .remembering import remembered
 from .space import Space
-from .table import Table
+from .table import VectorTable
 
 MOST_COMPARED = 4000
 """Finding every word's neighbours compares each with every other, so it stops at this many."""
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class ComparedSpace:
     """One space's part in a comparison. A word's place in `rows` is the same on both sides."""
 
     rows: Ints = field(repr=False)
@@ -40,7 +40,7 @@ def shared(near: Ints, other: Ints) -> Ints:
     return counts
 
 
-def sides(space: Space, other: Space) -> tuple[Side, Side]:
+def sides(space: Space, other: Space) -> tuple[ComparedSpace, ComparedSpace]:
     known = _comparisons(space)
     if other not in known:
         rows = _common_rows(space, other)
@@ -49,18 +49,18 @@ def sides(space: Space, other: Space) -> tuple[Side, Side]:
 
 
 @remembered
-def twin_table(space: Space) -> Table | None:
-    return None if space.twin is None else Table.of(space.twin)
+def twin_table(space: Space) -> VectorTable | None:
+    return None if space.twin is None else VectorTable.of(space.twin)
 
 
 @remembered
-def _comparisons(space: Space) -> WeakKeyDictionary[Space, tuple[Side, Side]]:
+def _comparisons(space: Space) -> WeakKeyDictionary[Space, tuple[ComparedSpace, ComparedSpace]]:
     return WeakKeyDictionary()
 
 
-def _side(space: Space, rows: Ints) -> Side:
+def _side(space: Space, rows: Ints) -> ComparedSpace:
     first, twin = rows[:MOST_COMPARED], twin_table(space)
-    return Side(rows, space.runs["real"].rows(first), twin.rows(first) if twin else None)
+    return ComparedSpace(rows, space.runs["real"].rows(first), twin.rows(first) if twin else None)
 
 
 def _common_rows(space: Space, other: Space) -> Ints:

@@ -12,7 +12,7 @@ from ..text.labels import LabelSet
 from ..text.word_list import WordList
 from .measures import NEIGHBOURS, Measures, measure
 from .remembering import once
-from .table import RunName, Table
+from .table import RunName, VectorTable
 
 MIN_WORDS = NEIGHBOURS + 2
 MOST_READ = 30_000
@@ -89,9 +89,9 @@ class Space:
         return "real vectors" if run == "real" else "dealt at random"
 
     @cached_property
-    def runs(self) -> dict[RunName, Table]:
-        real = Table.of(self.vectors)
-        control = real.dealt_at_random() if self.control is None else Table.of(self.control)
+    def runs(self) -> dict[RunName, VectorTable]:
+        real = VectorTable.of(self.vectors)
+        control = real.dealt_at_random() if self.control is None else VectorTable.of(self.control)
         return {"real": real, "shuffled": control}
 
     def scores(self, labels: LabelSet) -> dict[RunName, Scored]:
@@ -106,7 +106,7 @@ def read_by_probe(labels: LabelSet) -> Ints:
     return np.union1d(np.flatnonzero(labels.labels >= 0)[:MOST_READ], labels.measured)
 
 
-def _score(table: Table, labels: LabelSet) -> Scored:
+def _score(table: VectorTable, labels: LabelSet) -> Scored:
     labels.check_rows(len(table.stored))
     read = read_by_probe(labels)
     theirs = replace(

@@ -11,7 +11,7 @@ from ..errors import InputError, NotFoundError
 from ..text.tokens import MAX_LETTERS
 from ..text.user_input import find_word, row_of
 from ..text.word_list import WordList
-from .table import Table
+from .table import VectorTable
 
 MOST_TERMS = 8
 _SIGNS = {"+": 1, "＋": 1, "-": -1, "−": -1, "–": -1, "—": -1}
@@ -121,7 +121,7 @@ def as_analogy(terms: Sequence[Term]) -> tuple[str, str, str] | None:
     return (taken[0], added[0], added[1]) if (len(added), len(taken)) == (2, 1) else None
 
 
-def steps(terms: Sequence[Term], words: WordList, table: Table) -> Floats:
+def steps(terms: Sequence[Term], words: WordList, table: VectorTable) -> Floats:
     """(terms, D): each word's vector at length 1, turned round if it is taken away."""
     signs = np.array([[it.sign] for it in terms], dtype=np.float32)
     signed: Floats = signs * table.unit([words.index[it.word] for it in terms])

@@ -17,7 +17,7 @@ BLOCKS_A_THREAD = 60  # fewer are done before a thread has started
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class VectorTable:
     """The stored numbers may be a file's, mapped into memory, so nothing here copies them all."""
 
     stored: Floats = field(repr=False)
@@ -26,13 +26,13 @@ class Table:
     """The stored row that each word was dealt, if not its own."""
 
     @classmethod
-    def of(cls, vectors: Floats) -> "Table":
+    def of(cls, vectors: Floats) -> "VectorTable":
         stored = np.asarray(vectors, dtype=np.float32)
         return cls(stored, np.maximum(np.sqrt(np.einsum("wd,wd->w", stored, stored)), 1e-12))
 
-    def dealt_at_random(self) -> "Table":
+    def dealt_at_random(self) -> "VectorTable":
         order = np.random.default_rng(0).permutation(len(self.stored))
-        return Table(self.stored, self.lengths, order)
+        return VectorTable(self.stored, self.lengths, order)
 
     def rows(self, ids: Ints | list[int] | int | slice) -> Floats:
         return self.stored[ids if self.dealt is None else self.dealt[ids]]
@@ -50,7 +50,7 @@ class Table:
         return cosines_in_each([self], [direction])[0]
 
 
-def cosines_in_each(tables: Sequence[Table], directions: Sequence[Floats]) -> list[Floats]:
+def cosines_in_each(tables: Sequence[VectorTable], directions: Sequence[Floats]) -> list[Floats]:
     """Block by block, so that numbers which the tables share are fetched from memory once."""
     count, width = tables[0].stored.shape
     rows, units = max(BLOCK_NUMBERS // width, 1), [unit_rows(it) for it in directions]

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .projection import MOST_MAPPED
 from .space import Space
-from .table import RunName, Table
+from .table import RunName, VectorTable
 
 BLOCK = 2048
 ANCHORS = 3
@@ -17,7 +17,7 @@ def umap_layout(space: Space, fitted: Ints | None = None, seed: int = 0) -> dict
     return {run: _points(table, fitted, seed) for run, table in space.runs.items()}
 
 
-def _points(table: Table, fitted: Ints, seed: int) -> Floats:
+def _points(table: VectorTable, fitted: Ints, seed: int) -> Floats:
     from umap import UMAP  # its first import compiles for about a minute
 
     mapper = UMAP(
@@ -35,7 +35,7 @@ def _points(table: Table, fitted: Ints, seed: int) -> Floats:
     return points
 
 
-def _beside_their_nearest(table: Table, fitted: Ints, laid: Floats, seed: int) -> Floats:
+def _beside_their_nearest(table: VectorTable, fitted: Ints, laid: Floats, seed: int) -> Floats:
     """Places for the other words. UMAP's own way to add them takes minutes for a large space."""
     known, count = table.unit(fitted), len(table.stored)
     points = np.empty((count, 2), dtype=np.float32)

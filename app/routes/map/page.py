@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from ....model.errors import WordlensError, blaming
 from ....model.experiment.record import latest_step
-from ....model.results.map_layout import ENDS, Layout, example_ends, lay_out, usual_rows
+from ....model.results.map_layout import ENDS, MapLayout, example_ends, lay_out, usual_rows
 from ....model.results.region import examine_region
 from ....model.results.space_map import finding_of, pick
 from ....model.results.space_summary import SpaceSummary, summarise_space
@@ -93,7 +93,7 @@ def _stored_step(page: Page, step: int | None) -> int | None:
     return None if step is None else latest_step(page.chosen.experiment.stored_steps, step)
 
 
-def _has_classless(page: Page, layout: Layout) -> bool:
+def _has_classless(page: Page, layout: MapLayout) -> bool:
     return page.chosen.labels is not None and bool(
         (page.chosen.labels.labels[layout.rows] < 0).any()
     )
