@@ -18,13 +18,13 @@ from .shipping.merges import ship_merges
 from .shipping.writing import ship_space
 from .storage.atomic_files import ARTIFACTS
 from .storage.experiment_format import (
-    TWIN,
+    SECOND_SEED,
     UMAP,
     corpus_files,
     experiment_files,
     read_experiment,
+    second_seed_file,
     shipped_corpus,
-    twin_file,
     umap_file,
     write_files,
 )
@@ -51,7 +51,7 @@ def rebuild(parts: Sequence[str], report: Report) -> None:
         "corpora": _corpora,
         **{name: partial(_experiment, name) for name in SHIPPED},
         "umap": _umap,
-        "twins": _twins,
+        "twins": _second_seeds,
         "everyday": partial(_space, everyday_space),
         "melville": partial(_space, melville_space),
         "checks": _checks,
@@ -90,12 +90,12 @@ def _umap(report: Report) -> None:
         write_files(ARTIFACTS / "experiments" / name, {UMAP: umap_file(points)})
 
 
-def _twins(report: Report) -> None:
+def _second_seeds(report: Report) -> None:
     corpus, experiments = shipped_corpus(CORPUS), [_shipped(name) for name in SHIPPED]
     trials = [TrainingTrial(lambda: corpus.ids, it.recipe, it.seed + 1) for it in experiments]
-    tables = final_embeddings(trials, corpus, "The experiments' twins", report)
+    tables = final_embeddings(trials, corpus, "Training each experiment from a second seed", report)
     for name, table in zip(SHIPPED, tables, strict=True):
-        write_files(ARTIFACTS / "experiments" / name, {TWIN: twin_file(table)})
+        write_files(ARTIFACTS / "experiments" / name, {SECOND_SEED: second_seed_file(table)})
 
 
 def _space(make: Callable[[Report], Space], report: Report) -> None:

@@ -9,7 +9,7 @@ from ..errors import InputError, NotFoundError, blaming
 from ..text.user_input import find_word, row_of
 from ..text.word_list import WordList
 from ..vectors.measures import NEIGHBOURS
-from ..vectors.overlap import ComparedSpace, shared, sides, twin_table
+from ..vectors.overlap import ComparedSpace, second_seed_table, shared, sides
 from ..vectors.space import MIN_WORDS, Space
 from ..vectors.table import VectorTable
 from .readable import Readable
@@ -94,9 +94,11 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
     here, there = ((it, side, it.runs["real"]) for it, side in zip(pair, both, strict=True))
     between = _overlap(place, here, there, kept)
     floors = {
-        its.name: _overlap(place, (its, side, table), (its, side, twin), side.kept_by_twin)
+        its.name: _overlap(
+            place, (its, side, table), (its, side, second_seed), side.kept_by_second_seed
+        )
         for its, side, table in (here, there)
-        if (twin := twin_table(its)) and side.kept_by_twin is not None
+        if (second_seed := second_seed_table(its)) and side.kept_by_second_seed is not None
     }
     two_seeds = sorted(floors.values(), key=lambda it: (it.shared, it.average))
     word = space.words[both[0].rows[place]]
@@ -114,7 +116,7 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
         between,
         (own(space, both[0]), own(other, both[1])),
         two_seeds,
-        list(dict.fromkeys(it.name for it in pair if it.twin is None)),
+        list(dict.fromkeys(it.name for it in pair if it.second_seed is None)),
         moved,
     )
 
@@ -171,7 +173,7 @@ def _nearest(place: int, side: ComparedSpace, table: VectorTable) -> dict[int, f
 
 def _moved(pair: _Pair, both: _Sides, kept: Ints) -> list[Moved]:
     """Those that lose most beyond what a new seed costs them. Of equals, the commonest."""
-    floors = [side.kept_by_twin for side in both if side.kept_by_twin is not None]
+    floors = [side.kept_by_second_seed for side in both if side.kept_by_second_seed is not None]
     floor = np.min(floors, axis=0) if floors else np.full_like(kept, NEIGHBOURS)
     places = np.argsort(kept - floor, kind="stable")[:MOST_MOVED]
 

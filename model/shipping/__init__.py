@@ -1,1 +1,1 @@
-"""How the shipped spaces, twins and tokenizer are made. Only `wordlens rebuild` runs this."""
+"""How the shipped spaces and the tokenizer are made. Only `wordlens rebuild` runs this."""

@@ -1,4 +1,4 @@
-"""The space `melville`: the `tuned` recipe on Moby Dick, with its control and its twin."""
+"""The space `melville`: the `tuned` recipe on Moby Dick, with its control and a second seed."""
 
 from functools import partial
 
@@ -33,11 +33,11 @@ def melville_space(report: Report) -> Space:
         TrainingTrial(partial(corpus.shuffled, SEED), RECIPE, SEED),
         TrainingTrial(lambda: corpus.ids, RECIPE, SEED + 1),
     ]
-    real, shuffled, twin = final_embeddings(trials, corpus, f"Training {NAME}", report)
-    return _space(corpus, real, shuffled, twin)
+    real, shuffled, second_seed = final_embeddings(trials, corpus, f"Training {NAME}", report)
+    return _space(corpus, real, shuffled, second_seed)
 
 
-def _space(corpus: Corpus, real: Floats, shuffled: Floats, twin: Floats) -> Space:
+def _space(corpus: Corpus, real: Floats, shuffled: Floats, second_seed: Floats) -> Space:
     rows = [row for word, row in corpus.index.items() if word not in LEFT_OUT]
     words = WordList([corpus.vocabulary[row] for row in rows], counts=corpus.counts[rows])
     tagged = tagged_label_sets(corpus)[WORD_CLASS]
@@ -50,7 +50,7 @@ def _space(corpus: Corpus, real: Floats, shuffled: Floats, twin: Floats) -> Spac
         words.words,
         real[rows],
         control=shuffled[rows],
-        twin=twin[rows],
+        second_seed=second_seed[rows],
         source=f"the {RECIPE.name} recipe, trained on {corpus.title}",
         notes=("The book is from 1851, and its neighbours show the prejudices of that time.",),
         label_sets={WORD_CLASS: with_other_tags(labels, words, table)},

@@ -26,7 +26,7 @@ from ..vectors.file_opening import quoted
 from ..vectors.measures import Measures
 from ..vectors.rows import BLOCK_NUMBERS, LARGEST, MAX_NUMBERS, MIN_WIDTH
 from ..vectors.space import MIN_WORDS, Space
-from .experiment_format import TWIN, UMAP, read_experiment, read_manifest
+from .experiment_format import SECOND_SEED, UMAP, read_experiment, read_manifest
 from .label_store import LABEL_TABLE
 from .safe_names import is_file_name
 from .space_format import read_space, read_space_manifest
@@ -55,7 +55,9 @@ def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> tuple[Expe
             _check_labels(labels)
             _check_scores(experiment, labels)
     _check_optional(folder / UMAP, (experiment.umap or {}).values())
-    _check_optional(folder / TWIN, [] if experiment.twin is None else [experiment.twin])
+    _check_optional(
+        folder / SECOND_SEED, [] if experiment.second_seed is None else [experiment.second_seed]
+    )
     with _checking("model and its figures"):
         remeasured, was_right = remeasure_experiment(experiment, label_sets)
         for run in remeasured.runs.values():
@@ -75,7 +77,9 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
         space = read_space(folder)
         _check_words(space.words)
         _require(MIN_WORDS <= space.size == manifest.words and _fits_a_reply(manifest))
-        tables_there = (it for it in (space.vectors, space.control, space.twin) if it is not None)
+        tables_there = (
+            it for it in (space.vectors, space.control, space.second_seed) if it is not None
+        )
         _require(all(map(_is_usable, tables_there)))
         if (counts := space.counts) is not None:
             _require(counts.shape == (space.size,) and counts.dtype.kind in "iu")

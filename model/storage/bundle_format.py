@@ -7,7 +7,7 @@ from typing import Literal
 from ..errors import StorageError
 from . import experiment_format, space_format
 from .atomic_files import RecordKind
-from .experiment_format import TWIN, UMAP
+from .experiment_format import SECOND_SEED, UMAP
 from .space_format import EXTRAS, VECTORS, WORDS
 
 SUFFIX = ".wordlens"
@@ -31,7 +31,7 @@ NEEDED: dict[StoredKind, tuple[str, ...]] = {
     ),
     "space": (space_format.MANIFEST, WORDS, VECTORS, EXTRAS),
 }
-OPTIONAL: dict[StoredKind, tuple[str, ...]] = {"experiment": (UMAP, TWIN), "space": (UMAP,)}
+OPTIONAL: dict[StoredKind, tuple[str, ...]] = {"experiment": (UMAP, SECOND_SEED), "space": (UMAP,)}
 
 
 @dataclass(frozen=True)

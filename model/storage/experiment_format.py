@@ -38,7 +38,8 @@ _UNSTATED = ""
 """Early manifests have no `main_labels`, and list that set first."""
 MANIFEST = "experiment.json"
 UMAP = "umap.safetensors"
-TWIN = "twin.safetensors"
+SECOND_SEED = "twin.safetensors"
+"""Stored files call the embeddings from a second seed the "twin"."""
 
 
 @dataclass(frozen=True)
@@ -145,8 +146,8 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
     )
     if experiment.umap is not None:
         files[UMAP] = umap_file(experiment.umap)
-    if experiment.twin is not None:
-        files[TWIN] = twin_file(experiment.twin)
+    if experiment.second_seed is not None:
+        files[SECOND_SEED] = second_seed_file(experiment.second_seed)
     return files | {MANIFEST: _MANIFEST.json(manifest)}
 
 
@@ -154,7 +155,7 @@ def umap_file(points: Mapping[RunName, Floats]) -> bytes:
     return safetensors.save({str(name): array for name, array in points.items()})
 
 
-def twin_file(vectors: Floats) -> bytes:
+def second_seed_file(vectors: Floats) -> bytes:
     return safetensors.save({"twin": vectors.astype(np.float16)})
 
 
@@ -251,7 +252,7 @@ def read_experiment(folder: Path) -> Experiment:
         read_umap(folder, len(corpus.vocabulary)),
         manifest.other_seeds,
         next(iter(known), None) if manifest.main_labels == _UNSTATED else manifest.main_labels,
-        _read_twin(folder, runs["real"].final.embeddings.shape),
+        _read_second_seed(folder, runs["real"].final.embeddings.shape),
     )
 
 
@@ -283,13 +284,17 @@ def read_umap(folder: Path, words: int) -> dict[RunName, Floats] | None:
     return {name: points[name] for name in RUNS} if fits else None
 
 
-def _read_twin(folder: Path, shape: tuple[int, ...]) -> Floats | None:
+def _read_second_seed(folder: Path, shape: tuple[int, ...]) -> Floats | None:
     """Most experiments have none."""
     try:
-        twin = read_arrays(folder / TWIN).get("twin")
+        second_seed = read_arrays(folder / SECOND_SEED).get("twin")
     except StorageError:
         return None
-    return twin.astype(np.float32) if twin is not None and twin.shape == shape else None
+    return (
+        second_seed.astype(np.float32)
+        if second_seed is not None and second_seed.shape == shape
+        else None
+    )
 
 
 def _weights_key(run: RunName, step: int) -> str:

@@ -72,7 +72,7 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
     """`compact` keeps each number in one byte, at the cost of reading it all to open it."""
     own = slice(space.first_word, None)
     sets = {name: it.from_row(space.first_word) for name, it in space.label_sets.items()}
-    tables = {"vectors": space.vectors, "control": space.control, "twin": space.twin}
+    tables = {"vectors": space.vectors, "control": space.control, "twin": space.second_seed}
     arrays: Arrays = {}
     for name, table in tables.items():
         if table is not None:
@@ -165,7 +165,7 @@ def read_space(folder: Path, name: str | None = None) -> Space:
         listed.words,
         tables["vectors"],
         control=tables.get("control"),
-        twin=tables.get("twin"),
+        second_seed=tables.get("twin"),
         source=manifest.source,
         notes=manifest.notes,
         label_sets=label_sets,

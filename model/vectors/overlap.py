@@ -23,15 +23,15 @@ class ComparedSpace:
     rows: Ints = field(repr=False)
     compared: Floats = field(repr=False)
     """The vectors of the first `MOST_COMPARED`."""
-    twin: Floats | None = field(repr=False)
+    second_seed: Floats | None = field(repr=False)
 
     @cached_property
     def near(self) -> Ints:
         return nearest(self.compared)
 
     @cached_property
-    def kept_by_twin(self) -> Ints | None:
-        return None if self.twin is None else shared(self.near, nearest(self.twin))
+    def kept_by_second_seed(self) -> Ints | None:
+        return None if self.second_seed is None else shared(self.near, nearest(self.second_seed))
 
 
 def shared(near: Ints, other: Ints) -> Ints:
@@ -49,8 +49,8 @@ def sides(space: Space, other: Space) -> tuple[ComparedSpace, ComparedSpace]:
 
 
 @remembered
-def twin_table(space: Space) -> VectorTable | None:
-    return None if space.twin is None else VectorTable.of(space.twin)
+def second_seed_table(space: Space) -> VectorTable | None:
+    return None if space.second_seed is None else VectorTable.of(space.second_seed)
 
 
 @remembered
@@ -59,8 +59,10 @@ def _comparisons(space: Space) -> WeakKeyDictionary[Space, tuple[ComparedSpace, 
 
 
 def _side(space: Space, rows: Ints) -> ComparedSpace:
-    first, twin = rows[:MOST_COMPARED], twin_table(space)
-    return ComparedSpace(rows, space.runs["real"].rows(first), twin.rows(first) if twin else None)
+    first, second_seed = rows[:MOST_COMPARED], second_seed_table(space)
+    return ComparedSpace(
+        rows, space.runs["real"].rows(first), second_seed.rows(first) if second_seed else None
+    )
 
 
 def _common_rows(space: Space, other: Space) -> Ints:

@@ -37,7 +37,7 @@ class Space:
     _: KW_ONLY
     control: Floats | None = field(default=None, repr=False)
     """From a shuffled run. Without one, the control is the same vectors dealt at random."""
-    twin: Floats | None = field(default=None, repr=False)
+    second_seed: Floats | None = field(default=None, repr=False)
     """From the same training with another seed: how much differs by luck alone."""
     source: str = ""
     """Where the vectors came from, as a phrase."""

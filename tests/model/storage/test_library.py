@@ -62,11 +62,11 @@ def test_names_in_use_however_they_are_spelled(library, name):
 
 def test_of_two_saves_under_one_name_one_wins(library):
     def save(seed):
-        Library(library.home).save(replace(tiny_experiment("twin"), seed=seed))
+        Library(library.home).save(replace(tiny_experiment("same"), seed=seed))
 
     with ThreadPoolExecutor() as pool:
         errors = [saving.exception() for saving in [pool.submit(save, seed) for seed in (0, 1)]]
-    assert library.open("twin").seed == errors.index(None)
+    assert library.open("same").seed == errors.index(None)
     assert sum(isinstance(error, ConflictError) for error in errors) == 1
 
 

@@ -1,4 +1,4 @@
-"""What ships for exploring meaning: `everyday`, `melville` and the experiments' twins."""
+"""What ships for exploring meaning: `everyday`, `melville` and the experiments' second seeds."""
 
 import sys
 import tomllib
@@ -109,16 +109,16 @@ def test_melville_has_the_words_of_moby_dick_and_a_trained_control(melville):
     assert melville.words == [word for word in corpus.index if word not in LEFT_OUT]
     assert melville.counts.tolist() == [corpus.counts[corpus.index[it]] for it in melville.words]
     assert not melville.is_dealt
-    assert shared_neighbours(melville.vectors, melville.twin) > 2 * shared_neighbours(
+    assert shared_neighbours(melville.vectors, melville.second_seed) > 2 * shared_neighbours(
         melville.vectors, melville.control
     )
 
 
 @pytest.mark.parametrize("name", ["reference", "tuned"])
-def test_a_twin_is_like_its_experiment_but_no_copy(name):
+def test_a_second_seed_is_like_its_experiment_but_no_copy(name):
     experiment = read_experiment(ARTIFACTS / "experiments" / name)
     real, shuffled = (run.final.embeddings for run in experiment.runs.values())
-    assert shared_neighbours(real, shuffled) < shared_neighbours(real, experiment.twin) < 9
+    assert shared_neighbours(real, shuffled) < shared_neighbours(real, experiment.second_seed) < 9
 
 
 def shared_neighbours(first, second, words=500):
