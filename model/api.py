@@ -13,7 +13,7 @@ from .errors import (
     WordlensError,
 )
 from .experiment.recipe import Recipe
-from .experiment.record import Experiment
+from .experiment.record import Experiment, as_space
 from .lab.tokenizing.cutting import cut_into_tokens
 from .network.one_head import OneHead
 from .results.arithmetic import analogy, arithmetic
@@ -21,7 +21,8 @@ from .results.attention import attend
 from .results.axis import along_axis
 from .results.maps import embeddings
 from .results.neighbours import neighbours
-from .results.probe import examine_probe
+from .results.probe import Probe
+from .results.probe import examine_probe as _examine_probe
 from .results.region import closeness
 from .results.similarity import similarity
 from .results.space_map import map_words
@@ -98,5 +99,11 @@ __all__ = [
     "word2vec",
     "write",
 ]
+
+
+def examine_probe(experiment: Experiment | Space, labels: LabelSet | None) -> Probe:
+    """The probe in detail, for a space or for an experiment's final state."""
+    return _examine_probe(as_space(experiment), labels)
+
 
 explain_wrong_types(globals())

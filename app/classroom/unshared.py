@@ -47,7 +47,7 @@ def _unshared(seen: Library, name: str, label_set: str) -> OwnWork | None:
         if entry.name not in seen.names():
             return own_work(whole, name)
         if hidden := set(entry.label_sets) - set(seen.entry(name).label_sets):
-            labels = whole.labels(whole.find(name), label_set or None)
+            labels = whole.labels(whole.space(name), label_set or None)
             if labels and labels.name in hidden:
                 return own_work(whole, name, labels.name)
     return None

@@ -8,7 +8,6 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from ...model.errors import ConflictError, InputError, WordlensError
-from ...model.experiment.record import Experiment
 from ...model.progress import Report
 from ...model.results.space_summary import SpaceSummary, summarise_space
 from ...model.results.summary import Summary, summarise
@@ -22,7 +21,6 @@ from ...model.text.label_file import read_label_table
 from ...model.text.labels import LabelSet
 from ...model.training.request import TrainingRequest, preview_text
 from ...model.vectors.file_opening import UserFile
-from ...model.vectors.space import Space
 from ..settings import Settings
 from .output import remark, say
 from .terminal import imported_text, preview_lines, progress_bar, report_text, vectors_read
@@ -106,8 +104,8 @@ def _own_name(library: Library, file: UserFile) -> str:
 
 def report(options: Namespace) -> None:
     library = Library(options.home)
-    subject = library.find(options.name)
-    summary = _summary(subject, library.labels(subject, options.label_set))
+    labels = library.labels(library.space(options.name), options.label_set)
+    summary = _summary(library, options.name, labels)
     say(
         to_json(summary, indent=2, ensure_ascii=True).decode()
         if options.json
@@ -117,9 +115,9 @@ def report(options: Namespace) -> None:
 
 def label(options: Namespace) -> None:
     library = Library(options.home)
-    subject = library.find(options.name)
-    added = library.add_labels(subject, read_label_table(_decoded(options.file, options.encoding)))
-    say(report_text(_summary(subject, added)))
+    space = library.space(options.name)
+    added = library.add_labels(space, read_label_table(_decoded(options.file, options.encoding)))
+    say(report_text(_summary(library, options.name, added)))
 
 
 def share(options: Namespace) -> None:
@@ -131,26 +129,22 @@ def share(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    from ..rendering.exports import bundled_files, streamed_files
+    from ..rendering.exports import streamed_files
 
     library = Library(options.home)
-    subject = library.find(options.name)
+    library.space(options.name)  # a wrong name is the first thing to hear of
     if options.format == "site":
         return _export_site(library, options)
     if options.with_lines:
         raise InputError("Only a site takes --with-lines.")
-    if options.format == "bundle":
-        files = bundled_files(library, options.name, options.label_set, options.run)
-    else:
-        if options.format == "figures" and not options.uncensored:
-            subject = library.censored.find(options.name)
-        labels = library.labels(subject, options.label_set)
-        files = streamed_files(subject, labels, options.format, options.run)
+    if options.format == "figures" and not options.uncensored:
+        library = library.censored
+    files = streamed_files(library, options.name, options.label_set, options.format, options.run)
     write_export(options.out, files)
     for name in files:
         say(str(options.out / name))
-    if options.format == "bundle" and isinstance(subject, Experiment):
-        remark(f"It holds the whole text of {subject.corpus.title}, for anyone who gets it.")
+    if options.format == "bundle" and (experiment := library.trained(options.name)):
+        remark(f"It holds the whole text of {experiment.corpus.title}, for anyone who gets it.")
 
 
 def _export_site(library: Library, options: Namespace) -> None:
@@ -180,10 +174,10 @@ def _decoded(path: Path, encoding: str | None) -> Document:
     return text_files(path, encoding=encoding)[0].decoded()
 
 
-def _summary(subject: Experiment | Space, labels: LabelSet | None) -> Summary | SpaceSummary:
-    if isinstance(subject, Space):
-        return summarise_space(subject, labels)
-    return summarise(subject, labels)
+def _summary(library: Library, name: str, labels: LabelSet | None) -> Summary | SpaceSummary:
+    if experiment := library.trained(name):
+        return summarise(experiment, labels)
+    return summarise_space(library.space(name), labels)
 
 
 def fetch(options: Namespace) -> int:

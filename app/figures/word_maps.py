@@ -11,7 +11,7 @@ from ...model.arrays import Floats, Ints
 from ...model.experiment.map_frames import WordMap, rounded
 from ...model.results.map_layout import MapLayout
 from ...model.results.space_map import Picked
-from ...model.text.labels import LabelSet, class_name
+from ...model.text.labels import class_name
 from ...model.vectors.table import RunName
 from .figure import as_attribute
 from .style import Palette
@@ -83,16 +83,13 @@ class WordMaps:
 
 def word_maps(
     layout: MapLayout,
-    labels: LabelSet | None,
     step: int | None = None,
     hidden: Collection[str] = (),
     picked: Picked | None = None,
     region: Collection[int] = (),
 ) -> WordMaps:
-    space, frame = (
-        layout.space,
-        -1 if step is None or not layout.steps else layout.steps.index(step),
-    )
+    space, labels = layout.space, layout.labels
+    frame = -1 if step is None or not layout.steps else layout.steps.index(step)
     class_of = labels.class_of if labels else lambda row: None
     added = _added_rows(layout, picked, region)
     rows = np.concatenate([layout.rows, added])
@@ -102,7 +99,7 @@ def word_maps(
 
     order = _telling_first(words[own], classes[own], frames["real"][-1, own])
     held: Ints = np.arange(own.stop)
-    if layout.ends and len(shown := shown_rows(layout, labels, hidden)):
+    if layout.ends and len(shown := shown_rows(layout, hidden)):
         # Own axes close in on the classes that are shown, and name their outermost words first.
         held = layout.rows.searchsorted(shown)
         order = np.array([*dict.fromkeys([*_outermost(frames, held), *order.tolist()])])
@@ -139,8 +136,8 @@ def word_maps(
     return replace(maps, paths=_paths(maps, paths)) if layout.steps else maps
 
 
-def shown_rows(layout: MapLayout, labels: LabelSet | None, hidden: Collection[str]) -> Ints:
-    if labels is None:
+def shown_rows(layout: MapLayout, hidden: Collection[str]) -> Ints:
+    if (labels := layout.labels) is None:
         return layout.rows
     is_shown = np.array([name not in hidden for name in (*labels.classes, NO_CLASS)])
     shown: Ints = layout.rows[is_shown[labels.labels[layout.rows]]]

@@ -16,7 +16,7 @@ from ...model.storage.atomic_files import check_room
 from ...model.storage.imported import Imported
 from ...model.storage.importing import ImportRequest
 from ...model.storage.leftovers import clear_leftovers
-from ...model.storage.library import Identity, Library, identity_of
+from ...model.storage.library import Library
 from ...model.storage.safe_names import folded
 from ...model.storage.sharing import OwnWork, share
 from ...model.storage.work_folders import discard_work_folder
@@ -77,8 +77,8 @@ class ExperimentTasks:
 
     def start_umap(self, name: str) -> Job:
         check_room(self._library.own_folder(name))
-        identity = identity_of(found := self._library.find(name))
-        task = partial(_make_umap, self._library, found.name, identity)
+        spelt, identity = self._library.space(name).name, self._library.identity(name)
+        task = partial(_make_umap, self._library, spelt, identity)
         return self._queue.submit("umap", f"UMAP of {name}", task, key=("umap", identity))
 
     def checking(
@@ -93,11 +93,11 @@ class ExperimentTasks:
     def _saved(self, kind: str, name: str) -> Saved | Imported | None:
         """A job's result, if it is there. Its name was free, and was held for it."""
         with suppress(WordlensError):
-            found = self._library.find(name)
-            if kind == "train" and isinstance(found, Experiment):
-                return Saved(name, None)
+            space, experiment = self._library.space(name), self._library.trained(name)
             if kind == "import":
-                return Imported.of(found)
+                return Imported.of(space, experiment.corpus.title if experiment else None)
+            if kind == "train" and experiment:
+                return Saved(name, None)
         return None
 
     def _first_free(self, names: Iterable[str]) -> str:
@@ -129,11 +129,12 @@ def _check(library: Library, name: str, labels: LabelSet, report: Report) -> obj
     return check_steps(library.open(name), labels)
 
 
-def _make_umap(library: Library, name: str, identity: Identity, report: Report) -> str:
+def _make_umap(library: Library, name: str, identity: str, report: Report) -> str:
     report(Progress("Laying out the words. This can take a minute"))
-    found = library.follow(name, identity)
-    if isinstance(found, Experiment):
-        library.save_umap(found, umap_view(found, library.labels(found)))
+    name = library.follow(name, identity)
+    if experiment := library.trained(name):
+        points = umap_view(experiment, library.labels(experiment))
     else:
-        library.save_umap(found, umap_layout(found))
-    return library.follow(name, identity).name
+        points = umap_layout(library.space(name))
+    library.save_umap(name, identity, points)
+    return library.follow(name, identity)

@@ -9,12 +9,13 @@ from ...model.storage.bundle_export import bundle_file
 from ...model.storage.library import Library
 from ...model.storage.zipping import zipped
 from ...model.text.labels import LabelSet
-from ...model.vectors.export import FORMATS, Pieces, space_files, whole
+from ...model.vectors.export import Pieces, space_files, table_files, whole
 from ...model.vectors.space import Space
 from .downloads import ANY, ZIP, File
 from .standalone import figures_file
 
 ExportFormat = Literal["projector", "word2vec", "csv", "figures"]
+DownloadFormat = Literal[ExportFormat, "bundle"]
 
 
 def export_files(
@@ -24,55 +25,57 @@ def export_files(
     run: RunName = "real",
 ) -> dict[str, bytes]:
     """File names with their contents."""
-    return whole(streamed_files(experiment, labels, format, run))
-
-
-def streamed_files(
-    subject: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
-) -> dict[str, Pieces]:
     if format not in get_args(ExportFormat):
         raise InputError(
             f"The formats here are {', '.join(get_args(ExportFormat))}. "
             "A bundle comes from a library, by export_bundle."
         )
-    if isinstance(subject, Space):
-        if format == "figures":
-            raise InputError(
-                f"The figures need a trained model, and “{subject.name}” has only words and "
-                "their vectors. Export those as word2vec, projector or csv."
-            )
-        return space_files(subject, labels, format, run)
-    if format == "figures":
-        files = figures_file(subject, labels)
-    else:
-        files = FORMATS[format](embeddings(subject, labels, run))
-    return {name: iter([content]) for name, content in files.items()}
+    if isinstance(experiment, Space):
+        return whole(_of_space(experiment, labels, format, run))
+    return whole(_of_experiment(experiment, labels, format, run))
 
 
-def bundled_files(
-    library: Library, name: str, label_set: str | None, run: RunName
+def streamed_files(
+    library: Library, name: str, label_set: str | None, format: DownloadFormat, run: RunName
 ) -> dict[str, Pieces]:
-    """Whoever asks for a part must not pass on the whole unawares."""
-    if label_set or run != "real":
-        raise InputError("A bundle holds both runs and every label set, so choose neither.")
-    return dict([bundle_file(library, name)])
+    """The same for what a library holds, in any format, made as it is read."""
+    if format == "bundle":
+        if label_set or run != "real":  # whoever asks for a part must not pass on the whole
+            raise InputError("A bundle holds both runs and every label set, so choose neither.")
+        return dict([bundle_file(library, name)])
+    space = library.space(name)
+    labels = library.labels(space, label_set)
+    if experiment := library.trained(name):
+        return _of_experiment(experiment, labels, format, run)
+    return _of_space(space, labels, format, run)
 
 
 def as_one_file(
-    library: Library,
-    name: str,
-    label_set: str | None,
-    format: Literal[ExportFormat, "bundle"],
-    run: RunName,
+    library: Library, name: str, label_set: str | None, format: DownloadFormat, run: RunName
 ) -> File:
     """Several files go into a zip."""
-    if format == "bundle":
-        [(file, pieces)] = bundled_files(library, name, label_set, run).items()
-        return file, pieces, ZIP
-    subject = library.find(name)
-    files = streamed_files(subject, library.labels(subject, label_set), format, run)
-    prefix = subject.name if format == "figures" else f"{subject.name}-{run}"
+    files, spelt = streamed_files(library, name, label_set, format, run), library.entry(name).name
+    prefix = spelt if format == "figures" else f"{spelt}-{run}"
     if len(files) > 1:
         return f"{prefix}-{format}.zip", zipped(files, compression_level=1), ZIP
     [(file, pieces)] = files.items()
-    return f"{prefix}-{file}", pieces, ANY
+    return (file, pieces, ZIP) if format == "bundle" else (f"{prefix}-{file}", pieces, ANY)
+
+
+def _of_space(
+    space: Space, labels: LabelSet | None, format: ExportFormat, run: RunName
+) -> dict[str, Pieces]:
+    if format == "figures":
+        raise InputError(
+            f"The figures need a trained model, and “{space.name}” has only words and "
+            "their vectors. Export those as word2vec, projector or csv."
+        )
+    return space_files(space, labels, format, run)
+
+
+def _of_experiment(
+    experiment: Experiment, labels: LabelSet | None, format: ExportFormat, run: RunName
+) -> dict[str, Pieces]:
+    if format == "figures":
+        return {"figures.html": iter([figures_file(experiment, labels).encode()])}
+    return table_files(embeddings(experiment, labels, run), format)

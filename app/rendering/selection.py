@@ -8,7 +8,9 @@ from typing import Annotated
 from fastapi import Depends, Query
 
 from ...model.errors import StorageError, WordlensError, blaming
-from ...model.experiment.record import Experiment, space_of
+from ...model.experiment.record import Experiment
+from ...model.results.map_layout import Mapper
+from ...model.results.maps import TrainingMapper
 from ...model.storage.library import Library
 from ...model.text.labels import LabelSet
 from ...model.vectors.space import Space
@@ -31,17 +33,19 @@ class Selection:
         return self.library.open(self.name)
 
     @cached_property
-    def subject(self) -> Experiment | Space:
+    def trained(self) -> Experiment | None:
+        """The experiment, or None if the name is that of a space without a model."""
         with blaming(self.field):
-            return self.library.find(self.name)
+            return self.library.trained(self.name)
 
     @property
     def is_trained(self) -> bool:
-        return isinstance(self.subject, Experiment)
+        return self.trained is not None
 
-    @property
+    @cached_property
     def space(self) -> Space:
-        return space_of(self.subject)
+        with blaming(self.field):
+            return self.library.space(self.name)
 
     def space_at(self, step: int | None) -> Space:
         """A step needs a trained model."""
@@ -49,15 +53,21 @@ class Selection:
 
     @cached_property
     def labels(self) -> LabelSet | None:
-        return self.library.labels(self.subject, self.labels_name)
+        return self.library.labels(self.space, self.labels_name)
 
     @cached_property
     def label_sets(self) -> dict[str, str] | None:
         """Their titles by name, or None if the experiment or space cannot be opened."""
         try:
-            return self.library.label_set_titles(self.subject)
+            return self.library.label_set_titles(self.space)
         except WordlensError:
             return None
+
+    @cached_property
+    def mapper(self) -> Mapper:
+        if self.trained:
+            return TrainingMapper(self.trained, self.labels)
+        return Mapper(self.space, self.labels)
 
     @cached_property
     def palette(self) -> Palette:
@@ -68,7 +78,7 @@ def choose_if_there(library: Library, name: str, labels_name: str | None) -> Sel
     """For pages of several experiments: the label set where it has it, and else its main one."""
     usual = Selection(library, name, None)
     with suppress(StorageError):  # whoever opens it will hear of that
-        if labels_name and labels_name in library.label_set_titles(usual.subject):
+        if labels_name and labels_name in library.label_set_titles(usual.space):
             return Selection(library, name, labels_name)
     return usual
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ...model.experiment.record import Experiment
 from ...model.results.attention import attend
-from ...model.results.map_layout import lay_out
+from ...model.results.maps import TrainingMapper
 from ...model.results.probe import examine_probe
 from ...model.results.summary import summarise
 from ...model.text.labels import LabelSet
@@ -27,7 +27,7 @@ _EXPORT = re.compile(r"^export (?=(?:async )?\w+ (\w+))", re.MULTILINE)
 _EITHER = re.compile(r"^(import|export) .*", re.MULTILINE)
 
 
-def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, bytes]:
+def figures_file(experiment: Experiment, labels: LabelSet | None) -> str:
     summary, palette = summarise(experiment, labels), Palette(labels.classes if labels else ())
     space = experiment.space()
     pairs = {}
@@ -36,16 +36,15 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> dict[str, b
         pairs["Probe, by class"] = probe_bars(examine_probe(space, labels), palette, space)
     example = example_sentences(experiment.corpus)[0]
     pairs["Attention"] = attention_heatmaps(attend(experiment, labels, example))
-    text = one_file(
+    return one_file(
         "pages/saved/figures.html",
         "map-pair.js",
         summary=summary,
         palette=palette,
-        maps=word_maps(lay_out(experiment, labels), labels),
+        maps=word_maps(TrainingMapper(experiment, labels).usual()),
         pairs=pairs,
         measures=summary_measures(summary),
     )
-    return {"figures.html": text.encode()}
 
 
 def one_file(template: str, module: str, **context: Any) -> str:

@@ -8,11 +8,9 @@ from functools import cache
 
 from pydantic_core import to_json
 
-from ...model.experiment.record import space_of
 from ...model.progress import Progress, Report
-from ...model.results.map_layout import usual_rows
 from ...model.storage.library import Library
-from ...model.vectors.space import Space
+from ..rendering.selection import Selection
 from ..routes.showing import respond
 from ..routes.unattended import unattended
 from ..services import Services
@@ -30,12 +28,11 @@ _WORD_LINK = re.compile(r'<a class="word" href="([^"]*)">(.*?)</a>', re.DOTALL)
 
 def words_of(library: Library, name: str, is_exported: bool) -> list[str]:
     """All of what was exported, if they fit. Otherwise the commonest, and those on its maps."""
-    subject = library.find(name)
-    space = space_of(subject)
-    fits = space.size <= (MOST_OF_A_SPACE if isinstance(subject, Space) else MOST_OF_AN_EXPERIMENT)
+    space = library.space(name)
+    fits = space.size <= (MOST_OF_AN_EXPERIMENT if library.trained(name) else MOST_OF_A_SPACE)
     rows = set(space.word_list.ids[: None if is_exported and fits else COMMONEST])
-    for labels in library.label_set_titles(subject):
-        rows.update(usual_rows(subject, library.labels(subject, labels)))
+    for labels in library.label_set_titles(space):
+        rows.update(Selection(library, name, labels).mapper.rows)
     return [space.words[row] for row in sorted(rows)]
 
 

@@ -210,6 +210,7 @@ class Experiment:
             second_seed=self.second_seed if is_final else None,
             source=f"a small model trained on {self.corpus.title}",
             label_sets=tagged_label_sets(self.corpus),
+            main_labels=self.main_labels,
             counts=self.corpus.counts,
             umap=self.umap if is_final else None,
             key=self.corpus.hash,
@@ -219,9 +220,9 @@ class Experiment:
         )
 
 
-def space_of(subject: Experiment | Space) -> Space:
-    """An experiment stands for its final state."""
-    return subject.space() if isinstance(subject, Experiment) else subject
+def as_space(given: Experiment | Space) -> Space:
+    """For the few public calls that accept an experiment, which stands for its final state."""
+    return given.space() if isinstance(given, Experiment) else given
 
 
 def run_text(corpus: Corpus, run: RunName, seed: int) -> Ints:

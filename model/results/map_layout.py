@@ -1,18 +1,18 @@
 """Which words a map shows, and along which two axes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Ints, unit_rows
 from ..errors import InputError, NotFoundError, blaming
 from ..experiment.map_frames import MapAxes
-from ..experiment.record import Experiment, space_of
 from ..text.labels import LabelSet
 from ..text.user_input import example_words, find_words
-from ..vectors.projection import MOST_MAPPED, Axes, mapped_words
-from ..vectors.remembering import remembered
+from ..vectors.projection import MOST_MAPPED, Axes
+from ..vectors.remembering import once, remembered
 from ..vectors.space import Space
 from ..vectors.table import RunName, VectorTable
 
@@ -30,13 +30,15 @@ Placing = Callable[[RunName, Ints], Floats]
 @dataclass(frozen=True)
 class MapLayout:
     space: Space
-    """An experiment's final state."""
+    labels: LabelSet | None
     axes: MapAxes
     rows: Ints
     place: Placing
     """Any rows' places in a run: (frames, rows, 2)."""
     steps: list[int] = field(default_factory=list)
     """One for each frame, where the map follows the training. Otherwise there is one frame."""
+    snapshots: dict[int, Space] = field(default_factory=dict)
+    """Where it follows the training, the space at each step whose weights were stored."""
     variance: dict[RunName, float] = field(default_factory=dict)
     """The share that lies along the axes, for PCA."""
     ends: list[list[int]] = field(default_factory=list)
@@ -46,53 +48,55 @@ class MapLayout:
     """Typed words that the space lacks."""
 
 
-def lay_out(
-    subject: Experiment | Space,
-    labels: LabelSet | None,
-    axes: MapAxes = "pca",
-    ends: Sequence[str | None] = (None,) * 4,
-    words: str = "",
-) -> MapLayout:
-    """`words` are mapped alone. An end that is None gets an example."""
-    space = space_of(subject)
-    is_listed = bool(words.strip())
-    rows, missing = _listed(space, words) if is_listed else (usual_rows(subject, labels), [])
-    if axes == "umap":
-        return MapLayout(
-            space, axes, rows, _stored_umap(space), is_listed=is_listed, missing=missing
-        )
-    if axes == "own":
-        groups, lost = _ends(space, ends)
-        own = {run: _between(table, groups) for run, table in space.runs.items()}
-        if not is_listed:  # the ends' own words lie far out in any space, and dwarf the others
-            others = np.setdiff1d(rows, np.concatenate(groups))
-            rows = others if len(others) >= FEWEST_LISTED else rows
-        return MapLayout(
-            space, axes, rows, _along(space, own), [], {}, groups, is_listed, missing + lost
-        )
-    if isinstance(subject, Experiment) and not is_listed:
-        return MapLayout(
-            space,
-            axes,
-            rows,
-            lambda run, rows: subject.runs[run].frames[:, rows],
-            subject.runs["real"].history.steps,
-            {run: its.history.variance for run, its in subject.runs.items()},
-        )
-    fitted = {
-        run: Axes.of(table.unit(rows)) if is_listed else _principal(table, rows, labels)
-        for run, table in space.runs.items()
-    }
-    variance = {run: its.variance for run, its in fitted.items()}
-    return MapLayout(space, axes, rows, _along(space, fitted), [], variance, [], is_listed, missing)
+class Mapper:
+    """Lays out the maps of a space."""
 
+    def __init__(self, space: Space, labels: LabelSet | None) -> None:
+        self.space, self.labels = space, labels
 
-def usual_rows(subject: Experiment | Space, labels: LabelSet | None) -> Ints:
-    if isinstance(subject, Experiment):
-        return mapped_words(subject.corpus, labels)
-    commonest = subject.word_list.ids[:MOST_MAPPED]
-    is_small = labels is not None and len(labels.measured) <= MOST_ADDED
-    return np.union1d(commonest, labels.measured) if labels and is_small else commonest
+    @cached_property
+    def rows(self) -> Ints:
+        """The words on the map, unless some were typed."""
+        commonest, labels = self.space.word_list.ids[:MOST_MAPPED], self.labels
+        is_small = labels is not None and len(labels.measured) <= MOST_ADDED
+        return np.union1d(commonest, labels.measured) if labels and is_small else commonest
+
+    def usual(self) -> MapLayout:
+        """Along the principal components of the measured words. Their classes play no part."""
+        fitted = self.labels.measured if self.labels else self.rows
+        key = self.labels.hash if self.labels else ""
+        axes = once(_axes_by_labels(self.space), key, lambda: self._principal(fitted))
+        return self._along("pca", self.rows, axes)
+
+    def lay_out(
+        self, axes: MapAxes = "pca", ends: Sequence[str | None] = (None,) * 4, words: str = ""
+    ) -> MapLayout:
+        """`words` are mapped alone. An end that is None gets an example."""
+        space, is_listed = self.space, bool(words.strip())
+        rows, missing = _listed(space, words) if is_listed else (self.rows, [])
+        if axes == "umap":
+            layout = MapLayout(space, self.labels, axes, rows, _stored_umap(space))
+        elif axes == "own":
+            groups, lost = _ends(space, ends)
+            if not is_listed:  # the ends' own words lie far out in any space, and dwarf the others
+                others = np.setdiff1d(rows, np.concatenate(groups))
+                rows = others if len(others) >= FEWEST_LISTED else rows
+            own = {run: _between(table, groups) for run, table in space.runs.items()}
+            layout = replace(self._along(axes, rows, own), variance={}, ends=groups)
+            missing = missing + lost
+        else:
+            layout = self._along(axes, rows, self._principal(rows)) if is_listed else self.usual()
+        return replace(layout, is_listed=is_listed, missing=missing)
+
+    def _principal(self, rows: Ints) -> dict[RunName, Axes]:
+        return {run: Axes.of(table.unit(rows)) for run, table in self.space.runs.items()}
+
+    def _along(self, kind: MapAxes, rows: Ints, axes: dict[RunName, Axes]) -> MapLayout:
+        def place(run: RunName, rows: Ints) -> Floats:
+            return axes[run].place(self.space.runs[run].unit(rows))[None]
+
+        variance = {run: found.variance for run, found in axes.items()}
+        return MapLayout(self.space, self.labels, kind, rows, place, variance=variance)
 
 
 def example_ends(space: Space) -> list[str]:
@@ -134,21 +138,9 @@ def _between(table: VectorTable, groups: list[list[int]]) -> Axes:
     return Axes(np.zeros_like(lines[0]), unit_rows(lines).T, 0)
 
 
-def _principal(table: VectorTable, rows: Ints, labels: LabelSet | None) -> Axes:
-    """Of the measured words, as on a run's map. Their classes play no part."""
-    known, key = _axes_by_labels(table), labels.hash if labels else ""
-    if key not in known:
-        known[key] = Axes.of(table.unit(labels.measured if labels else rows))
-    return known[key]
-
-
 @remembered
-def _axes_by_labels(table: VectorTable) -> dict[str, Axes]:
+def _axes_by_labels(space: Space) -> dict[str, dict[RunName, Axes]]:
     return {}
-
-
-def _along(space: Space, axes: dict[RunName, Axes]) -> Placing:
-    return lambda run, rows: axes[run].place(space.runs[run].unit(rows))[None]
 
 
 def _stored_umap(space: Space) -> Placing:

@@ -7,7 +7,8 @@ import numpy as np
 from ..experiment.map_frames import Projection, WordMap, as_frames
 from ..experiment.record import Experiment, RunName, latest_step
 from ..text.labels import LabelSet
-from .map_layout import lay_out
+from ..vectors.projection import mapped_words
+from .map_layout import MapLayout, Mapper
 from .readable import Readable
 
 
@@ -21,6 +22,27 @@ class Embeddings(Readable):
     vectors: list[list[float]] = field(repr=False)
 
 
+class TrainingMapper(Mapper):
+    """An experiment's maps. The usual one was recorded at each step of its training."""
+
+    def __init__(self, experiment: Experiment, labels: LabelSet | None) -> None:
+        super().__init__(experiment.space(), labels)
+        self._experiment, self.rows = experiment, mapped_words(experiment.corpus, labels)
+
+    def usual(self) -> MapLayout:
+        experiment, runs = self._experiment, self._experiment.runs
+        return MapLayout(
+            self.space,
+            self.labels,
+            "pca",
+            self.rows,
+            lambda run, rows: runs[run].frames[:, rows],
+            steps=runs["real"].history.steps,
+            snapshots={step: experiment.space(step) for step in experiment.stored_steps},
+            variance={name: run.history.variance for name, run in runs.items()},
+        )
+
+
 def word_map(
     experiment: Experiment,
     labels: LabelSet | None,
@@ -28,7 +50,7 @@ def word_map(
     step: int | None = None,
 ) -> WordMap:
     """Every frame, or only the one at `step`, on the same scale. UMAP has just the final one."""
-    layout = lay_out(experiment, labels, projection)
+    layout = TrainingMapper(experiment, labels).lay_out(projection)
     shown, steps, kept = layout.rows, layout.steps or [experiment.recipe.steps], slice(None)
     points = {run: layout.place(run, shown) for run in experiment.runs}
     reach = max(float(np.abs(frames).max()) for frames in points.values())

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..arrays import Floats, largest
 from ..errors import InputError
-from ..experiment.record import Experiment, RunName, space_of
 from ..text.labels import LabelSet
 from ..vectors.measures import chance
 from ..vectors.space import Space
+from ..vectors.table import RunName
 from .findings import clearly_above
 from .readable import Readable
 
@@ -64,11 +64,10 @@ class Probe(Readable):
         return cells.get(name) or max(mistakes, key=lambda cell: len(words[cell[0]][cell[1]]))
 
 
-def examine_probe(experiment: Experiment | Space, labels: LabelSet | None) -> Probe:
-    space = space_of(experiment)
+def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
     if labels is None:
         raise InputError(
-            f"“{experiment.name}” has no labels for a probe to learn. "
+            f"“{space.name}” has no labels for a probe to learn. "
             "Add a word,class file on the page of your experiments and spaces."
         )
     words = [space.words[word] for word in labels.measured]

@@ -1,18 +1,19 @@
 """One state of a map in figures and in words, and the neighbours of a word that is picked on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Ints
 from ..experiment.map_frames import MapAxes
-from ..experiment.record import Experiment, latest_step
+from ..experiment.record import latest_step
 from ..text.labels import LabelSet
 from ..text.user_input import find_word
 from ..vectors.space import Space
 from ..vectors.table import RunName
-from .map_layout import MapLayout, lay_out
+from .map_layout import MapLayout, Mapper
 from .numbers import fixed
 from .readable import Readable
 from .words import Neighbour, label_of, nearest_words
@@ -53,33 +54,32 @@ class Picked:
 
 
 def map_words(
-    space: Experiment | Space,
+    space: Space,
     labels: LabelSet | None = None,
     axes: MapAxes = "pca",
     ends: Sequence[str | None] = (None,) * 4,
     words: str = "",
 ) -> SpaceMap:
     """`ends` are the words at the left, right, bottom and top of own axes."""
-    layout = lay_out(space, labels, axes, ends, words)
+    return describe_map(Mapper(space, labels).lay_out(axes, ends, words))
+
+
+def describe_map(layout: MapLayout) -> SpaceMap:
     runs = {}
     for run in layout.space.runs:
         points = layout.place(run, layout.rows)[-1].astype(float).round(5).tolist()
         places = [
-            MappedWord(layout.space.words[row], label_of(row, labels), x, y)
+            MappedWord(layout.space.words[row], label_of(row, layout.labels), x, y)
             for row, (x, y) in zip(layout.rows.tolist(), points, strict=True)
         ]
         runs[run] = MapInRun(layout.variance.get(run), places)
-    return SpaceMap(finding_of(layout, layout.rows), axes, layout.missing, runs)
+    return SpaceMap(finding_of(layout, layout.rows), layout.axes, layout.missing, runs)
 
 
-def pick(
-    subject: Experiment | Space, layout: MapLayout, labels: LabelSet | None, typed: str
-) -> Picked:
+def pick(layout: MapLayout, typed: str) -> Picked:
     """Its true neighbours: among all words, by all their numbers."""
-    row = find_word(typed, layout.space.word_list)
-    states: dict[int | None, Space] = {None: layout.space}
-    if layout.steps and isinstance(subject, Experiment):
-        states = {step: subject.space(step) for step in subject.stored_steps}
+    row, labels = find_word(typed, layout.space.word_list), layout.labels
+    states: Mapping[Any, Space] = layout.snapshots or {None: layout.space}
     found = {step: nearest_words(row, space, labels) for step, space in states.items()}
     return Picked(layout.space.words[row], label_of(row, labels), found)
 

@@ -7,12 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import StorageError
-from ..experiment.record import Experiment
 from ..text.documents import user_path
 from ..text.label_file import set_name
 from ..vectors.export import Pieces
 from ..vectors.file_opening import BUNDLE_MANIFEST
-from ..vectors.space import Space
 from .atomic_files import reading, write_export
 from .bundle_format import (
     BUNDLE,
@@ -20,10 +18,10 @@ from .bundle_format import (
     PIECE_BYTES,
     SUFFIX,
     BundleManifest,
-    StoredKind,
     check_limits,
     label_file_names,
 )
+from .entries import kind_of
 from .experiment_format import UMAP, experiment_files, read_experiment
 from .label_store import LABEL_TABLE, LabelStore
 from .library import Library
@@ -43,16 +41,16 @@ def export_bundle(library: Library, name: str, out: str | Path) -> Path:
 
 def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     """Its name and its content. Whatever is refused is refused before the first piece."""
-    subject, folder = library.find(name), library.folder(name)
-    kind: StoredKind = "space" if isinstance(subject, Space) else "experiment"
+    space, folder = library.space(name), library.folder(name)
+    kind = kind_of(folder)
     try:
-        labels = _label_files(library.label_store(subject))
-        files = _stored_files(subject, folder) | labels
+        labels = _label_files(library.label_store(space))
+        files = _stored_files(folder, has_umap=space.umap is not None) | labels
         summed = {file: _size_and_checksum(content) for file, content in files.items()}
         sizes = {file: size for file, (size, _) in summed.items()}
         check_limits(sizes, len(labels))
     except StorageError as error:
-        raise StorageError(f"“{subject.name}” cannot be bundled. {error}") from error
+        raise StorageError(f"“{space.name}” cannot be bundled. {error}") from error
     checksums = {file: checksum for file, (_, checksum) in summed.items()}
     manifest = BundleManifest(kind, usable_name(folder.name, kind), len(labels), sizes, checksums)
     members = {BUNDLE_MANIFEST: BUNDLE.json(manifest), **files}
@@ -61,12 +59,12 @@ def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     return f"{manifest.name}{SUFFIX}", pieces
 
 
-def _stored_files(subject: Experiment | Space, folder: Path) -> dict[str, Content]:
-    if isinstance(subject, Experiment):
+def _stored_files(folder: Path, has_umap: bool) -> dict[str, Content]:
+    if kind_of(folder) == "experiment":
         # Written anew, so that a shipped one gains its corpus. Read anew, since the library's copy
         # has gathered scores for whichever label sets were looked at.
         return {**experiment_files(read_experiment(folder))}
-    names = [*NEEDED["space"], *([UMAP] if subject.umap else [])]
+    names = [*NEEDED["space"], *([UMAP] if has_umap else [])]
     return {name: folder / name for name in names}
 
 

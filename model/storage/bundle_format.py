@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from ..errors import StorageError
 from . import experiment_format, space_format
 from .atomic_files import RecordKind
+from .entries import StoredKind
 from .experiment_format import SECOND_SEED, UMAP
 from .space_format import EXTRAS, VECTORS, WORDS
 
@@ -19,8 +19,6 @@ MAX_VECTORS_BYTES = 8_100_000_000
 """The most numbers that a space may have, and as many for a control."""
 MAX_OTHER_BYTES = 500_000_000
 """For all but a space's vectors, since those files are read into memory."""
-
-StoredKind = Literal["experiment", "space"]
 
 NEEDED: dict[StoredKind, tuple[str, ...]] = {
     "experiment": (

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import StorageError, blaming
-from ..experiment.record import Experiment
 from ..progress import Progress, Report, ignore
 from ..text.label_file import LabelTable
 from ..vectors.file_opening import UserFile
@@ -82,19 +81,19 @@ def _unpack(library: Library, file: UserFile, scratch: Path, report: Report) -> 
         tables = [checked_table(path) for path in label_files.values()]
         if len({table.name for table in tables}) < len(tables):
             raise StorageError("Two of its label sets have one name.")
-        subject: Experiment | Space
         if manifest.kind == "experiment":
-            subject, was_right = checked_experiment(folder, tables)
+            experiment, was_right = checked_experiment(folder, tables)
             remove(folder)
-            write_files(folder, experiment_files(subject))
+            write_files(folder, experiment_files(experiment))
+            space, corpus = experiment.space(), experiment.corpus.title
         else:
             space, was_right = checked_space(folder, tables)
-            subject = replace(space, key=_true_key(library, space))
-            rewrite_key_and_scores(folder, subject)
-    described = Imported.of(subject)
+            space, corpus = replace(space, key=_true_key(library, space)), None
+            rewrite_key_and_scores(folder, space)
+    described = Imported.of(space, corpus)
     if not was_right:
         described = replace(described, notes=(*described.notes, _MEASURED_AGAIN[manifest.kind]))
-    return _Unpacked(folder, described, LabelStore.of(subject, library.home), tables)
+    return _Unpacked(folder, described, library.label_store(space), tables)
 
 
 def _true_key(library: Library, space: Space) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from cachetools.func import lru_cache
 
@@ -9,6 +10,8 @@ from ..errors import StorageError
 from .atomic_files import ARTIFACTS
 from .experiment_format import read_manifest, stored_words
 from .space_format import read_space_manifest
+
+StoredKind = Literal["experiment", "space"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ class SpaceEntry:
     """Those that were added from files."""
     key: str = ""
     unreadable: str | None = None
+
+
+def kind_of(folder: Path) -> StoredKind:
+    return "experiment" if folder.parent.name == "experiments" else "space"
 
 
 def is_shipped(folder: Path) -> bool:

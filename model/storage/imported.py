@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from ..experiment.record import Experiment, space_of
 from ..vectors.preview import VectorPreview
 from ..vectors.space import Space
 
@@ -21,7 +20,6 @@ class Imported:
     """What was read of a file of vectors. A bundle has none."""
 
     @classmethod
-    def of(cls, subject: Experiment | Space) -> Self:
-        it = space_of(subject)
-        corpus = subject.corpus.title if isinstance(subject, Experiment) else None
-        return cls(it.name, it.size, it.dimensions, (*it.label_sets,), it.notes, corpus)
+    def of(cls, space: Space, corpus: str | None = None) -> Self:
+        label_sets = tuple(space.label_sets)
+        return cls(space.name, space.size, space.dimensions, label_sets, space.notes, corpus)

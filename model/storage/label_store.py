@@ -9,17 +9,12 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import NotFoundError, StorageError, WordlensError
-from ..experiment.record import Experiment
-from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
-from ..text.labels import BUILT_IN, LabelSet, tagged_label_sets
+from ..text.labels import BUILT_IN, LabelSet
 from ..text.word_list import WordList
-from ..vectors.space import Space
 from .atomic_files import RecordKind, changing, move, remove, write_through
 from .safe_names import folded, listed
 from .stamps import file_stamp
-
-Labelled = Corpus | Experiment | Space
 
 LABEL_TABLE = RecordKind(LabelTable, format=1)
 ARRIVING = ".arriving-labels"
@@ -40,15 +35,8 @@ class LabelStore:
     folder: Path
     words: WordList
     built_in: Mapping[str, LabelSet]
-    files_in: Callable[[Path], dict[str, Path]] = label_files
+    files_in: Callable[[Path], dict[str, Path]]
     """Lists the added sets that this reader may see."""
-
-    @classmethod
-    def of(cls, subject: Labelled, home: Path) -> "LabelStore":
-        if isinstance(subject, Space):
-            return cls(home / "labels" / subject.key, subject.word_list, subject.label_sets)
-        corpus = subject if isinstance(subject, Corpus) else subject.corpus
-        return cls(home / "labels" / corpus.hash, corpus.word_list, tagged_label_sets(corpus))
 
     def titles(self) -> dict[str, str]:
         built_in = {name: labels.title for name, labels in self.built_in.items()}

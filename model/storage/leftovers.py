@@ -22,4 +22,4 @@ def clear_leftovers(library: Library) -> None:
             folder = arriving.parent
             with suppress(WordlensError), changing(folder.parent):
                 if library.folder(folder.name) == folder:
-                    library.label_store(library.find(folder.name)).take_arriving(folder)
+                    library.label_store(library.space(folder.name)).take_arriving(folder)

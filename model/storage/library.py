@@ -5,7 +5,7 @@ Experiments and spaces share one set of names, since an experiment's name also m
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -19,24 +19,28 @@ from ..arguments import explains_wrong_types
 from ..arrays import Floats
 from ..errors import ConflictError, NotFoundError, StorageError, blaming
 from ..experiment.censored import censored_experiment, censored_space
-from ..experiment.record import Experiment, RunName, space_of
+from ..experiment.record import Experiment, RunName, as_space
 from ..text.censoring import censor_words
+from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
-from ..text.labels import LabelSet
+from ..text.labels import LabelSet, tagged_label_sets
 from ..text.tokens import composed
 from ..vectors.space import Space
-from .atomic_files import ARTIFACTS, changing, check_room, move, write_through
-from .entries import Entry, SpaceEntry, read_entry, read_space_entry
+from .atomic_files import ARTIFACTS, changing, check_room, move, reading, write_through
+from .entries import Entry, SpaceEntry, kind_of, read_entry, read_space_entry
 from .experiment_format import (
+    MANIFEST,
     UMAP,
+    checksum,
     experiment_files,
     read_experiment,
     umap_file,
     write_files,
 )
 from .label_keys import label_key, remove_if_unused
-from .label_store import Labelled, LabelStore, label_files
+from .label_store import LabelStore, label_files
 from .safe_names import checked_name, folded, listed
+from .space_format import MANIFEST as SPACE_MANIFEST
 from .space_format import read_space, write_space
 from .stamps import folder_stamp
 
@@ -45,15 +49,9 @@ SHIPPED = (DEFAULT_EXPERIMENT, "tuned")
 EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
 
 
+Labelled = Corpus | Experiment | Space
+"""What a caller may name as the owner of label sets."""
 StoredWork = TypeVar("StoredWork", Experiment, Space)
-Identity = tuple[str | None, object]
-"""When a thing was made, and from what. No rename changes it."""
-
-
-def identity_of(it: Experiment | Space) -> Identity:
-    if isinstance(it, Space):
-        return it.created, it.key
-    return it.provenance.created, (it.provenance, it.recipe, it.seed)
 
 
 def default_home() -> Path:
@@ -97,15 +95,14 @@ class Library:
         return hash(tuple(folder_stamp(folder, depth=2) for folder in self._stored))
 
     def entries(self) -> list[Entry]:
-        entries = (read_entry(folder, folder_stamp(folder)) for folder in self._folders().values())
-        return [replace(it, label_sets=self._added(it.corpus_hash)) for it in entries]
+        return [self._entry(folder) for folder in self._folders().values()]
 
     def space_entries(self) -> list[SpaceEntry]:
         """The spaces that are no experiment's."""
-        entries = (
-            read_space_entry(it, folder_stamp(it), name) for name, it in self._spaces().items()
-        )
-        return [replace(it, label_sets=self._added(it.key)) for it in entries]
+        return [self._space_entry(folder, name) for name, folder in self._spaces().items()]
+
+    def every_entry(self) -> list[Entry | SpaceEntry]:
+        return [*self.entries(), *self.space_entries()]
 
     def names(self) -> list[str]:
         """Of every experiment and space."""
@@ -115,10 +112,8 @@ class Library:
         """How an experiment or a space is listed, without opening it."""
         folder = self.folder(name)
         if self._experiment_folder(name):
-            entry = read_entry(folder, folder_stamp(folder))
-            return replace(entry, label_sets=self._added(entry.corpus_hash))
-        space = read_space_entry(folder, folder_stamp(folder), self._space_name(name) or name)
-        return replace(space, label_sets=self._added(space.key))
+            return self._entry(folder)
+        return self._space_entry(folder, self._space_name(name) or name)
 
     @blaming("experiment")
     def open(self, name: str) -> Experiment:
@@ -132,19 +127,21 @@ class Library:
             experiment = _experiment(folder, folder_stamp(folder))
         return censored_experiment(experiment) if self._censors else experiment
 
+    def trained(self, name: str) -> Experiment | None:
+        """The experiment of this name, or None if the name is not an experiment's."""
+        return self.open(name) if self._experiment_folder(name) else None
+
     def find(self, name: str) -> Experiment | Space:
-        """Whichever of the two has this name."""
-        if self._experiment_folder(name):
-            return self.open(name)
+        return self.trained(name) or self.space(name)
+
+    def space(self, name: str) -> Space:
+        """An experiment's name means its final state."""
+        if experiment := self.trained(name):
+            return experiment.space()
         folder = self.folder(name)
         with _opening(f"The space “{name}”"):
             space = _space(folder, folder_stamp(folder), self._space_name(name))
         return censored_space(space) if self._censors else space
-
-    @blaming("space")
-    def space(self, name: str) -> Space:
-        """An experiment's name means its final state."""
-        return space_of(self.find(name))
 
     def name_of_shipped(self, space: str) -> str:
         """The name under which a shipped space is listed here."""
@@ -173,7 +170,9 @@ class Library:
         with changing(self._own) as scratch:
             name = self.free_name(experiment.name)
             write_files(scratch, experiment_files(experiment))
-            return self.label_store(experiment).arrive_with(scratch, self._own / name, tables)
+            return self.label_store(experiment.corpus).arrive_with(
+                scratch, self._own / name, tables
+            )
 
     def save_space(self, space: Space) -> None:
         with changing(self._own_spaces) as scratch:
@@ -197,17 +196,24 @@ class Library:
             if key:
                 remove_if_unused(self.home / "labels" / key, self._every_folder())
 
-    def follow(self, name: str, identity: Identity) -> Experiment | Space:
-        """What had this name when some work on it began, and may have been renamed since."""
-        entries: list[Entry | SpaceEntry] = [*self.entries(), *self.space_entries()]
-        for it in sorted(entries, key=lambda it: it.name != name):
-            if it.created == identity[0] and identity_of(found := self.find(it.name)) == identity:
-                return found
+    def identity(self, name: str) -> str:
+        """The checksum of its manifest, which stays the same when it is renamed."""
+        folder = self.folder(name)
+        manifest = folder / (MANIFEST if kind_of(folder) == "experiment" else SPACE_MANIFEST)
+        with reading(manifest):
+            return checksum(manifest)
+
+    def follow(self, name: str, identity: str) -> str:
+        """The present name of what had this name when some work on it began."""
+        for present in sorted(self.names(), key=lambda present: present != name):
+            with suppress(NotFoundError, StorageError):
+                if self.identity(present) == identity:
+                    return present
         raise ConflictError(f"“{name}” was replaced or deleted while its UMAP view was being made.")
 
-    def save_umap(self, experiment: Experiment | Space, points: Mapping[RunName, Floats]) -> None:
-        with changing(self._own_spaces if isinstance(experiment, Space) else self._own) as scratch:
-            folder = self.own_folder(self.follow(experiment.name, identity_of(experiment)).name)
+    def save_umap(self, name: str, identity: str, points: Mapping[RunName, Floats]) -> None:
+        with changing(self.own_folder(self.follow(name, identity)).parent) as scratch:
+            folder = self.own_folder(self.follow(name, identity))  # again, now that it is locked
             write_through(scratch, umap_file(points))
             move(scratch, folder / UMAP)
 
@@ -223,39 +229,42 @@ class Library:
             raise ConflictError(f"“{name}” ships with Wordlens and cannot be changed.")
         return folder
 
-    def label_store(self, corpus: Labelled) -> LabelStore:
-        return replace(LabelStore.of(corpus, self.home), files_in=self._label_files)
+    def label_store(self, owner: Labelled) -> LabelStore:
+        if isinstance(owner, Corpus):
+            key, words, built_in = owner.hash, owner.word_list, tagged_label_sets(owner)
+        else:
+            space = as_space(owner)
+            key, words, built_in = space.key, space.word_list, dict(space.label_sets)
+        return LabelStore(self.home / "labels" / key, words, built_in, self._label_files)
 
-    def label_set_titles(self, corpus: Labelled) -> dict[str, str]:
-        return self.label_store(corpus).titles()
+    def label_set_titles(self, space: Space) -> dict[str, str]:
+        return self.label_store(space).titles()
 
     @blaming("labels")
     def labels(self, experiment: Experiment | Space, name: str | None = None) -> LabelSet | None:
         """The named label set. By default word class, else its main one, else the first by name."""
-        store = self.label_store(experiment)
+        space = as_space(experiment)
+        store = self.label_store(space)
         name = name or next(iter(store.built_in), None)
         if name is None:
-            main = experiment.main_labels if isinstance(experiment, Experiment) else None
             added = map(store.open, store.titles())
-            return max(added, key=lambda labels: labels.hash == main, default=None)
+            return max(added, key=lambda labels: labels.hash == space.main_labels, default=None)
         if name not in store.built_in and name not in store.titles():
-            offered = list(store.titles())
-            said = f"“{experiment.name}” has no label set “{name}”.{self._if_missing}"
-            raise NotFoundError(said, offered)
+            said = f"“{space.name}” has no label set “{name}”.{self._if_missing}"
+            raise NotFoundError(said, list(store.titles()))
         return store.open(name)
 
     def add_labels(self, corpus: Labelled, table: LabelTable) -> LabelSet:
         """Keep a label set for a space, or for every experiment on a corpus."""
-        return LabelStore.of(corpus, self.home).add(table)
+        return self.label_store(corpus).add(table)
 
     def sharing_labels(self, name: str) -> list[str]:
         """The others that have the same words, and so the same added label sets."""
-        entries: list[Entry | SpaceEntry] = [*self.entries(), *self.space_entries()]
-        keys = {entry.name: entry.key for entry in entries}
+        keys = {entry.name: entry.key for entry in self.every_entry()}
         return [other for other, key in keys.items() if key == keys[name] and other != name]
 
     def delete_labels(self, corpus: Labelled, name: str) -> None:
-        LabelStore.of(corpus, self.home).delete(name)
+        self.label_store(corpus).delete(name)
 
     @contextmanager
     def _changing(self, name: str) -> Iterator[tuple[Path, Path]]:
@@ -268,6 +277,14 @@ class Library:
         """Even one that is not listed, because something else has taken its name."""
         yield from (*_SHIPPED_FOLDERS.values(), *_SHIPPED_SPACES.values())
         yield from (*_inside(self._own), *_inside(self._own_spaces))
+
+    def _entry(self, folder: Path) -> Entry:
+        entry = read_entry(folder, folder_stamp(folder))
+        return replace(entry, label_sets=self._added(entry.key))
+
+    def _space_entry(self, folder: Path, name: str) -> SpaceEntry:
+        entry = read_space_entry(folder, folder_stamp(folder), name)
+        return replace(entry, label_sets=self._added(entry.key))
 
     def _added(self, key: str) -> tuple[str, ...]:
         return tuple(self._label_files(self.home / "labels" / key))

@@ -12,7 +12,7 @@ from typing import Literal
 from ..errors import ConflictError, NotFoundError, StorageError
 from ..text.named_corpora import SHIPPED_CORPORA
 from .atomic_files import changing, remove
-from .entries import is_shipped
+from .entries import StoredKind, is_shipped, kind_of
 from .experiment_format import read_manifest, shipped_corpus
 from .label_store import label_files, share_marker
 from .library import Library
@@ -32,7 +32,7 @@ class OwnWork:
     """An experiment, a space or one of their label sets that was made from the user's files."""
 
     name: str
-    kind: Literal["experiment", "space", "label set"]
+    kind: Literal[StoredKind, "label set"]
     shared: bool
     label_sets: tuple[str, ...]
     """Those that are shared along with it, or the one label set that it is."""
@@ -103,8 +103,7 @@ def own_work(library: Library, name: str, label_set: str | None = None) -> OwnWo
         return OwnWork(entry.name, "label set", marker.exists(), (label_set,))
     if not _is_own(folder):
         return None
-    kind: Literal["experiment", "space"] = "experiment" if _is_experiment(folder) else "space"
-    return OwnWork(entry.name, kind, (folder / MARKER).exists(), entry.label_sets)
+    return OwnWork(entry.name, kind_of(folder), (folder / MARKER).exists(), entry.label_sets)
 
 
 def share(library: Library, name: str, label_set: str | None, shared: bool) -> OwnWork:
@@ -156,14 +155,10 @@ def _added_labels(library: Library, name: str) -> dict[str, Path]:
     return label_files(library.home / "labels" / library.entry(name).key)
 
 
-def _is_experiment(folder: Path) -> bool:
-    return folder.parent.name == "experiments"
-
-
 def _is_own(folder: Path) -> bool:
     if is_shipped(folder):
         return False
-    return not (_is_experiment(folder) and _used_only_shipped_files(folder, folder_stamp(folder)))
+    return kind_of(folder) == "space" or not _used_only_shipped_files(folder, folder_stamp(folder))
 
 
 @lru_cache(512)

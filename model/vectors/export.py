@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Literal, Protocol, runtime_checkable
@@ -43,10 +43,6 @@ class _Columns:
     width: int
     vectors: Iterable[list[float]]
 
-    @classmethod
-    def of(cls, table: Table) -> "_Columns":
-        return cls(table.words, table.counts, table.classes, len(table.vectors[0]), table.vectors)
-
     def numbers(self, separator: str) -> Iterator[str]:
         row = separator.join(["%.9g"] * self.width)  # nine digits keep a float32 exact
         return (row % tuple(vector) for vector in self.vectors)
@@ -54,15 +50,22 @@ class _Columns:
 
 def projector(table: Table) -> dict[str, bytes]:
     """For TensorFlow's Embedding Projector."""
-    return whole(_projector(_Columns.of(table)))
+    return whole(table_files(table, "projector"))
 
 
 def word2vec(table: Table) -> dict[str, bytes]:
-    return whole(_word2vec(_Columns.of(table)))
+    return whole(table_files(table, "word2vec"))
 
 
 def spreadsheet(table: Table) -> dict[str, bytes]:
-    return whole(_spreadsheet(_Columns.of(table)))
+    return whole(table_files(table, "csv"))
+
+
+def table_files(table: Table, format: VectorFormat) -> dict[str, Pieces]:
+    width = len(table.vectors[0])
+    return _WRITERS[format](
+        _Columns(table.words, table.counts, table.classes, width, table.vectors)
+    )
 
 
 def space_files(
@@ -119,11 +122,6 @@ def _spreadsheet(columns: _Columns) -> dict[str, Pieces]:
     return {"embeddings.csv": _pieces(lines, "\r\n")}
 
 
-FORMATS: dict[VectorFormat, Callable[[Table], dict[str, bytes]]] = {
-    "projector": projector,
-    "word2vec": word2vec,
-    "csv": spreadsheet,
-}
 _WRITERS = {"projector": _projector, "word2vec": _word2vec, "csv": _spreadsheet}
 
 

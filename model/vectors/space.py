@@ -44,6 +44,8 @@ class Space:
     notes: tuple[str, ...] = ()
     label_sets: Mapping[str, LabelSet] = field(default_factory=dict, repr=False)
     """Those that came with it."""
+    main_labels: str | None = field(default=None, repr=False)
+    """The hash of the added label set to prefer, where none came with it."""
     counts: Ints | None = field(default=None, repr=False)
     umap: Mapping[RunName, Floats] | None = field(default=None, repr=False)
     key: str = field(default="", repr=False)

@@ -11,10 +11,9 @@ from pydantic_core import to_json
 from ....model.errors import blaming
 from ....model.experiment.map_frames import MapAxes, Projection, WordMap
 from ....model.experiment.record import Experiment
-from ....model.results.map_layout import usual_rows
 from ....model.results.maps import word_map
 from ....model.results.region import Region, examine_region
-from ....model.results.space_map import SpaceMap, map_words
+from ....model.results.space_map import SpaceMap, describe_map
 from ....model.results.summary import Summary, summarise
 from ....model.text.labels import LabelSet, class_name
 from ....model.vectors.export import as_text
@@ -61,7 +60,7 @@ def space_map(
     words: Annotated[str, Query(description="Map these words alone.")] = "",
 ) -> SpaceMap:
     """Every mapped word's place, and its place in the control."""
-    return map_words(chosen.subject, chosen.labels, projection, (left, right, down, up), words)
+    return describe_map(chosen.mapper.lay_out(projection, (left, right, down, up), words))
 
 
 @router.get("/api/spaces/{name}/region")
@@ -70,7 +69,7 @@ def space_region(chosen: Chosen, region: Packed, step: Step = None) -> Region:
     space = chosen.space_at(step)
     with blaming("region"):
         rows = unpack_rows(region)
-    return examine_region(space, rows, usual_rows(chosen.subject, chosen.labels), chosen.labels)
+    return examine_region(space, rows, chosen.mapper.rows, chosen.labels)
 
 
 @router.get("/api/spaces/{name}/region.csv", response_class=Response)

@@ -10,11 +10,10 @@ from urllib.parse import quote
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from ....model.errors import NotFoundError
-from ....model.experiment.record import Experiment, RunName
+from ....model.experiment.record import RunName
 from ....model.results.maps import Embeddings, embeddings
 from ....model.results.space_summary import LabelSummary, summarise_space
-from ....model.results.summary import summarise
-from ....model.storage.entries import Entry, SpaceEntry
+from ....model.storage.entries import Entry, SpaceEntry, kind_of
 from ....model.storage.library import Library
 from ....model.storage.safe_names import folded
 from ....model.text.documents import Document, decode
@@ -82,21 +81,17 @@ def label_document(file: UploadFile, encoding: str) -> Document:
     return decode(file.file.read(), file.filename or "labels", encoding)
 
 
-def labelled(
-    library: Library, subject: Experiment | Space, file: UploadFile, encoding: str
-) -> AddedLabels:
+def labelled(library: Library, space: Space, file: UploadFile, encoding: str) -> AddedLabels:
     table = read_label_table(label_document(file, encoding))
-    added = library.add_labels(subject, table)
-    if isinstance(subject, Space):
-        return AddedLabels(summarise_space(subject, added).labels, added.notes)
-    return AddedLabels(summarise(subject, added).labels, added.notes)
+    added = library.add_labels(space, table)
+    return AddedLabels(summarise_space(space, added).labels, added.notes)
 
 
 def without_labels(library: Library, name: str, label_set: str) -> Response:
     library.check_spelling(name)
-    subject = library.find(name)
-    library.delete_labels(subject, label_set)
-    others = ", ".join(map(quote, library.sharing_labels(subject.name)))
+    space = library.space(name)
+    library.delete_labels(space, label_set)
+    others = ", ".join(map(quote, library.sharing_labels(space.name)))
     return Response(status_code=204, headers={"Also-Removed-From": others} if others else None)
 
 
@@ -131,7 +126,7 @@ def add_labels(
     services: Served, name: str, file: UploadFile, encoding: Encoding = ""
 ) -> AddedLabels:
     """Add a `word,class` file as a label set, for every experiment on this corpus."""
-    return labelled(services.library, services.library.open(name), file, encoding)
+    return labelled(services.library, services.library.open(name).space(), file, encoding)
 
 
 @router.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
@@ -155,9 +150,8 @@ def delete_form(page: Paged, name: str) -> Response:
 
 @uploads.post("/experiments/{name}/labels", include_in_schema=False)
 def labels_form(page: Paged, name: str, file: UploadFile, encoding: Encoding = "") -> Response:
-    subject = page.library.find(name)
-    added = labelled(page.library, subject, file, encoding).labels
-    named = {"space" if isinstance(subject, Space) else "experiment": name}
+    added = labelled(page.library, page.library.space(name), file, encoding).labels
+    named = {kind_of(page.library.folder(name)): name}
     return go_to(page, page.links.plain("/", **named, labels=added and added.name))
 
 

@@ -7,13 +7,13 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ForbiddenError
-from ....model.experiment.record import Experiment, RunName
+from ....model.experiment.record import RunName
 from ....model.storage.library import SHIPPED
 from ....model.vectors.export import VectorFormat
 from ...access.gate import NEEDS_KEY
 from ...classroom.visitors import visitor_of
 from ...rendering.downloads import send_alone, send_shared
-from ...rendering.exports import ExportFormat, as_one_file
+from ...rendering.exports import DownloadFormat, as_one_file
 from ...rendering.selection import Chosen, ChosenToShow, Selection
 
 MOST_SHARED_NUMBERS = 10_000_000
@@ -27,7 +27,7 @@ async def export(
     request: Request,
     chosen: Chosen,
     shown: ChosenToShow,
-    format: Literal[ExportFormat, "bundle"],
+    format: DownloadFormat,
     run: RunName = "real",
 ) -> Response:
     """A download. `projector` has two files, so it comes as a zip. A `bundle` holds the text."""
@@ -44,11 +44,13 @@ async def export_space(
 
 
 async def _download(
-    request: Request, chosen: Selection, format: Literal[ExportFormat, "bundle"], run: RunName
+    request: Request, chosen: Selection, format: DownloadFormat, run: RunName
 ) -> Response:
-    stamp, space = await run_in_threadpool(lambda: (chosen.library.stamp(), chosen.space))
+    stamp, space, experiment = await run_in_threadpool(
+        lambda: (chosen.library.stamp(), chosen.space, chosen.trained)
+    )
     # Whoever shares an experiment is told that visitors can read lines of its text, and no more.
-    is_own_text = isinstance(chosen.subject, Experiment) and space.name not in SHIPPED
+    is_own_text = experiment is not None and space.name not in SHIPPED
     if format == "bundle" and is_own_text and not visitor_of(request.scope).has_key:
         raise ForbiddenError(f"This bundle holds the experiment's whole text. {NEEDS_KEY}")
     make = partial(as_one_file, chosen.library, chosen.name, chosen.labels_name, format, run)

@@ -26,7 +26,7 @@ def add_space_labels(
     services: Served, name: str, file: UploadFile, encoding: Encoding = ""
 ) -> AddedLabels:
     """Add a `word,class` file as a label set."""
-    return labelled(services.library, services.library.find(name), file, encoding)
+    return labelled(services.library, services.library.space(name), file, encoding)
 
 
 @router.delete("/api/spaces/{name}/labels/{label_set}", status_code=204)

@@ -23,8 +23,8 @@ def versus_page(page: Page) -> Response:
 
     def result() -> Context:
         both = versus_result(page.services, a, b, page.chosen.labels_name)
-        corpora = (page.library.open(name).corpus for name in (a, b))
-        titles = dict(it for its in corpora for it in page.library.label_set_titles(its).items())
+        spaces = (page.library.space(name) for name in (a, b))
+        titles = dict(it for its in spaces for it in page.library.label_set_titles(its).items())
         used = [it.labels.name for it in both.experiments if it.labels]
         return {
             "result": both,

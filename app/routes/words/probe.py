@@ -24,7 +24,7 @@ def probe_page(page: Page) -> Response:
 @router.get("/api/experiments/{name}/probe")
 def probe_result(chosen: Chosen) -> Probe:
     """Accuracy by class, the confusion matrix with its words, mixed words and mistakes."""
-    return examine_probe(chosen.experiment, chosen.labels)
+    return examine_probe(chosen.experiment.space(), chosen.labels)
 
 
 @router.get("/api/spaces/{name}/probe")

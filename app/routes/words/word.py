@@ -25,29 +25,30 @@ router = APIRouter(tags=["Word"])
 
 @shows(router, NEIGHBOURS)
 def word_page(page: Page) -> Response:
-    examples = example_words(page.chosen.space.word_list, page.chosen.labels)
+    chosen = page.chosen
+    examples = example_words(chosen.space.word_list, chosen.labels)
     typed, among, second = page.value(WORD), page.value(AMONG), page.value(SECOND_OF_PAIR)
     word = examples[0] if typed is None else typed
 
     def result() -> Context:
-        if not page.chosen.is_trained:
-            near = neighbours(page.chosen.space, word, page.chosen.labels, among)
+        if (experiment := chosen.trained) is None:
+            near = neighbours(chosen.space, word, chosen.labels, among)
             return {"result": near, "tagged": {}, **_pair(page, near.word, second)}
         # The map brings a step of its own, and has many more of them than have stored weights.
-        step = latest_step(page.chosen.experiment.stored_steps, page.value(STEP))
-        found = look_up(page.chosen.experiment, page.chosen.labels, word, step, among)
-        steps = {stored: thousands(stored) for stored in page.chosen.experiment.stored_steps}
+        step = latest_step(experiment.stored_steps, page.value(STEP))
+        found = look_up(experiment, chosen.labels, word, step, among)
+        steps = {stored: thousands(stored) for stored in experiment.stored_steps}
         pair = _pair(page, found.word, second, step)
         return {
             "result": found,
             "steps": steps,
-            "tagged": _tag_counts(found, page.chosen.labels),
+            "tagged": _tag_counts(found, chosen.labels),
             **pair,
         }
 
     offered = {it: {WORD.name: it} for it in examples} | {
         f"{a} & {b}": {WORD.name: a, SECOND_OF_PAIR.name: b}
-        for a, b in example_pairs(page.chosen.space.word_list)
+        for a, b in example_pairs(chosen.space.word_list)
     }
     return render(page, result, word=word, second=second, among=among, examples=offered)
 

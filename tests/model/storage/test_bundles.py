@@ -52,8 +52,8 @@ def labelled(first, second, name):
 
 
 def classes(library, name):
-    subject = library.find(name)
-    return {it: library.labels(subject, it).classes for it in library.label_set_titles(subject)}
+    space = library.space(name)
+    return {it: library.labels(space, it).classes for it in library.label_set_titles(space)}
 
 
 def assert_same(original, copy):

@@ -73,7 +73,7 @@ def test_label_sets_go_with_the_last_that_uses_them(library, tmp_path, bundle):
         label_sets = api.import_bundle(library, bundle, name).label_sets
     share(library, "second", None, shared=True)
     library.delete("first")
-    assert tuple(library.label_set_titles(library.find("second"))) == label_sets
+    assert tuple(library.label_set_titles(library.space("second"))) == label_sets
     sent = files_of(api.export_bundle(library, "second", tmp_path))
     assert [name for name in sent if "shared" in name] == []
     library.delete("second")

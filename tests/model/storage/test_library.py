@@ -96,7 +96,7 @@ def test_shipped_experiments_are_not_ones_own(library):
     [
         (lambda library: library.save(tiny_experiment("new")), 0),
         (lambda library: library.save(tiny_experiment("new")), 3),
-        (lambda library: library.save_umap(library.open("tiny"), POINTS), 0),
+        (lambda library: library.save_umap("tiny", library.identity("tiny"), POINTS), 0),
         (lambda library: library.add_labels(tiny_experiment().corpus, label_table(name="b")), 0),
     ],
     ids=["first file", "last file", "umap", "labels"],
@@ -116,14 +116,14 @@ def test_a_full_disk_changes_nothing(library, monkeypatch, change, files_that_fi
 
 
 def test_a_umap_view_goes_only_to_the_experiment_it_was_made_from(library):
-    first = library.open("tiny")
-    library.save_umap(first, POINTS)
+    first, identity = library.open("tiny"), library.identity("tiny")
+    library.save_umap("tiny", identity, POINTS)
     np.testing.assert_equal(library.open("tiny").umap, POINTS)
 
     library.delete("tiny")
     library.save(replace(first, provenance=replace(first.provenance, created="later")))
     with pytest.raises(ConflictError, match="was replaced"):
-        library.save_umap(first, POINTS)
+        library.save_umap("tiny", identity, POINTS)
 
 
 def test_a_label_set_never_replaces_another(library):

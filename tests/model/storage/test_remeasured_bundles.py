@@ -22,7 +22,7 @@ def receive(library, tmp_path):
     def run(bundle, file, change):
         (sent := tmp_path / "sent.wordlens").write_bytes(forged(bundle, file, change))
         notes = " ".join(api.import_bundle(library, sent, "copy").notes)
-        return library.find("copy"), "measured again" in notes
+        return library.trained("copy") or library.space("copy"), "measured again" in notes
 
     return run
 

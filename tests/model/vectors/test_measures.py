@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wordlens.model.results.probe import examine_probe
+from wordlens.model.api import examine_probe
 from wordlens.model.results.summary import summarise
 from wordlens.model.results.versus import versus
 from wordlens.model.results.word import look_up
@@ -70,7 +70,7 @@ def test_findings_follow_the_figures(reference, word_class, real, shuffled, open
     assert summary.finding.startswith(opening)
     assert f": {summary.runs['real'].neighbours:.0%} of a word's" in summary.finding
     assert f"against {summary.runs['shuffled'].neighbours:.0%} with" in summary.finding
-    assert probe in examine_probe(experiment, word_class).finding
+    assert probe in examine_probe(experiment.space(), word_class).finding
 
 
 def test_a_probe_that_always_names_the_largest_class_is_not_praised(reference):
