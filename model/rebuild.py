@@ -92,7 +92,9 @@ def _umap(report: Report) -> None:
 
 def _second_seeds(report: Report) -> None:
     corpus, experiments = shipped_corpus(CORPUS), [_shipped(name) for name in SHIPPED]
-    trials = [TrainingTrial(lambda: corpus.ids, it.recipe, it.seed + 1) for it in experiments]
+    trials = [
+        TrainingTrial(lambda: corpus.ids, first.recipe, first.seed + 1) for first in experiments
+    ]
     tables = final_embeddings(trials, corpus, "Training each experiment from a second seed", report)
     for name, table in zip(SHIPPED, tables, strict=True):
         write_files(ARTIFACTS / "experiments" / name, {SECOND_SEED: second_seed_file(table)})

@@ -51,14 +51,14 @@ def _angles(asked: str) -> dict[str, float]:
     first, *others = asked.split() or [""]
     if not others:
         raise InputError("This figure needs two words or more, with spaces between them.")
-    return {it: similarity(_space(), first, it).runs["real"].degrees for it in others}
+    return {word: similarity(_space(), first, word).runs["real"].degrees for word in others}
 
 
 EVERYDAY_LOOK_UPS: dict[str, Callable[[str], str]] = {
     "first_numbers": _first_numbers,
     "like": lambda word: neighbours(_space(), word).neighbours[0].word,
-    "angle": lambda words: ", ".join(f"{it:.0f}°" for it in _angles(words).values()),
-    "likest": lambda words: min(_angles(words).items(), key=lambda it: it[1])[0],
+    "angle": lambda words: ", ".join(f"{degrees:.0f}°" for degrees in _angles(words).values()),
+    "likest": lambda words: min(_angles(words).items(), key=lambda angle: angle[1])[0],
     "sum": lambda sum: arithmetic(_space(), sum).answers[0].word,
     "sum_with_own": lambda sum: arithmetic(_space(), sum).with_inputs[0].word,
 }

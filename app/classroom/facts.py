@@ -51,7 +51,7 @@ class Facts:
 
         def expected(text: str) -> str:
             likeliest = attend(experiment, labels, text).runs["real"].next
-            return next(it.word for it in likeliest if it.word in experiment.corpus.index)
+            return next(guess.word for guess in likeliest if guess.word in experiment.corpus.index)
 
         return {
             **EVERYDAY_LOOK_UPS,
@@ -69,7 +69,9 @@ class Facts:
             return self.look_ups[name](words)
         if words is None and name in self.figures:
             return self.figures[name]
-        near = get_close_matches(name, [*self.figures, *(f"{it}:…" for it in self.look_ups)], 1)
+        near = get_close_matches(
+            name, [*self.figures, *(f"{look_up_name}:…" for look_up_name in self.look_ups)], 1
+        )
         hint = f" Did you mean {{{near[0]}}}?" if near else ""
         raise InputError(f"There is no figure {{{name}}}.{hint}")
 

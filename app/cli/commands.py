@@ -165,9 +165,9 @@ def _export_site(library: Library, options: Namespace) -> None:
         remark(f"It publishes lines of {', and of '.join(site.texts)}.")
     for title in site.unquoted:
         remark(f"It publishes the words of {title}, but no lines. To add them, use --with-lines.")
-    for it in site.own_lessons:
-        said = f"is left out. {it.broken}" if it.broken else "is in it, with its answers."
-        remark(" ".join([f"Your lesson {it.file} {said}", *it.warnings]))
+    for lesson in site.own_lessons:
+        said = f"is left out. {lesson.broken}" if lesson.broken else "is in it, with its answers."
+        remark(" ".join([f"Your lesson {lesson.file} {said}", *lesson.warnings]))
 
 
 def _decoded(path: Path, encoding: str | None) -> Document:
@@ -207,12 +207,12 @@ def check(options: Namespace) -> int:
     from .readiness import check_readiness
 
     findings = list(check_readiness(Library(options.home), options.port))
-    for it in findings:
-        say(f"{'ok' if it.passed else 'FIX' if it.essential else 'note':5}{it.text}")
-    if any(it.essential and not it.passed for it in findings):
+    for finding in findings:
+        say(f"{'ok' if finding.passed else 'FIX' if finding.essential else 'note':5}{finding.text}")
+    if any(finding.essential and not finding.passed for finding in findings):
         say("\nNot ready: mend what is marked FIX.")
         return 1
-    limits = "" if all(it.passed for it in findings) else ", with the limits noted"
+    limits = "" if all(finding.passed for finding in findings) else ", with the limits noted"
     say(f"\nReady for an offline lesson{limits}. Start it with: wordlens serve --classroom")
     return 0
 

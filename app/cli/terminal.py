@@ -41,12 +41,12 @@ def progress_bar() -> Iterator[Report]:
         yield show
 
 
-def preview_lines(it: Preview) -> str:
-    commonest = ", ".join(f"{each.word} ({each.count:,})" for each in it.commonest)
-    lines = [*(f"{file.name}: {file.how}" for file in it.files), it.finding]
-    lines += ["It begins:", *(f"  {line}" for line in it.first_lines)]
+def preview_lines(preview: Preview) -> str:
+    commonest = ", ".join(f"{each.word} ({each.count:,})" for each in preview.commonest)
+    lines = [*(f"{file.name}: {file.how}" for file in preview.files), preview.finding]
+    lines += ["It begins:", *(f"  {line}" for line in preview.first_lines)]
     lines += [f"Commonest words: {commonest}"] if commonest else []
-    return "\n".join([*lines, *_remarks(it), *_left_out_lines(it)])
+    return "\n".join([*lines, *_remarks(preview), *_left_out_lines(preview)])
 
 
 def _left_out_lines(preview: Preview) -> Iterator[str]:
@@ -72,13 +72,16 @@ def _remarks(preview: Preview | VectorPreview) -> list[str]:
     return [*notes, *(f"Check: {doubt}" for doubt in preview.warnings)]
 
 
-def imported_text(it: Imported) -> str:
-    lines = [f"Imported “{it.name}”: {it.words:,} words, with {it.dimensions:,} numbers for each."]
-    lines += [] if it.corpus is None else [f"It is an experiment, trained on {it.corpus}."]
-    lines += [f"Label sets: {', '.join(it.label_sets)}"] if it.label_sets else []
-    if it.preview:
-        return "\n".join([vectors_read(it.preview), "", *lines])
-    return "\n".join([*lines, *(f"Note: {note}" for note in it.notes)])
+def imported_text(imported: Imported) -> str:
+    size = f"{imported.words:,} words, with {imported.dimensions:,} numbers for each"
+    lines = [f"Imported “{imported.name}”: {size}."]
+    if imported.corpus is not None:
+        lines.append(f"It is an experiment, trained on {imported.corpus}.")
+    if imported.label_sets:
+        lines.append(f"Label sets: {', '.join(imported.label_sets)}")
+    if imported.preview:
+        return "\n".join([vectors_read(imported.preview), "", *lines])
+    return "\n".join([*lines, *(f"Note: {note}" for note in imported.notes)])
 
 
 def report_text(summary: Summary | SpaceSummary) -> str:
@@ -150,12 +153,15 @@ def _spread(seeds: list[SeedResult]) -> list[str]:
     def span(measure: str, run: RunName) -> str:
         values = [getattr(seed.runs[run], measure) for seed in seeds]
         low, high = (
-            fixed(it) if measure == "loss" else percent(it, 1) for it in (min(values), max(values))
+            fixed(end) if measure == "loss" else percent(end, 1)
+            for end in (min(values), max(values))
         )
         return f"{run} {low} to {high}"
 
     if not seeds:
         return []
     measures = [name for name in ("loss", *MEASURES) if seeds[0].runs["real"][name] is not None]
-    spans = [f"  {it}: {', '.join(span(it, run) for run in RUNS)}" for it in measures]
+    spans = [
+        f"  {measure}: {', '.join(span(measure, run) for run in RUNS)}" for measure in measures
+    ]
     return [f"Over {len(seeds)} seeds:", *spans, ""]

@@ -24,32 +24,32 @@ _SMALLEST = (290, 240)
 
 
 def angle_figures(found: Similarity, space: Space) -> dict[RunName, Figure]:
-    tallest = max(max(it.random_angles.shares) for it in found.runs.values())
+    tallest = max(max(pair.random_angles.shares) for pair in found.runs.values())
     return {run: _angle(found, space, run, tallest) for run in found.runs}
 
 
 def _angle(found: Similarity, space: Space, run: RunName, tallest: float) -> Figure:
     """A protractor, with the angles of random pairs as a fan behind the two words."""
-    it, colour = found.runs[run], RUN_COLOURS[run]
-    tip = _on_circle(it.degrees)
+    pair, colour = found.runs[run], RUN_COLOURS[run]
+    tip = _on_circle(pair.degrees)
     rim = [_on_circle(degrees) for degrees in range(0, 181, 3)]
-    arc = [_on_circle(it.degrees * step / 30, 0.22) for step in range(31)]
+    arc = [_on_circle(pair.degrees * step / 30, 0.22) for step in range(31)]
     outward: dict[int, Side] = {-1: "above left", 0: "above", 1: "above right"}
     words = [
-        _word(f"{it.degrees:.0f}°", (0, 0), "below", "below left", colour=ACCENT),
+        _word(f"{pair.degrees:.0f}°", (0, 0), "below", "below left", colour=ACCENT),
         _word(found.a, (1, 0), "below left", "below"),
         _word(found.b, tip, outward[round(tip[0])], "above"),
     ]
     fan = {"name": "random pairs", "fill": "toself", "fillcolor": "var(--bar)", "opacity": 0.55}
     data = [
-        _line(_fan(it.random_angles, tallest), "var(--bar)", 0) | fan | {"showlegend": True},
+        _line(_fan(pair.random_angles, tallest), "var(--bar)", 0) | fan | {"showlegend": True},
         _line([(0, 0), *rim, (0, 0)], "var(--edge)", 1),
         *(
             _line([_on_circle(at, 0.96), _on_circle(at)], "var(--edge)", 1)
             for at in range(0, 180, 30)
         ),
         _line(arc, ACCENT, 2),
-        *_angle_numbers(found, it),
+        *_angle_numbers(found, pair),
     ]
     arrows = [_arrow((0, 0), end, colour) for end in ((1, 0), tip)]
     return Figure(
@@ -69,28 +69,28 @@ def _fan(angles: Histogram, tallest: float) -> list[Point]:
     return corners
 
 
-def _angle_numbers(found: Similarity, it: SimilarityInRun) -> list[Spec]:
+def _angle_numbers(found: Similarity, pair: SimilarityInRun) -> list[Spec]:
     """Not drawn: they are the chart's table."""
-    random, unseen = it.random_angles, {"mode": "none", "showlegend": False}
+    random, unseen = pair.random_angles, {"mode": "none", "showlegend": False}
     return [
-        unseen | {"name": literal(f"{found.a}, {found.b}"), "x": [it.degrees], "y": [None]},
+        unseen | {"name": literal(f"{found.a}, {found.b}"), "x": [pair.degrees], "y": [None]},
         unseen | {"name": "random pairs", "x": random.middles, "y": random.shares},
     ]
 
 
 def sum_figures(found: Arithmetic, space: Space) -> dict[RunName, Figure]:
     """Both on one scale, each around its own middle."""
-    boxes = {run: _extent(it.drawing) for run, it in found.runs.items()}
+    boxes = {run: _extent(worked.drawing) for run, worked in found.runs.items()}
     width, height = (max(box[at][1] - box[at][0] for box in boxes.values()) for at in (0, 1))
     # Room is left around the arrows for the words.
     per_pixel = max(width / (_SMALLEST[0] - 60), height / (_SMALLEST[1] - 60), 1e-3)
     figures = {}
-    for run, it in found.runs.items():
+    for run, worked in found.runs.items():
         across, up = (
             (sum(edges) / 2 - per_pixel * pixels / 2, sum(edges) / 2 + per_pixel * pixels / 2)
             for edges, pixels in zip(boxes[run], _SMALLEST, strict=True)
         )
-        data, annotations = _sum(it.drawing, RUN_COLOURS[run])
+        data, annotations = _sum(worked.drawing, RUN_COLOURS[run])
         layout = _drawing(across, up) | {"annotations": annotations}
         title = f"{found.sum}, {space.run_name(run)}"
         figures[run] = Figure(f"sum-{run}", title, ("what", "x", "y"), data, layout)
@@ -98,13 +98,16 @@ def sum_figures(found: Arithmetic, space: Space) -> dict[RunName, Figure]:
 
 
 def _extent(drawing: Drawing) -> list[Point]:
-    places = [drawing.answer.place, *(end for it in drawing.arrows for end in (it.start, it.end))]
+    places = [
+        drawing.answer.place,
+        *(end for arrow in drawing.arrows for end in (arrow.start, arrow.end)),
+    ]
     return [(min(axis), max(axis)) for axis in zip(*places, strict=True)]
 
 
 def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
     total, answer = drawing.arrows[-1].end, drawing.answer
-    spots = list({it.word: it.place for it in drawing.inputs}.items())
+    spots = list({spot.word: spot.place for spot in drawing.inputs}.items())
     # An analogy's parallelogram is closed by faint lines, and a chain by one from its start.
     first, last = drawing.arrows[0], drawing.arrows[-1]
     closing = [(first.start, last.start), (first.end, total)] if spots else [(first.start, total)]
@@ -114,12 +117,21 @@ def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
         _word("the sum", total, "above", "below", colour=MUTED, bold=False),
         *(_word(word, at, "above" if at[1] > 0.01 else "below") for word, at in spots),
         *(
-            _word(it.name, _middle(it.start, it.end), "above", colour=step_colour, bold=not spots)
+            _word(
+                arrow.name,
+                _middle(arrow.start, arrow.end),
+                "above",
+                colour=step_colour,
+                bold=not spots,
+            )
             # An analogy takes the same step twice, and one name does for both.
-            for it in drawing.arrows[: 1 if spots else None]
+            for arrow in drawing.arrows[: 1 if spots else None]
         ),
     ]
-    stops = spots or [("start", first.start), *((it.name, it.end) for it in drawing.arrows[:-1])]
+    stops = spots or [
+        ("start", first.start),
+        *((arrow.name, arrow.end) for arrow in drawing.arrows[:-1]),
+    ]
     data = [
         *(_line(ends, "var(--faint)", 1.5) for ends in closing),
         _line([total, answer.place], ACCENT, 1.5, "2px,4px"),
@@ -127,18 +139,22 @@ def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
         _spots("the sum", [("the sum", total)], colour, "circle-open", 11),
         _spots("the answer's shadow", [(answer.word, answer.place)], ACCENT, "star", 15),
     ]
-    arrows = [_arrow(it.start, it.end, colour, 6) for it in drawing.arrows if it.start != it.end]
+    arrows = [
+        _arrow(arrow.start, arrow.end, colour, 6)
+        for arrow in drawing.arrows
+        if arrow.start != arrow.end
+    ]
     return data, [*arrows, *words]
 
 
 def key_figures(walk: Walkthrough) -> dict[RunName, Figure]:
     words = [token.text for token in walk.tokens[: walk.position + 1]]
-    return {run: _keys(words, its, run) for run, its in walk.runs.items()}
+    return {run: _keys(words, in_run, run) for run, in_run in walk.runs.items()}
 
 
 def _keys(words: Sequence[str], walk: WalkInRun, run: RunName) -> Figure:
     places = key_places(walk.query, walk.keys)
-    reach = max(1e-6, *(math.hypot(*it) for it in places))
+    reach = max(1e-6, *(math.hypot(*place) for place in places))
     heaviest = sorted(range(len(words)), key=lambda at: -walk.weights[at])[:MOST_KEYS]
     tips = [
         (f"{words[at]} {percent(walk.weights[at])}", (places[at][0] / reach, places[at][1] / reach))
@@ -196,7 +212,7 @@ def _spots(
 
 
 def _line(points: Sequence[Point], colour: str, width: float, dash: str = "solid") -> Spec:
-    x, y = ([round(it, 4) for it in axis] for axis in zip(*points, strict=True))
+    x, y = ([round(value, 4) for value in axis] for axis in zip(*points, strict=True))
     line = {"color": colour, "width": width, "dash": dash}
     return {"mode": "lines", "x": x, "y": y, "line": line, **_DECORATION}
 

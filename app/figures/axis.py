@@ -16,15 +16,19 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
     """A row for each word, in the same order and on the same scale in both."""
     reach = 1.08 * max(
         abs(value)
-        for it in along.runs.values()
-        for value in (*it.usual, *(word.cosine for word in (*it.words, *it.against)))
+        for in_run in along.runs.values()
+        for value in (*in_run.usual, *(word.cosine for word in (*in_run.words, *in_run.against)))
     )
     figures = {}
-    for run, it in along.runs.items():
-        words = [word.word for word in (*it.words, *it.against)]
-        data = [_bars("first group" if it.against else "words", it.words, 0, "var(--bar)")]
-        data += [_bars("second group", it.against, len(it.words), INK)] if it.against else []
-        band = {"type": "rect", "x0": it.usual[0], "x1": it.usual[1], "y0": 0, "y1": 1}
+    for run, in_run in along.runs.items():
+        words = [word.word for word in (*in_run.words, *in_run.against)]
+        data = [_bars("first group" if in_run.against else "words", in_run.words, 0, "var(--bar)")]
+        data += (
+            [_bars("second group", in_run.against, len(in_run.words), INK)]
+            if in_run.against
+            else []
+        )
+        band = {"type": "rect", "x0": in_run.usual[0], "x1": in_run.usual[1], "y0": 0, "y1": 1}
         band |= {"yref": "paper", "layer": "below", "fillcolor": "var(--faint)", "opacity": 0.6}
         layout = {
             "xaxis": {"range": [-reach, reach], "zeroline": True, "showgrid": False},
@@ -55,7 +59,7 @@ def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spe
         "type": "bar",
         "orientation": "h",
         "name": name,
-        "x": [round(it.cosine, 4) for it in words],
+        "x": [round(word.cosine, 4) for word in words],
         "y": list(range(first_row, first_row + len(words))),
         "marker": {"color": colour},
         "hovertemplate": "%{x:.2f}<extra></extra>",
@@ -63,20 +67,20 @@ def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spe
 
 
 def random_groups(along: Along, space: Space, test: Statistic) -> dict[RunName, Figure]:
-    tests = {run: it.tests[test] for run, it in along.runs.items()}
-    values = [at for it in tests.values() for at in (it.value, *it.random.edges)]
+    tests = {run: in_run.tests[test] for run, in_run in along.runs.items()}
+    values = [at for result in tests.values() for at in (result.value, *result.random.edges)]
     low, high = min(values), max(values)
-    top = 1.1 * max(max(it.random.shares) for it in tests.values())
+    top = 1.1 * max(max(result.random.shares) for result in tests.values())
     figures = {}
-    for run, it in tests.items():
+    for run, result in tests.items():
         random = {
             "type": "bar",
             "name": "random groups",
-            "x": it.random.middles,
-            "y": it.random.shares,
+            "x": result.random.middles,
+            "y": result.random.shares,
             "marker": {"color": "var(--edge)", "opacity": 0.55},
         }
-        own = {"name": "these words", "mode": "lines", "x": [it.value] * 2, "y": [0, top]}
+        own = {"name": "these words", "mode": "lines", "x": [result.value] * 2, "y": [0, top]}
         margin = 0.06 * (high - low) or 0.01
         layout = {
             "xaxis": {"range": [low - margin, high + margin], "title": {"text": test}},
@@ -97,21 +101,21 @@ def random_groups(along: Along, space: Space, test: Statistic) -> dict[RunName, 
 
 def word_clouds(along: Along, space: Space, labels: LabelSet | None) -> dict[RunName, Figure]:
     """Too many words for a row each, so they are spread upward by how common they are."""
-    rows = [space.word_list.index[it.word] for it in along.runs["real"].words]
+    rows = [space.word_list.index[word.word] for word in along.runs["real"].words]
     up, heights = "place in the list", [row - space.first_word + 1 for row in rows]
     if space.counts is not None:
         up, heights = "times seen", space.counts[rows].tolist()
-    reach = 1.08 * max(abs(word.cosine) for it in along.runs.values() for word in it.words)
+    reach = 1.08 * max(abs(word.cosine) for in_run in along.runs.values() for word in in_run.words)
     ends = literal(f"← {shortened(along.start[0])}   ·   {shortened(along.end[0])} →")
     title = {"text": f"<b>{ends}</b>", "font": {"color": INK}}
     figures = {}
-    for run, it in along.runs.items():
+    for run, in_run in along.runs.items():
         figure = scatter_map(
             f"axis-{run}",
             f"Words along the axis, {space.run_name(run)}",
-            [word.word for word in it.words],
+            [word.word for word in in_run.words],
             [labels.class_of(row) if labels else None for row in rows],
-            [round(word.cosine, 3) for word in it.words],
+            [round(word.cosine, 3) for word in in_run.words],
             heights,
             1,
             Palette(labels.classes if labels else ()),

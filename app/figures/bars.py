@@ -51,11 +51,11 @@ def probe_bars(probe: Probe, palette: Palette, space: Space) -> dict[RunName, Fi
         run: class_bars(
             f"probe-{run}",
             f"Probe accuracy for each class, {space.run_name(run)}, with chance",
-            [(it.name, it.words, it.accuracy, it.chance) for it in its.classes],
+            [(row.name, row.words, row.accuracy, row.chance) for row in in_run.classes],
             "accuracy",
             palette,
         )
-        for run, its in probe.runs.items()
+        for run, in_run in probe.runs.items()
     }
 
 
@@ -64,7 +64,7 @@ def neighbour_bars(labels: LabelSummary, palette: Palette, space: Space) -> dict
         run: class_bars(
             f"neighbours-{run}",
             f"Neighbours of the same class, for each class, {space.run_name(run)}, with chance",
-            [(it.name, it.words, it.neighbours[run], it.chance) for it in labels.classes],
+            [(row.name, row.words, row.neighbours[run], row.chance) for row in labels.classes],
             "neighbours",
             palette,
         )

@@ -27,9 +27,9 @@ def training_curves(
         if (level := chance[measure]) is None:
             continue
         data = [chance_line([0, steps], [level, level])]
-        for run, its in reversed(list(curves.items())):
-            data.append(run_line(run, its[measure].steps, its[measure].values))
-            if measure == "loss" and (held := its.get("held_out_loss")):
+        for run, by_name in reversed(list(curves.items())):
+            data.append(run_line(run, by_name[measure].steps, by_name[measure].values))
+            if measure == "loss" and (held := by_name.get("held_out_loss")):
                 thin = {"color": RUN_COLOURS[run], "width": 1}
                 data.append(
                     run_line(run, held.steps, held.values, name=f"{run}, held out", line=thin)
@@ -74,7 +74,11 @@ def measures(
     """The figures are those at `step`, or else the latest."""
 
     def readings(name: str, written: Callable[[float | None], str]) -> dict[RunName, str]:
-        return {run: written(_value(its[name], step)) for run, its in curves.items() if name in its}
+        return {
+            run: written(_value(by_name[name], step))
+            for run, by_name in curves.items()
+            if name in by_name
+        }
 
     def measure(name: str, figure: Figure) -> MeasureCurve:
         is_loss = name == "loss"
@@ -89,13 +93,13 @@ def measures(
             readings("held_out_loss", fixed) if is_loss else {},
         )
 
-    return [measure(*it) for it in training_curves(curves, chance, steps, prefix).items()]
+    return [measure(*named) for named in training_curves(curves, chance, steps, prefix).items()]
 
 
 def summary_measures(
     summary: Summary, prefix: str = "curve", step: int | None = None
 ) -> list[MeasureCurve]:
-    curves = {run: its.curves for run, its in summary.runs.items()}
+    curves = {run: in_run.curves for run, in_run in summary.runs.items()}
     return measures(
         curves, summary.chance, summary.recipe.steps, summary.corpus.measured, prefix, step
     )

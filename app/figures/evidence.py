@@ -39,18 +39,20 @@ def doubt_figures(
     if doubt == "luck" and evidence.seeds:
         return {measure: _seeds(evidence.seeds, measure) for measure in MEASURES}
     if doubt == "size":
-        widths = [f"{it.setting:.0f}" for it in sweeps.widths]
-        shares = [f"{it.setting:.0%}" for it in sweeps.shares]
+        widths = [f"{point.setting:.0f}" for point in sweeps.widths]
+        shares = [f"{point.setting:.0%}" for point in sweeps.shares]
         return _sweep("widths", "numbers a word", widths, sweeps.widths, sweeps) | _sweep(
             "shares", "share of the text", shares, sweeps.shares, sweeps
         )
     if doubt == "order":
-        names = [f"{it.setting:.0f}" if it.setting else "sentence" for it in sweeps.windows]
+        names = [
+            f"{point.setting:.0f}" if point.setting else "sentence" for point in sweeps.windows
+        ]
         return _sweep("windows", "words shuffled together", names, sweeps.windows, sweeps)
     if checks and doubt == "frequency":
         return _frequency(checks)
     if checks and labels and doubt == "counting":
-        chosen = next((it for it in checks.vectors if it.name == vectors), checks.vectors[-1])
+        chosen = next((kind for kind in checks.vectors if kind.name == vectors), checks.vectors[-1])
         words = [experiment.corpus.vocabulary[word] for word in labels.measured]
         classes = [labels.classes[place] for place in labels.truth]
         return {
@@ -124,7 +126,7 @@ def _cheats(cheats: Cheats) -> dict[str, Figure]:
 
 def _slot_name(words: Sequence[str], design: Design, slot: int) -> Spec:
     """Words that share a slot lie on top of each other, so they are named together."""
-    own = [at for at, its in enumerate(design.slots) if its == slot]
+    own = [at for at, filled in enumerate(design.slots) if filled == slot]
     x, y = (sum(axis[at] for at in own) / len(own) for axis in (design.points.x, design.points.y))
     names = ", ".join(words[at] for at in own)
     return point_label(names, (x, y), "above" if slot % 2 else "below")
@@ -132,7 +134,7 @@ def _slot_name(words: Sequence[str], design: Design, slot: int) -> Spec:
 
 def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:
     def dots(run: RunName) -> Spec:
-        x = [it.runs[run][measure] for seeds in recipes for it in seeds.results]
+        x = [result.runs[run][measure] for seeds in recipes for result in seeds.results]
         y = [row for row, seeds in enumerate(recipes) for _ in seeds.results]
         marker = _MARKERS[run] | {"size": 10, "opacity": 0.6}
         return {"name": run, "x": x, "y": y, "mode": "markers", "marker": marker}
@@ -140,7 +142,8 @@ def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:
     levels = [seeds.chance[measure] for seeds in recipes]
     layout = {
         "xaxis": share_axis(),
-        "yaxis": named_ticks([it.recipe for it in recipes]) | {"range": [len(recipes) - 0.5, -0.5]},
+        "yaxis": named_ticks([seeds.recipe for seeds in recipes])
+        | {"range": [len(recipes) - 0.5, -0.5]},
         "hovermode": "closest",
         "showlegend": True,
     }
@@ -186,7 +189,7 @@ def _sweep(
             measure,
             along,
             ticks,
-            {run: [it.runs[run][measure] for it in points] for run in points[0].runs},
+            {run: [point.runs[run][measure] for point in points] for run in points[0].runs},
             [sweeps.chance[measure]] * len(points),
         )
         for measure in MEASURES
@@ -195,7 +198,9 @@ def _sweep(
 
 def _frequency(checks: Checks) -> dict[str, Figure]:
     bands = checks.frequency.bands
-    ticks = [f"{it.least}+" if it is bands[-1] else f"{it.least}–{it.most}" for it in bands]
+    ticks = [
+        f"{band.least}+" if band is bands[-1] else f"{band.least}–{band.most}" for band in bands
+    ]
     moved = {run: [band.moved[run] for band in bands] for run in RUNS}
     return {
         measure: _lines(

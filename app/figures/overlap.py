@@ -6,11 +6,11 @@ from .style import INK
 
 
 def overlap_figure(found: TwoSpaces) -> Figure:
-    def line(name: str, it: Overlap, colour: str, dash: str, symbol: str) -> Spec:
+    def line(name: str, overlap: Overlap, colour: str, dash: str, symbol: str) -> Spec:
         return {
             "name": literal(name),
-            "x": list(range(len(it.shares))),
-            "y": it.shares,
+            "x": list(range(len(overlap.shares))),
+            "y": overlap.shares,
             "mode": "lines+markers",
             "line": {"color": colour, "dash": dash, "width": 2.5},
             "marker": {"symbol": symbol, "size": 7},
@@ -19,8 +19,8 @@ def overlap_figure(found: TwoSpaces) -> Figure:
     looks = (("6px,3px", "x"), ("2px,3px", "square-open"))
     data = [line("the two spaces", found.between, INK, "solid", "circle")]
     data += [
-        line(f"two seeds of {shortened(it.spaces[0])}", it, "var(--control)", *look)
-        for it, look in zip(found.two_seeds, looks, strict=False)
+        line(f"two seeds of {shortened(seeds.spaces[0])}", seeds, "var(--control)", *look)
+        for seeds, look in zip(found.two_seeds, looks, strict=False)
     ]
     layout = {
         "xaxis": {"dtick": 1, "showgrid": False, "title": {"text": "neighbours kept, of 10"}},

@@ -114,8 +114,8 @@ def word_maps(
         kind,
         [words[at] for at in order],
         [classes[at] for at in order],
-        {run: its[frame, order] for run, its in frames.items()},
-        _edges([its[:, held] for its in frames.values()], 0.16 if layout.ends else 0.04),
+        {run: points[frame, order] for run, points in frames.items()},
+        _edges([points[:, held] for points in frames.values()], 0.16 if layout.ends else 0.04),
         {run: space.run_name(run) for run in frames},
         Palette(labels.classes if labels else ()),
         hidden,
@@ -146,7 +146,7 @@ def shown_rows(layout: MapLayout, hidden: Collection[str]) -> Ints:
 
 def live_maps(live: WordMap, palette: Palette) -> WordMaps:
     """In the order of frequency alone, so that the same words stay named from frame to frame."""
-    points = {run: np.array([its.x[-1], its.y[-1]]).T for run, its in live.runs.items()}
+    points = {run: np.array([frames.x[-1], frames.y[-1]]).T for run, frames in live.runs.items()}
     whole = [-live.reach, live.reach] * 2
     names = {run: f"{run} sentences" for run in points}
     maps = _described(
@@ -181,15 +181,18 @@ def _described(
     place = {label: at for at, label in enumerate(labels)}
     kind_of = [place[label] for label in classes]
     shown = sum(not kinds[at].hidden for at in kind_of[:mapped])
-    runs = {run: Pane(names[run], *_finely(its.T, whole)) for run, its in points.items()}
+    runs = {run: Pane(names[run], *_finely(xy.T, whole)) for run, xy in points.items()}
     return WordMaps(f"{kind} of {shown:,} words", None, words, mapped, kind_of, kinds, runs, whole)
 
 
 def _added_rows(layout: MapLayout, picked: Picked | None, region: Collection[int]) -> Ints:
     index, rows = layout.space.word_list.index, list(region)
     if picked:
-        lists = (its for by_run in picked.neighbours.values() for its in by_run.values())
-        rows += [index[picked.word], *(index[it.word] for its in lists for it in its)]
+        lists = (near for by_run in picked.neighbours.values() for near in by_run.values())
+        rows += [
+            index[picked.word],
+            *(index[neighbour.word] for near in lists for neighbour in near),
+        ]
     return np.setdiff1d(np.array(rows, dtype=int), layout.rows)
 
 
@@ -206,9 +209,9 @@ def _telling_first(words: list[str], classes: Sequence[str | None], points: Floa
 def _outermost(frames: PointsByRun, among: Ints) -> list[int]:
     """The furthest toward each end in each run, and then the runners-up."""
     ranked = [
-        among[np.argsort(sign * its[-1, among, axis], kind="stable")[:3]]
+        among[np.argsort(sign * points[-1, among, axis], kind="stable")[:3]]
         for sign in (-1, 1)
-        for its in frames.values()
+        for points in frames.values()
         for axis in (0, 1)
     ]
     places: list[int] = np.array(ranked).T.ravel().tolist()
@@ -217,7 +220,7 @@ def _outermost(frames: PointsByRun, among: Ints) -> list[int]:
 
 def _edges(frames: list[Floats], spare: float) -> list[float]:
     """One box for both runs and all frames, so that sizes and motion can be compared."""
-    points = np.concatenate([its.reshape(-1, 2) for its in frames]).astype(float)
+    points = np.concatenate([points.reshape(-1, 2) for points in frames]).astype(float)
     (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
     margin = max(right - left, top - bottom, 1e-3) * spare
     return [left - margin, right + margin, bottom - margin, top + margin]
@@ -237,7 +240,7 @@ def _pick(maps: WordMaps, picked: Picked, now: Floats) -> Pick:
     place = {word: at for at, word in enumerate(maps.words)}
     word = place[picked.word]
     neighbours = {
-        step: {run: [place[it.word] for it in its] for run, its in by_run.items()}
+        step: {run: [place[neighbour.word] for neighbour in near] for run, near in by_run.items()}
         for step, by_run in picked.neighbours.items()
     }
     away = np.abs(now[neighbours[picked.stored_step(maps.step)]["real"]] - now[word]).max(axis=1)

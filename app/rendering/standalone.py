@@ -65,7 +65,7 @@ def _with_their_imports(*modules: str) -> Iterable[str]:
     while unread:
         module = unread.pop()
         imports[module] = _IMPORT.findall(_inline(module))
-        unread += [it for it in imports[module] if it not in imports]
+        unread += [name for name in imports[module] if name not in imports]
     return TopologicalSorter(imports).static_order()
 
 

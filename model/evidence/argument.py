@@ -82,7 +82,10 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
             "counting": verdicts.on_counting(checks, words),
             "directions": verdicts.on_directions(checks),
         }
-    doubts = {it: Doubt(asked, found.get(it), it not in general) for it, asked in QUESTIONS.items()}
+    doubts = {
+        name: Doubt(asked, found.get(name), name not in general)
+        for name, asked in QUESTIONS.items()
+    }
     title = labels.title if labels else None
     return Evidence(
         summary.finding, words, doubts, checks, cheats, [*seeds.values()], sweeps, title

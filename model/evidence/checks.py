@@ -80,12 +80,12 @@ def _luck(experiment: Experiment, labels: LabelSet) -> Stages[Luck]:
         scores["probe"].append(probe_accuracy(vectors, random.permutation(labels.truth)))
     nulls = {
         name: Null(
-            len(its),
-            float(np.mean(its)),
-            max(its),
-            as_good=sum(score >= intervals[name]["real"].value for score in its),
+            len(by_luck),
+            float(np.mean(by_luck)),
+            max(by_luck),
+            as_good=sum(score >= intervals[name]["real"].value for score in by_luck),
         )
-        for name, its in scores.items()
+        for name, by_luck in scores.items()
     }
     return Luck(intervals, RESAMPLES, nulls)
 
@@ -105,11 +105,13 @@ def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
         # Bands differ in their mix of classes, so each has chance levels of its own.
         level = chance_among(labels, words)
         runs = {run: _mean_shares(scores, words) for run, scores in by_word.items()}
-        distances = {run: float(np.median(its[words])) for run, its in moved.items()}
+        distances = {run: float(np.median(distance[words])) for run, distance in moved.items()}
         bands.append(
             Band(least, int(min(beyond - 1, counts.max())), len(words), level, runs, distances)
         )
-    rho = {run: float(spearmanr(counts[1:], its[1:]).statistic) for run, its in moved.items()}
+    rho = {
+        run: float(spearmanr(counts[1:], distance[1:]).statistic) for run, distance in moved.items()
+    }
     on_counts = probe_accuracy(np.log(counts[labels.measured, None]), labels.truth)
     return Frequency(bands, rho, on_counts)
 
@@ -124,7 +126,7 @@ def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vect
 
     def weights(run: RunName, *names: str) -> Floats:
         tables = [experiment.runs[run].final.weights[f"{name}.weight"] for name in names]
-        return tables[0] if len(tables) == 1 else np.hstack([unit_rows(it) for it in tables])
+        return tables[0] if len(tables) == 1 else np.hstack([unit_rows(table) for table in tables])
 
     def counted(run: RunName, both_sides: bool) -> Floats:
         return counted_vectors(texts[run], len(corpus.vocabulary), dim, both_sides)
@@ -164,7 +166,7 @@ def _directions(experiment: Experiment) -> Stages[list[Direction]]:
                 len(labels.measured),
                 chance(labels),
                 {run: measures.overall for run, measures in runs.items()},
-                {run: its.balanced_probe for run, its in runs.items()},
+                {run: measures.balanced_probe for run, measures in runs.items()},
                 1 / len(labels.classes),
             )
         )

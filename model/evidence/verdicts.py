@@ -46,7 +46,8 @@ def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
         reason += f" But the shuffled run's {shuffled.value:.0%} is too close to tell apart."
     if seeds:
         own, control = (
-            [it.runs[run].neighbours or 0 for it in seeds.results] for run in ("real", "shuffled")
+            [seed.runs[run].neighbours or 0 for seed in seeds.results]
+            for run in ("real", "shuffled")
         )
         holds &= min(own) > max(control)
         reason += (
@@ -94,7 +95,7 @@ def on_size(sweeps: Sweeps) -> Verdict:
 
 
 def on_order(sweeps: Sweeps) -> Verdict:
-    shares = {it.setting: _neighbours(it)[0] for it in sweeps.windows}
+    shares = {point.setting: _neighbours(point)[0] for point in sweeps.windows}
     intact, swapped, gone = shares[1], shares[2], shares[None]
     if not clearly_above(intact, gone, sweeps.words):
         return _of_sweeps(
@@ -112,7 +113,7 @@ def on_order(sweeps: Sweeps) -> Verdict:
 
 def on_counting(checks: Checks, words: int) -> Verdict:
     """Like for like: the model's input side learns only from the next word."""
-    real = {it.name: it.runs["real"].neighbours for it in checks.vectors}
+    real = {kind.name: kind.runs["real"].neighbours for kind in checks.vectors}
     both_sides, one_side = (real["counted"], real["joined"]), (real["next"], real["input"])
 
     def said(counted: float, model: float) -> str:
@@ -120,8 +121,12 @@ def on_counting(checks: Checks, words: int) -> Verdict:
         outcome = "wins" if clearly_above(counted, model, words) else outcome
         return f"{outcome} ({counted:.0%} against {model:.0%})"
 
-    kept_up = [it for it, model in (both_sides, one_side) if not clearly_above(model, it, words)]
-    works = any(clearly_above(it, checks.chance.neighbours, words) for it in kept_up)
+    kept_up = [
+        counted
+        for counted, model in (both_sides, one_side)
+        if not clearly_above(model, counted, words)
+    ]
+    works = any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up)
     return Verdict(
         "No" if works else "It helps" if len(kept_up) < 2 else "Unclear",
         "Simply counting which words stand side by side was set against the model. On neighbours "
@@ -137,12 +142,11 @@ def on_directions(checks: Checks) -> Verdict:
             "Untested", "This text has no other built-in label sets. Try an axis of your own."
         )
     said, found = [], False
-    for it in checks.directions:
-        real, shuffled = it.balanced.values()
-        found |= clearly_above(real, max(shuffled, it.balanced_chance), it.words)
-        said.append(
-            f"{real:.0%} on {it.title} (shuffled {shuffled:.0%}, chance {it.balanced_chance:.0%})"
-        )
+    for direction in checks.directions:
+        (real, shuffled), level = direction.balanced.values(), direction.balanced_chance
+        found |= clearly_above(real, max(shuffled, level), direction.words)
+        controls = f"shuffled {shuffled:.0%}, chance {level:.0%}"
+        said.append(f"{real:.0%} on {direction.title} ({controls})")
     return Verdict(
         "No" if found else "Unclear",
         f"With each class counting equally, a probe scores {'; '.join(said)}.",

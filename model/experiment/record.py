@@ -42,7 +42,7 @@ class Snapshot:
     @cached_property
     def exact_weights(self) -> dict[str, Floats]:
         """In float32, for sums. Those of earlier steps are kept in float16."""
-        return {name: it.astype(np.float32, copy=False) for name, it in self.weights.items()}
+        return {name: array.astype(np.float32, copy=False) for name, array in self.weights.items()}
 
     @cached_property
     def model(self) -> "OneHead":

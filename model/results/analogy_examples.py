@@ -47,7 +47,7 @@ def tried_examples(space: Space) -> list[Example]:
     for (a, b, c), d in _known(space.word_list).items():
         terms = analogy_terms(a, b, c)
         cosines = table.cosines(steps(terms, space.word_list, table).sum(axis=0))
-        inputs = [space.word_list.index[it] for it in (a, b, c)]
+        inputs = [space.word_list.index[word] for word in (a, b, c)]
         answer = closest(cosines, space, None, inputs, count=1)[0].word
         tried.append(Example(written(terms), is_same(answer, d)))
     return tried

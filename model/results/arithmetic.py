@@ -63,8 +63,8 @@ def analogy(space: Space, a: str, b: str, c: str, labels: LabelSet | None = None
 
 def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> Arithmetic:
     index = space.word_list.index
-    inputs = {index[it.word] for it in terms}
-    *earlier, c = [it.word for it in terms if it.sign > 0]
+    inputs = {index[term.word] for term in terms}
+    *earlier, c = [term.word for term in terms if term.sign > 0]
 
     def nearest_to(word: str, run: RunName) -> list[Neighbour]:
         table = space.runs[run]
@@ -85,7 +85,7 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
     real = runs["real"]
     alone = {c: real.only_c} | {word: nearest_to(word, "real") for word in earlier if word != c}
     enough = next(
-        (word for word, its in alone.items() if its[0].word == real.answers[0].word), None
+        (word for word, near in alone.items() if near[0].word == real.answers[0].word), None
     )
     expected = expected_answer(as_analogy(terms), space.word_list)
     return Arithmetic(

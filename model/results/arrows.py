@@ -47,14 +47,16 @@ def draw(space: Space, run: RunName, terms: Sequence[Term], answer: str) -> Draw
     table, index = space.runs[run], space.word_list.index
     found = answer, table.unit(index[answer])
     if analogy := as_analogy(terms):
-        return _parallelogram(analogy, table.unit([index[it] for it in analogy]), *found)
+        return _parallelogram(analogy, table.unit([index[word] for word in analogy]), *found)
     return _chain(terms, steps(terms, space.word_list, table), *found)
 
 
 def _parallelogram(words: Sequence[str], unit: Floats, answer: str, vector: Floats) -> Drawing:
     """Three points fix a plane, and b − a + c lies in it too."""
     plane = _plane(unit[1] - unit[0], unit[2] - unit[0])
-    a, b, c, total = (_place(it - unit[0], plane) for it in (*unit, unit[1] - unit[0] + unit[2]))
+    a, b, c, total = (
+        _place(point - unit[0], plane) for point in (*unit, unit[1] - unit[0] + unit[2])
+    )
     off, step = _distance(vector - unit[0], plane), f"{words[1]} − {words[0]}"
     return Drawing(
         f"The plane through “{words[0]}”, “{words[1]}” and “{words[2]}”, so the arrows are exact. "
@@ -72,19 +74,21 @@ def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -
     across = total / max(float(np.linalg.norm(total)), 1e-12)
     up = _widest_beside(across, signed)
     plane = _plane(across, up if signed[0] @ up >= 0 else -up)
-    stops = [(0.0, 0.0), *(_place(it, plane) for it in signed.cumsum(axis=0))]
+    stops = [(0.0, 0.0), *(_place(stop, plane) for stop in signed.cumsum(axis=0))]
     kept = float(np.linalg.norm(signed @ plane, axis=1).mean())
     seen = "so the arrows are exact" if kept > 0.995 else f"at {percent(kept)} of their length"
     off = _distance(vector, plane)
-    names, key = [f"{'+' if it.sign > 0 else '−'} {it.word}" for it in terms], ""
+    names, key = [f"{'+' if term.sign > 0 else '−'} {term.word}" for term in terms], ""
     if len(names) > MOST_NAMED:
-        key = " The arrows: " + ", ".join(f"({at}) {it}" for at, it in enumerate(names, 1)) + "."
+        key = (
+            " The arrows: " + ", ".join(f"({at}) {name}" for at, name in enumerate(names, 1)) + "."
+        )
         names = [str(at + 1) for at in range(len(names))]
     return Drawing(
         f"A plane that holds the sum and as much of the words as it can, {seen}. "
         + _shadow(answer, off)
         + key,
-        [Arrow(*it) for it in zip(names, stops, stops[1:], strict=False)],
+        [Arrow(*arrow) for arrow in zip(names, stops, stops[1:], strict=False)],
         [],
         Spot(answer, _place(vector, plane)),
         off,

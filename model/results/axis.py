@@ -80,13 +80,13 @@ def along_axis(
     """Each is some words with spaces or commas between them. `against` is a second group."""
     first, second = _group(space, "start", start), _group(space, "end", end)
     own = [*first.ids, *second.ids]
-    cosines = {run: axis_cosines(it, first.ids, second.ids) for run, it in space.runs.items()}
+    cosines = {run: axis_cosines(table, first.ids, second.ids) for run, table in space.runs.items()}
     typed = [
         _group(space, name, text, own)
         for name, text in (("words", words), ("against", against))
         if text.strip()
     ]
-    groups = _apart([it.ids for it in typed], own)
+    groups = _apart([group.ids for group in typed], own)
     pool = np.setdiff1d(space.word_list.ids, own, assume_unique=True)
     if len(pool) < 3:
         with blaming("end"):
@@ -95,7 +95,7 @@ def along_axis(
         with blaming("words"):
             raise InputError("That is every word, so no random group could differ. Leave some out.")
     drawn = _random_groups(pool, sum(map(len, groups)))
-    tests = {run: _tests(its, groups, drawn) for run, its in cosines.items()}
+    tests = {run: _tests(along, groups, drawn) for run, along in cosines.items()}
     shown = [*(groups or [_unasked(space, labels)]), [], []][:2]
 
     def placed(rows: list[int], run: RunName) -> list[Neighbour]:
@@ -109,21 +109,25 @@ def along_axis(
             placed(shown[0], run),
             placed(shown[1], run),
             tests[run],
-            usual_range(its[pool]),
-            furthest(its, space, labels, own),
+            usual_range(along[pool]),
+            furthest(along, space, labels, own),
         )
-        for run, its in cosines.items()
+        for run, along in cosines.items()
     }
-    names = [space.words[it] for it in first.ids], [space.words[it] for it in second.ids]
+    names = [space.words[row] for row in first.ids], [space.words[row] for row in second.ids]
     test = _telling(tests["real"])
     if test is None:
-        finding = ends_finding(space, second.ids, {run: it.ends for run, it in runs.items()})
+        finding = ends_finding(
+            space, second.ids, {run: in_run.ends for run, in_run in runs.items()}
+        )
     else:
-        named = [_named(space, it) for it in groups]
+        named = [_named(space, group) for group in groups]
         finding = _finding(runs["real"], test, names[0][0], names[1][0], named)
     kept = {row for group in groups for row in group}
-    left_out = dict.fromkeys(space.words[row] for it in typed for row in it.ids if row not in kept)
-    missing = dict.fromkeys(word for it in (first, second, *typed) for word in it.missing)
+    left_out = dict.fromkeys(
+        space.words[row] for group in typed for row in group.ids if row not in kept
+    )
+    missing = dict.fromkeys(word for group in (first, second, *typed) for word in group.missing)
     return Along(finding, *names, list(missing), list(left_out), test, len(drawn), runs)
 
 
@@ -138,11 +142,13 @@ def axis_cosines(table: VectorTable, start: list[int], end: list[int]) -> Floats
 def furthest(cosines: Floats, space: Space, labels: LabelSet | None, own: list[int]) -> Ends:
     low = closest(-cosines, space, labels, own)
     high = closest(cosines, space, labels, own)
-    return [Neighbour(it.word, -it.cosine, it.label) for it in low], high
+    return [Neighbour(near.word, -near.cosine, near.label) for near in low], high
 
 
 def ends_finding(space: Space, end: list[int], ends: dict[RunName, Ends]) -> str:
-    real, control = ("“" + "”, “".join(it.word for it in its[1][:3]) + "”" for its in ends.values())
+    real, control = (
+        "“" + "”, “".join(near.word for near in pair[1][:3]) + "”" for pair in ends.values()
+    )
     return (
         f"Furthest toward {_named(space, end)} are {real}; {space.in_control} they are {control}."
     )
@@ -160,7 +166,7 @@ def _group(space: Space, name: str, typed: str, own: Sequence[int] = ()) -> Grou
 def _apart(groups: list[list[int]], own: list[int]) -> list[list[int]]:
     """Without the axis's words, which lie at its ends by construction, and those in both."""
     both = set(groups[0]) & set(groups[1]) if len(groups) == 2 else set()
-    kept = [[row for row in it if row not in own and row not in both] for it in groups]
+    kept = [[row for row in rows if row not in own and row not in both] for rows in groups]
     if not all(kept):
         raise InputError("Each of the two groups needs a word that the other lacks.")
     return kept
@@ -192,12 +198,12 @@ def _tests(cosines: Floats, groups: list[list[int]], drawn: Ints) -> dict[Statis
         values["spread"] = places.std(axis=1)
     return {
         name: AgainstRandom(
-            float(its[0]),
-            share_below(its[1:], its[0]),
-            usual_range(its[1:]),
-            Histogram.of(its[1:], np.linspace(its[1:].min(), its[1:].max() + 1e-6, 31)),
+            float(value[0]),
+            share_below(value[1:], value[0]),
+            usual_range(value[1:]),
+            Histogram.of(value[1:], np.linspace(value[1:].min(), value[1:].max() + 1e-6, 31)),
         )
-        for name, its in values.items()
+        for name, value in values.items()
     }
 
 
@@ -209,13 +215,13 @@ def _telling(tests: dict[Statistic, AgainstRandom]) -> Statistic | None:
 
 
 def _finding(real: AlongInRun, test: Statistic, start: str, end: str, named: list[str]) -> str:
-    it, count = real.tests[test], len(real.words)
-    toward = end if it.side > 0 else start
-    most = portion(it.percentile if it.side > 0 else 1 - it.percentile)
+    found, count = real.tests[test], len(real.words)
+    toward = end if found.side > 0 else start
+    most = portion(found.percentile if found.side > 0 else 1 - found.percentile)
     axis = f"Along “{start}” → “{end}”"
     if test == "gap":
         (one, other), lie = named, "lie" if len(real.against) > 1 else "lies"
-        if not it.side:
+        if not found.side:
             return f"{axis}, {other} {lie} no further from {one} than random groups often do."
         return (
             f"{axis}, {other} {lie} further toward “{toward}” than {one}: "
@@ -223,13 +229,13 @@ def _finding(real: AlongInRun, test: Statistic, start: str, end: str, named: lis
         )
     if count == 1:
         word = f"“{real.words[0].word}”"
-        if not it.side:
+        if not found.side:
             return f"{axis}, {word} lies where many words picked at random do."
         return f"{axis}, {word} lies further toward “{toward}” than {most} of the random words."
     run = f"{axis}, these {count} words run from “{real.words[0].word}” to “{real.words[-1].word}”"
     if test == "lean":
         return f"{run}, and lie further toward “{toward}” than {most} of the random groups."
-    if it.side > 0:
+    if found.side > 0:
         return f"{run}, and are more spread out than {most} of the random groups."
     return (
         f"{run}, but as a group are no more spread out or one-sided than random groups often are."

@@ -57,9 +57,9 @@ def example_axes(words: WordList) -> dict[str, AxisExample]:
     """Those of which the space knows two thirds of each group, without the words that it lacks."""
     usable = {}
     for name, example in EXAMPLES.items():
-        groups = [it.split() for it in vars(example).values()]
-        known = [[word for word in it if word in words.index] for it in groups]
-        is_named = all(it[0] in words.index for it in groups[:2])
+        groups = [text.split() for text in vars(example).values()]
+        known = [[word for word in group if word in words.index] for group in groups]
+        is_named = all(group[0] in words.index for group in groups[:2])
         if is_named and all(3 * len(a) >= 2 * len(b) for a, b in zip(known, groups, strict=True)):
             usable[name] = AxisExample(*map(" ".join, known))
     if usable:
@@ -75,7 +75,9 @@ def class_lists(space: Space, labels: LabelSet | None) -> dict[str, str]:
     lists = {}
     for place, name in enumerate(labels.classes[:MOST_CLASSES]):
         rows = np.flatnonzero(labels.labels == place)[:LISTED_OF_A_CLASS]
-        lists[class_name(name)] = " ".join(filter(_can_be_listed, (space.words[it] for it in rows)))
+        lists[class_name(name)] = " ".join(
+            filter(_can_be_listed, (space.words[row] for row in rows))
+        )
     return lists
 
 

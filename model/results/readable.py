@@ -20,7 +20,7 @@ class Readable:
 
 
 def _named(record: Any) -> dict[str, Any]:
-    return {it.name: getattr(record, it.name) for it in fields(record) if it.repr}
+    return {field.name: getattr(record, field.name) for field in fields(record) if field.repr}
 
 
 def _html(value: Any) -> str:
@@ -38,8 +38,12 @@ def _html(value: Any) -> str:
 
 
 def _sections(named: Mapping[str, Any]) -> str:
-    filled = {name: it for name, it in named.items() if it is not None and it not in ([], (), {})}
-    rows = (f"<tr>{_heading(name)}{_cell(_html(it))}</tr>" for name, it in filled.items())
+    filled = {
+        name: value
+        for name, value in named.items()
+        if value is not None and value not in ([], (), {})
+    }
+    rows = (f"<tr>{_heading(name)}{_cell(_html(value))}</tr>" for name, value in filled.items())
     return f"<table>{''.join(rows)}</table>"
 
 
@@ -47,8 +51,8 @@ def _listed(items: Sequence[Any]) -> str:
     shown, left = items[:MOST_ROWS], len(items) - MOST_ROWS
     more = f" and {left:,} more" if left > 0 else ""
     if shown and all(map(is_dataclass, shown)):
-        return _table(_named(shown[0]), (map(_html, _named(it).values()) for it in shown)) + more
-    between = "<br>" if any(isinstance(it, list | tuple) for it in shown) else ", "
+        return _table(_named(shown[0]), (map(_html, _named(row).values()) for row in shown)) + more
+    between = "<br>" if any(isinstance(cell, list | tuple) for cell in shown) else ", "
     return between.join(map(_html, shown)) + more
 
 

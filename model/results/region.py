@@ -96,9 +96,9 @@ def _mean_cosines(sets: Floats, unit: Floats) -> Floats:
 def _finding(space: Space, size: int, runs: dict[RunName, Closeness], is_patch: bool) -> str:
     head_start = PATCH_SQUARED / space.dimensions if is_patch else 0
 
-    def verdict(its: Closeness) -> str:
-        lead = its.cosine - its.random
-        if its.as_close > RARE * DRAWS or lead < VISIBLE:
+    def verdict(found: Closeness) -> str:
+        lead = found.cosine - found.random
+        if found.as_close > RARE * DRAWS or lead < VISIBLE:
             return "not clearly more alike"
         return "more alike" if lead > max(head_start, SMALLEST_GAP) else "a little more alike"
 

@@ -70,21 +70,22 @@ def example_pairs(words: WordList) -> list[tuple[str, str]]:
     return known[:2] or [(words.words[-2], words.words[-1])]
 
 
-def _finding(a: str, b: str, it: SimilarityInRun) -> str:
+def _finding(a: str, b: str, real: SimilarityInRun) -> str:
     if a == b:
         return f"“{a}” points the same way as itself: an angle of 0°, and a cosine of 1."
     verdict = "about as alike as two words picked at random"
-    if it.percentile >= 1 - RARE:
-        verdict = f"more alike than {portion(it.percentile)} of the random pairs"
-    elif it.percentile <= RARE:
-        verdict = f"less alike than {portion(1 - it.percentile)} of the random pairs"
-    elif it.percentile >= 0.75:
-        verdict = f"more alike than {portion(it.percentile)} of the random pairs, which may be luck"
-    elif it.percentile <= 0.25:
+    if real.percentile >= 1 - RARE:
+        verdict = f"more alike than {portion(real.percentile)} of the random pairs"
+    elif real.percentile <= RARE:
+        verdict = f"less alike than {portion(1 - real.percentile)} of the random pairs"
+    elif real.percentile >= 0.75:
+        verdict = (
+            f"more alike than {portion(real.percentile)} of the random pairs, which may be luck"
+        )
+    elif real.percentile <= 0.25:
         verdict = "no more alike than two words picked at random"
-    return (
-        f"“{a}” and “{b}” are {it.degrees:.0f}° apart, a cosine of {fixed(it.cosine)}: {verdict}."
-    )
+    apart = f"{real.degrees:.0f}° apart, a cosine of {fixed(real.cosine)}"
+    return f"“{a}” and “{b}” are {apart}: {verdict}."
 
 
 @remembered

@@ -49,7 +49,7 @@ class Picked:
     """At each step whose weights are stored, or under None where the map has one frame."""
 
     def stored_step(self, step: int | None) -> int | None:
-        steps = [it for it in self.neighbours if it is not None]
+        steps = [stored for stored in self.neighbours if stored is not None]
         return latest_step(steps, step) if steps else None
 
 

@@ -58,7 +58,9 @@ class SpaceSummary(Readable):
 
 
 def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummary:
-    measures = {run: it.measures for run, it in space.scores(labels).items()} if labels else {}
+    measures = (
+        {run: scored.measures for run, scored in space.scores(labels).items()} if labels else {}
+    )
     return SpaceSummary(
         space.name,
         _finding(space, labels, measures),
@@ -108,7 +110,10 @@ def _finding(space: Space, labels: LabelSet | None, measures: dict[RunName, Meas
             f"“{space.name}” has {space.size:,} words, with {space.dimensions} numbers for each; "
             "there are no labels to measure how it groups them."
         )
-    (real, control), level = (it.neighbours for it in measures.values()), chance(labels).neighbours
+    (real, control), level = (
+        (found.neighbours for found in measures.values()),
+        chance(labels).neighbours,
+    )
     groups = clearly_above(real, max(control, level), len(labels.measured))
     opening = "These words group" if groups else "These words do not clearly group"
     return (

@@ -77,7 +77,9 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
         experiment.parameters,
         chance_levels(corpus, labels),
         runs,
-        summarise_labels(labels, {run: it.final for run, it in scores.items()}) if labels else None,
+        summarise_labels(labels, {run: scored.final for run, scored in scores.items()})
+        if labels
+        else None,
         experiment.recipe,
         experiment.seed,
         experiment.stored_steps,
@@ -121,7 +123,7 @@ def _finding(
         real, shuffled = (run.curves[measure].values[-1] for run in runs.values())
         said = _of_loss(measure, "ends at", real, shuffled)
         return f"{said[0].upper()}{said[1:]}."
-    real, shuffled = (its.final.neighbours for its in scores.values())
+    real, shuffled = (scored.final.neighbours for scored in scores.values())
     level = chance(labels).neighbours
     return f"{verdict(real, shuffled, level, labels)}: {_of_neighbours(real, shuffled, level)}."
 

@@ -87,25 +87,25 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
     kept = shared(both[0].near, both[1].near)
     moved = _moved(pair, both, kept)
     if word is None:
-        opening = (OPENING_WORD, *(it.word for it in moved), space.words[both[0].rows[0]])
-        word = next(it for it in opening if _place(it, pair, both) is not None)
+        opening = (OPENING_WORD, *(mover.word for mover in moved), space.words[both[0].rows[0]])
+        word = next(candidate for candidate in opening if _place(candidate, pair, both) is not None)
     place = _find(word, pair, both)
 
-    here, there = ((it, side, it.runs["real"]) for it, side in zip(pair, both, strict=True))
+    here, there = ((one, side, one.runs["real"]) for one, side in zip(pair, both, strict=True))
     between = _overlap(place, here, there, kept)
     floors = {
-        its.name: _overlap(
-            place, (its, side, table), (its, side, second_seed), side.kept_by_second_seed
+        one.name: _overlap(
+            place, (one, side, table), (one, side, second_seed), side.kept_by_second_seed
         )
-        for its, side, table in (here, there)
-        if (second_seed := second_seed_table(its)) and side.kept_by_second_seed is not None
+        for one, side, table in (here, there)
+        if (second_seed := second_seed_table(one)) and side.kept_by_second_seed is not None
     }
-    two_seeds = sorted(floors.values(), key=lambda it: (it.shared, it.average))
+    two_seeds = sorted(floors.values(), key=lambda overlap: (overlap.shared, overlap.average))
     word = space.words[both[0].rows[place]]
 
-    def own(its: Space, side: ComparedSpace) -> list[str]:
-        row, table = int(side.rows[place]), its.runs["real"]
-        return [it.word for it in closest(table.cosines(table.rows(row)), its, None, [row])]
+    def own(one: Space, side: ComparedSpace) -> list[str]:
+        row, table = int(side.rows[place]), one.runs["real"]
+        return [near.word for near in closest(table.cosines(table.rows(row)), one, None, [row])]
 
     return TwoSpaces(
         word,
@@ -116,7 +116,7 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
         between,
         (own(space, both[0]), own(other, both[1])),
         two_seeds,
-        list(dict.fromkeys(it.name for it in pair if it.second_seed is None)),
+        list(dict.fromkeys(one.name for one in pair if one.second_seed is None)),
         moved,
     )
 
@@ -147,8 +147,8 @@ def _find(typed: str, pair: _Pair, both: _Sides) -> int:
     try:
         return find_word(typed, common)
     except NotFoundError as error:
-        lacking = [it.name for it in pair if row_of(typed.strip(), it.word_list) is None]
-        where = " or ".join(f"“{name}”" for name in lacking or [it.name for it in pair])
+        lacking = [one.name for one in pair if row_of(typed.strip(), one.word_list) is None]
+        where = " or ".join(f"“{name}”" for name in lacking or [one.name for one in pair])
         said = f"“{typed.strip()}” is not in {where}, and both spaces must have it."
         raise NotFoundError(said, error.suggestions) from error
 
@@ -157,8 +157,8 @@ def _overlap(place: int, here: _Source, there: _Source, kept: Ints) -> Overlap:
     found = [_nearest(place, side, table) for _, side, table in (here, there)]
     in_both = found[0].keys() & found[1].keys()
     first, second = (
-        [Near(space.words[side.rows[at]], cosine, at in in_both) for at, cosine in its.items()]
-        for (space, side, _), its in zip((here, there), found, strict=True)
+        [Near(space.words[side.rows[at]], cosine, at in in_both) for at, cosine in nearest.items()]
+        for (space, side, _), nearest in zip((here, there), found, strict=True)
     )
     shares = np.bincount(kept, minlength=NEIGHBOURS + 1) / len(kept)
     names = here[0].name, there[0].name

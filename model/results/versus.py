@@ -15,7 +15,7 @@ class Versus:
 
 
 def versus(first: Summary, second: Summary) -> Versus:
-    titles = {it.labels.title if it.labels else None for it in (first, second)}
+    titles = {side.labels.title if side.labels else None for side in (first, second)}
 
     def said(summary: Summary, is_brief: bool = False) -> str:
         real, shuffled = (run.neighbours for run in summary.runs.values())

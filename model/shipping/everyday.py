@@ -42,7 +42,7 @@ def everyday_space(report: Report) -> Space:
             "Only words that GPT-2 reads as one token are here, from a model-reviewed list "
             "that leaves out fragments, slurs and obscenities.",
         ),
-        label_sets={it.name: it for it in (_word_class(words, tags), _topics(words))},
+        label_sets={labels.name: labels for labels in (_word_class(words, tags), _topics(words))},
         key=NAME,
     )
 

@@ -94,7 +94,7 @@ def check_room(folder: Path) -> None:
     """Whether work could be saved in it, without making it. Better known before the work."""
     what = "Nothing can be saved in the home folder"
     try:
-        there = next(it for it in (folder, *folder.parents) if it.exists())
+        there = next(path for path in (folder, *folder.parents) if path.exists())
         tempfile.TemporaryFile(dir=there).close()
         free = shutil.disk_usage(there).free
     except OSError as error:

@@ -85,7 +85,7 @@ def opened_bundle(file: UserFile) -> Iterator[Archive]:
             with _zip_of(file) as archive:
                 members = _members(archive.infolist())
                 manifest = _manifest(archive, members)
-                sizes = {name: it.file_size for name, it in members.items()}
+                sizes = {name: member.file_size for name, member in members.items()}
                 check_limits(sizes, manifest.label_sets)
                 _check_swelling(sum(sizes.values()), file.path.stat().st_size)
                 _check_listing(manifest, sizes)
@@ -117,11 +117,15 @@ def _members(entries: Sequence[ZipInfo]) -> dict[str, ZipInfo]:
     for entry in entries:
         if fault := _fault(entry):
             raise StorageError(f"It holds {quoted(entry.orig_filename)}, which {fault}.")
-    files = [it for it in entries if not it.is_dir() and not _LITTER.search(it.filename)]
-    for name, times in Counter(it.filename for it in files).items():
+    files = [
+        entry for entry in entries if not entry.is_dir() and not _LITTER.search(entry.filename)
+    ]
+    for name, times in Counter(file.filename for file in files).items():
         if times > 1:
             raise StorageError(f"It holds {quoted(name)} more than once.")
-    manifests = [it.filename for it in files if PurePosixPath(it.filename).name == BUNDLE_MANIFEST]
+    manifests = [
+        file.filename for file in files if PurePosixPath(file.filename).name == BUNDLE_MANIFEST
+    ]
     if len(manifests) > 1:
         raise StorageError(f"It holds {len(manifests)} bundles. Import them one at a time.")
     if not manifests:
@@ -129,9 +133,9 @@ def _members(entries: Sequence[ZipInfo]) -> dict[str, ZipInfo]:
             f"It has no {BUNDLE_MANIFEST}. Make a bundle with “wordlens export --format bundle”."
         )
     top = manifests[0].removesuffix(BUNDLE_MANIFEST)
-    if outside := [it.filename for it in files if not it.filename.startswith(top)]:
+    if outside := [file.filename for file in files if not file.filename.startswith(top)]:
         raise _extra(outside[0])
-    return {it.filename.removeprefix(top): it for it in files}
+    return {file.filename.removeprefix(top): file for file in files}
 
 
 def _fault(entry: ZipInfo) -> str | None:

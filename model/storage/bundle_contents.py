@@ -78,7 +78,9 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
         _check_words(space.words)
         _require(MIN_WORDS <= space.size == manifest.words and _fits_a_reply(manifest))
         tables_there = (
-            it for it in (space.vectors, space.control, space.second_seed) if it is not None
+            table
+            for table in (space.vectors, space.control, space.second_seed)
+            if table is not None
         )
         _require(all(map(_is_usable, tables_there)))
         if (counts := space.counts) is not None:
@@ -130,7 +132,9 @@ def _is_usable(array: NDArray[Any]) -> bool:
     """A block at a time, since it may be mapped from a file of gigabytes."""
     flat = array.reshape(-1)
     blocks = (flat[at : at + BLOCK_NUMBERS] for at in range(0, len(flat), BLOCK_NUMBERS))
-    return array.dtype.kind == "f" and all(float(np.abs(it).max()) <= LARGEST for it in blocks)
+    return array.dtype.kind == "f" and all(
+        float(np.abs(block).max()) <= LARGEST for block in blocks
+    )
 
 
 def _check_words(words: list[str]) -> None:
@@ -143,7 +147,7 @@ def _check_corpus(corpus: Corpus) -> None:
     words, ids, starts = corpus.vocabulary, corpus.ids, corpus.starts
     _check_words(words)
     _require(words[0] == UNKNOWN and len(words) <= 2**16 and "\n" not in "".join(words))
-    _require(all(it.ndim == 1 and it.dtype.kind in "iu" for it in (ids, starts)))
+    _require(all(array.ndim == 1 and array.dtype.kind in "iu" for array in (ids, starts)))
     _require(ids.min() >= 0 and ids.max() < len(words))
     _require(starts[0] == 0 and starts[-1] == len(ids) and (starts[:-1] <= starts[1:]).all())
     _require(_fits_a_reply(corpus.title, corpus.notes, corpus.sentences, corpus.tags))
@@ -157,7 +161,7 @@ def _check_sentences(corpus: Corpus) -> None:
     words, ids = [lower_case(word) for word in corpus.vocabulary], corpus.ids
     _require(corpus.counts[1:].min() > 0)
     for sentence, (start, end) in zip(corpus.sentences, pairwise(corpus.starts), strict=True):
-        known = {words[it] for it in ids[start:end].tolist() if it}
+        known = {words[row] for row in ids[start:end].tolist() if row}
         _require(known.issubset(map(lower_case, tokenise(sentence))))
 
 
@@ -168,7 +172,7 @@ def _check_run(run: Run, experiment: Experiment) -> None:
     found = {name: array.shape for name, array in run.final.weights.items()}
     others = {"position.weight": (experiment.recipe.context, dim), "output.bias": (words,)}
     _require(found == shapes | others and dim >= MIN_WIDTH and experiment.recipe.context > 0)
-    weights = (array for it in run.snapshots.values() for array in it.weights.values())
+    weights = (array for snapshot in run.snapshots.values() for array in snapshot.weights.values())
     _require(all(map(_is_usable, chain([run.frames], weights))))
     steps = run.history.steps
     _require(steps == sorted(set(experiment.runs["real"].history.steps)) and steps[0] == 0)

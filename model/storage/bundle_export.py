@@ -55,7 +55,9 @@ def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     manifest = BundleManifest(kind, usable_name(folder.name, kind), len(labels), sizes, checksums)
     members = {BUNDLE_MANIFEST: BUNDLE.json(manifest), **files}
     # Learned numbers hardly compress, and what is not compressed is never taken for a zip bomb.
-    pieces = zipped({file: _pieces(it) for file, it in members.items()}, compression_level=0)
+    pieces = zipped(
+        {file: _pieces(content) for file, content in members.items()}, compression_level=0
+    )
     return f"{manifest.name}{SUFFIX}", pieces
 
 
@@ -70,8 +72,8 @@ def _stored_files(folder: Path, has_umap: bool) -> dict[str, Content]:
 
 def _label_files(store: LabelStore) -> dict[str, Content]:
     tables = [
-        it if is_file_name(it.name) else replace(it, name=set_name(it.name))
-        for it in store.added_tables()
+        table if is_file_name(table.name) else replace(table, name=set_name(table.name))
+        for table in store.added_tables()
     ]
     return dict(zip(label_file_names(len(tables)), map(LABEL_TABLE.json, tables), strict=True))
 

@@ -80,9 +80,16 @@ def read_entry(folder: Path, stamp: object) -> Entry:
 def read_space_entry(folder: Path, stamp: object, name: str) -> SpaceEntry:
     shipped = is_shipped(folder)
     try:
-        it = read_space_manifest(folder)
+        manifest = read_space_manifest(folder)
     except StorageError as error:
         return SpaceEntry(name, shipped, unreadable=str(error))
     return SpaceEntry(
-        name, shipped, it.words, it.dimensions, it.source, it.notes, it.created, key=it.key
+        name,
+        shipped,
+        manifest.words,
+        manifest.dimensions,
+        manifest.source,
+        manifest.notes,
+        manifest.created,
+        key=manifest.key,
     )

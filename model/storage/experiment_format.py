@@ -119,7 +119,9 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
     for name, run in experiment.runs.items():
         arrays[f"{name}/frames"] = run.frames
         for step, snapshot in run.snapshots.items():
-            arrays |= {_weights_key(name, step) + key: it for key, it in snapshot.weights.items()}
+            arrays |= {
+                _weights_key(name, step) + key: array for key, array in snapshot.weights.items()
+            }
         for labels, scores in experiment.known_scores.items():
             for step, probabilities in scores[name].probabilities.items():
                 arrays[f"{name}/probe/{labels}/{step}"] = probabilities

@@ -101,9 +101,13 @@ class LabelStore:
         """Add those that are not here yet. Gives each one's name with the name that it has here."""
         here, names = list(label_files(self.folder)), {}
         # Free names first, or a clashing “things” could take the name of a “things-2”.
-        for table in sorted(tables, key=lambda it: it.name in here):
+        for table in sorted(tables, key=lambda table: table.name in here):
             numbered = re.compile(rf"{re.escape(table.name)}(-\d+)?")
-            same = (it for it in here if numbered.fullmatch(it) and self._labels_alike(it, table))
+            same = (
+                name
+                for name in here
+                if numbered.fullmatch(name) and self._labels_alike(name, table)
+            )
             names[table.name] = next(same, None) or self.add(table).name
         return names
 

@@ -145,7 +145,9 @@ class Library:
 
     def name_of_shipped(self, space: str) -> str:
         """The name under which a shipped space is listed here."""
-        return next(name for name, it in self._spaces().items() if it == _SHIPPED_SPACES[space])
+        return next(
+            name for name, folder in self._spaces().items() if folder == _SHIPPED_SPACES[space]
+        )
 
     def free_name(self, asked: str) -> str:
         """The name, tidied, if a new experiment may have it. A shipped space gives way to it."""
@@ -294,17 +296,21 @@ class Library:
 
     def _folders(self) -> dict[str, Path]:
         own, shipped = _inside(self._own), _SHIPPED_FOLDERS
-        return shipped | {folded(it.name): it for it in own if folded(it.name) not in shipped}
+        return shipped | {
+            folded(folder.name): folder for folder in own if folded(folder.name) not in shipped
+        }
 
     def _spaces(self) -> dict[str, Path]:
         """By the name that each is listed under. What a user stored first keeps its name."""
         taken, named = set(self._folders()), {}
         kinds = {"imported": _inside(self._own_spaces), "shipped": [*_SHIPPED_SPACES.values()]}
         for kind, folders in kinds.items():
-            for it in folders:
-                named[it] = f"{it.name} ({kind})" if folded(it.name) in taken else it.name
-                taken.add(folded(it.name))
-        return {named[it]: it for it in (*kinds["shipped"], *kinds["imported"])}
+            for folder in folders:
+                named[folder] = (
+                    f"{folder.name} ({kind})" if folded(folder.name) in taken else folder.name
+                )
+                taken.add(folded(folder.name))
+        return {named[folder]: folder for folder in (*kinds["shipped"], *kinds["imported"])}
 
     def _space_name(self, asked: str) -> str | None:
         return next((name for name in self._spaces() if folded(name) == folded(asked)), None)

@@ -53,4 +53,4 @@ def folded(name: str) -> str:
 
 def listed(folder: Path, pattern: str) -> list[Path]:
     """Without what is hidden, or has a name that is not text: no page or address could hold it."""
-    return sorted(it for it in folder.glob(f"[!.]{pattern}") if not _NOT_TEXT.search(it.name))
+    return sorted(path for path in folder.glob(f"[!.]{pattern}") if not _NOT_TEXT.search(path.name))

@@ -71,7 +71,7 @@ _MANIFEST, _WORDS = RecordKind(SpaceManifest, format=1), RecordKind(_Words, form
 def write_space(folder: Path, space: Space, compact: bool = False) -> None:
     """`compact` keeps each number in one byte, at the cost of reading it all to open it."""
     own = slice(space.first_word, None)
-    sets = {name: it.from_row(space.first_word) for name, it in space.label_sets.items()}
+    sets = {name: labels.from_row(space.first_word) for name, labels in space.label_sets.items()}
     tables = {"vectors": space.vectors, "control": space.control, "twin": space.second_seed}
     arrays: Arrays = {}
     for name, table in tables.items():
@@ -141,23 +141,23 @@ def read_space(folder: Path, name: str | None = None) -> Space:
     extras, count = read_arrays(folder / EXTRAS), len(listed.words)
     with reading(folder / VECTORS):
         tables = _tables(folder / VECTORS)
-        if {it.shape for it in (tables["vectors"], *tables.values())} != {
+        if {table.shape for table in (tables["vectors"], *tables.values())} != {
             (count, manifest.dimensions)
         }:
             raise StorageError(f"{WORDS} and {VECTORS} do not agree.")
     label_sets, known = {}, {}
     with reading(folder / EXTRAS):
-        for it in manifest.label_sets:
-            labels = label_sets[it.name] = LabelSet(
-                *(it.name, it.title, it.source, it.classes),
-                extras[f"labels/{it.name}"].astype(np.int64).reshape(count),
-                extras[f"measured/{it.name}"].astype(np.int64),
-                it.notes,
-                listed.other_tags[it.name],
+        for record in manifest.label_sets:
+            labels = label_sets[record.name] = LabelSet(
+                *(record.name, record.title, record.source, record.classes),
+                extras[f"labels/{record.name}"].astype(np.int64).reshape(count),
+                extras[f"measured/{record.name}"].astype(np.int64),
+                record.notes,
+                listed.other_tags[record.name],
             )
-            if it.measures:
+            if record.measures:
                 known[labels.hash] = {
-                    run: _scored(it.measures[run], extras[f"probe/{run}/{it.name}"], labels)
+                    run: _scored(record.measures[run], extras[f"probe/{run}/{record.name}"], labels)
                     for run in RUNS
                 }
     return Space(
@@ -203,10 +203,15 @@ def _tables(path: Path) -> Arrays:
         length = int.from_bytes(file.read(8), "little")
         header = json.loads(file.read(min(length, 100_000)))
     mapped: Arrays = {}
-    for name, it in header.items():
-        kind, start = {"F32": "<f4", "I8": "i1"}[it["dtype"]], 8 + length + it["data_offsets"][0]
-        mapped[name] = np.memmap(path, kind, "r", start, tuple(it["shape"]))
-    tables = {name: it for name, it in mapped.items() if name in ("vectors", "control", "twin")}
+    for name, array in header.items():
+        kind, start = (
+            {"F32": "<f4", "I8": "i1"}[array["dtype"]],
+            8 + length + array["data_offsets"][0],
+        )
+        mapped[name] = np.memmap(path, kind, "r", start, tuple(array["shape"]))
+    tables = {
+        name: array for name, array in mapped.items() if name in ("vectors", "control", "twin")
+    }
     for name, table in tables.items():
         if table.dtype == np.int8:
             words, _ = table.shape  # any other shapes could broadcast to more than memory holds

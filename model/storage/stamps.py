@@ -16,7 +16,7 @@ def folder_stamp(folder: Path | os.DirEntry[str], depth: int = 1) -> Stamp:
     """Changes whenever anything in it does, this many levels down."""
     try:
         with os.scandir(folder) as inside:
-            return tuple(_stamp(it, depth - 1) for it in inside)
+            return tuple(_stamp(entry, depth - 1) for entry in inside)
     except OSError:
         return ()  # reading it will say what is wrong
 

@@ -95,7 +95,9 @@ class TrainingRequest:
         if self.seeds > 1:
             seeds = range(self.seed + 1, self.seed + self.seeds)
             offered = (*tagged_label_sets(corpus).values(), *extra)
-            labels = next((it for it in offered if it.hash == experiment.main_labels), None)
+            labels = next(
+                (found for found in offered if found.hash == experiment.main_labels), None
+            )
             results = other_seeds(corpus, labels, self.recipe, seeds, report)
             experiment = replace(experiment, other_seeds=tuple(results))
         names = library.save(experiment, [self.labels] if self.labels else [])
@@ -131,11 +133,11 @@ def check_files(files: Sequence[TextFile]) -> None:
     """Refuse what plainly cannot be trained on, without preparing it."""
     check_size(sum(len(file.data) for file in files))
     documents = list(filter(None, map(plain_document, files)))
-    for it in documents:
-        check_accents(it.text, f"“{it.name}”")
+    for document in documents:
+        check_accents(document.text, f"“{document.name}”")
     if (
         len(documents) == len(files)
-        and sum(len(it.text) for it in documents) < SURELY_ENOUGH_CHARACTERS
+        and sum(len(document.text) for document in documents) < SURELY_ENOUGH_CHARACTERS
     ):
         with doubting_letters(*documents):
-            check_word_count(sum(len(words_of(tidy(it)[0])) for it in documents))
+            check_word_count(sum(len(words_of(tidy(document)[0])) for document in documents))

@@ -69,7 +69,8 @@ def _run(
 
     def say_progress() -> None:
         partly = sum(
-            it.stepper.steps_taken / it.stepper.recipe.steps for it in running.copy().values()
+            recorder.stepper.steps_taken / recorder.stepper.recipe.steps
+            for recorder in running.copy().values()
         )
         report(Progress(stage, min((len(finished) + partly) / len(trials), 1)))
 

@@ -49,7 +49,7 @@ def read_sum(text: str, words: WordList) -> list[Term]:
             raise InputError("A bracket is closed that was never opened.")
         del brackets[len(brackets) - closed :]
         at = end + 1
-    if len(terms) < 2 or all(it.sign < 0 for it in terms):
+    if len(terms) < 2 or all(term.sign < 0 for term in terms):
         raise InputError("Type a word, then + or − and another, as in king − man + woman.")
     if len(terms) > MOST_TERMS:
         raise InputError(f"A sum may have {MOST_TERMS} words, and this one has {len(terms)}.")
@@ -81,7 +81,7 @@ def _end_of_word(pieces: list[str], at: int, words: WordList, keeps_hyphens: boo
         end += 2
     longer = range(min(at + 9, len(pieces)), end, -2)
     return next(
-        (it for it in longer if words.place("".join(pieces[at:it]).strip()) is not None), end
+        (stop for stop in longer if words.place("".join(pieces[at:stop]).strip()) is not None), end
     )
 
 
@@ -97,16 +97,16 @@ def find_terms(terms: Sequence[Term], words: WordList) -> list[Term]:
             found.append(replace(term, word=words.words[find_word(term.word, words)]))
         except NotFoundError as error:
             mended = (
-                written([replace(it, word=near) if it is term else it for it in terms])
+                written([replace(other, word=near) if other is term else other for other in terms])
                 for near in error.suggestions[:3]
             )
-            missing = [it.word for it in terms if row_of(it.word, words) is None]
+            missing = [other.word for other in terms if row_of(other.word, words) is None]
             raise NotFoundError(str(error), list(mended), missing) from error
     return found
 
 
 def written(terms: Sequence[Term]) -> str:
-    text = " ".join(f"{'+' if it.sign > 0 else '−'} {it.word}" for it in terms)
+    text = " ".join(f"{'+' if term.sign > 0 else '−'} {term.word}" for term in terms)
     return text.removeprefix("+ ")
 
 
@@ -117,12 +117,12 @@ def analogy_terms(a: str, b: str, c: str) -> list[Term]:
 
 def as_analogy(terms: Sequence[Term]) -> tuple[str, str, str] | None:
     """Its a, b and c, if it adds two words and takes one away."""
-    added, taken = ([it.word for it in terms if it.sign == sign] for sign in (1, -1))
+    added, taken = ([term.word for term in terms if term.sign == sign] for sign in (1, -1))
     return (taken[0], added[0], added[1]) if (len(added), len(taken)) == (2, 1) else None
 
 
 def steps(terms: Sequence[Term], words: WordList, table: VectorTable) -> Floats:
     """(terms, D): each word's vector at length 1, turned round if it is taken away."""
-    signs = np.array([[it.sign] for it in terms], dtype=np.float32)
-    signed: Floats = signs * table.unit([words.index[it.word] for it in terms])
+    signs = np.array([[term.sign] for term in terms], dtype=np.float32)
+    signed: Floats = signs * table.unit([words.index[term.word] for term in terms])
     return signed

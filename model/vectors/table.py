@@ -53,7 +53,7 @@ class VectorTable:
 def cosines_in_each(tables: Sequence[VectorTable], directions: Sequence[Floats]) -> list[Floats]:
     """Block by block, so that numbers which the tables share are fetched from memory once."""
     count, width = tables[0].stored.shape
-    rows, units = max(BLOCK_NUMBERS // width, 1), [unit_rows(it) for it in directions]
+    rows, units = max(BLOCK_NUMBERS // width, 1), [unit_rows(direction) for direction in directions]
     dots = np.empty((len(tables), count), dtype=np.float32)
 
     starts = iter(range(0, count, rows))  # shared, so that a thread with a busy core takes fewer
@@ -67,8 +67,8 @@ def cosines_in_each(tables: Sequence[VectorTable], directions: Sequence[Floats])
     with ThreadPoolExecutor(max(helpers, 1)) as pool:
         helping = [pool.submit(fill) for _ in range(helpers)]
         fill()
-        for it in helping:
-            it.result()
+        for helper in helping:
+            helper.result()
     dots /= [table.lengths for table in tables]
     return [
         found if table.dealt is None else found.take(table.dealt)

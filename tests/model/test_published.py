@@ -89,13 +89,15 @@ def test_the_probe_recomputed_from_the_weights(reference, word_class, run):
 
 @both_runs
 def test_the_map_keeps_the_final_axes_at_every_step(reference, word_class, run):
-    its = reference.runs[run]
-    pca = PCA(2, svd_solver="full").fit(its.final.embeddings[word_class.measured])
-    signs = np.sign((pca.transform(its.final.embeddings) * its.frames[-1]).sum(axis=0))
-    for step, snapshot in its.snapshots.items():
+    recorded = reference.runs[run]
+    pca = PCA(2, svd_solver="full").fit(recorded.final.embeddings[word_class.measured])
+    signs = np.sign((pca.transform(recorded.final.embeddings) * recorded.frames[-1]).sum(axis=0))
+    for step, snapshot in recorded.snapshots.items():
         expected = pca.transform(snapshot.embeddings.astype(np.float32)) * signs
-        np.testing.assert_allclose(its.frames[its.history.steps.index(step)], expected, atol=0.02)
-    assert its.history.variance == pytest.approx(pca.explained_variance_ratio_.sum(), abs=1e-5)
+        np.testing.assert_allclose(
+            recorded.frames[recorded.history.steps.index(step)], expected, atol=0.02
+        )
+    assert recorded.history.variance == pytest.approx(pca.explained_variance_ratio_.sum(), abs=1e-5)
 
 
 def test_the_reference_is_recorded_every_100_steps(reference, word_class):

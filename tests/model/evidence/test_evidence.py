@@ -45,7 +45,7 @@ def test_the_probes_interval_is_as_wide_as_a_binomials(checks):
 
 
 def test_the_checks_agree_with_the_prototypes_figures(checks):
-    real = {it.name: tuple(vars(it.runs["real"]).values()) for it in checks.vectors}
+    real = {kind.name: tuple(vars(kind.runs["real"]).values()) for kind in checks.vectors}
     assert real["counted"] == pytest.approx((0.88, 0.91), abs=0.02)
     assert real["output"] == pytest.approx((0.82, 0.88), abs=0.025)
     assert real["joined"] == pytest.approx((0.85, 0.90), abs=0.02)
@@ -87,7 +87,11 @@ def test_the_stored_cheats_are_what_the_code_computes(
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_every_recipe_has_five_different_seeds(recipe):
     results = read_shipped(f"evidence/seeds-{recipe}", Seeds).results
-    assert len({it.seed for it in results}) == len({it.runs["real"].loss for it in results}) == 5
+    assert (
+        len({result.seed for result in results})
+        == len({result.runs["real"].loss for result in results})
+        == 5
+    )
 
 
 def test_stored_chance_levels_are_the_codes(reference, word_class):
@@ -96,10 +100,12 @@ def test_stored_chance_levels_are_the_codes(reference, word_class):
     seeds = [read_shipped(f"evidence/seeds-{recipe}", Seeds) for recipe in RECIPES]
     for record in (*both, *seeds, read_shipped("evidence/sweeps", Sweeps)):
         assert vars(record.chance) == pytest.approx(vars(level))
-    for direction in (it for checks in both for it in checks.directions):
+    for direction in (direction for checks in both for direction in checks.directions):
         own = chance(library.labels(reference, direction.name))
         assert vars(direction.chance) == pytest.approx(vars(own))
-    reference_bands, tuned_bands = ([it.chance for it in its.frequency.bands] for its in both)
+    reference_bands, tuned_bands = (
+        [band.chance for band in checks.frequency.bands] for checks in both
+    )
     assert reference_bands == tuned_bands
     assert read_shipped("evidence/cheats", Cheats).noise.chance == pytest.approx(level.neighbours)
 
@@ -141,7 +147,7 @@ def test_verdicts_turn_with_the_figures(checks):
     )
 
     sweeps = read_shipped("evidence/sweeps", Sweeps)
-    flat = [replace(it, runs=sweeps.windows[0].runs) for it in sweeps.windows]
+    flat = [replace(point, runs=sweeps.windows[0].runs) for point in sweeps.windows]
     assert verdicts.on_order(sweeps).answer == "Short range"
     assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "None"
     assert verdicts.on_size(replace(sweeps, shares=sweeps.shares[-1:])).answer == "Yes"
@@ -161,7 +167,8 @@ def test_counting_is_compared_like_for_like(checks):
 def test_the_answer_on_counting_follows_the_figures(checks, counted, model, answer, outcome):
     shares = {"next": counted, "counted": counted}
     vectors = [
-        replace(it, runs={"real": Shares(shares.get(it.name, model), 0)}) for it in checks.vectors
+        replace(kind, runs={"real": Shares(shares.get(kind.name, model), 0)})
+        for kind in checks.vectors
     ]
     verdict = verdicts.on_counting(replace(checks, vectors=vectors), 1320)
     assert (verdict.answer, verdict.reason.count(outcome)) == (answer, 2)
@@ -177,7 +184,7 @@ def test_the_sweeps_verdicts_say_what_they_were_measured_on(reference, word_clas
 def test_seeds_are_shown_only_for_the_label_set_that_they_were_measured_on(reference, word_class):
     def shown(experiment, labels):
         evidence = argue(experiment, labels, None)
-        return evidence.labels_title, [(it.recipe, it.text) for it in evidence.seeds]
+        return evidence.labels_title, [(seeds.recipe, seeds.text) for seeds in evidence.seeds]
 
     stored = [(recipe, reference.corpus.title) for recipe in RECIPES]
     assert shown(reference, word_class) == ("word class", stored)

@@ -131,11 +131,11 @@ def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
 
 def test_overlaps_are_those_of_a_plain_count_and_a_noisy_seed_explains_them():
     space, other, second_seed = noise(), noise(seed=1, name="other"), noise(seed=2)
-    here, there, again = (np.argsort(-cosines(it))[:, 1:11] for it in (space, other, second_seed))
+    here, there, again = (np.argsort(-cosines(one))[:, 1:11] for one in (space, other, second_seed))
     found = api.compare_spaces(replace(space, second_seed=second_seed.vectors), other, "w5")
-    for it, theirs in ((found.between, there), (found.two_seeds[0], again)):
+    for both, theirs in ((found.between, there), (found.two_seeds[0], again)):
         kept = [len(set(a) & set(b)) for a, b in zip(here, theirs, strict=True)]
-        assert (it.shared, it.average) == (kept[5], pytest.approx(np.mean(kept)))
+        assert (both.shared, both.average) == (kept[5], pytest.approx(np.mean(kept)))
     assert found.between.average == pytest.approx(found.chance, abs=0.1)
     assert "may be luck" in found.finding
 
@@ -145,8 +145,8 @@ def test_a_word_beyond_the_cap_has_its_true_neighbours(monkeypatch):
     space = noise()
     found = api.compare_spaces(space, noise(seed=1), "w250")
     assert (found.common, found.compared) == (300, 50)
-    assert [it.word for it in found.between.neighbours[0]] == [
-        it.word for it in api.neighbours(space, "w250").neighbours
+    assert [near.word for near in found.between.neighbours[0]] == [
+        near.word for near in api.neighbours(space, "w250").neighbours
     ]
 
 

@@ -77,15 +77,17 @@ def test_answers_and_controls_are_gensims(name):
     theirs.add_vectors(space.words[space.first_word :], space.vectors[space.first_word :])
 
     def same(ours, expected):
-        assert [it.word for it in ours] == [word for word, _ in expected]
-        assert [it.cosine for it in ours] == pytest.approx([it for _, it in expected], abs=1e-5)
+        assert [near.word for near in ours] == [word for word, _ in expected]
+        assert [near.cosine for near in ours] == pytest.approx(
+            [cosine for _, cosine in expected], abs=1e-5
+        )
 
     found = api.analogy(space, "man", "king", "woman")
     same(found.answers, theirs.most_similar(["king", "woman"], ["man"]))
-    king, man, woman = (theirs.get_vector(it, norm=True) for it in ("king", "man", "woman"))
+    king, man, woman = (theirs.get_vector(word, norm=True) for word in ("king", "man", "woman"))
     same(found.with_inputs, theirs.similar_by_vector(king - man + woman))
     alone = theirs.most_similar("woman", topn=12)
-    same(found.only_c, [it for it in alone if it[0] not in ("king", "man")][:10])
+    same(found.only_c, [pair for pair in alone if pair[0] not in ("king", "man")][:10])
     longer = api.arithmetic(space, "good + day - night - bad + sea")
     same(longer.answers, theirs.most_similar(["good", "day", "sea"], ["night", "bad"]))
 
@@ -106,9 +108,9 @@ def test_the_finding_says_when_the_arithmetic_added_nothing():
 
 def test_the_arrows_have_their_true_lengths_and_the_shadow_its_distance(everyday):
     drawing = api.analogy(everyday, "man", "king", "woman").runs["real"].drawing
-    rows = [everyday.word_list.index[it] for it in ("man", "king", "woman", "queen")]
+    rows = [everyday.word_list.index[word] for word in ("man", "king", "woman", "queen")]
     a, b, c, answer = everyday.runs["real"].unit(rows)
-    first, second = (np.subtract(it.end, it.start) for it in drawing.arrows)
+    first, second = (np.subtract(arrow.end, arrow.start) for arrow in drawing.arrows)
     assert first == pytest.approx(second, abs=1e-3)
     assert np.linalg.norm(first) == pytest.approx(np.linalg.norm(b - a), abs=1e-3)
     flat = np.linalg.norm(np.subtract(drawing.arrows[1].end, drawing.answer.place))
@@ -121,7 +123,7 @@ def test_the_arrows_have_their_true_lengths_and_the_shadow_its_distance(everyday
 
 def test_which_examples_work_is_found_out_from_the_space(everyday, reference):
     here, there = (
-        {it.sum: it.works for it in tried_examples(space)}
+        {example.sum: example.works for example in tried_examples(space)}
         for space in (everyday, reference.space())
     )
     assert here["king − man + woman"] and not there["king − man + woman"]

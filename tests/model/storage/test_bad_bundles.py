@@ -63,7 +63,7 @@ def bomb():
 
 
 def saying(file, **fields):
-    return lambda: forged(SPACE, file, lambda it: it.update(fields))
+    return lambda: forged(SPACE, file, lambda record: record.update(fields))
 
 
 BAD_ZIPS = {
@@ -98,7 +98,7 @@ BAD_ZIPS = {
     "bundle.json is cut short or damaged": lambda: zip_of(FILES | {"bundle.json": b"[]"}),
     "calls itself “../x”": saying("bundle.json", name="../x"),
     "“../y”, which is no part": lambda: forged(
-        SPACE, "bundle.json", lambda it: it["sizes"].update({"../y": 0})
+        SPACE, "bundle.json", lambda manifest: manifest["sizes"].update({"../y": 0})
     ),
 }
 
@@ -129,8 +129,8 @@ def put(*path, value):
     return change
 
 
-def shorter(it):
-    return it[:-1]
+def shorter(values):
+    return values[:-1]
 
 
 SPACE_FORGERIES = [
@@ -144,9 +144,17 @@ SPACE_FORGERIES = [
     ("space.json", put("label_sets", 0, "classes", 0, value="fruit"), "about the label sets"),
     ("words.json", put("words", value=shorter), "words.json and vectors.safetensors do not agree"),
     ("words.json", put("words", 0, value="plum"), "about the words"),
-    ("vectors.safetensors", put("control", value=lambda it: it * np.nan), "their vectors"),
+    (
+        "vectors.safetensors",
+        put("control", value=lambda vectors: vectors * np.nan),
+        "their vectors",
+    ),
     ("extras.safetensors", put("counts", value=shorter), "about the words"),
-    ("extras.safetensors", put("measured/kind", value=lambda it: it[::-1].copy()), "label sets"),
+    (
+        "extras.safetensors",
+        put("measured/kind", value=lambda rows: rows[::-1].copy()),
+        "label sets",
+    ),
     ("umap.safetensors", put("real", value=shorter), "umap.safetensors does not fit"),
     ("labels-1.json", put("name", value="../../x"), "is called “../../x”"),
     ("labels-1.json", put("written", value={"fig": ["a", 1]}), "has only one class"),
@@ -155,16 +163,16 @@ EXPERIMENT_FORGERIES = [
     ("experiment.json", put("shipped_corpus", value="novels"), "names another corpus"),
     ("experiment.json", put("provenance", "corpus_hash", value="../x"), "not the one that"),
     ("experiment.json", put("histories", "real", "loss", 0, value=np.nan), "and the model"),
-    ("experiment.json", put("snapshots", value=lambda it: it[::-1]), "weights and history"),
+    ("experiment.json", put("snapshots", value=lambda steps: steps[::-1]), "weights and history"),
     ("corpus.json", put("hash", value="../x"), "no longer match its hash"),
     ("corpus.json", put("vocabulary", 1, value="other"), "no longer match its hash"),
     ("corpus.json", put("tags", "penn", "emma", value={}), "corpus and the model"),
     ("corpus.json", put("sentences", 1, value="Another text."), "about the sentences"),
-    ("corpus.safetensors", put("ids", value=lambda it: it.astype(int) + 2**16), "corpus and the"),
+    ("corpus.safetensors", put("ids", value=lambda ids: ids.astype(int) + 2**16), "corpus and the"),
     ("runs.safetensors", put("real/frames", value=shorter), "runs.safetensors do not agree"),
     (
         "runs.safetensors",
-        put("real/weights/40/key.weight", value=lambda it: it + np.inf),
+        put("real/weights/40/key.weight", value=lambda weights: weights + np.inf),
         "weights",
     ),
 ]
@@ -172,7 +180,8 @@ EXPERIMENT_FORGERIES = [
 
 @pytest.mark.parametrize(
     ("bundle", "name", "change", "message"),
-    [(SPACE, *it) for it in SPACE_FORGERIES] + [(EXPERIMENT, *it) for it in EXPERIMENT_FORGERIES],
+    [(SPACE, *forgery) for forgery in SPACE_FORGERIES]
+    + [(EXPERIMENT, *forgery) for forgery in EXPERIMENT_FORGERIES],
 )
 def test_contents_that_pass_their_checksums(refusal, bundle, name, change, message):
     assert message in refusal(forged(bundle, name, change))
@@ -180,7 +189,7 @@ def test_contents_that_pass_their_checksums(refusal, bundle, name, change, messa
 
 def test_a_model_without_one_of_its_tables(refusal):
     def drop(arrays):
-        for name in [it for it in arrays if it.endswith("output.bias")]:
+        for name in [key for key in arrays if key.endswith("output.bias")]:
             del arrays[name]
 
     assert "weights and history" in refusal(forged(EXPERIMENT, "runs.safetensors", drop))
@@ -191,7 +200,7 @@ def test_scales_that_would_broadcast_to_a_huge_table(refusal):
         "vectors": np.ones((1000, 1000), "i1"),
         "vectors/scales": np.ones((10**5, 1, 1), "f4"),
     }
-    bundle = forged(SPACE, "vectors.safetensors", lambda it: it.update(arrays))
+    bundle = forged(SPACE, "vectors.safetensors", lambda stored: stored.update(arrays))
     assert "vectors.safetensors is cut short or damaged" in refusal(bundle)
 
 

@@ -53,7 +53,10 @@ def labelled(first, second, name):
 
 def classes(library, name):
     space = library.space(name)
-    return {it: library.labels(space, it).classes for it in library.label_set_titles(space)}
+    return {
+        label_set: library.labels(space, label_set).classes
+        for label_set in library.label_set_titles(space)
+    }
 
 
 def assert_same(original, copy):
@@ -92,7 +95,7 @@ def test_the_frozen_experiment_opens(there):
     assert frozen.corpus.sentences[1].startswith("She was the youngest of the two daughters")
     assert frozen.runs["real"].final.embeddings[32, 0] == approx(-0.308265, 1e-5)
     assert frozen.umap["shuffled"][32] == approx([-0.21722603, 0.09330654])
-    assert [it.seed for it in frozen.other_seeds] == [6]
+    assert [other.seed for other in frozen.other_seeds] == [6]
     assert there.labels(frozen, "roles").classes == ("person", "link")
 
 
@@ -137,7 +140,7 @@ def test_a_label_set_keeps_the_name_that_its_file_was_given(here, there, send):
 @pytest.mark.parametrize("key", ["melville", "178fec7731df7e90"])
 def test_a_space_cannot_put_its_labels_among_another_s(there, receive, key):
     api.import_bundle(there, EXPERIMENT)
-    receive(forged(SPACE, "space.json", lambda it: it.update(key=key)))
+    receive(forged(SPACE, "space.json", lambda manifest: manifest.update(key=key)))
     assert "hälften" in classes(there, "fruit")
     assert "hälften" not in classes(there, "melville") | classes(there, "frozen")
 
@@ -152,7 +155,9 @@ def test_a_word_with_a_line_feed_does_not_pass_for_two(here, there, send):
 
 
 def test_one_that_was_unpacked_and_zipped_again_is_the_same(there, receive):
-    files = {f"fruit copy/{name}": it for name, it in sorted(files_of(SPACE).items())[::-1]}
+    files = {
+        f"fruit copy/{name}": content for name, content in sorted(files_of(SPACE).items())[::-1]
+    }
     litter = ["fruit copy/", "__MACOSX/fruit copy/._bundle.json", "fruit copy/.DS_Store"]
     litter += ["fruit copy/Thumbs.db", "fruit copy/._words.json"]
     again = receive(zip_of(dict.fromkeys(litter, b"") | files, method=zipfile.ZIP_DEFLATED))
@@ -167,7 +172,7 @@ def test_a_name_that_is_taken_meanwhile_is_not_overwritten(there):
 
     with pytest.raises(api.ConflictError, match="already an experiment called “fruit”"):
         api.import_bundle(there, SPACE, report=take_the_name)
-    assert [it.name for it in there.space_entries() if not it.shipped] == []
+    assert [entry.name for entry in there.space_entries() if not entry.shipped] == []
     assert not (there.home / "labels").exists()
 
 

@@ -166,7 +166,7 @@ def variations(value):
         yield value[:-1]
     if isinstance(value, dict):
         for key in list(value)[-1:] if "0" in value else value:
-            yield {other: it for other, it in value.items() if other != key}
+            yield {other: kept for other, kept in value.items() if other != key}
             yield from (value | {key: changed} for changed in variations(value[key]))
 
 

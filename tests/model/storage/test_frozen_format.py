@@ -106,7 +106,9 @@ def test_its_added_label_set(library, frozen):
 
 def test_adding_the_same_label_file_again_keeps_its_name(library, frozen):
     (file,) = FROZEN.glob("labels/*/roles.labels.json")
-    lines = (f"{word.title()},{it}\n" for word, it in json.loads(file.read_text())["table"].items())
+    lines = (
+        f"{word.title()},{label}\n" for word, label in json.loads(file.read_text())["table"].items()
+    )
     assert (
         library.add_labels(frozen.corpus, label_table("".join(lines), "roles.csv")).name == "roles"
     )

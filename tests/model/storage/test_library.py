@@ -225,7 +225,7 @@ def test_those_who_ask_together_share_one_scoring(tmp_path, monkeypatch, module,
     monkeypatch.setattr(f"wordlens.model.{module}.measure", slow_measure)
     with ThreadPoolExecutor(4) as pool:
         first, *others = pool.map(scores, range(4))
-    assert scored and all(it is first for it in others)
+    assert scored and all(other is first for other in others)
 
 
 def test_scores_outlast_an_experiment_that_leaves_memory(tmp_path):

@@ -31,7 +31,7 @@ def library(tmp_path):
 
 
 def listed(library):
-    return [it.name for it in library.space_entries()]
+    return [entry.name for entry in library.space_entries()]
 
 
 def test_a_saved_space_is_mapped_into_memory_and_answers_the_same(library):
@@ -75,7 +75,8 @@ def test_a_run_saved_as_a_space_loses_its_unknown_token_and_keeps_the_rest(libra
     assert opened.words == reference.corpus.vocabulary[1:]
     for word in ("the", "happy"):
         ours, theirs = (
-            api.neighbours(it, word, library.labels(it)) for it in (opened, reference.space())
+            api.neighbours(space, word, library.labels(space))
+            for space in (opened, reference.space())
         )
         assert (ours.finding, ours.label, ours.rank) == (theirs.finding, theirs.label, theirs.rank)
         assert ours.runs["real"].probe == pytest.approx(theirs.runs["real"].probe, abs=1e-3)
@@ -83,7 +84,7 @@ def test_a_run_saved_as_a_space_loses_its_unknown_token_and_keeps_the_rest(libra
 
 def test_one_byte_a_number_keeps_each_direction(tmp_path):
     write_space(tmp_path, space := small_space(), compact=True)
-    units = [it.runs["real"].unit(slice(None)) for it in (space, read_space(tmp_path))]
+    units = [version.runs["real"].unit(slice(None)) for version in (space, read_space(tmp_path))]
     assert (units[0] * units[1]).sum(axis=1).min() > 0.9999
 
 
@@ -120,7 +121,9 @@ def test_added_labels_follow_a_renamed_space(library):
 
 def test_label_sets_that_differ_beyond_two_bytes_of_rows_have_other_hashes():
     labels = np.zeros(70_000, dtype=int)
-    near, far = (api.LabelSet("", "", "", ("a",), labels, np.array([it])) for it in (1, 2**16 + 1))
+    near, far = (
+        api.LabelSet("", "", "", ("a",), labels, np.array([row])) for row in (1, 2**16 + 1)
+    )
     assert near.hash != far.hash
 
 

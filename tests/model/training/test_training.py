@@ -47,7 +47,7 @@ def test_labels_never_reach_training():
     tags = {word: {"NOUN" if label == "tier" else "VERB": 9} for word, label in LABELS.items()}
     tagged = train("tagged", replace(designed_corpus(), tags=Tags("a test", tags, tags)), TINY)
     bare, from_file = train("bare", designed_corpus(), TINY), tiny_experiment()
-    assert [len(it.known_scores) for it in (bare, tagged, from_file)] == [0, 1, 1]
+    assert [len(trained.known_scores) for trained in (bare, tagged, from_file)] == [0, 1, 1]
     assert same_ends(bare, tagged) == same_ends(bare, from_file) == [True, True]
 
 

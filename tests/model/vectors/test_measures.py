@@ -129,6 +129,6 @@ def test_chance_for_one_class_or_one_word_leaves_the_word_itself_out(library):
     experiment = library.open("tiny")
     labels = library.labels(experiment)
     classes = summarise(experiment, labels).labels.classes
-    assert [it.chance for it in classes] == pytest.approx([5 / 11, 5 / 11])
+    assert [label.chance for label in classes] == pytest.approx([5 / 11, 5 / 11])
     assert look_up(experiment, labels, "hund", among="measured").finding.endswith("4.5 by chance.")
     assert look_up(experiment, labels, "hund").finding.endswith("2.1 by chance.")  # 5 of 24

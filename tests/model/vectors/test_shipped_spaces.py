@@ -68,7 +68,9 @@ def test_everyday_has_the_words_that_a_class_will_try(everyday):
 
 def test_everyday_has_no_fragments(everyday):
     fragments = "pizz ther inv th ing con pre des comm Mon Calif didn livest thous www x"
-    assert [it for it in fragments.split() if everyday.word_list.place(it) is not None] == []
+    assert [
+        piece for piece in fragments.split() if everyday.word_list.place(piece) is not None
+    ] == []
 
 
 def test_everyday_is_the_reviewed_list_with_one_spelling_of_each_word(everyday):
@@ -107,7 +109,9 @@ def test_a_space_ships_with_its_map_and_scores_that_beat_its_control(name, reque
 def test_melville_has_the_words_of_moby_dick_and_a_trained_control(melville):
     corpus = shipped_corpus("moby-dick")
     assert melville.words == [word for word in corpus.index if word not in LEFT_OUT]
-    assert melville.counts.tolist() == [corpus.counts[corpus.index[it]] for it in melville.words]
+    assert melville.counts.tolist() == [
+        corpus.counts[corpus.index[word]] for word in melville.words
+    ]
     assert not melville.is_dealt
     assert shared_neighbours(melville.vectors, melville.second_seed) > 2 * shared_neighbours(
         melville.vectors, melville.control

@@ -27,7 +27,7 @@ def space():
 @pytest.mark.parametrize(
     ("typed", "found"),
     [
-        *((it, it) for it in ("Apple", "apple", "New_York", "</s>", "3.5", "e-mail", "bär")),
+        *((word, word) for word in ("Apple", "apple", "New_York", "</s>", "3.5", "e-mail", "bär")),
         *(("APPLE", "Apple"), (" new york ", "New_York"), ("Hund.", "hund")),
     ],
 )
@@ -37,12 +37,12 @@ def test_an_exact_match_wins_and_row_0_is_a_word(space, typed, found):
 
 def test_neighbours_are_by_cosine_in_the_space_and_in_its_dealt_control(space):
     found = api.neighbours(space, "hund")
-    assert {it.word for it in found.neighbours[:5]} == set(ANIMALS) - {"hund"}
+    assert {near.word for near in found.neighbours[:5]} == set(ANIMALS) - {"hund"}
     for run, table in space.runs.items():
         unit = unit_rows(table.rows(slice(None)))
         cosines = unit @ unit[WORDS.index("hund")]
         nearest = np.argsort(-cosines)[1:11]
-        assert [(it.word, it.cosine) for it in found.runs[run].neighbours] == [
+        assert [(near.word, near.cosine) for near in found.runs[run].neighbours] == [
             (WORDS[row], approx(cosines[row], abs=1e-5)) for row in nearest
         ]
     assert sorted(space.runs["shuffled"].rows(slice(None))[:, 0]) == sorted(space.vectors[:, 0])
@@ -110,16 +110,16 @@ def test_a_patch_of_untrained_vectors_is_not_praised(reference, word_class):
 
 def test_own_axes_place_each_word_by_its_cosine_with_the_line(space):
     mapped = api.map_words(space, axes="own", ends=("wald", "hund", "apple", "3.5"))
-    places = {it.word: it for it in mapped.runs["real"].places}
+    places = {place.word: place for place in mapped.runs["real"].places}
     unit = dict(zip(WORDS, unit_rows(space.vectors), strict=True))
     assert places["bär"].x == approx(unit["bär"] @ unit_rows(unit["hund"] - unit["wald"]), abs=1e-4)
     assert places["bär"].y == approx(unit["bär"] @ unit_rows(unit["3.5"] - unit["apple"]), abs=1e-4)
-    assert f"“hund” lies “{max(places.values(), key=lambda it: it.x).word}”" in mapped.finding
+    assert f"“hund” lies “{max(places.values(), key=lambda place: place.x).word}”" in mapped.finding
 
 
 def test_a_list_is_mapped_alone_and_what_is_missing_is_said(space):
     mapped = api.map_words(space, words="hund, wald zzyzx bär")
-    assert [it.word for it in mapped.runs["shuffled"].places] == ["bär", "hund", "wald"]
+    assert [place.word for place in mapped.runs["shuffled"].places] == ["bär", "hund", "wald"]
     assert mapped.missing == ["zzyzx"] and "“bär” and “hund”" in mapped.finding
     assert mapped.runs["real"].variance == approx(1)  # three points lie in a plane
 
