@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Ints, largest, unit_rows
+from ..arrays import largest
 from ..errors import InputError, NotFoundError, blaming
 from ..text.user_input import find_word, row_of
 from ..text.word_list import WordList
 from ..vectors.measures import NEIGHBOURS
-from ..vectors.overlap import ComparedSpace, second_seed_table, shared, sides
+from ..vectors.overlap import BothSpaces, ComparedSpace, sides
 from ..vectors.space import MIN_WORDS, Space
-from ..vectors.table import VectorTable
 from .readable import Readable
 from .words import closest
 
@@ -76,47 +75,40 @@ class TwoSpaces(Readable):
 
 def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSpaces:
     """Without a word it takes “sea”, or else the one that moved most."""
-    pair, both = (space, other), sides(space, other)
-    common, compared = len(both[0].rows), len(both[0].compared)
+    both = here, there = sides(space, other)
+    common = len(here.rows)
     if common < MIN_WORDS:
         with blaming("other"):
             raise InputError(
                 f"A comparison needs {MIN_WORDS} words that both spaces have, "
                 f"and “{space.name}” and “{other.name}” share {common}."
             )
-    kept = shared(both[0].near, both[1].near)
-    moved = _moved(pair, both, kept)
+    moved = _moved(here, there)
     if word is None:
-        opening = (OPENING_WORD, *(mover.word for mover in moved), space.words[both[0].rows[0]])
-        word = next(candidate for candidate in opening if _place(candidate, pair, both) is not None)
-    place = _find(word, pair, both)
+        opening = (OPENING_WORD, *(mover.word for mover in moved), here.word(0))
+        word = next(candidate for candidate in opening if _place(candidate, both) is not None)
+    place = _find(word, both)
 
-    here, there = ((one, side, one.runs["real"]) for one, side in zip(pair, both, strict=True))
-    between = _overlap(place, here, there, kept)
+    between = _overlap(place, here, there)
     floors = {
-        one.name: _overlap(
-            place, (one, side, table), (one, side, second_seed), side.kept_by_second_seed
-        )
-        for one, side, table in (here, there)
-        if (second_seed := second_seed_table(one)) and side.kept_by_second_seed is not None
+        side.name: _overlap(place, side, side.second_seed) for side in both if side.second_seed
     }
     two_seeds = sorted(floors.values(), key=lambda overlap: (overlap.shared, overlap.average))
-    word = space.words[both[0].rows[place]]
 
-    def own(one: Space, side: ComparedSpace) -> list[str]:
-        row, table = int(side.rows[place]), one.runs["real"]
-        return [near.word for near in closest(table.cosines(table.rows(row)), one, None, [row])]
+    def among_all(whole: Space, side: ComparedSpace) -> list[str]:
+        row, table = int(side.rows[place]), side.table
+        return [near.word for near in closest(table.cosines(table.rows(row)), whole, None, [row])]
 
     return TwoSpaces(
-        word,
-        _finding(word, between, two_seeds, NEIGHBOURS**2 / (common - 1)),
+        here.word(place),
+        _finding(here.word(place), between, two_seeds, NEIGHBOURS**2 / (common - 1)),
         common,
-        compared,
-        NEIGHBOURS**2 / (compared - 1),
+        len(here.near),
+        NEIGHBOURS**2 / (len(here.near) - 1),
         between,
-        (own(space, both[0]), own(other, both[1])),
+        (among_all(space, here), among_all(other, there)),
         two_seeds,
-        list(dict.fromkeys(one.name for one in pair if one.second_seed is None)),
+        list(dict.fromkeys(side.name for side in both if side.second_seed is None)),
         moved,
     )
 
@@ -125,73 +117,67 @@ def can_compare(space: Space, other: Space) -> bool:
     return len(sides(space, other)[0].rows) >= MIN_WORDS
 
 
-_Pair = tuple[Space, Space]
-_Sides = tuple[ComparedSpace, ComparedSpace]
-_Source = tuple[Space, ComparedSpace, VectorTable]
-
-
-def _place(typed: str, pair: _Pair, both: _Sides) -> int | None:
-    """Among the common words."""
-    for space, side in zip(pair, both, strict=True):
-        row = row_of(typed.strip(), space.word_list)
+def _place(typed: str, both: BothSpaces) -> int | None:
+    """The word's place among those that both spaces have."""
+    for side in both:
+        row = row_of(typed.strip(), side.words)
         if row is not None and len(places := np.flatnonzero(side.rows == row)):
             return int(places[0])
     return None
 
 
 @blaming("word")
-def _find(typed: str, pair: _Pair, both: _Sides) -> int:
-    if (place := _place(typed, pair, both)) is not None:
+def _find(typed: str, both: BothSpaces) -> int:
+    if (place := _place(typed, both)) is not None:
         return place
-    common = WordList([pair[0].words[row] for row in both[0].rows[:30_000]])
+    common = WordList([both[0].words.words[row] for row in both[0].rows[:30_000]])
     try:
         return find_word(typed, common)
     except NotFoundError as error:
-        lacking = [one.name for one in pair if row_of(typed.strip(), one.word_list) is None]
-        where = " or ".join(f"“{name}”" for name in lacking or [one.name for one in pair])
+        lacking = [side for side in both if row_of(typed.strip(), side.words) is None]
+        where = " or ".join(f"“{side.name}”" for side in lacking or both)
         said = f"“{typed.strip()}” is not in {where}, and both spaces must have it."
         raise NotFoundError(said, error.suggestions) from error
 
 
-def _overlap(place: int, here: _Source, there: _Source, kept: Ints) -> Overlap:
-    found = [_nearest(place, side, table) for _, side, table in (here, there)]
-    in_both = found[0].keys() & found[1].keys()
+def _overlap(place: int, here: ComparedSpace, there: ComparedSpace) -> Overlap:
+    found = {side: _nearest(place, side) for side in (here, there)}
+    in_both = found[here].keys() & found[there].keys()
     first, second = (
-        [Near(space.words[side.rows[at]], cosine, at in in_both) for at, cosine in nearest.items()]
-        for (space, side, _), nearest in zip((here, there), found, strict=True)
+        [Near(side.word(at), cosine, at in in_both) for at, cosine in nearest.items()]
+        for side, nearest in found.items()
     )
+    kept, names = here.kept_in(there), (here.name, there.name)
     shares = np.bincount(kept, minlength=NEIGHBOURS + 1) / len(kept)
-    names = here[0].name, there[0].name
     return Overlap(names, len(in_both), (first, second), float(kept.mean()), shares.tolist())
 
 
-def _nearest(place: int, side: ComparedSpace, table: VectorTable) -> dict[int, float]:
-    cosines = table.cosines(table.rows(int(side.rows[place])))[side.rows]
+def _nearest(place: int, side: ComparedSpace) -> dict[int, float]:
+    cosines = side.table.cosines(side.table.rows(int(side.rows[place])))[side.rows]
     cosines[place] = -np.inf
     return {at: float(cosines[at]) for at in largest(cosines, NEIGHBOURS).tolist()}
 
 
-def _moved(pair: _Pair, both: _Sides, kept: Ints) -> list[Moved]:
-    """Those that lose most beyond what a new seed costs them. Of equals, the commonest."""
-    floors = [side.kept_by_second_seed for side in both if side.kept_by_second_seed is not None]
+def _moved(here: ComparedSpace, there: ComparedSpace) -> list[Moved]:
+    """The words that lose most beyond what a new seed costs them. Of equals, the commonest."""
+    kept = here.kept_in(there)
+    floors = [side.kept_in(side.second_seed) for side in (here, there) if side.second_seed]
     floor = np.min(floors, axis=0) if floors else np.full_like(kept, NEIGHBOURS)
-    places = np.argsort(kept - floor, kind="stable")[:MOST_MOVED]
 
-    def three(which: int, place: int) -> list[str]:
-        side = both[which]
+    def three(side: ComparedSpace, place: int) -> list[str]:
         near = side.near[place]
-        order = largest(unit_rows(side.compared[near]) @ side.compared[place], 3)
-        return [pair[which].words[row] for row in side.rows[near[order]]]
+        order = largest(side.table.unit(side.rows[near]) @ side.table.rows(side.rows[place]), 3)
+        return [side.word(at) for at in near[order]]
 
     return [
         Moved(
-            pair[0].words[both[0].rows[place]],
+            here.word(place),
             int(kept[place]),
             int(floor[place]) if floors else None,
-            three(0, place),
-            three(1, place),
+            three(here, place),
+            three(there, place),
         )
-        for place in places
+        for place in np.argsort(kept - floor, kind="stable")[:MOST_MOVED]
         if kept[place] < floor[place]
     ]
 

@@ -1,14 +1,15 @@
 """The words that two spaces both have, and how many neighbours each keeps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
+from ..text.word_list import WordList
 from .measures import nearest
-from .remembering import remembered
+from .remembering import once, remembered
 from .space import Space
 from .table import VectorTable
 
@@ -18,51 +19,50 @@ MOST_COMPARED = 4000
 
 @dataclass(frozen=True, eq=False)
 class ComparedSpace:
-    """One space's part in a comparison. A word's place in `rows` is the same on both sides."""
+    """One space's part in a comparison. It does not keep the `Space` itself alive."""
 
-    rows: Ints = field(repr=False)
-    compared: Floats = field(repr=False)
-    """The vectors of the first `MOST_COMPARED`."""
-    second_seed: Floats | None = field(repr=False)
+    name: str
+    words: WordList
+    table: VectorTable
+    rows: Ints
+    """Of the words that both spaces have. A word's place in this list is the same on both sides."""
+    second_seed: "ComparedSpace | None" = None
+
+    def word(self, place: int) -> str:
+        return self.words.words[self.rows[place]]
 
     @cached_property
     def near(self) -> Ints:
-        return nearest(self.compared)
+        """The places of the neighbours of each of the first `MOST_COMPARED` words."""
+        return nearest(self.table.rows(self.rows[:MOST_COMPARED]))
 
-    @cached_property
-    def kept_by_second_seed(self) -> Ints | None:
-        return None if self.second_seed is None else shared(self.near, nearest(self.second_seed))
-
-
-def shared(near: Ints, other: Ints) -> Ints:
-    """For each word, how many neighbours are in both lists."""
-    counts: Ints = (near[:, :, None] == other[:, None, :]).sum(axis=(1, 2))
-    return counts
+    def kept_in(self, other: "ComparedSpace") -> Ints:
+        """For each compared word, how many of its neighbours it has in the other space too."""
+        counts: Ints = (self.near[:, :, None] == other.near[:, None, :]).sum(axis=(1, 2))
+        return counts
 
 
-def sides(space: Space, other: Space) -> tuple[ComparedSpace, ComparedSpace]:
-    known = _comparisons(space)
-    if other not in known:
+BothSpaces = tuple[ComparedSpace, ComparedSpace]
+
+
+def sides(space: Space, other: Space) -> BothSpaces:
+    def match() -> BothSpaces:
         rows = _common_rows(space, other)
-        known[other] = _side(space, rows[:, 0]), _side(other, rows[:, 1])
-    return known[other]
+        return _side(space, rows[:, 0]), _side(other, rows[:, 1])
+
+    return once(_comparisons(space), other, match)
 
 
 @remembered
-def second_seed_table(space: Space) -> VectorTable | None:
-    return None if space.second_seed is None else VectorTable.of(space.second_seed)
-
-
-@remembered
-def _comparisons(space: Space) -> WeakKeyDictionary[Space, tuple[ComparedSpace, ComparedSpace]]:
+def _comparisons(space: Space) -> WeakKeyDictionary[Space, BothSpaces]:
     return WeakKeyDictionary()
 
 
 def _side(space: Space, rows: Ints) -> ComparedSpace:
-    first, second_seed = rows[:MOST_COMPARED], second_seed_table(space)
-    return ComparedSpace(
-        rows, space.runs["real"].rows(first), second_seed.rows(first) if second_seed else None
-    )
+    side = ComparedSpace(space.name, space.word_list, space.runs["real"], rows)
+    if space.second_seed is None:
+        return side
+    return replace(side, second_seed=replace(side, table=VectorTable.of(space.second_seed)))
 
 
 def _common_rows(space: Space, other: Space) -> Ints:
