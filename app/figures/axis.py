@@ -1,14 +1,12 @@
 """Words along an axis, and their group among random ones."""
 
-from dataclasses import replace
-
 from ...model.results.axis import Along, Statistic
 from ...model.results.words import Neighbour
 from ...model.text.labels import LabelSet
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
 from .figure import Figure, Spec, literal, named_ticks, point_label, shortened
-from .maps import scatter_map
+from .maps import word_marks
 from .style import INK, RUN_COLOURS, Palette
 
 
@@ -108,22 +106,16 @@ def word_clouds(along: Along, space: Space, labels: LabelSet | None) -> dict[Run
     reach = 1.08 * max(abs(word.cosine) for in_run in along.runs.values() for word in in_run.words)
     ends = literal(f"← {shortened(along.start[0])}   ·   {shortened(along.end[0])} →")
     title = {"text": f"<b>{ends}</b>", "font": {"color": INK}}
-    figures = {}
+    layout = {
+        "xaxis": {"range": [-reach, reach], "zeroline": True, "title": title},
+        "yaxis": {"type": "log", "dtick": 1, "title": {"text": up, "standoff": 8}},
+        "hovermode": "closest",
+    }
+    classes = [labels.class_of(row) if labels else None for row in rows]
+    figures, palette = {}, Palette(labels.classes if labels else ())
     for run, in_run in along.runs.items():
-        figure = scatter_map(
-            f"axis-{run}",
-            f"Words along the axis, {space.run_name(run)}",
-            [word.word for word in in_run.words],
-            [labels.class_of(row) if labels else None for row in rows],
-            [round(word.cosine, 3) for word in in_run.words],
-            heights,
-            1,
-            Palette(labels.classes if labels else ()),
-        )
-        layout = {
-            "xaxis": {"range": [-reach, reach], "zeroline": True, "title": title},
-            "yaxis": {"type": "log", "dtick": 1, "title": {"text": up, "standoff": 8}},
-            "hovermode": "closest",
-        }
-        figures[run] = replace(figure, columns=("class", "cosine", up), layout=layout)
+        across = [round(word.cosine, 3) for word in in_run.words]
+        data = word_marks([word.word for word in in_run.words], classes, across, heights, palette)
+        name = f"Words along the axis, {space.run_name(run)}"
+        figures[run] = Figure(f"axis-{run}", name, ("class", "cosine", up), data, layout, "axis")
     return figures

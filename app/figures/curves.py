@@ -13,41 +13,8 @@ from .style import RUN_COLOURS
 
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
-MEANINGS = {name: measure.question for name, measure in MEASURES.items()} | {
-    "loss": "Surprise at the next word"
-}
-
-
-def training_curves(
-    curves: Curves, chance: ChanceLevels, steps: int, prefix: str
-) -> dict[str, Figure]:
-    """Each measure, where there are labels, and `loss`."""
-    figures = {}
-    for measure in MEANINGS:
-        if (level := chance[measure]) is None:
-            continue
-        data = [chance_line([0, steps], [level, level])]
-        for run, by_name in reversed(list(curves.items())):
-            data.append(run_line(run, by_name[measure].steps, by_name[measure].values))
-            if measure == "loss" and (held := by_name.get("held_out_loss")):
-                thin = {"color": RUN_COLOURS[run], "width": 1}
-                data.append(
-                    run_line(run, held.steps, held.values, name=f"{run}, held out", line=thin)
-                )
-        y = (
-            {"nticks": 4, "hoverformat": ".2f"}
-            if measure == "loss"
-            else share_axis(1.08, dtick=0.5)
-        )
-        x = {"range": [0, steps], "nticks": 5, "tickformat": ",", "showgrid": False}
-        figures[measure] = Figure(
-            f"{prefix}-{measure}",
-            f"{measure.capitalize()} at each training step, real and shuffled, with chance",
-            ("run", "step", measure),
-            data,
-            {"xaxis": x, "yaxis": y},
-        )
-    return figures
+MEANINGS = {name: measure.question for name, measure in MEASURES.items()}
+MEANINGS["loss"] = "Surprise at the next word"
 
 
 @dataclass(frozen=True)
@@ -71,29 +38,26 @@ def measures(
     prefix: str,
     step: int | None = None,
 ) -> list[MeasureCurve]:
-    """The figures are those at `step`, or else the latest."""
+    """A curve for each recorded figure, with its readings at `step`, or else the latest."""
 
     def readings(name: str, written: Callable[[float | None], str]) -> dict[RunName, str]:
-        return {
-            run: written(_value(by_name[name], step))
-            for run, by_name in curves.items()
-            if name in by_name
-        }
+        recorded = {run: by_name[name] for run, by_name in curves.items() if name in by_name}
+        return {run: written(_value(curve, step)) for run, curve in recorded.items()}
 
-    def measure(name: str, figure: Figure) -> MeasureCurve:
+    def measure(name: str, level: float) -> MeasureCurve:
         is_loss = name == "loss"
         written = fixed if is_loss else percent
         return MeasureCurve(
             name,
             MEANINGS[name],
-            figure,
+            _figure(f"{prefix}-{name}", name, curves, level, steps),
             readings(name, written),
-            written(chance[name]),
+            written(level),
             None if is_loss else words,
             readings("held_out_loss", fixed) if is_loss else {},
         )
 
-    return [measure(*named) for named in training_curves(curves, chance, steps, prefix).items()]
+    return [measure(name, level) for name in MEANINGS if (level := chance[name]) is not None]
 
 
 def summary_measures(
@@ -103,6 +67,19 @@ def summary_measures(
     return measures(
         curves, summary.chance, summary.recipe.steps, summary.corpus.measured, prefix, step
     )
+
+
+def _figure(id: str, measure: str, curves: Curves, chance: float, steps: int) -> Figure:
+    data = [chance_line([0, steps], [chance, chance])]
+    for run, by_name in reversed(list(curves.items())):
+        data.append(run_line(run, by_name[measure].steps, by_name[measure].values))
+        if measure == "loss" and (held := by_name.get("held_out_loss")):
+            thin = {"color": RUN_COLOURS[run], "width": 1}
+            data.append(run_line(run, held.steps, held.values, name=f"{run}, held out", line=thin))
+    y = {"nticks": 4, "hoverformat": ".2f"} if measure == "loss" else share_axis(1.08, dtick=0.5)
+    x = {"range": [0, steps], "nticks": 5, "tickformat": ",", "showgrid": False}
+    title = f"{measure.capitalize()} at each training step, real and shuffled, with chance"
+    return Figure(id, title, ("run", "step", measure), data, {"xaxis": x, "yaxis": y})
 
 
 def _value(curve: Curve, step: int | None) -> float | None:

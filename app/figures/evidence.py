@@ -17,7 +17,7 @@ from .figure import (
     run_line,
     share_axis,
 )
-from .maps import scatter_map
+from .maps import word_marks
 from .style import RUN_COLOURS, Palette
 
 _MARKERS: dict[RunName, Spec] = {
@@ -76,8 +76,18 @@ def _map(
     classes: Sequence[str],
     points: Points,
     order: Sequence[str] = (),
+    reach: float = 1.092,
 ) -> Figure:
-    return scatter_map(id, title, words, classes, points.x, points.y, 1.05, Palette(order))
+    """Maps whose ids are alike up to a hyphen zoom together."""
+    axis = {"range": [-reach, reach], "visible": False}
+    layout = {
+        "xaxis": axis,
+        "yaxis": axis | {"scaleanchor": "x"},
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "hovermode": "closest",
+    }
+    data = word_marks(words, classes, points.x, points.y, Palette(order))
+    return Figure(id, title, ("class", "x", "y"), data, layout, zoom=id.partition("-")[0])
 
 
 def _cheats(cheats: Cheats) -> dict[str, Figure]:
@@ -100,15 +110,13 @@ def _cheats(cheats: Cheats) -> dict[str, Figure]:
         ),
     }
     for name, design in (("grammatical", designed.grammatical), ("arbitrary", designed.arbitrary)):
-        figure = _map(
-            name, f"The map from {name} sentences", designed.words, designed.classes, design.points
+        title = f"The map from {name} sentences"
+        figures[name] = _map(
+            name, title, designed.words, designed.classes, design.points, reach=1.35
         )
-        figure.layout["annotations"] = [
+        figures[name].layout["annotations"] = [
             _slot_name(designed.words, design, slot) for slot in set(design.slots)
         ]
-        for axis in ("xaxis", "yaxis"):
-            figure.layout[axis] = figure.layout[axis] | {"range": [-1.35, 1.35]}
-        figures[name] = figure
     losses = [run_line(run, sixty.steps, loss) for run, loss in sixty.loss.items()]
     figures["loss"] = Figure(
         "sixty-loss",

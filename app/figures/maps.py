@@ -1,29 +1,26 @@
-"""Small scatter charts of words. The map itself is in word_maps.py."""
+"""Words as marks in a small scatter chart. The map itself is in word_maps.py."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from ...model.text.labels import class_name
-from .figure import Figure, literal
+from .figure import Spec, literal
 from .style import Palette
 
 
-def scatter_map(
-    id: str,
-    title: str,
+def word_marks(
     words: Sequence[str],
     classes: Sequence[str | None],
     x: Sequence[float],
     y: Sequence[float],
-    reach: float,
     palette: Palette,
-) -> Figure:
-    """Maps whose ids are alike up to a hyphen zoom together."""
+) -> list[Spec]:
+    """One trace for each class."""
     places = defaultdict(list)
     for place, label in enumerate(classes):
         places[label].append(place)
     size = 5.5 if len(words) > 400 else 9
-    data = [
+    return [
         {
             "name": literal(class_name(label or "word")),
             "mode": "markers",
@@ -41,11 +38,3 @@ def scatter_map(
         # The largest class goes underneath, so that it hides none of the others.
         for label, members in sorted(places.items(), key=lambda item: -len(item[1]))
     ]
-    axis = {"range": [-reach * 1.04, reach * 1.04], "visible": False}
-    layout = {
-        "xaxis": axis,
-        "yaxis": axis | {"scaleanchor": "x"},
-        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
-        "hovermode": "closest",
-    }
-    return Figure(id, title, ("class", "x", "y"), data, layout, zoom=id.partition("-")[0])

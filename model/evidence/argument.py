@@ -60,10 +60,8 @@ def stored_checks(experiment: Experiment, labels: LabelSet | None) -> Checks | N
 def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None) -> Evidence:
     summary = summarise(experiment, labels)
     words = summary.corpus.measured
-    cheats, sweeps = (
-        read_shipped("evidence/cheats", Cheats),
-        read_shipped("evidence/sweeps", Sweeps),
-    )
+    cheats = read_shipped("evidence/cheats", Cheats)
+    sweeps = read_shipped("evidence/sweeps", Sweeps)
     seeds = _stored_seeds(labels)
     own = seeds[experiment.recipe.name] if stored_checks(experiment, labels) else None
     if summary.seeds and labels:

@@ -18,8 +18,7 @@ from ..training.recipes import RECIPES
 from ..training.recorder import Recorder
 from ..training.stepper import initial_weights
 from ..vectors.measures import NEIGHBOURS, chance, fit_probe, nearest, neighbour_agreement
-from .points import map_points
-from .records import Cheats, Design, Designed, Noise, OwnWords, Sixty
+from .records import Cheats, Design, Designed, Noise, OwnWords, Points, Sixty
 
 TOY_RECIPE = replace(RECIPES["quick"], candidates=None, holds_out=False)
 DESIGNED_SLOTS = {
@@ -45,7 +44,7 @@ def run_cheats(experiment: Experiment, labels: LabelSet) -> Cheats:
 def clusters_in_noise(experiment: Experiment, labels: LabelSet) -> Noise:
     """k-means on the map of random vectors, one for each measured word."""
     vectors = np.random.default_rng(0).normal(size=(len(labels.measured), experiment.recipe.dim))
-    points = map_points(vectors)
+    points = Points.of(vectors)
     flat = np.column_stack([points.x, points.y])
     clusters = KMeans(len(labels.classes), n_init=10, random_state=0).fit_predict(flat)
     beside = NearestNeighbors(n_neighbors=NEIGHBOURS).fit(flat).kneighbors(return_distance=False)
@@ -77,7 +76,7 @@ def designed_sentences() -> Designed:
         return Design(
             sentences[0],
             slots.tolist(),
-            map_points(vectors),
+            Points.of(vectors),
             same_slot=float((slots[closest] == slots).mean()),
             same_class=float((classes[closest] == classes).mean()),
         )
@@ -105,7 +104,7 @@ def sixty_sentences() -> Sixty:
         steps=runs["real"].steps,
         loss={run: recorder.loss for run, recorder in runs.items()},
         chance_loss=math.log(len(corpus.vocabulary)),
-        points=map_points(runs["real"].embeddings[labels.measured]),
+        points=Points.of(runs["real"].embeddings[labels.measured]),
         runs={run: recorder.outcome() for run, recorder in runs.items()},
         chance=chance(labels),
     )

@@ -23,22 +23,23 @@ from ..vectors.measures import (
     probe_accuracy,
 )
 from .counting import counted_vectors
-from .points import map_points
-from .records import Band, Checks, Direction, Frequency, Interval, Luck, Null, Vectors
+from .records import Band, Checks, Direction, Frequency, Interval, Luck, Null, Points, Vectors
 
 RESAMPLES = 2000
 PERMUTATIONS = {"neighbours": 1000, "probe": 100}
 BAND_EDGES = (MIN_COUNT, 13, 25, 50, 100, 500)
 
 CheckResult = TypeVar("CheckResult")
+ScoresByWord = dict[RunName, dict[str, Floats]]
 Stages = Generator[Progress, None, CheckResult]
 
 
 def check_steps(experiment: Experiment, labels: LabelSet) -> Iterator[Progress | Checks]:
     """Says where it has got to after each slice of work, and ends with the checks."""
-    luck = yield from _luck(experiment, labels)
+    by_word = {run: _by_word(experiment, labels, run) for run in RUNS}
+    luck = yield from _luck(experiment, labels, by_word)
     yield Progress("Sorting the words by frequency", 0.6)
-    frequency = _frequency(experiment, labels)
+    frequency = _frequency(experiment, labels, by_word)
     vectors = yield from _other_vectors(experiment, labels)
     directions = yield from _directions(experiment)
     yield Checks(
@@ -48,7 +49,7 @@ def check_steps(experiment: Experiment, labels: LabelSet) -> Iterator[Progress |
 
 def _by_word(experiment: Experiment, labels: LabelSet, run: RunName) -> dict[str, Floats]:
     """Both measures for each word of the vocabulary, with neighbours among the measured words."""
-    unit = experiment.runs[run].final.unit_embeddings
+    unit = unit_rows(experiment.runs[run].final.embeddings)
     agreement = np.zeros(len(unit))
     for words in np.array_split(np.flatnonzero(labels.labels >= 0), 16):
         cosines = unit[words] @ unit[labels.measured].T
@@ -60,11 +61,11 @@ def _by_word(experiment: Experiment, labels: LabelSet, run: RunName) -> dict[str
     return {"neighbours": agreement, "probe": (said == labels.labels).astype(float)}
 
 
-def _luck(experiment: Experiment, labels: LabelSet) -> Stages[Luck]:
+def _luck(experiment: Experiment, labels: LabelSet, by_word: ScoresByWord) -> Stages[Luck]:
     random, words = np.random.default_rng(0), len(labels.measured)
     intervals: dict[str, dict[RunName, Interval]] = {name: {} for name in MEASURES}
     for run in RUNS:
-        for name, values in _by_word(experiment, labels, run).items():
+        for name, values in by_word[run].items():
             own = values[labels.measured]
             means = [own[random.integers(words, size=words)].mean() for _ in range(RESAMPLES)]
             intervals[name][run] = Interval(float(own.mean()), *np.quantile(means, (0.025, 0.975)))
@@ -90,9 +91,8 @@ def _luck(experiment: Experiment, labels: LabelSet) -> Stages[Luck]:
     return Luck(intervals, RESAMPLES, nulls)
 
 
-def _frequency(experiment: Experiment, labels: LabelSet) -> Frequency:
+def _frequency(experiment: Experiment, labels: LabelSet, by_word: ScoresByWord) -> Frequency:
     counts, labelled = experiment.corpus.counts, labels.labels >= 0
-    by_word = {run: _by_word(experiment, labels, run) for run in RUNS}
     moved = {
         name: np.linalg.norm(run.final.embeddings - run.at(0).embeddings, axis=1)
         for name, run in experiment.runs.items()
@@ -145,7 +145,7 @@ def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vect
             yield Progress("Trying other vectors", 0.65 + 0.25 * len(found) / len(makers))
             table = make(run)
             vectors.runs[run] = measure(table, labels)[0].overall
-            vectors.points[run] = map_points(unit_rows(table[labels.measured]))
+            vectors.points[run] = Points.of(unit_rows(table[labels.measured]))
         found.append(vectors)
     return found
 

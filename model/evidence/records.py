@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..arrays import Floats
 from ..experiment.record import Outcome, RunName, SeedResult
 from ..vectors.measures import Shares
+from ..vectors.projection import Axes
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,12 @@ class Points:
 
     x: list[float]
     y: list[float]
+
+    @classmethod
+    def of(cls, vectors: Floats) -> "Points":
+        """Scaled to reach 1, since vectors from different methods have no common unit."""
+        points = Axes.of(vectors).place(vectors)
+        return cls(*(points / max(np.abs(points).max(), 1e-12)).round(3).T.tolist())
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit_rows
+from ..arrays import Floats, Ints
 from ..errors import InputError, blaming
 from ..network.sentence_pass import SentencePass
 from ..text.corpus import Corpus
@@ -36,19 +36,13 @@ class Snapshot:
         return self.weights["embedding.weight"]
 
     @cached_property
-    def unit_embeddings(self) -> Floats:
-        return unit_rows(self.embeddings)
-
-    @cached_property
     def exact_weights(self) -> dict[str, Floats]:
         """In float32, for sums. Those of earlier steps are kept in float16."""
         return {name: array.astype(np.float32, copy=False) for name, array in self.weights.items()}
 
     @cached_property
     def model(self) -> "OneHead":
-        from ..network.one_head import (
-            OneHead,  # late, so that the first page need not wait for torch
-        )
+        from ..network.one_head import OneHead  # late, so that no page waits for torch
 
         return OneHead.from_arrays(self.weights).requires_grad_(False)
 

@@ -11,7 +11,7 @@ from ..errors import InputError, blaming
 from ..text.labels import LabelSet
 from ..text.user_input import Group, find_words
 from ..vectors.space import Space
-from ..vectors.table import RunName, VectorTable
+from ..vectors.table import RunName
 from .luck import RARE, Histogram, portion, share_below, usual_range
 from .readable import Readable
 from .words import Neighbour, closest, label_of
@@ -80,7 +80,7 @@ def along_axis(
     """Each is some words with spaces or commas between them. `against` is a second group."""
     first, second = _group(space, "start", start), _group(space, "end", end)
     own = [*first.ids, *second.ids]
-    cosines = {run: axis_cosines(table, first.ids, second.ids) for run, table in space.runs.items()}
+    cosines = _axis_cosines(space, first.ids, second.ids)
     typed = [
         _group(space, name, text, own)
         for name, text in (("words", words), ("against", against))
@@ -110,44 +110,41 @@ def along_axis(
             placed(shown[1], run),
             tests[run],
             usual_range(along[pool]),
-            furthest(along, space, labels, own),
+            _furthest(along, space, labels, own),
         )
         for run, along in cosines.items()
     }
     names = [space.words[row] for row in first.ids], [space.words[row] for row in second.ids]
     test = _telling(tests["real"])
     if test is None:
-        finding = ends_finding(
-            space, second.ids, {run: in_run.ends for run, in_run in runs.items()}
-        )
+        finding = _ends_finding(space, second.ids, runs)
     else:
         named = [_named(space, group) for group in groups]
         finding = _finding(runs["real"], test, names[0][0], names[1][0], named)
     kept = {row for group in groups for row in group}
-    left_out = dict.fromkeys(
-        space.words[row] for group in typed for row in group.ids if row not in kept
-    )
+    asked = (row for group in typed for row in group.ids)
+    left_out = dict.fromkeys(space.words[row] for row in asked if row not in kept)
     missing = dict.fromkeys(word for group in (first, second, *typed) for word in group.missing)
     return Along(finding, *names, list(missing), list(left_out), test, len(drawn), runs)
 
 
 @blaming("end")
-def axis_cosines(table: VectorTable, start: list[int], end: list[int]) -> Floats:
-    """Of every word with the axis."""
+def _axis_cosines(space: Space, start: list[int], end: list[int]) -> dict[RunName, Floats]:
+    """Every word's cosine with the axis."""
     if set(start) == set(end):
         raise InputError("The two groups have the same words, so no axis runs between them.")
-    return table.cosines(table.axis(start, end))
+    return {run: table.cosines(table.axis(start, end)) for run, table in space.runs.items()}
 
 
-def furthest(cosines: Floats, space: Space, labels: LabelSet | None, own: list[int]) -> Ends:
+def _furthest(cosines: Floats, space: Space, labels: LabelSet | None, own: list[int]) -> Ends:
     low = closest(-cosines, space, labels, own)
     high = closest(cosines, space, labels, own)
     return [Neighbour(near.word, -near.cosine, near.label) for near in low], high
 
 
-def ends_finding(space: Space, end: list[int], ends: dict[RunName, Ends]) -> str:
+def _ends_finding(space: Space, end: list[int], runs: dict[RunName, AlongInRun]) -> str:
     real, control = (
-        "“" + "”, “".join(near.word for near in pair[1][:3]) + "”" for pair in ends.values()
+        ", ".join(f"“{near.word}”" for near in in_run.ends[1][:3]) for in_run in runs.values()
     )
     return (
         f"Furthest toward {_named(space, end)} are {real}; {space.in_control} they are {control}."

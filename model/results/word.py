@@ -7,9 +7,9 @@ import numpy as np
 from ..experiment.record import Experiment, RunName
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
-from .neighbours import Among, neighbours
+from .neighbours import Among, NeighboursInRun, neighbours
 from .readable import Readable
-from .words import Neighbour, Prediction, likeliest
+from .words import Prediction, likeliest
 
 LINES = 5
 LINE_MARGIN = 70
@@ -23,9 +23,7 @@ class Quotation:
 
 
 @dataclass(frozen=True)
-class WordInRun:
-    neighbours: list[Neighbour]
-    probe: dict[str, float] | None
+class WordInRun(NeighboursInRun):
     next: list[Prediction]
 
 

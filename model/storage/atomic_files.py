@@ -112,26 +112,22 @@ def write_through(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
+def write_export(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
     """No older file is touched until all the new ones are whole, or the two could be mixed."""
     scratches = {name: folder / f".{name}{PARTIAL}" for name in files}
-    folder.mkdir(parents=True, exist_ok=True)
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         for name, scratch in scratches.items():
             with scratch.open("wb") as file:
                 file.writelines(files[name])
         for name, scratch in scratches.items():
             move(scratch, folder / name)
-    finally:
-        for scratch in scratches.values():
-            remove(scratch)
-
-
-def write_export(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
-    try:
-        write_together(folder, files)
     except OSError as error:
         raise refusal(f"Cannot write to “{folder}”", error) from error
+    finally:
+        for scratch in scratches.values():
+            with suppress(OSError):
+                remove(scratch)
 
 
 def move(path: Path, to: Path) -> None:
