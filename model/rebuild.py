@@ -36,7 +36,7 @@ from .text.named_corpora import SHIPPED_CORPORA
 from .training.preparation import corpus_from_gutenberg
 from .training.recipes import RECIPES
 from .training.trainer import train
-from .training.trials import TrainingTrial, final_embeddings, other_seeds
+from .training.trials import RunPlan, final_embeddings, other_seeds
 from .vectors.measures import chance
 from .vectors.space import Space
 
@@ -92,9 +92,7 @@ def _umap(report: Report) -> None:
 
 def _second_seeds(report: Report) -> None:
     corpus, experiments = shipped_corpus(CORPUS), [_shipped(name) for name in SHIPPED]
-    trials = [
-        TrainingTrial(lambda: corpus.ids, first.recipe, first.seed + 1) for first in experiments
-    ]
+    trials = [RunPlan(lambda: corpus.ids, first.recipe, first.seed + 1) for first in experiments]
     tables = final_embeddings(trials, corpus, "Training each experiment from a second seed", report)
     for name, table in zip(SHIPPED, tables, strict=True):
         write_files(ARTIFACTS / "experiments" / name, {SECOND_SEED: second_seed_file(table)})

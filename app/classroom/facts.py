@@ -69,9 +69,8 @@ class Facts:
             return self.look_ups[name](words)
         if words is None and name in self.figures:
             return self.figures[name]
-        near = get_close_matches(
-            name, [*self.figures, *(f"{look_up_name}:…" for look_up_name in self.look_ups)], 1
-        )
+        offered = [*self.figures, *(f"{known}:…" for known in self.look_ups)]
+        near = get_close_matches(name, offered, 1)
         hint = f" Did you mean {{{near[0]}}}?" if near else ""
         raise InputError(f"There is no figure {{{name}}}.{hint}")
 

@@ -1,6 +1,6 @@
 """What the command line shows: progress, and the figures of an experiment or a space."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from tqdm import tqdm
@@ -17,7 +17,8 @@ from ...model.vectors.measures import MEASURES
 from ...model.vectors.preview import VectorPreview
 from .output import remark, shown
 
-ReportRow = tuple[str, str, str, str]
+ReportRow = Sequence[str]
+"""A name, and then the figures of the real run, its control and chance."""
 _BAR = "{desc} {percentage:3.0f}%|{bar:30}|{postfix}"
 
 
@@ -92,11 +93,11 @@ def report_text(summary: Summary | SpaceSummary) -> str:
 def _experiment_lines(summary: Summary) -> list[str]:
     corpus, recipe, chance = summary.corpus, summary.recipe, summary.chance
     real, shuffled = summary.runs.values()
-    rows = [("", "real", "shuffled", "chance")]
+    rows: list[ReportRow] = [("", "real", "shuffled", "chance")]
     rows.append(("loss", fixed(real.loss), fixed(shuffled.loss), fixed(chance.loss)))
     if real.held_out_loss:
         held = (real.held_out_loss, shuffled.held_out_loss, chance.loss)
-        rows.append(("held-out loss", fixed(held[0]), fixed(held[1]), fixed(held[2])))
+        rows.append(("held-out loss", *map(fixed, held)))
     lines = [
         f"{summary.name}: {corpus.title}",
         f"{corpus.words:,} words, a vocabulary of {corpus.vocabulary:,}, "
@@ -124,27 +125,20 @@ def _space_lines(summary: SpaceSummary) -> list[str]:
 
 
 def _measure_rows(summary: Summary | SpaceSummary, labels: LabelSummary) -> list[ReportRow]:
-    def shares(
-        name: str, first: float | None, second: float | None, level: float | None
-    ) -> ReportRow:
-        return name, percent(first, 1), percent(second, 1), percent(level, 1)
+    def row(name: str, *shares: float | None) -> ReportRow:
+        return [name, *(percent(share, 1) for share in shares)]
 
     real, control, chance = summary.runs["real"], summary.runs["shuffled"], summary.chance
     assert chance
-    rows = [shares(name, real[name], control[name], chance[name]) for name in MEASURES]
-    by_class = [
-        shares(
-            f"  {shown(class_name(label.name))} ({label.words:,})",
-            label.neighbours["real"],
-            label.neighbours["shuffled"],
-            label.chance,
-        )
-        for label in labels.classes
-    ]
+    rows = [row(name, real[name], control[name], chance[name]) for name in MEASURES]
+    by_class = []
+    for label in labels.classes:
+        name = f"  {shown(class_name(label.name))} ({label.words:,})"
+        by_class.append(row(name, *label.neighbours.values(), label.chance))
     return [rows[0], *by_class, *rows[1:]]  # the classes go under neighbours, which comes first
 
 
-def _table(rows: list[ReportRow]) -> list[str]:
+def _table(rows: Sequence[ReportRow]) -> list[str]:
     width = max(len(row[0]) for row in rows)
     return [name.ljust(width) + "".join(cell.rjust(10) for cell in cells) for name, *cells in rows]
 
@@ -161,7 +155,5 @@ def _spread(seeds: list[SeedResult]) -> list[str]:
     if not seeds:
         return []
     measures = [name for name in ("loss", *MEASURES) if seeds[0].runs["real"][name] is not None]
-    spans = [
-        f"  {measure}: {', '.join(span(measure, run) for run in RUNS)}" for measure in measures
-    ]
+    spans = [f"  {name}: {', '.join(span(name, run) for run in RUNS)}" for name in measures]
     return [f"Over {len(seeds)} seeds:", *spans, ""]

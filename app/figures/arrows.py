@@ -98,40 +98,29 @@ def sum_figures(found: Arithmetic, space: Space) -> dict[RunName, Figure]:
 
 
 def _extent(drawing: Drawing) -> list[Point]:
-    places = [
-        drawing.answer.place,
-        *(end for arrow in drawing.arrows for end in (arrow.start, arrow.end)),
-    ]
-    return [(min(axis), max(axis)) for axis in zip(*places, strict=True)]
+    ends = (end for arrow in drawing.arrows for end in (arrow.start, arrow.end))
+    return [(min(axis), max(axis)) for axis in zip(drawing.answer.place, *ends, strict=True)]
 
 
 def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
-    total, answer = drawing.arrows[-1].end, drawing.answer
+    steps, answer = drawing.arrows, drawing.answer
+    total = steps[-1].end
     spots = list({spot.word: spot.place for spot in drawing.inputs}.items())
     # An analogy's parallelogram is closed by faint lines, and a chain by one from its start.
-    first, last = drawing.arrows[0], drawing.arrows[-1]
+    first, last = steps[0], steps[-1]
     closing = [(first.start, last.start), (first.end, total)] if spots else [(first.start, total)]
-    step_colour = MUTED if spots else colour
+    ink = MUTED if spots else colour
     words = [
         _word(answer.word, answer.place, "below", "left", colour=ACCENT),
         _word("the sum", total, "above", "below", colour=MUTED, bold=False),
         *(_word(word, at, "above" if at[1] > 0.01 else "below") for word, at in spots),
         *(
-            _word(
-                arrow.name,
-                _middle(arrow.start, arrow.end),
-                "above",
-                colour=step_colour,
-                bold=not spots,
-            )
+            _word(step.name, _middle(step.start, step.end), "above", colour=ink, bold=not spots)
             # An analogy takes the same step twice, and one name does for both.
-            for arrow in drawing.arrows[: 1 if spots else None]
+            for step in steps[: 1 if spots else None]
         ),
     ]
-    stops = spots or [
-        ("start", first.start),
-        *((arrow.name, arrow.end) for arrow in drawing.arrows[:-1]),
-    ]
+    stops = spots or [("start", first.start), *((step.name, step.end) for step in steps[:-1])]
     data = [
         *(_line(ends, "var(--faint)", 1.5) for ends in closing),
         _line([total, answer.place], ACCENT, 1.5, "2px,4px"),
@@ -139,11 +128,7 @@ def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
         _spots("the sum", [("the sum", total)], colour, "circle-open", 11),
         _spots("the answer's shadow", [(answer.word, answer.place)], ACCENT, "star", 15),
     ]
-    arrows = [
-        _arrow(arrow.start, arrow.end, colour, 6)
-        for arrow in drawing.arrows
-        if arrow.start != arrow.end
-    ]
+    arrows = [_arrow(step.start, step.end, colour, 6) for step in steps if step.start != step.end]
     return data, [*arrows, *words]
 
 

@@ -21,11 +21,8 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
     for run, in_run in along.runs.items():
         words = [word.word for word in (*in_run.words, *in_run.against)]
         data = [_bars("first group" if in_run.against else "words", in_run.words, 0, "var(--bar)")]
-        data += (
-            [_bars("second group", in_run.against, len(in_run.words), INK)]
-            if in_run.against
-            else []
-        )
+        if in_run.against:
+            data.append(_bars("second group", in_run.against, len(in_run.words), INK))
         band = {"type": "rect", "x0": in_run.usual[0], "x1": in_run.usual[1], "y0": 0, "y1": 1}
         band |= {"yref": "paper", "layer": "below", "fillcolor": "var(--faint)", "opacity": 0.6}
         layout = {

@@ -189,10 +189,8 @@ def _added_rows(layout: MapLayout, picked: Picked | None, region: Collection[int
     index, rows = layout.space.word_list.index, list(region)
     if picked:
         lists = (near for by_run in picked.neighbours.values() for near in by_run.values())
-        rows += [
-            index[picked.word],
-            *(index[neighbour.word] for near in lists for neighbour in near),
-        ]
+        rows.append(index[picked.word])
+        rows += [index[neighbour.word] for near in lists for neighbour in near]
     return np.setdiff1d(np.array(rows, dtype=int), layout.rows)
 
 

@@ -11,7 +11,7 @@ from ..experiment.record import RUNS, RunName, run_text
 from ..progress import Report
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
-from ..training.trials import TrainingTrial, final_outcomes
+from ..training.trials import RunPlan, final_outcomes
 from ..vectors.measures import chance
 from .records import SweepPoint, Sweeps
 
@@ -33,9 +33,7 @@ def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report)
     recipe = replace(recipe, holds_out=False)
     texts = {run: run_text(corpus, run, 0) for run in RUNS}
 
-    def sweep(
-        stage: str, trials: dict[float | None, dict[RunName, TrainingTrial]]
-    ) -> list[SweepPoint]:
+    def sweep(stage: str, trials: dict[float | None, dict[RunName, RunPlan]]) -> list[SweepPoint]:
         flat = [trial for runs in trials.values() for trial in runs.values()]
         outcomes = iter(final_outcomes(flat, corpus, labels, stage, report))
         return [
@@ -43,10 +41,8 @@ def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report)
             for setting, runs in trials.items()
         ]
 
-    def both(recipe: Recipe, share: float = 1) -> dict[RunName, TrainingTrial]:
-        return {
-            run: TrainingTrial(partial(share_of, ids, share), recipe) for run, ids in texts.items()
-        }
+    def both(recipe: Recipe, share: float = 1) -> dict[RunName, RunPlan]:
+        return {run: RunPlan(partial(share_of, ids, share), recipe) for run, ids in texts.items()}
 
     return Sweeps(
         recipe.name,
@@ -57,7 +53,7 @@ def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report)
         sweep(
             "Shuffling windows",
             {
-                size: {"shuffled": TrainingTrial(partial(corpus.shuffled, 0, size), recipe)}
+                size: {"shuffled": RunPlan(partial(corpus.shuffled, 0, size), recipe)}
                 for size in WINDOWS
             },
         ),

@@ -33,10 +33,8 @@ def on_cheats(cheats: Cheats) -> Verdict:
 
 
 def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
-    null, (real, shuffled) = (
-        checks.luck.nulls["neighbours"],
-        checks.luck.intervals["neighbours"].values(),
-    )
+    null = checks.luck.nulls["neighbours"]
+    real, shuffled = checks.luck.intervals["neighbours"].values()
     holds = null.as_good < 0.05 * null.permutations and real.low > shuffled.high
     reason = (
         f"The labels were dealt out at random {null.permutations:,} times, and "
@@ -121,11 +119,8 @@ def on_counting(checks: Checks, words: int) -> Verdict:
         outcome = "wins" if clearly_above(counted, model, words) else outcome
         return f"{outcome} ({counted:.0%} against {model:.0%})"
 
-    kept_up = [
-        counted
-        for counted, model in (both_sides, one_side)
-        if not clearly_above(model, counted, words)
-    ]
+    pairs = both_sides, one_side
+    kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
     works = any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up)
     return Verdict(
         "No" if works else "It helps" if len(kept_up) < 2 else "Unclear",

@@ -80,9 +80,8 @@ def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -
     off = _distance(vector, plane)
     names, key = [f"{'+' if term.sign > 0 else '−'} {term.word}" for term in terms], ""
     if len(names) > MOST_NAMED:
-        key = (
-            " The arrows: " + ", ".join(f"({at}) {name}" for at, name in enumerate(names, 1)) + "."
-        )
+        numbered = (f"({at}) {name}" for at, name in enumerate(names, 1))
+        key = f" The arrows: {', '.join(numbered)}."
         names = [str(at + 1) for at in range(len(names))]
     return Drawing(
         f"A plane that holds the sum and as much of the words as it can, {seen}. "

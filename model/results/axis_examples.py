@@ -75,9 +75,8 @@ def class_lists(space: Space, labels: LabelSet | None) -> dict[str, str]:
     lists = {}
     for place, name in enumerate(labels.classes[:MOST_CLASSES]):
         rows = np.flatnonzero(labels.labels == place)[:LISTED_OF_A_CLASS]
-        lists[class_name(name)] = " ".join(
-            filter(_can_be_listed, (space.words[row] for row in rows))
-        )
+        words = (space.words[row] for row in rows)
+        lists[class_name(name)] = " ".join(filter(_can_be_listed, words))
     return lists
 
 

@@ -38,11 +38,7 @@ def _html(value: Any) -> str:
 
 
 def _sections(named: Mapping[str, Any]) -> str:
-    filled = {
-        name: value
-        for name, value in named.items()
-        if value is not None and value not in ([], (), {})
-    }
+    filled = {name: value for name, value in named.items() if value not in (None, [], (), {})}
     rows = (f"<tr>{_heading(name)}{_cell(_html(value))}</tr>" for name, value in filled.items())
     return f"<table>{''.join(rows)}</table>"
 

@@ -58,9 +58,8 @@ class SpaceSummary(Readable):
 
 
 def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummary:
-    measures = (
-        {run: scored.measures for run, scored in space.scores(labels).items()} if labels else {}
-    )
+    scores = space.scores(labels) if labels else {}
+    measures = {run: scored.measures for run, scored in scores.items()}
     return SpaceSummary(
         space.name,
         _finding(space, labels, measures),
@@ -110,10 +109,8 @@ def _finding(space: Space, labels: LabelSet | None, measures: dict[RunName, Meas
             f"“{space.name}” has {space.size:,} words, with {space.dimensions} numbers for each; "
             "there are no labels to measure how it groups them."
         )
-    (real, control), level = (
-        (found.neighbours for found in measures.values()),
-        chance(labels).neighbours,
-    )
+    real, control = (found.neighbours for found in measures.values())
+    level = chance(labels).neighbours
     groups = clearly_above(real, max(control, level), len(labels.measured))
     opening = "These words group" if groups else "These words do not clearly group"
     return (

@@ -15,7 +15,7 @@ from ..text.labels import (
 )
 from ..text.word_list import WordList
 from ..training.recipes import RECIPES
-from ..training.trials import TrainingTrial, final_embeddings
+from ..training.trials import RunPlan, final_embeddings
 from ..vectors.space import Space
 
 NAME = "melville"
@@ -29,9 +29,9 @@ LEFT_OUT = ("negro", "savages", "damn")
 def melville_space(report: Report) -> Space:
     corpus = shipped_corpus(CORPUS)
     trials = [
-        TrainingTrial(lambda: corpus.ids, RECIPE, SEED),
-        TrainingTrial(partial(corpus.shuffled, SEED), RECIPE, SEED),
-        TrainingTrial(lambda: corpus.ids, RECIPE, SEED + 1),
+        RunPlan(lambda: corpus.ids, RECIPE, SEED),
+        RunPlan(partial(corpus.shuffled, SEED), RECIPE, SEED),
+        RunPlan(lambda: corpus.ids, RECIPE, SEED + 1),
     ]
     real, shuffled, second_seed = final_embeddings(trials, corpus, f"Training {NAME}", report)
     return _space(corpus, real, shuffled, second_seed)

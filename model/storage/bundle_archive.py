@@ -117,15 +117,12 @@ def _members(entries: Sequence[ZipInfo]) -> dict[str, ZipInfo]:
     for entry in entries:
         if fault := _fault(entry):
             raise StorageError(f"It holds {quoted(entry.orig_filename)}, which {fault}.")
-    files = [
-        entry for entry in entries if not entry.is_dir() and not _LITTER.search(entry.filename)
-    ]
-    for name, times in Counter(file.filename for file in files).items():
+    files = [file for file in entries if not file.is_dir() and not _LITTER.search(file.filename)]
+    names = [file.filename for file in files]
+    for name, times in Counter(names).items():
         if times > 1:
             raise StorageError(f"It holds {quoted(name)} more than once.")
-    manifests = [
-        file.filename for file in files if PurePosixPath(file.filename).name == BUNDLE_MANIFEST
-    ]
+    manifests = [name for name in names if PurePosixPath(name).name == BUNDLE_MANIFEST]
     if len(manifests) > 1:
         raise StorageError(f"It holds {len(manifests)} bundles. Import them one at a time.")
     if not manifests:
@@ -133,7 +130,7 @@ def _members(entries: Sequence[ZipInfo]) -> dict[str, ZipInfo]:
             f"It has no {BUNDLE_MANIFEST}. Make a bundle with “wordlens export --format bundle”."
         )
     top = manifests[0].removesuffix(BUNDLE_MANIFEST)
-    if outside := [file.filename for file in files if not file.filename.startswith(top)]:
+    if outside := [name for name in names if not name.startswith(top)]:
         raise _extra(outside[0])
     return {file.filename.removeprefix(top): file for file in files}
 

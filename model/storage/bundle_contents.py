@@ -55,9 +55,8 @@ def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> tuple[Expe
             _check_labels(labels)
             _check_scores(experiment, labels)
     _check_optional(folder / UMAP, (experiment.umap or {}).values())
-    _check_optional(
-        folder / SECOND_SEED, [] if experiment.second_seed is None else [experiment.second_seed]
-    )
+    second_seed = experiment.second_seed
+    _check_optional(folder / SECOND_SEED, [] if second_seed is None else [second_seed])
     with _checking("model and its figures"):
         remeasured, was_right = remeasure_experiment(experiment, label_sets)
         for run in remeasured.runs.values():
@@ -77,12 +76,8 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
         space = read_space(folder)
         _check_words(space.words)
         _require(MIN_WORDS <= space.size == manifest.words and _fits_a_reply(manifest))
-        tables_there = (
-            table
-            for table in (space.vectors, space.control, space.second_seed)
-            if table is not None
-        )
-        _require(all(map(_is_usable, tables_there)))
+        arrays = space.vectors, space.control, space.second_seed
+        _require(all(array is None or _is_usable(array) for array in arrays))
         if (counts := space.counts) is not None:
             _require(counts.shape == (space.size,) and counts.dtype.kind in "iu")
             _require(counts.min() >= 0)
@@ -132,9 +127,8 @@ def _is_usable(array: NDArray[Any]) -> bool:
     """A block at a time, since it may be mapped from a file of gigabytes."""
     flat = array.reshape(-1)
     blocks = (flat[at : at + BLOCK_NUMBERS] for at in range(0, len(flat), BLOCK_NUMBERS))
-    return array.dtype.kind == "f" and all(
-        float(np.abs(block).max()) <= LARGEST for block in blocks
-    )
+    largest = (float(np.abs(block).max()) for block in blocks)
+    return array.dtype.kind == "f" and all(number <= LARGEST for number in largest)
 
 
 def _check_words(words: list[str]) -> None:

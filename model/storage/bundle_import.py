@@ -99,15 +99,13 @@ def _unpack(library: Library, file: UserFile, scratch: Path, report: Report) -> 
 def _true_key(library: Library, space: Space) -> str:
     """A key says whose label sets it shares, so it stands only beside the very same words."""
     # The hash joins words by line feeds, so a word that holds one could pass for two.
-    of_its_words = replace(
-        space, key="", words=[word.replace("\n", "\0") for word in space.words]
-    ).key
-    if space.key != of_its_words:
+    of_words = replace(space, key="", words=[word.replace("\n", "\0") for word in space.words]).key
+    if space.key != of_words:
         for entry in library.space_entries():
             with suppress(StorageError):
                 if entry.key == space.key and library.space(entry.name).words == space.words:
                     return entry.key
-    return of_its_words
+    return of_words
 
 
 def _save(library: Library, unpacked: _Unpacked, name: str) -> Imported:

@@ -119,9 +119,8 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
     for name, run in experiment.runs.items():
         arrays[f"{name}/frames"] = run.frames
         for step, snapshot in run.snapshots.items():
-            arrays |= {
-                _weights_key(name, step) + key: array for key, array in snapshot.weights.items()
-            }
+            prefix = _weights_key(name, step)
+            arrays |= {prefix + key: array for key, array in snapshot.weights.items()}
         for labels, scores in experiment.known_scores.items():
             for step, probabilities in scores[name].probabilities.items():
                 arrays[f"{name}/probe/{labels}/{step}"] = probabilities
@@ -289,14 +288,10 @@ def read_umap(folder: Path, words: int) -> dict[RunName, Floats] | None:
 def _read_second_seed(folder: Path, shape: tuple[int, ...]) -> Floats | None:
     """Most experiments have none."""
     try:
-        second_seed = read_arrays(folder / SECOND_SEED).get("twin")
+        table = read_arrays(folder / SECOND_SEED).get("twin")
     except StorageError:
         return None
-    return (
-        second_seed.astype(np.float32)
-        if second_seed is not None and second_seed.shape == shape
-        else None
-    )
+    return table.astype(np.float32) if table is not None and table.shape == shape else None
 
 
 def _weights_key(run: RunName, step: int) -> str:

@@ -103,15 +103,11 @@ class LabelStore:
         # Free names first, or a clashing “things” could take the name of a “things-2”.
         for table in sorted(tables, key=lambda table: table.name in here):
             numbered = re.compile(rf"{re.escape(table.name)}(-\d+)?")
-            same = (
-                name
-                for name in here
-                if numbered.fullmatch(name) and self._labels_alike(name, table)
-            )
+            same = (name for name in filter(numbered.fullmatch, here) if self._is_like(name, table))
             names[table.name] = next(same, None) or self.add(table).name
         return names
 
-    def _labels_alike(self, name: str, table: LabelTable) -> bool:
+    def _is_like(self, name: str, table: LabelTable) -> bool:
         with suppress(WordlensError):  # one that is unreadable is like no other
             here, other = self.open(name), table.for_words(self.words)
             return (here.hash, here.classes) == (other.hash, other.classes)

@@ -145,9 +145,7 @@ class Library:
 
     def name_of_shipped(self, space: str) -> str:
         """The name under which a shipped space is listed here."""
-        return next(
-            name for name, folder in self._spaces().items() if folder == _SHIPPED_SPACES[space]
-        )
+        return next(name for name, path in self._spaces().items() if path == _SHIPPED_SPACES[space])
 
     def free_name(self, asked: str) -> str:
         """The name, tidied, if a new experiment may have it. A shipped space gives way to it."""
@@ -172,9 +170,8 @@ class Library:
         with changing(self._own) as scratch:
             name = self.free_name(experiment.name)
             write_files(scratch, experiment_files(experiment))
-            return self.label_store(experiment.corpus).arrive_with(
-                scratch, self._own / name, tables
-            )
+            store = self.label_store(experiment.corpus)
+            return store.arrive_with(scratch, self._own / name, tables)
 
     def save_space(self, space: Space) -> None:
         with changing(self._own_spaces) as scratch:
@@ -295,10 +292,8 @@ class Library:
         return label_files(folder)
 
     def _folders(self) -> dict[str, Path]:
-        own, shipped = _inside(self._own), _SHIPPED_FOLDERS
-        return shipped | {
-            folded(folder.name): folder for folder in own if folded(folder.name) not in shipped
-        }
+        own = {folded(folder.name): folder for folder in _inside(self._own)}
+        return _SHIPPED_FOLDERS | own | _SHIPPED_FOLDERS  # those come first, and keep their names
 
     def _spaces(self) -> dict[str, Path]:
         """By the name that each is listed under. What a user stored first keeps its name."""
@@ -306,10 +301,9 @@ class Library:
         kinds = {"imported": _inside(self._own_spaces), "shipped": [*_SHIPPED_SPACES.values()]}
         for kind, folders in kinds.items():
             for folder in folders:
-                named[folder] = (
-                    f"{folder.name} ({kind})" if folded(folder.name) in taken else folder.name
-                )
-                taken.add(folded(folder.name))
+                name = folder.name
+                named[folder] = f"{name} ({kind})" if folded(name) in taken else name
+                taken.add(folded(name))
         return {named[folder]: folder for folder in (*kinds["shipped"], *kinds["imported"])}
 
     def _space_name(self, asked: str) -> str | None:

@@ -141,9 +141,8 @@ def read_space(folder: Path, name: str | None = None) -> Space:
     extras, count = read_arrays(folder / EXTRAS), len(listed.words)
     with reading(folder / VECTORS):
         tables = _tables(folder / VECTORS)
-        if {table.shape for table in (tables["vectors"], *tables.values())} != {
-            (count, manifest.dimensions)
-        }:
+        shapes = {table.shape for table in (tables["vectors"], *tables.values())}
+        if shapes != {(count, manifest.dimensions)}:
             raise StorageError(f"{WORDS} and {VECTORS} do not agree.")
     label_sets, known = {}, {}
     with reading(folder / EXTRAS):
@@ -204,14 +203,10 @@ def _tables(path: Path) -> Arrays:
         header = json.loads(file.read(min(length, 100_000)))
     mapped: Arrays = {}
     for name, array in header.items():
-        kind, start = (
-            {"F32": "<f4", "I8": "i1"}[array["dtype"]],
-            8 + length + array["data_offsets"][0],
-        )
+        kind = {"F32": "<f4", "I8": "i1"}[array["dtype"]]
+        start = 8 + length + array["data_offsets"][0]
         mapped[name] = np.memmap(path, kind, "r", start, tuple(array["shape"]))
-    tables = {
-        name: array for name, array in mapped.items() if name in ("vectors", "control", "twin")
-    }
+    tables = {name: mapped[name] for name in ("vectors", "control", "twin") if name in mapped}
     for name, table in tables.items():
         if table.dtype == np.int8:
             words, _ = table.shape  # any other shapes could broadcast to more than memory holds

@@ -94,10 +94,8 @@ class TrainingRequest:
         experiment = train(name, corpus, self.recipe, self.seed, extra, report)
         if self.seeds > 1:
             seeds = range(self.seed + 1, self.seed + self.seeds)
-            offered = (*tagged_label_sets(corpus).values(), *extra)
-            labels = next(
-                (found for found in offered if found.hash == experiment.main_labels), None
-            )
+            offered = {found.hash: found for found in (*extra, *tagged_label_sets(corpus).values())}
+            labels = offered.get(experiment.main_labels or "")
             results = other_seeds(corpus, labels, self.recipe, seeds, report)
             experiment = replace(experiment, other_seeds=tuple(results))
         names = library.save(experiment, [self.labels] if self.labels else [])

@@ -21,7 +21,7 @@ EndState = TypeVar("EndState")
 
 
 @dataclass(frozen=True)
-class TrainingTrial:
+class RunPlan:
     text: Callable[[], Ints]
     """Makes the running text when its turn comes, so that many trials need little memory."""
     recipe: Recipe
@@ -29,24 +29,20 @@ class TrainingTrial:
 
 
 def final_outcomes(
-    trials: Sequence[TrainingTrial],
-    corpus: Corpus,
-    labels: LabelSet | None,
-    stage: str,
-    report: Report,
+    trials: Sequence[RunPlan], corpus: Corpus, labels: LabelSet | None, stage: str, report: Report
 ) -> list[Outcome]:
     return _run(trials, corpus, [labels] if labels else [], stage, report, Recorder.outcome)
 
 
 def final_embeddings(
-    trials: Sequence[TrainingTrial], corpus: Corpus, stage: str, report: Report
+    trials: Sequence[RunPlan], corpus: Corpus, stage: str, report: Report
 ) -> list[Floats]:
     """Each trial's (V, D) table, with the unknown token in row 0."""
     return _run(trials, corpus, [], stage, report, lambda recorder: recorder.embeddings)
 
 
 def _run(
-    trials: Sequence[TrainingTrial],
+    trials: Sequence[RunPlan],
     corpus: Corpus,
     label_sets: Sequence[LabelSet],
     stage: str,
@@ -88,7 +84,7 @@ def other_seeds(
     """The whole experiment again for each seed: new first weights, windows and shuffle."""
     seeds = [seed % (MAX_SEED + 1) for seed in seeds]
     trials = [
-        TrainingTrial(partial(run_text, corpus, run, seed), recipe, seed)
+        RunPlan(partial(run_text, corpus, run, seed), recipe, seed)
         for seed in seeds
         for run in RUNS
     ]

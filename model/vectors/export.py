@@ -62,10 +62,8 @@ def spreadsheet(table: Table) -> dict[str, bytes]:
 
 
 def table_files(table: Table, format: VectorFormat) -> dict[str, Pieces]:
-    width = len(table.vectors[0])
-    return _WRITERS[format](
-        _Columns(table.words, table.counts, table.classes, width, table.vectors)
-    )
+    columns = table.words, table.counts, table.classes, len(table.vectors[0]), table.vectors
+    return _WRITERS[format](_Columns(*columns))
 
 
 def space_files(

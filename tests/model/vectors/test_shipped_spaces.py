@@ -19,7 +19,7 @@ from wordlens.model.text.english import everyday_words
 from wordlens.model.text.labels import WORD_CLASS
 from wordlens.model.training.recipes import choose_recipe
 from wordlens.model.training.trainer import train
-from wordlens.model.training.trials import TrainingTrial, final_embeddings
+from wordlens.model.training.trials import RunPlan, final_embeddings
 from wordlens.model.vectors.measures import chance, nearest
 
 
@@ -133,7 +133,7 @@ def shared_neighbours(first, second, words=500):
 def test_a_final_table_is_what_the_whole_experiment_ends_with():
     corpus = count_words("a chant", ["the cat sat on the mat", "a dog lay by a log"] * 200)
     recipe = choose_recipe("tuned", steps=8, dim=8)
-    (table,) = final_embeddings([TrainingTrial(lambda: corpus.ids, recipe, 1)], corpus, "", ignore)
+    (table,) = final_embeddings([RunPlan(lambda: corpus.ids, recipe, 1)], corpus, "", ignore)
     whole = train("chant", corpus, recipe, seed=1)
     assert table == pytest.approx(whole.runs["real"].final.embeddings, abs=1e-5)
 
