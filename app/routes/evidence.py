@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from ...model.evidence.argument import QUESTIONS, Evidence, argue, stored_checks
 from ...model.storage.library import SHIPPED
 from ...model.text.labels import WORD_CLASS
+from ...model.vectors.measures import MEASURES
 from ..figures.evidence import doubt_figures
 from ..jobs.job_queue import Job
 from ..jobs.worker import Task
@@ -52,6 +53,7 @@ def _render(page: Page, job: Job | None) -> Response:
         following=_NEXT_DOUBT.get(doubt) if doubt else None,
         figures=doubt_figures(doubt, evidence, experiment, labels, vectors) if doubt else {},
         vectors=vectors,
+        measures=MEASURES,
         checking=checking,
         failure=job.error if job else None,
         unmeasured="Not measured yet." if labels else "This experiment has no labels to measure.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 
 from ...model.results.space_summary import SpaceSummary, summarise_space
-from ...model.storage.entries import Entry, SpaceEntry
+from ...model.storage.entries import Entry
 from ..rendering.selection import Chosen
 from ..services import Served
 
@@ -32,23 +32,20 @@ class Spaces:
 @router.get("/api/spaces")
 def list_spaces(services: Served) -> Spaces:
     """Every space. An experiment's name means its real run, after training."""
-    entries: list[Entry | SpaceEntry] = [*services.library.entries()]
-    entries += services.library.space_entries()
     seen = services.without_key.library.names()
-    return Spaces(
-        [
-            Listed(
-                entry.name,
-                entry.words,
-                entry.dimensions,
-                entry.shipped,
-                type(entry) is Entry,
-                entry.unreadable,
-                entry.name in seen,
-            )
-            for entry in entries
-        ]
-    )
+    listed = [
+        Listed(
+            entry.name,
+            entry.words,
+            entry.dimensions,
+            entry.shipped,
+            isinstance(entry, Entry),
+            entry.unreadable,
+            entry.name in seen,
+        )
+        for entry in services.library.every_entry()
+    ]
+    return Spaces(listed)
 
 
 @router.get("/api/spaces/{name}")

@@ -60,7 +60,7 @@ async def packed(
     packs = {}
     for start in range(0, len(words), WORDS_A_PACK):
         report(Progress(f"Looking up the words of {subject}", start / len(words)))
-        pages = [await rendered(it) for it in words[start : start + WORDS_A_PACK]]
+        pages = [await rendered(word) for word in words[start : start + WORDS_A_PACK]]
         # Not named .gz, which some hosts would unpack and others not.
         name = f"{file_stem('words', (subject, start))}.bin"
         packs[name] = gzip.compress(to_json(pages), mtime=0)

@@ -76,7 +76,10 @@ def space_region(chosen: Chosen, region: Packed, step: Step = None) -> Region:
 def region_file(chosen: ChosenToShow, region: Packed) -> Response:
     """A region's words with their classes, for a spreadsheet."""
     text = io.StringIO()
-    rows = ((it.word, class_name(it.label or "")) for it in space_region(chosen, region).words)
+    rows = (
+        (member.word, class_name(member.label or ""))
+        for member in space_region(chosen, region).words
+    )
     csv.writer(text).writerows([("word", "class"), *(map(as_text, row) for row in rows)])
     return attachment("region.csv", iter([text.getvalue().encode("utf-8-sig")]), "text/csv")
 

@@ -31,7 +31,7 @@ router = APIRouter(tags=["Map"])
 def map_page(page: Page) -> Response:
     chosen, mapper, labels = page.chosen, page.chosen.mapper, page.chosen.labels
     word, words = page.value(p.MARKED_WORD), page.value(p.MAPPED_WORDS)
-    axes, ends = page.value(p.PROJECTION), [page.value(it) for it in p.AXIS_ENDS]
+    axes, ends = page.value(p.PROJECTION), [page.value(end) for end in p.AXIS_ENDS]
     awaits_umap = axes == "umap" and chosen.space.umap is None
 
     # The maps stay on the page whatever is mistyped.

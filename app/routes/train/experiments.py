@@ -56,6 +56,7 @@ class AddedLabels:
 def experiments_page(page: Page) -> Response:
     experiments, spaces = page.library.entries(), page.library.space_entries()
     entries: list[Entry | SpaceEntry] = [*experiments, *spaces]
+    added = {name: name for entry in entries for name in entry.label_sets}
     chosen = page.chosen.labels_name
     # Only where one is chosen, so that listing a large space does not open it.
     readable = (entry.name for entry in entries if chosen and not entry.unreadable)
@@ -72,8 +73,7 @@ def experiments_page(page: Page) -> Response:
             for entry in entries
             if entry.label_sets
         },
-        label_sets=(page.chosen.label_sets or {})
-        | {it: it for its in entries for it in its.label_sets},
+        label_sets=(page.chosen.label_sets or {}) | added,
     )
 
 
@@ -163,5 +163,5 @@ def delete_labels_form(page: Paged, name: str, label_set: str) -> Response:
 
 def _refuse_a_space(library: Library, name: str) -> None:
     """A script that clears out experiments must not reach a space by accident."""
-    if any(folded(it.name) == folded(name) for it in library.space_entries()):
+    if any(folded(entry.name) == folded(name) for entry in library.space_entries()):
         raise NotFoundError(f"“{name}” is not an experiment but a space, under /api/spaces.")

@@ -24,8 +24,10 @@ def versus_page(page: Page) -> Response:
     def result() -> Context:
         both = versus_result(page.services, a, b, page.chosen.labels_name)
         spaces = (page.library.space(name) for name in (a, b))
-        titles = dict(it for its in spaces for it in page.library.label_set_titles(its).items())
-        used = [it.labels.name for it in both.experiments if it.labels]
+        titles = dict(
+            title for space in spaces for title in page.library.label_set_titles(space).items()
+        )
+        used = [side.labels.name for side in both.experiments if side.labels]
         return {
             "result": both,
             "label_sets": titles,
@@ -33,7 +35,7 @@ def versus_page(page: Page) -> Response:
             if page.chosen.labels_name in used
             else [*used, ""][0],
             "measures": [
-                summary_measures(its, f"side-{at}") for at, its in enumerate(both.experiments)
+                summary_measures(side, f"side-{at}") for at, side in enumerate(both.experiments)
             ],
         }
 

@@ -32,28 +32,25 @@ class _Asked:
 
 @shows(router, ARITHMETIC)
 def arithmetic_page(page: Page) -> Response:
-    asked, examples = _asked(page), tried_examples(page.chosen.space)
+    space, labels = page.chosen.space, page.chosen.labels
+    asked, examples = _asked(page), tried_examples(space)
 
     def result() -> Context:
         if asked.is_filled_in:
             a, b, c = asked.blanks
-            found = analogy(page.chosen.space, a, b, c, page.chosen.labels)
+            found = analogy(space, a, b, c, labels)
             json_address = page.links.space_api("/analogy", a=a, b=b, c=c)
         else:
-            found = arithmetic(page.chosen.space, asked.sum, page.chosen.labels)
+            found = arithmetic(space, asked.sum, labels)
             json_address = page.links.space_api("/arithmetic", sum=asked.sum)
-        return {
-            "result": found,
-            "figures": sum_figures(found, page.chosen.space),
-            "json_address": json_address,
-        }
+        return {"result": found, "figures": sum_figures(found, space), "json_address": json_address}
 
     return render(
         page,
         result,
         asked=asked,
-        working=[it.sum for it in examples if it.works],
-        failing=[it.sum for it in examples if not it.works],
+        working=[example.sum for example in examples if example.works],
+        failing=[example.sum for example in examples if not example.works],
         everyday=_in_everyday(page, asked),
     )
 
@@ -67,18 +64,21 @@ def _asked(page: Page) -> _Asked:
     except InputError:
         terms = []  # working it out says what is wrong
     from_sum = as_analogy(terms) or ("", "", "")
-    given = [page.value(it) for it in ANALOGY]
-    blanks = [own if it is None else it for it, own in zip(given, from_sum, strict=True)]
-    if all(it is None for it in given):
-        return _Asked(text, blanks, [it.word for it in terms], False)
-    filled = [it.strip() or "?" for it in blanks]
+    given = [page.value(blank) for blank in ANALOGY]
+    blanks = [own if word is None else word for word, own in zip(given, from_sum, strict=True)]
+    if all(word is None for word in given):
+        return _Asked(text, blanks, [term.word for term in terms], False)
+    filled = [word.strip() or "?" for word in blanks]
     return _Asked(written(analogy_terms(*filled)), blanks, filled, True)
 
 
 def _in_everyday(page: Page, asked: _Asked) -> Markup | None:
     """A link to it, where most examples fail here. It takes the question along if it can."""
     examples = tried_examples(page.chosen.space)
-    if 2 * sum(it.works for it in examples) > len(examples) or not page.listings.can_offer_everyday:
+    if (
+        2 * sum(example.works for example in examples) > len(examples)
+        or not page.listings.can_offer_everyday
+    ):
         return None
     kept = asked.sum if page.listings.everyday_has(asked.words) else None
     return page.links.change(space=page.listings.everyday, sum=kept)

@@ -16,13 +16,13 @@ from ..showing import shows
 
 router = APIRouter(tags=["Word"])
 
-Group = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
+TypedWords = Annotated[str, Query(description="Some words, with spaces or commas between them.")]
 
 
 @shows(router, AXIS)
 def axis_page(page: Page) -> Response:
     space, examples = page.chosen.space, example_axes(page.chosen.space.word_list)
-    typed = {it.name: page.value(it) for it in AXIS_GROUPS}
+    typed = {group.name: page.value(group) for group in AXIS_GROUPS}
     opening = vars(next(iter(examples.values())))
     if typed["words"] is not None:  # the example's second group goes with its first
         opening = opening | {"against": ""}
@@ -40,7 +40,8 @@ def axis_page(page: Page) -> Response:
         page,
         result,
         asked=asked,
-        examples=_elsewhere(page, examples) | {name: vars(it) for name, it in examples.items()},
+        examples=_elsewhere(page, examples)
+        | {name: vars(example) for name, example in examples.items()},
         lists={name: {"words": words, "against": ""} for name, words in lists.items()},
     )
 
@@ -49,15 +50,17 @@ def _elsewhere(page: Page, examples: dict[str, AxisExample]) -> dict[str, dict[s
     """The example about bias, where this space lacks its words."""
     if JOBS in examples or not page.listings.can_offer_everyday:
         return {}
-    return {
-        f"{JOBS}, in {page.listings.everyday}": vars(EXAMPLES[JOBS])
-        | {"space": page.listings.everyday}
-    }
+    everyday = page.listings.everyday
+    return {f"{JOBS}, in {everyday}": vars(EXAMPLES[JOBS]) | {"space": everyday}}
 
 
 @router.get("/api/spaces/{name}/axis")
 def space_axis(
-    chosen: Chosen, start: Group, end: Group, words: Group = "", against: Group = ""
+    chosen: Chosen,
+    start: TypedWords,
+    end: TypedWords,
+    words: TypedWords = "",
+    against: TypedWords = "",
 ) -> Along:
     """`words`, and a second group `against`, along an axis and among random groups."""
     return along_axis(chosen.space, start, end, words, against, chosen.labels)

@@ -29,7 +29,9 @@ def two_spaces_page(page: Page) -> Response:
     space, word, names = page.chosen.space, page.value(WORD), _others(page)
     name = page.value(OTHER_SPACE)
     if name in ("", page.chosen.name):
-        name = next((it for it in names[:MOST_TRIED] if _meets(page, it)), names[0])
+        name = next((offered for offered in names[:MOST_TRIED] if _meets(page, offered)), names[0])
+
+    listed = page.listings.experiments | page.listings.spaces
 
     def result() -> Context:
         with blaming(OTHER_SPACE.name):
@@ -43,9 +45,7 @@ def two_spaces_page(page: Page) -> Response:
         result,
         word=word or "",
         other_name=name,
-        others={
-            it: it for it in (*page.listings.experiments, *page.listings.spaces) if it in names
-        },
+        others={offered: offered for offered in listed if offered in names},
         examples=_examples(page),
         everyday=_in_everyday(page, word, name) if word and name in names else None,
     )
@@ -55,8 +55,8 @@ def _others(page: Page) -> list[str]:
     """In the order in which they are tried. Melville and `tuned` share a recipe."""
     shipped = (page.library.name_of_shipped(MELVILLE), SHIPPED[1], page.listings.everyday)
     listed = page.listings.experiments | page.listings.spaces
-    names = dict.fromkeys((*shipped, *(it for it in listed if it not in SHIPPED), *SHIPPED))
-    return [it for it in names if it in listed and it != page.chosen.space.name]
+    names = dict.fromkeys((*shipped, *(name for name in listed if name not in SHIPPED), *SHIPPED))
+    return [name for name in names if name in listed and name != page.chosen.space.name]
 
 
 def _meets(page: Page, name: str) -> bool:
@@ -73,7 +73,7 @@ def _examples(page: Page) -> dict[str, dict[str, str]]:
         "in Melville and everyday": {"space": melville, "other": page.listings.everyday},
         "in Austen and everyday": austen | {"other": page.listings.everyday},
     }
-    return {name: it | {"word": OPENING_WORD} for name, it in offered.items()}
+    return {name: changes | {"word": OPENING_WORD} for name, changes in offered.items()}
 
 
 def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
@@ -82,19 +82,16 @@ def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
     def has(space: Space) -> bool:
         return row_of(word.strip(), space.word_list) is not None
 
-    if page.listings.everyday not in page.listings.spaces:
+    everyday = page.listings.everyday
+    if everyday not in page.listings.spaces:
         return None
     here, there = has(page.chosen.space), has(page.library.space(other))
-    if (here and there) or not has(page.library.space(page.listings.everyday)):
+    if (here and there) or not has(page.library.space(everyday)):
         return None
-    if here != there and page.listings.everyday not in (page.chosen.name, other):
-        changes = (
-            {"other": page.listings.everyday}
-            if here
-            else {"space": page.listings.everyday, "other": other}
-        )
+    if here != there and everyday not in (page.chosen.name, other):
+        changes = {"other": everyday} if here else {"space": everyday, "other": other}
         return page.links.change(**changes)
-    address = page.links.plain("/word", space=page.listings.everyday, word=word)
+    address = page.links.plain("/word", space=everyday, word=word)
     return Markup('href="{}"').format(address)
 
 

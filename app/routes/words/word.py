@@ -46,7 +46,7 @@ def word_page(page: Page) -> Response:
             **pair,
         }
 
-    offered = {it: {WORD.name: it} for it in examples} | {
+    offered = {example: {WORD.name: example} for example in examples} | {
         f"{a} & {b}": {WORD.name: a, SECOND_OF_PAIR.name: b}
         for a, b in example_pairs(chosen.space.word_list)
     }

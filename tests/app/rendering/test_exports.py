@@ -111,7 +111,7 @@ def test_the_figures_file_fetches_nothing(export, serve):
     page = BeautifulSoup(content.decode(), "html.parser")
     assert name == "figures.html"
     assert page.h1.text == serve().get("/api/experiments/tiny").json()["finding"]
-    assert [it.get("src") or it["href"] for it in page.select("[src], [href]")] == ["data:,"]
+    assert [tag.get("src") or tag["href"] for tag in page.select("[src], [href]")] == ["data:,"]
     assert not re.search(r"@import|url\((?![\"']?(data:|#))", page.style.string)
     plotly, ours = (script.string for script in page.select("script"))
     assert "plotly.js v" in plotly[:200]

@@ -18,7 +18,10 @@ def test_health(client):
 
 def test_the_shipped_experiments_are_listed(client):
     listed = client.get("/api/experiments").json()["experiments"]
-    assert {it["name"]: it["unreadable"] for it in listed} == {"reference": None, "tuned": None}
+    assert {entry["name"]: entry["unreadable"] for entry in listed} == {
+        "reference": None,
+        "tuned": None,
+    }
 
 
 def test_the_summary(client):
@@ -73,12 +76,12 @@ def test_a_words_neighbours_are_its_nearest_by_cosine(client, reference, run, st
     }
     nearest = sorted(cosines, key=cosines.get, reverse=True)[1:11]
 
-    its = client.get(f"{REFERENCE}/word?word=light&step={step}").json()["runs"][run]
-    assert [it["word"] for it in its["neighbours"]] == nearest
+    found = client.get(f"{REFERENCE}/word?word=light&step={step}").json()["runs"][run]
+    assert [near["word"] for near in found["neighbours"]] == nearest
     expected = [cosines[word] for word in nearest]
-    assert [it["cosine"] for it in its["neighbours"]] == pytest.approx(expected, abs=1e-5)
-    assert list(its["probe"]) == ["NOUN", "VERB", "ADJ", "ADV"]
-    assert sum(its["probe"].values()) == pytest.approx(1, abs=1e-5)
+    assert [near["cosine"] for near in found["neighbours"]] == pytest.approx(expected, abs=1e-5)
+    assert list(found["probe"]) == ["NOUN", "VERB", "ADJ", "ADV"]
+    assert sum(found["probe"].values()) == pytest.approx(1, abs=1e-5)
 
 
 @pytest.mark.parametrize("run", ["real", "shuffled"])
@@ -90,16 +93,18 @@ def test_attention_recomputed_from_the_weights(client, reference, run):
     text, stored = "she was very happy", reference.runs[run].final.weights
     ids = [reference.corpus.index[word] for word in text.split()]
     held = stored["embedding.weight"][ids] + stored["position.weight"][:4]
-    queries, keys, values = (held @ stored[f"{it}.weight"].T for it in ("query", "key", "value"))
+    queries, keys, values = (
+        held @ stored[f"{role}.weight"].T for role in ("query", "key", "value")
+    )
     weights = softmax(np.where(np.tri(4), queries @ keys.T / 8, -np.inf))
     after = softmax(
         (held + weights @ values)[3] @ stored["output.weight"].T + stored["output.bias"]
     )
 
-    its = client.get(f"{REFERENCE}/attention", params={"text": text}).json()["runs"][run]
-    np.testing.assert_allclose(its["weights"], weights, atol=1e-4)
-    assert its["next"][0]["word"] == reference.corpus.vocabulary[after.argmax()]
-    assert its["next"][0]["probability"] == pytest.approx(after.max(), abs=1e-4)
+    found = client.get(f"{REFERENCE}/attention", params={"text": text}).json()["runs"][run]
+    np.testing.assert_allclose(found["weights"], weights, atol=1e-4)
+    assert found["next"][0]["word"] == reference.corpus.vocabulary[after.argmax()]
+    assert found["next"][0]["probability"] == pytest.approx(after.max(), abs=1e-4)
 
 
 @pytest.mark.parametrize(

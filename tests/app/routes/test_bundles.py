@@ -38,7 +38,7 @@ def bring(request, tmp_path, serve, command, jobs_at_once):
 
     def by_command(content, **fields):
         (file := tmp_path / "sent.txt").write_bytes(content)
-        options = (f"--{key}={it}" for key, it in fields.items())
+        options = (f"--{key}={value}" for key, value in fields.items())
         status, _, errors = command("import", file, *options)
         return errors if status else None
 
@@ -73,7 +73,7 @@ def test_it_is_told_by_its_content_and_keeps_its_own_name(bring, tmp_path):
     assert bring(WHOLE) is None
     assert bring(zip_of({"bundle.txt": glove()}), name="zipped") is None
     library = Library(tmp_path / "home")
-    assert [library.space(it).size for it in ("fruit", "zipped")] == [12, 20]
+    assert [library.space(name).size for name in ("fruit", "zipped")] == [12, 20]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_only_the_teacher_gets_the_whole_of_their_own_text(serve, home):
 
     def offered(**headers):
         page = BeautifulSoup(client.get("/experiments", headers=headers).text, "html.parser")
-        return {it["href"].split("/")[3] for it in page.select("a[href$='format=bundle']")}
+        return {link["href"].split("/")[3] for link in page.select("a[href$='format=bundle']")}
 
     def status(path, **headers):
         return client.get(f"/api/{path}/export?format=bundle", headers=headers).status_code
@@ -133,14 +133,14 @@ def test_only_the_teacher_gets_the_whole_of_their_own_text(serve, home):
     assert offered() == {"reference", "tuned", "everyday", "melville", "fruit"}
     assert offered(Authorization="Bearer chalk") - offered() == {"tiny"}
     asked = ("experiments/tiny", "spaces/TINY", "spaces/fruit", "experiments/Reference")
-    assert [status(it) for it in asked] == [403, 403, 200, 200]
+    assert [status(path) for path in asked] == [403, 403, 200, 200]
     assert status("experiments/tiny", Authorization="Bearer chalk") == 200
 
 
 def test_its_text_stays_text(command, serve, tmp_path):
     title = "<i id=x>\x1b[2J"
-    files = changed(files_of(EXPERIMENT), "corpus.json", lambda it: it.update(title=title))
-    files = changed(files, "experiment.json", lambda it: it.update(corpus_title=title))
+    files = changed(files_of(EXPERIMENT), "corpus.json", lambda record: record.update(title=title))
+    files = changed(files, "experiment.json", lambda record: record.update(corpus_title=title))
     (file := tmp_path / "sent").write_bytes(zip_of(with_new_checksums(files)))
     assert "trained on <i id=x>\\u001b[2J." in command("import", file)[1]
     page = serve().get("/experiments").text

@@ -10,7 +10,7 @@ def test_your_own_text_gets_seeds_and_its_own_checks(command, serve, tmp_path):
     status, printed, _ = command("train", tmp_path / "text.txt", "--name", "own", *options)
     assert (status, "Over 3 seeds:" in printed) == (0, True)
     seeds = json.loads(command("report", "own", "--json")[1])["seeds"]
-    assert [it["seed"] for it in seeds] == [0, 1, 2]
+    assert [result["seed"] for result in seeds] == [0, 1, 2]
 
     client = serve()
     assert "Putting the doubts" in client.get("/evidence?experiment=own").text

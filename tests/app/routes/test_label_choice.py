@@ -7,7 +7,9 @@ import re
 def test_luck_shows_seeds_only_beside_their_own_label_set(client):
     as_json = client.get("/api/experiments/reference/evidence?labels=number").json()
     assert (as_json["labels_title"], as_json["seeds"]) == ("number", [])
-    by_class, by_number = (client.get(f"/evidence/luck{it}").text for it in ("", "?labels=number"))
+    by_class, by_number = (
+        client.get(f"/evidence/luck{query}").text for query in ("", "?labels=number")
+    )
     assert "one mark for each seed" in by_class and "one mark for each seed" not in by_number
     assert "No other seeds were measured on number" in by_number
     assert '<option selected value="number">' in by_number
@@ -23,10 +25,10 @@ def test_downloads_have_the_chosen_classes(client):
 
 def test_side_by_side_measures_both_by_the_chosen_set(client, serve, home):
     as_json = client.get("/api/versus?a=reference&b=tuned&labels=number").json()
-    assert [it["labels"]["name"] for it in as_json["experiments"]] == ["number", "number"]
+    assert [side["labels"]["name"] for side in as_json["experiments"]] == ["number", "number"]
     assert as_json["finding"] in client.get("/versus?labels=number").text
     mixed = serve().get("/api/versus?a=tiny&b=tuned&labels=number").json()
-    assert [it["labels"]["name"] for it in mixed["experiments"]] == ["things", "number"]
+    assert [side["labels"]["name"] for side in mixed["experiments"]] == ["things", "number"]
 
 
 def test_an_added_set_is_offered_for_downloads_and_carried_past_other_experiments(serve, home):

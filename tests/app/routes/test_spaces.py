@@ -11,7 +11,7 @@ from wordlens.app.views.packing import unpack_rows
 from wordlens.app.views.site import VIEWS
 from wordlens.model.errors import InputError
 
-ABOUT_ONE = [it for it in VIEWS if it.section and it.section.picks_experiment]
+ABOUT_ONE = [view for view in VIEWS if view.section and view.section.picks_experiment]
 
 
 def page(client, address, status=200):
@@ -25,7 +25,7 @@ def maps(client, address, status=200):
 
 
 def test_the_listing_and_a_word_agree_with_the_experiment(client):
-    spaces = {it["name"]: it for it in client.get("/api/spaces").json()["spaces"]}
+    spaces = {entry["name"]: entry for entry in client.get("/api/spaces").json()["spaces"]}
     assert list(spaces) == ["reference", "tuned", "everyday", "melville"]
     assert (spaces["reference"]["words"], spaces["reference"]["dimensions"]) == (3109, 64)
     ours, theirs = (
@@ -36,7 +36,7 @@ def test_the_listing_and_a_word_agree_with_the_experiment(client):
     assert (missing.status_code, missing.json()["suggestions"][0]) == (404, "pizza")
 
 
-@pytest.mark.parametrize("view", ABOUT_ONE, ids=lambda it: it.path)
+@pytest.mark.parametrize("view", ABOUT_ONE, ids=lambda view: view.path)
 def test_a_view_shows_a_space_or_offers_a_trained_model(client, view):
     shown = page(client, f"{view.path}?space=everyday", 200 if view.takes_spaces else 404)
     assert shown.select_one("#pick-experiment [selected]").text == "everyday"
@@ -65,7 +65,7 @@ def test_links_to_everyday_pass_an_experiment_of_that_name(serve, tmp_path):
 
 def test_a_large_space_maps_its_commonest_words_and_what_is_searched_for(client):
     assert "5,000 of the" in page(client, "/?space=everyday").text
-    plain, searched = (maps(client, f"/?space=everyday&word={it}") for it in ("", "carrots"))
+    plain, searched = (maps(client, f"/?space=everyday&word={word}") for word in ("", "carrots"))
     assert len(plain["words"]) == 5000 and "carrots" not in plain["words"]
     assert searched["words"][searched["pick"]["word"]] == "carrots"
 
@@ -76,7 +76,7 @@ def test_a_picked_word_has_the_neighbours_of_each_stored_step(client, reference)
     for step, by_run in shown["pick"]["neighbours"]:
         runs = client.get(f"/api/experiments/reference/word?word=happy&step={step}").json()["runs"]
         for run, places in by_run.items():
-            true = [it["word"] for it in runs[run]["neighbours"]]
+            true = [near["word"] for near in runs[run]["neighbours"]]
             assert [shown["words"][at] for at in places] == true
 
 
@@ -94,7 +94,7 @@ def test_a_picked_word_has_the_neighbours_of_each_stored_step(client, reference)
 )
 def test_a_mistake_is_named_and_the_maps_stay(client, query, status, cause):
     shown = page(client, f"/?{query}", status)
-    assert [it for it in shown.select(".stage .error") if cause in it.text]
+    assert [error for error in shown.select(".stage .error") if cause in error.text]
     assert len(shown.select(".word-map")) == 2
 
 

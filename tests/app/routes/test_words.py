@@ -37,13 +37,13 @@ def test_the_promised_fields(client, reference):
     happy, glad = (
         reference.space(0)
         .runs["real"]
-        .unit([reference.corpus.index[it] for it in ("happy", "glad")])
+        .unit([reference.corpus.index[word] for word in ("happy", "glad")])
     )
     assert pair["cosine"] == pytest.approx(happy @ glad, abs=1e-6) and 0 < pair["percentile"] < 1
     found = client.get("/api/spaces/everyday/analogy?a=man&b=king&c=woman").json()
     assert found["answers"][0]["word"] == "queen"
-    assert {"king"} & {it["word"] for it in found["with_inputs"]}
-    assert not {"king", "man", "woman"} & {it["word"] for it in found["only_c"]}
+    assert {"king"} & {near["word"] for near in found["with_inputs"]}
+    assert not {"king", "man", "woman"} & {near["word"] for near in found["only_c"]}
 
 
 def test_the_sum_and_the_blanks_follow_each_other(client):
