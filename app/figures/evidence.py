@@ -197,7 +197,7 @@ def _sweep(
             measure,
             along,
             ticks,
-            {run: [point.runs[run][measure] for point in points] for run in points[0].runs},
+            {run: [point.runs[run][measure] or 0 for point in points] for run in points[0].runs},
             [sweeps.chance[measure]] * len(points),
         )
         for measure in MEASURES

@@ -30,6 +30,8 @@ from .experiment_format import (
 MANIFEST, WORDS = "space.json", "words.json"
 VECTORS, EXTRAS = "vectors.safetensors", "extras.safetensors"
 
+_TABLES: tuple[str, ...] = ("vectors", "control", "twin")
+
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -72,9 +74,9 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
     """`compact` keeps each number in one byte, at the cost of reading it all to open it."""
     own = slice(space.first_word, None)
     sets = {name: labels.from_row(space.first_word) for name, labels in space.label_sets.items()}
-    tables = {"vectors": space.vectors, "control": space.control, "twin": space.second_seed}
+    tables = space.vectors, space.control, space.second_seed
     arrays: Arrays = {}
-    for name, table in tables.items():
+    for name, table in zip(_TABLES, tables, strict=True):
         if table is not None:
             rows = np.ascontiguousarray(table[own], dtype=np.float32)
             arrays |= _as_bytes(name, rows) if compact else {name: rows}
@@ -206,7 +208,7 @@ def _tables(path: Path) -> Arrays:
         kind = {"F32": "<f4", "I8": "i1"}[array["dtype"]]
         start = 8 + length + array["data_offsets"][0]
         mapped[name] = np.memmap(path, kind, "r", start, tuple(array["shape"]))
-    tables = {name: mapped[name] for name in ("vectors", "control", "twin") if name in mapped}
+    tables = {name: mapped[name] for name in _TABLES if name in mapped}
     for name, table in tables.items():
         if table.dtype == np.int8:
             words, _ = table.shape  # any other shapes could broadcast to more than memory holds

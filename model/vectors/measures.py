@@ -41,7 +41,8 @@ class ByMeasure(Generic[PerMeasure]):
     @classmethod
     def each(cls, value_of: Callable[[str], PerMeasure | None], **others: Any) -> Self:
         """Build one from a function of the measure's name, and from a subclass's other fields."""
-        return cls(**others | {name: value_of(name) for name in MEASURES})
+        values: dict[str, Any] = {name: value_of(name) for name in MEASURES}
+        return cls(**values, **others)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class ComparedSpace:
     second_seed: "ComparedSpace | None" = None
 
     def word(self, place: int) -> str:
-        return self.words.words[self.rows[place]]
+        return self.words.words[int(self.rows[place])]
 
     @cached_property
     def near(self) -> Ints:

@@ -23,10 +23,8 @@ def versus_page(page: Page) -> Response:
 
     def result() -> Context:
         both = versus_result(page.services, a, b, page.chosen.labels_name)
-        spaces = (page.library.space(name) for name in (a, b))
-        titles = dict(
-            title for space in spaces for title in page.library.label_set_titles(space).items()
-        )
+        titles = page.library.label_set_titles(page.library.space(a))
+        titles |= page.library.label_set_titles(page.library.space(b))
         used = [side.labels.name for side in both.experiments if side.labels]
         return {
             "result": both,

@@ -18,7 +18,7 @@ def test_live_figures_are_from_one_step_of_both_runs_and_name_it(reference, word
         total_steps=500,
         classes=word_class.classes,
         chance=ChanceLevels(8, None, None),
-        map=word_map(reference, word_class, step=100),
+        map=word_map(reference, word_class),
         curves={
             "real": {"loss": Curve([0, 100, 200], [8, 6, 5])},
             "shuffled": {"loss": Curve([0, 100], [8, 7])},

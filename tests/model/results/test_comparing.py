@@ -69,6 +69,26 @@ def test_the_axis_finding_follows_the_words(leaning, words, against, test, said)
     assert found.test == test and said in found.finding
 
 
+def test_a_words_place_is_its_cosine_with_the_line_between_the_groups():
+    space = noise()
+    found = api.along_axis(space, "w0, W1 gone", "w2 w3")
+    unit = space.vectors / np.linalg.norm(space.vectors, axis=1, keepdims=True)
+    line = unit[2] + unit[3] - unit[0] - unit[1]
+    expected = dict(zip(space.words, unit @ line / np.linalg.norm(line), strict=True))
+    real = found.runs["real"]
+    assert {word.word: word.cosine for word in real.words} == pytest.approx(expected, abs=1e-5)
+    ranked = sorted(space.words[4:], key=expected.get)
+    assert [[word.word for word in end] for end in real.ends] == [ranked[:10], ranked[:-11:-1]]
+    assert found.missing == ["gone"]
+
+
+@pytest.mark.parametrize(("start", "cause"), [("", "[Tt]ype"), ("zzyzx", "zzyzx")])
+def test_an_end_of_an_axis_needs_a_known_word(start, cause):
+    with pytest.raises(api.WordlensError, match=cause) as raised:
+        api.along_axis(noise(), start, "w1")
+    assert raised.value.field == "start"
+
+
 def test_the_gap_and_its_random_groups_are_what_they_should_be(leaning):
     found = api.along_axis(leaning, "w0", "w1", "w2 w3, w0 w9 gone", "w6 w7 w9")
     assert (found.missing, found.left_out) == (["gone"], ["w0", "w9"])

@@ -1,17 +1,26 @@
 """The measures, and the sentences that are made from them."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
+from pydantic import TypeAdapter
 
 from wordlens.model.api import examine_probe
+from wordlens.model.experiment.record import Outcome
 from wordlens.model.results.summary import summarise
 from wordlens.model.results.versus import versus
 from wordlens.model.results.word import look_up
 from wordlens.model.storage.library import Library
 from wordlens.model.text.labels import LabelSet, tagged_label_sets
-from wordlens.model.vectors.measures import chance, measure, neighbours_chance
+from wordlens.model.vectors.measures import (
+    MEASURES,
+    ByMeasure,
+    Measures,
+    chance,
+    measure,
+    neighbours_chance,
+)
 from wordlens.model.vectors.space import Scored
 
 from ...fixtures.samples import tiny_experiment
@@ -24,6 +33,17 @@ def with_runs(experiment, labels, real, shuffled):
     chosen = {"real": real, "shuffled": shuffled}
     scores = {place: experiment.scores(labels)[run] for place, run in chosen.items()}
     return replace(experiment, known_scores={labels.hash: scores})
+
+
+def test_each_declared_measure_is_a_field_of_the_type_that_its_record_gives():
+    assert [field.name for field in fields(ByMeasure)] == list(MEASURES)
+    strict, optional = (
+        TypeAdapter(kind).json_schema()["properties"] for kind in (Measures, Outcome)
+    )
+    assert list(optional) == ["loss", "held_out_loss", *MEASURES]
+    for name in MEASURES:
+        assert (strict[name]["type"], strict[f"{name}_by_class"]["type"]) == ("number", "array")
+        assert optional[name]["anyOf"] == [{"type": "number"}, {"type": "null"}]
 
 
 def test_classes_that_lie_apart_score_in_full():
