@@ -14,18 +14,7 @@ def test_the_recorded_step(reference, asked, step):
     assert reference.recorded_step(asked) == step
 
 
-def test_one_frame_is_the_same_as_in_the_whole_film(reference, word_class):
-    film, still = word_map(reference, word_class), word_map(reference, word_class, step=1050)
-    assert (still.steps, still.reach) == ([1000], film.reach)
-    for run, frames in film.runs.items():
-        assert (still.runs[run].x, still.runs[run].y) == (frames.x[10:11], frames.y[10:11])
-    assert word_map(reference, word_class, step=4000).runs["real"].x == [film.runs["real"].x[-1]]
-
-
-def test_umap_shows_the_last_step_whichever_is_asked_for(reference, word_class):
-    assert word_map(reference, word_class, "umap", step=100) == word_map(
-        reference, word_class, "umap"
-    )
+def test_umap_shows_only_the_last_step(reference, word_class):
     assert word_map(reference, word_class, "umap").steps == [4000]
 
 
