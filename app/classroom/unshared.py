@@ -25,7 +25,7 @@ def unshared_in_view(seen: Library, view: View, query: Query) -> list[OwnWork]:
 
 
 def unshared_in_lesson(seen: Library, lesson: Lesson, state: str = "") -> list[OwnWork]:
-    """In its figures or on any of its screens. `state` is what has been changed in a view."""
+    """Looks at its figures and all its screens. `state` is what has been changed in a view."""
     found = [_unshared(seen, lesson.experiment, "")]
     for screen in lesson.screen:
         if screen.view:

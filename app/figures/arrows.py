@@ -15,7 +15,7 @@ from .figure import Figure, Point, Side, Spec, literal, point_label, shortened
 from .style import ACCENT, INK, MUTED, RUN_COLOURS
 
 MOST_KEYS = 5
-"""Those with the most weight are drawn."""
+"""Only this many keys are drawn: the ones with the most weight."""
 _DECORATION = {"meta": {"decoration": True}, "showlegend": False}
 _FAN = 0.8
 """How far the commonest angle of random pairs reaches, where an arrow is 1 long."""
@@ -70,7 +70,7 @@ def _fan(angles: Histogram, tallest: float) -> list[Point]:
 
 
 def _angle_numbers(found: Similarity, pair: SimilarityInRun) -> list[Spec]:
-    """Not drawn: they are the chart's table."""
+    """Traces that are never drawn, and only fill the chart's table of numbers."""
     random, unseen = pair.random_angles, {"mode": "none", "showlegend": False}
     return [
         unseen | {"name": literal(f"{found.a}, {found.b}"), "x": [pair.degrees], "y": [None]},

@@ -36,7 +36,7 @@ class Figure:
     words_across: int = 0
     """How many words its x axis names. It grows so that all can be read."""
     words_wrapped: int = 0
-    """In place of that, for bars, which break into lines as text does on a narrow page."""
+    """The same count for a bar chart, which wraps on a narrow page instead of growing."""
     strands_from: int | None = None
     """If its grid is to be drawn as lines between words: the word whose lines stand out."""
 

@@ -44,4 +44,4 @@ class Palette:
 
 
 palette_of = lru_cache(64)(Palette)
-"""The same one for the same classes, so that it can be part of a key."""
+"""Gives one palette object for each set of classes, so that it can be part of a cache key."""

@@ -30,7 +30,7 @@ class MarkerGroup:
     colour: str
     shape: str
     is_faint: bool
-    """As a crowd of words without a class is, behind those that have one."""
+    """True for a large group of words without a class, which is drawn faintly behind the others."""
     hidden: bool
 
 
@@ -47,7 +47,7 @@ class Pick:
 
     word: int
     neighbours: list[tuple[int | None, dict[RunName, list[int]]]]
-    """From each stored step on."""
+    """The picked word's neighbours in each run, at each step whose weights are stored."""
     span: float | None
     """How much of the map is in view around the word. A typed list stays in view whole."""
 
@@ -145,7 +145,7 @@ def shown_rows(layout: MapLayout, hidden: Collection[str]) -> Ints:
 
 
 def live_maps(live: WordMap, palette: Palette) -> WordMaps:
-    """In the order of frequency alone, so that the same words stay named from frame to frame."""
+    """Words stay in order of frequency, so that the same ones are named from frame to frame."""
     points = {run: np.array([frames.x[-1], frames.y[-1]]).T for run, frames in live.runs.items()}
     whole = [-live.reach, live.reach] * 2
     names = {run: f"{run} sentences" for run in points}
@@ -225,7 +225,7 @@ def _edges(frames: list[Floats], spare: float) -> list[float]:
 
 
 def _finely(points: Floats, whole: list[float]) -> list[list[float]]:
-    """With digits enough to tell marks apart at the deepest zoom."""
+    """Rounds the points, keeping enough digits to tell marks apart at the deepest zoom."""
     listed: list[list[float]] = rounded(points, _width(whole) / 40)
     return listed
 

@@ -38,7 +38,7 @@ def export_files(
 def streamed_files(
     library: Library, name: str, label_set: str | None, format: DownloadFormat, run: RunName
 ) -> dict[str, Pieces]:
-    """The same for what a library holds, in any format, made as it is read."""
+    """The files of a stored experiment or space, in any format. Each is made as it is read."""
     if format == "bundle":
         if label_set or run != "real":  # whoever asks for a part must not pass on the whole
             raise InputError("A bundle holds both runs and every label set, so choose neither.")

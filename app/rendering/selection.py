@@ -75,7 +75,7 @@ class Selection:
 
 
 def choose_if_there(library: Library, name: str, labels_name: str | None) -> Selection:
-    """For pages of several experiments: the label set where it has it, and else its main one."""
+    """Selects the label set if this experiment has it, and otherwise its main one."""
     usual = Selection(library, name, None)
     with suppress(StorageError):  # whoever opens it will hear of that
         if labels_name and labels_name in library.label_set_titles(usual.space):

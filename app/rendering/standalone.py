@@ -59,7 +59,7 @@ def one_file(template: str, module: str, **context: Any) -> str:
 
 
 def _with_their_imports(*modules: str) -> Iterable[str]:
-    """Each after those that it imports."""
+    """The modules and all that they import, each listed after its own imports."""
     imports: dict[str, list[str]] = {}
     unread = list(modules)
     while unread:

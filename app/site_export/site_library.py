@@ -1,4 +1,4 @@
-"""The library that a site is made from, which has only what may be published."""
+"""The library that a site is made from, which has only what may be exported."""
 
 from dataclasses import replace
 from functools import lru_cache

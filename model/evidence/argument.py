@@ -47,7 +47,7 @@ class Evidence:
     """Those measured on the chosen label set: this experiment's own, then each recipe's."""
     sweeps: Sweeps
     labels_title: str | None
-    """Of the label set that the claim, the checks and the seeds are about."""
+    """The title of the label set that the claim, the checks and the seeds are about."""
 
 
 def stored_checks(experiment: Experiment, labels: LabelSet | None) -> Checks | None:
@@ -91,7 +91,7 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
 
 
 def _stored_seeds(labels: LabelSet | None) -> dict[str, Seeds]:
-    """Each recipe's on the novels. They kept their figures for word class only."""
+    """Each recipe's five seeds on the novels, whose figures were stored for word class only."""
     if labels is None or labels.name != WORD_CLASS:
         return {}
     return {name: read_shipped(f"evidence/seeds-{name}", Seeds) for name in RECIPES}

@@ -135,7 +135,7 @@ class Null:
 @dataclass(frozen=True)
 class Luck:
     intervals: dict[str, dict[RunName, Interval]]
-    """By measure: 95 % of the resamples of the measured words lie within."""
+    """For each measure and run, the range that holds 95 % of the bootstrap resamples."""
     resamples: int
     nulls: dict[str, Null]
 

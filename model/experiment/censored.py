@@ -49,7 +49,7 @@ def censored_space(space: Space) -> Space:
 
 @remembered
 def _with_stand_ins(space: Space) -> Space | None:
-    """None if it needs none: a space that was remembered for itself would never be let go."""
+    """Gives None if no word is censored, since caching a space under itself would keep it alive."""
     words, hidden = censor_words(space.words)
     return replace(space, words=words, hidden=hidden) if hidden else None
 

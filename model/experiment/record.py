@@ -37,7 +37,7 @@ class Snapshot:
 
     @cached_property
     def exact_weights(self) -> dict[str, Floats]:
-        """In float32, for sums. Those of earlier steps are kept in float16."""
+        """The weights in float32, to compute with. Those of earlier steps are stored in float16."""
         return {name: array.astype(np.float32, copy=False) for name, array in self.weights.items()}
 
     @cached_property
@@ -172,7 +172,7 @@ class Experiment:
         return latest_step(self.runs["real"].history.steps, asked)
 
     def scores(self, labels: LabelSet) -> dict[RunName, Scores]:
-        """As recorded in training or, for a label set added since, measured on the snapshots."""
+        """The scores from training. A label set added later is measured on the snapshots."""
         return once(
             self.known_scores,
             labels.hash,

@@ -84,7 +84,7 @@ def _from_snapshots(run: Run, ids: Ints, recipe: Recipe, mapped: Ints) -> Run:
 
 
 def _loss(snapshot: Snapshot, ids: Ints, recipe: Recipe) -> float:
-    """On the same windows of the text as in training."""
+    """The snapshot's loss, on the same windows of the text as in training."""
     starts = _evenly(np.arange(0, len(ids) - recipe.context, recipe.context), LOSS_WINDOWS)
     losses = []
     for start in starts if snapshot.step == recipe.steps else _evenly(starts, CURVE_LOSS_WINDOWS):

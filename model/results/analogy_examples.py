@@ -42,7 +42,7 @@ class Example:
 
 @remembered
 def tried_examples(space: Space) -> list[Example]:
-    """Those whose four words the space has."""
+    """Tries each example whose four words the space has."""
     table, tried = space.runs["real"], []
     for (a, b, c), d in _known(space.word_list).items():
         terms = analogy_terms(a, b, c)

@@ -39,7 +39,7 @@ class Drawing:
     inputs: list[Spot]
     """An analogy's a, b and c. In other sums the arrows are the words."""
     answer: Spot
-    """Its shadow on the plane."""
+    """The answer's projection onto the plane."""
     answer_off_plane: float
 
 

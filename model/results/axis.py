@@ -43,7 +43,7 @@ class AgainstRandom:
 @dataclass(frozen=True)
 class AlongInRun:
     words: list[Neighbour]
-    """With each one's cosine with the axis, in the real run's order from `start` to `end`."""
+    """Each word with its cosine with the axis, in the real run's order from `start` to `end`."""
     against: list[Neighbour]
     tests: dict[Statistic, AgainstRandom]
     """`lean` is the mean of `words` and `spread` their standard deviation. With two groups,
@@ -51,7 +51,7 @@ class AlongInRun:
     usual: tuple[float, float]
     """95% of all words lie between these."""
     ends: Ends = field(repr=False)
-    """Of all words but the axis's own, those furthest toward each end."""
+    """The words furthest toward each end, leaving out those that make the axis."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Along(Readable):
     missing: list[str]
     """Typed, but not in the space."""
     left_out: list[str]
-    """Those that make the axis, or are in both groups."""
+    """Typed words that were dropped because they make the axis, or are in both groups."""
     test: Statistic | None
     """The one that the finding rests on. None where no words were given."""
     random_groups: int
@@ -77,7 +77,7 @@ def along_axis(
     against: str = "",
     labels: LabelSet | None = None,
 ) -> Along:
-    """Each is some words with spaces or commas between them. `against` is a second group."""
+    """Give each group as words with spaces or commas between them. `against` is a second group."""
     first, second = _group(space, "start", start), _group(space, "end", end)
     own = [*first.ids, *second.ids]
     cosines = _axis_cosines(space, first.ids, second.ids)
@@ -161,7 +161,7 @@ def _group(space: Space, name: str, typed: str, own: Sequence[int] = ()) -> Grou
 
 @blaming("against")
 def _apart(groups: list[list[int]], own: list[int]) -> list[list[int]]:
-    """Without the axis's words, which lie at its ends by construction, and those in both."""
+    """Drops the words in both groups, and those that make the axis and so lie at its ends."""
     both = set(groups[0]) & set(groups[1]) if len(groups) == 2 else set()
     kept = [[row for row in rows if row not in own and row not in both] for rows in groups]
     if not all(kept):

@@ -54,7 +54,7 @@ EXAMPLES = {
 
 
 def example_axes(words: WordList) -> dict[str, AxisExample]:
-    """Those of which the space knows two thirds of each group, without the words that it lacks."""
+    """The examples for which the space has two thirds of each group. Missing words are dropped."""
     usable = {}
     for name, example in EXAMPLES.items():
         groups = [text.split() for text in vars(example).values()]

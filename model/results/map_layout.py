@@ -34,7 +34,7 @@ class MapLayout:
     axes: MapAxes
     rows: Ints
     place: Placing
-    """Any rows' places in a run: (frames, rows, 2)."""
+    """Gives the places of any rows in a run, as an array of shape (frames, rows, 2)."""
     steps: list[int] = field(default_factory=list)
     """One for each frame, where the map follows the training. Otherwise there is one frame."""
     snapshots: dict[int, Space] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class MapLayout:
     variance: dict[RunName, float] = field(default_factory=dict)
     """The share that lies along the axes, for PCA."""
     ends: list[list[int]] = field(default_factory=list)
-    """Of own axes: the words at the left, the right, the bottom and the top."""
+    """For the user's own axes, the words at the left, the right, the bottom and the top."""
     is_listed: bool = False
     missing: list[str] = field(default_factory=list)
     """Typed words that the space lacks."""

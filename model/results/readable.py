@@ -11,7 +11,7 @@ MOST_ROWS = 20
 
 
 class Readable:
-    """For a dataclass. A field with `repr=False` is left out."""
+    """A mixin for dataclasses. It leaves out any field with `repr=False`."""
 
     def _repr_html_(self) -> str:
         named = _named(self)

@@ -51,7 +51,7 @@ class Region(Readable):
 
 
 def closeness(space: Space, words: str, labels: LabelSet | None = None) -> Region:
-    """For words typed with spaces or commas between them, against sets of the commonest words."""
+    """How alike the typed words are, compared with random sets of the commonest words."""
     found = find_words(words, space.word_list, MOST_WORDS)
     if found.missing:
         raise InputError(f"This vocabulary lacks “{' '.join(found.missing)[:80]}”.")

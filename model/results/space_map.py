@@ -77,7 +77,7 @@ def describe_map(layout: MapLayout) -> SpaceMap:
 
 
 def pick(layout: MapLayout, typed: str) -> Picked:
-    """Its true neighbours: among all words, by all their numbers."""
+    """Finds the word's neighbours in the full space, and not just on the map."""
     row, labels = find_word(typed, layout.space.word_list), layout.labels
     states: Mapping[Any, Space] = layout.snapshots or {None: layout.space}
     found = {step: nearest_words(row, space, labels) for step, space in states.items()}
@@ -85,7 +85,7 @@ def pick(layout: MapLayout, typed: str) -> Picked:
 
 
 def finding_of(layout: MapLayout, shown: Ints) -> str | None:
-    """For a map of one's own words or axes. The usual map illustrates the measures' finding."""
+    """The finding of a map of one's own words or axes. The usual map has that of the measures."""
     others = np.setdiff1d(shown, [row for end in layout.ends for row in end])
     if layout.ends and len(others):
         return _of_own_axes(layout, others)

@@ -25,7 +25,7 @@ class _ClassSize:
     name: str
     words: int
     chance: float
-    """Of `neighbours`: the share of the other measured words that have this class."""
+    """The chance level of `neighbours`: the share of the other measured words in this class."""
 
 
 @dataclass(frozen=True)

@@ -34,12 +34,12 @@ class Overlap:
 
     spaces: tuple[str, str]
     shared: int
-    """Of the word's ten neighbours."""
+    """How many of the word's ten neighbours are in both lists."""
     neighbours: tuple[list[Near], list[Near]]
     average: float
     """Over all the compared words."""
     shares: list[float] = field(repr=False)
-    """Of the compared words, those that keep 0, 1, … 10 neighbours."""
+    """The shares of the compared words that keep 0, 1, … 10 neighbours."""
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,9 @@ class TwoSpaces(Readable):
     own_neighbours: tuple[list[str], list[str]]
     """The word's nearest in each space, among all the words of that space."""
     two_seeds: list[Overlap]
-    """For each of the two that has a second seed, the one that shares fewest first."""
+    """One for each space that has a second seed. The smaller overlap comes first."""
     floor_unknown: list[str]
-    """Those that have none."""
+    """The names of the spaces that have no second seed."""
     moved: list[Moved]
 
 

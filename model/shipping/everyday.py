@@ -17,7 +17,7 @@ from ..vectors.space import Space
 NAME = "everyday"
 MODEL = "openai-community/gpt2"
 DROPPED, KEPT = 3, 256
-"""Of the principal components, in order."""
+"""The first principal components are dropped, and the next ones kept."""
 TOPICS = Path(__file__).with_name("everyday_topics.toml")
 SPACE_BEFORE = "Ġ"
 """How GPT-2's vocabulary spells the space that begins a token."""

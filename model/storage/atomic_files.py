@@ -104,7 +104,7 @@ def check_room(folder: Path) -> None:
 
 
 def write_through(path: Path, data: bytes) -> None:
-    """Write to the disk itself, so that a rename afterwards never publishes an empty file."""
+    """Write to the disk itself, so that a rename afterwards never exposes an empty file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.write(data)

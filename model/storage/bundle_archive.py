@@ -37,7 +37,7 @@ _DAMAGE = (
 
 
 def is_bundle(file: UserFile) -> bool:
-    """Even a damaged one, so that its refusal can say what is wrong."""
+    """A damaged bundle counts too, so that its refusal can say what is wrong."""
     with suppress(*_DAMAGE):
         if not file.path.is_file():
             return False  # a pipe can be read only once
@@ -56,7 +56,7 @@ class Archive:
     _members: Mapping[str, ZipInfo]
 
     def unpack(self, places: Mapping[str, Path], report: Report) -> None:
-        """Each of the manifest's files goes to its place, and is held to its checksum."""
+        """Writes each of the manifest's files to its place, and checks it against its checksum."""
         total, done = sum(self.manifest.sizes.values()), 0
         for name, path in places.items():
             digest = hashlib.sha256()
@@ -79,7 +79,7 @@ class Archive:
 
 @contextmanager
 def opened_bundle(file: UserFile) -> Iterator[Archive]:
-    """All that can be known without unpacking is checked. A later fault is blamed on it too."""
+    """Checks all that it can without unpacking. Any error in the block names the file too."""
     with blaming("file"):
         try:
             with _zip_of(file) as archive:
@@ -111,7 +111,7 @@ def _zip_of(file: UserFile) -> ZipFile:
 
 
 def _members(entries: Sequence[ZipInfo]) -> dict[str, ZipInfo]:
-    """By name, without any folder that was put around them all."""
+    """The zip's files by name, without any folder that was put around them all."""
     if len(entries) > MAX_ENTRIES:
         raise StorageError(f"It holds {len(entries):,} files, and the limit is {MAX_ENTRIES:,}.")
     for entry in entries:
@@ -151,7 +151,7 @@ def _fault(entry: ZipInfo) -> str | None:
 
 
 def _manifest(archive: ZipFile, members: dict[str, ZipInfo]) -> BundleManifest:
-    """Takes it out of the members."""
+    """Reads the manifest, and removes it from `members`."""
     entry = members.pop(BUNDLE_MANIFEST)
     if entry.file_size > MAX_MANIFEST_BYTES:
         raise StorageError(

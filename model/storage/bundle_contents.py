@@ -65,7 +65,7 @@ def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> tuple[Expe
 
 
 def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bool]:
-    """The same for a space."""
+    """The space with its figures measured again, and whether the stored ones were right."""
     manifest = read_space_manifest(folder)
     if not is_file_name(manifest.key):
         raise StorageError(f"Its space has the key {quoted(manifest.key)}, which cannot be one.")
@@ -137,7 +137,7 @@ def _check_words(words: list[str]) -> None:
 
 
 def _check_corpus(corpus: Corpus) -> None:
-    """Its hash is of the words and arrays run together, so only a sound one is told by it."""
+    """The hash runs the words and arrays together, so it identifies only a well-formed corpus."""
     words, ids, starts = corpus.vocabulary, corpus.ids, corpus.starts
     _check_words(words)
     _require(words[0] == UNKNOWN and len(words) <= 2**16 and "\n" not in "".join(words))

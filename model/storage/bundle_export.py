@@ -40,7 +40,7 @@ def export_bundle(library: Library, name: str, out: str | Path) -> Path:
 
 
 def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
-    """Its name and its content. Whatever is refused is refused before the first piece."""
+    """The bundle's file name and content. Any error is raised before the first piece is made."""
     space, folder = library.space(name), library.folder(name)
     kind = kind_of(folder)
     try:

@@ -18,7 +18,7 @@ MAX_LABEL_SETS = 200
 MAX_VECTORS_BYTES = 8_100_000_000
 """The most numbers that a space may have, and as many for a control."""
 MAX_OTHER_BYTES = 500_000_000
-"""For all but a space's vectors, since those files are read into memory."""
+"""The limit on all files but a space's vectors, since the others are read into memory."""
 
 NEEDED: dict[StoredKind, tuple[str, ...]] = {
     "experiment": (

@@ -66,7 +66,7 @@ def import_bundle(
 
 @blaming("name")
 def _free_name(library: Library, name: str) -> str:
-    """For an experiment too: a shipped space should not give way to what a stranger named."""
+    """An imported experiment may not take a shipped space's name either, as a stranger chose it."""
     return library.free_space_name(name)
 
 

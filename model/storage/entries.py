@@ -22,7 +22,7 @@ class Entry:
     recipe: str | None = None
     created: str | None = None
     label_sets: tuple[str, ...] = ()
-    """Those that were added from files."""
+    """The label sets that were added from files."""
     corpus_hash: str = ""
     unreadable: str | None = None
     """Why it cannot be opened, if it cannot."""
@@ -45,7 +45,7 @@ class SpaceEntry:
     notes: tuple[str, ...] = ()
     created: str | None = None
     label_sets: tuple[str, ...] = ()
-    """Those that were added from files."""
+    """The label sets that were added from files."""
     key: str = ""
     unreadable: str | None = None
 

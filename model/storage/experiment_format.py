@@ -200,7 +200,7 @@ def _listed_file(folder: Path, name: str) -> Path:
 
 
 def stored_words(folder: Path) -> int:
-    """Without the unknown token, and without reading the arrays."""
+    """Counts the words, apart from the unknown token, without reading the arrays."""
     path = folder / "runs.safetensors"
     with reading(path), safe_open(path, "numpy") as file:
         return int(file.get_slice("real/frames").get_shape()[1]) - 1

@@ -69,7 +69,7 @@ class LabelStore:
         return replace(labels, name=name, title=name)
 
     def added_tables(self) -> list[LabelTable]:
-        """Each under the name that it is listed by, which is its file's."""
+        """The added label sets, each named after its file, as it is in listings."""
         files = self.files_in(self.folder)
         added = (name for name in files if name not in self.built_in)
         return [replace(LABEL_TABLE.read(files[name]), name=name) for name in added]

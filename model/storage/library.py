@@ -83,7 +83,7 @@ class Library:
         return library
 
     def words_as_shown(self, words: list[str]) -> list[str]:
-        """For those of a model that is not stored yet."""
+        """Censors, if this library does, the words of a model that is not stored yet."""
         return censor_words(words)[0] if self._censors else words
 
     def stamp(self) -> int:
@@ -105,7 +105,7 @@ class Library:
         return [*self.entries(), *self.space_entries()]
 
     def names(self) -> list[str]:
-        """Of every experiment and space."""
+        """The names of every experiment and space."""
         return [*(folder.name for folder in self._folders().values()), *self._spaces()]
 
     def entry(self, name: str) -> Entry | SpaceEntry:
@@ -166,7 +166,7 @@ class Library:
         check_room(self._own_spaces if is_space else self._own)
 
     def save(self, experiment: Experiment, tables: Sequence[LabelTable] = ()) -> dict[str, str]:
-        """With label sets, if any. Gives each one's name with the name that it has here."""
+        """Saves it with any label sets. Returns the name that each of those was stored under."""
         with changing(self._own) as scratch:
             name = self.free_name(experiment.name)
             write_files(scratch, experiment_files(experiment))
@@ -273,7 +273,7 @@ class Library:
             yield self.own_folder(name), scratch
 
     def _every_folder(self) -> Iterator[Path]:
-        """Even one that is not listed, because something else has taken its name."""
+        """This includes a folder that is not listed because something else has taken its name."""
         yield from (*_SHIPPED_FOLDERS.values(), *_SHIPPED_SPACES.values())
         yield from (*_inside(self._own), *_inside(self._own_spaces))
 
@@ -296,7 +296,7 @@ class Library:
         return _SHIPPED_FOLDERS | own | _SHIPPED_FOLDERS  # those come first, and keep their names
 
     def _spaces(self) -> dict[str, Path]:
-        """By the name that each is listed under. What a user stored first keeps its name."""
+        """The spaces' folders by their listed names. What a user stored first keeps its name."""
         taken, named = set(self._folders()), {}
         kinds = {"imported": _inside(self._own_spaces), "shipped": [*_SHIPPED_SPACES.values()]}
         for kind, folders in kinds.items():
@@ -322,7 +322,7 @@ class Library:
 
 
 SHIPPED_ONLY = Library(ARTIFACTS / "no home")
-"""For what must not depend on a user's work, which may have taken a shipped space's name."""
+"""A library without the user's work, which might have taken a shipped space's name."""
 _SHIPPED_FOLDERS = {name: ARTIFACTS / "experiments" / name for name in SHIPPED}
 _SHIPPED_SPACES = {name: ARTIFACTS / "spaces" / name for name in SHIPPED_SPACES}
 

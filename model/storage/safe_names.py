@@ -52,5 +52,5 @@ def folded(name: str) -> str:
 
 
 def listed(folder: Path, pattern: str) -> list[Path]:
-    """Without what is hidden, or has a name that is not text: no page or address could hold it."""
+    """Leaves out hidden files, and names that are not valid text, which no page could show."""
     return sorted(path for path in folder.glob(f"[!.]{pattern}") if not _NOT_TEXT.search(path.name))

@@ -35,7 +35,7 @@ class OwnWork:
     kind: Literal[StoredKind, "label set"]
     shared: bool
     label_sets: tuple[str, ...]
-    """Those that are shared along with it, or the one label set that it is."""
+    """The label sets that are shared along with it. For a label set, just its own name."""
 
     @property
     def title(self) -> str:
@@ -122,7 +122,7 @@ def share(library: Library, name: str, label_set: str | None, shared: bool) -> O
 
 
 def share_alone(library: Library, name: str) -> None:
-    """Without the label sets that other experiments on the same text have been given."""
+    """Shares an experiment without the label sets that were added to others on the same text."""
     _mark(library.own_folder(name) / MARKER, True)
 
 

@@ -108,7 +108,7 @@ def read_space_manifest(folder: Path) -> SpaceManifest:
 
 
 def rewrite_key_and_scores(folder: Path, space: Space) -> None:
-    """Without writing its vectors again, which may be gigabytes."""
+    """Updates a stored space without rewriting its vectors, which may be gigabytes."""
     manifest, records = read_space_manifest(folder), _write_extras(folder, space)
     sizes = manifest.sizes | {EXTRAS: (folder / EXTRAS).stat().st_size}
     checksums = manifest.checksums | {EXTRAS: checksum(folder / EXTRAS)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 
 class _Outlet(io.BytesIO):
-    """It cannot tell its place, so a zip is written straight through."""
+    """A buffer that refuses `tell`, which makes zipfile write straight through without seeking."""
 
     def tell(self) -> int:
         raise OSError

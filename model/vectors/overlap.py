@@ -25,7 +25,7 @@ class ComparedSpace:
     words: WordList
     table: VectorTable
     rows: Ints
-    """Of the words that both spaces have. A word's place in this list is the same on both sides."""
+    """The rows of the words that both spaces have, in the same order on both sides."""
     second_seed: "ComparedSpace | None" = None
 
     def word(self, place: int) -> str:

@@ -36,14 +36,14 @@ class Space:
     vectors: Floats = field(repr=False)
     _: KW_ONLY
     control: Floats | None = field(default=None, repr=False)
-    """From a shuffled run. Without one, the control is the same vectors dealt at random."""
+    """The vectors of a shuffled run. Without them, the control is `vectors` dealt at random."""
     second_seed: Floats | None = field(default=None, repr=False)
-    """From the same training with another seed: how much differs by luck alone."""
+    """The vectors from the same training with another seed, which show what luck alone changes."""
     source: str = ""
     """Where the vectors came from, as a phrase."""
     notes: tuple[str, ...] = ()
     label_sets: Mapping[str, LabelSet] = field(default_factory=dict, repr=False)
-    """Those that came with it."""
+    """The label sets that came with the vectors."""
     main_labels: str | None = field(default=None, repr=False)
     """The hash of the added label set to prefer, where none came with it."""
     counts: Ints | None = field(default=None, repr=False)

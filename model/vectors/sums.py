@@ -90,7 +90,7 @@ def _joint(pieces: list[str], sign: int) -> str:
 
 
 def find_terms(terms: Sequence[Term], words: WordList) -> list[Term]:
-    """With each word as the space spells it. What a slip suggests is the whole sum, mended."""
+    """Spells each word as the space does. For a typo, the error suggests the corrected sum."""
     found = []
     for term in terms:
         try:

@@ -46,7 +46,7 @@ class VectorTable:
         return line
 
     def cosines(self, direction: Floats) -> Floats:
-        """Of every word with one vector."""
+        """The cosine of every word with one vector."""
         return cosines_in_each([self], [direction])[0]
 
 

@@ -88,7 +88,7 @@ def _saved(job: Job) -> Saved:
 
 
 def _explore(page: Page, job: Job) -> str | None:
-    """Its map, by the label set that it was given, or else by the one chosen here."""
+    """The address of the new map, with the job's own label set or else the one chosen here."""
     saved = _saved(job)
     if saved.name in page.listings.spaces:
         return page.links.plain("/", space=saved.name)

@@ -125,7 +125,7 @@ def train_page(page: Page) -> Response:
 
 
 def _as_shown(page: Page, progress: TrainingProgress) -> TrainingProgress:
-    """Its words come straight from the worker, and not through the library."""
+    """Censors the live map's words, which come from the worker and not through the library."""
     words = page.library.words_as_shown(progress.map.words)
     return replace(progress, map=replace(progress.map, words=words))
 

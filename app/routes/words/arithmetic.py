@@ -73,7 +73,7 @@ def _asked(page: Page) -> _Asked:
 
 
 def _in_everyday(page: Page, asked: _Asked) -> Markup | None:
-    """A link to it, where most examples fail here. It takes the question along if it can."""
+    """A link to `everyday` if most examples fail here. It keeps the sum if it has the words."""
     examples = tried_examples(page.chosen.space)
     if (
         2 * sum(example.works for example in examples) > len(examples)

@@ -21,7 +21,7 @@ from ..showing import shows
 router = APIRouter(tags=["Word"])
 
 MOST_TRIED = 6
-"""Of the spaces that might have words in common with this one, when none was asked for."""
+"""When no second space is named, this many are tried for words in common with the first."""
 
 
 @shows(router, TWO_SPACES)
@@ -52,7 +52,7 @@ def two_spaces_page(page: Page) -> Response:
 
 
 def _others(page: Page) -> list[str]:
-    """In the order in which they are tried. Melville and `tuned` share a recipe."""
+    """The other spaces, in the order in which to try them. Melville and `tuned` share a recipe."""
     shipped = (page.library.name_of_shipped(MELVILLE), SHIPPED[1], page.listings.everyday)
     listed = page.listings.experiments | page.listings.spaces
     names = dict.fromkeys((*shipped, *(name for name in listed if name not in SHIPPED), *SHIPPED))
@@ -77,7 +77,7 @@ def _examples(page: Page) -> dict[str, dict[str, str]]:
 
 
 def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
-    """A link on which `everyday` stands in for the space that lacks the word, or stands alone."""
+    """A link that swaps `everyday` for the space that lacks the word, or else to its Word page."""
 
     def has(space: Space) -> bool:
         return row_of(word.strip(), space.word_list) is not None
