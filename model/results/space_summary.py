@@ -60,6 +60,7 @@ class SpaceSummary(Readable):
 def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummary:
     scores = space.scores(labels) if labels else {}
     measures = {run: scored.measures for run, scored in scores.items()}
+    on_labels = [*too_few(labels, "are measured"), *labels.notes] if labels else []
     return SpaceSummary(
         space.name,
         _finding(space, labels, measures),
@@ -73,9 +74,7 @@ def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummar
         {run: found.overall for run, found in measures.items()},
         chance(labels) if labels else None,
         summarise_labels(labels, measures) if labels else None,
-        [*space.notes, *too_few(labels, "are measured"), *labels.notes]
-        if labels
-        else [*space.notes],
+        [*space.notes, *on_labels],
     )
 
 

@@ -24,7 +24,7 @@ from ...rendering.responses import render, render_template, stay
 from ...services import Served, Services
 from ...views.site import IMPORT
 from ..showing import shows
-from .jobs import JobStatus, queue_context, result_of
+from .jobs import JobStatus, previewed, queue_context
 from .receiving import Received, receive_form
 
 MAX_UPLOAD = 2_000_000_000
@@ -109,9 +109,7 @@ async def preview_space(request: Request, services: Served) -> VectorPreview:
 async def _preview(form: Received, request: Request, services: Services) -> VectorPreview:
     given = _given(form)
     task = partial(preview_import, *given, is_start="start" in form.fields)
-    job = services.reading.submit("preview", given[0].name, task)
-    preview: VectorPreview = await result_of(job, services.reading, request)
-    return preview
+    return await previewed(request, services, given[0].name, task)
 
 
 async def _start(request: Request, services: Services) -> Job:

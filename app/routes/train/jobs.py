@@ -1,21 +1,24 @@
 """Jobs: how far each has got, stopping one, and asking for a UMAP view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
 
 from ....model.errors import UnavailableError
+from ....model.progress import Report
 from ....model.results.numbers import duration
 from ....model.storage.imported import Imported
 from ....model.training.live import TrainingProgress
 from ....model.training.request import Saved
-from ...jobs.job_queue import Job, JobQueue, State
+from ...jobs.job_queue import Job, State
 from ...rendering.page import Page, Paged
 from ...rendering.responses import outdated, render_template, stay
 from ...rendering.selection import choose_if_there
-from ...services import Served
+from ...services import Served, Services
+
+Previewed = TypeVar("Previewed")
 
 router = APIRouter(tags=["Train"])
 
@@ -51,16 +54,20 @@ class JobListing:
     jobs: list[JobStatus]
 
 
-async def result_of(job: Job, queue: JobQueue, request: Request) -> Any:
-    """Wait for a preview's worker, which is stopped if whoever asked has gone."""
+async def previewed(
+    request: Request, services: Services, title: str, read: Callable[[Report], Previewed]
+) -> Previewed:
+    """Read a preview in a worker, which is stopped if whoever asked has gone."""
+    job = services.reading.submit("preview", title, read)
     try:
         while job.active and not await request.is_disconnected():
             await job.settle(0.2)
     finally:
-        queue.stop(job)
+        services.reading.stop(job)
     if job.state != "done":
         raise job.error or UnavailableError("The reading was stopped.")
-    return job.result
+    preview: Previewed = job.result
+    return preview
 
 
 def queue_context(page: Page, jobs: Sequence[Job]) -> dict[str, Any]:

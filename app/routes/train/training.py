@@ -18,12 +18,12 @@ from ...figures.live import live_figures
 from ...jobs.job_queue import current
 from ...rendering.page import Page, Paged
 from ...rendering.responses import render, render_template, stay
-from ...services import Served, Services
+from ...services import Served
 from ...views.parameters import CORPUS, RECIPE
 from ...views.site import TRAIN
 from ..showing import shows
 from .experiments import Encoding, label_document
-from .jobs import JobStatus, queue_context, result_of
+from .jobs import JobStatus, previewed, queue_context
 
 OWN_TEXT = "own"
 _CORPORA = {name: title[0].upper() + title[1:] for name, (title, _) in SHIPPED_CORPORA.items()}
@@ -144,13 +144,12 @@ def train(services: Served, request: Requested) -> JobStatus:
 
 @uploads.post("/train/preview", include_in_schema=False)
 async def preview_form(page: Paged, own: OwnText) -> Response:
+    found = fault = None
     try:
-        shown = {"preview": await _preview(page.request, page.services, own) if own else None}
+        found = await preview(page.request, page.services, own) if own else None
     except InputError as error:  # shown in the preview's place, so that no older one stays
-        return render_template(
-            page, "fragments/train/preview.html", {"preview": None, "fault": str(error)}
-        )
-    return render_template(page, "fragments/train/preview.html", shown | {"fault": None})
+        fault = str(error)
+    return render_template(page, "fragments/train/preview.html", {"preview": found, "fault": fault})
 
 
 @uploads.post("/api/train/preview")
@@ -158,10 +157,4 @@ async def preview(request: Request, services: Served, own: OwnText) -> Preview:
     """What training would read of these files and this text. Nothing is kept."""
     if not own:
         raise InputError("Send some text, or a file.")
-    return await _preview(request, services, own)
-
-
-async def _preview(request: Request, services: Services, own: list[TextFile]) -> Preview:
-    job = services.reading.submit("preview", own[0].name, partial(preview_text, own))
-    read: Preview = await result_of(job, services.reading, request)
-    return read
+    return await previewed(request, services, own[0].name, partial(preview_text, own))
