@@ -58,10 +58,9 @@ ROUTERS = (
     *(it for section in (lab, train) for it in section.ROUTERS),
 )
 OPEN_WRITES = {
-    *(f"/api/lab/{question}" for question in ("pair", "knockout", "order", "anatomy", "write")),
-    *(f"/api/lab/{question}" for question in ("layers", "context", "fill", "ablate", "induction")),
+    *lab.OPEN_WRITES,
     *(f"/api/room/{action}" for action in ("join", "vote", "send")),
-    *("/lab/anatomy", "/join", "/room/vote", "/room/send"),
+    *("/join", "/room/vote", "/room/send"),
 }
 
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from ...model.errors import InputError
-from ...model.lab import questions
-from ...model.lab.examples import DEFAULT_PAIR, ORDER_TEXT, prompts_of
-from ...model.lab.experiments.distance import of_distance
-from ...model.lab.experiments.layers import LAYERS_PROMPTS, layers_until_it_leads
-from ...model.lab.experiments.meanings import TWO_MEANINGS, Meanings, meanings_part
-from ...model.lab.experiments.order import first_step_notices_order, of_order
-from ...model.lab.experiments.pairs import pair_verdict
-from ...model.lab.experiments.writing import BLOCKS, in_running_text
-from ...model.lab.files.catalogue import DEFAULT_MODEL
-from ...model.lab.steps import Result
-from ...model.lab.stored import STORED_STARTS, UNFIT, stored_answer
+from ...model.lab.examples import DEFAULT_PAIR
+from ...model.lab.experiments.distance import DISTANCE, distance_finding
+from ...model.lab.experiments.effects import KNOCKOUT
+from ...model.lab.experiments.layers import LAYERS, LAYERS_PROMPTS, layers_until_it_leads
+from ...model.lab.experiments.meanings import CONTEXT, TWO_MEANINGS, Meanings, meanings_part
+from ...model.lab.experiments.order import ORDER, first_step_notices_order, order_finding
+from ...model.lab.experiments.pairs import PAIR, SCOREBOARD, pair_verdict
+from ...model.lab.experiments.writing import STORED_STARTS, UNFIT, WRITING, in_running_text
+from ...model.lab.questions import LabQuestion
 from ...model.lab.tokenizing.cutting import count_tokens
 from ...model.network.sampling import NOTCHES
+from ...model.questions import Result
 from ...model.results.findings import most_attended_and_decisive
 from ...model.results.numbers import percent, signed, thousands, yes_or_no
 from ...model.text.censoring import CENSORED
@@ -24,16 +24,11 @@ from ...model.text.censoring import CENSORED
 
 @cache
 def lab_figures() -> dict[str, str]:
-    prompt = prompts_of(DEFAULT_PAIR)[0]
-    score = _stored(questions.AskPair(DEFAULT_MODEL, DEFAULT_PAIR)).whole
-    board = _stored(questions.AskScoreboard(DEFAULT_MODEL))
-    order = _stored(questions.AskOrder(DEFAULT_MODEL, ORDER_TEXT))
-    sweep = _stored(questions.AskDistance(DEFAULT_MODEL, DEFAULT_PAIR))
-    knockout = _stored(questions.AskKnockout(DEFAULT_MODEL, prompt, DEFAULT_PAIR.candidates))
+    score, board, order = _stored(PAIR).whole, _stored(SCOREBOARD), _stored(ORDER)
+    sweep, knockout = _stored(DISTANCE), _stored(KNOCKOUT)
     attended, decisive = most_attended_and_decisive(knockout.attention_mean, knockout.effect)
-    one, other = TWO_MEANINGS["bank"]
-    bank = Meanings.of(_stored(questions.AskContext(DEFAULT_MODEL, "bank", one + other)), len(one))
-    tower = _stored(questions.AskLayers(DEFAULT_MODEL, LAYERS_PROMPTS[1]))
+    bank = Meanings.of(_stored(CONTEXT), len(TWO_MEANINGS["bank"][0]))
+    tower = _stored(LAYERS, prompt=LAYERS_PROMPTS[1])
     return {
         "suitcase_right": yes_or_no(score.right),
         "suitcase_verdict": pair_verdict(score, DEFAULT_PAIR.candidates),
@@ -42,13 +37,13 @@ def lab_figures() -> dict[str, str]:
         "pairs": str(board.scored),
         "pairs_right": str(board.right),
         "order_noticed": yes_or_no(first_step_notices_order(order)),
-        "order_finding": of_order(order),
+        "order_finding": order_finding(order),
         "most_attended": knockout.tokens[attended].strip(),
         "most_attention": percent(knockout.attention_mean[attended]),
         "most_decisive": knockout.tokens[decisive].strip(),
-        "distance_finding": of_distance(sweep),
+        "distance_finding": distance_finding(sweep),
         "distances": str(len(sweep.points)),
-        "distances_right": str(sum(it.right for it in sweep.points)),
+        "distances_right": str(sum(point.right for point in sweep.points)),
         "bank_parts": yes_or_no(meanings_part(bank)),
         "gpt2_layers": str(len(tower.layers) - 1),
         "gpt2_vocabulary": thousands(tower.vocabulary),
@@ -62,7 +57,7 @@ def lab_figures() -> dict[str, str]:
 def _written(asked: str) -> str:
     """`asked` is a temperature and then a start. Gives the first line of what GPT-2 adds."""
     heat, _, start = asked.strip().partition(" ")
-    stored = {f"{it:g}": it for it in NOTCHES}
+    stored = {f"{notch:g}": notch for notch in NOTCHES}
     if heat not in stored or start not in STORED_STARTS:
         raise InputError(
             f"Write a temperature from 0 to {NOTCHES[-1]:g}, then an example of the Write page, "
@@ -70,8 +65,8 @@ def _written(asked: str) -> str:
         )
     if (start, stored[heat]) in UNFIT:
         return CENSORED
-    tokens = _stored(questions.AskWriting(DEFAULT_MODEL, start, BLOCKS[0], stored[heat])).tokens
-    return "".join(in_running_text([it.text for it in tokens])).strip().partition("\n")[0]
+    tokens = _stored(WRITING, prompt=start, temperature=stored[heat]).tokens
+    return "".join(in_running_text([token.text for token in tokens])).strip().partition("\n")[0]
 
 
 LAB_LOOK_UPS: dict[str, Callable[[str], str]] = {
@@ -80,7 +75,8 @@ LAB_LOOK_UPS: dict[str, Callable[[str], str]] = {
 }
 
 
-def _stored(question: questions.Question[Result]) -> Result:
-    answer = stored_answer(question)
+def _stored(question: LabQuestion[Result], **values: Any) -> Result:
+    """Without values, the answer to the example that its page opens on."""
+    answer = question.ask_from(values).stored
     assert answer is not None, "artifacts/lab is out of date: run “wordlens rebuild lab”"
     return answer

@@ -4,31 +4,30 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
 from ...model.lab.censored import censored_answer
 from ...model.lab.files.catalogue import Ability, ListedModel, find_model, listed_models
 from ...model.lab.files.downloads import discard_unfinished, download
 from ...model.lab.files.model_files import complete_folder, is_downloaded
-from ...model.lab.questions import Question
-from ...model.lab.steps import Result, Steps
-from ...model.lab.stored import stored_answer
+from ...model.lab.questions import Call, steps_of
+from ...model.lab.running.models import LoadedModels
+from ...model.lab.steps import Steps
 from ...model.progress import Progress, Report
+from ...model.questions import Result, Values, call_with
 from .job_queue import Job, JobQueue
 from .on_demand import OnDemand
 from .worker import Task
-
-if TYPE_CHECKING:
-    from ...model.lab.running.models import LoadedModels
 
 MODELS_IN_MEMORY = 2
 
 
 @dataclass(frozen=True)
 class Answer(Generic[Result]):
-    """How far a question has got."""
+    """How far a call has got."""
 
+    call: Call[Result]
     model: ListedModel
     result: Result | None
     stored: bool = False
@@ -62,8 +61,16 @@ class LabAnswers:
         lab._censors = True
         return lab
 
-    def as_shown(self, question: Question[Any], result: Result) -> Result:
-        return censored_answer(question, result) if self._censors else result
+    def as_shown(self, typed: str, result: Result) -> Result:
+        return censored_answer(typed, result) if self._censors else result
+
+    def presented(self, call: Call[Any], result: Any, values: Values) -> tuple[Any, str | None]:
+        """What a page or a GET with these values shows of the result, and its finding."""
+        question, named = call.question, {**call.question.arguments(values), "titles": self.titles}
+        if question.present:
+            # Censored again, since cutting a text can leave the offensive start of a harmless word.
+            result = self.as_shown(call.text, call_with(question.present, named, result))
+        return result, call_with(question.finding, named, result) if question.finding else None
 
     def without_models(self) -> "LabAnswers":
         """The same lab as if nothing were downloaded: it gives stored answers, and runs nothing."""
@@ -86,49 +93,45 @@ class LabAnswers:
     def find(self, name: str) -> ListedModel:
         return find_model(name, self.models)
 
-    async def so_far(self, question: Question[Result], seconds: float) -> Answer[Result]:
+    async def so_far(self, call: Call[Result], seconds: float) -> Answer[Result]:
         """What there is after a short wait. A stored answer stands until the live one is whole."""
-        answer = self.before_running(question)
+        answer = self.before_running(call)
         if answer.missing:
             return answer
         try:
             wait = 0 if answer.stored else seconds
-            job = await self._work.within(wait, question.key, self._task(question))
-            return self._updated(question, answer, job)
+            job = await self._work.within(wait, call.key, self._task(call))
+            return self._updated(call, answer, job)
         except UnavailableError:
             if not answer.stored:
                 raise
             return answer
 
-    async def in_passing(self, question: Question[Result]) -> Answer[Result]:
+    async def in_passing(self, call: Call[Result]) -> Answer[Result]:
         """The same at once, without starting work. If the question stays, the page's poll will."""
-        if self._work.peek(question.key):
-            return await self.so_far(question, 0)
-        answer = self.before_running(question)
+        if self._work.peek(call.key):
+            return await self.so_far(call, 0)
+        answer = self.before_running(call)
         return replace(answer, running=not answer.missing)
 
-    def left_off(self, question: Question[Result]) -> Answer[Result]:
+    def left_off(self, call: Call[Result]) -> Answer[Result]:
         """What there is now. Unless somebody else is waiting for it, the work then stops."""
-        answer, job = self.before_running(question), self._work.peek(question.key)
+        answer, job = self.before_running(call), self._work.peek(call.key)
         if job is None:
             return answer
-        return replace(self._updated(question, answer, job), running=False, error=None)
+        return replace(self._updated(call, answer, job), running=False, error=None)
 
-    async def live(self, question: Question[Result]) -> Result:
-        complete_folder(self._asked(question).name)
-        result: Result = (await self._work.finished(question.key, self._task(question))).result
-        return self.as_shown(question, result)
+    async def live(self, call: Call[Result]) -> Result:
+        complete_folder(self._asked(call).name)
+        result: Result = (await self._work.finished(call.key, self._task(call))).result
+        return self.as_shown(call.text, result)
 
-    async def live_or_stored(
-        self,
-        question: Question[Result],
-        finding: Callable[[Result], str | None] = lambda result: None,
-    ) -> Reply[Result]:
-        stored = self._stored(question)
-        if stored is not None and not is_downloaded(question.model):
-            return Reply(True, stored, finding(stored))
-        result = await self.live(question)
-        return Reply(False, result, finding(result))
+    async def live_or_stored(self, call: Call[Result]) -> tuple[bool, Result]:
+        """Whether the result is a stored one, and the result."""
+        stored = self.as_shown(call.text, call.stored)
+        if stored is not None and not is_downloaded(call.model):
+            return True, stored
+        return False, await self.live(call)
 
     def start_download(self, name: str) -> Job:
         task, tidy = partial(fetch_model, name), partial(discard_unfinished, name)
@@ -141,38 +144,38 @@ class LabAnswers:
         self.downloads.wait_until_tidy(job)
         return job
 
-    def before_running(self, question: Question[Result]) -> Answer[Result]:
+    def before_running(self, call: Call[Result]) -> Answer[Result]:
         """The stored answer, if there is one. It starts no work."""
-        model, stored = self._asked(question), self._stored(question)
+        model, stored = self._asked(call), self.as_shown(call.text, call.stored)
         missing = not (self._runs_models and is_downloaded(model.name))
-        return Answer(model, stored, stored is not None, missing=missing)
+        return Answer(call, model, stored, stored is not None, missing=missing)
 
-    def _stored(self, question: Question[Result]) -> Result | None:
-        return self.as_shown(question, stored_answer(question))
-
-    def _updated(
-        self, question: Question[Result], answer: Answer[Result], job: Job
-    ) -> Answer[Result]:
+    def _updated(self, call: Call[Result], answer: Answer[Result], job: Job) -> Answer[Result]:
         # Another thread moves the job on. It writes these two last, so they are read first.
         state, reports = job.state, job.reports
         if state == "done":
-            result = self.as_shown(question, job.result)
+            result = self.as_shown(call.text, job.result)
             return replace(answer, result=result, stored=False, version=job.id)
         return replace(
             answer,
-            result=answer.result if answer.stored else self.as_shown(question, job.progress),
+            result=answer.result if answer.stored else self.as_shown(call.text, job.progress),
             running=state in ("queued", "running"),
             error=job.error if state == "failed" else None,
             version=f"{job.id}.{state == 'failed':d}.{0 if answer.stored else reports}",
         )
 
-    def _asked(self, question: Question[Any]) -> ListedModel:
-        model = self.find(question.model)
-        model.require(question.needs)
+    def _asked(self, call: Call[Any]) -> ListedModel:
+        model = self.find(call.model)
+        model.require(call.question.needs)
         return model
 
-    def _task(self, question: Question[Any]) -> Task:
-        return partial(_answer, question, self._device)
+    def _task(self, call: Call[Any]) -> Task:
+        return partial(
+            _answer,
+            call.model,
+            partial(steps_of, call.question.compute, call.arguments),
+            self._device,
+        )
 
 
 def fetch_model(name: str, report: Report) -> str:
@@ -185,16 +188,16 @@ def fetch_model(name: str, report: Report) -> str:
     return name
 
 
-def _answer(question: Question[Result], device: str, report: Report) -> Steps[Result]:
-    return _models(device).steps(question.model, question.steps)
+def _answer(
+    model: str, steps: Callable[..., Steps[Result]], device: str, report: Report
+) -> Steps[Result]:
+    return _models(device).steps(model, steps)
 
 
 @cache
-def _models(device: str) -> "LoadedModels":
+def _models(device: str) -> LoadedModels:
     """The worker's own."""
     from transformers.utils import logging
-
-    from ...model.lab.running.models import LoadedModels
 
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # it lists BERT's spare weights

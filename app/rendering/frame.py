@@ -3,8 +3,9 @@
 import json
 
 from ...model.errors import InputError
+from ...model.lab.questions import MODEL
 from ...model.storage import sharing
-from ..views.parameters import MODEL, ZOOM
+from ..views.parameters import ZOOM
 from .page import Page
 
 

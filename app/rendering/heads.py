@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...model.lab.experiments.heads import HeadMaps, OpenedHead, title_of
 from ...model.lab.files.catalogue import ListedModel
-from ...model.lab.habits import Pattern, of_head, ranked_by, scores_of
+from ...model.lab.habits import Pattern, head_finding, ranked_by, scores_of
 from ...model.lab.head_names import Head, name_of
 from ..figures.figure import as_attribute
 from ..figures.heatmaps import heatmap, strands, thumbnails
@@ -17,7 +17,7 @@ SAVED_SCALE = 10_000
 
 
 @dataclass(frozen=True)
-class Choice:
+class PickableHead:
     """A head or a layer that can be picked in the saved file."""
 
     title: str
@@ -41,9 +41,9 @@ def heads_context(
 
 
 def heads_file(model: ListedModel, text: str, maps: HeadMaps, opened: OpenedHead) -> str:
-    def choice(layer: int, head: int | None) -> Choice:
+    def choice(layer: int, head: int | None) -> PickableHead:
         own = [at for it, at in places.items() if it[0] == layer and head in (None, it[1])]
-        return Choice(title_of(layer, head), of_head(maps.scores, layer, head), own)
+        return PickableHead(title_of(layer, head), head_finding(maps.scores, layer, head), own)
 
     places, cells = _places(maps), (maps.weights.astype(float) * SAVED_SCALE).round().astype("<u2")
     choices = {name_of(head): choice(*head) for head in places}

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from ...model.errors import InputError, WordlensError, blaming
 from ...model.lab.files.catalogue import ListedModel
+from ...model.questions import Value
 from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..access.gate import route_path
 from ..classroom.poll import OwnVotes
@@ -20,7 +21,6 @@ from ..views.declaration import (
     SPACE,
     Parameter,
     Query,
-    Value,
     View,
     subject_named,
 )
@@ -72,9 +72,13 @@ class Page:
         self.lacks: set[ListedModel] = set()
         """The lab's models that it had no stored answer from, and could not run."""
 
+    @cached_property
+    def asked(self) -> dict[str, Any]:
+        """The value of each of the view's parameters."""
+        return self.values(*self.view.parameters) if self.view else {}
+
     def check_address(self) -> None:
-        for parameter in self.view.parameters if self.view else ():
-            parameter.read(self.query)
+        _ = self.asked
         if self._wrong_part:
             with blaming("show"):
                 raise InputError(self._wrong_part)

@@ -10,7 +10,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
-from ...model.lab import limits
 from ...model.lab.experiments.layers import after
 from ...model.lab.habits import HABITS
 from ...model.results.findings import visible
@@ -133,7 +132,7 @@ _functions: list[Any] = [zip, enumerate, menu.sections, menu.tabs, menu.subtabs]
 _functions += [frame.script_data, frame.own_work, frame.unshared_work]
 templates.globals |= {function.__name__: function for function in _functions}
 templates.globals |= {"stylesheets": assets.STYLESHEETS}
-templates.globals |= {"LIMITS": limits, "HABITS": HABITS}
+templates.globals |= {"HABITS": HABITS}
 templates.globals |= {
     "ENCODINGS": {it: f"{encoding_title(it)}: {use}" for it, use in ENCODINGS.items()}
 }

@@ -1,69 +1,23 @@
 """What it takes to declare a view: its path, its section, its parameters and its parts."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 from urllib.parse import parse_qs, unquote
 
-from pydantic import TypeAdapter, ValidationError
-
-from ...model.errors import InputError, blaming
-
-Value = TypeVar("Value")
-Query = Mapping[str, Sequence[str]]
+from ...model.errors import InputError
+from ...model.questions import Parameter as Parameter
+from ...model.questions import Query as Query
+from ...model.questions import Question
 
 COMMON_PARTS = ("finding", "examples", "real", "plain", "main")
 """The opening sentence; a form's examples; the real run without its control; no technical figures
 or small print; and no optional part at all."""
 FRAMED = "framed"
 """Among the parts of a view that only reads, it lets another site show that view in a frame."""
-
-_CAUSES = {
-    "int_parsing": "it must be a whole number",
-    "float_parsing": "it must be a number",
-    "bool_parsing": "it must be true or false",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Parameter(Generic[Value]):
-    """Views in one section that share a parameter pass its value on through their tabs."""
-
-    name: str
-    kind: Any
-    default: Value
-    _: KW_ONLY
-    stale_after: tuple[str, ...] = ()
-    """The parameters whose change makes this one meaningless, and so drops it."""
-    typed: bool = False
-    """Whether a person types it. Then an empty value is a value."""
-    travels: Callable[[Sequence[str]], bool] = lambda values: True
-    """Whether these values, brought from another view that shares it, mean the same here."""
-    same_as: "Parameter[Value] | None" = None
-    """The parameter that it is a variety of, and is shared as."""
-
-    def read(self, query: Query) -> Value:
-        if not (given := [it for it in query.get(self.name, ()) if it or self.typed]):
-            return self.default
-        with blaming(self.name):
-            try:
-                return self._adapter.validate_python(given if self._repeats else given[-1])
-            except ValidationError as error:
-                problem = error.errors()[0]
-                said = problem["msg"].removeprefix("Value error, ").lower()
-                cause = _CAUSES.get(problem["type"], said).replace("input should", "it must")
-                raise InputError(f"“{self.name}” cannot be used: {cause}.") from error
-
-    @cached_property
-    def _adapter(self) -> TypeAdapter[Value]:
-        return TypeAdapter(self.kind)
-
-    @property
-    def _repeats(self) -> bool:
-        return isinstance(self.default, tuple)
 
 
 EXPERIMENT: Parameter[str] = Parameter("experiment", str, "")
@@ -94,7 +48,9 @@ class View:
     template: str
     section: Section | None
     _: KW_ONLY
+    questions: tuple[Question[Any], ...] = ()
     parameters: tuple[Parameter[Any], ...] = ()
+    """Those of its questions, and any that only change how their answers are shown."""
     parts: tuple[str, ...] = ()
     takes_spaces: bool = False
     """Whether it can show any space, and needs no trained model."""

@@ -6,6 +6,7 @@ Every combination of a view's choices is a file, so only the few that matter mos
 from collections.abc import Collection
 from typing import Any
 
+from ...model.lab.questions import LabQuestion
 from . import parameters as p
 from . import site
 from .declaration import LABELS, Parameter, View
@@ -18,9 +19,15 @@ def _all_of(*parameters: Parameter[Any]) -> Kept:
     return {it.name: None for it in parameters}
 
 
+def _set_by_examples(view: View) -> Kept:
+    question = view.questions[0]
+    assert isinstance(question, LabQuestion)
+    return {name: None for example in question.examples.values() for name in example}
+
+
 _WRITE: Kept = {
-    p.TEMPERATURE.name: (0, 0.7, 1, 1.5),
-    p.SEED.name: range(3),
+    "temperature": (0, 0.7, 1, 1.5),
+    "seed": range(3),
     p.LENGTH.name: range(1, 6),
     p.PLACE.name: (-1,),
 }
@@ -38,15 +45,11 @@ EXPORTED: dict[View, Kept] = {
     site.LEARN: _all_of(p.SENTENCE, p.RATE),
     site.HIDE: _all_of(p.SENTENCE),
     **{view: _all_of(p.VECTORS) for view in (site.EVIDENCE, *site.DOUBTS)},
-    site.HEADS: _all_of(p.LAB_TEXT),
-    site.COPYING: {},
-    site.LAYERS: _all_of(p.LAYERS_PROMPT),
-    site.MEANINGS: _all_of(p.AMBIGUOUS_WORD, *p.SENTENCE_GROUPS),
-    site.FILL: _all_of(p.TEXT_WITH_BLANK),
-    site.PAIRS: _all_of(p.PAIR),
-    site.DISTANCE: _all_of(p.PAIR),
-    site.EFFECTS: _all_of(p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER),
-    site.ORDER: _all_of(p.LAB_TEXT),
+    **{
+        view: _set_by_examples(view)
+        for view in site.VIEWS
+        if view.questions and view is not site.SWITCH_OFF
+    },
     site.LESSONS: {},
     site.SCREEN: {},
     site.WORKSHEET: {},

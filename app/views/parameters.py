@@ -7,19 +7,18 @@ from pydantic import AfterValidator, Field
 
 from ...model.experiment.map_frames import MapAxes
 from ...model.experiment.record import RUNS
-from ...model.lab import examples
-from ...model.lab.anatomy.describing import BASE_2017
-from ...model.lab.examples import DEFAULT_PAIR, HEADS_TEXTS, prompts_of
-from ...model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, Ability
+from ...model.lab.experiments.writing import KEPT_TOKENS
+from ...model.lab.files.catalogue import BUILT_IN_MODELS
 from ...model.lab.habits import Pattern
+from ...model.lab.pair_form import PAIR_FIELDS
 from ...model.lab.tokenizing import cutting
-from ...model.network.sampling import MOST_DRAWS, USUAL_TEMPERATURE
+from ...model.network.sampling import MOST_DRAWS
+from ...model.questions import Parameter
 from ...model.results.learning import RATES
 from ...model.results.neighbours import Among
 from ...model.results.walkthrough import Softness
 from ...model.results.writing import USUAL_WORDS
 from ...model.storage.library import DEFAULT_EXPERIMENT, SHIPPED
-from .declaration import Parameter
 
 _Places = Annotated[tuple[int, ...], Field(max_length=128)]
 
@@ -105,16 +104,10 @@ OTHER_SPACE: Parameter[str] = Parameter("other", str, "")
 # Write
 START = _typed_or_example("text")
 LENGTH: Parameter[int] = Parameter("words", Annotated[int, Field(ge=1, le=MOST_DRAWS)], USUAL_WORDS)
-TEMPERATURE: Parameter[float] = Parameter("temperature", float, USUAL_TEMPERATURE)
-SEED: Parameter[int] = Parameter("seed", int, 0)
 PLACE: Parameter[int] = Parameter("at", Annotated[int, Field(ge=-1)], 0, stale_after=("text",))
 """Which written word is looked at. -1 is the newest."""
 KEPT_WORDS = tuple(
     Parameter[str](run, str, "", stale_after=("experiment", "text", "step")) for run in RUNS
-)
-WRITER: Parameter[str] = Parameter("model", str, DEFAULT_MODEL)
-KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
-    "kept", tuple[int, ...], (), stale_after=("model", "text")
 )
 REAL_PICKS, SHUFFLED_PICKS = map(_picks_of, KEPT_WORDS)
 TOKEN_PICKS = _picks_of(KEPT_TOKENS)
@@ -143,61 +136,11 @@ HIDDEN_WORDS: Parameter[tuple[int, ...]] = Parameter(
 VECTORS: Parameter[str] = Parameter("vectors", str, "counted")
 
 # The lab
-MODEL: Parameter[str] = Parameter("model", str, DEFAULT_MODEL)
-
-
-def _model_with(ability: Ability | None, default: str = DEFAULT_MODEL) -> Parameter[str]:
-    """A tab leaves behind a model that is known not to run in its view."""
-    unable = {BASE_2017, *(it.name for it in BUILT_IN_MODELS if not it.can(ability))}
-    return Parameter("model", str, default, same_as=MODEL, travels=unable.isdisjoint)
-
-
-RUNNING_MODEL = _model_with(None)
-NEXT_WORD_MODEL = _model_with("next word")
-MODEL_WITH_TABLE = _model_with("position table")
-ENCODER = _model_with("blank", DEFAULT_ENCODER)
-OTHER_MODEL: Parameter[str] = Parameter("other", str, BUILT_IN_MODELS[2].name)
-LAB_TEXT = _typed("text", HEADS_TEXTS[0])
-HEAD: Parameter[str] = Parameter("head", str, "", stale_after=("model",))
-TOKEN: Parameter[int | None] = Parameter("position", int, None, stale_after=("model", "text"))
-DRAWING: Parameter[str] = Parameter("draw", Literal["grid", "lines"], "grid")
-HEAD_ORDER: Parameter[Pattern | Literal["layer"]] = Parameter(
-    "sort", Literal[Pattern, "layer"], "layer"
-)
-LAYERS_PROMPT = _typed("prompt", examples.LAYERS_PROMPTS[0])
-FOLLOWED_WORD = _typed("word")
-FOLLOWED_TOKEN: Parameter[int | None] = Parameter(
-    "token", int, None, stale_after=("model", "prompt", "word")
-)
-AMBIGUOUS_WORD = _typed("word", next(iter(examples.TWO_MEANINGS)))
-SENTENCE_GROUPS = tuple(
-    map(_typed, ("one", "another"), map("\n".join, examples.TWO_MEANINGS[AMBIGUOUS_WORD.default]))
-)
-"""Each holds the sentences of one meaning, a line each."""
+OTHER_MODEL = Parameter("other", str, BUILT_IN_MODELS[2].name)
+DRAWING = Parameter("draw", Literal["grid", "lines"], "grid")
+HEAD_ORDER = Parameter("sort", Literal[Pattern, "layer"], "layer")
 LAYER: Parameter[int | None] = Parameter("layer", int, None, stale_after=("model", "word"))
-TEXT_WITH_BLANK = _typed("text", examples.FILL_TEXTS[0])
-PAIR: Parameter[str] = Parameter("pair", str, DEFAULT_PAIR.name)
-PAIR_FIELDS = tuple(
-    _typed_or_example(name, "pair")
-    for name in ("sentence", "question", "first", "second", "answer_start")
-)
-STOP: Parameter[bool] = Parameter(
-    "stop", bool, False, stale_after=("model", "pair", *(it.name for it in PAIR_FIELDS))
-)
-PROMPT = _typed("prompt", prompts_of(DEFAULT_PAIR)[0])
-FIRST_ANSWER = _typed("first", DEFAULT_PAIR.candidates[0])
-SECOND_ANSWER = _typed("second", DEFAULT_PAIR.candidates[1])
-HIDDEN_TOKENS: Parameter[tuple[int, ...]] = Parameter(
-    "hidden", _Places, (), stale_after=("model", "prompt")
-)
-_PROMPT, _ANSWERS = next(iter(examples.ABLATION_PROMPTS.items()))
-CONTRASTED = tuple(map(_typed, ("prompt", "first", "second"), (_PROMPT, *_ANSWERS)))
-WATCHED_TOKEN: Parameter[int | None] = Parameter(
-    "position", int, None, stale_after=("model", "prompt")
-)
-HEADS_OFF: Parameter[tuple[str, ...]] = Parameter(
-    "off", tuple[str, ...], (), stale_after=("model",)
-)
+STOP = Parameter("stop", bool, False, stale_after=("model", *(field.name for field in PAIR_FIELDS)))
 POWER: Parameter[int] = Parameter("power", Annotated[int, Field(ge=1, le=23)], 10)
 """The text has 2 to this power tokens."""
 PACKED_CONFIG: Parameter[str] = Parameter("pasted", str, "", stale_after=("model",))

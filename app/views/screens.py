@@ -31,12 +31,12 @@ _USUAL = {
 _WHEN_SET = {
     (site.NEIGHBOURS, p.SECOND_OF_PAIR.name): "similarity",
     (site.PROBE, p.CELL.name): "confusion",
-    (site.WRITE, p.WRITER.name): "controls,lab",
+    (site.WRITE, "model"): "controls,lab",
     (site.STEPS, p.SOFTNESS.name): "form,softness",
-    (site.LAYERS, p.FOLLOWED_WORD.name): "form,rank",
-    (site.LAYERS, p.FOLLOWED_TOKEN.name): "form,rank",
-    (site.EFFECTS, p.HIDDEN_TOKENS.name): "hiding",
-    (site.SWITCH_OFF, p.HEADS_OFF.name): "next",
+    (site.LAYERS, "word"): "form,rank",
+    (site.LAYERS, "token"): "form,rank",
+    (site.EFFECTS, "hidden"): "hiding",
+    (site.SWITCH_OFF, "off"): "next",
 }
 """Whoever has set one of these parameters wants to show the part that it changes."""
 

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from ...model.lab.experiments import questions_of
+from ...model.lab.experiments.writing import KEPT_TOKENS, SEED, TEMPERATURE, WRITING
+from ...model.lab.questions import MODEL
+from ...model.questions import Parameter
 from . import parameters as p
 from .declaration import Section, View
 
@@ -83,8 +87,8 @@ WRITE = _view(
     "write/write",
     _WRITE,
     parameters=(
-        *(p.START, p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, p.PLACE, *p.KEPT_WORDS),
-        *(p.WRITER, p.KEPT_TOKENS, p.REAL_PICKS, p.SHUFFLED_PICKS, p.TOKEN_PICKS),
+        *(p.START, p.LENGTH, TEMPERATURE, SEED, p.STEP, p.PLACE, *p.KEPT_WORDS),
+        *(WRITING.model, KEPT_TOKENS, p.REAL_PICKS, p.SHUFFLED_PICKS, p.TOKEN_PICKS),
     ),
     parts=("form", "controls", "odds", "lab"),
     width="wide",
@@ -151,102 +155,63 @@ DOUBTS = (
 )
 
 _LAB = Section("Lab", "What goes on in a real model?")
-HEADS = _view(
-    "/lab",
+
+
+def _lab(experiment: str, name: str, *own: Parameter[Any], path: str = "", **more: Any) -> View:
+    """The view of one of `model/lab/experiments/`, whose name its path and template have too."""
+    questions = tuple(
+        question for question in questions_of(experiment) if "GET" in question.methods
+    )
+    asked = (part for question in questions for part in (question.model, *question.parameters))
+    more["parts"] = ("form", *more.get("parts", ()))
+    return _view(
+        path or f"/lab/{experiment.replace('_', '-')}",
+        name,
+        f"lab/{experiment}",
+        _LAB,
+        questions=questions,
+        parameters=(*dict.fromkeys(asked), *own),
+        **more,
+    )
+
+
+HEADS = _lab(
+    "heads",
     "Heads",
-    "lab/heads",
-    _LAB,
-    parameters=(p.RUNNING_MODEL, p.LAB_TEXT, p.HEAD, p.TOKEN, p.DRAWING, p.HEAD_ORDER, p.ZOOM),
-    parts=("form", "ranks"),
+    p.DRAWING,
+    p.HEAD_ORDER,
+    p.ZOOM,
+    path="/lab",
+    parts=("ranks",),
     subtab="Where they look",
 )
-COPYING = _view(
-    "/lab/copying",
-    "Find the copying heads",
-    "lab/copying",
-    _LAB,
-    parameters=(p.NEXT_WORD_MODEL,),
-    parts=("form", "scores", "proof"),
-    under=HEADS,
-)
-LAYERS = _view(
-    "/lab/layers",
-    "Layers",
-    "lab/layers",
-    _LAB,
-    parameters=(p.RUNNING_MODEL, p.LAYERS_PROMPT, p.FOLLOWED_WORD, p.FOLLOWED_TOKEN),
-    parts=("form", "guesses", "rank"),
-    subtab="The answer forms",
-)
-MEANINGS = _view(
-    "/lab/meanings",
-    "Two meanings",
-    "lab/meanings",
-    _LAB,
-    parameters=(p.RUNNING_MODEL, p.AMBIGUOUS_WORD, *p.SENTENCE_GROUPS, p.LAYER),
-    parts=("form", "sentences"),
-    under=LAYERS,
-)
-FILL = _view(
-    "/lab/fill",
-    "Fill the blank",
-    "lab/fill",
-    _LAB,
-    parameters=(p.ENCODER, p.TEXT_WITH_BLANK),
-    parts=("form",),
-    under=LAYERS,
-)
-PAIRS = _view(
-    "/lab/pairs",
+COPYING = _lab("copying", "Find the copying heads", parts=("scores", "proof"), under=HEADS)
+LAYERS = _lab("layers", "Layers", parts=("guesses", "rank"), subtab="The answer forms")
+MEANINGS = _lab("meanings", "Two meanings", p.LAYER, parts=("sentences",), under=LAYERS)
+FILL = _lab("fill", "Fill the blank", under=LAYERS)
+PAIRS = _lab(
+    "pairs",
     "Pairs",
-    "lab/pairs",
-    _LAB,
-    parameters=(p.NEXT_WORD_MODEL, p.OTHER_MODEL, p.PAIR, *p.PAIR_FIELDS),
-    parts=("form", "pair", "before", "scoreboard"),
+    p.OTHER_MODEL,
+    parts=("pair", "before", "scoreboard"),
     subtab="One word decides",
 )
-DISTANCE = _view(
-    "/lab/distance",
-    "Distance",
-    "lab/distance",
-    _LAB,
-    parameters=(p.NEXT_WORD_MODEL, p.PAIR, *p.PAIR_FIELDS, p.STOP),
-    parts=("form",),
-    under=PAIRS,
-)
-EFFECTS = _view(
-    "/lab/effects",
-    "Effects",
-    "lab/effects",
-    _LAB,
-    parameters=(p.NEXT_WORD_MODEL, p.PROMPT, p.FIRST_ANSWER, p.SECOND_ANSWER, p.HIDDEN_TOKENS),
-    parts=("form", "bars", "hiding"),
-    subtab="Hide tokens",
-)
-SWITCH_OFF = _view(
-    "/lab/switch-off",
+DISTANCE = _lab("distance", "Distance", p.STOP, under=PAIRS)
+EFFECTS = _lab("effects", "Effects", parts=("bars", "hiding"), subtab="Hide tokens")
+SWITCH_OFF = _lab(
+    "switch_off",
     "Switch heads off",
-    "lab/switch_off",
-    _LAB,
-    parameters=(p.NEXT_WORD_MODEL, *p.CONTRASTED, p.WATCHED_TOKEN, p.HEADS_OFF),
-    parts=("form", "grids", "next", "agreement"),
+    parts=("grids", "next", "agreement"),
     under=EFFECTS,
     width="wide",
 )
-ORDER = _view(
-    "/lab/order",
-    "Order",
-    "lab/order",
-    _LAB,
-    parameters=(p.MODEL_WITH_TABLE, p.LAB_TEXT),
-    parts=("form",),
-)
+ORDER = _lab("order", "Order")
 ANATOMY = _view(
     "/lab/anatomy",
     "Anatomy",
     "lab/anatomy",
     _LAB,
-    parameters=(p.MODEL, p.POWER, p.PACKED_CONFIG),
+    parameters=(MODEL, p.POWER, p.PACKED_CONFIG),
     parts=("form",),
 )
 

@@ -15,7 +15,6 @@ from .experiments.copying import InductionResult
 from .experiments.layers import FollowedToken
 from .experiments.writing import Written, in_running_text
 from .guesses import Guess, NextToken
-from .questions import Question
 from .tokenizing.spelling import BLANKS, numbered
 
 Part = TypeVar("Part")
@@ -24,9 +23,7 @@ CONTEXT_LETTERS = 40
 """Of the text before a token: enough for the word that it finishes, and the word before that."""
 
 
-def censored_answer(question: Question[Any], answer: Part) -> Part:
-    texts = (getattr(question, name) for name, _ in question.token_limits)
-    typed = next(texts, "")
+def censored_answer(typed: str, answer: Part) -> Part:
     shown: Part = _censored(answer, BLANKS.split(typed)[0][-CONTEXT_LETTERS:])
     return shown
 

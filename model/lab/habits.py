@@ -93,7 +93,7 @@ def habit_of(own: HeadScores, uniform: HeadScores) -> Pattern | None:
     return max(strong, key=lambda it: (not HABITS[it].is_parking, leads[it]), default=None)
 
 
-def of_head(result: HeadsResult, layer: int, head: int | None) -> str:
+def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
     """Without a head, of the layer's mean."""
     heads = result.layers[layer].heads
     own = _mean(heads) if head is None else heads[head]

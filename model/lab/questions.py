@@ -1,301 +1,127 @@
-"""What can be asked of a model, as values: they queue, cache and find their stored answers.
-
-One that is plainly too long cannot be made, so it is refused before any model is loaded.
-Each imports its experiment late, so that the process which only asks never loads transformers.
-"""
+"""How to declare a question to a pretrained model, and the call that puts it to one."""
 
 import hashlib
 import json
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, MISSING, Field, dataclass, field, fields, is_dataclass, replace
+from functools import cache, cached_property
+from typing import Any, Generic
 
 from ..errors import blaming
-from ..network.sampling import USUAL_TEMPERATURE
-from . import limits
-from .examples import Pair
-from .experiments.copying import InductionResult
-from .experiments.distance import DistanceResult
-from .experiments.effects import HidingResult, KnockoutResult
-from .experiments.fill import FillResult
-from .experiments.heads import HeadMaps
-from .experiments.layers import LayersResult
-from .experiments.meanings import ContextResult
-from .experiments.order import OrderResult
-from .experiments.pairs import PairResult, PairScore, Scoreboard
-from .experiments.switch_off import AblationResult, SwitchedOff
-from .experiments.writing import BLOCKS, Written
-from .files.catalogue import Ability
-from .steps import Result, Steps
+from ..questions import Parameter, Question, Result, Values, call_with, defaults_of, named_by
+from ..storage.atomic_files import ARTIFACTS
+from ..storage.shipped import SUFFIX, read_shipped
+from .anatomy.families import BASE_2017
+from .files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, Ability
+from .limits import TOKEN_LIMIT, check_length
+from .running.models import LabModel
+from .steps import Steps
 
-if TYPE_CHECKING:
-    from .running.models import LabModel
+MODEL = Parameter("model", str, DEFAULT_MODEL, "One of the names in `/api/lab/models`.")
+SMALL_MODELS = tuple(model.name for model in BUILT_IN_MODELS[:3])
+"""The next-word models that have stored answers."""
+
+
+@dataclass(frozen=True, eq=False)
+class LabQuestion(Question[Result]):
+    """`compute` takes a loaded model first. It returns the result, or yields it as `Steps`."""
+
+    _: KW_ONLY
+    needs: Ability | None = "next word"
+    text: str | None = None
+    """Which input is the text that the model reads."""
+    token_limit: int = TOKEN_LIMIT
+    check: Callable[..., None] | None = None
+    """Refuses other inputs that are plainly wrong, before any model is loaded."""
+    present: Callable[..., Any] | None = None
+    """Makes the result into what the page and the GET route show, without running the model."""
+    finding: Callable[..., str] | None = None
+    examples: Mapping[str, Values] = field(default_factory=dict)
+    """By title. They are offered on its page, stored, and kept in an exported site."""
+    stored_for: tuple[str, ...] = (DEFAULT_MODEL,)
+    stored: Callable[[str], Iterable[Values]] | None = None
+    """What is stored for a model, if not just the examples."""
+    or_stored: "Callable[[Call[Result]], Call[Result]] | None" = None
+    """Finds another call whose stored answer would serve as well."""
+    methods: tuple[str, ...] = ("GET", "POST")
+    writes_text: bool = False
+    """Then only the teacher may ask it in a room, because a model can write anything."""
+
+    @cached_property
+    def model(self) -> Parameter[str]:
+        return _model_with(self.needs)
+
+    def ask(self, model: str, **arguments: Any) -> "Call[Result]":
+        if self.text:
+            with blaming(self.text):
+                check_length(arguments[self.text], self.token_limit)
+        if self.check:
+            call_with(self.check, arguments)
+        return Call(self, model, arguments)
+
+    def ask_from(self, values: Values) -> "Call[Result]":
+        """With the values of an address."""
+        arguments = named_by(self.compute, self.arguments(values))
+        call = self.ask(values.get("model", self.model.default), **arguments)
+        return self.or_stored(call) if self.or_stored else call
+
+    def stored_calls(self, model: str) -> "Iterator[Call[Result]]":
+        if model in self.stored_for:
+            for values in self.stored(model) if self.stored else self.examples.values() or [{}]:
+                yield self.ask(model, **named_by(self.compute, self.arguments(values)))
+
+
+@cache
+def _model_with(ability: Ability | None) -> Parameter[str]:
+    """A tab leaves behind a model that is known not to run in its view."""
+    unable = {BASE_2017, *(model.name for model in BUILT_IN_MODELS if not model.can(ability))}
+    default = DEFAULT_ENCODER if DEFAULT_MODEL in unable else DEFAULT_MODEL
+    return replace(MODEL, default=default, same_as=MODEL, travels=unable.isdisjoint)
 
 
 @dataclass(frozen=True)
-class Question(ABC, Generic[Result]):
+class Call(Generic[Result]):
+    question: LabQuestion[Result]
     model: str
-    kind: ClassVar[str]
-    """Names its stored answers, so it must outlive any renaming of the class."""
-    shape: ClassVar[type]
-    needs: ClassVar[Ability | None] = "next word"
-    token_limits: ClassVar[tuple[tuple[str, int], ...]] = ()
-    """Of its fields that hold a text."""
+    arguments: Values
 
-    def __post_init__(self) -> None:
-        for name, limit in self.token_limits:
-            with blaming(name):
-                limits.check_length(getattr(self, name), limit)
+    @cached_property
+    def key(self) -> str:
+        """Names its job and its stored answer. A new input with a default changes no key."""
+        defaults = defaults_of(self.question.compute) | {"model": ...}
+        asked = _without_defaults({"model": self.model, **self.arguments}, defaults)
+        digest = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
+        return f"{self.question.name}-{digest[:20]}"
 
     @property
-    def key(self) -> str:
-        asked = json.dumps(_without_defaults(self), sort_keys=True)
-        return f"{self.kind}-{hashlib.sha256(asked.encode()).hexdigest()[:20]}"
+    def stored(self) -> Result | None:
+        if not (ARTIFACTS / "lab" / f"{self.key}{SUFFIX}").is_file():
+            return None
+        return read_shipped(f"lab/{self.key}", self.question.result)
 
-    def without_trailing_spaces(self) -> dict[str, str]:
-        """Its texts that end in a space, by field. To a next-word model that is one more token."""
-        texts = {name: getattr(self, name) for name, _ in self.token_limits}
-        return {name: text.rstrip(" ") for name, text in texts.items() if text.endswith(" ")}
+    @property
+    def text(self) -> str:
+        return str(self.arguments[self.question.text]) if self.question.text else ""
 
-    @abstractmethod
-    def steps(self, model: "LabModel") -> Steps[Result]: ...
+    def but(self, **changes: Any) -> "Call[Result]":
+        return replace(self, arguments={**self.arguments, **changes})
 
 
-def _without_defaults(value: object) -> object:
-    """Plain data, less the fields at their defaults: adding such a field then changes no key."""
+def steps_of(compute: Callable[..., Any], arguments: Values, model: LabModel) -> Steps[Any]:
+    result = compute(model, **arguments)
+    yield from result if isinstance(result, Iterator) else [result]
+
+
+def _without_defaults(values: Values, defaults: Values) -> dict[str, object]:
+    plain = {name: _as_json(value) for name, value in values.items()}
+    return {name: value for name, value in plain.items() if value != _as_json(defaults[name])}
+
+
+def _as_json(value: object) -> object:
     if is_dataclass(value):
-        given = {it: _without_defaults(getattr(value, it.name)) for it in fields(value)}
-        return {it.name: own for it, own in given.items() if own != _default(it)}
-    if isinstance(value, list | tuple):
-        return [_without_defaults(item) for item in value]
-    return value
+        return _without_defaults(vars(value), {part.name: _default(part) for part in fields(value)})
+    return [_as_json(part) for part in value] if isinstance(value, list | tuple) else value
 
 
-def _default(field: "Field[Any]") -> object:
-    factory = field.default_factory
-    return _without_defaults(field.default if factory is MISSING else factory())
-
-
-@dataclass(frozen=True)
-class AskHeads(Question[HeadMaps]):
-    text: str
-    kind = "heads"
-    shape = HeadMaps
-    token_limits = (("text", limits.TOKEN_LIMIT),)
-    needs = None
-
-    def steps(self, model: "LabModel") -> Steps[HeadMaps]:
-        from .experiments.heads import head_maps
-
-        yield head_maps(model, self.text)
-
-
-@dataclass(frozen=True)
-class AskPair(Question[PairResult]):
-    pair: Pair
-    kind = "pair"
-    shape = PairResult
-
-    def steps(self, model: "LabModel") -> Steps[PairResult]:
-        from .experiments.pairs import run_pair
-
-        yield run_pair(model, self.pair)
-
-
-@dataclass(frozen=True)
-class AskPrompts(Question[PairScore]):
-    prompts: Sequence[str]
-    candidates: Sequence[str]
-    kind = "prompts"
-    shape = PairScore
-
-    def steps(self, model: "LabModel") -> Steps[PairScore]:
-        from .experiments.pairs import compare_prompts_steps
-
-        return compare_prompts_steps(model, self.prompts, self.candidates)
-
-
-@dataclass(frozen=True)
-class AskScoreboard(Question[Scoreboard]):
-    kind = "scoreboard"
-    shape = Scoreboard
-
-    def steps(self, model: "LabModel") -> Steps[Scoreboard]:
-        from .experiments.pairs import scoreboard_steps
-
-        return scoreboard_steps(model)
-
-
-@dataclass(frozen=True)
-class AskKnockout(Question[KnockoutResult]):
-    prompt: str
-    candidates: Sequence[str]
-    kind = "knockout"
-    shape = KnockoutResult
-    token_limits = (("prompt", limits.TOKEN_LIMIT),)
-
-    def steps(self, model: "LabModel") -> Steps[KnockoutResult]:
-        from .experiments.effects import knockout_steps
-
-        return knockout_steps(model, self.prompt, self.candidates)
-
-
-@dataclass(frozen=True)
-class AskHiding(Question[HidingResult]):
-    prompt: str
-    candidates: Sequence[str]
-    hidden: Sequence[int]
-    kind = "hiding"
-    shape = HidingResult
-    token_limits = (("prompt", limits.TOKEN_LIMIT),)
-
-    def steps(self, model: "LabModel") -> Steps[HidingResult]:
-        from .experiments.effects import hide_tokens
-
-        yield hide_tokens(model, self.prompt, self.candidates, self.hidden)
-
-
-@dataclass(frozen=True)
-class AskOrder(Question[OrderResult]):
-    text: str
-    kind = "order"
-    shape = OrderResult
-    token_limits = (("text", limits.ORDER_TOKEN_LIMIT),)
-    needs = "position table"
-
-    def steps(self, model: "LabModel") -> Steps[OrderResult]:
-        from .experiments.order import run_order
-
-        yield run_order(model, self.text)
-
-
-@dataclass(frozen=True)
-class AskDistance(Question[DistanceResult]):
-    pair: Pair
-    kind = "distance"
-    shape = DistanceResult
-
-    def steps(self, model: "LabModel") -> Steps[DistanceResult]:
-        from .experiments.distance import distance_steps
-
-        return distance_steps(model, self.pair)
-
-
-@dataclass(frozen=True)
-class AskLayers(Question[LayersResult]):
-    prompt: str
-    word: str = ""
-    kind = "layers"
-    shape = LayersResult
-    needs = None
-    token_limits = (("prompt", limits.TOKEN_LIMIT),)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.word.strip():
-            with blaming("word"):
-                limits.check_length(self.word, limits.CANDIDATE_TOKEN_LIMIT)
-
-    def steps(self, model: "LabModel") -> Steps[LayersResult]:
-        from .experiments.layers import layers_steps
-
-        return layers_steps(model, self.prompt, self.word)
-
-
-@dataclass(frozen=True)
-class AskContext(Question[ContextResult]):
-    word: str
-    sentences: Sequence[str]
-    kind = "context"
-    shape = ContextResult
-    needs = None
-
-    def __post_init__(self) -> None:
-        limits.check_sentences(self.word, self.sentences)
-
-    def steps(self, model: "LabModel") -> Steps[ContextResult]:
-        from .experiments.meanings import context_steps
-
-        return context_steps(model, self.word, self.sentences)
-
-
-@dataclass(frozen=True)
-class AskFill(Question[FillResult]):
-    text: str
-    kind = "fill"
-    shape = FillResult
-    needs = "blank"
-    token_limits = (("text", limits.TOKEN_LIMIT),)
-
-    def steps(self, model: "LabModel") -> Steps[FillResult]:
-        from .experiments.fill import fill_blank
-
-        yield fill_blank(model, self.text)
-
-
-@dataclass(frozen=True)
-class AskAblation(Question[AblationResult]):
-    prompt: str
-    candidates: Sequence[str]
-    kind = "ablation"
-    shape = AblationResult
-    token_limits = (("prompt", limits.ABLATION_TOKEN_LIMIT),)
-
-    def steps(self, model: "LabModel") -> Steps[AblationResult]:
-        from .experiments.switch_off import ablation_steps
-
-        return ablation_steps(model, self.prompt, self.candidates)
-
-
-@dataclass(frozen=True)
-class AskSwitchingOff(Question[SwitchedOff]):
-    prompt: str
-    candidates: Sequence[str]
-    off: Sequence[str]
-    kind = "off"
-    shape = SwitchedOff
-    token_limits = AskAblation.token_limits
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        limits.check_switched_off(self.off)
-
-    def steps(self, model: "LabModel") -> Steps[SwitchedOff]:
-        from .experiments.switch_off import switching_off_steps
-
-        return switching_off_steps(model, self.prompt, self.candidates, self.off)
-
-
-@dataclass(frozen=True)
-class AskInduction(Question[InductionResult]):
-    kind = "induction"
-    shape = InductionResult
-
-    def steps(self, model: "LabModel") -> Steps[InductionResult]:
-        from .experiments.copying import induction_steps
-
-        return induction_steps(model)
-
-
-@dataclass(frozen=True)
-class AskWriting(Question[Written]):
-    prompt: str
-    tokens: int = BLOCKS[0]
-    temperature: float = USUAL_TEMPERATURE
-    seed: int = 0
-    kept: Sequence[int] = ()
-    kind = "writing"
-    shape = Written
-    token_limits = (("prompt", limits.WRITING_TOKEN_LIMIT),)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        limits.check_writing(self.tokens, self.temperature, self.seed, self.kept)
-
-    def steps(self, model: "LabModel") -> Steps[Written]:
-        from .experiments.writing import writing_steps
-
-        return writing_steps(
-            model, self.prompt, self.tokens, self.temperature, self.seed, self.kept
-        )
+def _default(part: "Field[Any]") -> object:
+    return part.default if part.default_factory is MISSING else part.default_factory()

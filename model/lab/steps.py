@@ -5,9 +5,10 @@ grown. It holds no lock and leaves no trace on the model between yields: drop it
 """
 
 from collections.abc import Iterator
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
-Result = TypeVar("Result")
+from ..questions import Result as Result
+
 Steps: TypeAlias = Iterator[Result | None]
 
 

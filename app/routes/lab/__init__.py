@@ -1,34 +1,12 @@
-"""The lab's pages with their JSON versions, one module for each view."""
+"""The lab's routes. Each experiment has a module here, of the same name, for its page."""
 
-from . import (
-    anatomy,
-    copying,
-    distance,
-    effects,
-    fill,
-    heads,
-    layers,
-    meanings,
-    models,
-    order,
-    pairs,
-    switch_off,
-    writing,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-ROUTERS = (
-    models.router,
-    heads.router,
-    copying.router,
-    layers.router,
-    meanings.router,
-    fill.router,
-    pairs.router,
-    distance.router,
-    effects.router,
-    switch_off.router,
-    order.router,
-    anatomy.router,
-    writing.router,
-    anatomy.uploads,
-)
+from . import anatomy, api, asking, models
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")  # which adds its page to `asking.router`
+
+ROUTERS = (models.router, asking.router, api.router, anatomy.router, anatomy.uploads)
+OPEN_WRITES = (*api.OPEN_WRITES, "/api/lab/anatomy", "/lab/anatomy")

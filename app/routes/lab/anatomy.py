@@ -18,14 +18,17 @@ from ....model.lab.anatomy.describing import (
     path_table,
     without_bulk,
 )
-from ....model.lab.anatomy.results import Anatomy, PathRow, of_anatomy
+from ....model.lab.anatomy.results import Anatomy, PathRow, anatomy_finding
 from ....model.lab.files.catalogue import DEFAULT_MODEL
-from ...figures.lab import parameter_bars
+from ....model.lab.questions import MODEL
+from ....model.results.numbers import rough
+from ...figures.figure import Figure, named_ticks
+from ...figures.style import MUTED
 from ...rendering.page import Page, Paged
 from ...rendering.responses import Context, go_to, render
 from ...services import Served
 from ...views.packing import LONGEST_ADDRESS, pack, unpack
-from ...views.parameters import MODEL, PACKED_CONFIG, POWER
+from ...views.parameters import PACKED_CONFIG, POWER
 from ...views.site import ANATOMY
 from ..showing import respond, shows
 
@@ -79,7 +82,7 @@ def anatomy_page(page: Page) -> Response:
         anatomy = pasted_anatomy(Pasted(config)) if config else listed_anatomy(page.services, model)
         return {
             "result": anatomy,
-            "finding": ("In the pasted config: " if config else "") + of_anatomy(anatomy),
+            "finding": ("In the pasted config: " if config else "") + anatomy_finding(anatomy),
             "bars": parameter_bars(anatomy),
             "kinds": LAYER_KINDS,
             "initials": _INITIALS,
@@ -113,3 +116,43 @@ async def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Respo
                 f"{LONGEST_ADDRESS:,}. Leave out its longest lists, or send it to the API."
             )
         return go_to(page, address)
+
+
+def parameter_bars(anatomy: Anatomy) -> Figure | None:
+    counts = {"attention": anatomy.attention, "feed-forward": anatomy.feed_forward}
+    if anatomy.feed_forward_active != anatomy.feed_forward:
+        counts["feed-forward, for one token"] = anatomy.feed_forward_active
+    known = {
+        name: count
+        for name, count in (counts | {"word embeddings": anatomy.embedding}).items()
+        if count
+    }
+    if not known:
+        return None
+    places = list(range(len(known)))
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "name": "parameters",
+        "x": [float(count) for count in known.values()],
+        "y": places,
+        "width": 0.36,
+        "offset": 0,
+        "marker": {"color": ["var(--bar)" if name == "attention" else MUTED for name in known]},
+        "hoverinfo": "skip",
+    }
+    # Above each bar, not beside it, where on a phone they would leave it no room.
+    captions = [
+        {"text": text, "x": x, "xref": "paper", "xanchor": side, "y": place, "yanchor": "bottom"}
+        for place, (name, count) in enumerate(known.items())
+        for text, x, side in (
+            (name, 0, "left"),
+            (f"{count:,}" if count < 10**10 else rough(count), 1, "right"),
+        )
+    ]
+    layout = {
+        "xaxis": {"range": [0, float(max(known.values()))], "visible": False},
+        "yaxis": named_ticks(list(known)) | {"range": [len(known) - 0.5, -0.5], "visible": False},
+        "annotations": captions,
+    }
+    return Figure("parameters", "Parameters, by part", ("series", "count", "part"), [trace], layout)

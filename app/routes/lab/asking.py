@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Query, Response
+from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import WordlensError
-from ....model.lab.files.catalogue import Ability
-from ....model.lab.questions import Question
+from ....model.lab.questions import Call, LabQuestion
+from ....model.questions import call_with
 from ...jobs.lab_answers import Answer
 from ...jobs.on_demand import POLL_HEADER
 from ...rendering.lab_status import POLL_MILLISECONDS, LabStatus, lab_status
@@ -20,8 +20,10 @@ WAIT_SECONDS = 0.4
 ONE_PASS_SECONDS = 2.0
 """One pass has no early result to show, and an empty reply would cost a blank page and a poll."""
 
-ModelName = Annotated[str, Query(description="One of the names in `/api/lab/models`.")]
+Calls = Mapping[str, Call[Any]]
 Answers = Mapping[str, Answer[Any]]
+
+router = APIRouter(tags=["Lab"])
 
 
 @dataclass(frozen=True)
@@ -32,45 +34,47 @@ class Asked:
     status: LabStatus
     """For `fragments/lab/status.html`."""
     error: WordlensError | None
-    """Why a question was refused, or else why the first one failed with no stored answer."""
-    trimmed: dict[str, str]
-    """The first question's texts that end in a space, by field, each without it."""
+    """Why a call was refused, or else why the first one failed with no stored answer."""
+    trimmed: str | None
+    """The text without its last space, if it ends in one. A model reads that as one more token."""
     is_seen: bool
     """Whether this is a poll from a page that shows all this already, so that 204 will do."""
 
 
 async def ask_lab(
     page: Page,
-    questions: Callable[[], Mapping[str, Question[Any]]],
+    calls: Callable[[], Calls],
     stopped: bool = False,
     wait: float = WAIT_SECONDS,
     poll_milliseconds: int = POLL_MILLISECONDS,
     stored_only: bool = False,
 ) -> Asked:
-    """Waits no longer than `wait` in all. After a refusal, the later questions have no answer."""
-    lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), {}
+    """Waits no longer than `wait` in all. After a refusal, the later calls have no answer."""
+    lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), None
     page.cache.watch(lab.on_disk)
     try:
-        asked = questions()
-        for name, it in asked.items():
+        asked = calls()
+        for name, call in asked.items():
             if stored_only:
-                answers[name] = lab.before_running(it)
+                answers[name] = lab.before_running(call)
             elif stopped:
-                answers[name] = lab.left_off(it)
+                answers[name] = lab.left_off(call)
             elif page.is_passing:
-                answers[name] = await lab.in_passing(it)
+                answers[name] = await lab.in_passing(call)
             else:
-                answers[name] = await lab.so_far(it, wait / len(asked))
-        if (first := next(iter(asked.values()), None)) and not lab.find(first.model).is_encoder:
-            trimmed = first.without_trailing_spaces()
-        error = next((None if it.stored else it.error for it in answers.values()), None)
+                answers[name] = await lab.so_far(call, wait / len(asked))
+        first = next(iter(answers.values()), None)
+        if first and first.call.text.endswith(" ") and not first.model.is_encoder:
+            trimmed = first.call.text.rstrip(" ")
+        error = first.error if first and not first.stored else None
     except WordlensError as refusal:
         error = refusal
     page.error = error
-    page.lacks |= {it.model for it in answers.values() if it.missing and not it.result}
+    absent = [answer for answer in answers.values() if answer.missing]
+    page.lacks |= {answer.model for answer in absent if not answer.result}
     status = lab_status(page, list(answers.values()), error, poll_milliseconds)
-    stands_in = any(it.stored and not it.missing for it in answers.values())  # for a live one
-    if stopped or (stands_in and not stored_only) or status.poll_milliseconds:
+    awaits_live = any(answer.stored and not answer.missing for answer in answers.values())
+    if stopped or (awaits_live and not stored_only) or status.poll_milliseconds:
         page.cache.is_cacheable = False
     is_seen = page.request.headers.get(POLL_HEADER) == status.fingerprint
     return Asked(answers, status, error, trimmed, is_seen)
@@ -78,29 +82,50 @@ async def ask_lab(
 
 async def lab_page(
     page: Page,
-    questions: Callable[[], Mapping[str, Question[Any]]],
-    show: Callable[[Any, Answers], Context],
+    show: Callable[..., Context] = lambda result: {},
+    calls: Callable[[], Calls] | None = None,
     stopped: bool = False,
     wait: float = WAIT_SECONDS,
-    needs: Ability | None = "next word",
     **form: Any,
 ) -> Response:
-    """`show` gets the first question's result, which may still be None, and all the answers.
+    """Asks the view's questions, or else these `calls`, and renders the first one's result.
 
-    If the first question fails and has no stored answer, the page fails.
-    It offers the models that have what it `needs`.
+    Once there is one, `show` gets it, and adds to what the template gets. It may also name
+    `answers`, and any of the view's parameters.
     """
-    asked = await ask_lab(page, questions, stopped, wait)
+
+    def own_calls() -> Calls:
+        return {question.name: question.ask_from(page.asked) for question in questions_on(page)}
+
+    def shown(answers: Answers) -> Context:
+        first = next(iter(answers.values()))
+        if first.result is None:
+            return {"result": None, "finding": None}
+        result, finding = page.services.lab.presented(first.call, first.result, page.asked)
+        more = call_with(show, {**page.asked, "answers": answers}, result)
+        return {"result": result, "finding": finding, **more}
+
+    return await render_lab(
+        page, await ask_lab(page, calls or own_calls, stopped, wait), shown, **form
+    )
+
+
+async def render_lab(
+    page: Page, asked: Asked, show: Callable[[Answers], Context], /, **form: Any
+) -> Response:
     if asked.is_seen:
         return Response(status_code=204)
 
     def result() -> Context:
         if asked.error:
             raise asked.error.with_traceback(None)
-        shown = show(next(iter(asked.answers.values())).result, asked.answers)
-        return {"finding": None, "result": None, "trimmed": asked.trimmed, **shown}
+        return {"answers": asked.answers, "trimmed": asked.trimmed, **show(asked.answers)}
 
-    offered = page.services.lab.titles_of_those_with(needs)
-    return await run_in_threadpool(
-        render, page, result, models=offered, status=asked.status, **form
-    )
+    question = questions_on(page)[0]
+    form |= {"question": question, "models": page.services.lab.titles_of_those_with(question.needs)}
+    return await run_in_threadpool(render, page, result, status=asked.status, **form)
+
+
+def questions_on(page: Page) -> list[LabQuestion[Any]]:
+    assert page.view
+    return [question for question in page.view.questions if isinstance(question, LabQuestion)]

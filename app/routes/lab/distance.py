@@ -2,55 +2,55 @@
 
 from itertools import zip_longest
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
-from ....model.lab.examples import OFFERED_PAIRS
-from ....model.lab.experiments.distance import DistanceResult, of_distance
-from ....model.lab.files.catalogue import DEFAULT_MODEL
-from ....model.lab.questions import AskDistance
-from ...figures.lab import distance_figures
-from ...jobs.lab_answers import Reply
+from ....model.lab.experiments.distance import DistanceResult
+from ....model.lab.pair_form import PAIR_FIELDS, PairForm
+from ...figures.figure import Figure, named_ticks
+from ...figures.lab import marked_line
+from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
-from ...services import Served
-from ...views.parameters import NEXT_WORD_MODEL, STOP
-from ...views.site import DISTANCE
+from ...views import site
 from ..showing import shows
-from .asking import Answers, ModelName, lab_page
-from .pair_form import Written, offered, written_on
-
-router = APIRouter(tags=["Lab"])
+from .asking import lab_page, router
 
 
-@shows(router, DISTANCE)
+@shows(router, site.DISTANCE)
 async def distance_page(page: Page) -> Response:
-    form, model, stop = await written_on(page), page.value(NEXT_WORD_MODEL), page.value(STOP)
+    def show(result: DistanceResult) -> Context:
+        points = list(zip_longest(result.planned, result.points))
+        return {"figures": distance_figures(result), "points": points}
 
-    def show(result: DistanceResult | None, answers: Answers) -> Context:
-        if result is None:
-            return {}
-        return {
-            "result": result,
-            "finding": of_distance(result),
-            "figures": distance_figures(result),
-            "points": list(zip_longest(result.planned, result.points)),
-        }
-
-    return await lab_page(
-        page,
-        lambda: {"sweep": AskDistance(model, form.pair())},
-        show,
-        stopped=stop,
-        form=form,
-        model=model,
-        stop=stop,
-        examples=offered(OFFERED_PAIRS),
-    )
+    form = PairForm.filled_in(*map(page.value, PAIR_FIELDS))
+    return await lab_page(page, show, stopped=page.asked["stop"], form=form)
 
 
-@router.get("/api/lab/distance")
-async def distance_result(
-    services: Served, form: Written, model: ModelName = DEFAULT_MODEL
-) -> Reply[DistanceResult]:
-    """A pair's scores with ever more filler before the question. It may take minutes."""
-    return await services.lab.live_or_stored(AskDistance(model, form.pair()), of_distance)
+def distance_figures(result: DistanceResult) -> dict[str, Figure]:
+    places = list(range(len(result.points)))
+    x = named_ticks([f"{words:,}" for words in result.planned]) | {
+        "range": [-0.3, len(result.planned) - 0.7],
+        "title": {"text": "words in between"},
+    }
+    y = {"zeroline": True, "zerolinewidth": 2, "rangemode": "tozero", "hoverformat": ".2f"}
+    sides = zip(result.pair.candidates, (INK, ACCENT), ("circle", "square"), strict=True)
+    contrasts = [
+        marked_line(
+            f"should say “{answer}”",
+            places,
+            [point.contrasts[side] for point in result.points],
+            colour,
+            symbol,
+            9,
+        )
+        for side, (answer, colour, symbol) in enumerate(sides)
+    ]
+    swing = marked_line("swing", places, [point.swing for point in result.points], INK, size=9)
+    columns = ("series", "words in between", "nats")
+    layout = {"xaxis": x, "yaxis": y, "showlegend": True}
+    return {
+        "swing": Figure("swing", "The swing at each distance", columns, [swing], layout),
+        "contrasts": Figure(
+            "contrasts", "Both contrasts at each distance", columns, contrasts, layout
+        ),
+    }

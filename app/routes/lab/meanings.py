@@ -1,98 +1,54 @@
 """Two meanings: one word's vectors in several sentences, parting layer by layer."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from fastapi import Response
 
-from fastapi import APIRouter, Query, Response
-
-from ....model.errors import InputError, blaming
-from ....model.lab.experiments.meanings import TWO_MEANINGS, ContextResult, Meanings, of_meanings
-from ....model.lab.files.catalogue import DEFAULT_MODEL
-from ....model.lab.questions import AskContext
-from ...figures.inside import meanings_figure
-from ...jobs.lab_answers import Reply
+from ....model.lab.experiments.meanings import (
+    SENTENCE_LIMIT,
+    SENTENCE_TOKEN_LIMIT,
+    Meanings,
+    lines_of,
+)
+from ...figures.figure import Figure, run_line
+from ...figures.lab import layer_axis, marked_line
+from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
-from ...services import Served
-from ...views.parameters import AMBIGUOUS_WORD, LAYER, RUNNING_MODEL, SENTENCE_GROUPS
-from ...views.site import MEANINGS
+from ...views import site
 from ..showing import shows
-from .asking import ONE_PASS_SECONDS, Answers, ModelName, lab_page
-
-router = APIRouter(tags=["Lab"])
-
-Lines = Annotated[str, Query(description="The sentences of one meaning, a line each.")]
-
-_EXAMPLES = {
-    word: {"word": word, "one": "\n".join(one), "another": "\n".join(another)}
-    for word, (one, another) in TWO_MEANINGS.items()
-}
+from .asking import ONE_PASS_SECONDS, lab_page, router
 
 
-@dataclass(frozen=True)
-class WordInSentences:
-    word: str
-    sentences: list[str]
-    model: str = DEFAULT_MODEL
-
-
-def _sentences(lines: str) -> list[str]:
-    return [line.strip() for line in lines.splitlines() if line.strip()]
-
-
-def _question(model: str, word: str, one: str, another: str) -> AskContext:
-    for field, lines in (("one", one), ("another", another)):
-        if not _sentences(lines):
-            with blaming(field):
-                raise InputError("Give at least one sentence for each meaning.")
-    return AskContext(model, word.strip(), _sentences(one) + _sentences(another))
-
-
-@shows(router, MEANINGS)
+@shows(router, site.MEANINGS)
 async def meanings_page(page: Page) -> Response:
-    typed = page.values(RUNNING_MODEL, AMBIGUOUS_WORD, *SENTENCE_GROUPS)
-
-    def show(result: ContextResult | None, answers: Answers) -> Context:
-        if result is None:
-            return {}
-        in_first, asked = len(_sentences(typed["one"])), page.value(LAYER)
-        meanings = Meanings.of(result, in_first)
-        layer = meanings.widest if asked is None else min(max(asked, 0), len(result.cosines) - 1)
+    def show(meanings: Meanings, one: str, another: str, layer: int | None) -> Context:
+        layer = meanings.widest if layer is None else min(max(layer, 0), len(meanings.across) - 1)
         return {
-            "result": meanings,
-            "finding": of_meanings(meanings),
             "figure": meanings_figure(meanings, layer),
             "layer": layer,
-            "in_first": in_first,
-            "sentences": _question(**typed).sentences,
+            "in_first": len(lines_of(one)),
+            "sentences": lines_of(one) + lines_of(another),
         }
 
-    return await lab_page(
-        page,
-        lambda: {"context": _question(**typed)},
-        show,
-        wait=ONE_PASS_SECONDS,
-        needs=AskContext.needs,
-        typed=typed,
-        examples=_EXAMPLES,
+    most = f"{SENTENCE_LIMIT} in all, of up to {SENTENCE_TOKEN_LIMIT} tokens"
+    return await lab_page(page, show, wait=ONE_PASS_SECONDS, most=most)
+
+
+def meanings_figure(meanings: Meanings, layer: int) -> Figure:
+    layers, context = list(range(len(meanings.across))), meanings.context
+    data = [marked_line("same meaning", layers, meanings.within, INK)] if meanings.within else []
+    data.append(marked_line("different meanings", layers, meanings.across, ACCENT, "square"))
+    if baseline := [cosine for cosine in context.baseline if cosine is not None]:
+        data.append(run_line("shuffled", layers, baseline, name="other words"))
+    marker = {"type": "line", "x0": layer, "x1": layer, "yref": "paper", "y0": 0, "y1": 1}
+    return Figure(
+        "meanings",
+        f"How alike the vectors of “{context.word}” are after each layer",
+        ("series", "layers passed", "cosine"),
+        data,
+        {
+            "xaxis": layer_axis(len(layers)),
+            "yaxis": {"title": {"text": "how alike"}, "tickformat": ".1f", "hoverformat": ".3f"},
+            "shapes": [marker | {"layer": "below", "line": {"color": "var(--wash)", "width": 14}}],
+            "showlegend": True,
+        },
     )
-
-
-@router.post("/api/lab/context")
-async def context(services: Served, asked: WordInSentences) -> ContextResult:
-    """The cosines between one word's vectors in several sentences, after each layer."""
-    return await services.lab.live(AskContext(asked.model, asked.word, asked.sentences))
-
-
-@router.get("/api/lab/context")
-async def context_result(
-    services: Served,
-    model: ModelName = DEFAULT_MODEL,
-    word: str = AMBIGUOUS_WORD.default,
-    one: Lines = SENTENCE_GROUPS[0].default,
-    another: Lines = SENTENCE_GROUPS[1].default,
-) -> Reply[Meanings]:
-    """The same, averaged within two meanings and across them. A built-in example is stored."""
-    reply = await services.lab.live_or_stored(_question(model, word, one, another))
-    meanings = Meanings.of(reply.result, len(_sentences(one)))
-    return Reply(reply.stored, meanings, of_meanings(meanings))

@@ -1,62 +1,59 @@
 """Order: shuffled text, with the position table on and off."""
 
-from dataclasses import dataclass
+from fastapi import Response
 
-from fastapi import APIRouter, Response
-
-from ....model.lab.examples import HEADS_TEXTS, ORDER_TEXT
-from ....model.lab.experiments.order import OrderResult, of_order
-from ....model.lab.files.catalogue import DEFAULT_MODEL
-from ....model.lab.questions import AskOrder
-from ...figures.lab import order_figures
-from ...jobs.lab_answers import Reply
+from ....model.lab.experiments.order import OrderResult
+from ...figures.figure import Figure, Spec
+from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
-from ...rendering.responses import Context
-from ...services import Served
-from ...views.parameters import LAB_TEXT, MODEL_WITH_TABLE
-from ...views.site import ORDER
+from ...views import site
 from ..showing import shows
-from .asking import Answers, ModelName, lab_page
-
-router = APIRouter(tags=["Lab"])
+from .asking import lab_page, router
 
 
-@dataclass(frozen=True)
-class Text:
-    text: str
-    model: str = DEFAULT_MODEL
-
-
-@shows(router, ORDER)
+@shows(router, site.ORDER)
 async def order_page(page: Page) -> Response:
-    model, text = page.value(MODEL_WITH_TABLE), page.value(LAB_TEXT)
-
-    def show(result: OrderResult | None, answers: Answers) -> Context:
-        if result is None:
-            return {}
-        figures = order_figures(result)
-        return {"result": result, "finding": of_order(result), "figures": figures}
-
-    return await lab_page(
-        page,
-        lambda: {"order": AskOrder(model, text)},
-        show,
-        needs=AskOrder.needs,
-        model=model,
-        text=text,
-        examples=HEADS_TEXTS,
-    )
+    return await lab_page(page, lambda result: {"figures": order_figures(result)})
 
 
-@router.post("/api/lab/order")
-async def order(services: Served, asked: Text) -> OrderResult:
-    """How much shuffling changes the last position, by layer, with and without positions."""
-    return await services.lab.live(AskOrder(asked.model, asked.text))
+def order_figures(result: OrderResult) -> dict[str, Figure]:
+    """Each gap as a share of its output's size, on a log scale, so that rounding noise shows."""
 
+    def figure(side: str, title: str) -> Figure:
+        def line(name: str, part: str, style: Spec) -> Spec:
+            shares = [
+                getattr(getattr(layer, f"{part}_gap"), side)
+                / max(getattr(getattr(layer, f"{part}_scale"), side), 1e-30)
+                for layer in result.layers
+            ]
+            layers = [layer.layer for layer in result.layers]
+            y = [max(share, 1e-8) for share in shares]
+            return {"name": name, "x": layers, "y": y, "mode": "lines+markers"} | style
 
-@router.get("/api/lab/order")
-async def order_result(
-    services: Served, model: ModelName = DEFAULT_MODEL, text: str = ORDER_TEXT
-) -> Reply[OrderResult]:
-    """The same, with the stored answer to a built-in example if the model is not here."""
-    return await services.lab.live_or_stored(AskOrder(model, text), of_order)
+        data = [
+            line(
+                "attention step",
+                "attention",
+                {"line": {"color": INK, "width": 2.5}, "marker": {"size": 8}},
+            ),
+            line(
+                "whole layer",
+                "block",
+                {
+                    "line": {"color": ACCENT, "width": 1.5, "dash": "dot"},
+                    "marker": {"size": 5, "symbol": "square"},
+                },
+            ),
+        ]
+        ticks = {"tickvals": [1e-7, 1e-4, 1e-2, 1], "ticktext": ["rounding", "0.01%", "1%", "100%"]}
+        layout = {
+            "xaxis": {"title": {"text": "layer"}, "showgrid": False},
+            "yaxis": ticks | {"type": "log", "range": [-8.3, 0.9], "hoverformat": ".2~%"},
+            "showlegend": True,
+        }
+        return Figure(f"order-{side}", title, ("output", "layer", "change"), data, layout)
+
+    return {
+        side: figure(side, f"How much shuffling changes each layer, {side.replace('_', ' ')}")
+        for side in ("with_positions", "without_positions")
+    }

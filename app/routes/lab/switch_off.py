@@ -1,92 +1,78 @@
 """Switch heads off: what each head does for an answer, beside the attention that it pays."""
 
-from typing import Annotated
+from collections.abc import Sequence
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import Response
 
 from ....model.lab.experiments.switch_off import (
-    ABLATION_PROMPTS,
+    SWITCHED_OFF_LIMIT,
     AblationResult,
-    SwitchedOff,
-    of_ablation,
-    of_switching_off,
+    switching_off_finding,
 )
-from ....model.lab.head_names import in_order
-from ....model.lab.questions import AskAblation, AskSwitchingOff
-from ...figures.inside import looking_against_doing
-from ...jobs.lab_answers import Reply
+from ....model.lab.head_names import highest_first, in_order, name_of
+from ...figures.figure import Figure, Spec, point_label
+from ...figures.style import INK, MUTED
 from ...rendering.page import Page
 from ...rendering.responses import Context
-from ...services import Served
-from ...views.parameters import CONTRASTED, HEADS_OFF, NEXT_WORD_MODEL, WATCHED_TOKEN
-from ...views.site import SWITCH_OFF
+from ...views import site
 from ..showing import shows
-from .asking import ONE_PASS_SECONDS, Answers, lab_page
-from .prompt_form import Prompt, prompt_in_query
-
-router = APIRouter(tags=["Lab"])
-
-Typed = Annotated[Prompt, Depends(prompt_in_query(*(it.default for it in CONTRASTED)))]
-
-_EXAMPLES = {
-    prompt: {"prompt": prompt, "first": first, "second": second, "off": None}
-    for prompt, (first, second) in ABLATION_PROMPTS.items()
-}
+from .asking import ONE_PASS_SECONDS, Answers, lab_page, router
 
 
-@shows(router, SWITCH_OFF)
+@shows(router, site.SWITCH_OFF)
 async def switch_off_page(page: Page) -> Response:
-    typed = page.values(NEXT_WORD_MODEL, *CONTRASTED)
-    asked, off = Prompt.typed(**typed).arguments, in_order(page.value(HEADS_OFF))
-
-    def show(result: AblationResult | None, answers: Answers) -> Context:
-        if result is None:
-            return {}
-        position, switched = result.position(page.value(WATCHED_TOKEN)), answers["off"]
+    def show(
+        result: AblationResult, answers: Answers, position: int | None, off: list[str]
+    ) -> Context:
+        position, switched = result.position(position), answers["switch-off"]
         return {
-            "result": result,
-            "finding": of_ablation(result, position),
             "position": position,
+            "off": in_order(off),
             "switched": switched,
-            "outcome": switched.result and of_switching_off(switched.result),
-            "figure": looking_against_doing(result, position),
+            "outcome": switched.result and switching_off_finding(switched.result),
+            "figure": attention_against_effect(result, position),
         }
 
-    return await lab_page(
-        page,
-        lambda: {"each": AskAblation(*asked), "off": AskSwitchingOff(*asked, off)},
-        show,
-        wait=ONE_PASS_SECONDS,
-        typed=typed,
-        off=off,
-        examples=_EXAMPLES,
+    return await lab_page(page, show, wait=ONE_PASS_SECONDS, most_off=SWITCHED_OFF_LIMIT)
+
+
+def _around(title: str, values: Sequence[float]) -> Spec:
+    """An axis with room for a name beside any value. Plotly's own would depend on its last draw."""
+    low, high = min(0, *values), max(0, *values)
+    margin = max(high - low, 0.05) * 0.08
+    return {"title": {"text": title}, "range": [low - margin, high + margin]}
+
+
+def attention_against_effect(result: AblationResult, position: int) -> Figure:
+    """A dot for each head. The one that looks hardest is named, and the one that matters most."""
+    paid, heads = result.attention[position], highest_first(result.sizes)
+    named = {heads[0], highest_first(paid)[0]}
+    shares, effects = (
+        [grid[layer][head] for layer, head in heads] for grid in (paid, result.effect)
     )
-
-
-@router.post("/api/lab/ablate")
-async def ablate(services: Served, asked: Prompt) -> AblationResult:
-    """For each head: the contrast without it, less the intact contrast."""
-    return await services.lab.live(AskAblation(*asked.arguments))
-
-
-@router.get("/api/lab/ablate")
-async def ablation_result(
-    services: Served,
-    asked: Typed,
-    position: Annotated[int | None, Query(description="The token that the finding names.")] = None,
-) -> Reply[AblationResult]:
-    """The same, with the stored answer to a built-in example if the model is not here."""
-    return await services.lab.live_or_stored(
-        AskAblation(*asked.arguments), lambda result: of_ablation(result, position)
+    trace = {
+        "name": "head",
+        "x": shares,
+        "y": effects,
+        "text": [name_of(head) for head in heads],
+        "mode": "markers",
+        "marker": {"size": 8, "color": [INK if head in named else MUTED for head in heads]},
+        "opacity": 0.75,
+        "hovertemplate": "head %{text}: %{x:.0%}, %{y:+.2f}<extra></extra>",
+    }
+    labels = [
+        point_label(name_of((at, head)), (paid[at][head], result.effect[at][head]), "above")
+        for at, head in sorted(named)
+    ]
+    return Figure(
+        "looking",
+        f"Each head's attention to “{result.tokens[position].strip()}”, and its effect",
+        ("series", "attention", "effect"),
+        [trace],
+        {
+            "xaxis": _around("attention paid", shares) | {"tickformat": ".0%", "showgrid": False},
+            "yaxis": _around("effect", effects) | {"zeroline": True},
+            "annotations": labels,
+            "hovermode": "closest",
+        },
     )
-
-
-@router.get("/api/lab/switch-off")
-async def switched_off_result(
-    services: Served,
-    asked: Typed,
-    off: Annotated[tuple[str, ...], Query(description="Heads, each as layer.head.")] = (),
-) -> Reply[SwitchedOff]:
-    """The prediction without these heads, and without as many others from the same layers."""
-    question = AskSwitchingOff(*asked.arguments, in_order(off))
-    return await services.lab.live_or_stored(question, of_switching_off)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.experiment.record import RUNS
+from ....model.lab.experiments.writing import SEED, TEMPERATURE, WRITING
 from ....model.network.sampling import MOST_DRAWS, NOTCHES, USUAL_TEMPERATURE
 from ....model.results.writing import USUAL_WORDS, Writing, write
 from ....model.text.user_input import example_starts
@@ -16,12 +17,14 @@ from ...rendering.responses import Context, render
 from ...rendering.selection import Chosen
 from ...views import parameters as p
 from ...views.site import WRITE
-from ..lab.writing import Seed, Temperature, ask_writer
+from ..lab.writing import ask_writer
 from ..queries import Step
 from ..showing import shows
 
 router = APIRouter(tags=["Write"])
 
+Temperature = Annotated[float, Query(description=TEMPERATURE.description)]
+Seed = Annotated[int, Query(description=SEED.description)]
 Kept = Annotated[str, Query(description="Words that this run must begin with.")]
 Picks = Annotated[
     Sequence[int], Query(description="Which of those a person chose, by their places from 0.")
@@ -32,7 +35,7 @@ Picks = Annotated[
 async def write_page(page: Page) -> Response:
     examples = await run_in_threadpool(lambda: example_starts(page.chosen.experiment.corpus))
     text = examples[0] if (typed := page.value(p.START)) is None else typed
-    asked = page.values(p.LENGTH, p.TEMPERATURE, p.SEED, p.STEP, *p.KEPT_WORDS)
+    asked = page.values(p.LENGTH, TEMPERATURE, SEED, p.STEP, *p.KEPT_WORDS)
     asked["text"] = text
     for run, picks in zip(RUNS, (p.REAL_PICKS, p.SHUFFLED_PICKS), strict=True):
         asked[picks.name] = picks_among(asked[run].split(), page.value(picks))
@@ -55,6 +58,7 @@ async def write_page(page: Page) -> Response:
         examples=examples,
         steps=list(page.chosen.experiment.runs["real"].snapshots),
         most=MOST_DRAWS,
+        lab_limit=WRITING.token_limit,
         notches=NOTCHES,
     )
 

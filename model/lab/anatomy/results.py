@@ -40,7 +40,7 @@ class PathRow:
     sequential: int  # steps that must wait for one another
 
 
-def of_anatomy(anatomy: Anatomy) -> str:
+def anatomy_finding(anatomy: Anatomy) -> str:
     layers, found = len(anatomy.layers), Counter(layer.kind for layer in anatomy.layers)
     uncounted = "Wordlens cannot count this model's parameters"
     if unknown := found["unknown"]:

@@ -1,6 +1,20 @@
-"""What each experiment returns, with its finding. The values survive a trip through JSON.
+"""One module for each experiment: its result, its science, its finding, and its `QUESTIONS`.
 
-A token is a readable string with its leading space. Where one character takes several tokens,
-each shows the character and its part, as in "猫 (1/3)". Layers, heads and positions count from 0.
-Contrasts, swings, effects and losses are in nats.
+Results survive a trip through JSON. A token is a readable string with its leading space. Where one
+character takes several tokens, each shows the character and its part, as in "猫 (1/3)". Layers,
+heads and positions count from 0. Contrasts, swings, effects and losses are in nats.
 """
+
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from ..questions import LabQuestion
+
+
+def questions_of(experiment: str) -> tuple[LabQuestion[Any], ...]:
+    return tuple(import_module(f"{__name__}.{experiment}").QUESTIONS)
+
+
+def all_questions() -> list[LabQuestion[Any]]:
+    return [question for module in iter_modules(__path__) for question in questions_of(module.name)]

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...results.numbers import probability
 from ..head_names import Grid, Head, Trial, highest_first, name_of, others_like
+from ..questions import SMALL_MODELS, LabQuestion
 from ..running.hooks import heads_of, heads_off
 from ..running.late_imports import torch
 from ..running.models import ANCHOR, LabModel
@@ -107,7 +108,7 @@ def odds_of(loss: float) -> float:
     return math.exp(-loss)
 
 
-def of_induction(result: InductionResult) -> str:
+def induction_finding(result: InductionResult) -> str:
     intact, top = (probability(odds_of(it)) for it in (result.loss, result.top.value))
     others = probability(odds_of(fmean(it.value for it in result.draws)))
     count = len(result.top.heads)
@@ -121,3 +122,14 @@ def of_induction(result: InductionResult) -> str:
         f"{verdict}: the right token gets {intact} with every head on, {top} without the top "
         f"{count}, and {others} without {count} others."
     )
+
+
+INDUCTION = LabQuestion(
+    "induction",
+    "Each head's induction score, and the loss without the top five and without five others.",
+    induction_steps,
+    InductionResult,
+    finding=induction_finding,
+    stored_for=SMALL_MODELS,
+)
+QUESTIONS = (INDUCTION,)

@@ -5,12 +5,20 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from ...errors import blaming
-from ..examples import Pair, deciding_words, filler, longer_part, prompts_of
+from ..examples import (
+    Pair,
+    deciding_words,
+    filler,
+    longer_part,
+    prompts_of,
+)
+from ..files.catalogue import DEFAULT_MODEL
+from ..questions import SMALL_MODELS, LabQuestion
 from ..running.long_prompts import Reader
 from ..running.models import LabModel
 from ..running.tokens import encode, encode_candidates, encode_prompt, shared_length
 from ..steps import Steps
-from .pairs import of_other_choices, pair_score
+from .pairs import PAIR, other_choices_note, pair_score
 
 FILLER_LENGTHS = (0, 32, 128, 512, 2048, 8192)
 
@@ -78,12 +86,27 @@ def _lengths_that_fit(model: LabModel, pair: Pair, most_words: int) -> list[int]
     return [*(words for words in FILLER_LENGTHS if words < longest), longest]
 
 
-def of_distance(result: DistanceResult) -> str:
+def distance_finding(result: DistanceResult) -> str:
     points = result.points
     if not points:
         return "How far does the deciding word reach?"
     return (
         f"With up to {points[-1].filler_words:,} words before the question, the model gets the "
         f"pair right at {sum(point.right for point in points)} of {len(points)} distances. "
-        f"Chance is one in four.{of_other_choices(result.pair)}"
+        f"Chance is one in four.{other_choices_note(result.pair)}"
     )
+
+
+DISTANCE = LabQuestion(
+    "distance",
+    "A pair's scores with ever more filler before the question. It may take minutes.",
+    distance_steps,
+    DistanceResult,
+    PAIR.inputs,
+    finding=distance_finding,
+    examples=PAIR.examples,
+    stored_for=SMALL_MODELS,
+    stored=lambda model: PAIR.examples.values() if model == DEFAULT_MODEL else [{}],
+    methods=("GET",),
+)
+QUESTIONS = (DISTANCE,)

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from ...errors import InputError, blaming
+from ...questions import Argument, Parameter, Values, typed
 from ...results.findings import weights_against_effects
 from ...results.ranks import chance_agreement, rank_agreement
+from ..examples import (
+    CLASSIC_PAIRS,
+    DEFAULT_PAIR,
+    prompts_of,
+)
 from ..guesses import Candidate, MaskCheck, Prediction
+from ..questions import SMALL_MODELS, LabQuestion
 from ..running.late_imports import torch
 from ..running.masking import check_mask, run_variants
 from ..running.models import LabModel
@@ -126,7 +136,58 @@ def _encode(model: LabModel, prompt: str) -> Encoded:
     return text
 
 
-def of_knockout(result: KnockoutResult) -> str:
+def knockout_finding(result: KnockoutResult) -> str:
     return weights_against_effects(
         result.tokens, result.attention_mean, result.effect, result.own_attention
     )
+
+
+def prompt_and_candidates(example: Values) -> tuple[Argument, Argument]:
+    """The inputs of a question about which of two words comes next. It opens on this example."""
+    prompt = typed("prompt", example["prompt"])
+    both = tuple(typed(name, example[name], "A candidate.") for name in ("first", "second"))
+    return (
+        # A browser sends a line break as two characters, which a model would read as two tokens.
+        Argument("prompt", (prompt,), lambda text: text.replace("\r\n", "\n")),
+        Argument("candidates", both, lambda *words: [*map(str.strip, words)], tuple[str, str]),
+    )
+
+
+_EXAMPLES = {
+    pair.name: {
+        "prompt": prompts_of(pair)[0],
+        "first": pair.candidates[0],
+        "second": pair.candidates[1],
+    }
+    for pair in CLASSIC_PAIRS
+}
+_HIDDEN = Parameter(
+    "hidden",
+    Annotated[tuple[int, ...], Field(max_length=128)],
+    (),
+    "Positions to hide, counted from 0.",
+    stale_after=("model", "prompt"),
+)
+KNOCKOUT = LabQuestion(
+    "knockout",
+    "For each token but the last: the attention paid to it, and the effect of hiding it.",
+    knockout_steps,
+    KnockoutResult,
+    prompt_and_candidates(_EXAMPLES[DEFAULT_PAIR.name]),
+    text="prompt",
+    finding=knockout_finding,
+    examples=_EXAMPLES,
+    stored_for=SMALL_MODELS,
+)
+HIDE = LabQuestion(
+    "hide",
+    "The prediction before and after several tokens are hidden at once.",
+    hide_tokens,
+    HidingResult,
+    (*KNOCKOUT.inputs, Argument("hidden", (_HIDDEN,), lambda places: sorted(set(places)))),
+    text="prompt",
+    examples=_EXAMPLES,
+    stored_for=SMALL_MODELS,
+    methods=("GET",),
+)
+QUESTIONS = (KNOCKOUT, HIDE)

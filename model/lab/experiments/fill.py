@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from ...errors import InputError, blaming
+from ...questions import typed
 from ...results.findings import quoted
 from ...results.numbers import probability
-from ..files.catalogue import LACKS
+from ..files.catalogue import DEFAULT_ENCODER, LACKS
 from ..guesses import Guess
+from ..questions import LabQuestion
 from ..running.models import LabModel
 from ..running.tokens import encode_text, guesses, guessing_position
 
@@ -55,7 +57,7 @@ def fill_blank(model: LabModel, text: str) -> FillResult:
     )
 
 
-def of_fill(result: FillResult) -> str:
+def fill_finding(result: FillResult) -> str:
     best, blind = result.top[0], result.without_later[0]
     fills = f"The model fills the blank with {quoted(best.text)} ({probability(best.probability)})."
     if not result.later:
@@ -67,3 +69,18 @@ def of_fill(result: FillResult) -> str:
         f"{fills} With what follows the blank hidden, it gives that {odds}, "
         f"and says {quoted(blind.text)}."
     )
+
+
+FILL = LabQuestion(
+    "fill",
+    "An encoder's likeliest tokens for the text's one `[MASK]`.",
+    fill_blank,
+    FillResult,
+    (typed("text", FILL_TEXTS[0]),),
+    needs="blank",
+    text="text",
+    finding=fill_finding,
+    examples={text: {"text": text} for text in FILL_TEXTS},
+    stored_for=(DEFAULT_ENCODER,),
+)
+QUESTIONS = (FILL,)

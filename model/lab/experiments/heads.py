@@ -9,7 +9,12 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import blaming
+from ...questions import Parameter, typed
 from ...results.findings import quoted
+from ..examples import (
+    HEADS_TEXTS,
+)
+from ..files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from ..habits import (
     HeadScores,
     HeadsResult,
@@ -17,12 +22,13 @@ from ..habits import (
     Pattern,
     RankedHead,
     habit_of,
-    of_head,
+    head_finding,
     patterns_of,
     ranked_by,
     scores_of,
 )
 from ..head_names import head_named, name_of
+from ..questions import LabQuestion
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import blanks_in, encode_text, next_tokens
@@ -166,31 +172,31 @@ def title_of(layer: int, head: int | None) -> str:
 
 
 @blaming("head")
-def open_head(maps: HeadMaps, name: str = "", position: int | None = None) -> OpenedHead:
+def open_head(maps: HeadMaps, head: str = "", position: int | None = None) -> OpenedHead:
     """The head "layer.head", or the mean of a "layer".
 
     By default it is the head that attends most to the previous token.
     """
     scores, heads = maps.scores, scores_of(maps.scores)
     ranked = {pattern: ranked_by(scores, pattern)[:RANKED] for pattern in patterns_of(scores)}
-    usual = [(it.layer, it.head) for it in ranked["previous"]]
-    head: int | None
-    if name in {str(layer) for layer, _ in heads}:
-        layer, head = int(name), None
+    usual = [(best.layer, best.head) for best in ranked["previous"]]
+    number: int | None
+    if head in {str(layer) for layer, _ in heads}:
+        layer, number = int(head), None
     else:
-        layer, head = head_named(name, heads) if name else next(iter(usual or heads))
+        layer, number = head_named(head, heads) if head else next(iter(usual or heads))
     weights = maps.of_layer(layer)
-    habits = {name_of(head): habit_of(own, scores.uniform) for head, own in heads.items()}
+    habits = {name_of(each): habit_of(own, scores.uniform) for each, own in heads.items()}
     return OpenedHead(
-        finding=of_head(scores, layer, head),
+        finding=head_finding(scores, layer, number),
         layer=layer,
-        head=head or 0,
-        weights=(weights.mean(0) if head is None else weights[head]).round(4).tolist(),
+        head=number or 0,
+        weights=(weights.mean(0) if number is None else weights[number]).round(4).tolist(),
         ranked=ranked,
         all_heads=scores,
         habits={name: habit for name, habit in habits.items() if habit},
         sight=_sight(maps, position),
-        is_mean=head is None,
+        is_mean=number is None,
     )
 
 
@@ -219,9 +225,33 @@ def _sight(maps: HeadMaps, asked: int | None) -> Sight:
     return Sight(scores.tokens, position, strongest, float(later), scores.looks_ahead)
 
 
-def of_sight(sight: Sight, title: str) -> str:
+def sight_finding(sight: Sight, title: str) -> str:
     word, later = quoted(sight.tokens[sight.position]), f"{sight.later:.0%}"
     return (
         f"In {title}, {word} sees both ways: on average its heads pay {later} of their attention "
         "to the words after it. A next-word model pays them nothing."
     )
+
+
+TEXT = typed("text", HEADS_TEXTS[0])
+_HEAD = "As layer.head, such as `4.11`. A layer alone gives its heads' mean."
+_POSITION = "The token that is read out, counted from 0."
+HEADS = LabQuestion(
+    "heads",
+    "Every head's scores, one head's weights, and the likeliest next tokens.",
+    head_maps,
+    HeadMaps,
+    (
+        TEXT,
+        Parameter("head", str, "", _HEAD, stale_after=("model",)),
+        Parameter("position", int, None, _POSITION, stale_after=("model", "text")),
+    ),
+    needs=None,
+    text="text",
+    present=open_head,
+    finding=lambda opened: opened.finding,
+    examples={text: {"text": text} for text in HEADS_TEXTS},
+    stored_for=(DEFAULT_MODEL, DEFAULT_ENCODER),
+    methods=("GET",),
+)
+QUESTIONS = (HEADS,)

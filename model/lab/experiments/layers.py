@@ -9,15 +9,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...errors import blaming
+from ...questions import Argument, Parameter, Values, typed
 from ...results.findings import quoted
-from ..examples import HEADS_TEXTS
+from ..examples import (
+    HEADS_TEXTS,
+)
+from ..files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from ..guesses import Candidate, Guess
+from ..limits import CANDIDATE_TOKEN_LIMIT, check_length
+from ..questions import Call, LabQuestion
 from ..running.hooks import blocks_of, with_states
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import encode_candidate, encode_text, guesses, guessing_position, token_text
 from ..steps import Steps, run_to_end
 from ..tokenizing.spelling import with_blank
+from .fill import FILL_TEXTS
 from .order import can_shuffle, shuffles_of
 
 LAYERS_PROMPTS = (
@@ -154,11 +161,12 @@ def layers_until_it_leads(token: FollowedToken) -> int:
     return max((at + 1 for at, rank in enumerate(token.ranks) if rank > 1), default=0)
 
 
-def of_layers(result: LayersResult, token: FollowedToken) -> str:
-    ranks, word = token.ranks, quoted(token.text)
+def layers_finding(result: LayersResult, word: str = "", token: int | None = None) -> str:
+    followed = result.choose(word, token)
+    ranks, word = followed.ranks, quoted(followed.text)
     start = f"{word} starts at rank {ranks[0]:,}"
     if ranks[-1] == 1:
-        since = layers_until_it_leads(token)
+        since = layers_until_it_leads(followed)
         story = f"{word} is the best guess from start to end."
         if since:
             story = (
@@ -168,6 +176,48 @@ def of_layers(result: LayersResult, token: FollowedToken) -> str:
         winner = quoted(result.layers[-1].top[0].text)
         leads = f", leads {after(ranks.index(1))}," if 1 in ranks[1:] and ranks[0] > 1 else ""
         story = f"{start}{leads} and ends at rank {ranks[-1]:,}; the model says {winner}."
-    if token.shuffled_ranks is None:
+    if followed.shuffled_ranks is None:
         return story
-    return f"{story} With the words shuffled, it ends at rank {token.shuffled_ranks[-1]:,}."
+    return f"{story} With the words shuffled, it ends at rank {followed.shuffled_ranks[-1]:,}."
+
+
+@blaming("word")
+def _check_word(word: str = "") -> None:
+    if word.strip():
+        check_length(word, CANDIDATE_TOKEN_LIMIT)
+
+
+def _without_the_word(call: Call[LayersResult]) -> Call[LayersResult]:
+    """A stored example follows many words already, and then needs no model."""
+    plain = call.but(word="")
+    return plain if plain.stored and plain.stored.following(call.arguments["word"]) else call
+
+
+def _stored(model: str) -> list[Values]:
+    prompts = LAYERS_PROMPTS + (FILL_TEXTS if model == DEFAULT_ENCODER else ())
+    return [{"prompt": prompt} for prompt in prompts]
+
+
+_TOKEN = "Or else the id of a token in `followed`."
+LAYERS = LabQuestion(
+    "layers",
+    "The best guesses after each layer, the embeddings first, and the ranks of many tokens.",
+    layers_steps,
+    LayersResult,
+    (
+        typed("prompt", LAYERS_PROMPTS[0]),
+        Argument(
+            "word", (typed("word", "", "To follow. By default, the final guess."),), str.strip
+        ),
+        Parameter("token", int, None, _TOKEN, stale_after=("model", "prompt", "word")),
+    ),
+    needs=None,
+    text="prompt",
+    check=_check_word,
+    finding=layers_finding,
+    examples={prompt: {"prompt": prompt} for prompt in LAYERS_PROMPTS},
+    stored_for=(DEFAULT_MODEL, DEFAULT_ENCODER),
+    stored=_stored,
+    or_stored=_without_the_word,
+)
+QUESTIONS = (LAYERS,)

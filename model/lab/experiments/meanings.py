@@ -11,8 +11,11 @@ from itertools import combinations
 from statistics import fmean
 
 from ...errors import InputError, blaming
+from ...questions import Argument, typed
 from ...results.numbers import fixed
-from ..limits import SENTENCE_TOKEN_LIMIT, check_sentences
+from ..files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
+from ..limits import CANDIDATE_TOKEN_LIMIT, check_length
+from ..questions import LabQuestion
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import Encoded, encode_text
@@ -45,6 +48,7 @@ TWO_MEANINGS = {
 }
 CLEAR_GAP = 0.02
 """Between mean cosines."""
+SENTENCE_LIMIT, SENTENCE_TOKEN_LIMIT = 8, 48
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,7 @@ def meanings_part(meanings: Meanings) -> bool:
     return within is not None and within[at] - meanings.across[at] >= CLEAR_GAP
 
 
-def of_meanings(meanings: Meanings) -> str:
+def meanings_finding(meanings: Meanings) -> str:
     at, word = meanings.widest, f"“{meanings.context.word}”"
     across, baseline = meanings.across[at], meanings.context.baseline[at]
     control = "" if baseline is None else f" Other words score {fixed(baseline)}."
@@ -142,3 +146,57 @@ def of_meanings(meanings: Meanings) -> str:
         f"The two meanings of {word} {parts}: {after(at)} its vectors are {fixed(within)} alike "
         f"within a meaning, and {fixed(across)} across the two.{control}"
     )
+
+
+def check_sentences(word: str, sentences: Sequence[str]) -> None:
+    with blaming("word"):
+        check_length(word, CANDIDATE_TOKEN_LIMIT)
+    with blaming("sentences"):
+        if not 2 <= len(sentences) <= SENTENCE_LIMIT:
+            raise InputError(f"Give 2 to {SENTENCE_LIMIT} sentences; there are {len(sentences):,}.")
+        for sentence in sentences:
+            check_length(sentence, SENTENCE_TOKEN_LIMIT)
+            span_of(word, sentence)
+
+
+def lines_of(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _sentences(one: str, another: str) -> list[str]:
+    for field, text in {"one": one, "another": another}.items():
+        if not lines_of(text):
+            with blaming(field):
+                raise InputError("Give at least one sentence for each meaning.")
+    return lines_of(one) + lines_of(another)
+
+
+def _in_two_meanings(context: ContextResult, one: str) -> Meanings:
+    return Meanings.of(context, len(lines_of(one)))
+
+
+_EXAMPLES = {
+    word: {"word": word, "one": "\n".join(one), "another": "\n".join(another)}
+    for word, (one, another) in TWO_MEANINGS.items()
+}
+_GROUPS = tuple(
+    typed(name, _EXAMPLES["bank"][name], "The sentences of one meaning, a line each.")
+    for name in ("one", "another")
+)
+CONTEXT = LabQuestion(
+    "context",
+    "The cosines between one word's vectors in several sentences, after each layer.",
+    context_steps,
+    ContextResult,
+    (
+        Argument("word", (typed("word", "bank"),), str.strip),
+        Argument("sentences", _GROUPS, _sentences, list[str]),
+    ),
+    needs=None,
+    check=check_sentences,
+    present=_in_two_meanings,
+    finding=meanings_finding,
+    examples=_EXAMPLES,
+    stored_for=(DEFAULT_MODEL, DEFAULT_ENCODER),
+)
+QUESTIONS = (CONTEXT,)

@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError, blaming
-from ..limits import ORDER_TOKEN_LIMIT
+from ..questions import LabQuestion
 from ..running.hooks import attention_of, blocks_of, states_in
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import encode_prompt
+from .heads import HEADS, TEXT
 
 ROUNDING = 1e-4
 """A gap below this share of the output's size is floating-point noise."""
 SHUFFLES = 8
 POSITION_TABLES = {"wpe", "embed_positions", "position_embeddings", "positions_embed"}
+ORDER_TOKEN_LIMIT = 64  # the text is run 18 times
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ def first_step_notices_order(result: OrderResult) -> bool:
     return _is_more_than_rounding(result.first_attention_gap, result.first_attention_scale)
 
 
-def of_order(result: OrderResult) -> str:
+def order_finding(result: OrderResult) -> str:
     if first_step_notices_order(result):
         return "Even with its position table off, this model's first attention step notices order."
     blind = "With the position table off, the first attention step cannot tell shuffled text apart"
@@ -148,3 +150,18 @@ def of_order(result: OrderResult) -> str:
 
 def _is_more_than_rounding(gap: OnAndOff, scale: OnAndOff) -> bool:
     return gap.without_positions > ROUNDING * scale.without_positions
+
+
+ORDER = LabQuestion(
+    "order",
+    "How much shuffling changes the last position, by layer, with and without positions.",
+    run_order,
+    OrderResult,
+    (TEXT,),
+    needs="position table",
+    text="text",
+    token_limit=ORDER_TOKEN_LIMIT,
+    finding=order_finding,
+    examples=HEADS.examples,
+)
+QUESTIONS = (ORDER,)

@@ -5,10 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError, blaming
+from ...questions import Argument, Parameter
 from ..differences import PositionDifference, differences
-from ..examples import PAIRS, Pair, deciding_words, longer_part, prompts_of
+from ..examples import (
+    OFFERED_PAIRS,
+    PAIRS,
+    Pair,
+    deciding_words,
+    longer_part,
+    prompts_of,
+)
 from ..guesses import Candidate
 from ..limits import TOKEN_LIMIT
+from ..pair_form import PAIR_FIELDS, PairForm
+from ..questions import SMALL_MODELS, LabQuestion
 from ..running.late_imports import torch
 from ..running.long_prompts import Reader
 from ..running.models import LabModel
@@ -187,7 +197,7 @@ def pair_verdict(score: PairScore, candidates: Sequence[str]) -> str:
     return f"says “{first}” both times" if first == second else "gets both halves wrong"
 
 
-def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
+def pairs_finding(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
     first, second = results[0].deciding_words
     said: list[str] = []
     earlier = None
@@ -199,14 +209,46 @@ def of_pairs(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
         earlier = verdict
     return (
         f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(said)}."
-        + of_other_choices(results[0].pair)
+        + other_choices_note(results[0].pair)
     )
 
 
-def of_other_choices(pair: Pair) -> str:
+def other_choices_note(pair: Pair) -> str:
     (first, second), *others = pair.choices
     changes = " and ".join(f"from “{before}” to “{after}”" for before, after in others)
     return changes and (
         f" The question changes too, {changes}, so this does not show what “{first}” and "
         f"“{second}” do by themselves."
     )
+
+
+PAIR = LabQuestion(
+    "pair",
+    "A pair's first-token and whole-candidate scores, and where its prompts begin to differ.",
+    run_pair,
+    PairResult,
+    (Argument("pair", PAIR_FIELDS, lambda *values: PairForm.filled_in(*values).pair()),),
+    finding=lambda result, titles: pairs_finding([result], titles),
+    examples={pair.name: {"pair": pair.name} for pair in OFFERED_PAIRS},
+    stored_for=SMALL_MODELS,
+    stored=lambda model: [{"pair": pair.name} for pair in PAIRS],
+    methods=("GET",),
+)
+SCOREBOARD = LabQuestion(
+    "scoreboard",
+    "A model's scores on all the built-in pairs.",
+    scoreboard_steps,
+    Scoreboard,
+    stored_for=SMALL_MODELS,
+    methods=("GET",),
+)
+PROMPTS = LabQuestion(
+    "pair",
+    "First-token contrasts, in nats, for any two prompts.",
+    compare_prompts_steps,
+    PairScore,
+    tuple(Parameter(name, tuple[str, str], ()) for name in ("prompts", "candidates")),
+    stored_for=(),
+    methods=("POST",),
+)
+QUESTIONS = (PAIR, SCOREBOARD, PROMPTS)

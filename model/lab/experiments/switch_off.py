@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
-from ...errors import blaming
+from ...errors import InputError, blaming
+from ...questions import Argument, Parameter, Values
 from ...results.findings import quoted
 from ...results.numbers import fixed
 from ...results.ranks import chance_agreement, rank_agreement
-from ..examples import HEADS_TEXTS
+from ..examples import (
+    HEADS_TEXTS,
+)
 from ..guesses import Candidate, Prediction
 from ..head_names import (
     Grid,
@@ -24,7 +27,7 @@ from ..head_names import (
     name_of,
     others_like,
 )
-from ..limits import ABLATION_TOKEN_LIMIT, check_switched_off
+from ..questions import LabQuestion
 from ..running.hooks import (
     blocks_of,
     heads_of,
@@ -40,6 +43,7 @@ from ..running.models import LabModel
 from ..running.packing import PACKABLE
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, next_tokens
 from ..steps import Steps, run_to_end
+from .effects import prompt_and_candidates
 
 ABLATION_PROMPTS = {
     HEADS_TEXTS[2]: ("Mary", "John"),
@@ -48,6 +52,8 @@ ABLATION_PROMPTS = {
 }
 OFFERED_TOGETHER = 3
 CONTROL_DRAWS = 8
+ABLATION_TOKEN_LIMIT = 48  # the text is run once for each head
+SWITCHED_OFF_LIMIT = 64
 
 
 @dataclass(frozen=True)
@@ -165,16 +171,16 @@ def switch_off(
 
 
 def switching_off_steps(
-    model: LabModel, prompt: str, candidates: Sequence[str], names: Collection[str]
+    model: LabModel, prompt: str, candidates: Sequence[str], off: Collection[str]
 ) -> Steps[SwitchedOff]:
     text, answers = _encode(model, prompt), encode_candidates(model, candidates)
     heads = heads_of(model)
-    check_switched_off(names)
+    check_switched_off(off)
     with blaming("off"):
-        off = sorted({head_named(name, heads) for name in names})
-    draws = others_like(off, heads, CONTROL_DRAWS)
+        chosen = sorted({head_named(name, heads) for name in off})
+    draws = others_like(chosen, heads, CONTROL_DRAWS)
     logits: list[torch.Tensor] = []
-    for batch in model.slices([[], off, *draws], len(text.ids)):
+    for batch in model.slices([[], chosen, *draws], len(text.ids)):
         with model.running() as network, heads_off(model, batch):
             rows = model.tensor([text.ids] * len(batch))
             logits += network(rows, use_cache=False, logits_to_keep=1).logits[:, -1]
@@ -188,7 +194,7 @@ def switching_off_steps(
     yield SwitchedOff(
         model=model.name,
         candidates=answers.shown(),
-        off=[*map(name_of, off)],
+        off=[*map(name_of, chosen)],
         before=prediction(logits[:1]),
         after=prediction(logits[1:2]),
         control=prediction(logits[2:]),
@@ -209,7 +215,7 @@ def _preference(off: SwitchedOff, contrast: float) -> str:
     return f"“{winner}” {_times(abs(contrast))} times as likely as “{loser}”"
 
 
-def of_ablation(result: AblationResult, position: int | None = None) -> str:
+def ablation_finding(result: AblationResult, position: int | None = None) -> str:
     position = result.position(position)
     strongest, watcher = (highest_first(it)[0] for it in (result.sizes, result.attention[position]))
     effect, word = result.effect[strongest[0]][strongest[1]], quoted(result.tokens[position])
@@ -221,7 +227,7 @@ def of_ablation(result: AblationResult, position: int | None = None) -> str:
     return f"{looks}, but head {strongest[1]} of layer {strongest[0]} matters most: {matters}."
 
 
-def of_switching_off(off: SwitchedOff) -> str:
+def switching_off_finding(off: SwitchedOff) -> str:
     count = len(off.off)
     if not count:
         return f"With every head on, the model finds {_preference(off, off.before.contrast)}."
@@ -244,3 +250,51 @@ def _changed_from(off: SwitchedOff) -> str:
 def _times(nats: float) -> str:
     factor = math.exp(min(nats, 40))
     return fixed(factor, 2 if factor < 1.1 else 1 if factor < 10 else 0)
+
+
+@blaming("off")
+def check_switched_off(off: Collection[str]) -> None:
+    if len(off) > SWITCHED_OFF_LIMIT:
+        raise InputError(f"Up to {SWITCHED_OFF_LIMIT} heads can be off at once, not {len(off):,}.")
+
+
+def _offered_heads(model: str) -> Iterator[Values]:
+    """For each example: no heads, and the two sets of heads that its page offers."""
+    for example in _EXAMPLES.values():
+        ablation = ABLATION.ask_from({**example, "model": model}).stored
+        assert ablation
+        yield from ({**example, "off": heads} for heads in ([], *ablation.strongest))
+
+
+_EXAMPLES = {
+    prompt: {"prompt": prompt, "first": first, "second": second}
+    for prompt, (first, second) in ABLATION_PROMPTS.items()
+}
+_INPUTS = prompt_and_candidates(next(iter(_EXAMPLES.values())))
+_POSITION = "The token that the finding names."
+_OFF = Parameter("off", tuple[str, ...], (), "Heads, each as layer.head.", stale_after=("model",))
+ABLATION = LabQuestion(
+    "ablate",
+    "For each head: the contrast without it, less the intact contrast.",
+    ablation_steps,
+    AblationResult,
+    (*_INPUTS, Parameter("position", int, None, _POSITION, stale_after=("model", "prompt"))),
+    text="prompt",
+    token_limit=ABLATION_TOKEN_LIMIT,
+    finding=ablation_finding,
+    examples={prompt: {**example, "off": None} for prompt, example in _EXAMPLES.items()},
+)
+SWITCH_OFF = LabQuestion(
+    "switch-off",
+    "The prediction without these heads, and without as many others from the same layers.",
+    switching_off_steps,
+    SwitchedOff,
+    (*_INPUTS, Argument("off", (_OFF,), in_order)),
+    text="prompt",
+    token_limit=ABLATION_TOKEN_LIMIT,
+    check=check_switched_off,
+    finding=switching_off_finding,
+    stored=_offered_heads,
+    methods=("GET",),
+)
+QUESTIONS = (ABLATION, SWITCH_OFF)

@@ -1,13 +1,25 @@
 """A pretrained model carries a text on: it predicts a token, samples one, and repeats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...errors import InputError, blaming
-from ...network.sampling import MOST_DRAWS, USUAL_TEMPERATURE, Draw, Stretch, draw, rolls
-from ..limits import WRITING_TOKEN_LIMIT, check_writing
+from ...network.sampling import (
+    HOTTEST,
+    MOST_DRAWS,
+    NOTCHES,
+    USUAL_TEMPERATURE,
+    Draw,
+    Stretch,
+    check_drawing,
+    draw,
+    rolls,
+)
+from ...questions import Parameter, Values, typed
+from ...text.user_input import EXAMPLE_STARTS
+from ..questions import Call, LabQuestion
 from ..running.long_prompts import Foreseen, Reader
 from ..running.models import LabModel
 from ..running.tokens import encode_prompt, token_text, token_texts
@@ -18,6 +30,11 @@ BLOCKS = (24, MOST_DRAWS)
 """The lengths that a page asks for, so that one more word is seldom one more job."""
 Ending = Literal["end of text", "context"]
 TOKENS_A_TURN = 4
+WRITING_TOKEN_LIMIT = 256
+STORED_STARTS = (*EXAMPLE_STARTS, "She was very happy to", "It was a dark and")
+"""No page offers the last two, but users' lessons show and quote them."""
+UNFIT = {("She was very happy to", 1.6), ("It was a dark and", 0.1), ("It was a dark and", 1.3)}
+"""At these temperatures GPT-2's text is not fit for a class, so it is not stored."""
 
 
 @dataclass(frozen=True)
@@ -70,16 +87,21 @@ def write_tokens(
 
 
 def writing_steps(
-    model: LabModel, text: str, tokens: int, temperature: float, seed: int, kept: Sequence[int]
+    model: LabModel,
+    prompt: str,
+    tokens: int = BLOCKS[0],
+    temperature: float = USUAL_TEMPERATURE,
+    seed: int = 0,
+    kept: Sequence[int] = (),
 ) -> Steps[Written]:
     """The text so far, every few tokens."""
     check_writing(tokens, temperature, seed, kept)
     with blaming("prompt"):
-        prompt = encode_prompt(model, text, WRITING_TOKEN_LIMIT)
+        text = encode_prompt(model, prompt, WRITING_TOKEN_LIMIT)
     _check_kept(model, kept)
-    room = model.context - len(prompt.ids) + 1  # the last token is never read
+    room = model.context - len(text.ids) + 1  # the last token is never read
     count, closing = min(tokens, room), _closing_tokens(model)
-    kept, ids, reader = list(kept[:count]), list(prompt.ids), Reader(model)
+    kept, ids, reader = list(kept[:count]), list(text.ids), Reader(model)
 
     # The kept tokens are known already, so they are read with the prompt.
     known = kept[: count - 1]
@@ -94,7 +116,7 @@ def writing_steps(
         ended: Ending | None = "context" if len(written) == room else None
         ended = "end of text" if ids[-1] in closing else ended
         if ended or len(written) == count or (not ahead and len(written) % TOKENS_A_TURN == 0):
-            yield Written(model.name, prompt.tokens, _joined(model, written), ended)
+            yield Written(model.name, text.tokens, _joined(model, written), ended)
         elif reader.cache is None:
             yield None  # each token costs a whole pass
         if ended:
@@ -164,7 +186,7 @@ def in_running_text(tokens: Sequence[str]) -> list[str]:
     return added
 
 
-def of_writing(result: Written) -> str:
+def writing_finding(result: Written) -> str:
     tokens = result.tokens
     likeliest = sum(it.id == it.candidates[0].id for it in tokens)
     expected = sum(it.candidates[0].odds for it in tokens)
@@ -172,3 +194,57 @@ def of_writing(result: Written) -> str:
         f"Its first choice was written at {likeliest} of {len(tokens)} "
         f"{'place' if len(tokens) == 1 else 'places'}; these odds give about {expected:.0f}."
     )
+
+
+def check_writing(tokens: int, temperature: float, seed: int, kept: Sequence[int]) -> None:
+    check_drawing(tokens, "tokens", temperature, seed)
+    if len(kept) > MOST_DRAWS:
+        with blaming("kept"):
+            raise InputError(f"At most {MOST_DRAWS} tokens can be kept, not {len(kept):,}.")
+
+
+def _stored(model: str) -> Iterator[Values]:
+    for start in STORED_STARTS:
+        fit = (heat for heat in NOTCHES if (start, heat) not in UNFIT)
+        yield from ({"prompt": start, "temperature": heat} for heat in fit)
+        yield {"prompt": start, "tokens": BLOCKS[1]}
+
+
+def _whole_block(call: Call[Written]) -> Call[Written]:
+    block = call.but(tokens=next(size for size in BLOCKS if size >= call.arguments["tokens"]))
+    return block if block.stored else call
+
+
+def _cut_to_length(written: Written, tokens: int) -> Written:
+    return written.first(tokens)
+
+
+TEMPERATURE = Parameter(
+    "temperature", float, USUAL_TEMPERATURE, f"From 0, the likeliest word, to {HOTTEST}."
+)
+SEED = Parameter("seed", int, 0, "The same seed gives the same rolls.")
+KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
+    "kept", tuple[int, ...], (), "Ids that it must begin with.", stale_after=("model", "text")
+)
+WRITING = LabQuestion(
+    "write",
+    "A lab model carries the prompt on. Each new token has its odds, its rivals and attention.",
+    writing_steps,
+    Written,
+    (
+        typed("prompt", EXAMPLE_STARTS[0]),
+        Parameter("tokens", int, BLOCKS[0], f"How many, up to {MOST_DRAWS}."),
+        TEMPERATURE,
+        SEED,
+        KEPT_TOKENS,
+    ),
+    text="prompt",
+    token_limit=WRITING_TOKEN_LIMIT,
+    check=check_writing,
+    present=_cut_to_length,
+    finding=writing_finding,
+    stored=_stored,
+    or_stored=_whole_block,
+    writes_text=True,
+)
+QUESTIONS = (WRITING,)

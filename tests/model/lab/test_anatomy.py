@@ -14,7 +14,7 @@ from wordlens.model.lab.anatomy.describing import (
     parse_config,
     path_table,
 )
-from wordlens.model.lab.anatomy.results import of_anatomy
+from wordlens.model.lab.anatomy.results import anatomy_finding
 from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, ENCODERS
 from wordlens.model.lab.files.model_files import is_downloaded, read_config
 
@@ -155,15 +155,15 @@ def test_what_is_unknown_is_said_and_not_counted():
 
 
 def counts_in(result):
-    of_layers = {(layer.attention, layer.feed_forward) for layer in result.layers}
-    return {result.attention, result.feed_forward, result.embedding}.union(*of_layers) - {None}
+    layers_finding = {(layer.attention, layer.feed_forward) for layer in result.layers}
+    return {result.attention, result.feed_forward, result.embedding}.union(*layers_finding) - {None}
 
 
 @pytest.mark.parametrize("model_type", ["mamba", "mamba2", "falcon_mamba", "rwkv"])
 def test_a_recurrent_model_gets_no_feed_forward_half(model_type):
     result = describe_config(AutoConfig.for_model(model_type).to_dict())
     assert counts_in(result) == set()
-    assert re.search(r"cannot count.* none of its \d+ layers use full", of_anatomy(result))
+    assert re.search(r"cannot count.* none of its \d+ layers use full", anatomy_finding(result))
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_an_unchecked_architecture_is_not_taken_for_a_transformer(fields):
     result = describe_config(config)
     assert counts_in(result) == set() and "nothing is counted" in result.notes[-1]
     assert "full" not in {layer.kind for layer in result.layers}
-    assert "does not know what" in of_anatomy(result)
+    assert "does not know what" in anatomy_finding(result)
 
 
 @pytest.mark.parametrize(

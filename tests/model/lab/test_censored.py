@@ -7,7 +7,6 @@ from wordlens.model.lab.experiments.fill import FillResult
 from wordlens.model.lab.experiments.writing import TokenOdds, Written, WrittenToken, in_running_text
 from wordlens.model.lab.files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from wordlens.model.lab.guesses import Guess
-from wordlens.model.lab.questions import AskFill, AskWriting
 
 
 def writing(prompt, *tokens, rival="."):
@@ -16,7 +15,7 @@ def writing(prompt, *tokens, rival="."):
         return WrittenToken(id, text, 0.5, 0.5, 0, 0.1, id, rivals, None)
 
     written = Written(DEFAULT_MODEL, [prompt], [token(*pair) for pair in enumerate(tokens)])
-    return censored_answer(AskWriting(DEFAULT_MODEL, prompt), written)
+    return censored_answer(prompt, written)
 
 
 def text_of(written):
@@ -52,6 +51,6 @@ def test_a_rival_is_censored_where_it_would_finish_an_offensive_word():
 def test_a_guess_for_a_blank_is_read_with_the_letters_before_the_blank():
     guesses = [Guess(1, "it", 0.6), Guess(2, "op", 0.3), Guess(3, " bitch", 0.1)]
     result = FillResult(DEFAULT_ENCODER, [], 0, [], guesses, guesses[:1], 0.6)
-    shown = censored_answer(AskFill(DEFAULT_ENCODER, "A sh[MASK] here."), result)
+    shown = censored_answer("A sh[MASK] here.", result)
     assert shown.top == [Guess(1, "[censored]", 0.6), guesses[1], Guess(3, " [censored]", 0.1)]
     assert shown.without_later == shown.top[:1]

@@ -143,7 +143,7 @@ def test_thirty_requests_at_once_equal_their_solo_runs_while_one_fails(tiny):
 def test_the_light_modules_need_neither_torch_nor_transformers():
     code = (
         "import sys; from wordlens.model.lab.files import catalogue, downloads, model_files;"
-        "from wordlens.model.lab import examples, steps, stored;"
+        "from wordlens.model.lab import experiments; experiments.all_questions();"
         "from wordlens.model.lab.anatomy import describing;"
         "model_files.is_downloaded(catalogue.DEFAULT_MODEL);"
         "print({'torch', 'transformers'} & set(sys.modules))"

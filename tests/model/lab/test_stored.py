@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
-from wordlens.model.lab import questions as ask
+from wordlens.model.lab import stored as storing
 from wordlens.model.lab.examples import (
     CLASSIC_PAIRS,
     DEFAULT_PAIR,
@@ -13,86 +13,111 @@ from wordlens.model.lab.examples import (
     PAIRS,
     Pair,
     prompts_of,
-    written_pair,
 )
-from wordlens.model.lab.files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
+from wordlens.model.lab.experiments import all_questions
+from wordlens.model.lab.experiments.distance import DISTANCE
+from wordlens.model.lab.experiments.effects import HIDE, KNOCKOUT
+from wordlens.model.lab.experiments.heads import HEADS
+from wordlens.model.lab.experiments.order import ORDER
+from wordlens.model.lab.experiments.pairs import PAIR
+from wordlens.model.lab.experiments.switch_off import ABLATION, SWITCH_OFF
+from wordlens.model.lab.experiments.writing import WRITING
+from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
+from wordlens.model.lab.questions import SMALL_MODELS, steps_of
 from wordlens.model.lab.steps import run_to_end
-from wordlens.model.lab.stored import STORED_MODELS, built_in_questions, stored_answer, stored_keys
+from wordlens.model.lab.stored import FOLDER, stored_calls, stored_models
+from wordlens.model.progress import ignore
 from wordlens.model.text.censoring import offensive_spans
 
 
 def as_typed(pair):
-    return written_pair(pair.sentence, pair.question, pair.candidates, pair.answer_start)
+    first, second = pair.candidates
+    texts = {name: getattr(pair, name) for name in ("sentence", "question", "answer_start")}
+    return texts | {"first": first, "second": second}
 
 
-def test_exactly_the_built_in_questions_are_stored():
-    asked = [
-        question
-        for model in (*STORED_MODELS, DEFAULT_ENCODER)
-        for question in built_in_questions(model)
-    ]
-    assert sorted(it.key for it in asked) == sorted(stored_keys())
-    assert [it for it in asked if not isinstance(stored_answer(it), it.shape)] == []
+def test_exactly_the_declared_examples_are_stored():
+    calls = [call for model in stored_models() for call in stored_calls(model)]
+    assert sorted(f"{call.key}.json.gz" for call in calls) == sorted(
+        file.name for file in FOLDER.iterdir()
+    )
+    assert [call for call in calls if not isinstance(call.stored, call.question.result)] == []
+
+
+def test_rebuilding_stores_each_example_and_removes_the_rest(tiny, tmp_path, monkeypatch):
+    for module in ("lab.questions", "storage.shipped"):
+        monkeypatch.setattr(f"wordlens.model.{module}.ARTIFACTS", tmp_path)
+    monkeypatch.setattr("wordlens.model.storage.shipped._read", {})
+    monkeypatch.setattr(storing, "FOLDER", folder := tmp_path / "lab")
+    monkeypatch.setattr(storing, "all_questions", lambda: [ABLATION, SWITCH_OFF])
+    monkeypatch.setattr(storing, "download", lambda name: None)
+    monkeypatch.setattr(storing, "load_model", lambda name: tiny("gpt2"))
+    folder.mkdir()
+    (folder / "outdated.json.gz").touch()
+    storing.store_examples(ignore)
+    kinds = sorted(file.name.rpartition("-")[0] for file in folder.iterdir())
+    assert kinds == ["ablate"] * 3 + ["switch-off"] * 9
+    helping = ABLATION.ask_from({}).stored.strongest[0]
+    assert SWITCH_OFF.ask_from({"off": helping}).stored.off == helping
 
 
 def test_the_stored_writing_has_no_offensive_or_violent_word():
     """A floor, and no more: whoever changes an example start must read what it gives."""
-    asked = [it for it in built_in_questions(DEFAULT_MODEL) if isinstance(it, ask.AskWriting)]
-    text = " ".join("".join(token.text for token in stored_answer(it).tokens) for it in asked)
+    calls = WRITING.stored_calls(DEFAULT_MODEL)
+    text = " ".join("".join(token.text for token in call.stored.tokens) for call in calls)
     assert text and offensive_spans(text) == []
     assert re.findall(r"(?i)\b(?:kill|murder|sex)", text) == []
 
 
 @pytest.mark.parametrize("text", HEADS_TEXTS)
 def test_each_example_text_has_its_answers(text):
-    assert "".join(stored_answer(ask.AskHeads(DEFAULT_MODEL, text)).scores.tokens) == text
-    assert "".join(stored_answer(ask.AskOrder(DEFAULT_MODEL, text)).tokens) == text
+    assert "".join(HEADS.ask(DEFAULT_MODEL, text=text).stored.scores.tokens) == text
+    assert "".join(ORDER.ask(DEFAULT_MODEL, text=text).stored.tokens) == text
 
 
-@pytest.mark.parametrize("model", STORED_MODELS)
+@pytest.mark.parametrize("model", SMALL_MODELS)
 def test_each_pair_has_its_answer(model):
-    answers = [stored_answer(ask.AskPair(model, as_typed(pair))) for pair in PAIRS]
-    assert [(it.model, it.pair) for it in answers] == [(model, pair) for pair in PAIRS]
+    answers = [PAIR.ask_from(as_typed(pair) | {"model": model}).stored for pair in PAIRS]
+    assert [(answer.model, answer.pair) for answer in answers] == [(model, pair) for pair in PAIRS]
 
 
 @pytest.mark.parametrize("pair", CLASSIC_PAIRS, ids=lambda pair: pair.name)
 def test_each_classic_pair_has_its_distance_and_effects(pair):
-    assert stored_answer(ask.AskDistance(DEFAULT_MODEL, as_typed(pair))).pair == pair
-    prompt, candidates = prompts_of(pair)[0], tuple(pair.candidates)
-    for model in STORED_MODELS:
-        knockout = stored_answer(ask.AskKnockout(model, prompt, candidates))
-        hiding = stored_answer(ask.AskHiding(model, prompt, candidates, ()))
-        assert "".join(knockout.tokens) == "".join(hiding.tokens) == prompt
+    assert DISTANCE.ask_from(as_typed(pair)).stored.pair == pair
+    asked = {"prompt": prompts_of(pair)[0], "candidates": tuple(pair.candidates)}
+    for model in SMALL_MODELS:
+        knockout, hiding = (
+            KNOCKOUT.ask(model, **asked).stored,
+            HIDE.ask(model, **asked, hidden=()).stored,
+        )
+        assert "".join(knockout.tokens) == "".join(hiding.tokens) == asked["prompt"]
         assert sum(knockout.attention_mean) + knockout.own_attention == pytest.approx(1, abs=1e-5)
 
 
-def test_a_rename_or_a_new_field_with_a_default_keeps_the_key():
+def test_a_new_input_or_field_with_a_default_keeps_the_key():
     @dataclass(frozen=True)
     class RicherPair(Pair):
         language: str = "en"
         hints: list[str] = field(default_factory=list)
 
-    @dataclass(frozen=True)
-    class Renamed(ask.AskPair):
-        temperature: float = 0.0
-
-    pair, key = RicherPair(**vars(DEFAULT_PAIR)), ask.AskPair(DEFAULT_MODEL, DEFAULT_PAIR).key
-    assert Renamed(DEFAULT_MODEL, pair).key == key
-    assert Renamed(DEFAULT_MODEL, pair, temperature=1).key != key
-    assert Renamed(DEFAULT_MODEL, replace(pair, language="de")).key != key
+    richer = replace(PAIR, compute=lambda model, pair, temperature=0.0: None)
+    pair, key = RicherPair(**vars(DEFAULT_PAIR)), PAIR.ask(DEFAULT_MODEL, pair=DEFAULT_PAIR).key
+    assert richer.ask(DEFAULT_MODEL, pair=pair, temperature=0.0).key == key
+    assert richer.ask(DEFAULT_MODEL, pair=pair, temperature=1).key != key
+    assert richer.ask(DEFAULT_MODEL, pair=replace(pair, language="de")).key != key
 
 
-def test_no_two_questions_share_a_kind():
-    kinds = [question.kind for question in ask.Question.__subclasses__()]
-    assert len(set(kinds)) == len(kinds) > 1
+def test_no_two_questions_share_a_route():
+    routes = [(method, asked.name) for asked in all_questions() for method in asked.methods]
+    assert len(set(routes)) == len(routes) > 1
 
 
+@pytest.mark.slow
 def test_stored_answers_are_what_the_model_gives(gpt2):
-    def both(question):
-        return stored_answer(question), run_to_end(question.steps(gpt2))
+    def both(call):
+        return call.stored, run_to_end(steps_of(call.question.compute, call.arguments, gpt2))
 
-    stored, live = both(ask.AskHeads(DEFAULT_MODEL, HEADS_TEXTS[1]))
+    stored, live = both(HEADS.ask(DEFAULT_MODEL, text=HEADS_TEXTS[1]))
     assert abs(stored.weights - live.weights).max() < 2e-3
-    prompt = prompts_of(DEFAULT_PAIR)[0]
-    stored, live = both(ask.AskKnockout(DEFAULT_MODEL, prompt, DEFAULT_PAIR.candidates))
+    stored, live = both(KNOCKOUT.ask_from({}))
     assert stored.effect == pytest.approx(live.effect, abs=1e-3)
