@@ -1,21 +1,23 @@
 // In an exported site, shows the word that the address names, from packs of rendered pages.
 
 import { element } from "./dom.js";
-import { address, complain } from "./navigation.js";
+import { complain } from "./errors.js";
+import { address } from "./navigation.js";
+import { request } from "./requests.js";
 
 const MOST_OFFERED = 6;
-const fetched = new Map();
+const downloads = new Map();
 
-function once(file, read) {
-  if (!fetched.has(file)) {
-    fetched.set(file, fetch(file).then(read));
-    fetched.get(file).catch(() => fetched.delete(file));
+/** Each file is downloaded once, unless that fails. */
+function download(box, file) {
+  if (!downloads.has(file)) {
+    const read = ({ status, response }) => status === 200 && response;
+    downloads.set(file, request(box, file, { responseType: "blob", read }));
+    downloads.get(file).then(({ content }) => content || downloads.delete(file));
   }
-  return fetched.get(file);
+  return downloads.get(file).then(({ content }) => content.stream());
 }
 
-const unpacked = ({ body }) =>
-  new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
 const folded = (word) => word.normalize().toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
 
 /** The exact spelling wins. */
@@ -45,11 +47,12 @@ function missing(typed, words) {
   return element("p", { className: "error", role: "alert" }, said, ...links);
 }
 
-async function pageOf(typed, listing) {
-  const { words, packs, each } = await once(listing, (reply) => reply.json());
+async function pageOf(typed, box) {
+  const { words, packs, each } = await new Response(await download(box, box.dataset.words)).json();
   const at = placeOf(typed, words);
   if (at < 0) return missing(typed, words);
-  const pages = await once(packs[Math.floor(at / each)], unpacked);
+  const pack = await download(box, packs[Math.floor(at / each)]);
+  const pages = await new Response(pack.pipeThrough(new DecompressionStream("gzip"))).json();
   return element("template", { innerHTML: pages[at % each] }).content;
 }
 
@@ -68,9 +71,10 @@ async function show() {
   // A refresh must not undo what is being typed.
   if (box.shown !== typed) field.value = box.shown = typed;
   try {
-    const page = await pageOf(typed, box.dataset.words);
+    const page = await pageOf(typed, box);
     if (asked.href === address().href) box.replaceChildren(...wayBack(asked), page);
   } catch {
+    if (asked.href !== address().href) return;
     complain(
       globalThis.DecompressionStream
         ? "That word could not be fetched. Check the connection, and reload."

@@ -3,6 +3,7 @@
 
 import { change, hold } from "./controls.js";
 import { pairOf } from "./map-pair.js";
+import { request } from "./requests.js";
 
 const PLAY_MILLISECONDS = 9000;
 const DRAG_MILLISECONDS = 90;
@@ -42,12 +43,13 @@ export function map(root) {
 
   async function loadHistory(address) {
     Object.assign(history, { address, runs: null });
-    try {
-      const { runs, words } = await (await fetch(address)).json();
-      if (address !== history.address) return;
+    const { content } = await request(root, address);
+    if (address !== history.address) return;
+    if (content) {
+      const { runs, words } = content;
       Object.assign(history, { runs, index: new Map(words.map((word, at) => [word, at])) });
       preview();
-    } catch {
+    } else {
       history.address = null; // the slider still works by its address, and the next page tries again
     }
     root.toggleAttribute("data-ready", true);

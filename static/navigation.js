@@ -1,10 +1,11 @@
 // One address, one view. Whatever happens, the page is brought up to date in one way: ask for an
 // address just as a fresh load would, and morph into the reply. A newer request aborts an older.
 
-import { isUnreachable, serverLost, UNREACHABLE } from "./connection.js";
-import { announce, element } from "./dom.js";
+import { announce } from "./dom.js";
+import { complain, retryButton, showError, UNREACHABLE } from "./errors.js";
 import { onReturn, record } from "./history.js";
 import { morph } from "./morph.js";
+import { abort, request, serverLost } from "./requests.js";
 
 const RETRY_MILLISECONDS = 2000;
 const REVEALED_MARGIN = 12;
@@ -12,7 +13,6 @@ const REVEALED_MARGIN = 12;
 let current = withoutHash(location.href);
 let loading = null;
 let polling;
-let retryOffered = null;
 
 /** The address that the page's controls describe. The bar may be a moment behind it. */
 export const address = () => new URL(current);
@@ -33,7 +33,7 @@ export function visit(target, retry = () => visit(target)) {
 
 /** Give up a visit whose page has not arrived. */
 export function abandon() {
-  loading?.abort();
+  abort(({ elt }) => elt === document.body);
   setLoading(null);
   keepPolling();
 }
@@ -63,68 +63,34 @@ export function refresh() {
   else loading.isStale = true; // the page on its way may have been made before the change
 }
 
-/** Say what went wrong at the top of the page, until the next page arrives. */
-export function complain(...message) {
-  retryOffered = null;
-  document.getElementById("page-error").replaceChildren(...message);
-}
-
-function offerRetry(failure, retry) {
-  complain(`${failure} `, element("button", { type: "button", onclick: retry }, "Try again"));
-  retryOffered = retry;
-}
-
 /** Resolves to whether the page arrived. */
 async function load(target, { before, after, retry = refresh, poll, isPassing } = {}) {
-  loading?.abort();
   clearTimeout(polling);
-  retryOffered = null;
-  const request = Object.assign(new AbortController(), { isPoll: Boolean(poll) });
-  setLoading(request);
+  const own = { isPoll: Boolean(poll) };
+  setLoading(own);
   // The server tells a poll by this header, and does not take it for asking again.
   const headers = { Accept: "text/html", ...(poll && { "X-Seen": poll.seen ?? "nothing" }) };
   if (isPassing) headers["X-Passing"] = "yes";
-  const { page, reached, failure, isTooFast } = await fetchPage(target, {
-    headers,
-    signal: request.signal,
-  });
-  if (request !== loading) return false;
+  const { content, status } = await request(document.body, target, { headers, retry, read });
+  if (own !== loading) return false;
   setLoading(null);
-  document.documentElement.classList.toggle("outdated", Boolean(failure));
-  if (failure) {
-    if (failure === UNREACHABLE || isTooFast) serverLost(); // which tries again in a moment
-    offerRetry(failure, retry);
-  } else if (page) {
-    before?.(reached);
-    show(page);
+  document.documentElement.classList.toggle("outdated", !content);
+  if (content?.page) {
+    before?.(content.reached);
+    show(content.page);
     after?.();
-  } else {
-    complain();
-  }
-  if (request.isStale && !failure) refresh();
-  else keepPolling(Boolean(failure));
-  return !failure;
+  } else if (content) complain();
+  else if (status === 429) serverLost(); // which tries again in a moment
+  if (own.isStale && content) refresh();
+  else keepPolling(!content);
+  return Boolean(content);
 }
 
-/** Gives a page, or a failure in words, or neither if a poll found nothing new. */
-async function fetchPage(target, options) {
-  try {
-    const reply = await fetch(target, options);
-    const type = reply.headers.get("Content-Type") ?? "";
-    if (reply.status === 204) return {};
-    if (type.includes("json")) {
-      return { failure: (await reply.json()).detail, isTooFast: reply.status === 429 };
-    }
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    // A proxy's error page, or a sign-in page of the school's Wi-Fi, is HTML too.
-    if (!page.getElementById("page-error")) {
-      if (isUnreachable(reply.status)) return { failure: UNREACHABLE };
-      return { failure: `The server failed (${reply.status}).` };
-    }
-    return { page, reached: reply.url };
-  } catch {
-    return { failure: UNREACHABLE };
-  }
+function read({ status, response, responseURL }) {
+  if (status === 204) return {}; // a poll that found nothing new
+  const page = new DOMParser().parseFromString(response, "text/html");
+  // A proxy's error page, or a sign-in page of the school's Wi-Fi, is HTML too.
+  return page.getElementById("page-error") && { page, reached: responseURL };
 }
 
 function show(page) {
@@ -151,9 +117,9 @@ function keepPolling(hasFailed = false) {
   polling = setTimeout(load, pause, current, { poll });
 }
 
-function setLoading(request) {
-  loading = request;
-  document.documentElement.classList.toggle("loading", Boolean(request && !request.isPoll));
+function setLoading(value) {
+  loading = value;
+  document.documentElement.classList.toggle("loading", Boolean(loading && !loading.isPoll));
 }
 
 function withoutHash(target) {
@@ -168,11 +134,13 @@ onReturn((scrolled) => {
   load(target, { after: () => scrollTo(0, scrolled) });
 });
 
-document.addEventListener("charts-missing", () => offerRetry(UNREACHABLE, refresh));
-document.addEventListener("server-back", () => {
-  if (retryOffered) retryOffered();
-  else if (document.getElementById("page-error").textContent === UNREACHABLE) complain();
+// After a write, the server says where to go, or that this page has changed.
+document.addEventListener("go-to", ({ detail }) => visit(detail.value));
+document.addEventListener("page-outdated", refresh);
+document.addEventListener("charts-missing", () => {
+  showError(document.body, UNREACHABLE, { retry: refresh });
 });
+document.addEventListener("server-back", () => loading || retryButton()?.click());
 // Another tab may have deleted or trained something meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 keepPolling();

@@ -1,7 +1,7 @@
 // The room's bar. Each tab asks the server every second how the room stands, so one that slept or
 // lost the network simply catches up. What it does about the answer is its role's business.
 
-import { fetchBriefly, isUnreachable, serverFound, serverLost } from "./connection.js";
+import { request, serverFound, serverLost } from "./requests.js";
 import { student } from "./room-student.js";
 import { teacher } from "./room-teacher.js";
 
@@ -50,11 +50,11 @@ async function tick() {
   // After a gap the room may be another, so the tab looks before it says anything.
   const write = isLost ? null : asker.nextWrite();
   [isBusy, isWanted] = [true, false];
-  const { status, state, isRefused } = await ask(write);
+  const { content: state, isRefused } = await ask(write);
   isBusy = false;
   isLost = !state;
-  if (isUnreachable(status)) serverLost();
-  if (state) serverFound();
+  if (isLost) serverLost();
+  else serverFound();
   if (state && asker === role) {
     showCounts(state);
     role.hear(state, isRefused ? null : write);
@@ -65,21 +65,17 @@ async function tick() {
 
 async function ask(write) {
   const { api } = bar.dataset;
-  const headers = { "Content-Type": "application/json" };
-  const { status, text } = await (write
-    ? fetchBriefly(`${api}/${write.action}`, {
-      method: "POST",
-      headers,
-      body: JSON.stringify(write.body),
-    })
-    : fetchBriefly(api));
-  if (write && status >= 400 && status < 500) return { ...await ask(null), isRefused: true };
-  try {
-    return { status, state: status === 200 ? JSON.parse(text) : null };
-  } catch {
-    return { status: 0 }; // a sign-in page of the school's Wi-Fi
-  }
+  if (!write) return request(bar, api, { headers: { "Cache-Control": "no-cache" } });
+  const reply = await request(bar, `${api}/${write.action}`, {
+    verb: "post",
+    headers: { "Content-Type": "application/json" },
+    values: { json: JSON.stringify(write.body) },
+  });
+  return reply.status >= 400 && reply.status < 500 ? { ...await ask(), isRefused: true } : reply;
 }
+
+// The room's routes take JSON. The forms in the bar have no such field, and are sent as usual.
+htmx.defineExtension("json", { encodeParameters: (_xhr, values) => values.get("json") });
 
 function showCounts(state) {
   const { present, idle, crowd } = state;
