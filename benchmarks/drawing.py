@@ -28,7 +28,7 @@ PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done
 
 def bertviz_page(browser: Any, folder: Path) -> Any:
     subprocess.run(
-        ["npm", "install", "--silent", "--prefix", folder, *(it for it, _ in SCRIPTS.values())],
+        ["npm", "install", "--silent", "--prefix", folder, *(package for package, _ in SCRIPTS.values())],
         check=True,
     )
 

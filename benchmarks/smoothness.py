@@ -78,7 +78,8 @@ def measure() -> Iterator[Row]:
                 bare.append(gaps(lambda page: page.set_content(BARE)))
                 ours.append(gaps(prepare))
             rate, bare_rate = (
-                statistics.median(1000 / statistics.mean(it) for it in its) for its in (ours, bare)
+                statistics.median(1000 / statistics.mean(frames) for frames in rounds)
+                for rounds in (ours, bare)
             )
             yield f"{name}, frames a second", rate, ""
             yield f"{name}, against a bare canvas ({bare_rate:.0f})", rate / bare_rate, TARGET

@@ -22,7 +22,7 @@ export function themed(chart, figure) {
   const markScale = (size / 12.8) * (parseFloat(style.getPropertyValue("--mark-scale")) || 1);
   const font = (color) => ({ family: style.fontFamily, size, color });
   const axis = { ...AXIS, fixedrange: !figure.zoom };
-  const annotation = (it) => ({ showarrow: false, font: { color: "var(--ink)" }, ...it });
+  const annotation = (own) => ({ showarrow: false, font: { color: "var(--ink)" }, ...own });
   const layout = {
     font: font("var(--muted)"),
     hoverlabel: { bgcolor: "var(--card)", bordercolor: "var(--edge)", font: font("var(--ink)") },

@@ -26,9 +26,8 @@ export function savingMenu({ table, picture, csv }) {
     };
     return element("button", { type: "button", onclick }, text);
   };
-  const pictures = ["png", "svg"].map((it) =>
-    item(`Save as ${it.toUpperCase()}`, () => picture(it))
-  );
+  const saving = (format) => item(`Save as ${format.toUpperCase()}`, () => picture(format));
+  const pictures = ["png", "svg"].map(saving);
   const items = [item("Show the numbers", table), ...pictures, item("Save as CSV", csv)];
   menu.append(element("div", {}, ...items));
   return menu;
@@ -39,7 +38,8 @@ export function showRows(title, [headings, ...rows]) {
     typeof cell === "number" && !Number.isInteger(cell)
       ? cell.toLocaleString("en", { maximumSignificantDigits: 3 })
       : cell ?? "";
-  const row = (tag, cells) => element("tr", {}, ...cells.map((it) => element(tag, {}, shown(it))));
+  const row = (tag, cells) =>
+    element("tr", {}, ...cells.map((cell) => element(tag, {}, shown(cell))));
   const head = element("thead", {}, row("th", headings));
   const body = element("tbody", {}, ...rows.map((cells) => row("td", cells)));
   showDialog(title, element("table", { className: "data full" }, head, body));

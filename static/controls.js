@@ -41,7 +41,8 @@ function apply(target, source, changes) {
   const own = target.searchParams;
   const query = nested ? new URLSearchParams(own.get(nested) ?? "") : own;
   const stale = Object.keys(changes).flatMap((name) => JSON.parse(outdates)[name] ?? []);
-  const meant = Object.entries(changes).filter(([it]) => stale.includes(it) || !outdated.has(it));
+  const isMeant = ([name]) => stale.includes(name) || !outdated.has(name);
+  const meant = Object.entries(changes).filter(isMeant);
   for (const name of stale) outdated.add(name);
   const pinned = pinsAround(source).filter(([name]) => !query.has(name) && !outdated.has(name));
   for (const [name, given] of [...stale.map((name) => [name, []]), ...pinned, ...meant]) {
@@ -60,9 +61,9 @@ function pinsAround(source) {
 
 /** The lesson may have written a value of its own, which must be dropped by name. */
 function markUnset(query, name, isUnset) {
-  const others = query.getAll("unset").filter((it) => it !== name);
+  const others = query.getAll("unset").filter((other) => other !== name);
   query.delete("unset");
-  for (const it of isUnset ? [...others, name] : others) query.append("unset", it);
+  for (const unset of isUnset ? [...others, name] : others) query.append("unset", unset);
 }
 
 /** A group of options may set a parameter other than its list's. */

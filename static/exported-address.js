@@ -15,7 +15,7 @@ function followAddress() {
 }
 
 function zoomsOf(query) {
-  const zooms = query.getAll("zoom").map((it) => it.split("_"))
+  const zooms = query.getAll("zoom").map((zoom) => zoom.split("_"))
     .map(([name, ...edges]) => [name, edges.map(Number)]);
   return Object.fromEntries(
     zooms.filter(([, edges]) => edges.length === 4 && edges.every(Number.isFinite)),

@@ -5,7 +5,7 @@ import { heads } from "./heads.js";
 
 export function savedHeads(root) {
   const { weights, scale, choices } = JSON.parse(root.dataset.everyHead);
-  const cells = new DataView(Uint8Array.from(atob(weights), (it) => it.charCodeAt(0)).buffer);
+  const cells = new DataView(Uint8Array.from(atob(weights), (byte) => byte.charCodeAt(0)).buffer);
   const tokens = [...root.querySelectorAll(".picks label")];
   const grid = root.querySelector(".head-grid");
   const looksAhead = "looksAhead" in grid.dataset;
@@ -30,7 +30,7 @@ export function savedHeads(root) {
       const figure = JSON.parse(chart.dataset.figure);
       figure.title = figure.title.replace(heading.textContent, title);
       figure.data[0].z = z;
-      const x1 = z[row].findLastIndex((it) => it !== null) + 0.5;
+      const x1 = z[row].findLastIndex((weight) => weight !== null) + 0.5;
       const [outline] = figure.layout.shapes ?? [];
       if (outline) Object.assign(outline, { x1, y0: row - 0.5, y1: row + 0.5 });
       else figure.strands_from = row;

@@ -5,7 +5,7 @@ const CELL = 2; // pixels
 const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, 1], [-1, -1], [1, 1]];
 
 /** Which parts of a pane are taken. A box is [left, top, width, height]. */
-export class Room {
+export class Occupancy {
   constructor({ width, height }) {
     Object.assign(this, { width, height, columns: Math.ceil(width / CELL) + 1 });
     this.cells = new Uint8Array(this.columns * (Math.ceil(height / CELL) + 1));

@@ -26,7 +26,7 @@ const [stamps, names, pictures] = [new Map(), new Map(), new WeakMap()];
 
 export function paint(canvas, map, scene) {
   const ratio = Math.min(devicePixelRatio, 2);
-  const [width, height] = [scene.size.width, scene.size.height].map((it) => Math.round(it * ratio));
+  const [width, height] = [scene.size.width * ratio, scene.size.height * ratio].map(Math.round);
   if (canvas.width !== width || canvas.height !== height || !pictures.has(canvas)) {
     pictures.set(Object.assign(canvas, { width, height }), new ImageData(width, height));
     // Stretched by a fraction of a pixel to fill its box, it would blur.
@@ -49,14 +49,14 @@ export function paint(canvas, map, scene) {
   for (const { word, radius } of leadingMarks(scene)) {
     const kind = map.kind_of[word];
     const outline = new Path2D(SHAPES[map.kinds[kind].shape]);
-    const [scale, x, y] = [radius, scene.x[word], scene.y[word]].map((it) => it * ratio);
+    const [scale, x, y] = [radius, scene.x[word], scene.y[word]].map((value) => value * ratio);
     context.setTransform(scale, 0, 0, scale, x, y);
     Object.assign(context, { strokeStyle: colours.ink, lineWidth: 1.5 / radius }).stroke(outline);
     Object.assign(context, { fillStyle: colours.kinds[kind] }).fill(outline);
   }
   context.resetTransform();
   for (const label of scene.labels) {
-    const [left, top] = label.box.map((it) => Math.round((it - HALO * 2) * ratio));
+    const [left, top] = label.box.map((edge) => Math.round((edge - HALO * 2) * ratio));
     context.drawImage(drawnName(label, colours, ratio), left, top);
   }
 }
@@ -124,7 +124,7 @@ function drawnName({ text, style, box }, colours, ratio) {
   const key = [fontOf(style), colours[style.colour], ratio, text].join();
   if (names.has(key)) return names.get(key);
   if (names.size > KEPT_WORDS) names.clear();
-  const context = blank(...box.slice(2).map((it) => Math.ceil((it + HALO * 4) * ratio)));
+  const context = blank(...box.slice(2).map((side) => Math.ceil((side + HALO * 4) * ratio)));
   context.scale(ratio, ratio);
   Object.assign(context, {
     font: fontOf(style),

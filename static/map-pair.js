@@ -4,7 +4,7 @@
 // An exported file carries this and what it imports, so none of them may need the server.
 
 import { announce } from "./dom.js";
-import { Pane } from "./map-pane.js";
+import { MapPane } from "./map-pane.js";
 import { encloses, packRows } from "./map-region.js";
 import { isInView, scenesOf, wordAt } from "./map-scene.js";
 import { edgesOf, isSame, partWay, shifted, viewOf, within } from "./map-views.js";
@@ -16,20 +16,20 @@ const ZOOM_NAMES = { real: "map", shuffled: "control" };
 
 const pairs = new WeakMap();
 const isCalm = matchMedia("(prefers-reduced-motion: reduce)");
-const onPage = () => [...document.querySelectorAll("[data-maps]")].map(pairOf);
-matchMedia("(prefers-color-scheme: dark)").onchange = () => onPage().forEach((it) => it.refit());
-document.addEventListener("page-leaving", () => onPage().forEach((it) => it.drop()));
+const eachPair = (act) => [...document.querySelectorAll("[data-maps]")].map(pairOf).forEach(act);
+matchMedia("(prefers-color-scheme: dark)").onchange = () => eachPair((pair) => pair.refit());
+document.addEventListener("page-leaving", () => eachPair((pair) => pair.drop()));
 
 export function pairOf(root) {
-  if (!pairs.has(root)) pairs.set(root, new Pair(root));
+  if (!pairs.has(root)) pairs.set(root, new MapPair(root));
   return pairs.get(root);
 }
 
-class Pair {
+class MapPair {
   constructor(root) {
     this.root = root;
     this.all = [...root.querySelectorAll(".word-map")].map((box, at) =>
-      new Pane(box, this.actionsOn(at))
+      new MapPane(box, this.actionsOn(at))
     );
     this.held = null; // the views of a gesture that the address has yet to follow
     this.glides = {};
@@ -56,7 +56,7 @@ class Pair {
     const wait = this.map.is_live ? Math.min((now - this.updated) * 1.15, 2500) : null;
     this.updated = now;
     this.measure();
-    this.glide("views", wait ?? FLIGHT_MILLISECONDS, wait === null);
+    this.glide("view", wait ?? FLIGHT_MILLISECONDS, wait === null);
     if (this.map !== before && !this.frame) {
       this.glide("points", wait ?? FLIGHT_MILLISECONDS, wait === null);
     }
@@ -64,9 +64,9 @@ class Pair {
 
   /** Shows a frame of the training's history in place of the described one, or ends that. */
   showFrame(frame, milliseconds) {
-    if (["at", "runs", "isPlaying"].every((it) => frame?.[it] === this.frame?.[it])) return;
+    if (["at", "runs", "isPlaying"].every((key) => frame?.[key] === this.frame?.[key])) return;
     this.frame = frame;
-    if (this.map) ["points", "views"].forEach((part) => this.glide(part, milliseconds, false));
+    if (this.map) ["points", "view"].forEach((part) => this.glide(part, milliseconds, false));
   }
 
   /** Words that two descriptions share fly from their old places to their new ones. */
@@ -102,7 +102,7 @@ class Pair {
 
   /** Goes from what is shown to what should be. */
   glide(part, milliseconds, isEased) {
-    const from = new Map(this.all.map((it) => [it, part === "views" ? it.view : it.points]));
+    const from = new Map(this.all.map((pane) => [pane, pane[part]]));
     const isInstant = isCalm.matches || !milliseconds || !from.get(this.all[0]);
     this.glides[part] = !isInstant && { from, start: performance.now(), milliseconds, isEased };
     this.schedule();
@@ -117,7 +117,7 @@ class Pair {
     this.request = null;
     if (!this.root.isConnected || !this.panes.length) return;
     const { map, look, panes } = this;
-    const [pointsShare, viewsShare] = ["points", "views"].map((part) => this.shareOf(part));
+    const [pointsShare, viewsShare] = ["points", "view"].map((part) => this.shareOf(part));
     const targets = panes.map((pane) => this.pointsOf(pane));
     const views = this.held ?? panes.map((pane, at) => this.addressedView(pane, targets[at]));
     const isWhole = this.isWhole(views);
@@ -128,7 +128,7 @@ class Pair {
       const points = pointsShare < 1
         ? between(from("points"), targets[at], pointsShare)
         : targets[at];
-      pane.view = viewsShare < 1 ? partWay(from("views"), views[at], viewsShare) : views[at];
+      pane.view = viewsShare < 1 ? partWay(from("view"), views[at], viewsShare) : views[at];
       const corners = pane.corners(look, isWhole, canShift);
       return { run: pane.run, size: pane.size, view: pane.view, points, corners };
     });
@@ -137,7 +137,8 @@ class Pair {
     const moment = { step: this.frame?.step ?? map.step, frame: this.frame?.at ?? map.frame };
     // At rest the words are laid out afresh, so that one address always gives one picture.
     const keepsWords = isMoving || map.is_live || this.frame?.isPlaying;
-    const scenes = scenesOf(map, framed, moment, look, keepsWords && panes.map((it) => it.scene));
+    const before = keepsWords && panes.map((pane) => pane.scene);
+    const scenes = scenesOf(map, framed, moment, look, before);
     panes.forEach((pane, at) => {
       if (this.outline?.pane === pane) scenes[at].lines.push(this.outline.line);
       pane.show(map, scenes[at], framed[at].points, { ...moment, isWhole, canShift, isMoving });
@@ -200,7 +201,7 @@ class Pair {
   hold(views, milliseconds = 0) {
     clearTimeout(this.settling);
     Object.assign(this, { held: views, isShifting: true });
-    this.glide("views", milliseconds, true);
+    this.glide("view", milliseconds, true);
   }
 
   settle() {

@@ -10,7 +10,7 @@ import { hasMarkOn } from "./map-scene.js";
 const KEYS = "Plus and minus zoom, the arrows move, and 0 shows it whole.";
 const CHOOSING = "Enter chooses all in view.";
 
-export class Pane {
+export class MapPane {
   /** `actions` are what gestures and buttons ask of the pair. */
   constructor(box, actions) {
     this.box = box;
@@ -71,7 +71,7 @@ export class Pane {
   get title() {
     const { map, step } = this;
     const when = step === null ? "" : ` at step ${step.toLocaleString("en")}`;
-    const hidden = map.kinds.filter((it) => it.hidden).map((it) => it.name).join(", ");
+    const hidden = map.kinds.filter((kind) => kind.hidden).map((kind) => kind.name).join(", ");
     return `${map.title}${when}${hidden && ` (without ${hidden})`}, ${map.runs[this.run].name}`;
   }
 

@@ -95,7 +95,7 @@ function partsOf(scene, map, mark, text) {
   });
   for (const { points, colour, width, dashed } of scene.lines) {
     const stroke = { stroke: colours[colour], "stroke-width": width, fill: "none" };
-    const listed = points.flat().map((it) => it.toFixed(1)).join(" ");
+    const listed = points.flat().map((pixels) => pixels.toFixed(1)).join(" ");
     parts.push(
       node("polyline", { points: listed, ...stroke, "stroke-dasharray": dashed ? "4 3" : "none" }),
     );

@@ -1,7 +1,7 @@
 // Turns a map's description into what each pane shows, in pixels: marks, lines and words.
 // The canvas and a saved picture are both drawn from this.
 
-import { Room, sizeOf } from "./map-labels.js";
+import { Occupancy, sizeOf } from "./map-labels.js";
 
 const ALPHA = { faint: 0.32, usual: 0.72 };
 const FEWEST_NAMES = 12;
@@ -15,14 +15,14 @@ export function scenesOf(map, panes, moment, look, before) {
   const scenes = panes.map((pane) => marksOf(map, pane, moment, look));
   const { width, height } = panes[0].size;
   const spacingAmong = (count) => Math.sqrt(width * height / Math.max(count, 1));
-  const most = (counted) => Math.max(...scenes.map((it) => it.inView.filter(counted).length));
+  const most = (counted) => Math.max(...scenes.map(({ inView }) => inView.filter(counted).length));
   const radiusFor = (spacing) =>
     Math.round(Math.min(Math.max(spacing * 0.21, 1.3), look.em * 0.3) * 4) / 4;
   // A few words with a class stand out from thousands without one, and so do a region's.
   const spacing = spacingAmong(most(() => true));
-  const ofBold = (spacing + spacingAmong(most((it) => !map.kinds[map.kind_of[it]].is_faint))) / 2;
+  const ofBold = (spacing + spacingAmong(most((at) => !map.kinds[map.kind_of[at]].is_faint))) / 2;
   const ofRegion = (spacing + spacingAmong(map.region.length)) / 2;
-  const ofKinds = map.kinds.map((it) => radiusFor(it.is_faint ? spacing : ofBold));
+  const ofKinds = map.kinds.map((kind) => radiusFor(kind.is_faint ? spacing : ofBold));
   const radii = map.kind_of.map((kind) => ofKinds[kind]);
   for (const word of map.region) radii[word] = Math.max(radii[word], radiusFor(ofRegion));
   const fill = (ROOM_FOR_A_WORD * look.em ** 2) / spacing ** 2;
@@ -60,7 +60,7 @@ function marksOf(map, { run, size, view, points, corners }, moment, look) {
     inView.push(word);
   }
   for (const word of map.region) if (alpha[word]) alpha[word] = 1;
-  const room = new Room(size);
+  const room = new Occupancy(size);
   for (const corner of corners) room.take(corner);
   const scene = {
     run,
@@ -126,7 +126,7 @@ function showPick(map, scene, moment, { em, family }) {
   leading.forEach((word, at) => {
     if (!isInView(scene, word)) return;
     const style = { size: em * (at ? 0.84 : 1.1), weight: at ? 600 : 700, family, colour: "ink" };
-    const distances = [3, em, em * 2.2, em * 3.6].map((it) => it + scene.leadingRadii[at]);
+    const distances = [3, em, em * 2.2, em * 3.6].map((gap) => gap + scene.leadingRadii[at]);
     const found = room.beside(x[word], y[word], sizeOf(map.words[word], style), distances);
     if (found) name(map, scene, word, style, found, 1);
   });
@@ -150,7 +150,7 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     for (const word of others) room.takeLine([x[picked], y[picked]], [x[word], y[word]]);
   }
   const sides = scenes.map((_, at) =>
-    new Map(before?.[at]?.labels.map((it) => [it.word, it.side]))
+    new Map(before?.[at]?.labels.map(({ word, side }) => [word, side]))
   );
   const named = new Set();
 
@@ -158,10 +158,10 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   function offer(word, isKnot = false) {
     if (word === undefined || named.has(word)) return;
     const needs = (scene) => scene.alpha[word] && !scene.leading.includes(word);
-    const isCovered = (it) => needs(it) && it.room.isTakenAt(it.x[word], it.y[word]);
+    const isCovered = (scene) => needs(scene) && scene.room.isTakenAt(scene.x[word], scene.y[word]);
     if (!scenes.some(needs) || (!isSparse && !isKnot && scenes.some(isCovered))) return;
     const size = sizeOf(map.words[word], plain);
-    const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((it) => it + radii[word]);
+    const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((gap) => gap + radii[word]);
     const places = [];
     for (const [at, scene] of scenes.entries()) {
       if (!needs(scene)) continue;
@@ -180,7 +180,7 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   }
 
   const others = map.region.length && !isSparse ? [] : map.words.keys();
-  const inTurn = [...sides.flatMap((it) => [...it.keys()]), ...map.region, ...others];
+  const inTurn = [...sides.flatMap((side) => [...side.keys()]), ...map.region, ...others];
   for (const word of inTurn) offer(word);
   // Before training, all the marks may lie in one knot that has no room around it.
   for (const word of inTurn.slice(0, FEWEST_NAMES * 5)) {

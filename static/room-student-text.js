@@ -14,7 +14,7 @@ export function enterStudentText() {
 /** The room has taken this address as its place. */
 export function leaveStudentText(address) {
   isUnderWay = false;
-  sessionStorage.studentTexts = JSON.stringify(marked().filter((it) => it !== address));
+  sessionStorage.studentTexts = JSON.stringify(marked().filter((other) => other !== address));
 }
 
 /** Call it at every address: each one that is reached from a marked one is marked too. */

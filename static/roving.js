@@ -24,7 +24,7 @@ document.addEventListener("keydown", (event) => {
   // In a lesson the arrow keys turn the screens.
   if (!group || group.closest(".lesson") || ctrlKey || metaKey || altKey) return;
   const items = [...group.querySelectorAll("a[href], button, input:enabled")]
-    .filter((it) => it.offsetWidth);
+    .filter((item) => item.offsetWidth);
   if (!items.includes(target)) return;
   // The browser then moves on from that end, so no tabindex has to outlive an update.
   if (key === "Tab") return items[shiftKey ? 0 : items.length - 1].focus({ preventScroll: true });

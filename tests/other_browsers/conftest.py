@@ -13,8 +13,8 @@ from ..browser.conftest import DRAWN, served
 PATIENCE_SECONDS = 90
 NOTE_FAULTS = """
     const note = fault => sessionStorage.faults = `${sessionStorage.faults ?? ""}${fault}\\n`;
-    addEventListener("error", it => note(it.message));
-    addEventListener("unhandledrejection", it => note(it.reason));
+    addEventListener("error", event => note(event.message));
+    addEventListener("unhandledrejection", event => note(event.reason));
 """
 
 
@@ -55,7 +55,7 @@ class Page:
 
     def find(self, selector, text=""):
         """Waits for it."""
-        return self.until(lambda: next((it for it in self.all(selector) if text in it.text), None))
+        return self.until(lambda: next((found for found in self.all(selector) if text in found.text), None))
 
     def click(self, selector, text=""):
         self.until(lambda: self.find(selector, text).click() or True)
@@ -89,4 +89,4 @@ def browse(request, classroom):
             return pages[-1]
 
         yield start
-        assert [it.faults() for it in pages] == [""] * len(pages)
+        assert [page.faults() for page in pages] == [""] * len(pages)

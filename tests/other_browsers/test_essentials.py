@@ -20,7 +20,7 @@ def test_each_section_opens_and_draws(browse, classroom):
         page.click(".sections a", name)
         page.find(".sections [aria-current=page]", name)
         assert len(page.all("h1")) == 1 and page.driver.execute_script(FITS), name
-        assert [it.text for it in page.all("main .error") if it.text] == [], name
+        assert [error.text for error in page.all("main .error") if error.text] == [], name
 
 
 def test_a_typed_sentence_is_drawn_and_is_in_the_address(browse):
@@ -31,7 +31,7 @@ def test_a_typed_sentence_is_drawn_and_is_in_the_address(browse):
     page.until(lambda: "other+man" in page.driver.current_url)
     for _ in range(2):
         page.drawn()
-        ticks = [it.get_property("textContent") for it in page.all("#heatmap-real .ytick")]
+        ticks = [tick.get_property("textContent") for tick in page.all("#heatmap-real .ytick")]
         assert ticks == ["the", "man", "saw", "the", "other", "man"]
         assert page.find("#text").get_property("value") == "the man saw the other man"
         page.reload()
@@ -61,7 +61,7 @@ def test_a_chosen_file_is_previewed(browse, classroom, tmp_path):
 
 def test_a_student_joins_follows_and_votes(browse, classroom):
     teacher = browse(f"/room?key={classroom.key}")
-    teacher.driver.execute_script("return fetch('/room/empty', { method: 'POST' }).then(it => 0)")
+    teacher.driver.execute_script("return fetch('/room/empty', { method: 'POST' }).then(reply => 0)")
     student = browse("/join")
     student.find("main button", "Join the room").click()
     teacher.find(".joining [data-present]", "1")
@@ -71,6 +71,6 @@ def test_a_student_joins_follows_and_votes(browse, classroom):
         teacher.find("body").send_keys(Keys.PAGE_DOWN)
     student.click(".options label", "No")
     student.find(".poll", "Your vote for “No” is in")
-    teacher.until(lambda: [it.text for it in teacher.all(".tally td:last-child")] == ["0", "1"])
+    teacher.until(lambda: [cell.text for cell in teacher.all(".tally td:last-child")] == ["0", "1"])
     teacher.click("button", "Reveal the answer")
     student.find(".poll", "You said “No”")
