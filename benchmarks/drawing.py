@@ -27,8 +27,9 @@ PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done
 
 
 def bertviz_page(browser: Any, folder: Path) -> Any:
+    packages = [package for package, _ in SCRIPTS.values()]
     subprocess.run(
-        ["npm", "install", "--silent", "--prefix", folder, *(package for package, _ in SCRIPTS.values())],
+        ["npm", "install", "--silent", "--prefix", folder, *packages],
         check=True,
     )
 

@@ -98,7 +98,7 @@ def test_a_new_site_replaces_an_older_one_and_nothing_else(tmp_path):
     write_site(tmp_path, {"index.html": b"new"})
     with pytest.raises(ConflictError, match="CNAME"):
         write_site(tmp_path, {"index.html": b"newer", "CNAME": b""})
-    kept = {it.name: it.read_text() for it in tmp_path.iterdir() if it.suffix != ".json"}
+    kept = {file.name: file.read_text() for file in tmp_path.iterdir() if file.suffix != ".json"}
     assert kept == {"CNAME": "mine", "index.html": "new"}
 
 

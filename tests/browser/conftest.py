@@ -17,12 +17,14 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # The shell is Chromium without its window, which costs a second of each test.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-# Chromium logs the 4xx that answers bad input, and htmx each request that it replaces.
-EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|REFUSED|^htmx:(afterRequest|sendAbort)$"
+# Chromium logs the 4xx that answers bad input, and htmx each request that gets no reply.
+EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|REFUSED|^htmx:(afterRequest|send\w+)$"
+BLANK = "/healthz"  # it runs no script, and shares its storage with the app
+MOST_IDLE_TABS = 6
 DRAWN = """async () => {
     const isQuiet = () => !document.querySelector("html:is(.loading, .sending), #checking")
         && [...document.querySelectorAll(".chart")]
-            .every(it => !it.offsetWidth || it.querySelector("svg"))
+            .every(chart => !chart.offsetWidth || chart.querySelector("svg"))
         && !document.querySelector(`[data-widget=map]:not([data-ready]), canvas[data-moving],
             .word-map:empty`);
     // Three frames in a row, since a chart is drawn in the frame after its page arrives.
@@ -77,8 +79,50 @@ def classroom(tmp_path_factory):
         yield started
 
 
+class Tabs:
+    """Lends out tabs, each with cookies and storage of its own, and wipes them when they return.
+
+    A new tab takes two seconds to compile Plotly, and one that has done so before takes a fraction.
+    """
+
+    def __init__(self, chromium):
+        self._chromium, self._idle = chromium, []
+
+    def borrow(self, before, **options):
+        for page in self._idle:
+            if page.made_with == (before, options):
+                self._idle.remove(page)
+                return page
+        # Without a GPU, thousands of gliding marks would take most of the tests' time.
+        context = self._chromium.new_context(reduced_motion="reduce", **options)
+        context.set_default_timeout(60_000)
+        if before:
+            context.add_init_script(before)
+        page = context.new_page()
+        page.made_with, page.drawn = (before, options), lambda: page.evaluate(DRAWN)
+        return page
+
+    def take_back(self, page):
+        context = page.context
+        for other in context.pages[1:]:
+            other.close()
+        page.unroute_all(behavior="ignoreErrors")
+        page.set_extra_http_headers({})
+        page.mouse.move(0, 0)
+        context.set_offline(False)
+        try:
+            page.goto(BLANK)
+            page.evaluate("sessionStorage.clear()")
+        except Error:  # the test had a server of its own, which has stopped
+            return context.close()
+        context.clear_cookies()
+        self._idle.append(page)
+        if len(self._idle) > MOST_IDLE_TABS:
+            self._idle.pop(0).context.close()
+
+
 @pytest.fixture(scope="package")
-def chromium():
+def tabs():
     with sync_playwright() as playwright:
         program = next(filter(None, map(shutil.which, PROGRAMS)), None)
         try:
@@ -87,26 +131,26 @@ def chromium():
             )
         except Error:
             pytest.skip("No Chromium: install it, or run “playwright install chromium”.")
-        yield browser
+        yield Tabs(browser)
         browser.close()
 
 
 @pytest.fixture
-def browse(chromium):
-    with browsing(chromium) as start:
+def browse(tabs):
+    with browsing(tabs) as start:
         yield start
 
 
 @pytest.fixture(scope="module")
-def two_browsers(chromium, site):
-    with browsing(chromium) as start:
-        yield start(site, "/reference"), start(site, "/reference")
+def two_browsers(tabs, site):
+    with browsing(tabs) as start:
+        yield start(site, "/reference"), start(site, BLANK)
 
 
 @contextmanager
-def browsing(chromium, expected=EXPECTED_ERRORS):
+def browsing(tabs, expected=EXPECTED_ERRORS):
     """Gives a function that opens a page in a browser of its own."""
-    contexts, faults = [], []
+    pages, faults = [], []
 
     # The console names each failed request. Listening to all requests would slow every page.
     def note_message(message):
@@ -118,25 +162,24 @@ def browsing(chromium, expected=EXPECTED_ERRORS):
         if is_outside or is_missing_file or not re.search(expected, message.text):
             faults.append(f"{message.text} ({source.geturl()})")
 
-    def start(site, path="/", width=1280, height=720, before=None, **options):
+    def note_error(error):
+        faults.append(str(error.error))
+
+    def start(site, path="/", width=1280, height=720, before=None, scheme="light", **options):
         phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
-        size = {"width": width, "height": height}
-        # Without a GPU, thousands of gliding marks would take most of the tests' time.
-        options |= {"reduced_motion": "reduce", **phone}
-        context = chromium.new_context(base_url=site.url, viewport=size, **options)
-        contexts.append(context)
-        context.set_default_timeout(60_000)
-        if before:
-            context.add_init_script(before)
-        context.on("console", note_message)
-        context.on("weberror", lambda error: faults.append(str(error.error)))
-        page = context.new_page()
-        page.drawn = lambda: page.evaluate(DRAWN)
+        page = tabs.borrow(before, base_url=site.url, **phone, **options)
+        pages.append(page)
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=scheme)
+        page.context.on("console", note_message)
+        page.context.on("weberror", note_error)
         page.goto(path)
         page.drawn()
         return page
 
     yield start
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.context.remove_listener("console", note_message)
+        page.context.remove_listener("weberror", note_error)
+        tabs.take_back(page)
     assert faults == []

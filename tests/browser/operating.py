@@ -6,21 +6,23 @@ Saved = namedtuple("Saved", "name content")
 
 # Controls of one kind do the same with other values. A form that writes holds drafts, not state.
 FIND_CONTROLS = """() => {
-    const isDraft = it => it.closest("[hx-post], [method=post]") && !("addressed" in it.dataset);
-    const isUsable = it => it.checkVisibility() && !it.matches(`:disabled, [type=radio]:checked,
-        [aria-pressed=true], [aria-current=true], [type=hidden], .chart *, .word-map *,
-        [data-copies]`);
-    const kindOf = it => {
-        if (it.matches("a")) return `link ${Object.keys(JSON.parse(it.dataset.sets))}`;
-        if (it.matches(".chart")) return JSON.parse(it.dataset.figure).zoom && "chart zoom";
-        if (it.matches(".word-map")) return it.closest("[data-tool]") && "map zoom";
-        return `${it.type} ${it.name || it.textContent.trim()}`;
+    const isDraft = field => field.closest("[hx-post], [method=post]")
+        && !("addressed" in field.dataset);
+    const isUsable = control => control.checkVisibility() && !control.matches(`:disabled,
+        [type=radio]:checked, [aria-pressed=true], [aria-current=true], [type=hidden], .chart *,
+        .word-map *, [data-copies]`);
+    const kindOf = control => {
+        if (control.matches("a")) return `link ${Object.keys(JSON.parse(control.dataset.sets))}`;
+        const { figure } = control.dataset;
+        if (control.matches(".chart")) return JSON.parse(figure).zoom && "chart zoom";
+        if (control.matches(".word-map")) return control.closest("[data-tool]") && "map zoom";
+        return `${control.type} ${control.name || control.textContent.trim()}`;
     };
     const kinds = {};
-    for (const it of document.querySelectorAll(`#pick-experiment,
+    for (const control of document.querySelectorAll(`#pick-experiment,
             main :is(input, select, textarea, button, a[data-sets], .chart, .word-map)`)) {
-        if (isDraft(it) || !isUsable(it) || !kindOf(it)) continue;
-        (kinds[kindOf(it)] ??= []).push(it);
+        if (isDraft(control) || !isUsable(control) || !kindOf(control)) continue;
+        (kinds[kindOf(control)] ??= []).push(control);
     }
     return kinds;
 }"""
@@ -29,19 +31,21 @@ READ = """() => ({
     title: document.title,
     // Charts are read by their data: their text has whatever the pointer is over.
     text: [...document.querySelectorAll("body :not(.plot *, .hint *)")]
-        .filter(it => it.checkVisibility())
-        .flatMap(it => [...it.childNodes].map(node => node.nodeValue?.trim())).filter(Boolean),
-    links: [...document.querySelectorAll("a[href]:not(.skip)")].map(it => it.href),
+        .filter(part => part.checkVisibility())
+        .flatMap(part => [...part.childNodes].map(node => node.nodeValue?.trim())).filter(Boolean),
+    links: [...document.querySelectorAll("a[href]:not(.skip)")].map(link => link.href),
     fields: [...document.querySelectorAll("input, select, textarea")]
-        .map(it => [it.name, it.value, it.checked, it.disabled]),
-    charts: [...document.querySelectorAll(".plot")].filter(it => it.offsetWidth).map(it => ({
-        name: it.ariaLabel,
-        data: it.data.map(({ x, y, z, text, visible }) => JSON.stringify([x, y, z, text, visible])),
-        ranges: [it.layout.xaxis.range, it.layout.yaxis.range].flat().map(edge => edge.toFixed(3)),
-        ticks: [it.layout.xaxis.ticktext, it.layout.yaxis.ticktext],
-        notes: it.layout.annotations?.map(note => note.text),
-    })),
-    canvases: [...document.querySelectorAll("canvas")].map(it => it.toDataURL()),
+        .map(field => [field.name, field.value, field.checked, field.disabled]),
+    charts: [...document.querySelectorAll(".plot")].filter(plot => plot.offsetWidth)
+        .map(({ ariaLabel, data, layout: { xaxis, yaxis, annotations } }) => ({
+            name: ariaLabel,
+            data: data.map(({ x, y, z, text, visible }) =>
+                JSON.stringify([x, y, z, text, visible])),
+            ranges: [xaxis.range, yaxis.range].flat().map(edge => edge.toFixed(3)),
+            ticks: [xaxis.ticktext, yaxis.ticktext],
+            notes: annotations?.map(note => note.text),
+        })),
+    canvases: [...document.querySelectorAll("canvas")].map(canvas => canvas.toDataURL()),
 })"""
 
 VISIT = """async address => {
@@ -54,6 +58,13 @@ HURRIED = """{
     const every = setInterval;
     setInterval = (work, pause) => every(work, pause / 5);
 }"""
+
+# The next request to a path gives up after a second, if it has a timeout at all.
+IMPATIENT = """path => addEventListener("htmx:configRequest", function hurry({ detail }) {
+    if (!detail.path.includes(path)) return;
+    detail.timeout &&= 1000;
+    removeEventListener("htmx:configRequest", hurry);
+})"""
 
 TYPED = {"word": "sister", "target": "happy", "first": "very", "second": "not", "start": "small"}
 TYPED |= {"sum": "mother - she + he", "a": "good", "b": "better", "c": "old"}
@@ -81,7 +92,7 @@ def operate(page, kind):
         control.fill(TYPED.get(name, A_SENTENCE))
         control.press("Tab")
     elif manner == "select-one":
-        other = "it => [...it.options].findLast(it => !it.selected && !it.disabled).value"
+        other = "list => [...list.querySelectorAll('option:enabled:not(:checked)')].pop().value"
         control.select_option(control.evaluate(other))
     elif manner == "range":
         control.press("End" if control.input_value() == control.get_attribute("min") else "Home")
@@ -139,7 +150,7 @@ def on_map(page, expression):
             const main = document.querySelector("script[type=module]").src;
             const {{ pairOf }} = await import(new URL("map-pair.js", main));
             const {{ map, all }} = pairOf(document.querySelector("[data-maps]"));
-            const [real, control] = all.map(it => it.scene);
+            const [real, control] = all.map(pane => pane.scene);
             return {expression};
         }}"""
     )

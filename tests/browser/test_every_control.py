@@ -19,15 +19,20 @@ ADDRESSES = [
 
 # The fields are sent as they are typed, so these buttons find nothing left to send.
 RESENDING = {"submit Run", "submit Look up"}
+# The same pickers stand on most views. They are operated on the map, which has them both.
+SHARED, SHARED_AT = {"select-one experiment", "select-one labels"}, "/"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_every_control_leads_to_what_its_address_shows(two_browsers, address):
     page, other = two_browsers
     follow(page, address)
     order, used = random.Random(address), set()
     at_opening, before = kinds_of_control(page), None
-    while left := (at_opening | (in_view := kinds_of_control(page))) - used:
+    assert address != SHARED_AT or at_opening >= SHARED
+    skipped = set() if address == SHARED_AT else SHARED
+    while left := (at_opening | (in_view := kinds_of_control(page))) - used - skipped:
         kind = order.choice(sorted(left))
         if kind not in in_view:
             follow(page, address)

@@ -57,7 +57,9 @@ def test_figures_save_and_show_their_numbers(browse, site):
 
 def test_a_very_long_word_leaves_room_for_the_grid_and_is_saved_whole(browse, site):
     page = browse(site, f"/attention?text=she+was+{'w' * 100}+happy")
-    grid, chart = (page.locator(f"#heatmap-real {it}").bounding_box() for it in (".hm", ".plot"))
+    grid, chart = (
+        page.locator(f"#heatmap-real {part}").bounding_box() for part in (".hm", ".plot")
+    )
     assert grid["width"] > chart["width"] / 2
     assert b"w" * 100 in saved(page, "heatmap-real", "Save as CSV").content
 
@@ -83,7 +85,7 @@ DARKEST_KEY_OF_LAST_ROW = """async (head) => {
   await image.decode();
   const size = Number(thumbnail.closest(".head-grid").dataset.size);
   const room = image.width - size;
-  const [x, y] = backgroundPosition.split(" ").map((it) => parseFloat(it) / 100 * room);
+  const [x, y] = backgroundPosition.split(" ").map((part) => parseFloat(part) / 100 * room);
   const context = new OffscreenCanvas(size, size).getContext("2d");
   context.drawImage(image, -Math.round(x), -Math.round(y));
   const greens = context.getImageData(0, size - 1, size, 1).data.filter((_, at) => at % 4 === 1);
@@ -139,7 +141,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.fill("[name=to]", "Bär")
     page.click("button:text-is('Rename')")
     expect(page.locator(".entry h2 a").nth(2)).to_have_text("Bär")
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.once("dialog", lambda dialog: dialog.accept())
     page.click("text=Rename or delete")
     page.click("button:text-is('Delete')")
     expect(page.locator(".entry")).to_have_count(4)

@@ -20,8 +20,9 @@ from wordlens.model.storage.library import Library
 
 from ..fixtures.file_server import hosted
 from ..fixtures.samples import tiny_experiment
+from .accessibility import violations
+from .conftest import BLANK
 from .operating import assert_as_fresh, on_map, operate
-from .test_every_page import violations
 
 PATH = "/course/week 1/"
 LESSON = """\
@@ -41,11 +42,11 @@ def smaller(kept):
     """With fewer choices, lessons and words than a real one, which takes minutes."""
     all_words = site_export.words_of
     with pytest.MonkeyPatch.context() as patch:
-        for view in [it for it in EXPORTED if it not in kept]:
+        for view in [view for view in EXPORTED if view not in kept]:
             patch.setitem(EXPORTED, view, {})
         patch.setattr(shelf, "SHIPPED_LESSONS", ("nouns",))
         patch.setattr(site_export, "words_of", lambda *asked: all_words(*asked)[:200])
-        yield
+        yield patch
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +56,8 @@ def exported(tmp_path_factory):
     (library.home / "lessons").mkdir()
     (library.home / "lessons/my own.toml").write_text(LESSON, "utf-8")
     folder = root / PATH.strip("/")
-    with smaller(kept=(views.TOKENS, views.LEARN, views.WRITE)), pytest.MonkeyPatch.context() as it:
-        it.setitem(EXPORTED, views.WRITE, {"temperature": (0, 0.7), "seed": (0, 1)})
+    with smaller(kept=(views.TOKENS, views.LEARN, views.WRITE)) as patch:
+        patch.setitem(EXPORTED, views.WRITE, {"temperature": (0, 0.7), "seed": (0, 1)})
         options = ("--format", "site", "--out", str(folder), "--home", str(library.home))
         assert main(["export", "reference", *options]) == 0
     with hosted(root) as url:
@@ -64,25 +65,25 @@ def exported(tmp_path_factory):
 
 
 def test_every_page_has_only_controls_that_work_and_files_that_are_there(exported):
-    files = {it.name for it in exported.folder.iterdir()}
+    files = {file.name for file in exported.folder.iterdir()}
     assert files == {*json.loads((exported.folder / "wordlens-site.json").read_text())} | {
         "wordlens-site.json"
     }
-    for name in sorted(it for it in files if it.endswith(".html")):
+    for name in sorted(file for file in files if file.endswith(".html")):
         text = (exported.folder / name).read_text("utf-8")
         soup = BeautifulSoup(text, "html.parser")
         controls = soup.select("a, button, input, select, textarea, summary")
-        assert [it for it in controls if not it.css.match(WORKING)] == [], name
+        assert [control for control in controls if not control.css.match(WORKING)] == [], name
         named = re.findall(r' (?:href|src|action|data-frames|data-words)="([^"?#]+)', text)
         assert set(named) <= files, name
         assert not re.search(r" hx-|data-polls|Warning|private-book", text), name
-    for view in (it for it in EXPORTED if it.has_tab and it is not views.MAP):
+    for view in (view for view in EXPORTED if view.has_tab and view is not views.MAP):
         assert Place.at(view.path).file in files, view.path
     assert "lines of four novels" in " ".join((exported.folder / "about.html").read_text().split())
 
 
 def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, exported):
-    page, other = browse(exported, PATH), browse(exported, PATH)
+    page, other = browse(exported, PATH), browse(exported, BLANK)
     trained = on_map(page, "real.x[0]")
     for kind in ("button Play", "map zoom"):
         operate(page, kind)
@@ -94,13 +95,13 @@ def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, exported):
     assert violations(page) == []
 
     page.goto(PATH)
-    x, y = on_map(page, "[real.x, real.y].map(it => it[map.words.indexOf('emma')])")
+    x, y = on_map(page, "[real.x, real.y].map(axis => axis[map.words.indexOf('emma')])")
     page.locator("#map-real canvas").click(position={"x": x, "y": y})
     expect(page).to_have_url(re.compile(r"word-\w+\.html\?word=\w+"))
 
 
 def test_a_word_is_looked_up_as_the_app_shows_it(browse, exported, site):
-    page, other = browse(exported, PATH, 360, 640), browse(exported, PATH, 360, 640)
+    page, other = browse(exported, PATH, 360, 640), browse(exported, BLANK)
     page.fill(".look-up input", " EMMA.")
     page.press(".look-up input", "Enter")
     app = browse(site, "/word?word=emma")

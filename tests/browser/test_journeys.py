@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from ..fixtures.old_iphone import LATER_IN_SCRIPTS, without_later_styles
 from ..fixtures.samples import designed_text
-from .conftest import served
+from .conftest import BLANK, served
 from .operating import assert_as_fresh, follow, on_map, operate, plotted, until
 
 LONG = "she had been very much pleased with the house and with all that she saw in it"
@@ -45,7 +45,7 @@ def test_a_cell_of_the_confusion_matrix_lists_its_words(browse, site):
 
 
 def test_an_example_replaces_what_was_typed(browse, site):
-    page, other = browse(site, "/reference"), browse(site, "/reference")
+    page, other = browse(site, "/reference"), browse(site, BLANK)
     fields = {"/axis": "#start", "/lab/effects": "#prompt"}
     fields |= {"/lab/pairs": "#sentence", "/lab/distance": "#sentence"}
     for path, field in fields.items():
@@ -189,7 +189,7 @@ def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
     ],
 )
 def test_an_old_iphone_shades_attention_on_the_heatmaps_scale(browse, site, scheme, looks):
-    page = browse(site, "/reference", 360, 640, before=LIKE_SAFARI, color_scheme=scheme)
+    page = browse(site, BLANK, 360, 640, before=LIKE_SAFARI, scheme=scheme)
     page.route(
         "**/*.css",
         lambda route: route.fulfill(

@@ -32,7 +32,7 @@ def test_a_heatmap_gives_each_word_the_room_of_its_type(browse, site, width):
         follow(page, f"/attention?text=acknowledged{'+it' * (words - 1)}")
         for axis in "xy":
             names = page.locator(f"#heatmap-real .{axis}tick text")
-            size = names.first.evaluate("it => parseFloat(it.style.fontSize)")
+            size = names.first.evaluate("name => parseFloat(name.style.fontSize)")
             second, third = (names.nth(at).bounding_box()[axis] for at in (1, 2))
             assert third - second >= size - 0.5, (words, axis)
 

@@ -9,11 +9,12 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from .conftest import BLANK
 from .operating import assert_as_fresh, follow, on_map, saved
 
 EVERYDAY = "/?space=everyday&labels=topics"
 OWN = f"{EVERYDAY}&projection=own&left=disadvantage+poor&right=internationally+rich"
-NAMED = "[real, control].map(it => it.labels.map(label => [label.text, label.box]))"
+NAMED = "[real, control].map(scene => scene.labels.map(label => [label.text, label.box]))"
 
 
 @pytest.fixture
@@ -72,7 +73,7 @@ def test_it_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
 
 
 def test_it_has_its_words_before_plotly_arrives(browse, site):
-    page = browse(site, "/reference")
+    page = browse(site, BLANK)
     page.route("**/plotly.min.js", lambda route: None)
     page.goto("/", wait_until="commit")
     expect(page.locator("#map-real canvas")).to_have_attribute("aria-label", re.compile("1,320"))
@@ -81,7 +82,7 @@ def test_it_has_its_words_before_plotly_arrives(browse, site):
 
 @pytest.mark.parametrize("width", [360, 1280])
 def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, width):
-    page = browse(site, "/?step=0", width)
+    page = browse(site, "/reference", width)
     for path in (
         "/?step=0",
         "/?experiment=tuned&step=0",
@@ -91,7 +92,8 @@ def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, wid
     ):
         follow(page, path)
         real, control = on_map(page, NAMED)
-        assert len(real) >= 10 and [it[0] for it in real] == [it[0] for it in control], path
+        assert len(real) >= 10, path
+        assert [word for word, _ in real] == [word for word, _ in control], path
         assert_apart(real)
         assert_apart(control)
 
@@ -136,11 +138,11 @@ def test_search_flies_to_a_word_and_a_click_stays_where_it_is(at):
     page.press("#word", "Enter")
     page.click(".error >> text=Look in everyday")
     expect(page.locator(".marked")).to_contain_text("Nearest to pizza")
-    off_centre = "[real, control].map(it => it.x[map.pick.word] - it.size.width / 2)"
+    off_centre = "[real, control].map(scene => scene.x[map.pick.word] - scene.size.width / 2)"
     assert on_map(page, off_centre) == pytest.approx([0, 0], abs=0.1)
     true = page.request.get("/api/spaces/everyday/word?word=pizza").json()["neighbours"]
-    assert on_map(page, "real.leading.slice(1).map(it => map.words[it])") == [
-        it["word"] for it in true
+    assert on_map(page, "real.leading.slice(1).map(word => map.words[word])") == [
+        neighbour["word"] for neighbour in true
     ]
 
     view, (word, (x, y, _, _)) = on_map(page, "control.view"), on_map(page, NAMED)[1][-1]
@@ -191,7 +193,7 @@ def test_the_address_restores_the_word_the_filter_and_the_step(at):
     page.reload()
     expect(page.locator("output")).to_have_text("step 1,000")
     assert on_map(page, "control.labels[0].text") == "sister"
-    assert on_map(page, "map.kinds.filter(it => it.hidden).map(it => it.name)") == ["verb"]
+    assert on_map(page, "map.kinds.filter(kind => kind.hidden).map(kind => kind.name)") == ["verb"]
     page.click(".sections >> text=Words")
     expect(page.locator("ul.lines")).to_be_visible()
     page.go_back()
@@ -210,12 +212,12 @@ def test_a_region_lights_up_in_both_maps_and_is_listed(at, tool, path, holds):
     page.check(f"[name=tool][value={tool}]")
     inside = on_map(
         page,
-        f"real.inView.filter(it => ((x, y) => {holds})(real.x[it], real.y[it]))"
-        ".map(it => map.words[it])",
+        f"real.inView.filter(word => ((x, y) => {holds})(real.x[word], real.y[word]))"
+        ".map(word => map.words[word])",
     )
     drag(page, "real", *path)
     expect(page.locator("h1")).to_contain_text(f"These {len(inside)} words are more alike")
-    lit = "control.inView.filter(it => control.alpha[it] === 1).map(it => map.words[it])"
+    lit = "control.inView.filter(word => control.alpha[word] === 1).map(word => map.words[word])"
     assert sorted(on_map(page, lit)) == sorted(inside)
     with page.expect_download() as download:
         page.click("text=Download the words")
@@ -233,10 +235,10 @@ def test_a_saved_picture_is_what_is_shown(at):
     picture = ElementTree.fromstring(saved(page, "map-real", "Save as SVG").content)
     plot = picture.find("{*}svg")
     assert len(plot.findall("{*}path[@class='point']")) == marks
-    assert [(it.text, float(it.get("x"))) for it in plot.findall("{*}text")] == [
+    assert [(name.text, float(name.get("x"))) for name in plot.findall("{*}text")] == [
         (word, pytest.approx(box[0], abs=0.01)) for word, box in named
     ]
-    key = [it.text for it in picture.findall("{*}text")]
+    key = [name.text for name in picture.findall("{*}text")]
     assert "noun" in key and "verb" not in key
     png = saved(page, "map-real", "Save as PNG")
     assert png.content.startswith(b"\x89PNG")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from ..fixtures.pdf_files import pdf
 from ..fixtures.samples import designed_text
 from ..fixtures.text_files import chat
-from .test_every_page import violations
+from .accessibility import violations
 
 
 def choose(page, name, data):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from wordlens.app.views.site import FOR_LESSONS
 
+from .conftest import browsing
 from .operating import HURRIED, follow
 
 PRESENTING = "if (location.host) sessionStorage.presenting = 'yes';"
@@ -24,29 +25,27 @@ LONGEST = (
 )
 
 
-@pytest.fixture
-def page(browse, site):
-    return browse(site, "/lessons", 1024, 768, PRESENTING)
+@pytest.fixture(scope="module")
+def page(tabs, site):
+    with browsing(tabs) as start:
+        yield start(site, "/lessons", 1024, 768, PRESENTING)
 
 
 @pytest.fixture
 def save_lesson(page):
+    follow(page, "/lessons")
     file = Path(page.inner_text("code.path")) / "mine.toml"
     yield lambda screens: file.write_text(f'title = "Mine"\n{screens}', "utf-8")
     file.unlink()
 
 
-def test_every_view_fits_as_it_is_copied(page, save_lesson):
-    copies = (page.request.get("/share", params={"view": it, "as": "screen"}) for it in FOR_LESSONS)
-    screens = (
-        BeautifulSoup(copy.text(), "html.parser").select_one("#code").text for copy in copies
-    )
-    save_lesson("".join(screens))
-    too_large = []
-    for number, path in enumerate(FOR_LESSONS, 1):
-        follow(page, f"/lessons/mine?screen={number}")
-        too_large += [] if page.evaluate(FITS) else [path]
-    assert too_large == []
+@pytest.mark.slow
+@pytest.mark.parametrize("view", FOR_LESSONS)
+def test_every_view_fits_as_it_is_copied(page, save_lesson, view):
+    copy = page.request.get("/share", params={"view": view, "as": "screen"})
+    save_lesson(BeautifulSoup(copy.text(), "html.parser").select_one("#code").text)
+    follow(page, "/lessons/mine")
+    assert page.evaluate(FITS)
 
 
 def test_a_screen_with_too_much_stays_legible_and_is_scrolled_through(page, save_lesson):

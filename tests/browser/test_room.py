@@ -10,19 +10,14 @@ from playwright.sync_api import expect
 from wordlens.app.classroom.entrance import SEATS_PER_ADDRESS
 
 from ..fixtures.small_lesson import is_anywhere_in, write_lesson
-from .conftest import EXPECTED_ERRORS, browsing, served
-from .operating import HURRIED, follow
+from .conftest import BLANK, EXPECTED_ERRORS, browsing, served
+from .operating import HURRIED, IMPATIENT, follow
 
 # What a browser logs when the server dies in the middle of a request, or has a new key.
 MISHAPS = (
     r"|ERR_(CONNECTION_RESET|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
-    r"|status of (403|429)|^htmx:(sendError|timeout)$"
+    r"|status of (403|429)|^htmx:timeout$"
 )
-
-# The next request that htmx sends gives up six times sooner.
-IMPATIENT = """addEventListener("htmx:configRequest", ({ detail }) => {
-    detail.timeout /= 6;
-}, { once: true })"""
 
 
 class School:
@@ -49,29 +44,24 @@ def school(tmp_path_factory):
     school.kill()
 
 
-@pytest.fixture(scope="module")
-def browsers(chromium, school):
-    with browsing(chromium, EXPECTED_ERRORS + MISHAPS) as start:
-        yield [start(school, "/join", *size, HURRIED) for size in ((1024, 768), (360, 640))]
+@pytest.fixture
+def browse(tabs):
+    with browsing(tabs, EXPECTED_ERRORS + MISHAPS) as start:
+        yield start
 
 
 @pytest.fixture
-def teacher(browsers, school):
+def teacher(browse, school):
     write_lesson(school.home)
-    page = browsers[0]
+    page = browse(school, BLANK, 1024, 768, HURRIED)
     page.request.post("/room/empty", headers={"Authorization": f"Bearer {school.key}"})
     page.goto(f"/room?key={school.key}")
-    yield page
-    page.evaluate("sessionStorage.clear()")
-    for tab in page.context.pages[1:]:
-        tab.close()
-    for browser in browsers:
-        browser.goto("about:blank")
+    return page
 
 
 @pytest.fixture
-def phone(browsers, teacher):
-    page = browsers[1]
+def phone(browse, school, teacher):
+    page = browse(school, BLANK, 360, 640, HURRIED)
     page.request.post("/api/room/join")
     page.goto("/join")
     return page
@@ -91,7 +81,7 @@ def bar(page, text):
 
 
 def send(phone, text):
-    phone.locator("#sending").evaluate("it => it.open = true")
+    phone.locator("#sending").evaluate("details => details.open = true")
     phone.fill("#sent-text", text)
     phone.tap("button:text-is('Send')")
     expect(phone.locator("#sent")).to_contain_text(text)
@@ -150,7 +140,6 @@ def test_a_phone_that_has_to_wait_gets_in_by_itself(teacher, phone):
     expect(bar(teacher, "Someone is waiting to join")).to_be_visible()
     teacher.click("text=They are my class")
     expect(phone.locator("h1")).to_have_text("You are in.")
-    phone.set_extra_http_headers({})
     expect(bar(teacher, "from one address")).to_contain_text(str(SEATS_PER_ADDRESS + 1))
 
 
@@ -194,7 +183,7 @@ def test_a_clicker_turns_the_page_from_a_field_a_slider_or_a_list(teacher):
     expect(teacher).to_have_url(re.compile("screen=3.*real"))
     teacher.keyboard.press("PageDown")
     are_at("The end", teacher)
-    teacher.locator("main").evaluate("it => it.append(document.createElement('select'))")
+    teacher.locator("main").evaluate("main => main.append(document.createElement('select'))")
     teacher.press("main select", "PageUp")
     are_at("Slide", teacher)
 
@@ -378,7 +367,7 @@ def test_a_write_that_hangs_is_an_error_and_blocks_no_other(teacher, phone):
     turn_to(2, teacher)
     are_at("Cats or dogs?", phone)
     hold_next(phone, "/room/vote")
-    phone.evaluate(IMPATIENT)
+    phone.evaluate(IMPATIENT, "/room/vote")
     phone.tap("#option-0")
     expect(phone.locator(".poll .error")).to_contain_text("did not answer")
     expect(phone.locator(".options :checked")).to_have_count(0)
@@ -394,7 +383,7 @@ def test_a_write_that_hangs_is_an_error_and_blocks_no_other(teacher, phone):
     assert teacher.request.get("/api/room/tally?poll=small-2").json()["votes"] == [0, 1]
 
     hold_next(phone, "/room/send")
-    phone.evaluate(IMPATIENT)
+    phone.evaluate(IMPATIENT, "/room/send")
     phone.tap("text=Send in")
     phone.fill("#sent-text", "a whale")
     phone.tap("button:text-is('Send')")
@@ -410,7 +399,7 @@ def test_a_vote_that_was_counted_is_shown_though_its_reply_was_lost(teacher, pho
     turn_to(2, teacher)
     are_at("Cats or dogs?", phone)
     phone.route("**/room/vote", count_but_never_answer, times=1)
-    phone.evaluate(IMPATIENT)
+    phone.evaluate(IMPATIENT, "/room/vote")
     phone.tap("#option-0")
     expect(phone.locator(".poll")).to_contain_text("Your vote for “Cats” is in")
     expect(phone.locator("#option-0")).to_be_checked()

@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
 from wordlens.model.storage.library import Library
 
+from .accessibility import violations
 from .operating import HURRIED, follow
-from .test_every_page import violations
 
 
 def overflow(page):
-    beyond = "it => [it.scrollWidth - innerWidth, it.scrollHeight - innerHeight]"
+    beyond = "root => [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight]"
     return page.locator("html").evaluate(beyond)
 
 
@@ -31,6 +31,7 @@ def change_mind_on_slow_wifi(phone):
     expect(phone.locator(".poll")).to_contain_text("Your vote for “No” is in")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHIPPED_LESSONS)
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 def test_every_screen_fits_a_projector_and_a_clicker_steps_through(browse, site, name, size):

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from .operating import follow, saved
 
 BOXES = """() => [...document.querySelectorAll(".plot")].map(plot =>
-    [...plot.querySelectorAll(".annotation-text")].filter(it => it.textContent)
-        .map(it => it.getBoundingClientRect().toJSON()))"""
+    [...plot.querySelectorAll(".annotation-text")].filter(text => text.textContent)
+        .map(text => text.getBoundingClientRect().toJSON()))"""
 # Whatever font this machine has, its letters become about a third larger at the same font size.
 LARGE_FONT = """const sheet = new CSSStyleSheet();
     sheet.replaceSync("svg text { font-size-adjust: 0.72 }");
@@ -29,8 +29,8 @@ def test_no_word_lies_on_another_on_a_phone(browse, site):
     page = browse(site, "/reference", 360)
     pairs = ("word=happy&second=happy", "word=disappointment&second=circumstances")
     for address in (
-        *(f"/arithmetic?sum={quote(it)}" for it in SUMS),
-        *(f"/word?{it}" for it in pairs),
+        *(f"/arithmetic?sum={quote(text)}" for text in SUMS),
+        *(f"/word?{pair}" for pair in pairs),
         "/axis?start=disappointment&end=circumstances&words=acquaintance",
     ):
         follow(page, address)

@@ -22,7 +22,7 @@ def test_a_picked_word_is_written_and_the_text_goes_on_from_it(two_browsers):
     assert written(page, "real")[:3] == [*before[:2], picked]
     assert written(page, "shuffled") == control
     page.click("#next-word")
-    assert [len(written(page, it)) for it in ("real", "shuffled", "lab")] == [7, 7, 7]
+    assert [len(written(page, column)) for column in ("real", "shuffled", "lab")] == [7, 7, 7]
     assert_as_fresh(page, other)
 
 
@@ -69,7 +69,7 @@ def test_the_saved_heads_show_any_head_as_the_server_does(two_browsers, tmp_path
         page.check(f"[name=head][value='{head}']")
         other.goto(f"/lab?head={head}")
         expect(page.locator(".finding")).to_have_text(other.inner_text(".finding"))
-        for it in (page, other):
-            it.drawn()
-        saved, served = (plotted(it, "grid", "data[0].z.at(-1)") for it in (page, other))
+        for tab in (page, other):
+            tab.drawn()
+        saved, served = (plotted(tab, "grid", "data[0].z.at(-1)") for tab in (page, other))
         assert max(abs(a - b) for a, b in zip(saved, served, strict=True)) < 2e-4

@@ -55,7 +55,9 @@ class Page:
 
     def find(self, selector, text=""):
         """Waits for it."""
-        return self.until(lambda: next((found for found in self.all(selector) if text in found.text), None))
+        return self.until(
+            lambda: next((found for found in self.all(selector) if text in found.text), None)
+        )
 
     def click(self, selector, text=""):
         self.until(lambda: self.find(selector, text).click() or True)

@@ -61,7 +61,7 @@ def test_a_chosen_file_is_previewed(browse, classroom, tmp_path):
 
 def test_a_student_joins_follows_and_votes(browse, classroom):
     teacher = browse(f"/room?key={classroom.key}")
-    teacher.driver.execute_script("return fetch('/room/empty', { method: 'POST' }).then(reply => 0)")
+    teacher.driver.execute_script("return fetch('/room/empty', { method: 'POST' }).then(() => 0)")
     student = browse("/join")
     student.find("main button", "Join the room").click()
     teacher.find(".joining [data-present]", "1")
