@@ -178,11 +178,6 @@ function showDefault(field) {
   if (field.value !== value) field.value = value; // setting the same one would move the caret
 }
 
-document.addEventListener("chart-click", ({ target, detail: { word } }) => {
-  const name = target.closest("[data-picks]")?.dataset.picks;
-  if (name && word) change(target, { [name]: word });
-});
-
 document.addEventListener("view-change", ({ target, detail }) => change(target, detail));
 
 document.addEventListener("chart-zoom", ({ target, detail: zooms }) => {
