@@ -79,7 +79,7 @@ def test_one_export_serves_all_who_ask_until_something_changes(serve, home, made
         wait_for(4)
         made.go.set()
     assert len(made) == 2
-    [text] = {it.result().text for it in together}
+    [text] = {reply.result().text for reply in together}
     assert ",new " not in text and later.result().text.replace(",new ", ",") == text
     assert ",new " in later.result().text
 

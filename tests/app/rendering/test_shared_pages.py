@@ -54,9 +54,12 @@ def phones(teacher):
 
 def test_phones_that_ask_at_once_share_one_rendering(phones, rendered):
     with ThreadPoolExecutor(len(phones)) as pool:
-        replies = list(pool.map(lambda it: it.get("/?show=maps"), phones))
+        replies = list(pool.map(lambda phone: phone.get("/?show=maps"), phones))
     assert rendered == ["/"]
-    assert len({(it.status_code, it.text) for it in replies}) == 1 and replies[0].status_code == 200
+    assert (
+        len({(reply.status_code, reply.text) for reply in replies}) == 1
+        and replies[0].status_code == 200
+    )
 
 
 def test_a_shared_page_comes_as_the_first_did(phones, rendered):
@@ -82,7 +85,10 @@ def test_each_role_experiment_and_label_set_has_its_own_page(teacher, phones):
         assert "<html" not in program.get("/word?show=main").text
         assert 'data-role="teacher"' in teacher.get("/word").text
         addresses = ("/probe", "/probe?labels=number", "/probe?experiment=tuned")
-        assert len({phones[0].get(it).text.partition("<h1")[2][:300] for it in addresses}) == 3
+        assert (
+            len({phones[0].get(address).text.partition("<h1")[2][:300] for address in addresses})
+            == 3
+        )
 
 
 def test_the_teachers_bar_keeps_counting(teacher, phones):
@@ -165,8 +171,8 @@ def test_those_who_wait_together_for_the_lab_wait_once(phones, rendered, jobs_wa
     monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)
     monkeypatch.setattr("wordlens.app.routes.lab.heads.ONE_PASS_SECONDS", 1)
     with ThreadPoolExecutor(3) as pool:
-        pages = list(pool.map(lambda it: it.get("/lab?text=A+new+one").text, phones[:3]))
-    assert all("data-polls" in it for it in pages) and len(rendered) == 1
+        pages = list(pool.map(lambda phone: phone.get("/lab?text=A+new+one").text, phones[:3]))
+    assert all("data-polls" in page for page in pages) and len(rendered) == 1
 
 
 def test_a_lessons_screen_that_trains_is_not_kept(teacher, phones, jobs_wait):
@@ -177,7 +183,7 @@ def test_a_lessons_screen_that_trains_is_not_kept(teacher, phones, jobs_wait):
 
 
 def test_a_page_that_waits_for_its_checks_is_not_kept(phones, rendered, jobs_wait):
-    assert all("data-polls" in it.get("/evidence?experiment=tiny").text for it in phones[:2])
+    assert all("data-polls" in phone.get("/evidence?experiment=tiny").text for phone in phones[:2])
     assert len(rendered) == 2
 
 

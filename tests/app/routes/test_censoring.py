@@ -149,6 +149,7 @@ def test_the_operator_can_turn_it_off(serve, rude_home, command, tmp_path):
         assert ('"shit"' in saved) is bool(flags)
 
 
+@pytest.mark.slow
 def test_gpt2s_guesses_are_censored_in_every_list(server, gpt2):  # noqa: F811
     asked = {"prompt": "What the", "text": "What the", "first": "hell", "second": "heck"}
     for path in ("/lab/layers", "/lab", "/lab/effects", "/write"):
@@ -166,6 +167,7 @@ def test_gpt2s_guesses_are_censored_in_every_list(server, gpt2):  # noqa: F811
     assert changed and all(seen == own | {"text": " [censored]"} for own, seen in changed)
 
 
+@pytest.mark.slow
 def test_a_text_that_is_cut_short_does_not_end_on_an_obscenity(server, gpt2):  # noqa: F811
     kept = [gpt2.tokenizer.encode(piece)[0] for piece in (" ass", "orted")]
     texts = [

@@ -29,7 +29,7 @@ def softmax(scores):
 
 
 def assert_predicts(listed, probabilities, reference):
-    assert [it["word"] for it in listed] == [
+    assert [entry["word"] for entry in listed] == [
         reference.corpus.vocabulary[word] for word in np.argsort(-probabilities)[: len(listed)]
     ]
     assert listed[0]["probability"] == pytest.approx(probabilities.max(), rel=1e-3)
@@ -77,7 +77,7 @@ def test_all_weights_at_zero_is_no_attention(client):
 
 def test_one_step_equals_sgd_and_leaves_the_shared_model_alone(client, reference):
     snapshot = reference.runs["real"].final
-    before = {name: it.copy() for name, it in snapshot.exact_weights.items()}
+    before = {name: weights.copy() for name, weights in snapshot.exact_weights.items()}
     change = ask(client, "learn", target=" Her ", rate=0.01)["runs"]["real"]
 
     model, ids = OneHead.from_arrays(snapshot.weights), ids_of(reference)
@@ -95,7 +95,9 @@ def test_one_step_equals_sgd_and_leaves_the_shared_model_alone(client, reference
     assert change["after"]["weights"] == pytest.approx(after.weights[0, -1].tolist(), abs=1e-5)
     angle = np.degrees(np.arccos(float(query @ key / query.norm() / key.norm())))
     assert change["after"]["angles"][1] == pytest.approx(angle, abs=1e-2)
-    assert all(np.array_equal(before[name], it) for name, it in snapshot.exact_weights.items())
+    assert all(
+        np.array_equal(before[name], weights) for name, weights in snapshot.exact_weights.items()
+    )
 
 
 def test_by_default_the_last_word_is_the_one_to_learn(client):
@@ -141,8 +143,12 @@ def test_what_cannot_be_done_is_said(client, view, query, cause):
 def test_the_bars_of_attention_paid_add_up_with_the_last_word_s_own(client):
     page = client.get("/attention/hide?text=the+dog+chased+the+cat").text
     assert "“cat” attends most to itself (41%)" in page
-    figures = (json.loads(html.unescape(it)) for it in re.findall(r"data-figure='(.*?)'", page))
-    paid = [it["data"][0]["y"] for it in figures if it["title"].startswith("The attention")]
+    figures = (
+        json.loads(html.unescape(figure)) for figure in re.findall(r"data-figure='(.*?)'", page)
+    )
+    paid = [
+        figure["data"][0]["y"] for figure in figures if figure["title"].startswith("The attention")
+    ]
     assert [(len(bars), round(sum(bars), 2)) for bars in paid] == [(5, 1), (5, 1)]
 
 

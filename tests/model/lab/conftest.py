@@ -74,7 +74,7 @@ def tiny_tokenizer():
         own = copy.deepcopy(tokenizer._tokenizer)
         if encoder:
             own.add_special_tokens(["[CLS]", "[SEP]", AddedToken(mask, lstrip=True)])
-            around = [(it, own.token_to_id(it)) for it in ("[SEP]", "[CLS]")]
+            around = [(token, own.token_to_id(token)) for token in ("[SEP]", "[CLS]")]
             own.post_processor = processors.BertProcessing(*around)
             return PreTrainedTokenizerFast(tokenizer_object=own, mask_token=mask)
         if starts:

@@ -79,7 +79,7 @@ def test_every_built_in_model_has_its_config_shipped():
 @pytest.mark.parametrize("name", sorted(set(anatomy.SHIPPED) - {BASE_2017}))
 def test_shipped_facts_equal_the_real_config(name):
     notes = describe_config(config_of(name)).notes
-    assert ["is an encoder" in it for it in notes] == [True] * (name in ENCODERS)
+    assert ["is an encoder" in note for note in notes] == [True] * (name in ENCODERS)
     if is_downloaded(name):
         assert describe_config(config_of(name)) == describe_config(read_config(name))
 
@@ -120,7 +120,9 @@ def test_windows_fall_on_the_layers_where_transformers_puts_them(model_type):
     fields = SMALL | {"num_hidden_layers": 8, "sliding_window": 4, "use_sliding_window": True}
     fields |= {"max_window_layers": 5}
     implied = describe_config(fields | {"model_type": model_type}).layers
-    assert [it.declared for it in implied] == AutoConfig.for_model(model_type, **fields).layer_types
+    assert [layer.declared for layer in implied] == AutoConfig.for_model(
+        model_type, **fields
+    ).layer_types
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,7 @@ def test_filler_that_names_a_candidate_is_reported(tiny):
     assert next(distance_steps(tiny("gpt2"), pair)).words_in_filler == ["Sun"]
 
 
+@pytest.mark.slow
 def test_gpt2_starts_from_the_plain_pair(gpt2):
     points = run_to_end(distance_steps(gpt2, DEFAULT_PAIR, most_words=32)).points
     assert points[0].contrasts == pytest.approx([2.694, 3.059], abs=1e-3)

@@ -42,8 +42,8 @@ def test_the_blank_is_filled_as_by_a_plain_pass_with_and_without_what_follows(en
     seen[:, blank + 1 : -1] = 0
     for guesses, options in ((result.top, {}), (result.without_later, {"attention_mask": seen})):
         odds, ids = direct.run(TEXT, **options).logits[0, blank].softmax(-1).topk(10)
-        assert [it.id for it in guesses] == ids.tolist()
-        np.testing.assert_allclose([it.probability for it in guesses], odds, rtol=1e-3)
+        assert [guess.id for guess in guesses] == ids.tolist()
+        np.testing.assert_allclose([guess.probability for guess in guesses], odds, rtol=1e-3)
     assert result.top != result.without_later
 
 
@@ -52,7 +52,7 @@ def test_each_layers_guess_is_its_state_at_the_blank_through_the_models_own_endi
     result, direct = api.run_layers(model, TEXT), plain(model)
     states = torch.cat(direct.run(TEXT, output_hidden_states=True).hidden_states)
     expected = direct.network.cls(states[:, result.position]).topk(5).indices.tolist()
-    assert [[it.id for it in layer.top] for layer in result.layers] == expected
+    assert [[guess.id for guess in layer.top] for layer in result.layers] == expected
     assert result.tokens[result.position].strip() == "[MASK]"
     assert "".join(api.run_layers(model, "The big").tokens) == "[CLS]The big [MASK].[SEP]"
 
@@ -82,11 +82,11 @@ def test_there_must_be_one_blank(encoder, text, count):
 @pytest.mark.parametrize(
     "experiment",
     [
-        lambda it: api.write_tokens(it, "The car"),
-        lambda it: api.run_pair(it, api.PAIRS[0]),
-        lambda it: api.run_knockout(it, "The car", ["car", "the"]),
-        lambda it: api.run_ablation(it, "The car", ["car", "the"]),
-        lambda it: api.run_order(it, "The car was big"),
+        lambda model: api.write_tokens(model, "The car"),
+        lambda model: api.run_pair(model, api.PAIRS[0]),
+        lambda model: api.run_knockout(model, "The car", ["car", "the"]),
+        lambda model: api.run_ablation(model, "The car", ["car", "the"]),
+        lambda model: api.run_order(model, "The car was big"),
         api.run_induction,
     ],
 )
@@ -98,7 +98,7 @@ def test_what_needs_a_next_word_refuses_an_encoder(tiny, experiment):
 def test_an_added_model_is_offered_for_what_its_config_allows(tiny_folder):
     folders = [tiny_folder("gpt2"), tiny_folder("llama"), tiny_folder("bert", encoder=True)]
     abilities = ("next word", "position table", "blank")
-    assert [list(filter(it.can, abilities)) for it in listed_models(folders)[-3:]] == [
+    assert [list(filter(model.can, abilities)) for model in listed_models(folders)[-3:]] == [
         ["next word", "position table"],
         ["next word"],
         ["blank"],

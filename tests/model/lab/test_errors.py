@@ -31,40 +31,42 @@ def pair(**changes):
 
 
 MISTAKES = [
-    ("text", "gpt2", lambda it: head_maps(it, " ")),
-    ("text", "gpt2", lambda it: run_order(it, "The")),
-    ("head", "gpt2", lambda it: open_head(head_maps(it, TEXT), "9.9")),
-    ("prompt", "gpt2", lambda it: run_knockout(it, LONG, WORDS)),
-    ("prompt", "gpt2", lambda it: compare_prompts(it, [TEXT, ""], WORDS)),
-    ("first", "gpt2", lambda it: run_knockout(it, TEXT, ["", "big"])),
-    ("second", "gpt2", lambda it: run_knockout(it, TEXT, ["big", LONG])),
-    ("second", "gpt2", lambda it: run_pair(it, pair(candidates=["big", "big"]))),
-    ("hidden", "gpt2", lambda it: hide_tokens(it, TEXT, WORDS, [99])),
-    ("sentence", "gpt2", lambda it: run_pair(it, pair(sentence=TEXT))),
-    ("sentence", "gpt2", lambda it: run_pair(it, pair(sentence=f"{LONG}[a/b]"))),
-    ("question", "gpt2", lambda it: run_pair(it, pair(question="[big]"))),
-    ("question", "gpt2", lambda it: next(distance_steps(it, pair(question=LONG)))),
-    ("pair", "gpt2", lambda it: find_pair("teapot")),
-    ("model", "gpt2", lambda it: find_model("teapot")),
-    ("model", "gpt2", lambda it: load_model("nobody/teapot")),
-    ("model", "llama", lambda it: run_order(it, TEXT)),
-    ("model", "bloom", lambda it: run_knockout(it, TEXT, WORDS)),
-    ("prompt", "gpt2", lambda it: run_layers(it, LONG)),
-    ("word", "gpt2", lambda it: run_layers(it, TEXT, LONG)),
-    ("sentences", "gpt2", lambda it: run_context(it, "car", [TEXT])),
-    ("sentences", "gpt2", lambda it: run_context(it, "car", [TEXT, "The carpet"])),
-    ("prompt", "gpt2", lambda it: run_ablation(it, "the " * 49, WORDS)),
-    ("off", "gpt2", lambda it: switch_off(it, TEXT, WORDS, ["9.9"])),
-    ("model", "mamba", lambda it: run_ablation(it, TEXT, WORDS)),
+    ("text", "gpt2", lambda model: head_maps(model, " ")),
+    ("text", "gpt2", lambda model: run_order(model, "The")),
+    ("head", "gpt2", lambda model: open_head(head_maps(model, TEXT), "9.9")),
+    ("prompt", "gpt2", lambda model: run_knockout(model, LONG, WORDS)),
+    ("prompt", "gpt2", lambda model: compare_prompts(model, [TEXT, ""], WORDS)),
+    ("first", "gpt2", lambda model: run_knockout(model, TEXT, ["", "big"])),
+    ("second", "gpt2", lambda model: run_knockout(model, TEXT, ["big", LONG])),
+    ("second", "gpt2", lambda model: run_pair(model, pair(candidates=["big", "big"]))),
+    ("hidden", "gpt2", lambda model: hide_tokens(model, TEXT, WORDS, [99])),
+    ("sentence", "gpt2", lambda model: run_pair(model, pair(sentence=TEXT))),
+    ("sentence", "gpt2", lambda model: run_pair(model, pair(sentence=f"{LONG}[a/b]"))),
+    ("question", "gpt2", lambda model: run_pair(model, pair(question="[big]"))),
+    ("question", "gpt2", lambda model: next(distance_steps(model, pair(question=LONG)))),
+    ("pair", "gpt2", lambda model: find_pair("teapot")),
+    ("model", "gpt2", lambda model: find_model("teapot")),
+    ("model", "gpt2", lambda model: load_model("nobody/teapot")),
+    ("model", "llama", lambda model: run_order(model, TEXT)),
+    ("model", "bloom", lambda model: run_knockout(model, TEXT, WORDS)),
+    ("prompt", "gpt2", lambda model: run_layers(model, LONG)),
+    ("word", "gpt2", lambda model: run_layers(model, TEXT, LONG)),
+    ("sentences", "gpt2", lambda model: run_context(model, "car", [TEXT])),
+    ("sentences", "gpt2", lambda model: run_context(model, "car", [TEXT, "The carpet"])),
+    ("prompt", "gpt2", lambda model: run_ablation(model, "the " * 49, WORDS)),
+    ("off", "gpt2", lambda model: switch_off(model, TEXT, WORDS, ["9.9"])),
+    ("model", "mamba", lambda model: run_ablation(model, TEXT, WORDS)),
     ("model", "rwkv", run_induction),
-    ("model", "gpt2", lambda it: fill_blank(it, "The [MASK] was too big")),
-    ("tokens", "gpt2", lambda it: write_tokens(it, TEXT, 201)),
-    ("temperature", "gpt2", lambda it: write_tokens(it, TEXT, temperature=float("nan"))),
-    ("kept", "gpt2", lambda it: write_tokens(it, TEXT, kept=[1200])),
+    ("model", "gpt2", lambda model: fill_blank(model, "The [MASK] was too big")),
+    ("tokens", "gpt2", lambda model: write_tokens(model, TEXT, 201)),
+    ("temperature", "gpt2", lambda model: write_tokens(model, TEXT, temperature=float("nan"))),
+    ("kept", "gpt2", lambda model: write_tokens(model, TEXT, kept=[1200])),
 ]
 
 
-@pytest.mark.parametrize(("field", "kind", "mistake"), MISTAKES, ids=[it[0] for it in MISTAKES])
+@pytest.mark.parametrize(
+    ("field", "kind", "mistake"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES]
+)
 def test_the_field_at_fault_is_named(tiny, field, kind, mistake):
     model = tiny(kind)
     with pytest.raises(WordlensError) as raised:

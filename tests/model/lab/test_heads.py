@@ -35,6 +35,7 @@ def test_scores_of_heads_with_known_habits():
     ]
 
 
+@pytest.mark.slow
 def test_the_control_is_uniform_causal_attention(gpt2):
     result, weights = run_heads(gpt2, TEXT)
     assert weights.shape == (12, 12, 6, 6)
@@ -55,9 +56,14 @@ def test_the_limit_is_128_tokens(tiny):
         run_heads(tiny("gpt2"), " the" * 129)
 
 
+@pytest.mark.slow
 def test_gpt2s_heads_are_named_by_what_they_do(gpt2):
     habits = open_head(head_maps(gpt2, REPEATING_TEXT)).habits
-    assert [habits[it] for it in ("4.11", "0.5", "5.5")] == ["previous", "repeated", "induction"]
+    assert [habits[head] for head in ("4.11", "0.5", "5.5")] == [
+        "previous",
+        "repeated",
+        "induction",
+    ]
     assert open_head(head_maps(gpt2, "One word after another")).habits["5.5"] == "first"
 
 

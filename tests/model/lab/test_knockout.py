@@ -33,6 +33,7 @@ def assert_equals_plain_loop(result, plain, **how):
     assert result.own_attention == pytest.approx(1 - float(paid.mean((0, 1)).sum()), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_gpt2_gives_the_known_figures(gpt2):
     result = run_knockout(gpt2, PROMPT, CANDIDATES)
     assert len(result.tokens) == 26

@@ -19,10 +19,14 @@ PROMPT = "The suitcase was too big for the"
 )
 def test_each_layers_guess_is_its_state_through_the_final_norm_once(tiny, plain, kind, norm):
     result, direct = run_layers(tiny(kind), PROMPT, "car"), plain(tiny(kind))
-    *early, last = (it[0, -1] for it in direct.run(PROMPT, output_hidden_states=True).hidden_states)
+    *early, last = (
+        states[0, -1] for states in direct.run(PROMPT, output_hidden_states=True).hidden_states
+    )
     normed = [*map(getattr(direct.network.base_model, norm), early), last]
     odds = direct.network.get_output_embeddings()(torch.stack(normed)).softmax(-1)
-    assert [[it.id for it in layer.top] for layer in result.layers] == odds.topk(5)[1].tolist()
+    assert [[guess.id for guess in layer.top] for layer in result.layers] == odds.topk(5)[
+        1
+    ].tolist()
     (car,), followed = direct.ids(" car"), result.followed[0]
     assert followed.probabilities == pytest.approx(odds[:, car].tolist(), rel=1e-3)
     assert followed.ranks == ((odds > odds[:, car, None]).sum(-1) + 1).tolist()
@@ -36,6 +40,7 @@ def test_one_word_cannot_be_shuffled_and_has_no_control(tiny):
     assert "shuffled" not in layers_finding(result, result.followed[0])
 
 
+@pytest.mark.slow
 def test_gpt2_first_says_mary_at_layer_11(gpt2):
     result = run_layers(gpt2, LAYERS_PROMPTS[0])
     mary, john = result.following("Mary"), result.following("John")
@@ -56,7 +61,9 @@ def test_cosines_are_of_the_words_last_token_and_the_baseline_of_the_rest(model,
     words = torch.stack(own, dim=1)
     assert size > 1
     np.testing.assert_allclose(result.cosines, all_cosines(words, words), atol=1e-5)
-    unrelated = torch.cat([all_cosines(*it).flatten(1) for it in combinations(others, 2)], dim=1)
+    unrelated = torch.cat(
+        [all_cosines(*pair).flatten(1) for pair in combinations(others, 2)], dim=1
+    )
     np.testing.assert_allclose(result.baseline, unrelated.mean(1), atol=1e-5)
 
 
@@ -64,6 +71,7 @@ def all_cosines(one, other):
     return cosine_similarity(one[:, :, None], other[:, None], dim=-1)
 
 
+@pytest.mark.slow
 def test_the_two_meanings_of_bank_part_in_gpt2s_middle_layers(gpt2):
     first, second = TWO_MEANINGS["bank"]
     meanings = Meanings.of(run_context(gpt2, "bank", [*first, *second]), len(first))

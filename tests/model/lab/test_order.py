@@ -8,6 +8,7 @@ from wordlens.model.lab.examples import ORDER_TEXT
 from wordlens.model.lab.experiments.order import run_order
 
 
+@pytest.mark.slow
 def test_gpt2_is_blind_to_order_only_at_its_first_attention_step(gpt2):
     result = run_order(gpt2, ORDER_TEXT)
     assert result.first_attention_gap.without_positions < 1e-4

@@ -21,6 +21,7 @@ def whole_score(plain, prompt, candidate):
     return sum(float(log_probabilities[i - 1, ids[i]]) for i in range(start, len(ids)))
 
 
+@pytest.mark.slow
 def test_gpt2_fails_the_suitcase_pair_as_exported(gpt2):
     result = run_pair(gpt2, DEFAULT_PAIR)
     assert result.first_token.contrasts == pytest.approx([2.694, 3.059], abs=1e-3)
@@ -48,11 +49,16 @@ def test_nothing_before_the_deciding_word_changes(model):
     assert min(at.attention, at.state) > 0.01
 
 
+@pytest.mark.slow
 def test_sides_that_differ_in_tokens_are_compared_word_beside_word(gpt2):
     pair = replace(DEFAULT_PAIR, sentence="The car was [unwieldy/small] and red.", question="Why?")
     result = run_pair(gpt2, pair)
     assert len(result.tokens[0]) > len(result.tokens[1]) == len(result.differences)
-    unlike = [it.texts for it in result.differences if it.texts[0] != it.texts[1]]
+    unlike = [
+        difference.texts
+        for difference in result.differences
+        if difference.texts[0] != difference.texts[1]
+    ]
     assert unlike == [[" unwieldy", " small"]]
 
 
@@ -103,6 +109,7 @@ def test_the_scoreboard_grows_a_pair_at_a_time(tiny):
     assert boards[-1].right_way == sum(score.swing > 0 for score in scores)
 
 
+@pytest.mark.slow
 def test_gpt2_can_score_every_built_in_pair_by_first_token(gpt2):
     for pair in PAIRS:
         assert encode_candidates(gpt2, pair.candidates, by_first_token=False).refusal() is None

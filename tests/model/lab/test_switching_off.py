@@ -48,6 +48,7 @@ def test_each_heads_effect_equals_a_plain_loop(tiny, plain, kind):
         np.testing.assert_allclose(paid, matrix[0, :, -1].T, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_gpt2s_heads_have_the_published_effects(gpt2):
     result = run_ablation(gpt2, HEADS_TEXTS[2], ["Mary", "John"])
     published = {(9, 9): 2.272, (8, 6): 1.647, (8, 10): 1.736, (10, 7): 2.919, (11, 10): 2.660}
@@ -62,14 +63,16 @@ def test_several_heads_off_beside_as_many_others_from_the_same_layers(tiny, plai
     assert result.off == ["0.2", "1.0", "1.3"]
     for prediction, heads in ((result.before, []), (result.after, result.off)):
         expected = without(direct, heads).run(PROMPT).logits[0, -1].softmax(-1).topk(10).values
-        np.testing.assert_allclose([it.probability for it in prediction.next], expected, rtol=1e-3)
+        np.testing.assert_allclose(
+            [token.probability for token in prediction.next], expected, rtol=1e-3
+        )
     for draw in result.draws:
         assert [name[0] for name in draw.heads] == ["0", "1", "1"]
         assert not set(draw.heads) & set(result.off)
         expected = without(direct, draw.heads).contrast(PROMPT, CANDIDATES)
         assert draw.value == pytest.approx(expected, abs=1e-4)
-    assert len({tuple(it.heads) for it in result.draws}) > 1
-    assert result.control.contrast == pytest.approx(np.mean([it.value for it in result.draws]))
+    assert len({tuple(draw.heads) for draw in result.draws}) > 1
+    assert result.control.contrast == pytest.approx(np.mean([draw.value for draw in result.draws]))
 
 
 @pytest.mark.parametrize(("kind", "starts"), [("gpt2", False), ("llama", True)])
@@ -84,7 +87,7 @@ def test_induction_scores_and_losses_equal_plain_passes(tiny, plain, kind, start
     labels[:, :-49] = -100
     for heads, loss in [
         ([], result.loss),
-        *(vars(it).values() for it in (result.top, *result.draws)),
+        *(vars(trial).values() for trial in (result.top, *result.draws)),
     ]:
         expected = without(plain(model), heads).network(ids, labels=labels).loss
         assert loss == pytest.approx(float(expected), abs=1e-3)

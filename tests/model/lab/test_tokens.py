@@ -4,6 +4,7 @@ from wordlens.model.errors import InputError
 from wordlens.model.lab.running.tokens import encode, encode_candidates, encode_prompt, token_text
 
 
+@pytest.mark.slow
 def test_characters_split_over_tokens_are_readable_and_marked(gpt2):
     tokens = encode(gpt2, "naïve 猫 🙂").tokens
     assert tokens == ["na", "ïve", " 猫 (1/3)", "猫 (2/3)", "猫 (3/3)", " 🙂"]
@@ -18,6 +19,7 @@ def test_a_start_token_is_fed_and_shown_where_the_tokenizer_adds_one(tiny, start
 
 
 @pytest.mark.parametrize("text", ["<b>x</b> %{z} {{7*7}}", "  two\n\nlines\t ", "<|endoftext|> a"])
+@pytest.mark.slow
 def test_tokens_spell_the_text_as_typed(gpt2, text):
     assert "".join(encode(gpt2, text).tokens) == text
 
@@ -39,6 +41,7 @@ def test_unusable_text_is_refused(tiny, text, cause):
         encode_prompt(tiny("gpt2"), text)
 
 
+@pytest.mark.slow
 def test_a_leading_space_makes_no_new_candidate(gpt2):
     bare, spaced = (encode_candidates(gpt2, [jar, "councilmen"]) for jar in ("jar", " jar"))
     assert bare == spaced
@@ -55,6 +58,7 @@ def test_a_leading_space_makes_no_new_candidate(gpt2):
         (["jar", "lid " * 17], "16 tokens"),
     ],
 )
+@pytest.mark.slow
 def test_unusable_candidates_are_refused(gpt2, candidates, cause):
     with pytest.raises(InputError, match=cause):
         encode_candidates(gpt2, candidates)

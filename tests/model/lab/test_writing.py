@@ -14,7 +14,7 @@ WITHOUT_CACHE = [(kind, {}) for kind in ("mamba", "rwkv", "openai-gpt")]
 
 
 def ids_of(written):
-    return [it.id for it in written.tokens]
+    return [token.id for token in written.tokens]
 
 
 @pytest.mark.parametrize(("kind", "changes"), WITH_CACHE + WITHOUT_CACHE)
@@ -38,7 +38,7 @@ def test_odds_and_attention_equal_a_plain_pass_over_the_whole_text(tiny, plain, 
         assert token.probability == pytest.approx(logits.softmax(-1)[token.id].item(), rel=1e-3)
         assert token.odds == pytest.approx(odds[token.id].item(), rel=2e-3)
         assert token.start == pytest.approx(odds[odds > odds[token.id]].sum().item(), abs=1e-3)
-        assert [it.id for it in token.candidates[:5]] == logits.topk(5).indices.tolist()
+        assert [rival.id for rival in token.candidates[:5]] == logits.topk(5).indices.tolist()
         np.testing.assert_allclose(token.attention, attention[at, : at + 1], atol=1e-3)
 
 
@@ -52,7 +52,9 @@ def test_the_cache_lets_each_token_be_read_once(tiny):
 
 
 def test_the_text_grows_as_it_is_written_and_never_changes(tiny):
-    steps = [ids_of(it) for it in writing_steps(tiny("gpt2"), PROMPT, 10, 1, 0, ()) if it]
+    steps = [
+        ids_of(written) for written in writing_steps(tiny("gpt2"), PROMPT, 10, 1, 0, ()) if written
+    ]
     assert steps == [steps[-1][:count] for count in (4, 8, 10)]
     assert ids_of(write_tokens(tiny("gpt2"), PROMPT, 30, 1))[:10] == steps[-1]
     assert ids_of(write_tokens(tiny("gpt2"), PROMPT, 10, 1, seed=1)) != steps[-1]
@@ -77,9 +79,10 @@ def test_it_stops_at_its_closing_token_or_when_it_is_full(tiny):
 def test_a_character_of_several_tokens_is_written_once(tiny, plain):
     kept = plain(tiny("gpt2")).ids(" the猫")
     written = write_tokens(tiny("gpt2"), PROMPT, len(kept), kept=kept)
-    assert "".join(in_running_text([it.text for it in written.tokens])) == " the猫"
+    assert "".join(in_running_text([token.text for token in written.tokens])) == " the猫"
 
 
 @pytest.mark.parametrize("text", ["a 猫 👍🏽", "הכלב ראה חתול ושועל", *TRANSLATIONS.values()])
+@pytest.mark.slow
 def test_the_start_reads_as_it_was_typed(gpt2, text):
     assert "".join(in_running_text(encode(gpt2, text).tokens)) == text

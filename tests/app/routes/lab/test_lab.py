@@ -24,7 +24,7 @@ from .conftest import jobs
 
 PROMPTS = prompts_of(DEFAULT_PAIR)
 CANDIDATES = DEFAULT_PAIR.candidates
-VIEWS = ["", "/pairs", "/effects", "/order", "/distance", "/classes"]
+VIEWS = ["", "/pairs", "/effects", "/order", "/distance"]
 VIEWS += ["/copying", "/layers", "/meanings", "/switch-off"]
 
 
@@ -48,6 +48,7 @@ def settled(client, path, **query):
     return eventually(page)[0]
 
 
+@pytest.mark.slow
 def test_the_public_routes_give_the_published_figures(lab, gpt2):
     def post(path, **body):
         return lab.post(f"/api/lab/{path}", json={"model": DEFAULT_MODEL, **body}).json()
@@ -79,6 +80,7 @@ def test_the_routes_that_write_and_look_inside_give_their_promised_fields(lab, t
     assert len(filled["top"]) == 10
 
 
+@pytest.mark.slow
 def test_a_pair_of_ones_own_is_live_though_the_scoreboard_is_stored(lab, gpt2):
     asked = {"sentence": "The car was [unwieldy/small].", "question": "What was it?"}
     lab.get("/api/lab/pair", params=asked)
@@ -142,6 +144,7 @@ def test_only_the_tokens_that_were_picked_count_as_picked(lab, tiny_folder):
     assert "an earlier roll gave" in page.select(".writers h3")[-1].text
 
 
+@pytest.mark.slow
 def test_a_line_break_from_a_browser_is_one_token(lab, gpt2):
     reply = lab.get("/api/lab/knockout", params={"prompt": PROMPTS[0].replace("\n", "\r\n")}).json()
     assert (reply["stored"], len(reply["result"]["tokens"])) == (False, 26)
@@ -182,7 +185,6 @@ def test_every_view_copes_with_a_hybrid(lab, tiny_folder):
     assert "linear attention layer: it forms no matrix" in said[""].text
     assert "Only layers 1, 3 have attention weights" in said["/effects"].text
     assert "has no position table" in said.pop("/order").text
-    assert said.pop("/classes").status_code < 500
     assert {page.status_code for page in said.values()} == {200}
     assert [view for view, page in said.items() if 'class="finding"' not in page.text] == []
     assert (

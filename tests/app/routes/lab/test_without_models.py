@@ -13,7 +13,7 @@ from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 from .conftest import jobs
 
 PROMPTS, CANDIDATES = prompts_of(DEFAULT_PAIR), DEFAULT_PAIR.candidates
-RUNNING = [it.path for it in VIEWS if it.section is ANATOMY.section and it is not ANATOMY]
+RUNNING = [view.path for view in VIEWS if view.section is ANATOMY.section and view is not ANATOMY]
 
 
 def links(page, pattern):
@@ -41,7 +41,9 @@ def test_every_example_that_a_view_offers_is_stored(without_models):
         )
         examples = [*map(html.unescape, re.findall(r'href="([^"]*)"', offered[0]))]
         assert len(examples) >= 3, path
-        assert [it for it in examples if ">Stored<" not in without_models.get(it).text] == []
+        assert [
+            address for address in examples if ">Stored<" not in without_models.get(address).text
+        ] == []
 
 
 def test_other_questions_say_what_is_missing(without_models):
@@ -84,7 +86,7 @@ def test_what_cannot_be_run_is_refused_before_a_model_is_needed(without_models, 
 )
 def test_a_view_offers_only_the_models_that_run_in_it(without_models, path, offered):
     options = links(without_models.get(path), r'<option [^>]*value="([^"]*/[^"]*)"')
-    assert options == [it.name for it in BUILT_IN_MODELS[offered]]
+    assert options == [model.name for model in BUILT_IN_MODELS[offered]]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +99,8 @@ def test_a_view_offers_only_the_models_that_run_in_it(without_models, path, offe
 def test_a_tab_leaves_behind_a_model_that_cannot_run_in_it(without_models, address, kept_by):
     tabs = links(without_models.get(address), r'href="(/lab/(?:layers|pairs|effects|order)[^"]*)"')
     assert len(tabs) == 4
-    assert {it.partition("?")[0] for it in tabs if "model=" in it} == kept_by
-    assert [it for it in tabs if 'class="finding"' not in without_models.get(it).text] == []
+    assert {tab.partition("?")[0] for tab in tabs if "model=" in tab} == kept_by
+    assert [tab for tab in tabs if 'class="finding"' not in without_models.get(tab).text] == []
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,9 @@ def test_a_tab_leaves_behind_a_model_that_cannot_run_in_it(without_models, addre
     [("/lab", "text"), ("/lab/effects", "prompt"), ("/lab/layers", "prompt"), ("/write", "text")],
 )
 def test_a_prompt_that_ends_in_a_space_is_warned_of(without_models, path, field):
-    spaced, bare = (without_models.get(path, params={field: it}) for it in ("she was ", "she was"))
+    spaced, bare = (
+        without_models.get(path, params={field: text}) for text in ("she was ", "she was")
+    )
     assert "ends in a space" in spaced.text and "ends in a space" not in bare.text
     (mend,) = links(spaced, r"data-sets=.([^>]*).>Drop the space")
     assert json.loads(mend) == {field: "she was"}
