@@ -50,12 +50,12 @@ THREADS = 10
 # A request tries them in this order, so those that a room asks most come first.
 ROUTERS = (
     *(
-        it
+        router
         for section in (room, attention, words, write, word_map, lessons)
-        for it in section.ROUTERS
+        for router in section.ROUTERS
     ),
-    *(it.router for it in (assets, about, spaces, evidence, share)),
-    *(it for section in (lab, train) for it in section.ROUTERS),
+    *(module.router for module in (assets, about, spaces, evidence, share)),
+    *(router for section in (lab, train) for router in section.ROUTERS),
 )
 OPEN_WRITES = {
     *lab.OPEN_WRITES,

@@ -43,7 +43,7 @@ def plain_loop(network: Any, ids: list[int], x: int, y: int, **options: Any) -> 
 def speed() -> list[Row]:
     return against_loop(
         "Each head off",
-        lambda *asked: [it for row in run_ablation(*asked).effect for it in row],
+        lambda *asked: [effect for row in run_ablation(*asked).effect for effect in row],
         plain_loop,
         PROMPT,
         CANDIDATES,

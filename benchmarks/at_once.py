@@ -35,8 +35,8 @@ def together(server: Server, paths: Sequence[str]) -> tuple[float, float]:
         asking = [pool.submit(Browser(server).get, path) for path in paths]
         while wait(asking, timeout=0.01).not_done:
             peak = max(peak, server.megabytes)
-    for it in asking:
-        it.result()
+    for request in asking:
+        request.result()
     return time.perf_counter() - start, peak
 
 
@@ -62,13 +62,13 @@ def measure() -> Iterator[Row]:
         yield "Ten new label sets at once, × one", seconds(*ten) / alone, "at most 10"
         yield "The same ten again, × one", seconds(*ten) / alone, "about 0"
 
-        exports = {it: f"{API}/export?format={it}" for it in FORMATS}
+        exports = {format: f"{API}/export?format={format}" for format in FORMATS}
         exports["everyday's word2vec"] = "/api/spaces/everyday/export?format=word2vec"
         for name, path in exports.items():
             alone = seconds(path)
             ratio = seconds(*[path] * BROWSERS) / alone
             yield f"Ten exports of {name}, × one of {alone:.2f} s", ratio, ""
         different = product(("reference", "tuned"), FORMATS)
-        seconds(*(f"/api/experiments/{name}/export?format={it}" for name, it in different))
-        seconds(*(f"{API}/export?format=figures&labels=set{it}" for it in range(BROWSERS)))
+        seconds(*(f"/api/experiments/{name}/export?format={kind}" for name, kind in different))
+        seconds(*(f"{API}/export?format=figures&labels=set{number}" for number in range(BROWSERS)))
         yield "Peak resident MB, with ten different exports too", max(peaks), "under 800"

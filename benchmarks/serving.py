@@ -36,11 +36,11 @@ def first_load(server: Server) -> Iterator[Row]:
         urls: dict[str, str] = {}
         network.on(
             "Network.requestWillBeSent",
-            lambda it: urls.update({it["requestId"]: it["request"]["url"]}),
+            lambda event: urls.update({event["requestId"]: event["request"]["url"]}),
         )
         network.on(
             "Network.loadingFinished",
-            lambda it: sizes.update({it["requestId"]: it["encodedDataLength"]}),
+            lambda event: sizes.update({event["requestId"]: event["encodedDataLength"]}),
         )
         page.goto(f"http://127.0.0.1:{server.port}/", wait_until="networkidle")
         yield "First load, MB over the wire", sum(sizes.values()) / 1e6, "under 2"
@@ -49,7 +49,7 @@ def first_load(server: Server) -> Iterator[Row]:
     fetched.update(urls[id] for id, size in sizes.items() if size and "/static/" in urls[id])
     yield (
         "Static files fetched twice in five page loads",
-        sum(it > 1 for it in fetched.values()),
+        sum(count > 1 for count in fetched.values()),
         "0",
     )
 

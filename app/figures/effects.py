@@ -71,7 +71,7 @@ def effect_bars(
 def in_shares(effects: Figure, contrast: float) -> Figure:
     """The same bars, as the change in how often the first of the two answers would be picked."""
     (trace,), intact = effects.data, share_of_two(contrast)
-    changes = [round(share_of_two(contrast + it) - intact, 4) for it in trace["y"]]
+    changes = [round(share_of_two(contrast + effect) - intact, 4) for effect in trace["y"]]
     # A stated range, or each line of a chart that wraps would take a scale of its own.
     reach = [min(*changes, 0) - 0.05, max(*changes, 0) + 0.05]
     axis = {"range": reach, "zeroline": True, "tickformat": ".0%", "hoverformat": "+.1%"}
@@ -85,12 +85,12 @@ def in_shares(effects: Figure, contrast: float) -> Figure:
 
 def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:
     runs, words = hiding.runs, [token.text for token in hiding.tokens]
-    paid = {run: [*its.attention, its.own_attention] for run, its in runs.items()}
+    paid = {run: [*in_run.attention, in_run.own_attention] for run, in_run in runs.items()}
     scales = (
         max(map(max, paid.values())),
-        max(abs(effect) for its in runs.values() for effect in its.effect),
+        max(abs(effect) for in_run in runs.values() for effect in in_run.effect),
     )
     return {
-        run: effect_bars(run, words, paid[run], its.effect, hiding.hidden, scales)
-        for run, its in runs.items()
+        run: effect_bars(run, words, paid[run], in_run.effect, hiding.hidden, scales)
+        for run, in_run in runs.items()
     }

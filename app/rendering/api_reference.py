@@ -37,17 +37,24 @@ def api_reference(openapi: Schema) -> dict[str, list[Route]]:
         schema = content.get("schema", {})
         schema = openapi["components"]["schemas"].get(_kind(schema), schema)
         return [
-            Field(name, _kind(it), name in schema.get("required", ()), it.get("description", ""))
-            for name, it in schema.get("properties", {}).items()
+            Field(
+                name, _kind(field), name in schema.get("required", ()), field.get("description", "")
+            )
+            for name, field in schema.get("properties", {}).items()
         ]
 
     groups: dict[str, list[Route]] = {tag: [] for tag in TAGS}
     for path, methods in openapi["paths"].items():
         for method, route in methods.items():
             parameters = [
-                Field(it["name"], _kind(it["schema"]), it["required"], it.get("description", ""))
-                for it in route.get("parameters", ())
-                if it["in"] == "query"
+                Field(
+                    parameter["name"],
+                    _kind(parameter["schema"]),
+                    parameter["required"],
+                    parameter.get("description", ""),
+                )
+                for parameter in route.get("parameters", ())
+                if parameter["in"] == "query"
             ]
             takes = parameters + fields(route.get("requestBody", {}))
             returns = fields(next(iter(route["responses"].values())))

@@ -69,7 +69,7 @@ class Column:
     @property
     def rest(self) -> float:
         """The odds of all that are not among the options."""
-        return max(1 - sum(it.stretch.odds for it in self.options), 0)
+        return max(1 - sum(option.stretch.odds for option in self.options), 0)
 
 
 def picks_among(kept: Sequence[object], earlier: Sequence[int]) -> list[int]:
@@ -80,8 +80,8 @@ def picks_among(kept: Sequence[object], earlier: Sequence[int]) -> list[int]:
 def run_column(writing: Writing, run: RunName, asked: int, corpus: Corpus) -> Column:
     words = writing.runs[run].words
     place = _place(asked, len(words))
-    own, before = words[place], [it.word for it in words[:place]]
-    typed = [Piece(it.text, f" {it.text}") for it in writing.tokens]
+    own, before = words[place], [earlier.word for earlier in words[:place]]
+    typed = [Piece(token.text, f" {token.text}") for token in writing.tokens]
     texts = corpus.as_shown([typed[-1].text, *(f" {drawn.word}" for drawn in words)])[1:]
     written = [
         Piece(drawn.word, texts[at], at, drawn.odds, drawn.picked, drawn.word == drawn.rolled)
@@ -89,8 +89,13 @@ def run_column(writing: Writing, run: RunName, asked: int, corpus: Corpus) -> Co
     ]
     picks = {f"{run}_picks": _picks_before(place, written)}
     options = [
-        Option(it.word, it, it.word == own.word, {run: " ".join([*before, it.word])} | picks)
-        for it in own.candidates
+        Option(
+            rival.word,
+            rival,
+            rival.word == own.word,
+            {run: " ".join([*before, rival.word])} | picks,
+        )
+        for rival in own.candidates
     ]
     return _column(typed, written, place, own.roll, options, own.attention)
 
@@ -98,9 +103,9 @@ def run_column(writing: Writing, run: RunName, asked: int, corpus: Corpus) -> Co
 def lab_column(result: Written, asked: int, picked: Collection[int]) -> Column:
     tokens = result.tokens
     place = _place(asked, len(tokens))
-    own, before = tokens[place], [it.id for it in tokens[:place]]
+    own, before = tokens[place], [earlier.id for earlier in tokens[:place]]
     typed = list(map(Piece, result.prompt, in_running_text(result.prompt)))
-    added = in_running_text([it.text for it in tokens])
+    added = in_running_text([token.text for token in tokens])
     written = [
         Piece(token.text, added[at], at, token.odds, at in picked, token.id == token.rolled)
         for at, token in enumerate(tokens)

@@ -42,7 +42,7 @@ def heads_context(
 
 def heads_file(model: ListedModel, text: str, maps: HeadMaps, opened: OpenedHead) -> str:
     def choice(layer: int, head: int | None) -> PickableHead:
-        own = [at for it, at in places.items() if it[0] == layer and head in (None, it[1])]
+        own = [at for each, at in places.items() if each[0] == layer and head in (None, each[1])]
         return PickableHead(title_of(layer, head), head_finding(maps.scores, layer, head), own)
 
     places, cells = _places(maps), (maps.weights.astype(float) * SAVED_SCALE).round().astype("<u2")

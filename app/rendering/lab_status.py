@@ -72,19 +72,21 @@ def lab_status(
     answers = [] if error else answers
     missing = _missing(page, answers)
     source = _source(answers)
-    running = next((f"Running {it.model.title}." for it in answers if it.running), None)
+    running = next((f"Running {answer.model.title}." for answer in answers if answer.running), None)
     if running and not source:
         running += " Its first use loads it, which takes a few seconds."
-    downloading = any(it.download and it.download.active for it in missing)
+    downloading = any(absent.download and absent.download.active for absent in missing)
     idle_poll = DOWNLOAD_POLL_MILLISECONDS if downloading else None
-    errors = [error, *(it.error for it in answers)]
-    shown = (missing, str(error), [(it.version, it.running) for it in answers])
+    errors = [error, *(answer.error for answer in answers)]
+    shown = (missing, str(error), [(answer.version, answer.running) for answer in answers])
     return LabStatus(
         missing,
         source,
         running,
-        list(dict.fromkeys(str(it.error) for it in answers if it.error and it.stored)),
-        any(isinstance(it, UnavailableError) for it in errors),
+        list(
+            dict.fromkeys(str(answer.error) for answer in answers if answer.error and answer.stored)
+        ),
+        any(isinstance(failure, UnavailableError) for failure in errors),
         hashlib.sha256(repr(shown).encode()).hexdigest()[:16],
         poll_milliseconds if running else idle_poll,
     )
@@ -95,7 +97,7 @@ def _missing(page: Page, answers: Answers) -> list[Missing]:
     lab = page.services.lab
     jobs = lab.downloads.jobs
     if answers:
-        models = [it.model for it in answers if it.missing]
+        models = [answer.model for answer in answers if answer.missing]
     else:  # no question names a model, but a half-typed one must not hide a download
         names = [str(job.key) for job in current(jobs) if job.active or job.error]
         models = [lab.find(name) for name in names if not is_downloaded(name)]
@@ -103,13 +105,13 @@ def _missing(page: Page, answers: Answers) -> list[Missing]:
     missing = [
         Missing(
             model,
-            bool(answers) and all(it.result for it in answers if it.model == model),
+            bool(answers) and all(answer.result for answer in answers if answer.model == model),
             latest.get(model.name),
             damaged_file(model.name),
         )
         for model in dict.fromkeys(models)
     ]
-    return [it for it in missing if page.whole or not it.has_stored]
+    return [absent for absent in missing if page.whole or not absent.has_stored]
 
 
 def _download(job: Job, teacher: bool) -> Download:
@@ -122,12 +124,12 @@ def _download(job: Job, teacher: bool) -> Download:
 
 def _source(answers: Answers) -> tuple[str, str] | None:
     """The stamp is that of the first result, which the finding is about. Exceptions are named."""
-    shown = [it for it in answers if it.result]
+    shown = [answer for answer in answers if answer.result]
     if not shown:
         return None
     first = shown[0]
     stamp, how = _STORED if first.stored else _LIVE
-    others = dict.fromkeys(it.model.title for it in shown if it.stored != first.stored)
+    others = dict.fromkeys(answer.model.title for answer in shown if answer.stored != first.stored)
     kind = "live" if first.stored else "stored"
     exceptions = f", apart from some {kind} figures of {' and '.join(others)}" if others else ""
     return stamp, f"{how}{exceptions}."

@@ -126,9 +126,10 @@ class Links:
     def shared_with(self, other: View) -> dict[str, Sequence[str]]:
         """The parameters that a tab passes on to another view, each with its values here."""
         own = self.view.parameters if self.view and self.view.section is other.section else ()
-        shared = {it.same_as or it for it in own}
+        shared = {parameter.same_as or parameter for parameter in own}
         return {
-            it.name: values
-            for it in other.parameters
-            if (it.same_as or it) in shared and it.travels(values := self.query.get(it.name, ()))
+            parameter.name: values
+            for parameter in other.parameters
+            if (parameter.same_as or parameter) in shared
+            and parameter.travels(values := self.query.get(parameter.name, ()))
         }

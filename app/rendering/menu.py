@@ -33,13 +33,15 @@ def tabs(links: Links) -> tuple[Link, ...]:
     here = links.view
     if not (here and here.section and here.has_tab and len(TABS[here.section]) > 1):
         return ()
-    return tuple(_tab(links, it, it.name, it is (here.under or here)) for it in TABS[here.section])
+    return tuple(
+        _tab(links, view, view.name, view is (here.under or here)) for view in TABS[here.section]
+    )
 
 
 def subtabs(links: Links) -> tuple[Link, ...]:
     here = links.view
     sharing = SUBTABS.get(here.under or here, []) if here else []
-    return tuple(_tab(links, it, it.subtab or it.name, it is here) for it in sharing)
+    return tuple(_tab(links, view, view.subtab or view.name, view is here) for view in sharing)
 
 
 def _tab(links: Links, view: View, name: str, is_current: bool) -> Link:
@@ -49,5 +51,9 @@ def _tab(links: Links, view: View, name: str, is_current: bool) -> Link:
 
 def _keeps(links: Links, *shared: str) -> str:
     """A choice that turned out not to exist is left behind."""
-    sound = (it.name for it in CHOICES if (it.name in links.query) == (it.name in links.carried))
+    sound = (
+        choice.name
+        for choice in CHOICES
+        if (choice.name in links.query) == (choice.name in links.carried)
+    )
     return " ".join([*sound, *shared])

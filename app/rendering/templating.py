@@ -71,9 +71,10 @@ def likeliest(runs: Mapping[str, Any], field: str = "next") -> float:
 def prose(text: str) -> Markup:
     """A lesson's text: paragraphs at blank lines, and *emphasis*. Anything else stays text."""
     paragraphs = (
-        re.sub(r"\*([^*]+)\*", r"<em>\1</em>", str(escape(it))) for it in re.split(r"\n\s*\n", text)
+        re.sub(r"\*([^*]+)\*", r"<em>\1</em>", str(escape(paragraph)))
+        for paragraph in re.split(r"\n\s*\n", text)
     )
-    return Markup("".join(f"<p>{it}</p>" for it in paragraphs if it.strip()))
+    return Markup("".join(f"<p>{paragraph}</p>" for paragraph in paragraphs if paragraph.strip()))
 
 
 def isolated(sentence: str) -> Markup:
@@ -134,5 +135,7 @@ templates.globals |= {function.__name__: function for function in _functions}
 templates.globals |= {"stylesheets": assets.STYLESHEETS}
 templates.globals |= {"HABITS": HABITS}
 templates.globals |= {
-    "ENCODINGS": {it: f"{encoding_title(it)}: {use}" for it, use in ENCODINGS.items()}
+    "ENCODINGS": {
+        encoding: f"{encoding_title(encoding)}: {use}" for encoding, use in ENCODINGS.items()
+    }
 }

@@ -72,7 +72,7 @@ class View:
 
     @cached_property
     def takes(self) -> dict[str, Parameter[Any]]:
-        return {it.name: it for it in (*CHOICES, *self.parameters)}
+        return {parameter.name: parameter for parameter in (*CHOICES, *self.parameters)}
 
     @property
     def all_parts(self) -> tuple[str, ...]:
@@ -82,7 +82,9 @@ class View:
     def outdates(self) -> dict[str, list[str]]:
         """For each parameter, those that a change to it drops."""
         dropped = {
-            name: [it.name for it in self.takes.values() if name in it.stale_after]
+            name: [
+                parameter.name for parameter in self.takes.values() if name in parameter.stale_after
+            ]
             for name in self.takes
         }
         others = (name for name in dropped[EXPERIMENT.name] if name != SPACE.name)

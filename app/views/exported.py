@@ -16,7 +16,7 @@ Kept = dict[str, Collection[Any] | None]
 
 
 def _all_of(*parameters: Parameter[Any]) -> Kept:
-    return {it.name: None for it in parameters}
+    return {parameter.name: None for parameter in parameters}
 
 
 def _set_by_examples(view: View) -> Kept:

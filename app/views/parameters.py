@@ -56,7 +56,7 @@ ZOOM: Parameter[tuple[str, ...]] = Parameter(
     _Zooms,
     (),
     stale_after=("experiment", "labels", "model", "text", "vectors", "start", "end", "words"),
-    travels=lambda it: False,
+    travels=lambda values: False,
 )
 """As chart_left_right_bottom_top. A real chart and its control have one name, and zoom together."""
 
@@ -84,7 +84,7 @@ MAP_ZOOM: Parameter[tuple[str, ...]] = Parameter(
         "projection",
         "word",
         "words",
-        *(it.name for it in AXIS_ENDS),
+        *(end.name for end in AXIS_ENDS),
     ),
 )
 """`map` is both, unless `control` gives the second its own. Without it they follow the word."""

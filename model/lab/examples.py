@@ -72,10 +72,13 @@ def find_pair(name: str) -> Pair:
 def written_pair(sentence: str, question: str, candidates: Sequence[str], start: str) -> Pair:
     """The pair as typed. One that matches a built-in pair gets that one's name and credit."""
     pair = Pair(
-        sentence.strip(), question.strip(), [it.strip() for it in candidates], start.strip()
+        sentence.strip(),
+        question.strip(),
+        [candidate.strip() for candidate in candidates],
+        start.strip(),
     )
     deciding_words(pair)
-    return next((it for it in PAIRS if replace(it, name="", source="") == pair), pair)
+    return next((known for known in PAIRS if replace(known, name="", source="") == pair), pair)
 
 
 def question_for(example: Pair, sentence: str) -> str:

@@ -23,7 +23,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Prediction:
+class ScoredPrediction:
     contrast: float
     next: list[NextToken]
 

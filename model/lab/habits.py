@@ -72,25 +72,27 @@ class RankedHead:
 
 
 def patterns_of(result: HeadsResult) -> list[Pattern]:
-    return [name for name, it in HABITS.items() if result.looks_ahead or not it.needs_later]
+    return [name for name, habit in HABITS.items() if result.looks_ahead or not habit.needs_later]
 
 
 def scores_of(result: HeadsResult) -> dict[Head, HeadScores]:
-    return {(it.layer, at): own for it in result.layers for at, own in enumerate(it.heads)}
+    return {(layer.layer, at): own for layer in result.layers for at, own in enumerate(layer.heads)}
 
 
 def ranked_by(result: HeadsResult, pattern: Pattern) -> list[RankedHead]:
     """The heads that follow it most come first. There are none if the text cannot show it."""
     scores = ((head, getattr(own, pattern)) for head, own in scores_of(result).items())
     ranked = (RankedHead(*head, score) for head, score in scores if score is not None)
-    return sorted(ranked, key=lambda it: -it.score)
+    return sorted(ranked, key=lambda scored: -scored.score)
 
 
 def habit_of(own: HeadScores, uniform: HeadScores) -> Pattern | None:
     """What a head is named after, on this text."""
     leads = _leads(own, uniform)
     strong = (pattern for pattern, lead in leads.items() if lead >= NAMED_FROM)
-    return max(strong, key=lambda it: (not HABITS[it].is_parking, leads[it]), default=None)
+    return max(
+        strong, key=lambda pattern: (not HABITS[pattern].is_parking, leads[pattern]), default=None
+    )
 
 
 def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
@@ -101,7 +103,7 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
         return "A single token has nothing to attend to but itself."
     pattern = habit_of(own, result.uniform) or max(leads, key=leads.__getitem__)
     who = "The average head" if head is None else f"Head {head}"
-    paid, even = (getattr(it, pattern) for it in (own, result.uniform))
+    paid, even = (getattr(scores, pattern) for scores in (own, result.uniform))
     return (
         f"{who} of layer {layer} pays {paid:.0%} of its attention to {HABITS[pattern].target}; "
         f"an even spread would pay {even:.0%}."
@@ -110,7 +112,9 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
 
 def _mean(heads: list[HeadScores]) -> HeadScores:
     shown = (pattern for pattern in HABITS if getattr(heads[0], pattern) is not None)
-    return replace(heads[0], **{it: fmean(getattr(own, it) for own in heads) for it in shown})
+    return replace(
+        heads[0], **{pattern: fmean(getattr(own, pattern) for own in heads) for pattern in shown}
+    )
 
 
 def _leads(own: HeadScores, uniform: HeadScores) -> dict[Pattern, float]:

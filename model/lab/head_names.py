@@ -41,12 +41,12 @@ def others_like(
         return sorted(sorted(shuffled, key=chosen.__contains__)[:count])
 
     counts = sorted(Counter(layer for layer, _ in chosen).items())
-    return [[head for it in counts for head in draw(*it)] for _ in range(draws)]
+    return [[head for in_layer in counts for head in draw(*in_layer)] for _ in range(draws)]
 
 
 def highest_first(grid: Grid) -> list[Head]:
     heads = [(layer, head) for layer, row in enumerate(grid) for head in range(len(row))]
-    return sorted(heads, key=lambda it: -grid[it[0]][it[1]])
+    return sorted(heads, key=lambda head: -grid[head[0]][head[1]])
 
 
 @dataclass(frozen=True)

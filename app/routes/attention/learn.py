@@ -27,7 +27,7 @@ def learn_page(page: Page) -> Response:
         asked = (page.value(POSITION), target, page.value(RATE), page.value(STEP))
         return {"result": learn(page.chosen.experiment, form["text"], *asked)}
 
-    return render(page, result, target=target, rates={it: it for it in RATES}, **form)
+    return render(page, result, target=target, rates={rate: rate for rate in RATES}, **form)
 
 
 @router.get("/api/experiments/{name}/attention/learn")

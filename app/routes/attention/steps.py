@@ -39,7 +39,9 @@ def steps_page(page: Page) -> Response:
             "own": own,
             "keys": key_figures(walk) if page.shows("arrows") else None,
             # As they were dragged: scaled to sum to 1, they would slide from under the finger.
-            "sliders": {run: own[run] or its.changed_weights for run, its in walk.runs.items()},
+            "sliders": {
+                run: own[run] or in_run.changed_weights for run, in_run in walk.runs.items()
+            },
             "look_ups": LOOK_UPS,
             "look_up": OWN_WEIGHTS if any(own.values()) else walk.softness,
         }

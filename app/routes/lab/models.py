@@ -41,8 +41,14 @@ def list_models(services: Served) -> ModelListing:
     jobs = {job.key: JobStatus.of(job) for job in services.lab.downloads.jobs}
     return ModelListing(
         [
-            ModelStatus(it.name, it.title, it.megabytes, is_downloaded(it.name), jobs.get(it.name))
-            for it in services.lab.models
+            ModelStatus(
+                model.name,
+                model.title,
+                model.megabytes,
+                is_downloaded(model.name),
+                jobs.get(model.name),
+            )
+            for model in services.lab.models
         ]
     )
 

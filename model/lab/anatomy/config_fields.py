@@ -88,7 +88,9 @@ class Config:
         return _as_text(self.fields.get(name) or "", f"“{name}” must be text, in quotes.")
 
     def texts(self, name: str) -> list[str]:
-        return [_as_text(it, f"“{name}” must list names, in quotes.") for it in self.listed(name)]
+        return [
+            _as_text(entry, f"“{name}” must list names, in quotes.") for entry in self.listed(name)
+        ]
 
     def listed(self, name: str) -> list[Any]:
         value = self.fields.get(name) or []

@@ -163,8 +163,10 @@ def path_table(length: int, width: int = 512, kernel: int = 3, window: int = 128
 def _nesting(config: dict[str, Any]) -> int:
     levels, holders = 0, list[Any]([config])
     while holders:
-        inside = (it for each in holders for it in (each.values() if type(each) is dict else each))
-        levels, holders = levels + 1, [it for it in inside if isinstance(it, dict | list)]
+        inside = (
+            value for each in holders for value in (each.values() if type(each) is dict else each)
+        )
+        levels, holders = levels + 1, [value for value in inside if isinstance(value, dict | list)]
     return levels
 
 

@@ -109,12 +109,12 @@ def odds_of(loss: float) -> float:
 
 
 def induction_finding(result: InductionResult) -> str:
-    intact, top = (probability(odds_of(it)) for it in (result.loss, result.top.value))
-    others = probability(odds_of(fmean(it.value for it in result.draws)))
+    intact, top = (probability(odds_of(loss)) for loss in (result.loss, result.top.value))
+    others = probability(odds_of(fmean(draw.value for draw in result.draws)))
     count = len(result.top.heads)
     if result.first_copy_loss - result.loss < CLEAR_LOSS:
         verdict = "This model does not clearly copy"
-    elif result.top.value - max(result.loss, *(it.value for it in result.draws)) < CLEAR_LOSS:
+    elif result.top.value - max(result.loss, *(draw.value for draw in result.draws)) < CLEAR_LOSS:
         verdict = f"The top {count} heads do not clearly do the copying alone"
     else:
         verdict = f"Copying leans on {count} of {sum(map(len, result.score))} heads"

@@ -17,7 +17,7 @@ from ..examples import (
     DEFAULT_PAIR,
     prompts_of,
 )
-from ..guesses import Candidate, MaskCheck, Prediction
+from ..guesses import Candidate, MaskCheck, ScoredPrediction
 from ..questions import SMALL_MODELS, LabQuestion
 from ..running.late_imports import torch
 from ..running.masking import check_mask, run_variants
@@ -50,8 +50,8 @@ class HidingResult:
     model: str
     tokens: list[str]
     hidden: list[int]
-    before: Prediction
-    after: Prediction
+    before: ScoredPrediction
+    after: ScoredPrediction
     mask_check: MaskCheck
 
 
@@ -120,8 +120,8 @@ def hide_tokens(
         model=model.name,
         tokens=text.tokens,
         hidden=sorted(chosen),
-        before=Prediction(answers.contrast(intact), next_tokens(model, intact)),
-        after=Prediction(answers.contrast(changed), next_tokens(model, changed)),
+        before=ScoredPrediction(answers.contrast(intact), next_tokens(model, intact)),
+        after=ScoredPrediction(answers.contrast(changed), next_tokens(model, changed)),
         mask_check=check_mask(model, text.ids, intact, all_hidden),
     )
 

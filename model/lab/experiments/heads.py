@@ -52,7 +52,7 @@ class HeadMaps:
     @cached_property
     def weights(self) -> Floats:
         """(matrix, head, query, key)"""
-        size, heads = len(self.scores.tokens), max(len(it.heads) for it in self.scores.layers)
+        size, heads = len(self.scores.tokens), max(len(layer.heads) for layer in self.scores.layers)
         return np.frombuffer(base64.b64decode(self.packed), "<f2").reshape(-1, heads, size, size)
 
     def of_layer(self, layer: int) -> Floats:
@@ -161,10 +161,10 @@ def score_heads(weights: Floats, ids: list[int], looks_ahead: bool = False) -> l
     def shares(pattern: np.ndarray) -> list[float | None]:
         queries = int(pattern.any(axis=1).sum())
         sums = weights[:, pattern].sum(axis=1).tolist()
-        return [it / queries if queries else None for it in sums]
+        return [total / queries if queries else None for total in sums]
 
-    by_head = zip(*(shares(others & it) for it in patterns.values()), strict=True)
-    return [HeadScores(**dict(zip(patterns, its, strict=True))) for its in by_head]
+    by_head = zip(*(shares(others & pattern) for pattern in patterns.values()), strict=True)
+    return [HeadScores(**dict(zip(patterns, scores, strict=True))) for scores in by_head]
 
 
 def title_of(layer: int, head: int | None) -> str:

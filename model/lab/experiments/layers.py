@@ -68,11 +68,11 @@ class LayersResult:
         """A word in running text has a space before it."""
         if self.word or not word:
             return self.followed[0]
-        return next((it for it in self.followed if it.text == f" {word}"), None)
+        return next((token for token in self.followed if token.text == f" {word}"), None)
 
     def choose(self, word: str, token: int | None) -> FollowedToken:
         """The followed token with that id, or else that word, or else the first."""
-        by_id = next((it for it in self.followed if it.id == token), None)
+        by_id = next((followed for followed in self.followed if followed.id == token), None)
         return by_id or self.following(word) or self.followed[0]
 
 
@@ -102,9 +102,13 @@ def layers_steps(model: LabModel, prompt: str, word: str = "") -> Steps[LayersRe
     followed = list(dict.fromkeys([*(asked.ids[:1] if asked else ()), *guessed, *typed]))
 
     shuffled: list[torch.Tensor] = []
-    for batch in model.slices([[text.ids[at] for at in it] for it in shuffles], len(text.ids)):
+    for batch in model.slices(
+        [[text.ids[at] for at in shuffle] for shuffle in shuffles], len(text.ids)
+    ):
         yield None
-        shuffled += (_ranks(it, followed) for it in _logits_by_layer(model, batch, position))
+        shuffled += (
+            _ranks(by_layer, followed) for by_layer in _logits_by_layer(model, batch, position)
+        )
     medians = torch.stack(shuffled).median(0).values.tolist() if shuffled else None
     ranks, probabilities = _ranks(logits, followed), logits.softmax(-1)[:, followed].T
     yield LayersResult(
@@ -137,7 +141,7 @@ def _logits_by_layer(model: LabModel, rows: Sequence[list[int]], position: int) 
     with model.running() as network:
         output = network(model.tensor(rows), output_hidden_states=True, use_cache=False)
         # The last entry has been through the final norm already. Its logits are the model's own.
-        states = torch.stack([it[:, position] for it in output.hidden_states[:-1]], dim=1)
+        states = torch.stack([layer[:, position] for layer in output.hidden_states[:-1]], dim=1)
         stand_ins = states.flatten(0, 1)[:, None]  # (row and layer, 1, width)
         with blocks_of(model)[-1].register_forward_hook(
             lambda _, __, own: with_states(own, stand_ins)

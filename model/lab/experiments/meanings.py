@@ -92,19 +92,19 @@ def run_context(model: LabModel, word: str, sentences: Sequence[str]) -> Context
 def context_steps(model: LabModel, word: str, sentences: Sequence[str]) -> Steps[ContextResult]:
     check_sentences(word, sentences)
     with blaming("sentences"):
-        texts = [encode_text(model, it, SENTENCE_TOKEN_LIMIT) for it in sentences]
+        texts = [encode_text(model, sentence, SENTENCE_TOKEN_LIMIT) for sentence in sentences]
         places = [_tokens_of(word, text) for text in texts]
     own: list[torch.Tensor] = []
     others: list[torch.Tensor] = []
-    for text, its in zip(texts, places, strict=True):
+    for text, in_word in zip(texts, places, strict=True):
         with model.running() as network:
             output = network.base_model(
                 model.tensor([text.ids]), output_hidden_states=True, use_cache=False
             )
         states = torch.cat(output.hidden_states).cpu().double()  # (layer, position, width)
         directions = torch.nn.functional.normalize(states, dim=-1)
-        own.append(directions[:, its[-1]])
-        others.append(directions[:, [place for place in text.typed if place not in its]])
+        own.append(directions[:, in_word[-1]])
+        others.append(directions[:, [place for place in text.typed if place not in in_word]])
         yield None
     words = torch.stack(own, dim=1)  # (layer, sentence, width)
     unrelated = torch.cat([(a @ b.mT).flatten(1) for a, b in combinations(others, 2)], dim=1)
@@ -112,9 +112,9 @@ def context_steps(model: LabModel, word: str, sentences: Sequence[str]) -> Steps
         model=model.name,
         word=word.strip(),
         tokens=[text.tokens for text in texts],
-        positions=[its[-1] for its in places],
+        positions=[in_word[-1] for in_word in places],
         cosines=(words @ words.mT).clamp(-1, 1).tolist(),
-        baseline=[float(it.mean()) if len(it) else None for it in unrelated],
+        baseline=[float(cosines.mean()) if len(cosines) else None for cosines in unrelated],
     )
 
 

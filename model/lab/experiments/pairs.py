@@ -56,7 +56,10 @@ class PairResult:
     @property
     def deciding_place(self) -> int | None:
         """The first of the `differences` at which the prompts read differently."""
-        return next((at for at, it in enumerate(self.differences) if len({*it.texts}) > 1), None)
+        return next(
+            (at for at, difference in enumerate(self.differences) if len({*difference.texts}) > 1),
+            None,
+        )
 
 
 @dataclass(frozen=True)
@@ -201,8 +204,9 @@ def pairs_finding(results: Sequence[PairResult], titles: Mapping[str, str]) -> s
     first, second = results[0].deciding_words
     said: list[str] = []
     earlier = None
-    for model, it in {it.model: it for it in results}.items():
-        verdict = pair_verdict(it.first_token or it.whole, [each.text for each in it.candidates])
+    for model, result in {result.model: result for result in results}.items():
+        candidates = [candidate.text for candidate in result.candidates]
+        verdict = pair_verdict(result.first_token or result.whole, candidates)
         said.append(
             f"so does {titles[model]}" if verdict == earlier else f"{titles[model]} {verdict}"
         )

@@ -16,7 +16,7 @@ from ...results.ranks import chance_agreement, rank_agreement
 from ..examples import (
     HEADS_TEXTS,
 )
-from ..guesses import Candidate, Prediction
+from ..guesses import Candidate, ScoredPrediction
 from ..head_names import (
     Grid,
     Head,
@@ -87,9 +87,9 @@ class SwitchedOff:
     model: str
     candidates: list[Candidate]
     off: list[str]
-    before: Prediction
-    after: Prediction
-    control: Prediction  # the mean of `draws`
+    before: ScoredPrediction
+    after: ScoredPrediction
+    control: ScoredPrediction  # the mean of `draws`
     draws: list[Trial]  # as many other heads from the same layers, at random
 
 
@@ -107,7 +107,7 @@ def ablation_steps(
     with model.running() as network, ExitStack() as hooks:
         for block in blocks_of(model):
             hooks.enter_context(
-                block.register_forward_hook(lambda *it: block_outputs.append(it[2]))
+                block.register_forward_hook(lambda _, __, output: block_outputs.append(output))
             )
         output = network(
             model.tensor([text.ids]), output_attentions=True, use_cache=False, logits_to_keep=1
@@ -116,7 +116,7 @@ def ablation_steps(
 
     effect: list[list[float]] = [[] for _ in model.layer_types]
     for layer in matrices:
-        for batch in model.slices([it for it in heads if it[0] == layer], len(text.ids)):
+        for batch in model.slices([head for head in heads if head[0] == layer], len(text.ids)):
             yield None
             without = _contrasts_without(model, text.ids, answers, batch, block_outputs[:layer])
             effect[layer] += (without - contrast).tolist()
@@ -137,7 +137,7 @@ def ablation_steps(
         contrast=contrast,
         effect=effect,
         attention=attention,
-        rho=[rank_agreement([it[a][b] for a, b in heads], effects) for it in attention],
+        rho=[rank_agreement([grid[a][b] for a, b in heads], effects) for grid in attention],
         rho_chance=chance_agreement(len(heads)),
         answer_position=text.ids.index(answer) if answer in text.ids else len(text.ids) - 1,
     )
@@ -186,10 +186,10 @@ def switching_off_steps(
             logits += network(rows, use_cache=False, logits_to_keep=1).logits[:, -1]
         yield None
 
-    def prediction(rows: Iterable[torch.Tensor]) -> Prediction:
+    def prediction(rows: Iterable[torch.Tensor]) -> ScoredPrediction:
         stacked = torch.stack(list(rows))
         mean_odds = stacked.softmax(-1).mean(0).log()
-        return Prediction(answers.contrast(stacked.mean(0)), next_tokens(model, mean_odds))
+        return ScoredPrediction(answers.contrast(stacked.mean(0)), next_tokens(model, mean_odds))
 
     yield SwitchedOff(
         model=model.name,
@@ -211,13 +211,15 @@ def _encode(model: LabModel, prompt: str) -> Encoded:
 
 
 def _preference(off: SwitchedOff, contrast: float) -> str:
-    winner, loser = (it.text for it in off.candidates[:: 1 if contrast >= 0 else -1])
+    winner, loser = (candidate.text for candidate in off.candidates[:: 1 if contrast >= 0 else -1])
     return f"“{winner}” {_times(abs(contrast))} times as likely as “{loser}”"
 
 
 def ablation_finding(result: AblationResult, position: int | None = None) -> str:
     position = result.position(position)
-    strongest, watcher = (highest_first(it)[0] for it in (result.sizes, result.attention[position]))
+    strongest, watcher = (
+        highest_first(grid)[0] for grid in (result.sizes, result.attention[position])
+    )
     effect, word = result.effect[strongest[0]][strongest[1]], quoted(result.tokens[position])
     favoured = result.candidates[effect < 0].text
     matters = f"without it, the odds shift {_times(abs(effect))} times toward “{favoured}”"
@@ -233,7 +235,7 @@ def switching_off_finding(off: SwitchedOff) -> str:
         return f"With every head on, the model finds {_preference(off, off.before.contrast)}."
     these = f"head {off.off[0]}" if count == 1 else f"these {count} heads"
     moved = abs(off.after.contrast - off.before.contrast)
-    matched = sum(abs(it.value - off.before.contrast) >= moved for it in off.draws)
+    matched = sum(abs(draw.value - off.before.contrast) >= moved for draw in off.draws)
     return (
         f"Without {these}, the model finds {_preference(off, off.after.contrast)}; intact, "
         f"{_changed_from(off)}. {matched or 'None'} of {len(off.draws)} random picks from "

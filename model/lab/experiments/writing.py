@@ -140,11 +140,11 @@ def _closing_tokens(model: LabModel) -> set[int]:
 
 
 def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:
-    def described(it: Stretch) -> TokenOdds:
-        figures = map(_short, (it.probability, it.odds, it.start))
-        return TokenOdds(it.id, token_text(model, it.id), *figures)
+    def described(stretch: Stretch) -> TokenOdds:
+        figures = map(_short, (stretch.probability, stretch.odds, stretch.start))
+        return TokenOdds(stretch.id, token_text(model, stretch.id), *figures)
 
-    candidates = [described(it) for it in drawn.stretches]
+    candidates = [described(stretch) for stretch in drawn.stretches]
     taken, attention = candidates[drawn.stretches.index(drawn.taken)], foreseen.attention
     return WrittenToken(
         taken.id,
@@ -166,10 +166,10 @@ def _short(figure: float) -> float:
 
 def _joined(model: LabModel, written: list[WrittenToken]) -> list[WrittenToken]:
     """A copy, in which tokens that make up one character are named after it."""
-    if not any(it.text.endswith(STRAY_BYTES) for it in written):
+    if not any(token.text.endswith(STRAY_BYTES) for token in written):
         return list(written)
-    texts = token_texts(model, [it.id for it in written])
-    return [replace(it, text=text) for it, text in zip(written, texts, strict=True)]
+    texts = token_texts(model, [token.id for token in written])
+    return [replace(token, text=text) for token, text in zip(written, texts, strict=True)]
 
 
 def in_running_text(tokens: Sequence[str]) -> list[str]:
@@ -188,8 +188,8 @@ def in_running_text(tokens: Sequence[str]) -> list[str]:
 
 def writing_finding(result: Written) -> str:
     tokens = result.tokens
-    likeliest = sum(it.id == it.candidates[0].id for it in tokens)
-    expected = sum(it.candidates[0].odds for it in tokens)
+    likeliest = sum(token.id == token.candidates[0].id for token in tokens)
+    expected = sum(token.candidates[0].odds for token in tokens)
     return (
         f"Its first choice was written at {likeliest} of {len(tokens)} "
         f"{'place' if len(tokens) == 1 else 'places'}; these odds give about {expected:.0f}."

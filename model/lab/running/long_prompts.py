@@ -113,17 +113,19 @@ def _run(model: LabModel, cache: Any, ids: list[int], rows: int = 1, looks: bool
 def _foreseen(output: Any, rows: int, length: int) -> list[Foreseen]:
     """The last `rows` positions of a pass that has brought the text to this length."""
     layers = [
-        it[0, :, -rows:]
-        for it in getattr(output, "attentions", None) or ()
-        if it is not None and it.dim() == 4  # RWKV calls something else by this name
+        weights[0, :, -rows:]
+        for weights in getattr(output, "attentions", None) or ()
+        if weights is not None and weights.dim() == 4  # RWKV calls something else by this name
     ]
     logits = output.logits[0, -rows:]
     if not layers:
-        return [Foreseen(it, None) for it in logits]
+        return [Foreseen(row, None) for row in logits]
     # A layer with a sliding window gives only the keys that it still holds.
     heads = [
-        it if it.shape[-1] == length else torch.nn.functional.pad(it, (length - it.shape[-1], 0))
-        for it in layers
+        weights
+        if weights.shape[-1] == length
+        else torch.nn.functional.pad(weights, (length - weights.shape[-1], 0))
+        for weights in layers
     ]
     mean = torch.cat(heads).mean(0)
     return [Foreseen(logits[row], mean[row, : length - rows + row + 1]) for row in range(rows)]

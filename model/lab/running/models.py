@@ -161,7 +161,7 @@ class LoadedModels:
             if name not in self._models:
                 complete_folder(name)  # a missing model must not push a loaded one out
                 if len(self._models) >= self.limit:
-                    del self._models[min(self._models, key=lambda it: self._users[it] > 0)]
+                    del self._models[min(self._models, key=lambda loaded: self._users[loaded] > 0)]
                     gc.collect()  # networks hold reference cycles: free this one before the next
                 self._models[name] = load_model(name, self.device)
             self._models.move_to_end(name)

@@ -103,7 +103,7 @@ def guessing_position(model: LabModel, text: Encoded) -> int:
 def encode_word(model: LabModel, word: str) -> Encoded:
     """A word's tokens in running text, that is, with a leading space."""
     text = f"{ANCHOR} {word}"
-    anchor, joined = (_tokenize(model, it, add_special_tokens=False) for it in (ANCHOR, text))
+    anchor, joined = (_tokenize(model, part, add_special_tokens=False) for part in (ANCHOR, text))
     start = shared_length(anchor["input_ids"], joined["input_ids"])
     ids, tokens = joined["input_ids"][start:], spelt(text, joined["offset_mapping"])[start:]
     return Encoded(word, ids, tokens, [], range(len(ids)))
@@ -179,7 +179,7 @@ def encode_candidate(model: LabModel, candidate: str) -> Encoded:
 
 
 def next_tokens(model: LabModel, logits: torch.Tensor, count: int = NEXT_TOKENS) -> list[NextToken]:
-    return [NextToken(it.text, it.probability) for it in guesses(model, logits, count)]
+    return [NextToken(guess.text, guess.probability) for guess in guesses(model, logits, count)]
 
 
 def guesses(model: LabModel, logits: torch.Tensor, count: int = NEXT_TOKENS) -> list[Guess]:

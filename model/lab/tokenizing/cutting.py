@@ -84,12 +84,12 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
     check_characters(text)
     tokens, characters = _cut(text), _characters(text)
     pieces = [
-        Piece(it, (corpus.word_list.place(it) or 0) if is_word(it) else None)
-        for it in tokenise(normalise(text))
+        Piece(word, (corpus.word_list.place(word) or 0) if is_word(word) else None)
+        for word in tokenise(normalise(text))
     ]
     shuffles = [_shuffled(characters, seed) for seed in range(SHUFFLES)]
     chance = sum(map(count_tokens, shuffles)) / SHUFFLES
-    words = sum(it.id is not None for it in pieces)
+    words = sum(piece.id is not None for piece in pieces)
     return Cutting(
         f"GPT-2 cuts this text into {_counted(len(tokens), 'token')}, and into about {chance:,.0f} "
         f"if its characters are shuffled. The small model reads {_counted(words, 'word')}.",
@@ -98,12 +98,14 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
         gpt2_tokenizer().get_vocab_size(),
         pieces,
         words,
-        sum(it.id == 0 for it in pieces),
+        sum(piece.id == 0 for piece in pieces),
         _cut(shuffles[0]),
         chance,
         [
-            Translation(language, it, len(_characters(it)), count_tokens(it))
-            for language, it in TRANSLATIONS.items()
+            Translation(
+                language, translated, len(_characters(translated)), count_tokens(translated)
+            )
+            for language, translated in TRANSLATIONS.items()
         ],
     )
 
@@ -123,9 +125,9 @@ def _characters(text: str) -> list[str]:
 
 
 def _shuffled(characters: list[str], seed: int) -> str:
-    moving = [it for it in characters if not it.isspace()]
+    moving = [character for character in characters if not character.isspace()]
     random.Random(seed).shuffle(moving)
-    return "".join(it if it.isspace() else moving.pop() for it in characters)
+    return "".join(character if character.isspace() else moving.pop() for character in characters)
 
 
 def _counted(count: int, noun: str) -> str:
