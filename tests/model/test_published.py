@@ -34,6 +34,7 @@ def test_the_novels_have_the_published_counts(reference, word_class):
     assert corpus.counts[word_class.measured].min() == 25
 
 
+@pytest.mark.slow  # NLTK's pretrained tagger reads three novels
 def test_the_novels_come_out_the_same_from_nltks_data(with_nltk_data, reference):
     rebuilt = corpus_from_gutenberg(*SHIPPED_CORPORA["novels"])
     assert rebuilt.hash == reference.corpus.hash

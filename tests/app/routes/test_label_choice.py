@@ -3,8 +3,12 @@
 import html
 import re
 
+from wordlens.model.evidence.checks import PERMUTATIONS
 
-def test_luck_shows_seeds_only_beside_their_own_label_set(client):
+
+def test_luck_shows_seeds_only_beside_their_own_label_set(serve, jobs_at_once, monkeypatch):
+    monkeypatch.setitem(PERMUTATIONS, "probe", 1)  # each trains five probes, and none is read here
+    client = serve()
     as_json = client.get("/api/experiments/reference/evidence?labels=number").json()
     assert (as_json["labels_title"], as_json["seeds"]) == ("number", [])
     by_class, by_number = (

@@ -19,8 +19,8 @@ from ...fixtures.pages import soup
         "/axis?words=&space=everyday&labels=topics",
     ],
 )
-def test_each_class_looks_in_the_legend_as_it_does_in_the_chart(serve, no_models, address):
-    page = soup(serve().get(address))
+def test_each_class_looks_in_the_legend_as_it_does_in_the_chart(client, address):
+    page = soup(client.get(address))
     legend = {
         (label.text, label.i["style"].removeprefix("color:"), label.i["class"][1])
         for label in page.select(".legend .label")

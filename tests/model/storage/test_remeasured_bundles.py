@@ -27,6 +27,19 @@ def receive(library, tmp_path):
     return run
 
 
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    """The frozen bundle as it is, and its label set."""
+    library = api.Library(tmp_path_factory.mktemp("honest"))
+    assert api.import_bundle(library, EXPERIMENT).notes == ()
+    return library.open("frozen"), library.labels(library.open("frozen"))
+
+
+@pytest.fixture(scope="module")
+def reference_bundle(tmp_path_factory):
+    return api.export_bundle(api.Library(), "reference", tmp_path_factory.mktemp("bundle"))
+
+
 def measures_of(manifest):
     return next(iter(manifest["measures"].values()))["real"]
 
@@ -57,17 +70,15 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
-def test_an_edited_figure_is_measured_again_and_remarked_on(library, receive, edit):
-    assert api.import_bundle(library, EXPERIMENT).notes == ()
+def test_an_edited_figure_is_measured_again_and_remarked_on(honest, receive, edit):
     file = "runs.safetensors" if EDITS[edit] in (spread, swap_the_classes) else "experiment.json"
     copy, is_remarked = receive(EXPERIMENT, file, EDITS[edit])
-    honest = library.open("frozen")
+    frozen, labels = honest
     assert is_remarked and (copy.other_seeds, copy.umap) == ((), None)
-    labels = library.labels(honest)
-    for name, true in honest.runs.items():
+    for name, true in frozen.runs.items():
         run, scores = copy.runs[name], copy.scores(labels)[name]
-        assert scores.measures == honest.scores(labels)[name].measures
-        assert scores.probabilities[40] == approx(honest.scores(labels)[name].probabilities[40])
+        assert scores.measures == frozen.scores(labels)[name].measures
+        assert scores.probabilities[40] == approx(frozen.scores(labels)[name].probabilities[40])
         assert run.frames == approx(true.frames, abs=0.01)
         for figure in ("loss", "held_out_loss", "variance"):
             assert getattr(run.history, figure) == approx(getattr(true.history, figure), abs=0.001)
@@ -101,9 +112,10 @@ def flatter_another_seed(manifest):
 
 
 @pytest.mark.parametrize("edit", [flatter_the_steps_between, flatter_another_seed])
-def test_an_unlikely_figure_that_cannot_be_measured_is_left_out(library, receive, tmp_path, edit):
-    bundle = api.export_bundle(library, "reference", tmp_path)
-    copy, is_remarked = receive(bundle, "experiment.json", edit)
+def test_an_unlikely_figure_that_cannot_be_measured_is_left_out(
+    library, receive, reference_bundle, edit
+):
+    copy, is_remarked = receive(reference_bundle, "experiment.json", edit)
     measures = copy.scores(library.labels(copy))["real"].measures
     assert is_remarked and (list(measures), copy.other_seeds) == (copy.stored_steps, ())
 
