@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..experiment.map_frames import Projection, WordMap, as_frames
-from ..experiment.record import Experiment, RunName, latest_step
+from ..experiment.record import Experiment, RunName
 from ..text.labels import LabelSet
 from ..vectors.projection import mapped_words
 from .map_layout import MapLayout, Mapper
@@ -44,26 +44,20 @@ class TrainingMapper(Mapper):
 
 
 def word_map(
-    experiment: Experiment,
-    labels: LabelSet | None,
-    projection: Projection = "pca",
-    step: int | None = None,
+    experiment: Experiment, labels: LabelSet | None, projection: Projection = "pca"
 ) -> WordMap:
-    """Every frame, or only the one at `step`, on the same scale. UMAP has just the final one."""
+    """Every frame, on the same scale. UMAP has just the final one."""
     layout = TrainingMapper(experiment, labels).lay_out(projection)
-    shown, steps, kept = layout.rows, layout.steps or [experiment.recipe.steps], slice(None)
+    shown = layout.rows
     points = {run: layout.place(run, shown) for run in experiment.runs}
     reach = max(float(np.abs(frames).max()) for frames in points.values())
-    if step is not None:
-        place = steps.index(latest_step(steps, step))
-        kept = slice(place, place + 1)
     return WordMap(
         projection,
         [experiment.corpus.vocabulary[word] for word in shown],
         [labels.class_of(word) if labels else None for word in shown.tolist()],
-        steps[kept],
+        layout.steps or [experiment.recipe.steps],
         reach,
-        {run: as_frames(frames[kept], reach) for run, frames in points.items()},
+        {run: as_frames(frames, reach) for run, frames in points.items()},
     )
 
 
