@@ -68,7 +68,7 @@ def _address_for(page: Page, text: str) -> str:
     view, name = (NEIGHBOURS, "word") if is_word else (HEATMAPS, "text")
     (_check_word if is_word else _check_sentence)(page, text)
     # A space cannot read a sentence, so the link leaves it for the default experiment.
-    link = page.links.url if is_word or page.chosen.is_trained else page.links.plain
+    link = page.links.url if is_word or page.chosen.trained else page.links.plain
     return link(view.path, **{name: text}, show=",".join(screen_parts(view, {name: [text]})))
 
 
@@ -100,8 +100,7 @@ def _check_word(page: Page, word: str) -> None:
 
 
 def _check_sentence(page: Page, text: str) -> None:
-    chosen = page.chosen
-    experiment = chosen.experiment if chosen.is_trained else page.library.open(DEFAULT_EXPERIMENT)
+    experiment = page.chosen.trained or page.library.open(DEFAULT_EXPERIMENT)
     try:
         read_sentence(text, experiment.corpus, experiment.recipe.context)
     except InputError as error:
