@@ -1,20 +1,23 @@
 """Ten browsers ask together for what is slow to work out: a label set's scores, or an export."""
 
 import random
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import product
 
 from wordlens.model.storage.library import Library
 from wordlens.model.text.documents import Document
 from wordlens.model.text.label_file import read_label_table
 
-from .tools import Browser, Row, Server, serving
+from .tools import Browser, Row, Server, in_turns, serving
 
 BROWSERS = 10
 FORMATS = ("figures", "bundle", "projector", "word2vec", "csv")
+UNSHARED = (sys.executable, "-m", "benchmarks.plain_server")
 API = "/api/experiments/reference"
 
 
@@ -71,4 +74,17 @@ def measure() -> Iterator[Row]:
         different = product(("reference", "tuned"), FORMATS)
         seconds(*(f"/api/experiments/{name}/export?format={kind}" for name, kind in different))
         seconds(*(f"{API}/export?format=figures&labels=set{number}" for number in range(BROWSERS)))
+        with serving(program=UNSHARED) as plain:
+            for count in (1, BROWSERS):
+                paths = [exports["word2vec"]] * count
+                ways = {
+                    "shared": partial(together, server, paths),
+                    "plain": partial(together, plain, paths),
+                }
+                took = in_turns(ways, rounds=5)
+                yield (
+                    f"{count} word2vec exports, × without sharing",
+                    took["shared"] / took["plain"],
+                    "",
+                )
         yield "Peak resident MB, with ten different exports too", max(peaks), "under 800"

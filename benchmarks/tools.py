@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -79,10 +79,10 @@ def running(*command: str, **variables: str) -> Iterator[Server]:
 
 
 @contextmanager
-def serving(*flags: str, **variables: str) -> Iterator[Server]:
+def serving(*flags: str, program: Sequence[str] = WORDLENS, **variables: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as home:
         options = ("--host", "127.0.0.1", "--port", "0", "--no-browser", "--home", home)
-        with running(*WORDLENS, "serve", *options, *flags, WORDLENS_KEY=KEY, **variables) as server:
+        with running(*program, "serve", *options, *flags, WORDLENS_KEY=KEY, **variables) as server:
             yield server
 
 
