@@ -79,10 +79,8 @@ def test_every_command_flag_and_variable_is_documented():
     assert [name for name in variables if f"`{name}`" not in doc("cli")] == []
 
 
-def test_every_route_is_documented():
-    paths = offered.openapi()["paths"]
-    short = (re.sub(r"^/api/(experiments/\{name\}|lab|room)(?=/)", "", path) for path in paths)
-    assert [path for path in short if f"{path}`" not in doc("api")] == []
+def test_the_manual_names_every_route_in_full_and_no_other():
+    assert operations_named_in(doc("api")) - {"GET /openapi.json"} == set(offered.operations())
 
 
 def test_every_python_name_is_documented():
