@@ -10,56 +10,49 @@ from bs4 import Tag
 from ..rendering.page import Page
 from ..views.declaration import EXPERIMENT
 from ..views.exported import EXPORTED
-from .places import Place
+from .locations import Location
 
 CHOOSING = "[type=radio], select, [type=range]:not([data-previewed]), button[form=query][name]"
 OFFERING = ":is(.examples, .switch) a[data-sets], a.button[data-sets]"
 
 
 @dataclass(frozen=True)
-class Choice:
+class Alternative:
     title: str
-    place: Place | None
-    """None if it is none that a site keeps."""
+    location: Location | None
+    """None if a site does not keep the page that it leads to."""
     is_current: bool = False
 
 
-def choices_of(control: Tag, page: Page) -> list[Choice]:
+def choices_of(control: Tag, page: Page) -> list[Alternative]:
     """`page` is the view that holds the control."""
     name = str(control.get("name", ""))
+    kept = EXPORTED.get(page.view, {}) if page.view else {}
+
+    def after(**changes: Any) -> Location | None:
+        if name == EXPERIMENT.name:
+            return Location.at(page.links.plain(page.path, **changes))
+        for key, value in changes.items():
+            values = kept.get(key, ())
+            if value is not None and values is not None and value not in values:
+                return None
+        return Location.at(page.links.here(**changes))
+
     if control.name == "a":
-        return [Choice(control.text, _after(page, json.loads(str(control["data-sets"]))))]
+        return [Alternative(control.text, after(**json.loads(str(control["data-sets"]))))]
     if control.name == "select":
         return [
-            Choice(it.text, _picking(page, name, str(it["value"])), it.has_attr("selected"))
-            for it in control.select("option")
+            Alternative(option.text, after(**{name: option["value"]}), option.has_attr("selected"))
+            for option in control.select("option")
         ]
     if control.get("type") == "range":
-        values, now = _kept(page).get(name) or (), float(str(control["value"]))
-        offered = values if now in values else ()
-        return [Choice(f"{it:g}", _after(page, {name: it}), it == now) for it in offered]
-    return [Choice("", _after(page, {name: control["value"]}), control.has_attr("checked"))]
+        values, now = kept.get(name) or (), float(str(control["value"]))
+        stops = values if now in values else ()
+        return [Alternative(f"{stop:g}", after(**{name: stop}), stop == now) for stop in stops]
+    return [Alternative("", after(**{name: control["value"]}), control.has_attr("checked"))]
 
 
-def places_offered(root: Tag, page: Page) -> Iterator[Place]:
+def locations_offered(root: Tag, page: Page) -> Iterator[Location]:
     for control in root.select(f"{CHOOSING}, {OFFERING}"):
         if control.get("name") != EXPERIMENT.name:  # it lists all that the user has stored
-            yield from (it.place for it in choices_of(control, page) if it.place)
-
-
-def _kept(page: Page) -> dict[str, Any]:
-    return EXPORTED.get(page.view, {}) if page.view else {}
-
-
-def _picking(page: Page, name: str, value: str) -> Place | None:
-    if name == EXPERIMENT.name:
-        return Place.at(page.links.plain(page.path, experiment=value))
-    return _after(page, {name: value})
-
-
-def _after(page: Page, changes: dict[str, Any]) -> Place | None:
-    kept = _kept(page)
-    for name, value in changes.items():
-        if value is not None and not (name in kept and (kept[name] is None or value in kept[name])):
-            return None
-    return Place.at(page.links.here(**changes))
+            yield from filter(None, (choice.location for choice in choices_of(control, page)))

@@ -12,12 +12,12 @@ from ..routes.unattended import unattended
 from ..services import Services
 from ..views.exported import EXPORTED
 from ..views.site import NEIGHBOURS
-from .choices import places_offered
-from .places import Place
+from .choices import locations_offered
+from .locations import Location
 
 PAGES_A_REPORT = 25
 OPTIONAL_MODEL = "[data-optional-model]"
-"""A lab model's part of a view that stands without it."""
+"""The part of a view that a lab model fills, where the rest of the view needs none."""
 WORD_SEARCH = "[type=search][name=word]"
 
 
@@ -31,9 +31,6 @@ class Rendered:
         """The view itself, where the page is a lesson's screen."""
         return self.page.nested or self.page
 
-    def parsed(self) -> BeautifulSoup:
-        return BeautifulSoup(self.html, "html.parser")
-
     def needs_server(self, soup: Tag) -> bool:
         page = self.shown
         lacks_its_model = page.lacks and not soup.select_one(OPTIONAL_MODEL)
@@ -42,24 +39,24 @@ class Rendered:
 
 
 async def crawl(
-    services: Services, starts: Iterable[Place], report: Report
-) -> dict[Place, Rendered]:
+    services: Services, starts: Iterable[Location], report: Report
+) -> dict[Location, Rendered]:
     """A lesson's screen is kept even if its view cannot be, since the lesson runs through it."""
     queue, found = list(dict.fromkeys(starts)), {}
     first, seen = set(queue), set(queue)
-    for done, place in enumerate(queue):
+    for done, location in enumerate(queue):
         if done % PAGES_A_REPORT == 0:
             report(Progress("Rendering the pages", done / len(queue)))
-        page = unattended(services, place.view, place.query, place.lesson)
+        page = unattended(services, location.view, location.query, location.lesson)
         rendered = Rendered(page, bytes((await respond(page)).body).decode())
-        soup = rendered.parsed()
+        soup = BeautifulSoup(rendered.html, "html.parser")
         if not rendered.needs_server(soup):
-            leads = [it for it in places_offered(soup, rendered.shown) if it.word is None]
+            leads = [lead for lead in locations_offered(soup, rendered.shown) if lead.word is None]
             if soup.select_one(WORD_SEARCH):
-                leads.append(Place(NEIGHBOURS, rendered.shown.chosen.name))
-            queue += [it for it in dict.fromkeys(leads) if it not in seen]
+                leads.append(Location(NEIGHBOURS, rendered.shown.chosen.name))
+            queue += [lead for lead in dict.fromkeys(leads) if lead not in seen]
             seen.update(leads)
-        elif not (page.nested and place in first):
+        elif not (page.nested and location in first):
             continue
-        found[place] = rendered
+        found[location] = rendered
     return found

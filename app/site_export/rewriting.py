@@ -1,17 +1,18 @@
 """Makes a rendered page stand alone. A control that is not known to work there does not stay."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from markupsafe import Markup
 
+from ..rendering.page import Page
 from ..rendering.templating import templates
 from ..views.site import NEIGHBOURS
-from .choices import CHOOSING, Choice, choices_of
+from .choices import CHOOSING, Alternative, choices_of
 from .crawling import OPTIONAL_MODEL, WORD_SEARCH, Rendered
-from .links import ABOUT, Links
-from .places import Place
+from .links import ABOUT, SiteLinks
+from .locations import Location
 from .word_packs import list_file
 
 _LEFT_OUT = (
@@ -21,12 +22,14 @@ _LEFT_OUT = (
 _TYPED = "textarea, [type=text], [type=search]"
 _MENUS = ".brand, .sections a, .tabs a, .subtabs a, .onward a"
 _LISTED = ":is(nav, .examples) a, a.button"
-_SERVERS_OWN = re.compile(r"hx-|data-(sets|keeps|picks)$|form$")
+_SERVERS_OWN = re.compile(r"hx-|data-(sets|keeps)$|form$")
 
 
-def standing_alone(place: Place, rendered: Rendered, links: Links, frames: str | None) -> str:
+def standing_alone(
+    location: Location, rendered: Rendered, links: SiteLinks, frames: str | None
+) -> str:
     """`frames` is the file that its map plays from."""
-    page = _Page(rendered, links)
+    page = _Rewriter(BeautifulSoup(rendered.html, "html.parser"), rendered.shown, links)
     if rendered.needs_server(page.soup):
         page.fill(".view", "no_view")
     elif rendered.shown.lacks:
@@ -35,45 +38,47 @@ def standing_alone(place: Place, rendered: Rendered, links: Links, frames: str |
     page.relink()
     page.turn_choices_into_links()
     page.fix_fields()
-    if place == Place(NEIGHBOURS, place.subject):
-        page.fill("#result", "looked_up", words=list_file(place.subject), word=page.word)
+    if location == Location(NEIGHBOURS, location.subject):
+        word = field["value"] if (field := page.soup.select_one(WORD_SEARCH)) else ""
+        page.fill("#result", "looked_up", words=list_file(location.subject), word=word)
     page.finish(frames)
     return str(page.soup)
 
 
-class _Page:
-    def __init__(self, rendered: Rendered, links: Links) -> None:
-        self.soup, self._links = rendered.parsed(), links
-        self._view, self._lost_a_control = rendered.shown, False
-
-    @property
-    def word(self) -> str:
-        field = self.soup.select_one(WORD_SEARCH)
-        return str(field["value"]) if field else ""
+@dataclass
+class _Rewriter:
+    soup: BeautifulSoup
+    view: Page
+    links: SiteLinks
+    lost_a_control: bool = False
 
     def fill(self, selector: str, macro: str, **values: Any) -> None:
-        for it in self.soup.select(selector):
-            it.clear()
-            it.append(self._made(macro, **values))
+        for tag in self.soup.select(selector):
+            tag.clear()
+            tag.append(_made(macro, **values))
 
     def drop_what_needs_a_server(self) -> None:
-        for it in self.soup.select(_LEFT_OUT):
-            it.extract()
-        for it in self.soup.select("form"):
-            it.name, it.attrs = "div", {"class": it.get_attribute_list("class")}
-        for it in self.soup.select("[data-widget=writer]"):
-            del it["data-widget"]
+        for tag in self.soup.select(_LEFT_OUT):
+            tag.extract()
+        for form in self.soup.select("form"):
+            form.name, form.attrs = "div", {"class": form.get_attribute_list("class")}
+        for writer in self.soup.select("[data-widget=writer]"):
+            del writer["data-widget"]
 
     def relink(self) -> None:
-        menus, listed = (set(map(id, self.soup.select(it))) for it in (_MENUS, _LISTED))
+        menus, listed = (set(map(id, self.soup.select(kind))) for kind in (_MENUS, _LISTED))
         for link in self.soup.select("a[href^='/']"):
-            address, links = str(link["href"]), self._links
-            if file := links.to_view(address) if id(link) in menus else links.to(Place.at(address)):
+            address, links = str(link["href"]), self.links
+            if (
+                file := links.to_view(address)
+                if id(link) in menus
+                else links.to(Location.at(address))
+            ):
                 link["href"] = file
                 if link.has_attr("data-sets"):
                     link["data-stays"] = ""
             else:
-                self._lost_a_control |= link.has_attr("data-sets")
+                self.lost_a_control |= link.has_attr("data-sets")
                 link.extract() if id(link) in listed else _disarm(link)
         for group in self.soup.select(".examples, .switch, .tabs, .subtabs"):
             if len(group("a")) < (2 if group.name == "nav" else 1):
@@ -81,71 +86,68 @@ class _Page:
 
     def turn_choices_into_links(self) -> None:
         for control in self.soup.select(CHOOSING):
-            choices = choices_of(control, self._view)
-            files = [self._links.to(it.place) for it in choices]
-            self._lost_a_control |= not any(files)
+            choices = choices_of(control, self.view)
+            files = [self.links.to(choice.location) for choice in choices]
+            self.lost_a_control |= not any(files)
             if control.name == "button":
                 _disarm(control, files[0])
             elif control.get("type") == "radio":
                 _disarm_radio(control, files[0])
             else:
                 self._switch(control, choices, files)
-        for box in self.soup.select("[type=checkbox]"):
-            box.extract()
-        for group in self.soup.select(".choices"):
-            if not group.a:
-                group.extract()
+        for emptied in self.soup.select("[type=checkbox], .choices:not(:has(a))"):
+            emptied.extract()
 
     def fix_fields(self) -> None:
         for field in self.soup.select(WORD_SEARCH):
-            look_up, word = self._links.look_up(self._view.chosen.name), field.get("value")
-            form = self._made("search", look_up=look_up, word=word, hint=field.get("placeholder"))
+            look_up, word = Location(NEIGHBOURS, self.view.chosen.name).file, field.get("value")
+            form = _made("search", look_up=look_up, word=word, hint=field.get("placeholder"))
             (field.find_parent("label") or field).replace_with(form)
             for maps in self.soup.select("[data-tool]"):
                 maps["data-look-up"] = look_up
         for field in self.soup.select(_TYPED):
             if field.find_parent("form"):
                 continue
-            self._lost_a_control = True
+            self.lost_a_control = True
             if text := str(field.get("value", field.text)).strip():
-                field.replace_with(self._made("fixed", text=text))
+                field.replace_with(_made("fixed", text=text))
             else:
                 (field.find_parent("label") or field).extract()
 
     def finish(self, frames: str | None) -> None:
         self.fill("footer", "footer")
-        if self._lost_a_control and (main := self.soup.select_one(".view") or self.soup.main):
-            (main.select_one(".ask:has(.fixed)") or main).append(self._made("fewer_controls"))
-        for it in self.soup.select("[data-frames]"):
-            it["data-frames"] = frames or ""
-        for it in self.soup.select("[src], link"):
-            where = "href" if it.name == "link" else "src"
-            it[where] = str(it[where]).rpartition("/")[2].replace("main.js", "exported.js")
-        for it in self.soup.select("#page-error"):
-            it.insert_after(self._made("not_served"))
-        for it in self.soup.find_all():
-            it.attrs = {name: its for name, its in it.attrs.items() if not _SERVERS_OWN.match(name)}
+        if self.lost_a_control and (main := self.soup.select_one(".view") or self.soup.main):
+            (main.select_one(".ask:has(.fixed)") or main).append(_made("fewer_controls"))
+        for maps in self.soup.select("[data-frames]"):
+            maps["data-frames"] = frames or ""
+        for asset in self.soup.select("[src], link"):
+            where = "href" if asset.name == "link" else "src"
+            asset[where] = str(asset[where]).rpartition("/")[2].replace("main.js", "exported.js")
+        for slot in self.soup.select("#page-error"):
+            slot.insert_after(_made("not_served"))
+        for tag in self.soup.find_all():
+            tag.attrs = {name: tag[name] for name in tag.attrs if not _SERVERS_OWN.match(name)}
 
-    def _switch(self, control: Tag, choices: list[Choice], files: list[str | None]) -> None:
+    def _switch(self, control: Tag, choices: list[Alternative], files: list[str | None]) -> None:
         """A list or a slider becomes a row of links, or else just says what was chosen."""
-        kept = [(it, file) for it, file in zip(choices, files, strict=True) if file]
-        chosen = next((it.title for it in choices if it.is_current), None)
+        kept = [(choice, file) for choice, file in zip(choices, files, strict=True) if file]
+        chosen = next((choice.title for choice in choices if choice.is_current), None)
         if len(kept) > 1:
-            control.replace_with(self._made("switch", choices=kept))
+            control.replace_with(_made("switch", choices=kept))
         elif chosen:
-            control.replace_with(self._made("fixed", text=chosen))
+            control.replace_with(_made("fixed", text=chosen))
         else:
             (control.find_parent("label") or control.find_parent("div") or control).extract()
 
-    def _made(self, macro: str, **values: Any) -> BeautifulSoup:
-        macros = templates.get_template("macros/exported.html").make_module({"about": ABOUT})
-        html: Markup = getattr(macros, macro)(**values)
-        return BeautifulSoup(html, "html.parser")
+
+def _made(macro: str, **values: Any) -> BeautifulSoup:
+    macros = templates.get_template("macros/exported.html").make_module({"about": ABOUT})
+    return BeautifulSoup(getattr(macros, macro)(**values), "html.parser")
 
 
 def _disarm(control: Tag, file: str | None = None) -> None:
     """It keeps its look, as a link to the file or else as plain text."""
-    looks = {it: control[it] for it in ("class", "style", "dir") if control.has_attr(it)}
+    looks = {name: control[name] for name in ("class", "style", "dir") if control.has_attr(name)}
     is_current = "true" in (control.get("aria-pressed"), control.get("aria-current"))
     control.name, control.attrs = "a" if file else "span", looks
     control.attrs |= {"href": file, "data-stays": ""} if file else {"data-inert": ""}

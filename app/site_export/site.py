@@ -1,12 +1,12 @@
 """A site for any static host: the lessons, the map, word look-up and the built-in examples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from pydantic_core import to_json
 
 from ...model.errors import InputError
-from ...model.experiment.record import Experiment
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
 from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
@@ -22,8 +22,8 @@ from ..services import Services
 from ..views import site
 from ..views.exported import EXPORTED
 from .crawling import PAGES_A_REPORT, Rendered, crawl
-from .links import ABOUT, Links
-from .places import Place, file_stem
+from .links import ABOUT, SiteLinks
+from .locations import Location, file_stem
 from .rewriting import standing_alone
 from .site_library import SiteLibrary
 from .word_packs import packed, words_of
@@ -35,11 +35,11 @@ MOST_BYTES = 50_000_000
 class Site:
     files: dict[str, bytes]
     texts: list[str]
-    """The titles of those whose lines it publishes."""
+    """The titles of the texts that the site quotes."""
     unquoted: list[str]
-    """The same, for those whose lines it leaves out."""
+    """The titles of the texts whose words it has, but none of their lines."""
     own_lessons: list[Shelved]
-    """The user's, with any that are left out, for the reason in `broken`."""
+    """The user's own lessons. One that is left out has the reason in `broken`."""
 
 
 async def make_site(
@@ -48,75 +48,64 @@ async def make_site(
     every_lesson = await checked_shelf(services)
     services = replace(services, library=SiteLibrary(services.library, name, with_lines)).censored
     library = services.library
-    subject = library.find(name)
-    subjects = [subject.name, library.name_of_shipped(EVERYDAY)]
-    if isinstance(subject, Experiment):
+    name, experiment = library.space(name).name, library.trained(name)
+    subjects = [name, library.name_of_shipped(EVERYDAY)]
+    if experiment:
+        # The evidence's pages start no work here, and show only what has been measured by then.
         report(Progress("Putting the doubts to it"))
-        await _weigh_evidence(services, subject.name)
+        await evidence_result(services, Selection(library, name, None))
     else:
         subjects.append(DEFAULT_EXPERIMENT)  # for the views that need a trained model
-    screens = (place for shelved in shelf(library) for place in _screens(shelved))
-    starts = [*_openings(subjects), *screens]
-    if isinstance(subject, Experiment) and not subject.corpus.may_be_quoted:
+    tabs = [view.path for view in EXPORTED if view.has_tab]
+    starts = [Location.at(path, subject) for path in tabs for subject in subjects]
+    starts += [Location.at(address) for entry in shelf(library) for address in _addresses(entry)]
+    if experiment and not experiment.corpus.may_be_quoted:
         subjects.append(DEFAULT_EXPERIMENT)  # it writes in place of a model that could recite
-        starts.append(Place(site.WRITE, DEFAULT_EXPERIMENT))
-    pages = await crawl(services, starts, report)
+        starts.append(Location(site.WRITE, DEFAULT_EXPERIMENT))
+    pages = await crawl(services, filter(None, starts), report)
 
-    looked_up = (it.subject for it in pages if it == Place(site.NEIGHBOURS, it.subject))
-    words = {it: words_of(library, it, it == subject.name) for it in looked_up}
-    links = Links(subjects, pages, {it: set(its) for it, its in words.items()})
+    looked_up = (page.subject for page in pages if page == Location(site.NEIGHBOURS, page.subject))
+    words = {subject: words_of(library, subject, subject == name) for subject in looked_up}
+    links = SiteLinks(subjects, pages, {subject: set(words[subject]) for subject in words})
     files = {name: file.read_bytes() for name, file in FILES.items()}
-    for done, (place, rendered) in enumerate(pages.items()):
+    for done, (location, rendered) in enumerate(pages.items()):
         if done % PAGES_A_REPORT == 0:
             report(Progress("Linking the pages", done / len(pages)))
         frames = _add_frames(files, rendered)
-        files[links.file(place)] = standing_alone(place, rendered, links, frames).encode()
-    for it, its in words.items():
-        files |= await packed(services, it, its, links, report)
+        files[links.file(location)] = standing_alone(location, rendered, links, frames).encode()
+    for subject, listed in words.items():
+        files |= await packed(services, subject, listed, links, report)
 
-    shown = (
-        library.find(it) for it in dict.fromkeys(it.shown.chosen.name for it in pages.values())
-    )
-    corpora = [found.corpus for found in shown if isinstance(found, Experiment)]
+    shown = dict.fromkeys(rendered.shown.chosen.name for rendered in pages.values())
+    corpora = [found.corpus for found in map(library.trained, shown) if found]
     texts = list(dict.fromkeys(corpus.title for corpus in corpora if corpus.may_be_quoted))
     unquoted = list(dict.fromkeys(corpus.title for corpus in corpora if not corpus.may_be_quoted))
     about = unattended(services, site.REFERENCE, {})
     html = render_template(about, "pages/exported.html", {"texts": texts, "words": words}).body
-    lessons_page = Rendered(pages[Place(site.LESSONS)].page, bytes(html).decode())
-    files[ABOUT] = standing_alone(Place(site.LESSONS), lessons_page, links, None).encode()
-    _check_size(files)
-    own_lessons = [_as_exported(library, shelved) for shelved in every_lesson if shelved.own]
+    lessons_page = Rendered(pages[Location(site.LESSONS)].page, bytes(html).decode())
+    files[ABOUT] = standing_alone(Location(site.LESSONS), lessons_page, links, None).encode()
+    if (size := sum(map(len, files.values()))) > MOST_BYTES:
+        raise InputError(
+            f"The site would take {size / 1e6:.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
+            "Move some lessons out of the lessons folder, or remove some label sets."
+        )
+    own_lessons = [_as_exported(library, entry) for entry in every_lesson if entry.own]
     return Site(files, texts, unquoted, own_lessons)
 
 
-def _as_exported(library: Library, shelved: Shelved) -> Shelved:
-    reason = shelved.lesson and why_hidden(library, shelved.lesson)
-    return replace(shelved, lesson=None, broken=reason) if reason else shelved
+def _as_exported(library: Library, entry: Shelved) -> Shelved:
+    reason = entry.lesson and why_hidden(library, entry.lesson)
+    return replace(entry, lesson=None, broken=reason) if reason else entry
 
 
-async def _weigh_evidence(services: Services, name: str) -> None:
-    """Its pages start no work, and show only what has been measured by then."""
-    await evidence_result(services, Selection(services.library, name, None))
-
-
-def _openings(subjects: list[str]) -> list[Place]:
-    views = [it for it in EXPORTED if it.has_tab]
-    return [
-        Place(view, subject if view.section and view.section.picks_experiment else "")
-        for view in views
-        for subject in subjects
-    ]
-
-
-def _screens(shelved: Shelved) -> list[Place]:
-    assert shelved.lesson
-    path = quote(site.SCREEN.path.format(name=shelved.name))
-    addresses = [
-        f"{path}?screen={number}&guess={guess}"
-        for number, screen in enumerate(shelved.lesson.screen, 1)
-        for guess in ["", *(range(-1, len(screen.options)) if screen.options else ())]
-    ]
-    return [Place(site.WORKSHEET, lesson=shelved.name), *filter(None, map(Place.at, addresses))]
+def _addresses(entry: Shelved) -> Iterator[str]:
+    """The lesson's worksheet, and each of its screens before and after each guess."""
+    assert entry.lesson
+    yield quote(site.WORKSHEET.path.format(name=entry.name))
+    path = quote(site.SCREEN.path.format(name=entry.name))
+    for number, screen in enumerate(entry.lesson.screen, 1):
+        for guess in ["", *(range(-1, len(screen.options)) if screen.options else ())]:
+            yield f"{path}?screen={number}&guess={guess}"
 
 
 def _add_frames(files: dict[str, bytes], rendered: Rendered) -> str | None:
@@ -128,11 +117,3 @@ def _add_frames(files: dict[str, bytes], rendered: Rendered) -> str | None:
     if name not in files:
         files[name] = to_json(word_map(chosen.experiment, chosen.labels, "pca"))
     return name
-
-
-def _check_size(files: dict[str, bytes]) -> None:
-    if (size := sum(map(len, files.values()))) > MOST_BYTES:
-        raise InputError(
-            f"The site would take {size / 1e6:.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
-            "Move some lessons out of the lessons folder, or remove some label sets."
-        )

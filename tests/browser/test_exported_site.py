@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from wordlens.app.classroom import shelf
 from wordlens.app.cli.arguments import main
 from wordlens.app.site_export import site as site_export
-from wordlens.app.site_export.places import Place
+from wordlens.app.site_export.locations import Location
 from wordlens.app.views import site as views
 from wordlens.app.views.exported import EXPORTED
 from wordlens.model.storage.library import Library
@@ -78,7 +78,7 @@ def test_every_page_has_only_controls_that_work_and_files_that_are_there(exporte
         assert set(named) <= files, name
         assert not re.search(r" hx-|data-polls|Warning|private-book", text), name
     for view in (view for view in EXPORTED if view.has_tab and view is not views.MAP):
-        assert Place.at(view.path).file in files, view.path
+        assert Location.at(view.path).file in files, view.path
     assert "lines of four novels" in " ".join((exported.folder / "about.html").read_text().split())
 
 
@@ -124,7 +124,7 @@ def test_a_word_is_looked_up_as_the_app_shows_it(browse, exported, site):
 
 
 def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, exported):
-    page = browse(exported, PATH + Place.at("/lessons/nouns?screen=3").file, 360, 640)
+    page = browse(exported, PATH + Location.at("/lessons/nouns?screen=3").file, 360, 640)
     page.keyboard.press("PageDown")
     expect(page.locator("#map-real canvas")).to_be_visible()
     page.fill(".look-up input", "emma")
