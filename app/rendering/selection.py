@@ -38,10 +38,6 @@ class Selection:
         with blaming(self.field):
             return self.library.trained(self.name)
 
-    @property
-    def is_trained(self) -> bool:
-        return self.trained is not None
-
     @cached_property
     def space(self) -> Space:
         with blaming(self.field):

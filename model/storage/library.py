@@ -131,9 +131,6 @@ class Library:
         """The experiment of this name, or None if the name is not an experiment's."""
         return self.open(name) if self._experiment_folder(name) else None
 
-    def find(self, name: str) -> Experiment | Space:
-        return self.trained(name) or self.space(name)
-
     def space(self, name: str) -> Space:
         """An experiment's name means its final state."""
         if experiment := self.trained(name):
