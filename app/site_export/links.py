@@ -35,6 +35,3 @@ class SiteLinks:
         subjects = (location.subject, *self.subjects)
         openings = (Location(location.view, subject, location.lesson) for subject in subjects)
         return next(filter(None, map(self.to, (location, *openings))), None)
-
-
-Links = SiteLinks

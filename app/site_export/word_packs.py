@@ -15,8 +15,8 @@ from ..routes.showing import respond
 from ..routes.unattended import unattended
 from ..services import Services
 from ..views.site import NEIGHBOURS
-from .links import Links
-from .places import Place, file_stem
+from .links import SiteLinks
+from .locations import Location, file_stem
 
 MOST_OF_A_SPACE, MOST_OF_AN_EXPERIMENT = 20_000, 10_000
 """An experiment's word takes twice the room, with its next words and its lines."""
@@ -41,9 +41,9 @@ def list_file(subject: str) -> str:
 
 
 async def packed(
-    services: Services, subject: str, words: Sequence[str], links: Links, report: Report
+    services: Services, subject: str, words: Sequence[str], links: SiteLinks, report: Report
 ) -> dict[str, bytes]:
-    file_of = cache(lambda address: links.to(Place.at(html.unescape(address))))
+    file_of = cache(lambda address: links.to(Location.at(html.unescape(address))))
 
     def relinked(link: re.Match[str]) -> str:
         file = file_of(link[1])
