@@ -22,6 +22,7 @@ def checks(reference, word_class):
     return stored_checks(reference, word_class)
 
 
+@pytest.mark.slow  # it makes a shipped artifact again, at full size
 def test_the_stored_checks_are_what_the_code_computes(reference, word_class, checks):
     *_, fresh = check_steps(reference, word_class)
     for ours, stored in zip(fresh.vectors, checks.vectors, strict=True):
@@ -62,6 +63,7 @@ def test_stored_checks_belong_to_one_training_and_one_label_set(name):
     assert stored_checks(retrained, library.labels(experiment)) is None
 
 
+@pytest.mark.slow  # it makes a shipped artifact again, at full size
 def test_the_stored_cheats_are_what_the_code_computes(
     reference, word_class, with_nltk_data, monkeypatch
 ):
