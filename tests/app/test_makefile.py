@@ -101,3 +101,16 @@ def test_an_interrupted_install_keeps_the_packages_that_were_finished(machine):
 
     assert "served by 3.11" in machine.make("run")
     assert [package.name for package in packages.iterdir()] == ["torch-2.dist-info"]
+
+
+def test_the_two_test_targets_share_out_all_the_tests_and_cache_bytecode(machine):
+    machine.install("python3", 11)
+    machine.make("run")
+    program = machine.checkout / ".venv/bin/pytest"
+    program.write_text('#!/bin/sh\nprintf "[%s]" "$PYTHONDONTWRITEBYTECODE" "$@"')
+    program.chmod(0o755)
+    for target, marker in {"test": "not slow", "test-slow": "slow"}.items():
+        printed = machine.make(target, "ARGS=tests/model", "PYTHONDONTWRITEBYTECODE=1")
+        last_line = printed.splitlines()[-1]
+        assert last_line.startswith("[][--numprocesses][2]")
+        assert last_line.endswith(f"[-m][{marker}][tests/model]")
