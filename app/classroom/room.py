@@ -5,7 +5,6 @@ A student is a random number in a cookie, and nothing more.
 
 import hashlib
 import secrets
-import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -86,6 +85,8 @@ class SavedRoom:
 
 
 class Room:
+    """Change it from the event loop only. Pages read it in threads, so they loop over copies."""
+
     def __init__(self, prefix: str = "", has_public_url: bool = False) -> None:
         self.is_open = True
         """Whether more browsers may join."""
@@ -98,7 +99,6 @@ class Room:
         self.inbox = Inbox()
         self._writings: dict[str, int] = {}
         self._changes = 0
-        self._lock = threading.Lock()
 
     @property
     def revision(self) -> object:
@@ -106,10 +106,9 @@ class Room:
         return self._changes, self.presentation.place, self.is_open
 
     def saved(self) -> SavedRoom:
-        with self._lock:
-            seats = {seat.id: seat.joined for seat in self._seats.values()}
-            polls = [replace(poll, votes=dict(poll.votes)) for poll in self._polls.values()]
-            return SavedRoom(self.presentation.place, self.is_open, seats, polls)
+        seats = {seat.id: seat.joined for seat in self._seats.values()}
+        polls = [replace(poll, votes=dict(poll.votes)) for poll in self._polls.values()]
+        return SavedRoom(self.presentation.place, self.is_open, seats, polls)
 
     def resume(self, saved: SavedRoom) -> None:
         if saved.place:
@@ -135,8 +134,7 @@ class Room:
 
     async def admit(self, address: str, is_forwarded: bool) -> str:
         """Join within the limits. A forwarded address could be forged, so it waits its turn too."""
-        with self._lock:
-            self._make_room(address)  # so that a browser which will be refused takes no turn
+        self._make_room(address)  # so that a browser which will be refused takes no turn
         if is_forwarded or self.entrance.may_be_shared(address):
             await self.entrance.wait_for_turn()
         ticket = self.join(address)
@@ -145,13 +143,12 @@ class Room:
 
     def join(self, address: str | None = None) -> str:
         """Gives the ticket to a new seat, for its browser's cookie."""
-        with self._lock:
-            self._make_room(address)
-            ticket = secrets.token_urlsafe(16)
-            seat = Seat(Seat.id_of(ticket), time.time(), address=address)
-            self._seats[seat.id] = seat
-            self._changes += 1
-            return ticket
+        self._make_room(address)
+        ticket = secrets.token_urlsafe(16)
+        seat = Seat(Seat.id_of(ticket), time.time(), address=address)
+        self._seats[seat.id] = seat
+        self._changes += 1
+        return ticket
 
     def seat(self, ticket: str) -> Seat | None:
         return self._seats.get(Seat.id_of(ticket))
@@ -162,8 +159,7 @@ class Room:
         return Attendance(len(self._seats) - idle, idle)
 
     def clear_idle_seats(self) -> None:
-        with self._lock:
-            self._unseat(self._idle_seats())
+        self._unseat(self._idle_seats())
 
     @property
     def crowd(self) -> list[Seat]:
@@ -179,24 +175,22 @@ class Room:
 
     def judge_crowd(self, is_class: bool) -> None:
         """The teacher knows whether many browsers at one address are the class or one machine."""
-        with self._lock:
-            self.entrance.shares_addresses, self._held_back_at = is_class, 0
-            if not is_class:
-                self._unseat(self.crowd)
+        self.entrance.shares_addresses, self._held_back_at = is_class, 0
+        if not is_class:
+            self._unseat(self.crowd)
 
     def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
         """The poll with this id, opened if it is new or has been edited."""
-        with self._lock:
-            known = self._polls.get(id)
-            if known and known.asks(question, options, correct):
-                return known
-            self._polls[id] = Poll(id, question, list(options), correct)
-            self._changes += 1
-            if known:
-                self.presentation.outdate()
-            if len(self._polls) > REMEMBERED_POLLS:
-                del self._polls[next(iter(self._polls))]
-            return self._polls[id]
+        known = self._polls.get(id)
+        if known and known.asks(question, options, correct):
+            return known
+        self._polls[id] = Poll(id, question, list(options), correct)
+        self._changes += 1
+        if known:
+            self.presentation.outdate()
+        if len(self._polls) > REMEMBERED_POLLS:
+            del self._polls[next(iter(self._polls))]
+        return self._polls[id]
 
     def opened(self, id: str) -> Poll | None:
         return self._polls.get(id)
@@ -207,20 +201,18 @@ class Room:
         raise NotFoundError(NOT_OPEN)
 
     def vote(self, seat: Seat, id: str, option: int, edition: str = "") -> Poll:
-        with self._lock:
-            poll = self.poll(id)
-            poll.cast(seat.id, option, edition)
-            self._changes += 1
-            return poll
+        poll = self.poll(id)
+        poll.cast(seat.id, option, edition)
+        self._changes += 1
+        return poll
 
     def reveal(self, id: str, revealed: bool = True) -> Poll:
         """With False, the question is asked again from no votes."""
-        with self._lock:
-            poll = self.poll(id)
-            poll.revealed, poll.revealed_at = revealed, time.time()
-            if not revealed:
-                poll.votes.clear()
-            self._changes += 1
+        poll = self.poll(id)
+        poll.revealed, poll.revealed_at = revealed, time.time()
+        if not revealed:
+            poll.votes.clear()
+        self._changes += 1
         self.presentation.outdate()
         return poll
 
@@ -238,10 +230,9 @@ class Room:
 
     def show_writing(self, key: str, tokens: int) -> None:
         """Let the room see this many tokens of one text by a lab model. 0 hides it again."""
-        with self._lock:
-            self._writings[key] = tokens
-            if len(self._writings) > REMEMBERED_WRITINGS:
-                del self._writings[next(iter(self._writings))]
+        self._writings[key] = tokens
+        if len(self._writings) > REMEMBERED_WRITINGS:
+            del self._writings[next(iter(self._writings))]
         self.presentation.outdate()
 
     def tokens_shown(self, key: str) -> int:
@@ -249,12 +240,11 @@ class Room:
 
     def empty(self) -> None:
         """Forget every seat, vote and text, for the next class."""
-        with self._lock:
-            self._seats, self._polls, self.inbox = {}, {}, Inbox()
-            self._writings, self.is_open = {}, True
-            self.presentation.clear()
-            self.entrance.reset()
-            self._changes += 1
+        self._seats, self._polls, self.inbox = {}, {}, Inbox()
+        self._writings, self.is_open = {}, True
+        self.presentation.clear()
+        self.entrance.reset()
+        self._changes += 1
 
     def _recent_seats(self) -> Iterator[Seat]:
         return (seat for seat in list(self._seats.values()) if seat.was_seen_within(GONE_SECONDS))
