@@ -98,12 +98,6 @@ class Room:
         self._polls: dict[str, Poll] = {}
         self.inbox = Inbox()
         self._writings: dict[str, int] = {}
-        self._changes = 0
-
-    @property
-    def revision(self) -> object:
-        """Differs whenever `saved()` does, and costs nothing to ask for."""
-        return self._changes, self.presentation.place, self.is_open
 
     def saved(self) -> SavedRoom:
         seats = {seat.id: seat.joined for seat in self._seats.values()}
@@ -147,7 +141,6 @@ class Room:
         ticket = secrets.token_urlsafe(16)
         seat = Seat(Seat.id_of(ticket), time.time(), address=address)
         self._seats[seat.id] = seat
-        self._changes += 1
         return ticket
 
     def seat(self, ticket: str) -> Seat | None:
@@ -185,7 +178,6 @@ class Room:
         if known and known.asks(question, options, correct):
             return known
         self._polls[id] = Poll(id, question, list(options), correct)
-        self._changes += 1
         if known:
             self.presentation.outdate()
         if len(self._polls) > REMEMBERED_POLLS:
@@ -203,7 +195,6 @@ class Room:
     def vote(self, seat: Seat, id: str, option: int, edition: str = "") -> Poll:
         poll = self.poll(id)
         poll.cast(seat.id, option, edition)
-        self._changes += 1
         return poll
 
     def reveal(self, id: str, revealed: bool = True) -> Poll:
@@ -212,7 +203,6 @@ class Room:
         poll.revealed, poll.revealed_at = revealed, time.time()
         if not revealed:
             poll.votes.clear()
-        self._changes += 1
         self.presentation.outdate()
         return poll
 
@@ -244,7 +234,6 @@ class Room:
         self._writings, self.is_open = {}, True
         self.presentation.clear()
         self.entrance.reset()
-        self._changes += 1
 
     def _recent_seats(self) -> Iterator[Seat]:
         return (seat for seat in list(self._seats.values()) if seat.was_seen_within(GONE_SECONDS))
@@ -291,4 +280,3 @@ class Room:
             self.inbox.forget_sender(seat.id)
             for poll in open_polls:
                 poll.votes.pop(seat.id, None)
-        self._changes += 1
