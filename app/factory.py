@@ -17,7 +17,7 @@ from ..model.storage.library import DEFAULT_EXPERIMENT, Library
 from . import errors
 from .access.gate import Gate
 from .classroom.room import Room
-from .classroom.saving import RoomSaver, SavingFirst
+from .classroom.saving import RoomSaver
 from .classroom.throttle import Throttle
 from .classroom.visitors import VisitorMiddleware
 from .jobs.job_queue import JobQueue
@@ -116,7 +116,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     _check_prefix(app, settings.prefix)
     errors.install(app)
     if services.room_saver:
-        app.add_middleware(SavingFirst, saver=services.room_saver)
         app.add_middleware(Throttle)
     app.add_middleware(VisitorMiddleware, room=services.room)
     app.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=1)

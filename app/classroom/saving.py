@@ -12,7 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...model.errors import StorageError, WordlensError
 from ...model.storage.atomic_files import RecordKind, changing, move, remove, write_through
@@ -147,18 +146,3 @@ class RoomSaver:
         with suppress(OSError):
             if self._ownership.is_locked and self._has_expired():
                 remove(self._file)
-
-
-class SavingFirst:
-    """Holds the reply to a write until it is saved, so that "your vote is in" outlasts a crash."""
-
-    def __init__(self, app: ASGIApp, saver: RoomSaver) -> None:
-        self._app, self._saver = app, saver
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_once_saved(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                await self._saver.catch_up()
-            await send(message)
-
-        await self._app(scope, receive, send_once_saved if scope.get("method") == "POST" else send)

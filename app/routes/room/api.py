@@ -1,6 +1,7 @@
 """The room's JSON routes. `pages.py` puts forms in front of them."""
 
 import secrets
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -33,7 +34,14 @@ async def open_room(request: Request) -> Room:
     return room
 
 
-OpenRoom = Annotated[Room, Depends(open_room)]
+async def _room_saved_first(request: Request) -> AsyncIterator[Room]:
+    """Holds the reply to a write until it is saved, so that "your vote is in" outlasts a crash."""
+    yield await open_room(request)
+    if request.method == "POST" and (saver := services_of(request).room_saver):
+        await saver.catch_up()
+
+
+OpenRoom = Annotated[Room, Depends(_room_saved_first, scope="function")]
 
 
 async def _seat(page: Paged, room: OpenRoom) -> Seat:
