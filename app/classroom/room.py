@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from ...model.errors import ConflictError, NotFoundError, UnavailableError
 from .entrance import SEATS_PER_ADDRESS, Entrance, TryLaterError
 from .inbox import Inbox
@@ -95,13 +97,13 @@ class Room:
         self.presentation = Presentation(prefix)
         self._teacher_seen = time.time()
         self._seats: dict[str, Seat] = {}
-        self._polls: dict[str, Poll] = {}
+        self.polls = FIFOCache[str, Poll](REMEMBERED_POLLS)
         self.inbox = Inbox()
-        self._writings: dict[str, int] = {}
+        self._writings = FIFOCache[str, int](REMEMBERED_WRITINGS)
 
     def saved(self) -> SavedRoom:
         seats = {seat.id: seat.joined for seat in self._seats.values()}
-        polls = [replace(poll, votes=dict(poll.votes)) for poll in self._polls.values()]
+        polls = [replace(poll, votes=dict(poll.votes)) for poll in self.polls.values()]
         return SavedRoom(self.presentation.place, self.is_open, seats, polls)
 
     def resume(self, saved: SavedRoom) -> None:
@@ -109,7 +111,7 @@ class Room:
             self.presentation.show(saved.place)
         just_left = time.time() - PRESENT_SECONDS
         self._seats = {id: Seat(id, joined, just_left) for id, joined in saved.seats.items()}
-        self._polls = {poll.id: poll for poll in saved.polls}
+        self.polls.update((poll.id, poll) for poll in saved.polls)
         self.is_open = saved.is_open
 
     @property
@@ -174,28 +176,18 @@ class Room:
 
     def ask(self, id: str, question: str, options: Sequence[str], correct: str = "") -> Poll:
         """The poll with this id, opened if it is new or has been edited."""
-        known = self._polls.get(id)
+        known = self.polls.get(id)
         if known and known.asks(question, options, correct):
             return known
-        self._polls[id] = Poll(id, question, list(options), correct)
+        self.polls[id] = Poll(id, question, list(options), correct)
         if known:
             self.presentation.outdate()
-        if len(self._polls) > REMEMBERED_POLLS:
-            del self._polls[next(iter(self._polls))]
-        return self._polls[id]
-
-    def opened(self, id: str) -> Poll | None:
-        return self._polls.get(id)
+        return self.polls[id]
 
     def poll(self, id: str) -> Poll:
-        if poll := self.opened(id):
+        if poll := self.polls.get(id):
             return poll
         raise NotFoundError(NOT_OPEN)
-
-    def vote(self, seat: Seat, id: str, option: int, edition: str = "") -> Poll:
-        poll = self.poll(id)
-        poll.cast(seat.id, option, edition)
-        return poll
 
     def reveal(self, id: str, revealed: bool = True) -> Poll:
         """With False, the question is asked again from no votes."""
@@ -206,23 +198,25 @@ class Room:
         self.presentation.outdate()
         return poll
 
-    @property
-    def revealed(self) -> list[str]:
-        return [poll.id for poll in list(self._polls.values()) if poll.revealed]
-
     def has_missed(self, id: str) -> bool:
         """Whether most of those who are here joined after this answer was revealed."""
-        poll = self.opened(id)
+        poll = self.polls.get(id)
         if poll is None or not poll.revealed:
             return False
         here = list(self._recent_seats())
         return 2 * sum(seat.joined > poll.revealed_at for seat in here) > len(here)
 
+    def start_over(self) -> None:
+        """Reopen the lesson's polls that the class missed, or all of them if it is at the start."""
+        name, screen = lesson_at(self.presentation.place)
+        for id, poll in self.polls.items():
+            is_in_lesson = name and id.rpartition("-")[0] == name
+            if poll.revealed and is_in_lesson and (screen == "" or self.has_missed(id)):
+                self.reveal(id, False)
+
     def show_writing(self, key: str, tokens: int) -> None:
         """Let the room see this many tokens of one text by a lab model. 0 hides it again."""
         self._writings[key] = tokens
-        if len(self._writings) > REMEMBERED_WRITINGS:
-            del self._writings[next(iter(self._writings))]
         self.presentation.outdate()
 
     def tokens_shown(self, key: str) -> int:
@@ -230,8 +224,9 @@ class Room:
 
     def empty(self) -> None:
         """Forget every seat, vote and text, for the next class."""
-        self._seats, self._polls, self.inbox = {}, {}, Inbox()
-        self._writings, self.is_open = {}, True
+        self._seats, self.inbox, self.is_open = {}, Inbox(), True
+        self.polls.clear()
+        self._writings.clear()
         self.presentation.clear()
         self.entrance.reset()
 
@@ -274,7 +269,7 @@ class Room:
 
     def _unseat(self, seats: list[Seat]) -> None:
         """Remove seats with their open votes, or a browser that joins again would count twice."""
-        open_polls = [poll for poll in self._polls.values() if not poll.revealed]
+        open_polls = [poll for poll in self.polls.values() if not poll.revealed]
         for seat in seats:
             del self._seats[seat.id]
             self.inbox.forget_sender(seat.id)

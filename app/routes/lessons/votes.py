@@ -19,7 +19,7 @@ def vote_variant(page: Page) -> Hashable:
     """What a screen shows of the room that can change while the room's version stays the same."""
     if page.room is None or SCREEN.name in site.SCREEN.complaints(page.query):
         return None
-    room, poll = page.room, page.room.opened(vote_id(page))
+    room, poll = page.room, page.room.polls.get(vote_id(page))
     teaching = room.is_in_use, room.presentation.is_led, room.screen_being_taught
     return poll, poll and page.votes.in_poll(poll), teaching
 
@@ -40,7 +40,7 @@ def vote_on(page: Page, lesson: Lesson, screen: Screen) -> tuple[Poll | None, bo
             room.reveal(id, False)
         return room.ask(id, *question), False
 
-    poll, is_taught, own_poll = room.opened(id), _is_being_taught(page, room, lesson), None
+    poll, is_taught, own_poll = room.polls.get(id), _is_being_taught(page, room, lesson), None
     if poll and page.visitor.seat:
         shows_own_vote = poll.revealed and page.votes.in_poll(poll) is not None
         # While no tab leads, a question that the teacher opens is for the class, not a preview.
@@ -60,11 +60,3 @@ def _is_being_taught(page: Page, room: Room, lesson: Lesson) -> bool:
 def hides_answers(page: Page) -> bool:
     """Whether a class is under way, and this visitor lacks the key."""
     return page.room is not None and page.room.is_in_use and not page.visitor.has_key
-
-
-def start_over(room: Room) -> None:
-    """Reopen the lesson's polls that the class missed, or all of them if it is at the start."""
-    name, screen = lesson_at(room.presentation.place)
-    for id in room.revealed:
-        if name and id.rpartition("-")[0] == name and (screen == "" or room.has_missed(id)):
-            room.reveal(id, False)

@@ -19,7 +19,6 @@ from ...classroom.visitors import SEAT_COOKIE, visitor_of
 from ...rendering.page import Paged
 from ...services import Served, services_of
 from ...views.packing import LONGEST_ADDRESS
-from ..lessons.votes import start_over
 from .following import address_for_the_room, address_to_follow, visible_poll
 
 router = APIRouter(tags=["Room"])
@@ -184,7 +183,7 @@ async def show(request: Request, room: OpenRoom, to: ShowRequest) -> RoomState:
     if not to.tab or room.presentation.takes_turn(to.tab, to.turn):
         room.presentation.show(address, to.sent_in, to.tab or None)
         if to.starts and not room.presentation.shows_student_text:
-            start_over(room)
+            room.start_over()
     return await room_state(request)
 
 
@@ -223,8 +222,9 @@ async def tally(services: Served, room: OpenRoom, poll: str) -> Tally:
 @router.post("/api/room/vote")
 async def vote(services: Served, room: OpenRoom, seat: OwnSeat, cast: VoteRequest) -> Tally:
     """Vote, or change your vote. Options count from 0."""
-    await visible_poll(services, room, cast.poll)
-    return Tally.of(room.vote(seat, cast.poll, cast.option, cast.edition))
+    poll = await visible_poll(services, room, cast.poll)
+    poll.cast(seat.id, cast.option, cast.edition)
+    return Tally.of(poll)
 
 
 @router.post("/api/room/reveal")

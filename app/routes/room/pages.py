@@ -104,16 +104,16 @@ async def vote_form(
     edition: FormText = "",
     tapped_at: Annotated[int | None, Form()] = None,
 ) -> Response:
-    await visible_poll(page.services, room, poll)
+    asked = await visible_poll(page.services, room, poll)
     try:
         if tapped_at is not None:
             seat.note_tap(poll, tapped_at)
-        voted = room.vote(seat, poll, option, edition)
+        asked.cast(seat.id, option, edition)
     except ConflictError as error:  # the phone shows a question that has since changed
         refusal = render_error(page, error)
         refusal.headers["HX-Trigger"] = outdated().headers["HX-Trigger"]
         return refusal
-    return render_template(page, "fragments/room/voted.html", {"poll": voted, "own": option})
+    return render_template(page, "fragments/room/voted.html", {"poll": asked, "own": option})
 
 
 @router.post("/room/reveal")
