@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Body, Depends, Request, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
@@ -24,6 +24,7 @@ from .following import address_for_the_room, address_to_follow, visible_poll
 router = APIRouter(tags=["Room"])
 
 ShortText = Annotated[str, Field(max_length=300)]
+TabName = Annotated[ShortText, Body(embed=True)]
 
 
 async def open_room(request: Request) -> Room:
@@ -106,11 +107,6 @@ class ShowRequest:
 
 
 @dataclass(frozen=True)
-class TabRequest:
-    tab: ShortText
-
-
-@dataclass(frozen=True)
 class AskRequest:
     question: ShortText
     options: list[ShortText]
@@ -129,11 +125,6 @@ class VoteRequest:
 class RevealRequest:
     poll: str
     revealed: bool = True
-
-
-@dataclass(frozen=True)
-class SendRequest:
-    text: str
 
 
 @router.get("/api/room")
@@ -188,17 +179,17 @@ async def show(request: Request, room: OpenRoom, to: ShowRequest) -> RoomState:
 
 
 @router.post("/api/room/lead")
-async def lead(request: Request, room: OpenRoom, claim: TabRequest) -> RoomState:
+async def lead(request: Request, room: OpenRoom, tab: TabName) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
-    room.presentation.lead(claim.tab)
+    room.presentation.lead(tab)
     room.entrance.teachers_address = address_of(request)
     return await room_state(request)
 
 
 @router.post("/api/room/finish")
-async def finish(request: Request, room: OpenRoom, sender: TabRequest) -> RoomState:
+async def finish(request: Request, room: OpenRoom, tab: TabName) -> RoomState:
     """End the lesson, so that anyone may guess its questions alone. Only the leading tab can."""
-    if sender.tab in ("", room.presentation.leader):
+    if tab in ("", room.presentation.leader):
         room.presentation.lesson_place = None
     return await room_state(request)
 
@@ -234,6 +225,6 @@ async def reveal(room: OpenRoom, asked: RevealRequest) -> Tally:
 
 
 @router.post("/api/room/send", status_code=201)
-async def send(room: OpenRoom, seat: OwnSeat, sending: SendRequest) -> Sent:
+async def send(room: OpenRoom, seat: OwnSeat, text: Annotated[str, Body(embed=True)]) -> Sent:
     """Send a word or a sentence to the teacher's inbox."""
-    return room.inbox.add(seat.id, sending.text)
+    return room.inbox.add(seat.id, text)
