@@ -82,9 +82,7 @@ class OnDemand:
 
     async def within(self, seconds: float, key: Hashable, task: Task) -> Job:
         """The job, once it has ended or that time has passed."""
-        return await self._wait(self.ask(key, task), seconds)
-
-    async def _wait(self, job: Job, seconds: float) -> Job:
+        job = self.ask(key, task)
         await job.settle(seconds)
         return self._hand_out(job)
 
@@ -115,12 +113,10 @@ class OnDemand:
         return next((job for job in reversed(self.queue.jobs) if job.key == key), None)
 
     async def finished(self, key: Hashable, task: Task) -> Job:
-        job = self.ask(key, task)
-        while (await self._wait(job, 1)).state not in ("done", "failed"):
+        """It is asked for again if it was dropped while the server was too busy to poll it."""
+        while (job := await self.within(1, key, task)).state not in ("done", "failed"):
             if await asker.get().has_left():
                 raise UnavailableError("Nobody is waiting for this answer any more.")
-            if job.state == "stopped":  # dropped while the server was too busy to poll it
-                job = self.ask(key, task)
         if job.error:
             raise job.error.with_traceback(None)
         return job
