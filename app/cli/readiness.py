@@ -1,6 +1,7 @@
 """`wordlens check`: can this machine give a lesson with no internet?"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import psutil
@@ -28,66 +29,73 @@ class Finding:
     text: str
 
 
-def check_readiness(library: Library, port: int) -> Iterator[Finding]:
-    def shipped() -> str:
+def check_readiness(library: Library, port: int) -> list[Finding]:
+    findings = []
+
+    @contextmanager
+    def check(success: str, remedy: str = "", essential: bool = False) -> Iterator[None]:
+        try:
+            yield
+            findings.append(Finding(True, essential, success))
+        except WordlensError as error:
+            findings.append(Finding(False, essential, f"{error} {remedy}".strip()))
+
+    is_installed = "The shipped experiments open, and the pages' scripts are here."
+    with check(is_installed, "Install Wordlens again.", essential=True):
         for name in SHIPPED:
             library.open(name)
         if missing := [name for name, file in FILES.items() if not file.is_file()]:
             raise UnavailableError(f"{missing[0]} is missing.")
-        return "The shipped experiments open, and the pages' scripts are here."
 
-    def lessons() -> str:
-        for entry in (found := shelf(library)):
+    entries = shelf(library)
+    with check(f"All {len(entries)} lessons open.", "Mend or remove that file.", essential=True):
+        for entry in entries:
             entry.opened()
-        return f"All {len(found)} lessons open."
 
-    def lesson_views() -> str:
-        with unserved(library) as (services, loop):
-            found = loop.call(checked_shelf, services)
-        slips = [f"{entry.file} has a slip. {said}" for entry in found for said in entry.warnings]
+    with check("Every view in the lessons opens."), unserved(library) as (services, loop):
+        tried = loop.call(checked_shelf, services)
+        slips = [f"{entry.file} has a slip. {said}" for entry in tried for said in entry.warnings]
         if slips:
             raise InputError("\n     ".join(slips))
-        return "Every view in the lessons opens."
 
-    def lessons_folder() -> str:
+    with check("Nothing in the lessons folder is passed over."):
         if unread := passed_over(library):
             raise InputError("\n     ".join(unread))
-        return "Nothing in the lessons folder is passed over."
 
-    def home() -> str:
-        with changing(library.home) as scratch:
-            write_through(scratch, bytes(ROOM_TO_SAVE))
-        return f"There is room to save an experiment in {library.home}."
+    has_room = f"There is room to save an experiment in {library.home}."
+    make_room = "Free some space, or give another folder with --home."
+    with check(has_room, make_room, essential=True), changing(library.home) as scratch:
+        write_through(scratch, bytes(ROOM_TO_SAVE))
 
-    def free_port() -> str:
+    is_free = f"Port {port} is free. A firewall may still ask whether to let phones in."
+    with check(is_free, essential=True):
         listen("0.0.0.0", port).close()
-        return f"Port {port} is free. A firewall may still ask whether to let phones in."
 
-    def network() -> str:
-        if not (addresses := lan_addresses()):
+    host = next((address.host for address in lan_addresses()), None)
+    connect = "Join the room's Wi-Fi or start a hotspot; it needs no internet."
+    with check(f"Phones on this network can try http://{host}:{port}/join.", connect):
+        if host is None:
             raise UnavailableError("This machine is on no network, so phones cannot join.")
-        return f"Phones on this network can try http://{addresses[0].host}:{port}/join."
 
-    def memory() -> str:
-        if (free := psutil.virtual_memory().available / 1e9) < LEAST_MEMORY_GB:
+    free = psutil.virtual_memory().available / 1e9
+    with check(f"{free:.0f} GB of memory is free.", "Close some other programs."):
+        if free < LEAST_MEMORY_GB:
             raise UnavailableError(f"Only {free:.1f} GB of memory is free; the lab needs 2.")
-        return f"{free:.0f} GB of memory is free."
 
-    def tagger() -> str:
+    fetch = "Run “wordlens fetch” while you are online."
+    with check("NLTK's tagger and texts are here.", fetch):
         if not all(map(nltk_data.is_present, (*nltk_data.TAGGER, *nltk_data.TEXTS))):
             raise UnavailableError(
                 "NLTK's data is missing: your own texts get borrowed labels, and only the two "
                 "shipped corpora can be picked by name."
             )
-        return "NLTK's tagger and texts are here."
 
-    def model() -> str:
+    with check("GPT-2 is here.", fetch):
         if not is_downloaded(DEFAULT_MODEL):
             state = "damaged" if damaged_file(DEFAULT_MODEL) else "missing"
             raise UnavailableError(f"GPT-2 is {state}: the lab shows stored examples only.")
-        return "GPT-2 is here."
 
-    def other_models() -> str:
+    with check("None of the lab's other models is damaged."):
         others = [listed for listed in BUILT_IN_MODELS if listed.name != DEFAULT_MODEL]
         if damaged := [listed for listed in others if damaged_file(listed.name)]:
             names = " ".join(listed.name for listed in damaged)
@@ -95,24 +103,4 @@ def check_readiness(library: Library, port: int) -> Iterator[Finding]:
                 f"The files of {' and '.join(listed.title for listed in damaged)} are damaged. "
                 f"Run “wordlens fetch {names}” while you are online."
             )
-        return "None of the lab's other models is damaged."
-
-    fetch = "Run “wordlens fetch” while you are online."
-    checks: list[tuple[Callable[[], str], bool, str]] = [
-        (shipped, True, "Install Wordlens again."),
-        (lessons, True, "Mend or remove that file."),
-        (lesson_views, False, ""),
-        (lessons_folder, False, ""),
-        (home, True, "Free some space, or give another folder with --home."),
-        (free_port, True, ""),
-        (network, False, "Join the room's Wi-Fi or start a hotspot; it needs no internet."),
-        (memory, False, "Close some other programs."),
-        (tagger, False, fetch),
-        (model, False, fetch),
-        (other_models, False, ""),
-    ]
-    for check, essential, remedy in checks:
-        try:
-            yield Finding(True, essential, check())
-        except WordlensError as error:
-            yield Finding(False, essential, f"{error} {remedy}".strip())
+    return findings
