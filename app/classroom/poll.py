@@ -1,7 +1,6 @@
 """One question to the room, and its votes."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -28,8 +27,8 @@ class Poll:
 
     @property
     def tally(self) -> list[int]:
-        counts = Counter(list(self.votes.values()))
-        return [counts[option] for option in range(len(self.options))]
+        cast = list(self.votes.values())
+        return [cast.count(option) for option in range(len(self.options))]
 
     @property
     def edition(self) -> str:

@@ -1,7 +1,6 @@
 """Finds and opens lessons: the shipped ones, and those in the home folder."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -81,12 +80,6 @@ def shelf(library: Library) -> list[Shelved]:
 
 def open_lesson(library: Library, name: str) -> Lesson:
     return _entry(library, lesson_file(library, name)).opened()
-
-
-def make_own_folder(library: Library) -> None:
-    """Make the folder that teachers save lessons in. A read-only home folder is no error."""
-    with suppress(OSError):
-        library.lessons.mkdir(parents=True, exist_ok=True)
 
 
 def _is_visible(library: Library, file: Path) -> bool:

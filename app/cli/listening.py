@@ -16,7 +16,7 @@ def listen(host: str, port: int) -> socket.socket:
     taken = f"Port {port} is taken, perhaps by another Wordlens. Try --port {port + 1}."
     is_six = ":" in host
     try:
-        if 0 < port < 2**16 and any(_answers(address, port) for address in _loopbacks(host)):
+        if 0 < port < 2**16 and _answers_here(host, port):
             raise UnavailableError(taken)
         listener = socket.create_server(
             (host, port),
@@ -51,15 +51,12 @@ def allow_many_connections() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _loopbacks(host: str) -> list[str]:
-    """Where a browser on this machine would look for the server."""
-    if is_everywhere(host):
-        return ["127.0.0.1", "::1"] if ":" in host else ["127.0.0.1"]
-    return [host] if is_loopback(host) else []
-
-
-def _answers(host: str, port: int) -> bool:
+def _answers_here(host: str, port: int) -> bool:
     """Windows and macOS let two servers share a port, one on every address and one on loopback."""
-    with suppress(OSError), socket.create_connection((host, port), timeout=0.2):
-        return True
+    loopbacks = [host] if is_loopback(host) else []
+    if is_everywhere(host):
+        loopbacks = ["127.0.0.1", "::1"] if ":" in host else ["127.0.0.1"]
+    for address in loopbacks:
+        with suppress(OSError), socket.create_connection((address, port), timeout=0.2):
+            return True
     return False

@@ -2,13 +2,13 @@
 
 import threading
 import webbrowser
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
 import uvicorn
 
 from ..classroom.network import join_urls
-from ..classroom.shelf import make_own_folder
 from ..factory import create_app
 from ..settings import Settings
 from .event_loop import LOOP
@@ -23,7 +23,8 @@ def run(settings: Settings, open_browser: bool) -> None:
     listener = listen(settings.host, settings.port)
     settings = replace(settings, port=listener.getsockname()[1])
     app = create_app(settings)
-    make_own_folder(app.state.services.library)
+    with suppress(OSError):  # a read-only home folder is no error
+        app.state.services.library.lessons.mkdir(parents=True, exist_ok=True)
 
     start = "/room" if settings.has_room else "/"
     key = f"?key={quote(settings.key)}" if settings.needs_key else ""
