@@ -1,15 +1,22 @@
 """Taking a port, or saying plainly why not, and keeping it open to a whole class."""
 
+import asyncio
 import errno
 import socket
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from ...model.errors import UnavailableError
 from ..settings import is_everywhere, is_loopback
 
 OPEN_FILES = 10_240
 """The most that macOS grants. Its default of 256 is used up by 40 phones with six sockets each."""
+_NETNAME_DELETED, _OPERATION_ABORTED = 64, 995
+
+Accept = Callable[[socket.socket], Awaitable[Any]]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -60,3 +67,34 @@ def _answers_here(host: str, port: int) -> bool:
         with suppress(OSError), socket.create_connection((address, port), timeout=0.2):
             return True
     return False
+
+
+def accept_next(accept: Accept, listener: socket.socket) -> asyncio.Future[Any]:
+    """The next connection whose other end is still there.
+
+    Windows' default event loop closes the port when a phone hangs up as it connects. Its other loop
+    does not, but stops at 512 sockets. See https://github.com/python/cpython/issues/93821.
+    """
+
+    async def keep_trying() -> Any:
+        while True:
+            try:
+                return await accept(listener)
+            except OSError as error:
+                code = getattr(error, "winerror", None)
+                hung_up = code in (_NETNAME_DELETED, _OPERATION_ABORTED)
+                if listener.fileno() == -1 or not (hung_up or isinstance(error, ConnectionError)):
+                    raise
+
+    return asyncio.ensure_future(keep_trying())
+
+
+if sys.platform == "win32":
+    LOOP = f"{__name__}:windows_loop"
+
+    def windows_loop() -> asyncio.AbstractEventLoop:
+        proactor = asyncio.IocpProactor()
+        proactor.accept = partial(accept_next, proactor.accept)  # type: ignore[method-assign]
+        return asyncio.ProactorEventLoop(proactor)
+else:
+    LOOP = "auto"

@@ -11,8 +11,7 @@ import uvicorn
 from ..classroom.network import join_urls
 from ..factory import create_app
 from ..settings import Settings
-from .event_loop import LOOP
-from .listening import allow_many_connections, listen
+from .listening import LOOP, allow_many_connections, listen
 from .output import say
 
 MOST_HEAD_BYTES = 65_536

@@ -12,8 +12,7 @@ from anyio.from_thread import start_blocking_portal
 from bs4 import BeautifulSoup
 
 from wordlens.app.classroom import network
-from wordlens.app.cli.event_loop import accept_next
-from wordlens.app.cli.listening import listen
+from wordlens.app.cli.listening import accept_next, listen
 from wordlens.app.rendering import assets
 from wordlens.app.settings import Settings
 from wordlens.model.errors import UnavailableError
