@@ -28,37 +28,17 @@ from .jobs.tasks import ExperimentTasks
 from .rendering import assets
 from .rendering.downloads import SharedDownloads
 from .rendering.shared_pages import SharedPages
-from .routes import (
-    about,
-    attention,
-    evidence,
-    lab,
-    lessons,
-    room,
-    share,
-    spaces,
-    train,
-    words,
-    write,
-)
-from .routes import map as word_map
+from .routes import all_routers
+from .routes.lab import api as lab_api
 from .services import Services
 from .settings import Settings
 
 THREADS = 10
 """For rendering pages. More would only hold more memory."""
-# A request tries them in this order, so those that a room asks most come first.
-ROUTERS = (
-    *(
-        router
-        for section in (room, attention, words, write, word_map, lessons)
-        for router in section.ROUTERS
-    ),
-    *(module.router for module in (assets, about, spaces, evidence, share)),
-    *(router for section in (lab, train) for router in section.ROUTERS),
-)
+ROUTERS = (*all_routers(), assets.router)
 OPEN_WRITES = {
-    *lab.OPEN_WRITES,
+    *lab_api.OPEN_WRITES,
+    *("/api/lab/anatomy", "/lab/anatomy"),
     *(f"/api/room/{action}" for action in ("join", "vote", "send")),
     *("/join", "/room/vote", "/room/send"),
 }

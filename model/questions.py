@@ -5,7 +5,7 @@ question names is called with those of the values at hand that its own parameter
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, lru_cache
 from inspect import signature
 from typing import Any, Generic, TypeVar
@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 Query = Mapping[str, Sequence[str]]
 Values = Mapping[str, Any]
 """By the name of each parameter."""
+Examples = Mapping[str, Values]
+"""By title."""
 
 _CAUSES = {
     "int_parsing": "it must be a whole number",
@@ -88,6 +90,12 @@ class Question(Generic[Result]):
     compute: Callable[..., Any]
     result: type[Result]
     inputs: tuple[Parameter[Any] | Argument, ...] = ()
+    examples: Examples | Callable[..., Examples] = field(default_factory=dict, kw_only=True)
+
+    @property
+    def takes_spaces(self) -> bool:
+        """Whether any space can answer it, so that it needs no trained model."""
+        return bool(defaults_of(self.compute).keys() & {"space", "mapper"})
 
     @cached_property
     def parameters(self) -> tuple[Parameter[Any], ...]:

@@ -5,8 +5,7 @@ from functools import cache
 
 from ...model.errors import InputError
 from ...model.results.arithmetic import arithmetic
-from ...model.results.axis import along_axis
-from ...model.results.axis_examples import EXAMPLES, JOBS
+from ...model.results.axis import EXAMPLES, JOBS, along_axis
 from ...model.results.findings import clearly_above
 from ...model.results.neighbours import neighbours
 from ...model.results.numbers import fixed, percent, thousands, yes_or_no

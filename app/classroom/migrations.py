@@ -8,7 +8,7 @@ from contextlib import suppress
 from urllib.parse import parse_qs, urlencode
 
 from ...model.errors import WordlensError
-from ...model.results.axis_examples import example_axes
+from ...model.results.axis import example_axes
 from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
 from ...model.text.user_input import row_of
 from ..views.declaration import COMMON_PARTS, Query, subject_named

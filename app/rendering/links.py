@@ -9,9 +9,9 @@ from urllib.parse import quote, quote_plus, urlencode
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
+from ...model.results.inputs import STEP
 from ..figures.style import Palette
 from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, subject_named
-from ..views.parameters import STEP
 from . import assets
 from .selection import Selection
 
@@ -70,13 +70,10 @@ class Links:
         left = dict.fromkeys(_SUBJECTS if _SUBJECTS & query.keys() else ())
         return self.plain(path, **self.carried | left | query)
 
-    def api(self, path: str = "", **query: Any) -> str:
+    def api(self, route: str, **query: Any) -> str:
+        """The route's `{name}` becomes that of the chosen experiment or space."""
         labels = {LABELS.name: self.carried.get(LABELS.name)}
-        return self.plain(f"/api/experiments/{self.chosen.name}{path}", **labels | query)
-
-    def space_api(self, path: str = "", **query: Any) -> str:
-        labels = {LABELS.name: self.carried.get(LABELS.name)}
-        return self.plain(f"/api/spaces/{self.chosen.name}{path}", **labels | query)
+        return self.plain(route.replace("{name}", self.chosen.name), **labels | query)
 
     @property
     def static(self) -> str:

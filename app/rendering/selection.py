@@ -12,6 +12,7 @@ from ...model.experiment.record import Experiment
 from ...model.results.map_layout import Mapper
 from ...model.results.maps import TrainingMapper
 from ...model.storage.library import Library
+from ...model.text.corpus import Corpus
 from ...model.text.labels import LabelSet
 from ...model.vectors.space import Space
 from ..figures.style import Palette, palette_of
@@ -31,6 +32,10 @@ class Selection:
     @cached_property
     def experiment(self) -> Experiment:
         return self.library.open(self.name)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.experiment.corpus
 
     @cached_property
     def trained(self) -> Experiment | None:

@@ -50,11 +50,6 @@ def direction(words: Iterable[str]) -> str:
     return "rtl" if is_right_to_left(words) else "ltr"
 
 
-def setting(values: Iterable[str], parameter: str) -> dict[str, dict[str, str]]:
-    """Examples that each set one parameter to their own text."""
-    return {value: {parameter: value} for value in values}
-
-
 def run_name(run: RunName, space: Space | None) -> str:
     return space.run_name(run) if space else f"{run} sentences"
 
@@ -118,7 +113,6 @@ _filters += [
     isolated,
     width,
     direction,
-    setting,
     visible,
     json,
     likeliest,

@@ -18,11 +18,11 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@shows(router, REFERENCE)
+@shows(REFERENCE)
 def reference_page(page: Page) -> Response:
     return render(page, groups=api_reference(page.request.app.openapi()))
 
 
-@shows(router, TEACHER)
+@shows(TEACHER)
 def teacher_page(page: Page) -> Response:
     return render(page, wrong=page.value(WRONG_KEY))

@@ -27,7 +27,7 @@ _DOUBT_OF = dict(zip(DOUBTS, QUESTIONS, strict=True))
 _NEXT_DOUBT = dict(pairwise(QUESTIONS))
 
 
-@shows(router, EVIDENCE, *DOUBTS)
+@shows(EVIDENCE, *DOUBTS)
 async def evidence_page(page: Page) -> Response:
     work = await _checking(page.services, page.chosen)
     on_demand, job = page.services.on_demand, None

@@ -3,7 +3,7 @@
 import json
 from urllib.parse import urlencode, urlsplit
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from markupsafe import Markup
 
 from ...model.errors import InputError, blaming
@@ -13,11 +13,8 @@ from ..rendering.page import Page
 from ..rendering.responses import render
 from ..views import parameters as p
 from ..views.declaration import EXPERIMENT, FRAMED, Query, View, subject_named, view_at
-from ..views.screens import screen_parts
 from ..views.site import SCREEN, SHARE, VIEWS
 from .showing import shows
-
-router = APIRouter(include_in_schema=False)
 
 DISPLAY_OPTIONS = {"plain": "no small print", "real": "hide the control"}
 _FRAME = Markup(
@@ -26,7 +23,7 @@ _FRAME = Markup(
 )
 
 
-@shows(router, SHARE)
+@shows(SHARE)
 def share_page(page: Page) -> Response:
     view, path, query = _named(page.value(p.SHARED))
     offered = () if view is SCREEN else ("finding", *view.parts)
@@ -35,7 +32,7 @@ def share_page(page: Page) -> Response:
         page.value(p.USE) if uses[page.value(p.USE)] else next(kind for kind in uses if uses[kind])
     )
     # A frame can scroll, so it starts with every part. A screen starts with those that fit.
-    usual = screen_parts(view, query) if use == "screen" else offered
+    usual = view.screen_parts(query) if use == "screen" else offered
     chosen = {*usual, *page.value(p.WITH)} - {*page.value(p.WITHOUT)}
     parts = [part for part in offered if part in chosen] or ["main"]
     parts += [option for option in DISPLAY_OPTIONS if option in chosen and offered]

@@ -16,16 +16,17 @@ from ..views.declaration import View
 
 Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
 
+router = APIRouter(include_in_schema=False)
 _handlers: dict[View, Callable[[Page], Any]] = {}
 
 
 def shows(
-    router: APIRouter, *views: View, variant: Callable[[Page], Hashable] = lambda page: None
+    *views: View, variant: Callable[[Page], Hashable] = lambda page: None
 ) -> Callable[[Handler], Handler]:
     """Visitors of one role share a page that only reads, if they have the same `variant`."""
 
     def add_route(view: View) -> None:
-        @router.get(view.path, include_in_schema=False)
+        @router.get(view.path)
         async def endpoint(request: Request, services: Served) -> Response:
             page = Page(request, services, view)
             shared: SharedPages = request.app.state.shared_pages

@@ -8,7 +8,9 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Query
 
 from ...model.questions import Parameter, Values
+from ...model.results.inputs import STEP
 
+Step = Annotated[int | None, Query(description=STEP.description)]
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 

@@ -9,7 +9,7 @@ from bs4 import Tag
 
 from ..rendering.page import Page
 from ..views.declaration import EXPERIMENT
-from ..views.exported import EXPORTED
+from ..views.site import EXPORTED
 from .locations import Location
 
 CHOOSING = "[type=radio], select, [type=range]:not([data-previewed]), button[form=query][name]"

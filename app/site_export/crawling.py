@@ -10,8 +10,7 @@ from ..rendering.page import Page
 from ..routes.showing import respond
 from ..routes.unattended import unattended
 from ..services import Services
-from ..views.exported import EXPORTED
-from ..views.site import NEIGHBOURS
+from ..views.site import EXPORTED, NEIGHBOURS
 from .choices import locations_offered
 from .locations import Location
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
 from ...model.errors import InputError
+from ...model.results.inputs import WORD
 from ...model.storage.library import DEFAULT_EXPERIMENT
 from ..views.declaration import EXPERIMENT, LABELS, Query, View, subject_named, view_at
-from ..views.exported import EXPORTED
-from ..views.parameters import STATE, WORD
-from ..views.site import NEIGHBOURS
+from ..views.parameters import STATE
+from ..views.site import EXPORTED, NEIGHBOURS
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from ..routes.lessons.checks import checked_shelf
 from ..routes.unattended import unattended
 from ..services import Services
 from ..views import site
-from ..views.exported import EXPORTED
+from ..views.site import EXPORTED
 from .crawling import PAGES_A_REPORT, Rendered, crawl
 from .links import ABOUT, SiteLinks
 from .locations import Location, file_stem

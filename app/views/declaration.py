@@ -1,8 +1,8 @@
 """What it takes to declare a view: its path, its section, its parameters and its parts."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Literal
@@ -12,10 +12,14 @@ from ...model.errors import InputError
 from ...model.questions import Parameter as Parameter
 from ...model.questions import Query as Query
 from ...model.questions import Question
+from ...model.results.inputs import SENTENCE
+from ...model.text.tokens import normalise, words_of
 
 COMMON_PARTS = ("finding", "examples", "real", "plain", "main")
 """The opening sentence; a form's examples; the real run without its control; no technical figures
 or small print; and no optional part at all."""
+SHORT_WORDS, SHORT_CHARACTERS = 13, 70
+"""The most that a short sentence has."""
 FRAMED = "framed"
 """Among the parts of a view that only reads, it lets another site show that view in a frame."""
 
@@ -47,13 +51,22 @@ class View:
     name: str
     template: str
     section: Section | None
-    _: KW_ONLY
-    questions: tuple[Question[Any], ...] = ()
-    parameters: tuple[Parameter[Any], ...] = ()
+    questions: tuple[Question[Any], ...]
+    parameters: tuple[Parameter[Any], ...]
     """Those of its questions, and any that only change how their answers are shown."""
+    _: KW_ONLY
     parts: tuple[str, ...] = ()
-    takes_spaces: bool = False
-    """Whether it can show any space, and needs no trained model."""
+    screen: str = ""
+    """The parts that make one screen: as much as a projector shows in legible type."""
+    screen_with: Mapping[str, str] = field(default_factory=dict)
+    """Whoever has set one of these parameters wants to show the parts that it changes."""
+    screen_if_long: str | None = None
+    """For a long sentence, where the usual parts need a row for each word."""
+    exported: Mapping[str, Collection[Any] | None] | None = None
+    """The values of each parameter that an exported site keeps, or None for all that are offered.
+
+    Every combination is a file, so only a few are kept. Without this, a site lacks the view.
+    """
     shares_step: bool = False
     """Whether the menu takes its training step along to the other views that say so."""
     has_tab: bool = True
@@ -67,8 +80,15 @@ class View:
     width: Literal["narrow", "usual", "wide"] = "usual"
     place: Literal["followed", "private", "joining"] = "followed"
     """In a room, students follow the teacher to a followed page, and never to a private one."""
-    example: str | None = None
-    """An address at which it opens, where the path alone is not one."""
+
+    @property
+    def example(self) -> str:
+        """An address at which it opens."""
+        return self.path.format(name="nouns")
+
+    @cached_property
+    def takes_spaces(self) -> bool:
+        return any(question.takes_spaces for question in self.questions)
 
     @cached_property
     def takes(self) -> dict[str, Parameter[Any]]:
@@ -89,6 +109,17 @@ class View:
         }
         others = (name for name in dropped[EXPERIMENT.name] if name != SPACE.name)
         return dropped | {SPACE.name: [EXPERIMENT.name, *others]}
+
+    def screen_parts(self, query: Query) -> list[str]:
+        asked_for = (self.screen_with.get(name) for name, values in query.items() if any(values))
+        parts, sentence = (
+            next(filter(None, asked_for), self.screen),
+            normalise(SENTENCE.read(query) or ""),
+        )
+        is_long = len(words_of(sentence)) > SHORT_WORDS or len(sentence) > SHORT_CHARACTERS
+        if is_long and self.screen_if_long is not None:
+            parts = self.screen_if_long
+        return ["finding", *filter(None, parts.split(",")), "plain"]
 
     def complaints(self, query: Query) -> dict[str, str]:
         """What is wrong with each parameter that cannot be read, or that this view lacks."""

@@ -1,192 +1,214 @@
 """The sections, and the views in each. Their order here is their order in the menu."""
 
+from functools import partial
 from typing import Any
 
 from ...model.lab.experiments import questions_of
-from ...model.lab.experiments.writing import KEPT_TOKENS, SEED, TEMPERATURE, WRITING
+from ...model.lab.experiments.writing import KEPT_TOKENS, WRITING
 from ...model.lab.questions import MODEL
-from ...model.questions import Parameter
+from ...model.lab.tokenizing.cutting import CUTTING
+from ...model.questions import Parameter, Question
+from ...model.results import (
+    arithmetic,
+    attention,
+    axis,
+    hiding,
+    learning,
+    neighbours,
+    probe,
+    space_map,
+    two_spaces,
+    walkthrough,
+    word,
+    writing,
+)
 from . import parameters as p
 from .declaration import Section, View
 
 VIEWS: list[View] = []
 
 
-def _view(path: str, name: str, template: str, section: Section | None, **more: Any) -> View:
-    VIEWS.append(View(path, name, f"pages/{template}.html", section, **more))
+def _view(
+    section: Section | None,
+    path: str,
+    name: str,
+    *takes: Question[Any] | Parameter[Any],
+    **more: Any,
+) -> View:
+    """It takes its questions' parameters and its own. Its template is named after its path."""
+    template = more.pop("template", path.strip("/").replace("-", "_"))
+    questions = tuple(taken for taken in takes if isinstance(taken, Question))
+    groups = (taken.parameters if isinstance(taken, Question) else [taken] for taken in takes)
+    parameters = tuple(dict.fromkeys(parameter for group in groups for parameter in group))
+    VIEWS.append(View(path, name, f"pages/{template}.html", section, questions, parameters, **more))
     return VIEWS[-1]
 
 
-def _private(path: str, name: str, template: str, section: Section | None, **more: Any) -> View:
-    usual = {"place": "private", "in_lessons": False, "has_tab": False, "only_reads": False}
-    return _view(path, name, template, section, **usual | more)
+def _all_of(*names: str) -> dict[str, None]:
+    return dict.fromkeys(names)
 
 
-_MAP = Section("Map", "Where do the words lie?", picks_experiment=True)
 MAP = _view(
+    Section("Map", "Where do the words lie?", picks_experiment=True),
     "/",
     "Map",
-    "map",
-    _MAP,
-    parameters=(
-        *(p.MARKED_WORD, p.PROJECTION, p.FRAME, p.HIDDEN_CLASSES, p.MAP_ZOOM),
-        *(*p.AXIS_ENDS, p.MAPPED_WORDS, p.TOOL, p.REGION),
-    ),
+    space_map.MAP,
+    *(p.MARKED_WORD, p.FRAME, p.HIDDEN_CLASSES, p.MAP_ZOOM, p.TOOL, p.REGION),
+    template="map",
     parts=("maps", "measures", "classes"),
-    takes_spaces=True,
+    screen="maps",
+    exported=_all_of("projection", "labels"),
     shares_step=True,
     width="wide",
 )
 
-_WORDS = Section("Words", "What is this word like?", picks_experiment=True)
-NEIGHBOURS = _view(
+_words = partial(_view, Section("Words", "What is this word like?", picks_experiment=True))
+NEIGHBOURS = _words(
     "/word",
     "Neighbours",
-    "word",
-    _WORDS,
-    parameters=(p.WORD, p.STEP, p.AMONG, p.SECOND_OF_PAIR),
+    *(word.LOOK_UP, neighbours.NEIGHBOURS_OF, p.SECOND_OF_PAIR),
     parts=("neighbours", "probe", "next", "lines", "similarity"),
-    takes_spaces=True,
+    screen="neighbours",
+    screen_with={"second": "similarity"},
+    exported=_all_of("word", "second"),
     shares_step=True,
 )
-PROBE = _view(
+PROBE = _words(
     "/probe",
     "Probe",
-    "probe",
-    _WORDS,
-    parameters=(p.CELL,),
+    *(probe.PROBE, probe.EXPERIMENTS_PROBE, p.CELL),
     parts=("accuracy", "confusion", "mixed", "mistakes"),
-    takes_spaces=True,
+    screen="accuracy",
+    screen_with={"cell": "confusion"},
+    exported=_all_of("cell"),
 )
-ARITHMETIC = _view(
+ARITHMETIC = _words(
     "/arithmetic",
     "Arithmetic",
-    "arithmetic",
-    _WORDS,
-    parameters=(p.SUM, *p.ANALOGY),
+    *(arithmetic.SUM, arithmetic.ANALOGY),
     parts=("form", "arrows", "controls"),
-    takes_spaces=True,
+    screen="form,arrows",
+    exported=_all_of("sum"),
 )
-AXIS = _view(
-    "/axis", "Axis", "axis", _WORDS, parameters=(*p.AXIS_GROUPS, p.ZOOM), takes_spaces=True
+AXIS = _words(
+    "/axis", "Axis", axis.AXIS, p.ZOOM, exported=_all_of("start", "end", "words", "against")
 )
-TWO_SPACES = _view(
+TWO_SPACES = _words(
     "/two-spaces",
     "Two spaces",
-    "two_spaces",
-    _WORDS,
-    parameters=(p.WORD, p.OTHER_SPACE),
+    two_spaces.COMPARISON,
     parts=("form", "neighbours", "average", "moved"),
-    takes_spaces=True,
+    screen="neighbours",
 )
 
-_WRITE = Section("Write", "How does it write?", picks_experiment=True)
-WRITE = _view(
+_write = partial(_view, Section("Write", "How does it write?", picks_experiment=True))
+WRITE = _write(
     "/write",
     "Word by word",
-    "write/write",
-    _WRITE,
-    parameters=(
-        *(p.START, p.LENGTH, TEMPERATURE, SEED, p.STEP, p.PLACE, *p.KEPT_WORDS),
-        *(WRITING.model, KEPT_TOKENS, p.REAL_PICKS, p.SHUFFLED_PICKS, p.TOKEN_PICKS),
-    ),
+    *(writing.WRITE, p.PLACE, WRITING.model, KEPT_TOKENS, p.TOKEN_PICKS),
     parts=("form", "controls", "odds", "lab"),
+    screen="controls,odds",
+    screen_with={"model": "controls,lab"},
+    exported={
+        "text": None,
+        "temperature": (0, 0.7, 1, 1.5),
+        "seed": range(3),
+        "words": range(1, 6),
+        "at": (-1,),
+    },
     width="wide",
 )
-TOKENS = _view(
+TOKENS = _write(
     "/write/tokens",
     "Tokens",
-    "write/tokens",
-    _WRITE,
-    parameters=(p.CUT_TEXT,),
+    CUTTING,
     parts=("form", "shuffled", "languages"),
+    screen="form,shuffled",
+    exported=_all_of("text"),
 )
 
-_ATTENTION = Section("Attention", "What does it look at?", picks_experiment=True)
-HEATMAPS = _view(
+_attention = partial(_view, Section("Attention", "What does it look at?", picks_experiment=True))
+HEATMAPS = _attention(
     "/attention",
     "Heatmaps",
-    "attention",
-    _ATTENTION,
-    parameters=(p.SENTENCE, p.POSITION, p.STEP, p.ZOOM),
+    *(attention.ATTENTION, p.ZOOM),
     parts=("form", "model", "sentence", "heatmaps", "next", "probe"),
+    screen="form,sentence,heatmaps",
+    screen_if_long="form,sentence",
+    exported=_all_of("text", "position"),
 )
-STEPS = _view(
+STEPS = _attention(
     "/attention/steps",
     "Step by step",
-    "steps",
-    _ATTENTION,
-    parameters=(p.SENTENCE, p.POSITION, p.SOFTNESS, p.REAL_WEIGHTS, p.SHUFFLED_WEIGHTS),
+    walkthrough.WALKTHROUGH,
     parts=(
         *("form", "picker", "embed", "scores", "arrows", "mix", "add", "predict"),
         *("softness", "play"),
     ),
+    screen="form,play",
+    screen_with={"softness": "form,softness"},
+    screen_if_long="form,softness",
+    exported=_all_of("text", "softness"),
 )
-LEARN = _view(
+LEARN = _attention(
     "/attention/learn",
     "Learn",
-    "learn",
-    _ATTENTION,
-    parameters=(p.SENTENCE, p.POSITION, p.TARGET, p.RATE, p.STEP),
+    learning.LEARNING,
     parts=("form", "target", "picker", "rate", "model"),
+    screen="form,target,picker",
+    screen_if_long="",
+    exported=_all_of("text", "rate"),
 )
-HIDE = _view(
-    "/attention/hide",
-    "Hide",
-    "hide",
-    _ATTENTION,
-    parameters=(p.SENTENCE, p.FIRST_WORD, p.SECOND_WORD, p.HIDDEN_WORDS),
-    parts=("form",),
+HIDE = _attention(
+    "/attention/hide", "Hide", hiding.HIDING, parts=("form",), exported=_all_of("text")
 )
 
 _EVIDENCE = Section("Evidence", "Should I believe it?", picks_experiment=True)
-EVIDENCE = _view("/evidence", "All doubts", "evidence/all", _EVIDENCE)
-
-
-def _doubt(name: str, **more: Any) -> View:
-    return _view(f"/evidence/{name}", name.capitalize(), f"evidence/{name}", _EVIDENCE, **more)
-
-
+_evidence = partial(_view, _EVIDENCE, exported=_all_of("vectors"))
+EVIDENCE = _evidence("/evidence", "All doubts", template="evidence/all")
+_CHEATS = ("noise", "designed", "sixty", "own")
 DOUBTS = (
-    _doubt("cheats", parameters=(p.ZOOM,), parts=("noise", "designed", "sixty", "own")),
-    *map(_doubt, ("luck", "frequency", "size", "order")),
-    _doubt("counting", parameters=(p.VECTORS, p.ZOOM)),
-    _doubt("directions"),
+    _evidence("/evidence/cheats", "Cheats", p.ZOOM, parts=_CHEATS, screen="noise"),
+    *(
+        _evidence(f"/evidence/{name}", name.title())
+        for name in ("luck", "frequency", "size", "order")
+    ),
+    _evidence("/evidence/counting", "Counting", p.VECTORS, p.ZOOM),
+    _evidence("/evidence/directions", "Directions"),
 )
 
 _LAB = Section("Lab", "What goes on in a real model?")
 
 
 def _lab(experiment: str, name: str, *own: Parameter[Any], path: str = "", **more: Any) -> View:
-    """The view of one of `model/lab/experiments/`, whose name its path and template have too."""
-    questions = tuple(
-        question for question in questions_of(experiment) if "GET" in question.methods
-    )
-    asked = (part for question in questions for part in (question.model, *question.parameters))
-    more["parts"] = ("form", *more.get("parts", ()))
-    return _view(
-        path or f"/lab/{experiment.replace('_', '-')}",
-        name,
-        f"lab/{experiment}",
-        _LAB,
-        questions=questions,
-        parameters=(*dict.fromkeys(asked), *own),
-        **more,
-    )
+    """The view of one of `model/lab/experiments/`. An exported site keeps its examples."""
+    questions = [question for question in questions_of(experiment) if "GET" in question.methods]
+    examples = questions[0].examples.values()
+    more.setdefault("exported", _all_of(*(name for example in examples for name in example)))
+    more |= {"template": f"lab/{experiment}", "parts": ("form", *more.get("parts", ()))}
+    path = path or f"/lab/{experiment.replace('_', '-')}"
+    return _view(_LAB, path, name, questions[0].model, *questions, *own, **more)
 
 
 HEADS = _lab(
     "heads",
     "Heads",
-    p.DRAWING,
-    p.HEAD_ORDER,
-    p.ZOOM,
+    *(p.DRAWING, p.HEAD_ORDER, p.ZOOM),
     path="/lab",
     parts=("ranks",),
     subtab="Where they look",
 )
-COPYING = _lab("copying", "Find the copying heads", parts=("scores", "proof"), under=HEADS)
-LAYERS = _lab("layers", "Layers", parts=("guesses", "rank"), subtab="The answer forms")
+COPYING = _lab(
+    "copying", "Find the copying heads", parts=("scores", "proof"), screen="scores", under=HEADS
+)
+LAYERS = _lab(
+    "layers",
+    "Layers",
+    parts=("guesses", "rank"),
+    screen="form,guesses",
+    screen_with={"word": "form,rank", "token": "form,rank"},
+    subtab="The answer forms",
+)
 MEANINGS = _lab("meanings", "Two meanings", p.LAYER, parts=("sentences",), under=LAYERS)
 FILL = _lab("fill", "Fill the blank", under=LAYERS)
 PAIRS = _lab(
@@ -194,107 +216,74 @@ PAIRS = _lab(
     "Pairs",
     p.OTHER_MODEL,
     parts=("pair", "before", "scoreboard"),
+    screen="form,pair",
     subtab="One word decides",
 )
-DISTANCE = _lab("distance", "Distance", p.STOP, under=PAIRS)
-EFFECTS = _lab("effects", "Effects", parts=("bars", "hiding"), subtab="Hide tokens")
+DISTANCE = _lab("distance", "Distance", p.STOP, screen="form", under=PAIRS)
+EFFECTS = _lab(
+    "effects",
+    "Effects",
+    parts=("bars", "hiding"),
+    screen="form,bars",
+    screen_with={"hidden": "hiding"},
+    subtab="Hide tokens",
+)
 SWITCH_OFF = _lab(
     "switch_off",
     "Switch heads off",
     parts=("grids", "next", "agreement"),
+    screen="grids",
+    screen_with={"off": "next"},
+    exported=None,
     under=EFFECTS,
     width="wide",
 )
 ORDER = _lab("order", "Order")
-ANATOMY = _view(
-    "/lab/anatomy",
-    "Anatomy",
-    "lab/anatomy",
-    _LAB,
-    parameters=(MODEL, p.POWER, p.PACKED_CONFIG),
-    parts=("form",),
-)
+ANATOMY = _view(_LAB, "/lab/anatomy", "Anatomy", MODEL, p.POWER, p.PACKED_CONFIG, parts=("form",))
+
+_private = partial(_view, place="private", in_lessons=False, has_tab=False, only_reads=False)
 
 _TRAIN = Section("Train", "Can I use my own?")
-TRAIN = _view(
-    "/train",
-    "Train",
-    "train",
-    _TRAIN,
-    parameters=(p.CORPUS, p.RECIPE),
-    only_reads=False,
-    width="wide",
-)
-IMPORT = _private("/import", "Import", "import", _TRAIN, has_tab=True)
-EXPERIMENTS = _private(
-    "/experiments", "Your experiments and spaces", "experiments", _TRAIN, has_tab=True
-)
+TRAIN = _view(_TRAIN, "/train", "Train", p.CORPUS, p.RECIPE, only_reads=False, width="wide")
+IMPORT = _private(_TRAIN, "/import", "Import", has_tab=True)
+EXPERIMENTS = _private(_TRAIN, "/experiments", "Your experiments and spaces", has_tab=True)
 VERSUS = _view(
-    "/versus",
-    "Side by side",
-    "versus",
-    _TRAIN,
-    parameters=(p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT),
-    in_lessons=False,
+    _TRAIN, "/versus", "Side by side", p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT, in_lessons=False
 )
 
-_LESSONS = Section("Lessons", "How do I teach it?")
-LESSONS = _private("/lessons", "Lessons", "lessons/list", _LESSONS, has_tab=True)
-SCREEN = _private(
+_lessons = partial(_private, Section("Lessons", "How do I teach it?"))
+LESSONS = _lessons("/lessons", "Lessons", template="lessons/list", has_tab=True, exported={})
+SCREEN = _lessons(
     "/lessons/{name}",
     "A lesson",
-    "lessons/screen",
-    _LESSONS,
-    parameters=(p.SCREEN, p.GUESS, p.STATE),
+    *(p.SCREEN, p.GUESS, p.STATE),
+    template="lessons/screen",
+    exported={},
     only_reads=True,
     place="followed",
     width="wide",
-    example="/lessons/nouns",
 )
-NOTES = _private(
-    "/lessons/{name}/notes",
-    "Teacher's notes",
-    "lessons/notes",
-    _LESSONS,
-    width="narrow",
-    example="/lessons/nouns/notes",
+NOTES = _lessons(
+    "/lessons/{name}/notes", "Teacher's notes", template="lessons/notes", width="narrow"
 )
-WORKSHEET = _private(
+WORKSHEET = _lessons(
     "/lessons/{name}/worksheet",
     "Worksheet",
-    "lessons/worksheet",
-    _LESSONS,
-    parameters=(p.ANSWERS,),
+    p.ANSWERS,
+    template="lessons/worksheet",
+    exported={},
     width="narrow",
-    example="/lessons/nouns/worksheet",
 )
-ROOM = _private(
-    "/room",
-    "The room",
-    "room/screen",
-    _LESSONS,
-    parameters=(p.NETWORK,),
-    place="joining",
-    has_tab=True,
+ROOM = _lessons(
+    "/room", "The room", p.NETWORK, template="room/screen", place="joining", has_tab=True
 )
-JOIN = _private("/join", "Join", "room/join", _LESSONS, place="joining", width="narrow")
-QUESTION = _private(
-    "/room/question",
-    "A question",
-    "room/question",
-    _LESSONS,
-    parameters=(p.POLL, p.BACK),
-    place="followed",
-)
-INBOX = _private(
-    "/room/inbox", "Sent in", "room/inbox", _LESSONS, parameters=(p.MOMENT,), width="narrow"
-)
+JOIN = _lessons("/join", "Join", template="room/join", place="joining", width="narrow")
+QUESTION = _lessons("/room/question", "A question", p.POLL, p.BACK, place="followed")
+INBOX = _lessons("/room/inbox", "Sent in", p.MOMENT, width="narrow")
 
-SHARE = _private(
-    "/share", "Share a view", "share", None, parameters=(p.SHARED, p.USE, p.WITHOUT, p.WITH)
-)
-TEACHER = _private("/teacher", "Teacher", "teacher", None, parameters=(p.WRONG_KEY,))
-REFERENCE = _private("/reference", "API", "reference", None)
+SHARE = _private(None, "/share", "Share a view", p.SHARED, p.USE, p.WITHOUT, p.WITH)
+TEACHER = _private(None, "/teacher", "Teacher", p.WRONG_KEY)
+REFERENCE = _private(None, "/reference", "API")
 
 TABS = {
     section: [view for view in VIEWS if view.section is section and view.has_tab and not view.under]
@@ -310,3 +299,4 @@ SUBTABS = {
 }
 
 FOR_LESSONS = {view.path: view for view in VIEWS if view.in_lessons}
+EXPORTED = {view: view.exported for view in VIEWS if view.exported is not None}

@@ -2,13 +2,22 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, MISSING, Field, dataclass, field, fields, is_dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Generic
 
 from ..errors import blaming
-from ..questions import Parameter, Question, Result, Values, call_with, defaults_of, named_by
+from ..questions import (
+    Examples,
+    Parameter,
+    Question,
+    Result,
+    Values,
+    call_with,
+    defaults_of,
+    named_by,
+)
 from ..storage.atomic_files import ARTIFACTS
 from ..storage.shipped import SUFFIX, read_shipped
 from .anatomy.families import BASE_2017
@@ -36,8 +45,8 @@ class LabQuestion(Question[Result]):
     present: Callable[..., Any] | None = None
     """Makes the result into what the page and the GET route show, without running the model."""
     finding: Callable[..., str] | None = None
-    examples: Mapping[str, Values] = field(default_factory=dict)
-    """By title. They are offered on its page, stored, and kept in an exported site."""
+    examples: Examples = field(default_factory=dict)
+    """They are offered on its page, stored, and kept in an exported site."""
     stored_for: tuple[str, ...] = (DEFAULT_MODEL,)
     stored: Callable[[str], Iterable[Values]] | None = None
     """What is stored for a model, if not just the examples."""

@@ -6,15 +6,85 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import InputError, blaming
+from ..questions import Question, typed
 from ..text.labels import LabelSet
-from ..text.user_input import find_word
+from ..text.user_input import example_words, find_word
+from ..text.word_list import WordList
+from ..vectors.remembering import remembered
 from ..vectors.space import Space
 from ..vectors.sums import Term, analogy_terms, as_analogy, find_terms, read_sum, steps, written
 from ..vectors.table import RunName
-from .analogy_examples import expected_answer, is_same
 from .arrows import Drawing, draw
 from .readable import Readable
 from .words import Neighbour, closest
+
+# Model-written: a is to b as c is to d. They are there to be tried, and are no benchmark.
+_ANALOGIES = tuple(
+    line.split()
+    for line in (
+        "man king woman queen",
+        "France Paris Japan Tokyo",
+        "hot cold up down",
+        "good better bad worse",
+        "bird fly fish swim",
+        "dog puppy cat kitten",
+        "cow milk bee honey",
+        "he himself she herself",
+        "walk walked swim swam",
+        "hand glove foot shoe",
+        "day days hour hours",
+        "teacher school doctor hospital",
+        "father mother brother sister",
+        "go went take took",
+        "man men woman women",
+        "is was are were",
+        "eye see ear hear",
+    )
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    sum: str
+    works: bool
+
+
+@remembered
+def tried_examples(space: Space) -> list[Example]:
+    """Tries each example whose four words the space has."""
+    table, tried = space.runs["real"], []
+    for (a, b, c), d in _known(space.word_list).items():
+        terms = analogy_terms(a, b, c)
+        cosines = table.cosines(steps(terms, space.word_list, table).sum(axis=0))
+        inputs = [space.word_list.index[word] for word in (a, b, c)]
+        answer = closest(cosines, space, None, inputs, count=1)[0].word
+        tried.append(Example(written(terms), is_same(answer, d)))
+    return tried
+
+
+def opening_terms(words: WordList) -> list[Term]:
+    """The best-known example, even where it fails; or else any three words."""
+    a, b, c = next(iter(_known(words)), None) or example_words(words)[:3]
+    return analogy_terms(a, b, c)
+
+
+def expected_answer(analogy: tuple[str, str, str] | None, words: WordList) -> str | None:
+    """What a person would say, if this is one of the examples."""
+    return _known(words).get(analogy) if analogy else None
+
+
+def is_same(word: str, other: str) -> bool:
+    return word.casefold() == other.casefold()
+
+
+def _known(words: WordList) -> dict[tuple[str, str, str], str]:
+    known = {}
+    for analogy in _ANALOGIES:
+        rows = [row for row in map(words.place, analogy) if row is not None]
+        if len(rows) == len(analogy):
+            a, b, c, d = (words.words[row] for row in rows)
+            known[a, b, c] = d
+    return known
 
 
 @dataclass(frozen=True)
@@ -54,9 +124,9 @@ def arithmetic(space: Space, sum: str, labels: LabelSet | None = None) -> Arithm
 def analogy(space: Space, a: str, b: str, c: str, labels: LabelSet | None = None) -> Arithmetic:
     """a is to b as c is to what?"""
     found = []
-    for name, typed in (("a", a), ("b", b), ("c", c)):
+    for name, word in (("a", a), ("b", b), ("c", c)):
         with blaming(name):
-            found.append(space.words[find_word(typed, space.word_list)])
+            found.append(space.words[find_word(word, space.word_list)])
     with blaming("c"):
         return _work_out(space, analogy_terms(*found), labels)
 
@@ -121,3 +191,19 @@ def _finding(
     if nearest == answer:
         return f"{gives}; “{answer}” wins even with the sum's own words allowed."
     return f"{gives}; but if the sum's own words are allowed, “{nearest}” wins."
+
+
+SUM = Question(
+    "arithmetic",
+    "The words nearest to a `sum`, such as `king - man + woman`. In an address, + is `%2B`.",
+    arithmetic,
+    Arithmetic,
+    (typed("sum", None),),
+)
+ANALOGY = Question(
+    "analogy",
+    "`a` is to `b` as `c` is to `answers`. The controls are `with_inputs` and `only_c`.",
+    analogy,
+    Arithmetic,
+    tuple(typed(name, None, "", "sum") for name in "abc"),
+)

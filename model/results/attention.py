@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..experiment.record import Experiment, RunName
+from ..questions import Question
 from ..text.labels import LabelSet
 from ..text.user_input import Token, read_sentence
+from .inputs import POSITION, SENTENCE, STEP, sentence_examples
 from .readable import Readable
 from .words import Prediction, label_of, likeliest
 
@@ -94,3 +96,13 @@ def _finding(
         f"“{word}” attends most to {favourite('real')} in the real run, and to "
         f"{favourite('shuffled')} in the shuffled one; an even spread is {1 / (position + 1):.0%}."
     )
+
+
+ATTENTION = Question(
+    "attention",
+    "Both runs' attention weights on a sentence, and their next words.",
+    attend,
+    Attention,
+    (SENTENCE, POSITION, STEP),
+    examples=sentence_examples,
+)

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from ..arrays import largest
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
+from ..questions import Argument, Parameter, Question, typed
 from ..text.labels import LabelSet
 from ..text.user_input import Token, find_word, read_sentence
 from .findings import weights_against_effects
+from .inputs import SENTENCE, sentence_examples
 from .ranks import chance_agreement, rank_agreement
 from .words import Prediction, likeliest
 
@@ -94,3 +99,22 @@ def hide_words(
         chance_agreement(len(earlier)),
         runs,
     )
+
+
+_CANDIDATE = "A possible next word. By default, a likely one."
+HIDDEN = Parameter(
+    "hidden",
+    Annotated[tuple[int, ...], Field(max_length=128)],
+    (),
+    "Positions to hide, counted from 0.",
+    stale_after=("experiment", "text"),
+)
+_CANDIDATES = (typed("first", "", _CANDIDATE), typed("second", "", _CANDIDATE))
+HIDING = Question(
+    "attention/hide",
+    "The attention that the last word pays each earlier one, and the effect of hiding it.",
+    hide_words,
+    Hiding,
+    (SENTENCE, Argument("candidates", _CANDIDATES, lambda *both: both), HIDDEN),
+    examples=sentence_examples,
+)

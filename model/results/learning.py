@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from ..errors import InputError, blaming
 from ..experiment.record import Experiment, RunName
 from ..network.one_step import Moment, before_and_after
+from ..questions import Parameter, Question, typed
 from ..text.user_input import Token, find_word, read_sentence
+from .inputs import POSITION, SENTENCE, STEP, sentence_examples
 from .numbers import fixed, probability
 from .words import spoken
 
@@ -113,3 +115,14 @@ def _moved(old: float, new: float, down: str, up: str, digits: int, unit: str = 
     if start == end:
         return f"stayed at {end}"
     return f"{up if new > old else down} from {start} to {end}"
+
+
+_TARGET = typed("target", "", "The word that comes next. By default, the sentence's.")
+LEARNING = Question(
+    "attention/learn",
+    "The loss, scores, angles and weights before and after one gradient step on a copy.",
+    learn,
+    Learning,
+    (SENTENCE, POSITION, _TARGET, Parameter("rate", float, RATES[1]), STEP),
+    examples=sentence_examples,
+)

@@ -6,12 +6,15 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Ints
+from ..questions import Examples, Parameter, Question
 from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet, class_name
-from ..text.user_input import find_word
+from ..text.user_input import example_words, find_word
 from ..vectors.measures import neighbours_chance
 from ..vectors.space import Space
 from ..vectors.table import RunName
+from .inputs import WORD
 from .readable import Readable
+from .similarity import example_pairs
 from .words import Neighbour, label_of, nearest_words, probe_reading
 
 Among = Literal["all", "measured"]
@@ -104,3 +107,20 @@ def _why_unmeasured(space: Space, row: int, labels: LabelSet) -> str:
     if space.counts is not None and space.counts[row] < MIN_MEASURED_COUNT:
         return f"“{word}” occurs under {MIN_MEASURED_COUNT} times, so the measures leave it out."
     return f"The measures use only the commonest words of each class, and leave “{word}” out."
+
+
+def word_examples(space: Space, labels: LabelSet | None) -> Examples:
+    words = {word: {"word": word} for word in example_words(space.word_list, labels)}
+    pairs = example_pairs(space.word_list)
+    return words | {f"{a} & {b}": {"word": a, "second": b} for a, b in pairs}
+
+
+AMONG = Parameter("among", Among, "all")
+NEIGHBOURS_OF = Question(
+    "word",
+    "A word's ten neighbours, and those that it has in the control. 404 with `suggestions`.",
+    neighbours,
+    Neighbours,
+    (WORD, AMONG),
+    examples=word_examples,
+)

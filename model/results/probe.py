@@ -1,11 +1,12 @@
 """The probe in detail: what it gets right, what it confuses, and on which words."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..arrays import Floats, largest
 from ..errors import InputError
+from ..questions import Question
 from ..text.labels import LabelSet
 from ..vectors.measures import chance
 from ..vectors.space import Space
@@ -116,3 +117,10 @@ def _examine_run(table: Floats, labels: LabelSet, words: list[str]) -> ProbeInRu
         mixed=[read(place) for place in largest(ranked[:, -2], LISTED)],
         mistakes=[read(place) for place in largest(ranked[:, -1] * wrong, LISTED) if wrong[place]],
     )
+
+
+_SUMMARY = "Accuracy by class, the confusion matrix with its words, mixed words and mistakes."
+PROBE = Question("probe", _SUMMARY, examine_probe, Probe)
+EXPERIMENTS_PROBE = replace(
+    PROBE, compute=lambda experiment, labels: examine_probe(experiment.space(), labels)
+)

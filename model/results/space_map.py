@@ -9,11 +9,12 @@ import numpy as np
 from ..arrays import Ints
 from ..experiment.map_frames import MapAxes
 from ..experiment.record import latest_step
+from ..questions import Argument, Parameter, Question, typed
 from ..text.labels import LabelSet
 from ..text.user_input import find_word
 from ..vectors.space import Space
 from ..vectors.table import RunName
-from .map_layout import MapLayout, Mapper
+from .map_layout import ENDS, MapLayout, Mapper
 from .numbers import fixed
 from .readable import Readable
 from .words import Neighbour, label_of, nearest_words
@@ -118,3 +119,25 @@ def _of_a_list(space: Space, rows: Ints) -> str:
         f"Of these {len(rows)} words, the most alike are {closest_pair('real')}; "
         f"{space.in_control} they are {closest_pair('shuffled')}."
     )
+
+
+def _map_of(
+    mapper: Mapper, projection: MapAxes = "pca", ends: Sequence[str | None] = (), words: str = ""
+) -> SpaceMap:
+    return describe_map(mapper.lay_out(projection, ends, words))
+
+
+_END = "The words at this end of an axis of your own."
+MAP = Question(
+    "map",
+    "Every mapped word's place, and its place in the control.",
+    _map_of,
+    SpaceMap,
+    (
+        Parameter("projection", MapAxes, "pca"),
+        Argument(
+            "ends", tuple(typed(end, None, _END, "projection") for end in ENDS), lambda *ends: ends
+        ),
+        typed("words", "", "Map these words alone."),
+    ),
+)

@@ -6,11 +6,14 @@ import numpy as np
 
 from ..arrays import largest
 from ..errors import InputError, NotFoundError, blaming
+from ..questions import Parameter, Question
+from ..storage.library import Library
 from ..text.user_input import find_word, row_of
 from ..text.word_list import WordList
 from ..vectors.measures import NEIGHBOURS
 from ..vectors.overlap import BothSpaces, ComparedSpace, sides
 from ..vectors.space import MIN_WORDS, Space
+from .inputs import WORD
 from .readable import Readable
 from .words import closest
 
@@ -205,3 +208,19 @@ def _finding(word: str, between: Overlap, two_seeds: list[Overlap], chance: floa
     if floor.shared == between.shared:
         count = "no more" if floor.shared else "none either"
     return f"{keeps}, but {again} {count}, so the change may be luck."
+
+
+def _compare_with(space: Space, library: Library, other: str, word: str | None = None) -> TwoSpaces:
+    with blaming("other"):
+        second = library.space(other)
+    return compare_spaces(space, second, word)
+
+
+OTHER_SPACE = Parameter("other", str, "", "The second space or experiment.")
+COMPARISON = Question(
+    "compare",
+    "A word's neighbours in both, the words that moved most, and what two seeds share.",
+    _compare_with,
+    TwoSpaces,
+    (WORD, OTHER_SPACE),
+)

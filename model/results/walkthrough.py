@@ -8,9 +8,11 @@ import numpy as np
 
 from ..arrays import Floats, softmax
 from ..errors import InputError, blaming
-from ..experiment.record import Experiment, RunName
+from ..experiment.record import RUNS, Experiment, RunName
+from ..questions import Argument, Parameter, Question
 from ..text.labels import LabelSet
 from ..text.user_input import Token, read_sentence
+from .inputs import POSITION, SENTENCE, by_run, sentence_examples
 from .words import Prediction, likeliest, spoken
 
 Softness = Literal["even", "trained", "sharp", "hard"]
@@ -139,3 +141,25 @@ def _finding(word: str, run: WalkInRun) -> str:
     return (
         f"{with_it}; without attention it would say {spoken(alone.word)} ({alone.probability:.0%})."
     )
+
+
+_OWN = "Your own weights in this run, one a word, from 0 to 1."
+_WEIGHTS = tuple(
+    Parameter(
+        run, tuple[float, ...], (), _OWN, stale_after=("experiment", "text", "position", "softness")
+    )
+    for run in RUNS
+)
+WALKTHROUGH = Question(
+    "attention/steps",
+    "Every vector on one word's way through the head, and the prediction under other weights.",
+    walk_through,
+    Walkthrough,
+    (
+        SENTENCE,
+        POSITION,
+        Parameter("softness", Softness, "trained"),
+        Argument("weights", _WEIGHTS, by_run),
+    ),
+    examples=sentence_examples,
+)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..experiment.record import Experiment, RunName
+from ..questions import Question
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
-from .neighbours import Among, NeighboursInRun, neighbours
+from .inputs import STEP, WORD
+from .neighbours import AMONG, Among, NeighboursInRun, neighbours, word_examples
 from .readable import Readable
 from .words import Prediction, likeliest
 
@@ -89,3 +91,13 @@ def _lines(word_id: int, corpus: Corpus) -> list[Quotation]:
             after = after[:LINE_MARGIN].rpartition(" ")[0] + " …"
         lines.append(Quotation(before, word, after))
     return lines
+
+
+LOOK_UP = Question(
+    "word",
+    "A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`.",
+    look_up,
+    Word,
+    (WORD, STEP, AMONG),
+    examples=word_examples,
+)

@@ -3,16 +3,28 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from ..arrays import Floats
 from ..errors import ForbiddenError, InputError, blaming
 from ..experiment.record import RUNS, Experiment, RunName, Snapshot
-from ..network.sampling import MOST_DRAWS, USUAL_TEMPERATURE, Draw, check_drawing, draw, rolls
+from ..network.sampling import (
+    HOTTEST,
+    MOST_DRAWS,
+    USUAL_TEMPERATURE,
+    Draw,
+    check_drawing,
+    draw,
+    rolls,
+)
 from ..network.sentence_pass import SentencePass
+from ..questions import Argument, Parameter, Question, typed
 from ..text.corpus import Corpus
-from ..text.user_input import Token, read_sentence
+from ..text.user_input import Token, example_starts, read_sentence
+from .inputs import STEP, by_run
 
 USUAL_WORDS = 20
 
@@ -196,3 +208,39 @@ def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -
         f"in the original text (about {real.chance:.0f} by chance). The shuffled run gets "
         f"{shuffled.found} of {shuffled.count} (about {shuffled.chance:.0f} by chance)."
     )
+
+
+def picks_of(kept: Parameter[Any]) -> Parameter[tuple[int, ...]]:
+    description = "Which of the kept words a person chose, by their places from 0."
+    stale_after = (kept.name, *kept.stale_after)
+    return Parameter(
+        f"{kept.name}_picks", tuple[int, ...], (), description, stale_after=stale_after
+    )
+
+
+LENGTH = Parameter(
+    "words",
+    Annotated[int, Field(ge=1, le=MOST_DRAWS)],
+    USUAL_WORDS,
+    f"How many, up to {MOST_DRAWS}.",
+)
+TEMPERATURE = Parameter(
+    "temperature", float, USUAL_TEMPERATURE, f"From 0, the likeliest word, to {HOTTEST}."
+)
+SEED = Parameter("seed", int, 0, "The same seed gives the same rolls.")
+_BEGINNING = "Words that this run must begin with."
+_KEPT = tuple(
+    Parameter(run, str, "", _BEGINNING, stale_after=("experiment", "text", "step")) for run in RUNS
+)
+WRITE = Question(
+    "write",
+    "Both runs carry the text on. Each new word has its odds, its rivals and its attention.",
+    write,
+    Writing,
+    (
+        *(typed("text", None), LENGTH, TEMPERATURE, SEED, STEP),
+        Argument("kept", _KEPT, by_run),
+        Argument("picks", tuple(map(picks_of, _KEPT)), by_run),
+    ),
+    examples=lambda corpus: {text: {"text": text} for text in example_starts(corpus)},
+)

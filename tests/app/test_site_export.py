@@ -10,8 +10,7 @@ from wordlens.app.classroom import shelf
 from wordlens.app.site_export import site as site_export
 from wordlens.app.site_export.folder import write_site
 from wordlens.app.site_export.word_packs import COMMONEST, words_of
-from wordlens.app.views.exported import EXPORTED
-from wordlens.app.views.site import HEATMAPS, LESSONS, MAP, NEIGHBOURS, WRITE
+from wordlens.app.views.site import EXPORTED, HEATMAPS, LESSONS, MAP, NEIGHBOURS, WRITE
 from wordlens.model.errors import ConflictError
 from wordlens.model.storage.library import Library
 

@@ -10,7 +10,7 @@ from .operating import assert_as_fresh, follow, kinds_of_control, operate, shown
 
 ADDRESSES = [
     # That one is the page of `AXIS` under an older address.
-    *(view.example or view.path for view in VIEWS),
+    *(view.example for view in VIEWS),
     "/?space=melville&projection=own&region=hAAAAA",
     # Views inside a lesson, and the ways on from an error.
     *("/lessons/nouns?screen=4", "/lessons/attention?screen=10&guess=0"),

@@ -7,7 +7,7 @@ from .conftest import browsing
 from .operating import follow
 
 PAGES = [
-    *(view.example or view.path for view in VIEWS),
+    *(view.example for view in VIEWS),
     "/?space=everyday&labels=topics&projection=own&region=hAAAAA&words=cat+dog+pizza+qqq",
     *("/?word=happy", "/?word=sis", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]

@@ -15,7 +15,7 @@ from wordlens.app.cli.arguments import main
 from wordlens.app.site_export import site as site_export
 from wordlens.app.site_export.locations import Location
 from wordlens.app.views import site as views
-from wordlens.app.views.exported import EXPORTED
+from wordlens.app.views.site import EXPORTED
 from wordlens.model.storage.library import Library
 
 from ..fixtures.file_server import hosted

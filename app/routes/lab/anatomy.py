@@ -71,7 +71,7 @@ def paths(length: int = 1024, width: Annotated[int, Query(le=10**9)] = 512) -> P
     return Paths(path_table(length, width))
 
 
-@shows(router, ANATOMY)
+@shows(ANATOMY)
 def anatomy_page(page: Page) -> Response:
     model, power, packed = page.value(MODEL), page.value(POWER), page.value(PACKED_CONFIG)
     page.cache.watch(page.services.lab.on_disk)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import WordlensError
@@ -22,8 +22,6 @@ ONE_PASS_SECONDS = 2.0
 
 Calls = Mapping[str, Call[Any]]
 Answers = Mapping[str, Answer[Any]]
-
-router = APIRouter(tags=["Lab"])
 
 
 @dataclass(frozen=True)

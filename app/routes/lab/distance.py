@@ -13,10 +13,10 @@ from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
-from .asking import lab_page, router
+from .asking import lab_page
 
 
-@shows(router, site.DISTANCE)
+@shows(site.DISTANCE)
 async def distance_page(page: Page) -> Response:
     def show(result: DistanceResult) -> Context:
         points = list(zip_longest(result.planned, result.points))

@@ -10,10 +10,10 @@ from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
-from .asking import lab_page, router
+from .asking import lab_page
 
 
-@shows(router, site.EFFECTS)
+@shows(site.EFFECTS)
 async def effects_page(page: Page) -> Response:
     def show(result: KnockoutResult, hidden: Sequence[int]) -> Context:
         paid, layers = [*result.attention_mean, result.own_attention], result.attention_layers

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response
 
 from ....model.lab.examples import REPEATING_TEXT
 from ....model.lab.experiments.heads import HEADS, OpenedHead, open_head, same_sight, sight_finding
@@ -16,10 +16,12 @@ from ...services import Served
 from ...views import site
 from ..showing import shows
 from ..signatures import taking
-from .asking import ONE_PASS_SECONDS, Answers, Calls, lab_page, router
+from .asking import ONE_PASS_SECONDS, Answers, Calls, lab_page
+
+router = APIRouter(tags=["Lab"])
 
 
-@shows(router, site.HEADS)
+@shows(site.HEADS)
 async def heads_page(page: Page) -> Response:
     def calls() -> Calls:
         """An encoder is shown beside a next-word model."""

@@ -11,10 +11,10 @@ from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
-from .asking import ONE_PASS_SECONDS, lab_page, router
+from .asking import ONE_PASS_SECONDS, lab_page
 
 
-@shows(router, site.LAYERS)
+@shows(site.LAYERS)
 async def layers_page(page: Page) -> Response:
     def show(result: LayersResult, word: str, token: int | None) -> Context:
         followed = result.choose(word.strip(), token)

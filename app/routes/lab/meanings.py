@@ -15,10 +15,10 @@ from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
-from .asking import ONE_PASS_SECONDS, lab_page, router
+from .asking import ONE_PASS_SECONDS, lab_page
 
 
-@shows(router, site.MEANINGS)
+@shows(site.MEANINGS)
 async def meanings_page(page: Page) -> Response:
     def show(meanings: Meanings, one: str, another: str, layer: int | None) -> Context:
         layer = meanings.widest if layer is None else min(max(layer, 0), len(meanings.across) - 1)

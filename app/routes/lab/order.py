@@ -8,10 +8,10 @@ from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
 from ...views import site
 from ..showing import shows
-from .asking import lab_page, router
+from .asking import lab_page
 
 
-@shows(router, site.ORDER)
+@shows(site.ORDER)
 async def order_page(page: Page) -> Response:
     return await lab_page(page, lambda result: {"figures": order_figures(result)})
 

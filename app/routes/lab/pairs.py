@@ -13,10 +13,10 @@ from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
-from .asking import Answers, Calls, ask_lab, render_lab, router
+from .asking import Answers, Calls, ask_lab, render_lab
 
 
-@shows(router, site.PAIRS)
+@shows(site.PAIRS)
 async def pairs_page(page: Page) -> Response:
     """It asks two models, and shows whatever either has answered."""
     form = PairForm.filled_in(*map(page.value, PAIR_FIELDS))

@@ -16,10 +16,10 @@ from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
-from .asking import ONE_PASS_SECONDS, Answers, lab_page, router
+from .asking import ONE_PASS_SECONDS, Answers, lab_page
 
 
-@shows(router, site.SWITCH_OFF)
+@shows(site.SWITCH_OFF)
 async def switch_off_page(page: Page) -> Response:
     def show(
         result: AblationResult, answers: Answers, position: int | None, off: list[str]

@@ -15,11 +15,10 @@ from ....model.errors import InputError
 from ....model.lab.experiments.writing import (
     BLOCKS,
     KEPT_TOKENS,
-    SEED,
-    TEMPERATURE,
     WRITING,
     Written,
 )
+from ....model.results.writing import LENGTH, SEED, TEMPERATURE
 from ...rendering.columns import Column, lab_column, picks_among
 from ...rendering.page import Page
 from ...views import parameters as p
@@ -53,7 +52,7 @@ class Writer:
 
 
 async def ask_writer(page: Page, prompt: str) -> Writer:
-    model, count = page.value(WRITING.model), page.value(p.LENGTH)
+    model, count = page.value(WRITING.model), page.value(LENGTH)
     query = page.values(WRITING.model, TEMPERATURE, SEED, KEPT_TOKENS)
     query["prompt"] = prompt
     key = hashlib.sha256(json.dumps(query).encode()).hexdigest()

@@ -1,5 +1,1 @@
 """The Lessons section."""
-
-from . import pages
-
-ROUTERS = (pages.router,)

@@ -33,7 +33,7 @@ class LessonListing:
     """Why anything else in the lessons folder is not read. Empty without the teacher key."""
 
 
-@shows(router, site.LESSONS)
+@shows(site.LESSONS)
 async def lessons_page(page: Page) -> Response:
     listing, folder = vars(await list_lessons(page)), page.library.lessons
     is_locked = hides_answers(page)
@@ -57,7 +57,7 @@ async def list_lessons(page: Paged) -> LessonListing:
     return LessonListing(lessons, unread)
 
 
-@shows(router, site.SCREEN, variant=vote_variant)
+@shows(site.SCREEN, variant=vote_variant)
 async def screen_page(page: Page) -> Response:
     lesson = await run_in_threadpool(_named_lesson, page)
     number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
@@ -88,7 +88,7 @@ async def screen_page(page: Page) -> Response:
     )
 
 
-@shows(router, site.NOTES)
+@shows(site.NOTES)
 async def notes_page(page: Page) -> Response:
     name, lesson = page.request.path_params["name"], await run_in_threadpool(_named_lesson, page)
     if hides_answers(page):
@@ -102,7 +102,7 @@ async def notes_page(page: Page) -> Response:
     )
 
 
-@shows(router, site.WORKSHEET)
+@shows(site.WORKSHEET)
 def worksheet_page(page: Page) -> Response:
     lesson = _named_lesson(page)
     answers, is_locked = page.value(parameters.ANSWERS), hides_answers(page)

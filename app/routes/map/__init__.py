@@ -1,5 +1,1 @@
 """The Map section."""
-
-from . import figures, page
-
-ROUTERS = (page.router, figures.router)

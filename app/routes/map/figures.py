@@ -9,11 +9,10 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic_core import to_json
 
 from ....model.errors import blaming
-from ....model.experiment.map_frames import MapAxes, Projection, WordMap
+from ....model.experiment.map_frames import Projection, WordMap
 from ....model.experiment.record import Experiment
 from ....model.results.maps import word_map
 from ....model.results.region import Region, examine_region
-from ....model.results.space_map import SpaceMap, describe_map
 from ....model.results.summary import Summary, summarise
 from ....model.text.labels import LabelSet, class_name
 from ....model.vectors.export import as_text
@@ -21,11 +20,10 @@ from ...rendering.assets import Compressed
 from ...rendering.downloads import attachment
 from ...rendering.selection import Chosen, ChosenToShow
 from ...views.packing import unpack_rows
-from ..queries import Step
+from ..signatures import Step
 
 router = APIRouter(tags=["Map"])
 
-End = Annotated[str | None, Query(description="The words at this end of an axis of your own.")]
 Packed = Annotated[str, Query(description="As in the map's address, after a lasso or a box.")]
 
 
@@ -47,20 +45,6 @@ def experiment_map(
     chosen = shown if censored else chosen
     packed = _packed_map(chosen.experiment, chosen.labels, projection)
     return packed.response(request, {"Cache-Control": "no-cache"})
-
-
-@router.get("/api/spaces/{name}/map")
-def space_map(
-    chosen: Chosen,
-    projection: MapAxes = "pca",
-    left: End = None,
-    right: End = None,
-    down: End = None,
-    up: End = None,
-    words: Annotated[str, Query(description="Map these words alone.")] = "",
-) -> SpaceMap:
-    """Every mapped word's place, and its place in the control."""
-    return describe_map(chosen.mapper.lay_out(projection, (left, right, down, up), words))
 
 
 @router.get("/api/spaces/{name}/region")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from ....model.errors import WordlensError, blaming
 from ....model.experiment.record import Experiment, latest_step
@@ -24,14 +24,12 @@ from ...views.packing import unpack_rows
 from ...views.site import MAP
 from ..showing import shows
 
-router = APIRouter(tags=["Map"])
 
-
-@shows(router, MAP)
+@shows(MAP)
 def map_page(page: Page) -> Response:
     chosen, mapper, labels = page.chosen, page.chosen.mapper, page.chosen.labels
-    word, words = page.value(p.MARKED_WORD), page.value(p.MAPPED_WORDS)
-    axes, ends = page.value(p.PROJECTION), [page.value(end) for end in p.AXIS_ENDS]
+    word, words = page.value(p.MARKED_WORD), page.asked["words"]
+    axes, ends = page.asked["projection"], [page.asked[end] for end in ENDS]
     awaits_umap = axes == "umap" and chosen.space.umap is None
 
     # The maps stay on the page whatever is mistyped.

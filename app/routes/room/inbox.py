@@ -13,7 +13,6 @@ from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
 from ...rendering.responses import render, stay
 from ...views.parameters import MOMENT
-from ...views.screens import screen_parts
 from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
 from .api import OpenRoom, open_room
@@ -22,7 +21,7 @@ from .following import address_for_the_room
 router = APIRouter(include_in_schema=False)
 
 
-@shows(router, INBOX)
+@shows(INBOX)
 async def inbox_page(page: Page) -> Response:
     inbox, moment = (await open_room(page.request)).inbox, page.value(MOMENT)
     if not page.visitor.has_key:
@@ -69,7 +68,7 @@ def _address_for(page: Page, text: str) -> str:
     (_check_word if is_word else _check_sentence)(page, text)
     # A space cannot read a sentence, so the link leaves it for the default experiment.
     link = page.links.url if is_word or page.chosen.trained else page.links.plain
-    return link(view.path, **{name: text}, show=",".join(screen_parts(view, {name: [text]})))
+    return link(view.path, **{name: text}, show=",".join(view.screen_parts({name: [text]})))
 
 
 def _refusal(page: Page, text: str) -> str:

@@ -24,7 +24,7 @@ router = APIRouter(include_in_schema=False)
 FormText = Annotated[str, Form(max_length=2000)]
 
 
-@shows(router, ROOM)
+@shows(ROOM)
 def join_screen(page: Page) -> Response:
     urls = join_urls(page.services.settings) if page.room else {}
     url = [*urls][page.value(NETWORK) % len(urls)] if urls else None
@@ -37,7 +37,7 @@ def join_screen(page: Page) -> Response:
     )
 
 
-@shows(router, JOIN)
+@shows(JOIN)
 async def join_page(page: Page) -> Response:
     await api.open_room(page.request)
     return render(page)
@@ -54,7 +54,7 @@ async def join_form(page: Paged, room: OpenRoom) -> Response:
     return response
 
 
-@shows(router, QUESTION)
+@shows(QUESTION)
 async def question_page(page: Page) -> Response:
     room, back = await api.open_room(page.request), page.value(BACK)
     poll = await visible_poll(page.services, room, page.value(POLL))

@@ -24,8 +24,8 @@ from ...rendering.responses import go_to, render
 from ...rendering.selection import Chosen, choose_if_there
 from ...services import Served
 from ...views.site import EXPERIMENTS
-from ..queries import Step
 from ..showing import shows
+from ..signatures import Step
 
 MAX_LABEL_UPLOAD = 20_000_000
 
@@ -52,7 +52,7 @@ class AddedLabels:
     notes: tuple[str, ...]
 
 
-@shows(router, EXPERIMENTS)
+@shows(EXPERIMENTS)
 def experiments_page(page: Page) -> Response:
     experiments, spaces = page.library.entries(), page.library.space_entries()
     entries: list[Entry | SpaceEntry] = [*experiments, *spaces]

@@ -55,7 +55,7 @@ def _described(**fields: object) -> dict[str, object]:
     return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": form}}}}
 
 
-@shows(router, IMPORT)
+@shows(IMPORT)
 def import_page(page: Page) -> Response:
     # Training shares the queue, and shows here only while an import might wait for it.
     jobs = [job for job in current(page.services.jobs) if job.active or job.kind == "import"]

@@ -100,7 +100,7 @@ def _request(
 Requested = Annotated[TrainingRequest, Depends(_request)]
 
 
-@shows(router, TRAIN)
+@shows(TRAIN)
 def train_page(page: Page) -> Response:
     jobs = current(page.services.jobs)
     started = [job for job in jobs if job.state != "queued"]

@@ -17,7 +17,7 @@ from ..showing import shows
 router = APIRouter(tags=["Experiments"])
 
 
-@shows(router, VERSUS)
+@shows(VERSUS)
 def versus_page(page: Page) -> Response:
     a, b = page.value(FIRST_EXPERIMENT), page.value(SECOND_EXPERIMENT)
 

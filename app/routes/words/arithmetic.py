@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from markupsafe import Markup
 
 from ....model.errors import InputError
-from ....model.results.analogy_examples import opening_terms, tried_examples
-from ....model.results.arithmetic import Arithmetic, analogy, arithmetic
+from ....model.results.arithmetic import (
+    ANALOGY,
+    SUM,
+    opening_terms,
+    tried_examples,
+)
 from ....model.vectors.sums import analogy_terms, as_analogy, read_sum, written
 from ...figures.arrows import sum_figures
 from ...rendering.page import Page
-from ...rendering.responses import Context, render
-from ...rendering.selection import Chosen
-from ...views.parameters import ANALOGY, SUM
 from ...views.site import ARITHMETIC
+from ..questions import question_page
 from ..showing import shows
-
-router = APIRouter(tags=["Word"])
 
 
 @dataclass(frozen=True)
@@ -30,24 +30,15 @@ class _Asked:
     is_filled_in: bool
 
 
-@shows(router, ARITHMETIC)
+@shows(ARITHMETIC)
 def arithmetic_page(page: Page) -> Response:
-    space, labels = page.chosen.space, page.chosen.labels
+    space = page.chosen.space
     asked, examples = _asked(page), tried_examples(space)
-
-    def result() -> Context:
-        if asked.is_filled_in:
-            a, b, c = asked.blanks
-            found = analogy(space, a, b, c, labels)
-            json_address = page.links.space_api("/analogy", a=a, b=b, c=c)
-        else:
-            found = arithmetic(space, asked.sum, labels)
-            json_address = page.links.space_api("/arithmetic", sum=asked.sum)
-        return {"result": found, "figures": sum_figures(found, space), "json_address": json_address}
-
-    return render(
+    return question_page(
         page,
-        result,
+        lambda result: {"figures": sum_figures(result, space)},
+        ANALOGY if asked.is_filled_in else SUM,
+        dict(zip("abc", asked.blanks, strict=True)) if asked.is_filled_in else {"sum": asked.sum},
         asked=asked,
         working=[example.sum for example in examples if example.works],
         failing=[example.sum for example in examples if not example.works],
@@ -57,14 +48,14 @@ def arithmetic_page(page: Page) -> Response:
 
 def _asked(page: Page) -> _Asked:
     """`a`, `b` and `c` each replace their word in the sum."""
-    words, typed = page.chosen.space.word_list, page.value(SUM)
+    words, typed = page.chosen.space.word_list, page.asked["sum"]
     text = written(opening_terms(words)) if typed is None else typed
     try:
         terms = read_sum(text, words)
     except InputError:
         terms = []  # working it out says what is wrong
     from_sum = as_analogy(terms) or ("", "", "")
-    given = [page.value(blank) for blank in ANALOGY]
+    given = [page.value(blank) for blank in ANALOGY.parameters]
     blanks = [own if word is None else word for word, own in zip(given, from_sum, strict=True)]
     if all(word is None for word in given):
         return _Asked(text, blanks, [term.word for term in terms], False)
@@ -82,15 +73,3 @@ def _in_everyday(page: Page, asked: _Asked) -> Markup | None:
         return None
     kept = asked.sum if page.listings.everyday_has(asked.words) else None
     return page.links.change(space=page.listings.everyday, sum=kept)
-
-
-@router.get("/api/spaces/{name}/analogy")
-def analogy_result(chosen: Chosen, a: str, b: str, c: str) -> Arithmetic:
-    """`a` is to `b` as `c` is to `answers`. The controls are `with_inputs` and `only_c`."""
-    return analogy(chosen.space, a, b, c, chosen.labels)
-
-
-@router.get("/api/spaces/{name}/arithmetic")
-def arithmetic_result(chosen: Chosen, sum: str) -> Arithmetic:
-    """The same for any `sum`, such as `king - man + woman`. In an address, + is `%2B`."""
-    return arithmetic(chosen.space, sum, chosen.labels)

@@ -1,48 +1,41 @@
 """Two spaces: one word's neighbours in each, and the words that moved most."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import Response
 from markupsafe import Markup
 
-from ....model.errors import WordlensError, blaming
-from ....model.results.two_spaces import OPENING_WORD, TwoSpaces, can_compare, compare_spaces
+from ....model.errors import WordlensError
+from ....model.results.two_spaces import OPENING_WORD, TwoSpaces, can_compare
 from ....model.storage.library import MELVILLE, SHIPPED
 from ....model.text.user_input import row_of
 from ....model.vectors.space import Space
 from ...figures.overlap import overlap_figure
 from ...rendering.page import Page
-from ...rendering.responses import Context, render
-from ...rendering.selection import Chosen
-from ...views.parameters import OTHER_SPACE, WORD
+from ...rendering.responses import Context
 from ...views.site import TWO_SPACES
+from ..questions import question_page
 from ..showing import shows
-
-router = APIRouter(tags=["Word"])
 
 MOST_TRIED = 6
 """When no second space is named, this many are tried for words in common with the first."""
 
 
-@shows(router, TWO_SPACES)
+@shows(TWO_SPACES)
 def two_spaces_page(page: Page) -> Response:
-    space, word, names = page.chosen.space, page.value(WORD), _others(page)
-    name = page.value(OTHER_SPACE)
+    word, name, names = page.asked["word"], page.asked["other"], _others(page)
     if name in ("", page.chosen.name):
         name = next((offered for offered in names[:MOST_TRIED] if _meets(page, offered)), names[0])
 
     listed = page.listings.experiments | page.listings.spaces
 
-    def result() -> Context:
-        with blaming(OTHER_SPACE.name):
-            other = page.library.space(name)
-        found = compare_spaces(space, other, word)
+    def show(found: TwoSpaces) -> Context:
         shown = {"word": found.word} if word is None else {}
-        return {"result": found, "other": other, "figure": overlap_figure(found), **shown}
+        return {"other": page.library.space(name), "figure": overlap_figure(found), **shown}
 
-    return render(
+    return question_page(
         page,
-        result,
+        show,
+        None,
+        {"other": name},
         word=word or "",
         other_name=name,
         others={offered: offered for offered in listed if offered in names},
@@ -93,13 +86,3 @@ def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
         return page.links.change(**changes)
     address = page.links.plain("/word", space=everyday, word=word)
     return Markup('href="{}"').format(address)
-
-
-@router.get("/api/spaces/{name}/compare")
-def comparison(
-    chosen: Chosen,
-    other: Annotated[str, Query(description="The second space or experiment.")],
-    word: str | None = None,
-) -> TwoSpaces:
-    """A word's neighbours in both, the words that moved most, and what two seeds share."""
-    return compare_spaces(chosen.space, chosen.library.space(other), word)

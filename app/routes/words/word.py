@@ -5,61 +5,52 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import blaming
 from ....model.experiment.record import latest_step
-from ....model.results.neighbours import Among, Neighbours, neighbours
+from ....model.results.inputs import STEP
+from ....model.results.neighbours import NEIGHBOURS_OF
 from ....model.results.numbers import thousands
-from ....model.results.similarity import Similarity, example_pairs, similarity
-from ....model.results.word import Word, look_up
+from ....model.results.similarity import Similarity, similarity
+from ....model.results.word import LOOK_UP, Word
 from ....model.text.labels import WORD_CLASS, LabelSet
-from ....model.text.user_input import example_words
 from ...figures.arrows import angle_figures
 from ...rendering.page import Page, Paged
-from ...rendering.responses import Context, render, render_template
+from ...rendering.responses import Context, render_template
 from ...rendering.selection import Chosen
-from ...views.parameters import AMONG, SECOND_OF_PAIR, STEP, WORD
+from ...views.parameters import SECOND_OF_PAIR
 from ...views.site import NEIGHBOURS
-from ..queries import Step
+from ..questions import question_page
 from ..showing import shows
+from ..signatures import Step
 
-router = APIRouter(tags=["Word"])
+SIMILARITY = "/api/spaces/{name}/similarity"
+
+router = APIRouter(tags=["Words"])
 
 
-@shows(router, NEIGHBOURS)
+@shows(NEIGHBOURS)
 def word_page(page: Page) -> Response:
-    chosen = page.chosen
-    examples = example_words(chosen.space.word_list, chosen.labels)
-    typed, among, second = page.value(WORD), page.value(AMONG), page.value(SECOND_OF_PAIR)
-    word = examples[0] if typed is None else typed
+    if (experiment := page.chosen.trained) is None:
+        return question_page(page, lambda near: _pair(page, near.word), NEIGHBOURS_OF, tagged={})
 
-    def result() -> Context:
-        if (experiment := chosen.trained) is None:
-            near = neighbours(chosen.space, word, chosen.labels, among)
-            return {"result": near, "tagged": {}, **_pair(page, near.word, second)}
-        # The map brings a step of its own, and has many more of them than have stored weights.
-        step = latest_step(experiment.stored_steps, page.value(STEP))
-        found = look_up(experiment, chosen.labels, word, step, among)
-        steps = {stored: thousands(stored) for stored in experiment.stored_steps}
-        pair = _pair(page, found.word, second, step)
+    def show(found: Word) -> Context:
         return {
-            "result": found,
-            "steps": steps,
-            "tagged": _tag_counts(found, chosen.labels),
-            **pair,
+            "tagged": _tag_counts(found, page.chosen.labels),
+            **_pair(page, found.word, found.step),
         }
 
-    offered = {example: {WORD.name: example} for example in examples} | {
-        f"{a} & {b}": {WORD.name: a, SECOND_OF_PAIR.name: b}
-        for a, b in example_pairs(chosen.space.word_list)
-    }
-    return render(page, result, word=word, second=second, among=among, examples=offered)
+    # The map brings a step of its own, and has many more of them than have stored weights.
+    step = latest_step(experiment.stored_steps, page.value(STEP))
+    steps = {stored: thousands(stored) for stored in experiment.stored_steps}
+    return question_page(page, show, LOOK_UP, {"step": step}, steps=steps)
 
 
-def _pair(page: Page, word: str, second: str, step: int | None = None) -> Context:
+def _pair(page: Page, word: str, step: int | None = None) -> Context:
+    second = page.value(SECOND_OF_PAIR)
     if not (second.strip() and page.shows("similarity")):
         return {"pair": None}
     space = page.chosen.space_at(step)
     with blaming(SECOND_OF_PAIR.name):
         pair = similarity(space, word, second)
-    json_address = page.links.space_api("/similarity", a=pair.a, b=pair.b, step=step, labels=None)
+    json_address = page.links.api(SIMILARITY, a=pair.a, b=pair.b, step=step, labels=None)
     return {"pair": pair, "angles": angle_figures(pair, space), "pair_json": json_address}
 
 
@@ -76,19 +67,7 @@ async def completions(page: Paged, word: str = "") -> Response:
     return render_template(page, "fragments/completions.html", {"words": words})
 
 
-@router.get("/api/experiments/{name}/word")
-def word_result(chosen: Chosen, word: str, step: Step = None, among: Among = "all") -> Word:
-    """A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`."""
-    return look_up(chosen.experiment, chosen.labels, word, step, among)
-
-
-@router.get("/api/spaces/{name}/word")
-def space_word(chosen: Chosen, word: str, among: Among = "all") -> Neighbours:
-    """A word's ten neighbours, and those that it has in the control. 404 with `suggestions`."""
-    return neighbours(chosen.space, word, chosen.labels, among)
-
-
-@router.get("/api/spaces/{name}/similarity")
+@router.get(SIMILARITY)
 def space_similarity(chosen: Chosen, a: str, b: str, step: Step = None) -> Similarity:
     """Two words' `cosine`, and its `percentile`: the share of random pairs that are less alike."""
     return similarity(chosen.space_at(step), a, b)

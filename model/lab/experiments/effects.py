@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Annotated
-
-from pydantic import Field
+from dataclasses import dataclass, replace
 
 from ...errors import InputError, blaming
-from ...questions import Argument, Parameter, Values, typed
+from ...questions import Argument, Values, typed
 from ...results.findings import weights_against_effects
+from ...results.hiding import HIDDEN
 from ...results.ranks import chance_agreement, rank_agreement
 from ..examples import (
     CLASSIC_PAIRS,
@@ -161,13 +159,7 @@ _EXAMPLES = {
     }
     for pair in CLASSIC_PAIRS
 }
-_HIDDEN = Parameter(
-    "hidden",
-    Annotated[tuple[int, ...], Field(max_length=128)],
-    (),
-    "Positions to hide, counted from 0.",
-    stale_after=("model", "prompt"),
-)
+_HIDDEN = replace(HIDDEN, stale_after=("model", "prompt"))
 KNOCKOUT = LabQuestion(
     "knockout",
     "For each token but the last: the attention paid to it, and the effect of hiding it.",

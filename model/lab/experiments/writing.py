@@ -7,7 +7,6 @@ from typing import Literal
 
 from ...errors import InputError, blaming
 from ...network.sampling import (
-    HOTTEST,
     MOST_DRAWS,
     NOTCHES,
     USUAL_TEMPERATURE,
@@ -18,6 +17,7 @@ from ...network.sampling import (
     rolls,
 )
 from ...questions import Parameter, Values, typed
+from ...results.writing import SEED, TEMPERATURE
 from ...text.user_input import EXAMPLE_STARTS
 from ..questions import Call, LabQuestion
 from ..running.long_prompts import Foreseen, Reader
@@ -219,10 +219,6 @@ def _cut_to_length(written: Written, tokens: int) -> Written:
     return written.first(tokens)
 
 
-TEMPERATURE = Parameter(
-    "temperature", float, USUAL_TEMPERATURE, f"From 0, the likeliest word, to {HOTTEST}."
-)
-SEED = Parameter("seed", int, 0, "The same seed gives the same rolls.")
 KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
     "kept", tuple[int, ...], (), "Ids that it must begin with.", stale_after=("model", "text")
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from ...errors import InputError, blaming
+from ...questions import Question, typed
 from ...text.corpus import Corpus
 from ...text.tokens import is_word, normalise, tokenise
 from ...text.user_input import MAX_CHARACTERS
@@ -132,3 +133,13 @@ def _shuffled(characters: list[str], seed: int) -> str:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}" if count else f"no {noun}s"
+
+
+CUTTING = Question(
+    "tokens",
+    "GPT-2's tokens with their ids, beside this experiment's words. It needs no model.",
+    cut_into_tokens,
+    Cutting,
+    (typed("text", next(iter(EXAMPLES.values()))),),
+    examples={title: {"text": text} for title, text in EXAMPLES.items()},
+)

@@ -79,7 +79,7 @@ def test_no_page_shows_or_offers_private_work(unthrottled):
     assert SECRETS.search(teacher.get("/word", experiment="essays").text)
     assert NAMES.search(teacher.get("/word").text)
     for view in VIEWS:
-        path = view.example or view.path
+        path = view.example
         plain = visitor.get(path).text
         assert not SECRETS.search(plain) and not NAMES.search(plain), path
         for naming in {"experiment", "space", "other", "a"} & view.takes.keys():

@@ -9,8 +9,7 @@ import pytest
 
 from wordlens.app.classroom import shelf
 from wordlens.app.classroom.lesson_file import read_lesson
-from wordlens.app.views.exported import EXPORTED
-from wordlens.app.views.site import AXIS, LESSONS, MAP, SCREEN, WORKSHEET
+from wordlens.app.views.site import AXIS, EXPORTED, LESSONS, MAP, SCREEN, WORKSHEET
 from wordlens.model.errors import InputError
 from wordlens.model.storage.library import SHIPPED_ONLY, Library
 

@@ -32,7 +32,7 @@ def site(serve, no_models):
 def test_only_reading_views_may_be_framed_and_then_nothing_in_them_writes(site):
     framed = set()
     for view in VIEWS:
-        address = view.example or view.path
+        address = view.example
         assert not may_be_framed(site.get(address, params={"show": "main"}, headers=OPENED))
         show = ",".join([*view.parts, "framed"])
         page = site.get(address, params={"show": show}, headers=OPENED)

@@ -116,10 +116,10 @@ def test_each_part_adds_something_and_any_other_is_refused_by_name(site, view):
 @pytest.mark.slow
 @pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.path)
 def test_an_odd_value_gives_a_page_with_a_way_on(site, view):
-    plain = site.get(view.example or view.path).status_code
+    plain = site.get(view.example).status_code
     for parameter in view.parameters:
         for value in ODD_VALUES:
-            page = site.get(f"{view.example or view.path}?{urlencode({parameter.name: value})}")
+            page = site.get(f"{view.example}?{urlencode({parameter.name: value})}")
             assert page.status_code in (200, 404, 422), (parameter.name, value)
             assert value or parameter.typed or page.status_code == plain, parameter.name
             assert 'class="sections"' in page.text and "<b>odd" not in page.text

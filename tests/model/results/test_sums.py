@@ -5,7 +5,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from wordlens.model import api
-from wordlens.model.results.analogy_examples import tried_examples
+from wordlens.model.results.arithmetic import tried_examples
 from wordlens.model.text.word_list import WordList
 from wordlens.model.vectors.sums import read_sum, written
 
