@@ -1,7 +1,7 @@
 """The whole model: one attention head between an embedding table and an output layer.
 
 Axis names: B windows in a batch, T positions in a window, D numbers in a vector, V words in the
-vocabulary. Training runs `attend`, and passes its stream and the output layer to `gradients.py`.
+vocabulary. Training runs `attend`, and passes its stream and the output layer to `sliced_loss.py`.
 The pages run the same steps in NumPy, in `sentence_pass.py`, so that the server needs no torch.
 """
 

@@ -14,8 +14,8 @@ from ..arrays import Floats, Ints
 from ..experiment.losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
 from ..experiment.recipe import Recipe
 from ..experiment.record import History, Outcome, Run, Scores, Snapshot
-from ..network.gradients import exact_loss
 from ..network.one_head import OneHead
+from ..network.sliced_loss import exact_loss
 from ..text.labels import LabelSet
 from ..vectors.measures import measure
 from ..vectors.projection import Axes

@@ -7,9 +7,9 @@ from torch.optim.adamw import adamw
 
 from ..arrays import Floats, Ints
 from ..experiment.recipe import Recipe
-from ..network.gradients import sliced_loss
 from ..network.one_head import OneHead
 from ..network.sampled_softmax import CandidateSampler
+from ..network.sliced_loss import sliced_loss
 
 
 def native_precision() -> torch.dtype:

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 
-from wordlens.model.network import gradients
-from wordlens.model.network.gradients import exact_loss
+from wordlens.model.network import sliced_loss
 from wordlens.model.network.one_head import OneHead
 from wordlens.model.network.one_step import before_and_after
 from wordlens.model.network.sampled_softmax import CandidateSampler
 from wordlens.model.network.sentence_pass import SentencePass
+from wordlens.model.network.sliced_loss import exact_loss
 from wordlens.model.training.recipes import RECIPES
 from wordlens.model.training.stepper import Stepper, initial_weights
 
@@ -48,7 +48,7 @@ def step_on_the_windows(model, monkeypatch, precision=torch.float32, **changes):
 @pytest.fixture
 def thin_slices(monkeypatch):
     """Three slices, the last of them short."""
-    monkeypatch.setattr(gradients, "SLICE_CELLS", 1)
+    monkeypatch.setattr(sliced_loss, "SLICE_CELLS", 1)
 
 
 def test_the_head_is_torchs_causal_attention():
