@@ -4,8 +4,6 @@ import fnmatch
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate, count, groupby, pairwise
 from pathlib import Path
 
@@ -19,27 +17,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DISGUISE = re.compile(r"(?<=[a-z])[*1!](?=[a-z])", re.IGNORECASE)
 """In place of a vowel."""
 
-
-@dataclass(frozen=True)
-class _OffensiveWords:
-    words: frozenset[str]
-    pairs: frozenset[str]
-    patterns: re.Pattern[str]
-    names: frozenset[str]
-
-
-@cache
-def _listed() -> _OffensiveWords:
-    lines = Path(__file__).with_name("offensive_words.txt").read_text("utf-8").splitlines()
-    entries = {line for line in lines if not line.startswith("#")}
-    return _OffensiveWords(
-        words=frozenset(entry for entry in entries if entry.isalpha() and entry.islower()),
-        pairs=frozenset(entry for entry in entries if " " in entry),
-        patterns=re.compile(
-            "|".join(fnmatch.translate(entry) for entry in entries if "*" in entry)
-        ),
-        names=frozenset(entry for entry in entries if entry.istitle()),
-    )
+_LINES = Path(__file__).with_name("offensive_words.txt").read_text("utf-8").splitlines()
+_ENTRIES = {line for line in _LINES if not line.startswith("#")}
+_SINGLE_WORDS = {entry for entry in _ENTRIES if entry.isalpha() and entry.islower()}
+_PAIRS = {entry for entry in _ENTRIES if " " in entry}
+_PATTERNS = re.compile("|".join(fnmatch.translate(entry) for entry in _ENTRIES if "*" in entry))
+_ALLOWED_NAMES = {entry for entry in _ENTRIES if entry.istitle()}
 
 
 def offensive_spans(text: str) -> list[TextSpan]:
@@ -51,12 +34,12 @@ def offensive_spans(text: str) -> list[TextSpan]:
 
 
 def _plain_spans(text: str) -> list[TextSpan]:
-    listed, spans, before = _listed(), list[TextSpan](), None
+    spans, before = list[TextSpan](), None
     for match in _WORD.finditer(text):
         word = match[0].lower()
         singular = _singular(word)
-        is_listed = word in listed.words or singular in listed.words
-        if (is_listed or listed.patterns.match(singular)) and match[0] not in listed.names:
+        is_listed = word in _SINGLE_WORDS or singular in _SINGLE_WORDS
+        if (is_listed or _PATTERNS.match(singular)) and match[0] not in _ALLOWED_NAMES:
             spans.append(match.span())
         elif before and _is_listed_pair(text[before.start() : match.end()]):
             spans.append((before.start(), match.end()))
@@ -66,7 +49,7 @@ def _plain_spans(text: str) -> list[TextSpan]:
 
 def _is_listed_pair(two_words: str) -> bool:
     pair = re.sub("[-_]", " ", two_words.lower())
-    return pair in _listed().pairs or _singular(pair) in _listed().pairs
+    return pair in _PAIRS or _singular(pair) in _PAIRS
 
 
 def _singular(word: str) -> str:
