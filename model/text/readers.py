@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, WordlensError
@@ -15,27 +15,12 @@ from .web_pages import web_page
 
 HEAD_CHARACTERS = 5000
 
-
-@dataclass(frozen=True)
-class _Markup:
-    kind: str
-    read: Callable[[str], Iterable[Passage]]
-    endings: tuple[str, ...]
-    beginning: str
-    """How its text begins, for one that is pasted or has another ending."""
-
+MarkupReader = Callable[[str], Iterable[Passage]]
 
 _PACKED = {b"%PDF": pdf.pdf, b"PK\x03\x04": packed.zipped}
-_MARKUPS = (
-    _Markup("subtitles", subtitles, (), r"WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]{7,9}[,.]\d+ *-->"),
-    _Markup("Markdown", markdown, (".md", ".markdown"), "(?!)"),
-    _Markup(
-        "a web page",
-        web_page,
-        (".html", ".htm", ".xhtml"),
-        r"(?is)(?=<[a-z!?]).*(<!doctype html|<html|</(p|div|h\d)>)",
-    ),
-)
+# How each kind of text begins, for one that is pasted or whose name has another ending.
+_SUBTITLES = re.compile(r"WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]{7,9}[,.]\d+ *-->")
+_WEB_PAGE = re.compile(r"(?is)(?=<[a-z!?]).*(<!doctype html|<html|</(p|div|h\d)>)")
 
 
 def read_documents(
@@ -82,16 +67,20 @@ def _read_by_kind(file: TextFile) -> Document:
     document = file.decoded()
     if (markup := _markup_of(document)) is None:
         return document
-    return replace(document, kind=markup.kind).holding(markup.read(document.text))
+    kind, read = markup
+    return replace(document, kind=kind).holding(read(document.text))
 
 
 def _unpacker(file: TextFile) -> Callable[[TextFile], Document] | None:
     return _PACKED.get(file.data[:1000].lstrip()[:4])
 
 
-def _markup_of(document: Document) -> _Markup | None:
+def _markup_of(document: Document) -> tuple[str, MarkupReader] | None:
     name, head = document.name.lower(), document.text[:HEAD_CHARACTERS].lstrip()
-    for markup in _MARKUPS:
-        if name.endswith(markup.endings) or re.match(markup.beginning, head):
-            return markup
+    if _SUBTITLES.match(head):
+        return "subtitles", subtitles
+    if name.endswith((".md", ".markdown")):
+        return "Markdown", markdown
+    if name.endswith((".html", ".htm", ".xhtml")) or _WEB_PAGE.match(head):
+        return "a web page", web_page
     return None
