@@ -13,7 +13,6 @@ from .encodings import decoded_text, encoding_title
 from .passages import LeftOut, Passage, sift
 
 MAX_BYTES = 50_000_000
-MAX_UNPACKED = 100_000_000
 MIN_WORDS = 5000
 PLAIN_TEXT = "plain text"
 ADVICE = "Save it as plain text (UTF-8) and try again."
@@ -89,13 +88,6 @@ def check_size(size: int) -> None:
         raise InputError(
             f"That is {math.ceil(size / 1e5) / 10:,} MB of text, "
             f"and the limit is {MAX_BYTES // 10**6} MB."
-        )
-
-
-def check_unpacked(size: int, file: TextFile) -> None:
-    if size > MAX_UNPACKED:
-        raise InputError(
-            f"“{file.name}” unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB. {ADVICE}"
         )
 
 

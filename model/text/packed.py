@@ -8,9 +8,11 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from ..errors import InputError
-from .documents import ADVICE, Document, TextFile, check_unpacked, decode
+from .documents import ADVICE, Document, TextFile, decode
 from .html_text import html_passages
 from .passages import Passage
+
+MAX_UNPACKED = 100_000_000
 
 # mammoth skips what these hold, and puts no space for the breaks.
 _WRAPPERS = re.compile(rb"</?w:(fldSimple|dir|bdo|ruby|rubyBase)\b[^>]*>")
@@ -20,7 +22,9 @@ _BREAKS = re.compile(rb"<(/?)w:(br|cr|ptab)\b[^>/]*")
 def zipped(file: TextFile) -> Document:
     with ZipFile(io.BytesIO(file.data)) as archive:
         # No member can unpack to more than the size that it declares.
-        check_unpacked(sum(member.file_size for member in archive.infolist()), file)
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            limit = f"{MAX_UNPACKED // 10**6} MB"
+            raise InputError(f"“{file.name}” unpacks to more than the limit of {limit}. {ADVICE}")
         names = archive.namelist()
         if "META-INF/container.xml" in names:
             return _epub(archive, file)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordlens.model.errors import InputError
-from wordlens.model.text import documents
+from wordlens.model.text import packed
 from wordlens.model.text.documents import TextFile, decode
 from wordlens.model.text.readers import read_files
 from wordlens.model.text.sentences import split_document
@@ -93,7 +93,7 @@ def test_a_file_that_gives_no_prose_names_the_cause(data, cause):
 
 @pytest.mark.parametrize("name", ["a.epub", "a.docx"])
 def test_what_unpacks_to_too_much_is_refused(monkeypatch, name):
-    monkeypatch.setattr(documents, "MAX_UNPACKED", 2000)
+    monkeypatch.setattr(packed, "MAX_UNPACKED", 2000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read(SAVED[name])
 
