@@ -49,10 +49,12 @@ class LabelTable:
             if row is None and (row := words.place(_as_in_a_corpus(word))) is None:
                 outside[word] = None
             elif (first := shared.setdefault(words.words[row], label)) != label:
-                raise _in_two_classes(words.words[row], first, label, line)
-        sizes = dict.fromkeys((label for label, _ in entries.values()), 0) | Counter(
-            shared.values()
-        )
+                where = f", on line {line}," if line else ""
+                raise InputError(
+                    f"The word “{words.words[row][:40]}” is in two classes: "
+                    f"“{first}” and{where} “{label}”. Keep one."
+                )
+        sizes = {label: 0 for label, _ in entries.values()} | Counter(shared.values())
         doubts = [*self.notes, *self._note_on_keys(list(outside), words)]
         classes, small = _large_classes(sizes, self.file, doubts, "of its words in this vocabulary")
         notes = [*doubts, *small, *self._notes_on(list(outside), len(entries))]
@@ -124,13 +126,6 @@ def _as_in_a_corpus(written: str) -> str:
     tidy = tidy_cell(written)
     bare = tidy.lstrip(_BEFORE_A_WORD).rstrip(_AFTER_A_WORD)
     return bare if is_word(bare) else tidy
-
-
-def _in_two_classes(word: str, first: str, second: str, line: int) -> InputError:
-    where = f", on line {line}," if line else ""
-    return InputError(
-        f"The word “{word[:40]}” is in two classes: “{first}” and{where} “{second}”. Keep one."
-    )
 
 
 def _large_classes(

@@ -4,8 +4,8 @@ import csv
 import io
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from itertools import dropwhile
-from typing import TYPE_CHECKING
 
 import regex
 
@@ -13,13 +13,11 @@ from ..errors import InputError
 from .documents import Document
 from .tokens import is_word, normalise
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
 WORD_HEADINGS = ("word", "words", "token", "term")
 
 _CONTROL = regex.compile(r"\p{Cc}")
 _CLASS_HEADINGS = {"class", "classes", "label", "category", "tag", "pos", "word class"}
+_reader = partial(csv.reader, skipinitialspace=True)
 
 NumberedRow = tuple[int, list[str]]
 """A line's number, and its cells."""
@@ -39,25 +37,20 @@ def read_rows(document: Document) -> list[NumberedRow]:
 
 
 def _pairs_at(separator: str, lines: list[str]) -> tuple[int, int]:
-    rows = (_filled(next(_reader([line.rstrip("\n")], separator))) for line in lines)
+    rows = (_filled(next(_reader([line.rstrip("\n")], delimiter=separator))) for line in lines)
     pairs = [row for row in rows if len(row) > 1]
     # A class may hold another separator. The true one leaves a lone word in the first cell.
     return len(pairs), sum(is_word(row[0].strip()) for row in pairs)
 
 
-def _reader(lines: list[str], separator: str, strict: bool = False) -> "Reader":
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
 def _quoted_rows(lines: list[str], separator: str, file: str) -> list[NumberedRow]:
     """A quotation mark that opens no cell would swallow the rows after it."""
-    reader, done = _reader(lines, separator), 0
+    reader, done = _reader(lines, delimiter=separator), 0
     rows: list[NumberedRow] = []
     with suppress(csv.Error):  # it swallowed more than a cell can hold
         for cells in reader:
-            if reader.line_num > done + 1 and not _is_one_row(
-                lines[done : reader.line_num], separator
-            ):
+            spanned = lines[done : reader.line_num]
+            if len(spanned) > 1 and not _is_one_row(spanned, separator):
                 break
             rows.append((done + 1, cells))
             done = reader.line_num
@@ -71,9 +64,10 @@ def _quoted_rows(lines: list[str], separator: str, file: str) -> list[NumberedRo
 def _is_one_row(lines: list[str], separator: str) -> bool:
     """Whether it has a true cell of several lines, as a spreadsheet writes one."""
     try:
-        long = [cell for cell in next(_reader(lines, separator, strict=True)) if "\n" in cell]
+        cells = next(_reader(lines, delimiter=separator, strict=True))
     except csv.Error:
         return False
+    long = [cell for cell in cells if "\n" in cell]
     return not any(separator in (cell if separator == "\t" else cell[0]) for cell in long)
 
 
@@ -91,12 +85,12 @@ def word_class_pairs(rows: list[NumberedRow]) -> tuple[list[NumberedRow], list[s
     notes = []
     heading = next((at for at, (_, cells) in enumerate(rows[:20]) if _columns(cells)), None)
     if heading is not None:
-        names = rows[heading][1]
-        columns = _columns(names)
+        names = list(map(tidy_cell, rows[heading][1]))
+        columns = _columns(rows[heading][1])
         rows = [
             (line, [cells[column] for column in columns if column < len(cells)])
             for line, cells in rows[heading + 1 :]
-            if not _is_like(cells, names)
+            if list(map(tidy_cell, cells)) != names  # the heading may come again
         ]
     rows = [(line, _filled(cells)) for line, cells in rows]
     if heading is None:
@@ -136,11 +130,6 @@ def _columns(cells: list[str]) -> list[int]:
     words = [at for at, cell in enumerate(cells) if tidy_cell(cell) in WORD_HEADINGS]
     classes = [at for at, cell in enumerate(cells) if tidy_cell(cell) in _CLASS_HEADINGS]
     return [words[0], classes[0]] if words and classes else []
-
-
-def _is_like(cells: list[str], others: list[str]) -> bool:
-    pairs = zip(cells, others, strict=False)
-    return len(cells) == len(others) and all(tidy_cell(a) == tidy_cell(b) for a, b in pairs)
 
 
 def _trimmed(cell: str) -> str:
