@@ -36,8 +36,9 @@ TAG_NAMES = {
 }
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 
-# For each label set that comes from the Penn tags: its title, and the class of each tag.
-_FROM_PENN = {
+# Each label set's title, and the class of each tag. Word class has universal tags, the rest Penn's.
+_FROM_TAGS = {
+    WORD_CLASS: ("word class", {tag: tag for tag in WORD_CLASSES}),
     "number": ("number", {"NN": "singular", "NNS": "plural"}),
     "verb-form": (
         "verb form",
@@ -55,7 +56,7 @@ _FROM_PENN = {
         {"NN": "common", "NNS": "common", "NNP": "proper", "NNPS": "proper"},
     ),
 }
-BUILT_IN = (WORD_CLASS, *_FROM_PENN)
+BUILT_IN = tuple(_FROM_TAGS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,18 +158,13 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
     if corpus.tags is None:
         return {}
     word_class = {word: next(iter(tags)) for word, tags in corpus.tags.universal.items()}
-    tables: dict[str, tuple[str, dict[str, str], tuple[str, ...]]] = {
-        WORD_CLASS: ("word class", word_class, WORD_CLASSES)
-    }
-    for name, (title, class_of) in _FROM_PENN.items():
-        table = {
-            word: class_of.get(next(iter(tags)), "") for word, tags in corpus.tags.penn.items()
-        }
-        tables[name] = (title, table, tuple(dict.fromkeys(class_of.values())))
-
+    penn = {word: next(iter(tags)) for word, tags in corpus.tags.penn.items()}
     frequent = [corpus.vocabulary[i] for i in np.flatnonzero(corpus.counts >= MIN_MEASURED_COUNT)]
     found, source = {}, corpus.tags.source
-    for name, (title, table, classes) in tables.items():
+    for name, (title, class_of) in _FROM_TAGS.items():
+        tags = word_class if name == WORD_CLASS else penn
+        table = {word: class_of.get(tag, "") for word, tag in tags.items()}
+        classes = dict.fromkeys(class_of.values())
         sizes = Counter(table.get(word) for word in frequent)
         large = [label for label in classes if sizes[label] >= MIN_CLASS_SIZE]
         notes = [
