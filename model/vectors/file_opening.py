@@ -9,10 +9,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from bs4.dammit import EncodingDetector
 from numpy.lib.format import MAGIC_PREFIX
@@ -72,40 +71,28 @@ class UserFile:
         return cls(path, file_name(path))
 
 
-@dataclass(frozen=True)
 class Stream:
-    name: str
-    content: "io.BufferedReader[Any]"
-    head: bytes
-    named_encoding: str | None
-    packed_metadata: UserFile | None
-    _on_disk: io.BufferedReader
+    """An unpacked file, with what its first bytes tell about it."""
+
+    def __init__(
+        self, file: UserFile, on_disk: BinaryIO, unpacked: Any, packed_metadata: UserFile | None
+    ) -> None:
+        self.name, self._on_disk, self.packed_metadata = file.name, on_disk, packed_metadata
+        self.content = io.BufferedReader(unpacked, HEAD_BYTES)
+        self.head = head = self.content.peek(HEAD_BYTES)
+        self.encoding = EncodingDetector.strip_byte_order_mark(head)[1] or file.encoding
+        self.is_array = head.startswith(MAGIC_PREFIX)
+        # A tenth of a float's bytes are control codes. In text, only a stray word has one.
+        is_wide = (self.encoding or "").startswith(("utf-16", "utf-32"))
+        self.is_binary = not is_wide and 100 * len(_CONTROL_BYTE.findall(head)) > len(head)
+        # Bytes that cannot be read stay as surrogates, so that they spoil only their own word.
+        self._text = io.TextIOWrapper(self.content, self.encoding or "utf-8", "surrogateescape")
 
     @property
     def share_read(self) -> float:
         if not self._on_disk.seekable():
             return 0.0
         return self._on_disk.tell() / max(os.fstat(self._on_disk.fileno()).st_size, 1)
-
-    @property
-    def is_array(self) -> bool:
-        return self.head.startswith(MAGIC_PREFIX)
-
-    @property
-    def is_binary(self) -> bool:
-        """A tenth of a float's bytes are control codes. In text, only a stray word has one."""
-        is_wide = (self.encoding or "").startswith(("utf-16", "utf-32"))
-        return not is_wide and 100 * len(_CONTROL_BYTE.findall(self.head)) > len(self.head)
-
-    @property
-    def encoding(self) -> str | None:
-        """From the byte-order mark, or else as a person named it."""
-        return EncodingDetector.strip_byte_order_mark(self.head)[1] or self.named_encoding
-
-    @cached_property
-    def _text(self) -> io.TextIOWrapper:
-        """Bytes that cannot be read stay as surrogates, so that they spoil only their own word."""
-        return io.TextIOWrapper(self.content, self.encoding or "utf-8", errors="surrogateescape")
 
     def lines(self) -> Iterator[NumberedLine]:
         for number in count(1):
@@ -141,12 +128,12 @@ def opened(file: UserFile) -> Iterator[Stream]:
                 source = archive.open(member)
             elif on_disk.peek(2).startswith(b"\x1f\x8b"):
                 source = gzip.GzipFile(fileobj=on_disk)
-            content = stack.enter_context(io.BufferedReader(source, HEAD_BYTES))
-            head = content.peek(HEAD_BYTES)
+            stream = Stream(file, on_disk, source, metadata)
+            stack.enter_context(stream.content)
             for signature, refusal in _REFUSED.items():
-                if re.match(signature, head):
+                if re.match(signature, stream.head):
                     raise InputError(f"“{file.name}” {refusal}")
-            yield Stream(file.name, content, head, file.encoding, metadata, on_disk)
+            yield stream
     except (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise InputError(f"“{file.name}” is cut short or damaged. Get a fresh copy.") from error
     except OSError as error:
