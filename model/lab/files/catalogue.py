@@ -57,8 +57,7 @@ BUILT_IN_MODELS = (
     ListedModel("distilbert/distilbert-base-uncased", "DistilBERT", 269, _ENCODER),
 )
 DEFAULT_MODEL = BUILT_IN_MODELS[0].name
-ENCODERS = tuple(model.name for model in BUILT_IN_MODELS if model.is_encoder)
-DEFAULT_ENCODER = ENCODERS[0]
+DEFAULT_ENCODER = next(model.name for model in BUILT_IN_MODELS if model.is_encoder)
 
 
 def is_encoder(config: Mapping[str, Any]) -> bool:

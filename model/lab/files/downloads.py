@@ -1,7 +1,7 @@
 """Fetching a model from Hugging Face."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from http import HTTPStatus
 from json import JSONDecodeError
 from pathlib import Path
@@ -22,12 +22,9 @@ from tqdm import tqdm
 from ...errors import UnavailableError, blaming
 from .integrity import is_damaged
 from .model_files import (
-    CONFIG,
+    BESIDE_THE_WEIGHTS,
     GENERATION_CONFIG,
-    MERGES,
     SHARD_INDEX,
-    TOKENIZER_SETTINGS,
-    VOCABULARIES,
     WEIGHTS,
     complete_folder,
     is_downloaded,
@@ -67,7 +64,9 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
         folder = complete_folder(name)
         _add_generation_config(name, folder)
         return folder
-    with _hub_errors(name), _without_leftovers(name):
+    with _hub_errors(name), ExitStack() as afterwards:
+        discard_unfinished(name)  # first too, since the new files may need the room
+        afterwards.callback(discard_unfinished, name)
         sizes = _needed_files(name)
         total, finished, reported = sum(sizes.values()), 0, 0
 
@@ -133,15 +132,6 @@ def discard_unfinished(name: str) -> None:
             file.unlink()
 
 
-@contextmanager
-def _without_leftovers(name: str) -> Iterator[None]:
-    discard_unfinished(name)  # first too, since the new files may need the room
-    try:
-        yield
-    finally:
-        discard_unfinished(name)
-
-
 def _offered_files(name: str) -> dict[str, int | None]:
     info = hub.model_info(name, files_metadata=True, timeout=HUB_TIMEOUT_SECONDS)
     return {file.rfilename: file.size for file in info.siblings or []}
@@ -156,7 +146,7 @@ def _needed_files(name: str) -> dict[str, int]:
         weights = [SHARD_INDEX, *shards_of(_fetch(name, SHARD_INDEX))]
     else:
         raise UnavailableError(f"{name} has no safetensors weights, the only kind Wordlens loads.")
-    wanted = [*weights, *VOCABULARIES, MERGES, *TOKENIZER_SETTINGS, GENERATION_CONFIG, CONFIG]
+    wanted = [*weights, *BESIDE_THE_WEIGHTS]
     return {file: offered[file] or _ask_size(name, file) for file in wanted if file in offered}
 
 

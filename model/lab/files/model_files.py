@@ -19,6 +19,7 @@ TOKENIZER = "tokenizer.json"
 VOCABULARIES = (TOKENIZER, "tokenizer.model", "vocab.json", "vocab.txt")
 MERGES = "merges.txt"
 TOKENIZER_SETTINGS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+BESIDE_THE_WEIGHTS = (*VOCABULARIES, MERGES, *TOKENIZER_SETTINGS, GENERATION_CONFIG, CONFIG)
 
 
 def is_own_folder(name: str) -> bool:

@@ -15,7 +15,7 @@ from wordlens.model.lab.anatomy.describing import (
     path_table,
 )
 from wordlens.model.lab.anatomy.results import anatomy_finding
-from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, ENCODERS
+from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS
 from wordlens.model.lab.files.model_files import is_downloaded, read_config
 
 SMALL = {
@@ -79,7 +79,9 @@ def test_every_built_in_model_has_its_config_shipped():
 @pytest.mark.parametrize("name", sorted(set(anatomy.SHIPPED) - {BASE_2017}))
 def test_shipped_facts_equal_the_real_config(name):
     notes = describe_config(config_of(name)).notes
-    assert ["is an encoder" in note for note in notes] == [True] * (name in ENCODERS)
+    assert ["is an encoder" in note for note in notes] == [True] * any(
+        model.name == name and model.is_encoder for model in BUILT_IN_MODELS
+    )
     if is_downloaded(name):
         assert describe_config(config_of(name)) == describe_config(read_config(name))
 
