@@ -8,7 +8,6 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import InputError, blaming
 from ....model.lab.anatomy.describing import (
-    BASE_2017,
     BASE_2017_TITLE,
     CONFIG_CHARACTER_LIMIT,
     LAYER_KINDS,
@@ -18,6 +17,7 @@ from ....model.lab.anatomy.describing import (
     path_table,
     without_bulk,
 )
+from ....model.lab.anatomy.families import BASE_2017
 from ....model.lab.anatomy.results import Anatomy, PathRow, anatomy_finding
 from ....model.lab.files.catalogue import DEFAULT_MODEL
 from ....model.lab.questions import MODEL

@@ -85,12 +85,14 @@ class Config:
         raise UnsaidError(name)
 
     def text(self, name: str) -> str:
-        return _as_text(self.fields.get(name) or "", f"“{name}” must be text, in quotes.")
+        if not isinstance(value := self.fields.get(name) or "", str):
+            raise InputError(f"“{name}” must be text, in quotes.")
+        return value[:LONGEST_NAME]
 
     def texts(self, name: str) -> list[str]:
-        return [
-            _as_text(entry, f"“{name}” must list names, in quotes.") for entry in self.listed(name)
-        ]
+        if not all(isinstance(entry, str) for entry in self.listed(name)):
+            raise InputError(f"“{name}” must list names, in quotes.")
+        return [entry[:LONGEST_NAME] for entry in self.listed(name)]
 
     def listed(self, name: str) -> list[Any]:
         value = self.fields.get(name) or []
@@ -109,9 +111,3 @@ class Config:
             value = self.fields.get(name)
             self._sections[name] = Config(value if isinstance(value, dict) else {})
         return self._sections[name]
-
-
-def _as_text(value: object, complaint: str) -> str:
-    if not isinstance(value, str):
-        raise InputError(complaint)
-    return value[:LONGEST_NAME]

@@ -11,8 +11,7 @@ from ...errors import InputError
 from ..files.model_files import read_config
 from . import parameters
 from .config_fields import LAYER_LIMIT, Config, UnsaidError
-from .families import BASE_2017 as BASE_2017
-from .families import FAMILIES, UNNAMED
+from .families import BASE_2017, UNNAMED
 from .layer_types import KIND_OF_TYPE, UNSTATED, layer_types, window_of
 from .results import Anatomy, LayerAnatomy, PathRow
 
@@ -36,7 +35,6 @@ LAYER_KINDS = {
     "convolution": "Convolution: a fixed mix of the last few tokens.",
     "unknown": "A layer type that Wordlens does not know.",
 }
-CHECKED_TYPES = set(FAMILIES)
 
 
 def config_of(name: str) -> dict[str, Any]:
@@ -66,7 +64,7 @@ def parse_config(text: str) -> dict[str, Any]:
         raise InputError("The config is nested too deeply, or has too long a number.") from None
     if not isinstance(config, dict):
         raise InputError("The config must be a JSON object, in curly brackets.")
-    if _nesting(config) > NESTING_LIMIT:
+    if _is_deeper(config, NESTING_LIMIT):
         raise InputError(f"The config is nested too deeply; the limit is {NESTING_LIMIT} levels.")
     return config
 
@@ -127,6 +125,7 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
             notes.append(f"Wordlens cannot count the parameters of {kind} layers.")
 
     notes += _notes_on_layout(config)
+    unknown = {layer.declared for layer in layers if layer.kind == "unknown"} - {UNSTATED}
     return Anatomy(
         model_type=config.model_type,
         width=width,
@@ -136,9 +135,7 @@ def describe_config(fields: Mapping[str, Any]) -> Anatomy:
         feed_forward=_total(layer.feed_forward for layer in layers),
         feed_forward_active=_total(layer.feed_forward_active for layer in layers),
         embedding=parameters.embedding(config) if config.has_known_layout else None,
-        unknown_layer_types=sorted(
-            {x.declared for x in layers if x.kind == "unknown"} - {UNSTATED}
-        ),
+        unknown_layer_types=sorted(unknown),
         notes=list(dict.fromkeys(notes)),
     )
 
@@ -160,14 +157,11 @@ def path_table(length: int, width: int = 512, kernel: int = 3, window: int = 128
     ]
 
 
-def _nesting(config: dict[str, Any]) -> int:
-    levels, holders = 0, list[Any]([config])
-    while holders:
-        inside = (
-            value for each in holders for value in (each.values() if type(each) is dict else each)
-        )
-        levels, holders = levels + 1, [value for value in inside if isinstance(value, dict | list)]
-    return levels
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(entry, levels - 1) for entry in inside)
 
 
 def _attention(config: Config, kind: str, layer: int) -> int | None:

@@ -9,9 +9,8 @@ def softmax_attention(config: Config) -> int:
     width, heads = config["hidden_size"], config["num_attention_heads"]
     head = config.get("head_dim") or width // heads
     # The larger Falcons say `multi_query` too, and their newer layout ignores it.
-    is_single = config.fields.get("multi_query") and not config.fields.get(
-        "new_decoder_architecture"
-    )
+    is_newer = config.fields.get("new_decoder_architecture")
+    is_single = config.fields.get("multi_query") and not is_newer
     shared = 1 if is_single else config.get("num_key_value_heads") or heads
     gate = heads if config.family.gated_queries else 0
     return width * head * (2 * heads + 2 * shared + gate)  # query and output; key and value
@@ -73,9 +72,8 @@ def feed_forward(config: Config, layer: int) -> tuple[int, int]:
 
 def embedding(config: Config) -> int | None:
     """Some models keep their words in fewer numbers, and widen them for the first layer."""
-    return (
-        config.get("vocab_size") * (config.get("embedding_size") or config["hidden_size"]) or None
-    )
+    words, width = config.get("vocab_size"), config.get("embedding_size") or config["hidden_size"]
+    return words * width or None
 
 
 def _is_gated(config: Config) -> bool:

@@ -8,12 +8,12 @@ from transformers import AutoConfig, AutoModel
 from wordlens.model.errors import InputError
 from wordlens.model.lab.anatomy import describing as anatomy
 from wordlens.model.lab.anatomy.describing import (
-    BASE_2017,
     config_of,
     describe_config,
     parse_config,
     path_table,
 )
+from wordlens.model.lab.anatomy.families import BASE_2017, FAMILIES
 from wordlens.model.lab.anatomy.results import anatomy_finding
 from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS
 from wordlens.model.lab.files.model_files import is_downloaded, read_config
@@ -44,7 +44,7 @@ def weights_in(layer, half):
     )
 
 
-@pytest.mark.parametrize("model_type", sorted(anatomy.CHECKED_TYPES))
+@pytest.mark.parametrize("model_type", sorted(FAMILIES))
 def test_counts_equal_the_weights_that_transformers_builds(model_type):
     config = AutoConfig.for_model(model_type, **UNUSUAL.get(model_type, {}))
     result = describe_config(json.loads(config.to_json_string(use_diff=False)))

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from wordlens.model.errors import InputError
 from wordlens.model.lab.anatomy import describing as anatomy
+from wordlens.model.lab.anatomy.families import BASE_2017
 from wordlens.model.lab.examples import PAIRS, prompts_of
 from wordlens.model.lab.experiments.copying import induction_steps, run_induction
 from wordlens.model.lab.experiments.distance import distance_steps
@@ -68,7 +69,7 @@ def test_results_survive_json(tiny, name):
 
 def test_anatomy_survives_json():
     for result in (
-        anatomy.describe_config(anatomy.config_of(anatomy.BASE_2017)),
+        anatomy.describe_config(anatomy.config_of(BASE_2017)),
         *anatomy.path_table(9),
     ):
         adapter = TypeAdapter(type(result))
