@@ -1,8 +1,7 @@
 """Removes whatever is not prose from a user's text, and notes each kind of change."""
 
 import html
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 import regex
 
@@ -12,9 +11,6 @@ from .gutenberg import books_and_licences
 from .hyphens import join_broken_words, join_drop_caps
 from .passages import marking
 from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
-
-TidyingStep = Callable[[str], tuple[str, int]]
-"""Gives the text, and how many changes it made."""
 
 _ODD_SPACE = regex.compile(r"[^\P{Zs} ]")
 _COLOUR_CODE = regex.compile(r"\x1b\[[\d;]{0,40}m")
@@ -67,28 +63,25 @@ def tidy(document: Document) -> tuple[str, list[str]]:
     prose = without_wrapping(document)
     notes += (part.note for part in prose.left_out)
 
-    def take(steps: dict[str, TidyingStep], text: str) -> str:
-        for what, step in steps.items():
-            text, changes = step(text)
-            notes.extend([f"{what}: {changes:,} in {name}."] if changes else [])
+    def noted(what: str, changed: tuple[str, int]) -> str:
+        text, changes = changed
+        if changes:
+            notes.append(f"{what}: {changes:,} in {name}.")
         return text
 
-    as_written: dict[str, TidyingStep] = {
-        "A terminal's colour codes were left out": partial(_COLOUR_CODE.subn, ""),
-        "Tags such as <i> were left out": partial(_TAG.subn, " "),
-        "Web and email addresses were left out": partial(_ADDRESS.subn, " "),
-        "Footnote marks were left out": partial(_FOOTNOTE_MARK.subn, ""),
-    }
-    in_one_spelling: dict[str, TidyingStep] = {
-        "Passages with no spaces between words were left out": partial(_without_clauses, name),
-        f"Runs of over {MAX_LETTERS} letters were left out": partial(_OVERLONG.subn, " "),
-        "Drop caps were joined to their words": join_drop_caps,
-        "Words that were broken over two lines were joined": join_broken_words,
-        "Numbers on the ends of words were left out": _without_numbers_on_words,
-        "A capital I was read as the Turkish ı": _turkish_capitals,
-    }
-    text = take(as_written, _ENTITY.sub(lambda match: html.unescape(match[0]), prose.text))
-    return take(in_one_spelling, normalise(text)), notes
+    text = _ENTITY.sub(lambda match: html.unescape(match[0]), prose.text)
+    text = noted("A terminal's colour codes were left out", _COLOUR_CODE.subn("", text))
+    text = noted("Tags such as <i> were left out", _TAG.subn(" ", text))
+    text = noted("Web and email addresses were left out", _ADDRESS.subn(" ", text))
+    text = noted("Footnote marks were left out", _FOOTNOTE_MARK.subn("", text))
+    text = normalise(text)
+    text = noted("Passages with no spaces between words were left out", _spaced_only(text, name))
+    text = noted(f"Runs of over {MAX_LETTERS} letters were left out", _OVERLONG.subn(" ", text))
+    text = noted("Drop caps were joined to their words", join_drop_caps(text))
+    text = noted("Words that were broken over two lines were joined", join_broken_words(text))
+    text = noted("Numbers on the ends of words were left out", _without_numbers_on_words(text))
+    text = noted("A capital I was read as the Turkish ı", _turkish_capitals(text))
+    return text, notes
 
 
 def doubts_about(document: Document) -> list[str]:
@@ -103,7 +96,7 @@ def doubts_about(document: Document) -> list[str]:
     return doubts
 
 
-def _without_clauses(name: str, text: str) -> tuple[str, int]:
+def _spaced_only(text: str, name: str) -> tuple[str, int]:
     """With no spaces a whole clause would pass for a word. Text that has been split is kept."""
     left_out = 0
     for script, longest_mean in _UNSPACED.items():
