@@ -79,9 +79,8 @@ def test_every_built_in_model_has_its_config_shipped():
 @pytest.mark.parametrize("name", sorted(set(anatomy.SHIPPED) - {BASE_2017}))
 def test_shipped_facts_equal_the_real_config(name):
     notes = describe_config(config_of(name)).notes
-    assert ["is an encoder" in note for note in notes] == [True] * any(
-        model.name == name and model.is_encoder for model in BUILT_IN_MODELS
-    )
+    encoders = [model.name for model in BUILT_IN_MODELS if model.is_encoder]
+    assert ["is an encoder" in note for note in notes] == [True] * (name in encoders)
     if is_downloaded(name):
         assert describe_config(config_of(name)) == describe_config(read_config(name))
 
