@@ -14,7 +14,7 @@ from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from .errors import InputError
 
@@ -97,7 +97,7 @@ def _inputs(
     function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Iterator[tuple[str, object, Any]]:
     """Each argument and then each of their fields, with its value and its annotation."""
-    signature = inspect.signature(function)
+    signature = inspect.signature(function, eval_str=True)
     try:
         arguments = signature.bind(*args, **kwargs).arguments
     except TypeError:
@@ -113,7 +113,7 @@ def _inputs(
         for record in given if isinstance(given, list | tuple) else [given]:
             for field in fields(record) if is_dataclass(record) else ():
                 what = f"field “{field.name}” of {_name_of(type(record))}"
-                yield what, getattr(record, field.name), field.type
+                yield what, getattr(record, field.name), get_type_hints(type(record))[field.name]
 
 
 def _fits(value: object, wanted: Any) -> bool:

@@ -31,6 +31,10 @@ def test_the_library_the_lab_and_exports_name_the_argument(reference, tmp_path):
     assert "“model” of scoreboard_steps" in message_of(lab.run_to_end, lab.scoreboard_steps("gpt2"))
 
 
+def test_annotations_that_are_stored_as_strings_are_compared_too():
+    assert "“model” of run_order must be a LabModel" in message_of(lab.run_order, "gpt2", "x y z")
+
+
 def test_a_missing_argument_keeps_its_usual_message(reference):
     with pytest.raises(TypeError, match="missing 2 required positional arguments"):
         export_files(reference)
@@ -79,3 +83,4 @@ def test_every_public_function_is_covered_and_can_be_sent_to_another_process():
         for function in filter(inspect.isfunction, (vars(module)[name] for name in module.__all__)):
             assert function.__module__ == module.__name__
             assert pickle.loads(pickle.dumps(function)) is function
+            inspect.signature(function, eval_str=True)  # raises if a name is only for type checking
