@@ -4,11 +4,11 @@ The app makes a page's parameters and the JSON routes from a `Question`. Each fu
 question names is called with those of the values at hand that its own parameters name.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, lru_cache
 from inspect import signature
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -76,7 +76,7 @@ class Argument:
 
     name: str
     parameters: tuple[Parameter[Any], ...]
-    convert: Callable[..., Any]
+    convert: Callable[..., Any] = lambda *values: values
     """It gets the parameters' values, in order."""
     kind: Any = str
     """Its type in the body of a POST."""
@@ -86,11 +86,22 @@ class Argument:
 class Question(Generic[Result]):
     name: str
     """The end of its route's path."""
-    summary: str
-    compute: Callable[..., Any]
-    result: type[Result]
+    compute: Callable[..., Result | Iterator[Result | None]]
+    """The first line of its docstring describes the route."""
     inputs: tuple[Parameter[Any] | Argument, ...] = ()
     examples: Examples | Callable[..., Examples] = field(default_factory=dict, kw_only=True)
+
+    @property
+    def summary(self) -> str:
+        return (self.compute.__doc__ or "").partition("\n")[0]
+
+    @cached_property
+    def result(self) -> type[Result]:
+        """The type that `compute` returns, or else the one that it yields."""
+        returned = get_type_hints(self.compute)["return"]
+        if get_origin(returned) is Iterator:
+            returned, _none = get_args(*get_args(returned))
+        return cast(type[Result], returned)
 
     @property
     def takes_spaces(self) -> bool:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, MISSING, Field, dataclass, field, fields, is_dataclass, replace
 from functools import cache, cached_property
+from inspect import unwrap
 from typing import Any, Generic
 
 from ..errors import blaming
@@ -117,7 +118,7 @@ class Call(Generic[Result]):
 
 
 def steps_of(compute: Callable[..., Any], arguments: Values, model: LabModel) -> Steps[Any]:
-    result = compute(model, **arguments)
+    result = unwrap(compute)(model, **arguments)
     yield from result if isinstance(result, Iterator) else [result]
 
 

@@ -4,14 +4,26 @@ A generator yields None after each slice of work, and its whole result so far wh
 grown. It holds no lock and leaves no trace on the model between yields: drop it to stop it.
 """
 
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import ParamSpec, TypeAlias
 
 from ..questions import Result as Result
 
+Given = ParamSpec("Given")
 Steps: TypeAlias = Iterator[Result | None]
 
 
 def run_to_end(steps: Steps[Result]) -> Result:
     """Run an experiment to its end, and return its last result."""
     return [result for result in steps if result is not None][-1]
+
+
+def in_steps(experiment: Callable[Given, Steps[Result]]) -> Callable[Given, Result]:
+    """Calling the decorated generator runs it to its end. The worker unwraps it to take turns."""
+
+    @wraps(experiment)
+    def run(*given: Given.args, **named: Given.kwargs) -> Result:
+        return run_to_end(experiment(*given, **named))
+
+    return run

@@ -117,12 +117,12 @@ class Arithmetic(Readable):
 
 @blaming("sum")
 def arithmetic(space: Space, sum: str, labels: LabelSet | None = None) -> Arithmetic:
-    """For a sum as it is typed, such as "king - man + woman"."""
+    """The words nearest to a `sum`, such as `king - man + woman`. In an address, + is `%2B`."""
     return _work_out(space, find_terms(read_sum(sum, space.word_list), space.word_list), labels)
 
 
 def analogy(space: Space, a: str, b: str, c: str, labels: LabelSet | None = None) -> Arithmetic:
-    """a is to b as c is to what?"""
+    """`a` is to `b` as `c` is to `answers`. The controls are `with_inputs` and `only_c`."""
     found = []
     for name, word in (("a", a), ("b", b), ("c", c)):
         with blaming(name):
@@ -193,17 +193,5 @@ def _finding(
     return f"{gives}; but if the sum's own words are allowed, “{nearest}” wins."
 
 
-SUM = Question(
-    "arithmetic",
-    "The words nearest to a `sum`, such as `king - man + woman`. In an address, + is `%2B`.",
-    arithmetic,
-    Arithmetic,
-    (typed("sum", None),),
-)
-ANALOGY = Question(
-    "analogy",
-    "`a` is to `b` as `c` is to `answers`. The controls are `with_inputs` and `only_c`.",
-    analogy,
-    Arithmetic,
-    tuple(typed(name, None, "", "sum") for name in "abc"),
-)
+SUM = Question("arithmetic", arithmetic, (typed("sum", None),))
+ANALOGY = Question("analogy", analogy, tuple(typed(name, None, "", "sum") for name in "abc"))

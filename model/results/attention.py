@@ -46,6 +46,7 @@ def attend(
     position: int | None = None,
     step: int | None = None,
 ) -> Attention:
+    """Both runs' attention weights on a sentence, and their next words."""
     corpus = experiment.corpus
     sentence = read_sentence(text, corpus, experiment.recipe.context)
     position, step = sentence.position(position), experiment.runs["real"].at(step).step
@@ -98,11 +99,4 @@ def _finding(
     )
 
 
-ATTENTION = Question(
-    "attention",
-    "Both runs' attention weights on a sentence, and their next words.",
-    attend,
-    Attention,
-    (SENTENCE, POSITION, STEP),
-    examples=sentence_examples,
-)
+ATTENTION = Question("attention", attend, (SENTENCE, POSITION, STEP), examples=sentence_examples)

@@ -154,7 +154,10 @@ def along_axis(
     against: str = "",
     labels: LabelSet | None = None,
 ) -> Along:
-    """Give each group as words with spaces or commas between them. `against` is a second group."""
+    """`words`, and a second group `against`, along an axis and among random groups.
+
+    Give each group as words with spaces or commas between them. `against` is a second group.
+    """
     first, second = _group(space, "start", start), _group(space, "end", end)
     own = [*first.ids, *second.ids]
     cosines = _axis_cosines(space, first.ids, second.ids)
@@ -323,9 +326,7 @@ def _named(space: Space, group: list[int]) -> str:
 _GROUP = "Some words, with spaces or commas between them."
 AXIS = Question(
     "axis",
-    "`words`, and a second group `against`, along an axis and among random groups.",
     along_axis,
-    Along,
     tuple(typed(name, None, _GROUP) for name in ("start", "end", "words", "against")),
     examples=lambda space: {
         title: vars(axis) for title, axis in example_axes(space.word_list).items()

@@ -49,7 +49,10 @@ def hide_words(
     candidates: Sequence[str] = ("", ""),
     hidden: Sequence[int] = (),
 ) -> Hiding:
-    """A candidate that is left blank is one of the two words that the real run expects most."""
+    """The attention that the last word pays each earlier one, and the effect of hiding it.
+
+    A candidate that is left blank is one of the two words that the real run expects most.
+    """
     corpus = experiment.corpus
     sentence = read_sentence(text, corpus, experiment.recipe.context)
     ids, earlier = sentence.ids, range(len(sentence.ids) - 1)
@@ -112,9 +115,7 @@ HIDDEN = Parameter(
 _CANDIDATES = (typed("first", "", _CANDIDATE), typed("second", "", _CANDIDATE))
 HIDING = Question(
     "attention/hide",
-    "The attention that the last word pays each earlier one, and the effect of hiding it.",
     hide_words,
-    Hiding,
-    (SENTENCE, Argument("candidates", _CANDIDATES, lambda *both: both), HIDDEN),
+    (SENTENCE, Argument("candidates", _CANDIDATES), HIDDEN),
     examples=sentence_examples,
 )

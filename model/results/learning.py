@@ -69,7 +69,10 @@ def learn(
     rate: float = RATES[1],
     step: int | None = None,
 ) -> Learning:
-    """By default the sentence's last word is the one to be guessed, from the word before it."""
+    """The loss, scores, angles and weights before and after one gradient step on a copy.
+
+    By default the sentence's last word is the one to be guessed, from the word before it.
+    """
     with blaming("rate"):
         if not 0 < rate <= 1:
             raise InputError(f"The step size must be above 0 and at most 1, not {rate}.")
@@ -120,9 +123,7 @@ def _moved(old: float, new: float, down: str, up: str, digits: int, unit: str = 
 _TARGET = typed("target", "", "The word that comes next. By default, the sentence's.")
 LEARNING = Question(
     "attention/learn",
-    "The loss, scores, angles and weights before and after one gradient step on a copy.",
     learn,
-    Learning,
     (SENTENCE, POSITION, _TARGET, Parameter("rate", float, RATES[1]), STEP),
     examples=sentence_examples,
 )

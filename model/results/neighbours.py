@@ -43,6 +43,7 @@ class Neighbours(Readable):
 def neighbours(
     space: Space, word: str, labels: LabelSet | None = None, among: Among = "all"
 ) -> Neighbours:
+    """A word's ten neighbours, and those that it has in the control. 404 with `suggestions`."""
     row = find_word(word, space.word_list)
     word, label = space.words[row], label_of(row, labels)
     only = labels.measured if labels and among == "measured" else None
@@ -116,11 +117,4 @@ def word_examples(space: Space, labels: LabelSet | None) -> Examples:
 
 
 AMONG = Parameter("among", Among, "all")
-NEIGHBOURS_OF = Question(
-    "word",
-    "A word's ten neighbours, and those that it has in the control. 404 with `suggestions`.",
-    neighbours,
-    Neighbours,
-    (WORD, AMONG),
-    examples=word_examples,
-)
+NEIGHBOURS_OF = Question("word", neighbours, (WORD, AMONG), examples=word_examples)

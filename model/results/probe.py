@@ -1,11 +1,12 @@
 """The probe in detail: what it gets right, what it confuses, and on which words."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..arrays import Floats, largest
 from ..errors import InputError
+from ..experiment.record import Experiment
 from ..questions import Question
 from ..text.labels import LabelSet
 from ..vectors.measures import chance
@@ -66,6 +67,7 @@ class Probe(Readable):
 
 
 def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
+    """Accuracy by class, the confusion matrix with its words, mixed words and mistakes."""
     if labels is None:
         raise InputError(
             f"“{space.name}” has no labels for a probe to learn. "
@@ -119,8 +121,12 @@ def _examine_run(table: Floats, labels: LabelSet, words: list[str]) -> ProbeInRu
     )
 
 
-_SUMMARY = "Accuracy by class, the confusion matrix with its words, mixed words and mistakes."
-PROBE = Question("probe", _SUMMARY, examine_probe, Probe)
-EXPERIMENTS_PROBE = replace(
-    PROBE, compute=lambda experiment, labels: examine_probe(experiment.space(), labels)
-)
+PROBE = Question("probe", examine_probe)
+
+
+def _probe_an_experiment(experiment: Experiment, labels: LabelSet | None) -> Probe:
+    """The same as for a space."""
+    return examine_probe(experiment.space(), labels)
+
+
+EXPERIMENTS_PROBE = Question("probe", _probe_an_experiment)

@@ -124,20 +124,17 @@ def _of_a_list(space: Space, rows: Ints) -> str:
 def _map_of(
     mapper: Mapper, projection: MapAxes = "pca", ends: Sequence[str | None] = (), words: str = ""
 ) -> SpaceMap:
+    """Every mapped word's place, and its place in the control."""
     return describe_map(mapper.lay_out(projection, ends, words))
 
 
 _END = "The words at this end of an axis of your own."
 MAP = Question(
     "map",
-    "Every mapped word's place, and its place in the control.",
     _map_of,
-    SpaceMap,
     (
         Parameter("projection", MapAxes, "pca"),
-        Argument(
-            "ends", tuple(typed(end, None, _END, "projection") for end in ENDS), lambda *ends: ends
-        ),
+        Argument("ends", tuple(typed(end, None, _END, "projection") for end in ENDS)),
         typed("words", "", "Map these words alone."),
     ),
 )

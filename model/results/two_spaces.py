@@ -211,16 +211,11 @@ def _finding(word: str, between: Overlap, two_seeds: list[Overlap], chance: floa
 
 
 def _compare_with(space: Space, library: Library, other: str, word: str | None = None) -> TwoSpaces:
+    """A word's neighbours in both, the words that moved most, and what two seeds share."""
     with blaming("other"):
         second = library.space(other)
     return compare_spaces(space, second, word)
 
 
 OTHER_SPACE = Parameter("other", str, "", "The second space or experiment.")
-COMPARISON = Question(
-    "compare",
-    "A word's neighbours in both, the words that moved most, and what two seeds share.",
-    _compare_with,
-    TwoSpaces,
-    (WORD, OTHER_SPACE),
-)
+COMPARISON = Question("compare", _compare_with, (WORD, OTHER_SPACE))

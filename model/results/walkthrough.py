@@ -81,6 +81,7 @@ def walk_through(
     softness: Softness = "trained",
     weights: Mapping[RunName, Sequence[float]] | None = None,
 ) -> Walkthrough:
+    """Every vector on one word's way through the head, and the prediction under other weights."""
     sentence = read_sentence(text, experiment.corpus, experiment.recipe.context)
     at = sentence.position(position)
 
@@ -152,9 +153,7 @@ _WEIGHTS = tuple(
 )
 WALKTHROUGH = Question(
     "attention/steps",
-    "Every vector on one word's way through the head, and the prediction under other weights.",
     walk_through,
-    Walkthrough,
     (
         SENTENCE,
         POSITION,

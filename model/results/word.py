@@ -52,6 +52,7 @@ def look_up(
     step: int | None = None,
     among: Among = "all",
 ) -> Word:
+    """A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`."""
     corpus, step = experiment.corpus, experiment.runs["real"].at(step).step
     found = neighbours(experiment.space(step), word, labels, among)
     word_id = corpus.index[found.word]
@@ -93,11 +94,4 @@ def _lines(word_id: int, corpus: Corpus) -> list[Quotation]:
     return lines
 
 
-LOOK_UP = Question(
-    "word",
-    "A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`.",
-    look_up,
-    Word,
-    (WORD, STEP, AMONG),
-    examples=word_examples,
-)
+LOOK_UP = Question("word", look_up, (WORD, STEP, AMONG), examples=word_examples)

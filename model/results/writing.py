@@ -93,7 +93,9 @@ def write(
     kept: Mapping[RunName, str] | None = None,
     picks: Mapping[RunName, Collection[int]] | None = None,
 ) -> Writing:
-    """`kept` has, for either run, words that it must begin with. They count among the `words`.
+    """Both runs carry the text on. Each new word has its odds, its rivals and its attention.
+
+    `kept` has, for either run, words that it must begin with. They count among the `words`.
 
     `picks` has the places, from 0, of the kept words that a person chose. Without any, every kept
     word that its roll did not fall on is taken to be one.
@@ -234,9 +236,7 @@ _KEPT = tuple(
 )
 WRITE = Question(
     "write",
-    "Both runs carry the text on. Each new word has its odds, its rivals and its attention.",
     write,
-    Writing,
     (
         *(typed("text", None), LENGTH, TEMPERATURE, SEED, STEP),
         Argument("kept", _KEPT, by_run),

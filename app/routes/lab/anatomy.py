@@ -30,7 +30,7 @@ from ...services import Served
 from ...views.packing import LONGEST_ADDRESS, pack, unpack
 from ...views.parameters import PACKED_CONFIG, POWER
 from ...views.site import ANATOMY
-from ..showing import respond, shows
+from ..showing import shows
 
 router = APIRouter(tags=["Lab"])
 # A form's encoding can triple the size of a config that is itself within its limit.
@@ -106,9 +106,6 @@ async def pasted_form(page: Paged, config: Annotated[str, Form()] = "") -> Respo
     """The config goes into the address, so that a reload or a link shows it again."""
     with blaming("config"):
         packed = pack(await run_in_threadpool(without_bulk, config))
-        if "hx-request" not in page.request.headers:
-            query = {**page.query, PACKED_CONFIG.name: [packed]}
-            return await respond(Page(page.request, page.services, ANATOMY, query))
         address = page.links.url(ANATOMY.path, **{PACKED_CONFIG.name: packed})
         if len(address) > LONGEST_ADDRESS:
             raise InputError(

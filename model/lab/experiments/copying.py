@@ -16,7 +16,7 @@ from ..running.hooks import heads_of, heads_off
 from ..running.late_imports import torch
 from ..running.models import ANCHOR, LabModel
 from ..running.tokens import encode_prompt, token_text
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 
 CLEAR_LOSS = math.log(2)
 """The right token becomes half as likely."""
@@ -37,11 +37,6 @@ class InductionResult:
     draws: list[Trial]  # with as many other heads from the same layers off
 
 
-def run_induction(model: LabModel, seed: int = 0) -> InductionResult:
-    """Each head's attention to the token that came next last time; the loss without the best."""
-    return run_to_end(induction_steps(model, seed))
-
-
 def random_texts(model: LabModel, seed: int = 0) -> tuple[list[list[int]], int]:
     """Each is any start token, then random tokens twice. Also gives the length of one copy."""
     anchor = encode_prompt(model, ANCHOR)
@@ -54,7 +49,9 @@ def random_texts(model: LabModel, seed: int = 0) -> tuple[list[list[int]], int]:
     return [start + copy * 2 for copy in copies], length
 
 
-def induction_steps(model: LabModel, seed: int = 0) -> Steps[InductionResult]:
+@in_steps
+def run_induction(model: LabModel, seed: int = 0) -> Steps[InductionResult]:
+    """Each head's induction score, and the loss without the top five and without five others."""
     (rows, length), heads = random_texts(model, seed), heads_of(model)
     second = torch.arange(len(rows[0]) - length, len(rows[0]))
     sums = torch.zeros(len(model.layer_types), model.config.num_attention_heads)
@@ -125,11 +122,6 @@ def induction_finding(result: InductionResult) -> str:
 
 
 INDUCTION = LabQuestion(
-    "induction",
-    "Each head's induction score, and the loss without the top five and without five others.",
-    induction_steps,
-    InductionResult,
-    finding=induction_finding,
-    stored_for=SMALL_MODELS,
+    "induction", run_induction, finding=induction_finding, stored_for=SMALL_MODELS
 )
 QUESTIONS = (INDUCTION,)

@@ -45,7 +45,10 @@ class DistanceResult:
 def distance_steps(
     model: LabModel, pair: Pair, most_words: int = FILLER_LENGTHS[-1]
 ) -> Steps[DistanceResult]:
-    """The sweep: first with no points, then with one more each time."""
+    """A pair's scores with ever more filler before the question. It may take minutes.
+
+    It yields a result with no points, and then one with each further point.
+    """
     for prompt in prompts_of(pair):
         with blaming(longer_part(pair)):
             encode_prompt(model, prompt)
@@ -97,11 +100,9 @@ def distance_finding(result: DistanceResult) -> str:
     )
 
 
-DISTANCE = LabQuestion(
+DISTANCE: LabQuestion[DistanceResult] = LabQuestion(
     "distance",
-    "A pair's scores with ever more filler before the question. It may take minutes.",
     distance_steps,
-    DistanceResult,
     PAIR.inputs,
     finding=distance_finding,
     examples=PAIR.examples,

@@ -22,7 +22,7 @@ from ..running.masking import check_mask, run_variants
 from ..running.models import LabModel
 from ..running.packing import can_pack
 from ..running.tokens import Encoded, encode_candidates, encode_prompt, next_tokens
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,9 @@ class HidingResult:
     mask_check: MaskCheck
 
 
-def run_knockout(model: LabModel, prompt: str, candidates: Sequence[str]) -> KnockoutResult:
-    """Hide each token but the last in turn, and measure how far the contrast moves."""
-    return run_to_end(knockout_steps(model, prompt, candidates))
-
-
-def knockout_steps(
-    model: LabModel, prompt: str, candidates: Sequence[str]
-) -> Steps[KnockoutResult]:
+@in_steps
+def run_knockout(model: LabModel, prompt: str, candidates: Sequence[str]) -> Steps[KnockoutResult]:
+    """For each token but the last: the attention paid to it, and the effect of hiding it."""
     text, answers = _encode(model, prompt), encode_candidates(model, candidates)
     earlier = range(len(text.ids) - 1)
     # The two runs of the mask check go first, so that a model that fails it is refused early.
@@ -103,7 +98,7 @@ def knockout_steps(
 def hide_tokens(
     model: LabModel, prompt: str, candidates: Sequence[str], hidden: Iterable[int]
 ) -> HidingResult:
-    """The prediction before and after hiding the tokens at several positions at once."""
+    """The prediction before and after several tokens are hidden at once."""
     text, answers = _encode(model, prompt), encode_candidates(model, candidates)
     chosen, earlier = set(hidden), set(range(len(text.ids) - 1))
     with blaming("hidden"):
@@ -162,9 +157,7 @@ _EXAMPLES = {
 _HIDDEN = replace(HIDDEN, stale_after=("model", "prompt"))
 KNOCKOUT = LabQuestion(
     "knockout",
-    "For each token but the last: the attention paid to it, and the effect of hiding it.",
-    knockout_steps,
-    KnockoutResult,
+    run_knockout,
     prompt_and_candidates(_EXAMPLES[DEFAULT_PAIR.name]),
     text="prompt",
     finding=knockout_finding,
@@ -173,9 +166,7 @@ KNOCKOUT = LabQuestion(
 )
 HIDE = LabQuestion(
     "hide",
-    "The prediction before and after several tokens are hidden at once.",
     hide_tokens,
-    HidingResult,
     (*KNOCKOUT.inputs, Argument("hidden", (_HIDDEN,), lambda places: sorted(set(places)))),
     text="prompt",
     examples=_EXAMPLES,

@@ -32,7 +32,7 @@ class FillResult:
 
 
 def fill_blank(model: LabModel, text: str) -> FillResult:
-    """The likeliest tokens for the text's one [MASK]."""
+    """An encoder's likeliest tokens for the text's one `[MASK]`."""
     with blaming("model"):
         if not model.looks_ahead:
             raise InputError(f"{model.name} {LACKS['blank']}")
@@ -73,9 +73,7 @@ def fill_finding(result: FillResult) -> str:
 
 FILL = LabQuestion(
     "fill",
-    "An encoder's likeliest tokens for the text's one `[MASK]`.",
     fill_blank,
-    FillResult,
     (typed("text", FILL_TEXTS[0]),),
     needs="blank",
     text="text",

@@ -94,6 +94,7 @@ class OpenedHead:
 
 
 def head_maps(model: LabModel, text: str) -> HeadMaps:
+    """Every head's scores, one head's weights, and the likeliest next tokens."""
     return HeadMaps.of(*run_heads(model, text))
 
 
@@ -238,9 +239,7 @@ _HEAD = "As layer.head, such as `4.11`. A layer alone gives its heads' mean."
 _POSITION = "The token that is read out, counted from 0."
 HEADS = LabQuestion(
     "heads",
-    "Every head's scores, one head's weights, and the likeliest next tokens.",
     head_maps,
-    HeadMaps,
     (
         TEXT,
         Parameter("head", str, "", _HEAD, stale_after=("model",)),

@@ -22,7 +22,7 @@ from ..running.hooks import blocks_of, with_states
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import encode_candidate, encode_text, guesses, guessing_position, token_text
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 from ..tokenizing.spelling import with_blank
 from .fill import FILL_TEXTS
 from .order import can_shuffle, shuffles_of
@@ -76,15 +76,13 @@ class LayersResult:
         return by_id or self.following(word) or self.followed[0]
 
 
-def run_layers(model: LabModel, prompt: str, word: str = "") -> LayersResult:
-    """The best guesses after each layer, and the rank of `word`, beside the prompt shuffled.
+@in_steps
+def run_layers(model: LabModel, prompt: str, word: str = "") -> Steps[LayersResult]:
+    """The best guesses after each layer, the embeddings first, and the ranks of many tokens.
 
-    An encoder guesses at the prompt's blank, and is given one at the end if there is none.
+    It follows `word`, beside the prompt shuffled. An encoder guesses at the prompt's blank, and is
+    given one at the end if there is none.
     """
-    return run_to_end(layers_steps(model, prompt, word))
-
-
-def layers_steps(model: LabModel, prompt: str, word: str = "") -> Steps[LayersResult]:
     with blaming("prompt"):
         if model.looks_ahead:
             prompt = with_blank(prompt, model.tokenizer.mask_token)
@@ -205,9 +203,7 @@ def _stored(model: str) -> list[Values]:
 _TOKEN = "Or else the id of a token in `followed`."
 LAYERS = LabQuestion(
     "layers",
-    "The best guesses after each layer, the embeddings first, and the ranks of many tokens.",
-    layers_steps,
-    LayersResult,
+    run_layers,
     (
         typed("prompt", LAYERS_PROMPTS[0]),
         Argument(

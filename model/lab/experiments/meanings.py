@@ -19,7 +19,7 @@ from ..questions import LabQuestion
 from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.tokens import Encoded, encode_text
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 from ..tokenizing.spelling import span_of
 from .layers import after
 
@@ -84,12 +84,9 @@ class Meanings:
         return cls(within or None, across, gaps.index(max(gaps)), context)
 
 
-def run_context(model: LabModel, word: str, sentences: Sequence[str]) -> ContextResult:
-    """The cosines between the word's states in each pair of sentences, after each layer."""
-    return run_to_end(context_steps(model, word, sentences))
-
-
-def context_steps(model: LabModel, word: str, sentences: Sequence[str]) -> Steps[ContextResult]:
+@in_steps
+def run_context(model: LabModel, word: str, sentences: Sequence[str]) -> Steps[ContextResult]:
+    """The cosines between one word's vectors in several sentences, after each layer."""
     check_sentences(word, sentences)
     with blaming("sentences"):
         texts = [encode_text(model, sentence, SENTENCE_TOKEN_LIMIT) for sentence in sentences]
@@ -185,9 +182,7 @@ _GROUPS = tuple(
 )
 CONTEXT = LabQuestion(
     "context",
-    "The cosines between one word's vectors in several sentences, after each layer.",
-    context_steps,
-    ContextResult,
+    run_context,
     (
         Argument("word", (typed("word", "bank"),), str.strip),
         Argument("sentences", _GROUPS, _sentences, list[str]),

@@ -53,7 +53,10 @@ class OrderResult:
 
 
 def run_order(model: LabModel, text: str, seed: int = 0) -> OrderResult:
-    """Shuffle all tokens but the last, and measure how the last position's outputs change."""
+    """How much shuffling changes the last position, by layer, with and without positions.
+
+    All tokens but the last are shuffled.
+    """
     with blaming("text"):
         prompt = encode_prompt(model, text, ORDER_TOKEN_LIMIT)
     table = _position_table(model)
@@ -154,9 +157,7 @@ def _is_more_than_rounding(gap: OnAndOff, scale: OnAndOff) -> bool:
 
 ORDER = LabQuestion(
     "order",
-    "How much shuffling changes the last position, by layer, with and without positions.",
     run_order,
-    OrderResult,
     (TEXT,),
     needs="position table",
     text="text",

@@ -23,7 +23,7 @@ from ..running.late_imports import torch
 from ..running.long_prompts import Reader
 from ..running.models import LabModel
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, shared_length
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 
 LONGEST_PROMPT = 8192
 
@@ -87,16 +87,11 @@ def pair_score(contrasts: Sequence[float]) -> PairScore:
     return PairScore([first, second], swing=first - second, right=first > 0 > second)
 
 
+@in_steps
 def compare_prompts(
     model: LabModel, prompts: Sequence[str], candidates: Sequence[str]
-) -> PairScore:
-    """First-token contrasts for any two prompts, fed exactly as given."""
-    return run_to_end(compare_prompts_steps(model, prompts, candidates))
-
-
-def compare_prompts_steps(
-    model: LabModel, prompts: Sequence[str], candidates: Sequence[str]
 ) -> Steps[PairScore]:
+    """First-token contrasts, in nats, for any two prompts."""
     with blaming("prompt"):
         if len(prompts) != 2:
             raise InputError("Give exactly two prompts.")
@@ -111,7 +106,7 @@ def compare_prompts_steps(
 
 
 def run_pair(model: LabModel, pair: Pair) -> PairResult:
-    """Both kinds of score, and where inside the model the two prompts begin to differ."""
+    """A pair's first-token and whole-candidate scores, and where its prompts begin to differ."""
     prompts, answers = _encode(model, pair)
     first_token, whole, output = _score(model, prompts, answers, look_inside=True)
     return PairResult(
@@ -130,7 +125,10 @@ def run_pair(model: LabModel, pair: Pair) -> PairResult:
 
 
 def scoreboard_steps(model: LabModel, pairs: Sequence[Pair] = PAIRS) -> Steps[Scoreboard]:
-    """The scoreboard, one pair longer each time."""
+    """A model's scores on all the built-in pairs.
+
+    Each result that it yields is one pair longer.
+    """
     rows: list[ScoreboardRow] = []
     for pair in pairs:
         first_token, whole, _ = _score(model, *_encode(model, pair), look_inside=False)
@@ -228,9 +226,7 @@ def other_choices_note(pair: Pair) -> str:
 
 PAIR = LabQuestion(
     "pair",
-    "A pair's first-token and whole-candidate scores, and where its prompts begin to differ.",
     run_pair,
-    PairResult,
     (Argument("pair", PAIR_FIELDS, lambda *values: PairForm.filled_in(*values).pair()),),
     finding=lambda result, titles: pairs_finding([result], titles),
     examples={pair.name: {"pair": pair.name} for pair in OFFERED_PAIRS},
@@ -238,19 +234,12 @@ PAIR = LabQuestion(
     stored=lambda model: [{"pair": pair.name} for pair in PAIRS],
     methods=("GET",),
 )
-SCOREBOARD = LabQuestion(
-    "scoreboard",
-    "A model's scores on all the built-in pairs.",
-    scoreboard_steps,
-    Scoreboard,
-    stored_for=SMALL_MODELS,
-    methods=("GET",),
+SCOREBOARD: LabQuestion[Scoreboard] = LabQuestion(
+    "scoreboard", scoreboard_steps, stored_for=SMALL_MODELS, methods=("GET",)
 )
 PROMPTS = LabQuestion(
     "pair",
-    "First-token contrasts, in nats, for any two prompts.",
-    compare_prompts_steps,
-    PairScore,
+    compare_prompts,
     tuple(Parameter(name, tuple[str, str], ()) for name in ("prompts", "candidates")),
     stored_for=(),
     methods=("POST",),

@@ -42,7 +42,7 @@ from ..running.late_imports import torch
 from ..running.models import LabModel
 from ..running.packing import PACKABLE
 from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prompt, next_tokens
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 from .effects import prompt_and_candidates
 
 ABLATION_PROMPTS = {
@@ -93,14 +93,9 @@ class SwitchedOff:
     draws: list[Trial]  # as many other heads from the same layers, at random
 
 
-def run_ablation(model: LabModel, prompt: str, candidates: Sequence[str]) -> AblationResult:
-    """Switch each head off in turn, and measure how far the contrast moves."""
-    return run_to_end(ablation_steps(model, prompt, candidates))
-
-
-def ablation_steps(
-    model: LabModel, prompt: str, candidates: Sequence[str]
-) -> Steps[AblationResult]:
+@in_steps
+def run_ablation(model: LabModel, prompt: str, candidates: Sequence[str]) -> Steps[AblationResult]:
+    """For each head: the contrast without it, less the intact contrast."""
     text, answers = _encode(model, prompt), encode_candidates(model, candidates)
     heads = heads_of(model)
     block_outputs: list[Any] = []
@@ -163,22 +158,17 @@ def _contrasts_without(
     return contrasts
 
 
+@in_steps
 def switch_off(
     model: LabModel, prompt: str, candidates: Sequence[str], heads: Collection[str]
-) -> SwitchedOff:
-    """The prediction without these heads, and without as many others from the same layers."""
-    return run_to_end(switching_off_steps(model, prompt, candidates, heads))
-
-
-def switching_off_steps(
-    model: LabModel, prompt: str, candidates: Sequence[str], off: Collection[str]
 ) -> Steps[SwitchedOff]:
+    """The prediction without these heads, and without as many others from the same layers."""
     text, answers = _encode(model, prompt), encode_candidates(model, candidates)
-    heads = heads_of(model)
-    check_switched_off(off)
+    every_head = heads_of(model)
+    check_switched_off(heads)
     with blaming("off"):
-        chosen = sorted({head_named(name, heads) for name in off})
-    draws = others_like(chosen, heads, CONTROL_DRAWS)
+        chosen = sorted({head_named(name, every_head) for name in heads})
+    draws = others_like(chosen, every_head, CONTROL_DRAWS)
     logits: list[torch.Tensor] = []
     for batch in model.slices([[], chosen, *draws], len(text.ids)):
         with model.running() as network, heads_off(model, batch):
@@ -255,9 +245,11 @@ def _times(nats: float) -> str:
 
 
 @blaming("off")
-def check_switched_off(off: Collection[str]) -> None:
-    if len(off) > SWITCHED_OFF_LIMIT:
-        raise InputError(f"Up to {SWITCHED_OFF_LIMIT} heads can be off at once, not {len(off):,}.")
+def check_switched_off(heads: Collection[str]) -> None:
+    if len(heads) > SWITCHED_OFF_LIMIT:
+        raise InputError(
+            f"Up to {SWITCHED_OFF_LIMIT} heads can be off at once, not {len(heads):,}."
+        )
 
 
 def _offered_heads(model: str) -> Iterator[Values]:
@@ -277,9 +269,7 @@ _POSITION = "The token that the finding names."
 _OFF = Parameter("off", tuple[str, ...], (), "Heads, each as layer.head.", stale_after=("model",))
 ABLATION = LabQuestion(
     "ablate",
-    "For each head: the contrast without it, less the intact contrast.",
-    ablation_steps,
-    AblationResult,
+    run_ablation,
     (*_INPUTS, Parameter("position", int, None, _POSITION, stale_after=("model", "prompt"))),
     text="prompt",
     token_limit=ABLATION_TOKEN_LIMIT,
@@ -288,10 +278,8 @@ ABLATION = LabQuestion(
 )
 SWITCH_OFF = LabQuestion(
     "switch-off",
-    "The prediction without these heads, and without as many others from the same layers.",
-    switching_off_steps,
-    SwitchedOff,
-    (*_INPUTS, Argument("off", (_OFF,), in_order)),
+    switch_off,
+    (*_INPUTS, Argument("heads", (_OFF,), in_order)),
     text="prompt",
     token_limit=ABLATION_TOKEN_LIMIT,
     check=check_switched_off,

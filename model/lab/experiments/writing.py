@@ -23,7 +23,7 @@ from ..questions import Call, LabQuestion
 from ..running.long_prompts import Foreseen, Reader
 from ..running.models import LabModel
 from ..running.tokens import encode_prompt, token_text, token_texts
-from ..steps import Steps, run_to_end
+from ..steps import Steps, in_steps
 from ..tokenizing.spelling import STRAY_BYTES
 
 BLOCKS = (24, MOST_DRAWS)
@@ -74,6 +74,7 @@ class Written:
         return replace(self, tokens=self.tokens[:count], ended=None) if is_cut else self
 
 
+@in_steps
 def write_tokens(
     model: LabModel,
     prompt: str,
@@ -81,20 +82,11 @@ def write_tokens(
     temperature: float = USUAL_TEMPERATURE,
     seed: int = 0,
     kept: Sequence[int] = (),
-) -> Written:
-    """`kept` are the ids that it must begin with. They count among the `tokens`."""
-    return run_to_end(writing_steps(model, prompt, tokens, temperature, seed, kept))
-
-
-def writing_steps(
-    model: LabModel,
-    prompt: str,
-    tokens: int = BLOCKS[0],
-    temperature: float = USUAL_TEMPERATURE,
-    seed: int = 0,
-    kept: Sequence[int] = (),
 ) -> Steps[Written]:
-    """The text so far, every few tokens."""
+    """A lab model carries the prompt on. Each new token has its odds, its rivals and attention.
+
+    `kept` are the ids that it must begin with. They count among the `tokens`.
+    """
     check_writing(tokens, temperature, seed, kept)
     with blaming("prompt"):
         text = encode_prompt(model, prompt, WRITING_TOKEN_LIMIT)
@@ -224,9 +216,7 @@ KEPT_TOKENS: Parameter[tuple[int, ...]] = Parameter(
 )
 WRITING = LabQuestion(
     "write",
-    "A lab model carries the prompt on. Each new token has its odds, its rivals and attention.",
-    writing_steps,
-    Written,
+    write_tokens,
     (
         typed("prompt", EXAMPLE_STARTS[0]),
         Parameter("tokens", int, BLOCKS[0], f"How many, up to {MOST_DRAWS}."),

@@ -78,6 +78,7 @@ class Cutting:
 
 @blaming("text")
 def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
+    """GPT-2's tokens with their ids, beside this experiment's words. It needs no model."""
     if not text:
         raise InputError("Type anything: a name, a number or an emoji.")
     if len(text) > MAX_CHARACTERS:
@@ -137,9 +138,7 @@ def _counted(count: int, noun: str) -> str:
 
 CUTTING = Question(
     "tokens",
-    "GPT-2's tokens with their ids, beside this experiment's words. It needs no model.",
     cut_into_tokens,
-    Cutting,
     (typed("text", next(iter(EXAMPLES.values()))),),
     examples={title: {"text": text} for title, text in EXAMPLES.items()},
 )

@@ -13,16 +13,16 @@ from wordlens.model.errors import InputError
 from wordlens.model.lab.anatomy import describing as anatomy
 from wordlens.model.lab.anatomy.families import BASE_2017
 from wordlens.model.lab.examples import PAIRS, prompts_of
-from wordlens.model.lab.experiments.copying import induction_steps, run_induction
+from wordlens.model.lab.experiments.copying import run_induction
 from wordlens.model.lab.experiments.distance import distance_steps
-from wordlens.model.lab.experiments.effects import hide_tokens, knockout_steps, run_knockout
+from wordlens.model.lab.experiments.effects import hide_tokens, run_knockout
 from wordlens.model.lab.experiments.heads import run_heads
 from wordlens.model.lab.experiments.layers import run_layers
 from wordlens.model.lab.experiments.meanings import run_context
 from wordlens.model.lab.experiments.order import run_order
 from wordlens.model.lab.experiments.pairs import compare_prompts, run_pair, scoreboard_steps
-from wordlens.model.lab.experiments.switch_off import ablation_steps, run_ablation, switch_off
-from wordlens.model.lab.experiments.writing import write_tokens, writing_steps
+from wordlens.model.lab.experiments.switch_off import run_ablation, switch_off
+from wordlens.model.lab.experiments.writing import write_tokens
 from wordlens.model.lab.running.long_prompts import has_cache
 from wordlens.model.lab.running.models import LoadedModels
 from wordlens.model.lab.steps import run_to_end
@@ -104,11 +104,11 @@ def test_generators_stepped_in_turn_equal_their_solo_runs(model):
     def start():
         return [
             distance_steps(model, PAIRS[0], most_words=32),
-            knockout_steps(model, prompts_of(PAIRS[1])[0], ["car", "the"]),
+            run_knockout.__wrapped__(model, prompts_of(PAIRS[1])[0], ["car", "the"]),
             scoreboard_steps(model, PAIRS[:3]),
-            ablation_steps(model, PAIRS[2].sentence, ["car", "the"]),
-            induction_steps(model),
-            writing_steps(model, "The car", 9, 1, 0, ()),
+            run_ablation.__wrapped__(model, PAIRS[2].sentence, ["car", "the"]),
+            run_induction.__wrapped__(model),
+            write_tokens.__wrapped__(model, "The car", 9, 1, 0, ()),
         ]
 
     before, solo, turns = state_of(model), [list(steps) for steps in start()], []

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from wordlens.model.lab.experiments.writing import in_running_text, write_tokens, writing_steps
+from wordlens.model.lab.experiments.writing import in_running_text, write_tokens
 from wordlens.model.lab.running.long_prompts import has_cache
 from wordlens.model.lab.running.tokens import encode
 from wordlens.model.lab.tokenizing.cutting import TRANSLATIONS
@@ -53,7 +53,9 @@ def test_the_cache_lets_each_token_be_read_once(tiny):
 
 def test_the_text_grows_as_it_is_written_and_never_changes(tiny):
     steps = [
-        ids_of(written) for written in writing_steps(tiny("gpt2"), PROMPT, 10, 1, 0, ()) if written
+        ids_of(written)
+        for written in write_tokens.__wrapped__(tiny("gpt2"), PROMPT, 10, 1, 0, ())
+        if written
     ]
     assert steps == [steps[-1][:count] for count in (4, 8, 10)]
     assert ids_of(write_tokens(tiny("gpt2"), PROMPT, 30, 1))[:10] == steps[-1]
