@@ -2,11 +2,14 @@
 
 from fastapi import Response
 
+from ...model.experiment.record import RunName
+from ...model.results.hiding import Hiding
 from ...model.results.inputs import by_run
 from ...model.results.learning import RATES
 from ...model.results.walkthrough import LOOK_UPS, OWN_WEIGHTS, Walkthrough
 from ..figures.arrows import key_figures
-from ..figures.effects import run_effect_bars
+from ..figures.effects import effect_bars
+from ..figures.figure import Figure
 from ..figures.heatmaps import attention_heatmaps
 from ..rendering.page import Page
 from ..rendering.responses import Context
@@ -52,3 +55,16 @@ def learn_page(page: Page) -> Response:
 @shows(site.HIDE)
 def hide_page(page: Page) -> Response:
     return question_page(page, lambda result: {"bars": run_effect_bars(result)})
+
+
+def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:
+    runs, words = hiding.runs, [token.text for token in hiding.tokens]
+    paid = {run: [*in_run.attention, in_run.own_attention] for run, in_run in runs.items()}
+    scales = (
+        max(map(max, paid.values())),
+        max(abs(effect) for in_run in runs.values() for effect in in_run.effect),
+    )
+    return {
+        run: effect_bars(run, words, paid[run], in_run.effect, hiding.hidden, scales)
+        for run, in_run in runs.items()
+    }

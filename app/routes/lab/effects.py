@@ -1,11 +1,14 @@
 """Weights are not effects: the attention that a token is paid, beside what hiding it changes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fastapi import Response
 
 from ....model.lab.experiments.effects import KnockoutResult
-from ...figures.effects import effect_bars, in_shares
+from ....model.results.numbers import share_of_two
+from ...figures.effects import effect_bars
+from ...figures.figure import Figure
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
@@ -24,3 +27,18 @@ async def effects_page(page: Page) -> Response:
         return {"bars": bars, "hidden": sorted(set(hidden)), "some_layers": some_layers}
 
     return await lab_page(page, show)
+
+
+def in_shares(effects: Figure, contrast: float) -> Figure:
+    """The same bars, as the change in how often the first of the two answers would be picked."""
+    (trace,), intact = effects.data, share_of_two(contrast)
+    changes = [round(share_of_two(contrast + effect) - intact, 4) for effect in trace["y"]]
+    # A stated range, or each line of a chart that wraps would take a scale of its own.
+    reach = [min(*changes, 0) - 0.05, max(*changes, 0) + 0.05]
+    axis = {"range": reach, "zeroline": True, "tickformat": ".0%", "hoverformat": "+.1%"}
+    return replace(
+        effects,
+        title="The change in the first answer's share when each token is hidden",
+        data=[trace | {"y": changes}],
+        layout=effects.layout | {"yaxis": axis},
+    )

@@ -2,8 +2,14 @@
 
 from fastapi import Response
 
-from ....model.results.axis import EXAMPLES, JOBS, Along, class_lists, example_axes
-from ...figures.axis import random_groups, word_bars, word_clouds
+from ....model.results.axis import EXAMPLES, JOBS, Along, Statistic, class_lists, example_axes
+from ....model.results.words import Neighbour
+from ....model.text.labels import LabelSet
+from ....model.vectors.space import Space
+from ....model.vectors.table import RunName
+from ...figures.figure import Figure, Spec, literal, named_ticks, point_label, shortened
+from ...figures.maps import word_marks
+from ...figures.style import INK, RUN_COLOURS, Palette
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views.site import AXIS
@@ -38,3 +44,111 @@ def _elsewhere(page: Page) -> dict[str, dict[str, str]]:
         return {}
     everyday = page.listings.everyday
     return {f"{JOBS}, in {everyday}": vars(EXAMPLES[JOBS]) | {"space": everyday}}
+
+
+def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
+    """A row for each word, in the same order and on the same scale in both."""
+    reach = 1.08 * max(
+        abs(value)
+        for in_run in along.runs.values()
+        for value in (*in_run.usual, *(word.cosine for word in (*in_run.words, *in_run.against)))
+    )
+    figures = {}
+    for run, in_run in along.runs.items():
+        words = [word.word for word in (*in_run.words, *in_run.against)]
+        data = [_bars("first group" if in_run.against else "words", in_run.words, 0, "var(--bar)")]
+        if in_run.against:
+            data.append(_bars("second group", in_run.against, len(in_run.words), INK))
+        band = {"type": "rect", "x0": in_run.usual[0], "x1": in_run.usual[1], "y0": 0, "y1": 1}
+        band |= {"yref": "paper", "layer": "below", "fillcolor": "var(--faint)", "opacity": 0.6}
+        layout = {
+            "xaxis": {"range": [-reach, reach], "zeroline": True, "showgrid": False},
+            "yaxis": named_ticks([*map(shortened, words)])
+            | {"range": [len(words) - 0.4, -3.2], "tickfont": {"color": INK}},
+            "shapes": [band | {"line": {"width": 0}}],
+            "annotations": _ends(along, reach),
+            "hovermode": "closest",
+            "barmode": "overlay",
+            "bargap": 0.35,
+        }
+        title = f"Along “{along.start[0]}” → “{along.end[0]}”, {space.run_name(run)}"
+        figures[run] = Figure(f"along-{run}", title, ("group", "cosine", "word"), data, layout)
+    return figures
+
+
+def _ends(along: Along, reach: float) -> list[Spec]:
+    """Above the words, where there is room for a row each in case the two names would meet."""
+    start, end = (literal(shortened(words[0])) for words in (along.start, along.end))
+    return [
+        point_label(f"<b>← {start}</b>", (-reach, -1.2), "right"),
+        point_label(f"<b>{end} →</b>", (reach, -1.2), "left", "above left"),
+    ]
+
+
+def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spec:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": name,
+        "x": [round(word.cosine, 4) for word in words],
+        "y": list(range(first_row, first_row + len(words))),
+        "marker": {"color": colour},
+        "hovertemplate": "%{x:.2f}<extra></extra>",
+    }
+
+
+def random_groups(along: Along, space: Space, test: Statistic) -> dict[RunName, Figure]:
+    tests = {run: in_run.tests[test] for run, in_run in along.runs.items()}
+    values = [at for result in tests.values() for at in (result.value, *result.random.edges)]
+    low, high = min(values), max(values)
+    top = 1.1 * max(max(result.random.shares) for result in tests.values())
+    figures = {}
+    for run, result in tests.items():
+        random = {
+            "type": "bar",
+            "name": "random groups",
+            "x": result.random.middles,
+            "y": result.random.shares,
+            "marker": {"color": "var(--edge)", "opacity": 0.55},
+        }
+        own = {"name": "these words", "mode": "lines", "x": [result.value] * 2, "y": [0, top]}
+        margin = 0.06 * (high - low) or 0.01
+        layout = {
+            "xaxis": {"range": [low - margin, high + margin], "title": {"text": test}},
+            "yaxis": {"range": [0, top], "visible": False},
+            "hovermode": False,
+            "showlegend": True,
+            "bargap": 0.05,
+        }
+        figures[run] = Figure(
+            f"random-{run}",
+            f"The {test} of these words and of random groups, {space.run_name(run)}",
+            ("groups", test, "share of random groups"),
+            [random, own | {"line": {"color": RUN_COLOURS[run], "width": 3}}],
+            layout,
+        )
+    return figures
+
+
+def word_clouds(along: Along, space: Space, labels: LabelSet | None) -> dict[RunName, Figure]:
+    """Too many words for a row each, so they are spread upward by how common they are."""
+    rows = [space.word_list.index[word.word] for word in along.runs["real"].words]
+    up, heights = "place in the list", [row - space.first_word + 1 for row in rows]
+    if space.counts is not None:
+        up, heights = "times seen", space.counts[rows].tolist()
+    reach = 1.08 * max(abs(word.cosine) for in_run in along.runs.values() for word in in_run.words)
+    ends = literal(f"← {shortened(along.start[0])}   ·   {shortened(along.end[0])} →")
+    title = {"text": f"<b>{ends}</b>", "font": {"color": INK}}
+    layout = {
+        "xaxis": {"range": [-reach, reach], "zeroline": True, "title": title},
+        "yaxis": {"type": "log", "dtick": 1, "title": {"text": up, "standoff": 8}},
+        "hovermode": "closest",
+    }
+    classes = [labels.class_of(row) if labels else None for row in rows]
+    figures, palette = {}, Palette(labels.classes if labels else ())
+    for run, in_run in along.runs.items():
+        across = [round(word.cosine, 3) for word in in_run.words]
+        data = word_marks([word.word for word in in_run.words], classes, across, heights, palette)
+        name = f"Words along the axis, {space.run_name(run)}"
+        figures[run] = Figure(f"axis-{run}", name, ("class", "cosine", up), data, layout, "axis")
+    return figures

@@ -4,11 +4,12 @@ from fastapi import Response
 from markupsafe import Markup
 
 from ....model.errors import WordlensError
-from ....model.results.two_spaces import OPENING_WORD, TwoSpaces, can_compare
+from ....model.results.two_spaces import OPENING_WORD, Overlap, TwoSpaces, can_compare
 from ....model.storage.library import MELVILLE, SHIPPED
 from ....model.text.user_input import row_of
 from ....model.vectors.space import Space
-from ...figures.overlap import overlap_figure
+from ...figures.figure import Figure, Spec, literal, shortened
+from ...figures.style import INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views.site import TWO_SPACES
@@ -86,3 +87,30 @@ def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
         return page.links.change(**changes)
     address = page.links.plain("/word", space=everyday, word=word)
     return Markup('href="{}"').format(address)
+
+
+def overlap_figure(found: TwoSpaces) -> Figure:
+    def line(name: str, overlap: Overlap, colour: str, dash: str, symbol: str) -> Spec:
+        return {
+            "name": literal(name),
+            "x": list(range(len(overlap.shares))),
+            "y": overlap.shares,
+            "mode": "lines+markers",
+            "line": {"color": colour, "dash": dash, "width": 2.5},
+            "marker": {"symbol": symbol, "size": 7},
+        }
+
+    looks = (("6px,3px", "x"), ("2px,3px", "square-open"))
+    data = [line("the two spaces", found.between, INK, "solid", "circle")]
+    data += [
+        line(f"two seeds of {shortened(seeds.spaces[0])}", seeds, "var(--control)", *look)
+        for seeds, look in zip(found.two_seeds, looks, strict=False)
+    ]
+    layout = {
+        "xaxis": {"dtick": 1, "showgrid": False, "title": {"text": "neighbours kept, of 10"}},
+        "yaxis": {"rangemode": "tozero", "tickformat": ".0%", "title": {"text": "of the words"}},
+        "showlegend": True,
+    }
+    first, second = found.between.spaces
+    title = f"Neighbours that {found.compared:,} words keep from “{first}” to “{second}”"
+    return Figure("overlap", title, ("between", "neighbours kept", "share of words"), data, layout)
