@@ -107,6 +107,22 @@ def run_line(run: RunName, x: Sequence[float], y: Sequence[float], **more: Any) 
     return {"name": run, "x": list(x), "y": list(y), "mode": "lines", "line": line} | more
 
 
+def marked_line(
+    name: str,
+    x: Sequence[int],
+    y: Sequence[float],
+    colour: str,
+    symbol: str = "circle",
+    size: int = 8,
+    **line: Any,
+) -> Spec:
+    look = {
+        "line": {"color": colour, "width": 2.5} | line,
+        "marker": {"size": size, "symbol": symbol},
+    }
+    return {"name": literal(name), "x": list(x), "y": y, "mode": "lines+markers"} | look
+
+
 def chance_line(x: Sequence[float], y: Sequence[float], name: str = "chance") -> Spec:
     line = {"color": MUTED, "dash": "2px,3px", "width": 1.5}
     return {"name": name, "x": list(x), "y": list(y), "mode": "lines", "line": line}

@@ -6,8 +6,7 @@ from fastapi import Response
 
 from ....model.lab.experiments.distance import DistanceResult
 from ....model.lab.pair_form import PAIR_FIELDS, PairForm
-from ...figures.figure import Figure, named_ticks
-from ...figures.lab import marked_line
+from ...figures.figure import Figure, marked_line, named_ticks
 from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
 from ...rendering.responses import Context

@@ -5,8 +5,7 @@ import math
 from fastapi import Response
 
 from ....model.lab.experiments.layers import FollowedToken, LayersResult
-from ...figures.figure import Figure, chance_line, run_line
-from ...figures.lab import layer_axis
+from ...figures.figure import Figure, Spec, chance_line, run_line
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
@@ -44,3 +43,13 @@ def rank_figure(token: FollowedToken, vocabulary: int) -> Figure:
             "showlegend": True,
         },
     )
+
+
+def layer_axis(count: int) -> Spec:
+    return {
+        "title": {"text": "layers passed"},
+        "range": [-0.3, count - 0.7],
+        "dtick": math.ceil(count / 13),
+        "tickangle": 0,
+        "showgrid": False,
+    }

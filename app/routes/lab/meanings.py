@@ -8,14 +8,14 @@ from ....model.lab.experiments.meanings import (
     Meanings,
     lines_of,
 )
-from ...figures.figure import Figure, run_line
-from ...figures.lab import layer_axis, marked_line
+from ...figures.figure import Figure, marked_line, run_line
 from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
 from .asking import ONE_PASS_SECONDS, lab_page
+from .layers import layer_axis
 
 
 @shows(site.MEANINGS)

@@ -8,7 +8,7 @@ from ....model.results.two_spaces import OPENING_WORD, Overlap, TwoSpaces, can_c
 from ....model.storage.library import MELVILLE, SHIPPED
 from ....model.text.user_input import row_of
 from ....model.vectors.space import Space
-from ...figures.figure import Figure, Spec, literal, shortened
+from ...figures.figure import Figure, Spec, marked_line, shortened
 from ...figures.style import INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
@@ -91,14 +91,8 @@ def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
 
 def overlap_figure(found: TwoSpaces) -> Figure:
     def line(name: str, overlap: Overlap, colour: str, dash: str, symbol: str) -> Spec:
-        return {
-            "name": literal(name),
-            "x": list(range(len(overlap.shares))),
-            "y": overlap.shares,
-            "mode": "lines+markers",
-            "line": {"color": colour, "dash": dash, "width": 2.5},
-            "marker": {"symbol": symbol, "size": 7},
-        }
+        kept = range(len(overlap.shares))
+        return marked_line(name, kept, overlap.shares, colour, symbol, 7, dash=dash)
 
     looks = (("6px,3px", "x"), ("2px,3px", "square-open"))
     data = [line("the two spaces", found.between, INK, "solid", "circle")]

@@ -138,8 +138,6 @@ class LoadedModels:
     """Loads models on first use, and keeps the most recently used few in memory."""
 
     def __init__(self, limit: int = 2, device: str = "cpu") -> None:
-        if limit < 1:
-            raise InputError("At least one model must be allowed in memory.")
         self.limit = limit
         self.device = device
         self._models: OrderedDict[str, LabModel] = OrderedDict()
