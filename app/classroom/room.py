@@ -100,6 +100,12 @@ class Room:
         self.polls = FIFOCache[str, Poll](REMEMBERED_POLLS)
         self.inbox = Inbox()
         self._writings = FIFOCache[str, int](REMEMBERED_WRITINGS)
+        self._changes = 0
+
+    @property
+    def revision(self) -> object:
+        """Differs whenever `saved()` does, and costs nothing to ask for."""
+        return self._changes, self.presentation.place, self.is_open
 
     def saved(self) -> SavedRoom:
         seats = {seat.id: seat.joined for seat in self._seats.values()}
@@ -143,6 +149,7 @@ class Room:
         ticket = secrets.token_urlsafe(16)
         seat = Seat(Seat.id_of(ticket), time.time(), address=address)
         self._seats[seat.id] = seat
+        self._changes += 1
         return ticket
 
     def seat(self, ticket: str) -> Seat | None:
@@ -180,6 +187,7 @@ class Room:
         if known and known.asks(question, options, correct):
             return known
         self.polls[id] = Poll(id, question, list(options), correct)
+        self._changes += 1
         if known:
             self.presentation.outdate()
         return self.polls[id]
@@ -189,12 +197,17 @@ class Room:
             return poll
         raise NotFoundError(NOT_OPEN)
 
+    def vote(self, seat: Seat, poll: Poll, option: int, edition: str) -> None:
+        poll.cast(seat.id, option, edition)
+        self._changes += 1
+
     def reveal(self, id: str, revealed: bool = True) -> Poll:
         """With False, the question is asked again from no votes."""
         poll = self.poll(id)
         poll.revealed, poll.revealed_at = revealed, time.time()
         if not revealed:
             poll.votes.clear()
+        self._changes += 1
         self.presentation.outdate()
         return poll
 
@@ -229,6 +242,7 @@ class Room:
         self._writings.clear()
         self.presentation.clear()
         self.entrance.reset()
+        self._changes += 1
 
     def _recent_seats(self) -> Iterator[Seat]:
         return (seat for seat in list(self._seats.values()) if seat.was_seen_within(GONE_SECONDS))
@@ -275,3 +289,4 @@ class Room:
             self.inbox.forget_sender(seat.id)
             for poll in open_polls:
                 poll.votes.pop(seat.id, None)
+        self._changes += 1

@@ -6,7 +6,6 @@ If the file cannot be read or written, the class goes on and the teacher is told
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -38,11 +37,9 @@ class RoomSaver:
             self._file.with_name("server.lock"), timeout=0, thread_local=False
         )
         self._has_other_owner = False
-        self._latest = room.saved()
-        self._written: str | None = repr(self._latest)
-        """What the file holds, to tell whether the room has changed. None after a failure."""
-        self._disk = ThreadPoolExecutor(max_workers=1)
-        self._next_save: Future[None] | None = None
+        self._saved_revision = room.revision
+        self._turn = asyncio.Lock()
+        self._next_save: asyncio.Task[None] | None = None
         self._unread: str | None = None
         self.unsaved: str | None = None
         """Why the room is not being saved, if it is not."""
@@ -56,36 +53,35 @@ class RoomSaver:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await asyncio.to_thread(self._resume)
+        self._saved_revision = self._room.revision
         checking = asyncio.create_task(self._check_now_and_then())
         try:
             yield
         finally:
             checking.cancel()
-            await self._save_soon()
+            await self._save()
             self._ownership.release()
 
     async def catch_up(self) -> None:
-        """Returns once all changes so far are saved, unless the disk is slow."""
-        await asyncio.wait([self._save_soon()], timeout=PATIENCE_SECONDS)
+        """Returns once all changes so far are saved. Those who wait together share one write."""
+        if self._saved_revision != self._room.revision and not self._has_other_owner:
+            self._next_save = self._next_save or asyncio.create_task(self._save())
+            await asyncio.wait([self._next_save], timeout=PATIENCE_SECONDS)
+
+    async def _save(self) -> None:
+        async with self._turn:
+            self._next_save = None  # a later change needs a later write
+            revision, saved = self._room.revision, self._room.saved()
+            if revision != self._saved_revision and await asyncio.to_thread(self._write, saved):
+                self._saved_revision = revision
 
     async def _check_now_and_then(self) -> None:
         """Saves changes made by GET requests, retries a failed write, and removes an old file."""
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             await self.catch_up()
-
-    def _save_soon(self) -> asyncio.Future[None]:
-        """All who ask before the next save has begun share it."""
-        self._latest = self._room.saved()
-        if self._next_save is None or self._next_save.running() or self._next_save.done():
-            self._next_save = self._disk.submit(self._save)
-        return asyncio.wrap_future(self._next_save)
-
-    def _save(self) -> None:
-        saved = self._latest
-        if (content := repr(saved)) != self._written:
-            self._written = content if self._write(saved) else None
-        self._remove_if_expired()
+            async with self._turn:
+                await asyncio.to_thread(self._remove_if_expired)
 
     def _resume(self) -> None:
         if not self._take_ownership():
@@ -96,7 +92,6 @@ class RoomSaver:
                 saved = _SAVED_ROOM.read(self._file)
                 place = saved.place and migrated_place(saved.place, self._library)
                 self._room.resume(replace(saved, place=place))
-                self._written = repr(self._room.saved())
         except (WordlensError, OSError) as error:
             cause = error if isinstance(error, StorageError) else f"{self._file.name} is damaged."
             self._unread = f"The last room could not be brought back, so this is a new one: {cause}"

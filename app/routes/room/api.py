@@ -214,7 +214,7 @@ async def tally(services: Served, room: OpenRoom, poll: str) -> Tally:
 async def vote(services: Served, room: OpenRoom, seat: OwnSeat, cast: VoteRequest) -> Tally:
     """Vote, or change your vote. Options count from 0."""
     poll = await visible_poll(services, room, cast.poll)
-    poll.cast(seat.id, cast.option, cast.edition)
+    room.vote(seat, poll, cast.option, cast.edition)
     return Tally.of(poll)
 
 

@@ -108,7 +108,7 @@ async def vote_form(
     try:
         if tapped_at is not None:
             seat.note_tap(poll, tapped_at)
-        asked.cast(seat.id, option, edition)
+        room.vote(seat, asked, option, edition)
     except ConflictError as error:  # the phone shows a question that has since changed
         refusal = render_error(page, error)
         refusal.headers["HX-Trigger"] = outdated().headers["HX-Trigger"]
