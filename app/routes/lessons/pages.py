@@ -1,5 +1,6 @@
 """Lessons: the list, each screen, the teacher's notes and the worksheet."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from urllib.parse import parse_qs
@@ -11,7 +12,9 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
+from ...classroom.poll import Poll
 from ...classroom.presentation import lesson_at
+from ...classroom.room import Room
 from ...classroom.shelf import Shelved, lesson_file, open_lesson, passed_over, shelf
 from ...rendering.links import UNSET, Nest
 from ...rendering.page import Page, Paged
@@ -19,7 +22,6 @@ from ...rendering.responses import render, render_template
 from ...views import parameters, site
 from ..showing import respond, shows
 from .checks import checked_shelf
-from .votes import hides_answers, vote_id, vote_on, vote_variant
 
 RECORDED_TRAINING = f"{site.MAP.path}?step=0&show=maps,plain"
 
@@ -36,7 +38,7 @@ class LessonListing:
 @shows(site.LESSONS)
 async def lessons_page(page: Page) -> Response:
     listing, folder = vars(await list_lessons(page)), page.library.lessons
-    is_locked = hides_answers(page)
+    is_locked = _hides_answers(page)
     return await run_in_threadpool(render, page, **listing, folder=folder, is_locked=is_locked)
 
 
@@ -46,7 +48,7 @@ async def list_lessons(page: Paged) -> LessonListing:
 
     While a class is under way, answers and notes are blank without the teacher key.
     """
-    if hides_answers(page):
+    if _hides_answers(page):
         entries = await run_in_threadpool(shelf, page.library)
         # The reason why a file is broken may quote its answer, so broken files are left out.
         whole = ((entry, entry.lesson) for entry in entries if entry.lesson)
@@ -57,7 +59,16 @@ async def list_lessons(page: Paged) -> LessonListing:
     return LessonListing(lessons, unread)
 
 
-@shows(site.SCREEN, variant=vote_variant)
+def _vote_variant(page: Page) -> Hashable:
+    """What a screen shows of the room that can change while the room's version stays the same."""
+    if page.room is None or parameters.SCREEN.name in site.SCREEN.complaints(page.query):
+        return None
+    room, poll = page.room, page.room.polls.get(_vote_id(page))
+    teaching = room.is_in_use, room.presentation.is_led, room.screen_being_taught
+    return poll, poll and page.votes.in_poll(poll), teaching
+
+
+@shows(site.SCREEN, variant=_vote_variant)
 async def screen_page(page: Page) -> Response:
     lesson = await run_in_threadpool(_named_lesson, page)
     number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
@@ -67,7 +78,7 @@ async def screen_page(page: Page) -> Response:
     screen = lesson.screen[number - 1]
     if is_recorded := _lacks_live_training(page, screen):
         screen = screen.model_copy(update={"view": RECORDED_TRAINING})
-    poll, waits = vote_on(page, lesson, screen)
+    poll, waits = _vote_on(page, lesson, screen)
     revealed = not screen.options or (poll.revealed if poll else guess is not None and not waits)
     nested = page.nested = _nested(page, lesson, screen) if screen.view and revealed else None
     view = await respond(nested) if nested else None
@@ -91,7 +102,7 @@ async def screen_page(page: Page) -> Response:
 @shows(site.NOTES)
 async def notes_page(page: Page) -> Response:
     name, lesson = page.request.path_params["name"], await run_in_threadpool(_named_lesson, page)
-    if hides_answers(page):
+    if _hides_answers(page):
         return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
@@ -105,7 +116,7 @@ async def notes_page(page: Page) -> Response:
 @shows(site.WORKSHEET)
 def worksheet_page(page: Page) -> Response:
     lesson = _named_lesson(page)
-    answers, is_locked = page.value(parameters.ANSWERS), hides_answers(page)
+    answers, is_locked = page.value(parameters.ANSWERS), _hides_answers(page)
     if answers and is_locked:
         return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     return render(page, lesson=lesson, answers=answers, is_locked=is_locked)
@@ -114,7 +125,7 @@ def worksheet_page(page: Page) -> Response:
 @router.get("/lessons/{name}/file", include_in_schema=False)
 def lesson_download(page: Paged, name: str) -> Response:
     file = lesson_file(page.library, name)
-    if hides_answers(page):
+    if _hides_answers(page):
         raise ForbiddenError("While a class is under way, a lesson's file needs the teacher key.")
     return FileResponse(file, media_type="application/toml", filename=f"{name}.toml")
 
@@ -128,7 +139,7 @@ def _lacks_live_training(page: Page, screen: Screen) -> bool:
     if not screen.view or screen.declared is not site.TRAIN or page.visitor.has_key:
         return False
     followed = page.room.presentation.place if page.room and page.visitor.seat else None
-    return lesson_at(followed).poll_id != vote_id(page)
+    return lesson_at(followed).poll_id != _vote_id(page)
 
 
 def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
@@ -145,3 +156,46 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     nested.cache = page.cache
     page.cache.is_cacheable &= view.only_reads  # any other view shows jobs, which change
     return nested
+
+
+def _vote_id(page: Page) -> str:
+    """The id of the room's vote on this screen."""
+    return f"{page.request.path_params['name']}-{page.value(parameters.SCREEN)}"
+
+
+def _vote_on(page: Page, lesson: Lesson, screen: Screen) -> tuple[Poll | None, bool]:
+    """The room's poll if this visitor takes part in it, and whether a guess must wait for it.
+
+    Anyone else guesses alone, unless that would give away a vote that is open or still to come.
+    """
+    room, id = page.room, _vote_id(page)
+    if not screen.options or room is None:
+        return None, False
+    question = screen.title, screen.options, screen.correct
+    if page.visitor.has_key:
+        # A rehearsal's reveal is taken back, unless the room is looking at its votes.
+        is_presented = id == lesson_at(room.presentation.place).poll_id
+        if room.has_missed(id) and not (is_presented and room.poll(id).votes):
+            room.reveal(id, False)
+        return room.ask(id, *question), False
+
+    poll, is_taught, own_poll = room.polls.get(id), _is_being_taught(page, room, lesson), None
+    if poll and page.visitor.seat:
+        shows_own_vote = poll.revealed and page.votes.in_poll(poll) is not None
+        # While no tab leads, a question that the teacher opens is for the class, not a preview.
+        if is_taught or not room.presentation.is_led or shows_own_vote:
+            poll = own_poll = room.ask(id, *question)  # which starts an edited question afresh
+    return own_poll, is_taught and not (poll and poll.revealed and poll.asks(*question))
+
+
+def _is_being_taught(page: Page, room: Room, lesson: Lesson) -> bool:
+    """Whether the class is being taught this screen's lesson, and has not reached its end."""
+    name, screen = room.screen_being_taught
+    is_at_the_end = (screen or "1") == str(len(lesson.screen))
+    is_earlier = page.value(parameters.SCREEN) < len(lesson.screen)
+    return name == page.request.path_params["name"] and not (is_at_the_end and is_earlier)
+
+
+def _hides_answers(page: Page) -> bool:
+    """Whether a class is under way, and this visitor lacks the key."""
+    return page.room is not None and page.room.is_in_use and not page.visitor.has_key
