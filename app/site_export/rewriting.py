@@ -69,11 +69,8 @@ class _Rewriter:
         menus, listed = (set(map(id, self.soup.select(kind))) for kind in (_MENUS, _LISTED))
         for link in self.soup.select("a[href^='/']"):
             address, links = str(link["href"]), self.links
-            if (
-                file := links.to_view(address)
-                if id(link) in menus
-                else links.to(Location.at(address))
-            ):
+            file = links.to_view(address) if id(link) in menus else links.to(Location.at(address))
+            if file:
                 link["href"] = file
                 if link.has_attr("data-sets"):
                     link["data-stays"] = ""
