@@ -3,7 +3,8 @@
 import re
 import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -11,16 +12,21 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from ..fixtures.processes import wordlens
+from .operating import follow
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # An outside request must fail, or the console would not name it.
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# A test's page lives for seconds, too briefly to repay optimising its scripts or tidying its heap.
+THRIFTY = "--js-flags=--max-opt=1,--no-flush-bytecode,--min-semi-space-size=64"
 # The shell is Chromium without its window, which costs a second of each test.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Chromium logs the 4xx that answers bad input, and htmx each request that gets no reply.
 EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|REFUSED|^htmx:(afterRequest|send\w+)$"
 BLANK = "/healthz"  # it runs no script, and shares its storage with the app
-MOST_IDLE_TABS = 6
+BARE = "/teacher"  # the lightest page that runs the scripts
+PHONE = {"has_touch": True, "is_mobile": True}
+MOST_IDLE_TABS = 8
 DRAWN = """async () => {
     const isQuiet = () => !document.querySelector("html:is(.loading, .sending), #checking")
         && [...document.querySelectorAll(".chart")]
@@ -44,8 +50,8 @@ expect.set_options(timeout=60_000)
 
 
 class Site:
-    def __init__(self, url, key, process):
-        self.url, self.key, self._process = url, key, process
+    def __init__(self, url, key, home, process):
+        self.url, self.key, self.home, self._process = url, key, home, process
 
     def stop(self):
         self._process.kill()
@@ -64,7 +70,7 @@ def served(folder, *flags, fixed_key=None):
         key = process.stdout.readline().split("key=")[1].strip() if "--classroom" in flags else None
         # Passed on, so that a failing test shows the server's traceback.
         Thread(target=lambda: sys.stderr.writelines(process.stderr), daemon=True).start()
-        yield Site(url, key, process)
+        yield Site(url, key, folder, process)
 
 
 @pytest.fixture(scope="package")
@@ -82,24 +88,22 @@ def classroom(tmp_path_factory):
 class Tabs:
     """Lends out tabs, each with cookies and storage of its own, and wipes them when they return.
 
-    A new tab takes two seconds to compile Plotly, and one that has done so before takes a fraction.
+    A new tab takes two seconds to compile Plotly. One that has done so before takes a fraction.
     """
 
     def __init__(self, chromium):
         self._chromium, self._idle = chromium, []
 
-    def borrow(self, before, **options):
-        for page in self._idle:
-            if page.made_with == (before, options):
+    def borrow(self, **options):
+        for page in reversed(self._idle):
+            if page.options == options:
                 self._idle.remove(page)
                 return page
         # Without a GPU, thousands of gliding marks would take most of the tests' time.
         context = self._chromium.new_context(reduced_motion="reduce", **options)
         context.set_default_timeout(60_000)
-        if before:
-            context.add_init_script(before)
         page = context.new_page()
-        page.made_with, page.drawn = (before, options), lambda: page.evaluate(DRAWN)
+        page.options, page.drawn = options, lambda: page.evaluate(DRAWN)
         return page
 
     def take_back(self, page):
@@ -127,7 +131,7 @@ def tabs():
         program = next(filter(None, map(shutil.which, PROGRAMS)), None)
         try:
             browser = playwright.chromium.launch(
-                executable_path=program, args=[*QUIET, ONLY_LOOPBACK, "--disable-gpu"]
+                executable_path=program, args=[*QUIET, ONLY_LOOPBACK, THRIFTY, "--disable-gpu"]
             )
         except Error:
             pytest.skip("No Chromium: install it, or run “playwright install chromium”.")
@@ -141,16 +145,72 @@ def browse(tabs):
         yield start
 
 
-@pytest.fixture(scope="module")
-def two_browsers(tabs, site):
-    with browsing(tabs) as start:
-        yield start(site, "/reference"), start(site, BLANK)
+@pytest.fixture(scope="package")
+def kept_tab(tabs, site):
+    """Gives the tab of that name, in which the app keeps running from one test to the next."""
+
+    @cache
+    def open_once(name):
+        page = tabs.borrow(base_url=site.url, **PHONE if name == "phone" else {})
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.emulate_media(color_scheme="light")
+        page.goto(BARE)
+        return page
+
+    return open_once
+
+
+@pytest.fixture
+def visit(kept_tab):
+    """Gives a function that goes to a page as a link does, which is far quicker than loading it.
+
+    A test that needs a fresh load, a script of its own or presenter mode takes `browse` instead.
+    """
+    with watching() as watch, ExitStack() as stack:
+
+        def go(path, width=1280, height=720):
+            page = watch(kept_tab("phone" if width < 500 else "laptop"))
+            stack.callback(page.unroute_all, behavior="ignoreErrors")
+            page.mouse.move(0, 0)
+            if urlsplit(page.url).path == urlsplit(path).path:
+                follow(page, BARE)  # or the last test's elements would be kept
+            page.set_viewport_size({"width": width, "height": height})
+            follow(page, path)
+            return page
+
+        yield go
+
+
+@pytest.fixture
+def other(kept_tab):
+    """Another browser, in which to load an address afresh."""
+    with watching() as watch:
+        yield watch(kept_tab("other"))
 
 
 @contextmanager
 def browsing(tabs, expected=EXPECTED_ERRORS):
-    """Gives a function that opens a page in a browser of its own."""
-    pages, faults = [], []
+    """Gives a function that loads a page in a browser of its own. `before` runs on every load."""
+    with ExitStack() as stack, watching(expected) as watch:
+
+        def start(site, path="/", width=1280, height=720, before=None, scheme="light", **options):
+            page = tabs.borrow(base_url=site.url, **PHONE if width < 500 else {}, **options)
+            stack.callback(tabs.take_back, page)
+            if before:
+                stack.enter_context(page.context.add_init_script(before))
+            page.set_viewport_size({"width": width, "height": height})
+            page.emulate_media(color_scheme=scheme)
+            watch(page).goto(path)
+            page.drawn()
+            return page
+
+        yield start
+
+
+@contextmanager
+def watching(expected=EXPECTED_ERRORS):
+    """Gives a function that makes any unexpected error in a page's browser fail the test."""
+    contexts, faults = set(), []
 
     # The console names each failed request. Listening to all requests would slow every page.
     def note_message(message):
@@ -165,21 +225,14 @@ def browsing(tabs, expected=EXPECTED_ERRORS):
     def note_error(error):
         faults.append(str(error.error))
 
-    def start(site, path="/", width=1280, height=720, before=None, scheme="light", **options):
-        phone = {"has_touch": True, "is_mobile": True} if width < 500 else {}
-        page = tabs.borrow(before, base_url=site.url, **phone, **options)
-        pages.append(page)
-        page.set_viewport_size({"width": width, "height": height})
-        page.emulate_media(color_scheme=scheme)
+    def watch(page):
+        contexts.add(page.context)
         page.context.on("console", note_message)
         page.context.on("weberror", note_error)
-        page.goto(path)
-        page.drawn()
         return page
 
-    yield start
-    for page in pages:
-        page.context.remove_listener("console", note_message)
-        page.context.remove_listener("weberror", note_error)
-        tabs.take_back(page)
+    yield watch
+    for context in contexts:
+        context.remove_listener("console", note_message)
+        context.remove_listener("weberror", note_error)
     assert faults == []

@@ -25,9 +25,8 @@ SHARED, SHARED_AT = {"select-one experiment", "select-one labels"}, "/"
 
 @pytest.mark.slow
 @pytest.mark.parametrize("address", ADDRESSES)
-def test_every_control_leads_to_what_its_address_shows(two_browsers, address):
-    page, other = two_browsers
-    follow(page, address)
+def test_every_control_leads_to_what_its_address_shows(visit, other, address):
+    page = visit(address)
     order, used = random.Random(address), set()
     at_opening, before = kinds_of_control(page), None
     assert address != SHARED_AT or at_opening >= SHARED

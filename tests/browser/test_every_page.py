@@ -3,7 +3,7 @@ import pytest
 from wordlens.app.views.site import VIEWS
 
 from .accessibility import violations
-from .conftest import browsing
+from .conftest import BARE, browsing
 from .operating import follow
 
 PAGES = [
@@ -34,8 +34,8 @@ def test_every_page_is_accessible_and_fits_its_width(page, path):
     assert page.locator(".plot[aria-label] + .chart-menu").count() == charts
 
 
-def test_a_long_sentence_does_not_widen_a_phone(browse, site):
-    page = browse(site, "/reference", 360)
+def test_a_long_sentence_does_not_widen_a_phone(visit):
+    page = visit(BARE, 360)
     for view in ("", "/steps", "/learn", "/hide"):
         follow(page, f"/attention{view}?text={'w' * 40}+{'she+was+happy+' * 31}")
         assert page.locator("[name=position], [name=hidden]").count() == 94

@@ -4,11 +4,11 @@ import re
 from playwright.sync_api import expect
 
 from ..fixtures.samples import LABEL_FILE, designed_text
-from .operating import saved, until
+from .operating import follow, saved, until
 
 
-def test_typing_keeps_the_caret_and_a_late_reply_never_wins(browse, site):
-    page = browse(site, "/attention")
+def test_typing_keeps_the_caret_and_a_late_reply_never_wins(visit):
+    page = visit("/attention")
     held = []
     page.route(re.compile(r"text=slow"), lambda route: held.append(route))
     with page.expect_request(re.compile("text=slow")):
@@ -31,20 +31,20 @@ def test_typing_keeps_the_caret_and_a_late_reply_never_wins(browse, site):
     assert "other+old+dog" in page.url
 
 
-def test_errors_appear_beside_the_field_and_go_away(browse, site):
-    page = browse(site, "/word")
+def test_errors_appear_beside_the_field_and_go_away(visit):
+    page = visit("/word")
     page.fill("#word", "hapy")
     page.press("#word", "Enter")
     page.click("#query .error >> text=happy")
     expect(page.locator("#query .error")).to_be_empty()
     expect(page.locator("#word")).to_have_value("happy")
-    page.goto("/attention")
+    follow(page, "/attention")
     page.fill("#text", "a " * 97)
     expect(page.locator("#query .error")).to_contain_text("96 at most")
 
 
-def test_figures_save_and_show_their_numbers(browse, site):
-    page = browse(site, "/attention?text=the+dog+saw+the")
+def test_figures_save_and_show_their_numbers(visit):
+    page = visit("/attention?text=the+dog+saw+the")
     assert saved(page, "heatmap-real", "Save as PNG").content.startswith(b"\x89PNG")
     assert b"<svg" in saved(page, "heatmap-real", "Save as SVG").content
     table = saved(page, "heatmap-real", "Save as CSV").content.decode("utf-8-sig")
@@ -55,8 +55,8 @@ def test_figures_save_and_show_their_numbers(browse, site):
     expect(page.locator("dialog tbody tr")).to_have_count(10)
 
 
-def test_a_very_long_word_leaves_room_for_the_grid_and_is_saved_whole(browse, site):
-    page = browse(site, f"/attention?text=she+was+{'w' * 100}+happy")
+def test_a_very_long_word_leaves_room_for_the_grid_and_is_saved_whole(visit):
+    page = visit(f"/attention?text=she+was+{'w' * 100}+happy")
     grid, chart = (
         page.locator(f"#heatmap-real {part}").bounding_box() for part in (".hm", ".plot")
     )
@@ -64,8 +64,8 @@ def test_a_very_long_word_leaves_room_for_the_grid_and_is_saved_whole(browse, si
     assert b"w" * 100 in saved(page, "heatmap-real", "Save as CSV").content
 
 
-def test_dragging_a_weight_changes_the_prediction_and_keeps_the_slider(browse, site):
-    page = browse(site, "/attention/steps?text=She+could+not")
+def test_dragging_a_weight_changes_the_prediction_and_keeps_the_slider(visit):
+    page = visit("/attention/steps?text=She+could+not")
     before = page.locator("#outcome-real .bars").inner_text()
     slider = page.locator("[name=real]").nth(1)
     slider.press("Home")
@@ -93,8 +93,8 @@ DARKEST_KEY_OF_LAST_ROW = """async (head) => {
 }"""
 
 
-def test_the_lab_without_a_model(browse, site):
-    page = browse(site, "/lab")
+def test_the_lab_without_a_model(visit):
+    page = visit("/lab")
     page.check("[name=head][value='5.1']")
     expect(page.locator("h1")).to_contain_text("Head 1 of layer 5 pays")
     # Head 11 of layer 4 attends to the token before, and head 1 of layer 0 to the token itself.

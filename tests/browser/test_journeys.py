@@ -36,20 +36,19 @@ def typed(page, field, text):
     page.drawn()
 
 
-def test_a_cell_of_the_confusion_matrix_lists_its_words(browse, site):
-    page = browse(site, "/probe")
+def test_a_cell_of_the_confusion_matrix_lists_its_words(visit):
+    page = visit("/probe")
     cell = page.locator("#cell-real-2-1")
     cell.click()
     expect(cell).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".words.long").first.locator("a")).to_have_count(int(cell.inner_text()))
 
 
-def test_an_example_replaces_what_was_typed(browse, site):
-    page, other = browse(site, "/reference"), browse(site, BLANK)
+def test_an_example_replaces_what_was_typed(visit, other):
     fields = {"/axis": "#start", "/lab/effects": "#prompt"}
     fields |= {"/lab/pairs": "#sentence", "/lab/distance": "#sentence"}
     for path, field in fields.items():
-        follow(page, path)
+        page = visit(path)
         at_opening = page.input_value(field)
         page.fill(field, "typed")  # and no pause: the example is clicked before it is sent
         page.locator(".examples a").last.click()
@@ -57,8 +56,8 @@ def test_an_example_replaces_what_was_typed(browse, site):
         assert page.input_value(field) not in ("typed", at_opening), path
 
 
-def test_own_weights_are_named_reach_the_json_version_and_stay_with_their_experiment(browse, site):
-    page = browse(site, "/attention/steps?text=She+could+not")
+def test_own_weights_are_named_reach_the_json_version_and_stay_with_their_experiment(visit):
+    page = visit("/attention/steps?text=She+could+not")
 
     def look_ups():
         as_json = page.request.get(page.get_attribute(".twin a", "href")).json()["runs"]["real"]
@@ -80,8 +79,8 @@ def test_own_weights_are_named_reach_the_json_version_and_stay_with_their_experi
     expect(page.locator("#word")).to_have_value(word)
 
 
-def test_a_typed_target_follows_the_word_that_was_picked(browse, site):
-    page = browse(site, "/attention/learn")
+def test_a_typed_target_follows_the_word_that_was_picked(visit):
+    page = visit("/attention/learn")
     typed(page, "#text", "she was very")
     typed(page, "#target", "happy")
     expect(page.locator(".readings").first).to_contain_text("for happy after “was”")
@@ -89,8 +88,8 @@ def test_a_typed_target_follows_the_word_that_was_picked(browse, site):
     expect(page.locator(".readings").first).to_contain_text("for happy after “very”")
 
 
-def test_a_new_sentence_is_shown_whole_and_outlasts_a_wrong_field(browse, site):
-    page = browse(site, f"/attention?text={LONG}")
+def test_a_new_sentence_is_shown_whole_and_outlasts_a_wrong_field(visit):
+    page = visit(f"/attention?text={LONG}")
     whole = plotted(page, "heatmap-real", "layout.xaxis.range")
     operate(page, "chart zoom")
     assert plotted(page, "heatmap-shuffled", "layout.xaxis.range") != whole
@@ -106,8 +105,8 @@ def test_a_new_sentence_is_shown_whole_and_outlasts_a_wrong_field(browse, site):
     expect(page.locator(".hiding label")).to_have_text(["he", "was", "not"])
 
 
-def test_a_late_reply_never_replaces_another_page(browse, site):
-    page, held = browse(site, "/attention"), []
+def test_a_late_reply_never_replaces_another_page(visit, site):
+    page, held = visit("/attention"), []
     page.route(re.compile("text=slow"), lambda route: held.append(route))
     with page.expect_request(re.compile("text=slow")):
         page.fill("#text", "slow")
@@ -118,8 +117,8 @@ def test_a_late_reply_never_replaces_another_page(browse, site):
     assert page.url == f"{site.url}/evidence" and page.locator("#text").count() == 0
 
 
-def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(browse, site):
-    page, held = browse(site, f"/attention?text={LONG}"), []
+def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(visit):
+    page, held = visit(f"/attention?text={LONG}"), []
     page.route(re.compile(r"text=he\+was"), lambda route: held.append(route), times=1)
     with page.expect_request(re.compile(r"text=he\+was")):
         page.fill("#text", "he was not")
@@ -128,8 +127,8 @@ def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(browse, sit
     assert "position" not in page.url
 
 
-def test_back_gives_the_previous_word_and_the_same_place(browse, site):
-    page = browse(site, "/word")
+def test_back_gives_the_previous_word_and_the_same_place(visit):
+    page = visit("/word")
     for word in ("sister", "walked", "happy"):
         typed(page, "#word", word)
     page.go_back()

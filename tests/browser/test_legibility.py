@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from .conftest import BARE
 from .operating import follow
 
 BROKEN_WORDS = """() => [...document.querySelectorAll("main :is(th, td)")].flatMap(cell => {
@@ -19,15 +20,15 @@ BROKEN_WORDS = """() => [...document.querySelectorAll("main :is(th, td)")].flatM
 })"""
 
 
-def test_a_long_heatmap_names_every_word(browse, site):
-    page = browse(site, f"/attention?text={'she+was+very+happy+' * 24}", 1024, 768)
+def test_a_long_heatmap_names_every_word(visit):
+    page = visit(f"/attention?text={'she+was+very+happy+' * 24}", 1024, 768)
     for ticks in (".xtick", ".ytick"):
         expect(page.locator(f"#heatmap-real {ticks}:visible")).to_have_count(96)
 
 
 @pytest.mark.parametrize("width", [360, 1280])
-def test_a_heatmap_gives_each_word_the_room_of_its_type(browse, site, width):
-    page = browse(site, "/reference", width)
+def test_a_heatmap_gives_each_word_the_room_of_its_type(visit, width):
+    page = visit(BARE, width)
     for words in (16, 20, 25, 30, 40):
         follow(page, f"/attention?text=acknowledged{'+it' * (words - 1)}")
         for axis in "xy":
@@ -37,8 +38,9 @@ def test_a_heatmap_gives_each_word_the_room_of_its_type(browse, site, width):
             assert third - second >= size - 0.5, (words, axis)
 
 
-def test_no_word_breaks_inside_a_cell_on_a_phone(browse, site):
-    page = browse(site, "/reference", 360, 640)
+@pytest.mark.slow
+def test_no_word_breaks_inside_a_cell_on_a_phone(visit):
+    page = visit(BARE, 360, 640)
     long_words = "?text=notwithstanding+her+disappointment"
     for path in (
         *("/word?word=acquaintance", "/probe", "/axis?words=", "/evidence/counting"),
@@ -50,8 +52,8 @@ def test_no_word_breaks_inside_a_cell_on_a_phone(browse, site):
         assert page.evaluate(BROKEN_WORDS) == [], path
 
 
-def test_a_right_to_left_sentence_starts_on_the_right(browse, site):
-    page = browse(site, "/attention?text=הכלב+ראה+חתול")
+def test_a_right_to_left_sentence_starts_on_the_right(visit):
+    page = visit("/attention?text=הכלב+ראה+חתול")
     for words in (".tokens label", ".weighted >> nth=0 >> > span", "#heatmap-real .xtick"):
         first, second, third = (page.locator(words).nth(at).bounding_box()["x"] for at in range(3))
         assert first > second > third, words

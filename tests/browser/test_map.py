@@ -9,23 +9,12 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from .conftest import BLANK
+from .conftest import BARE, BLANK
 from .operating import assert_as_fresh, follow, on_map, saved
 
 EVERYDAY = "/?space=everyday&labels=topics"
 OWN = f"{EVERYDAY}&projection=own&left=disadvantage+poor&right=internationally+rich"
 NAMED = "[real, control].map(scene => scene.labels.map(label => [label.text, label.box]))"
-
-
-@pytest.fixture
-def at(two_browsers):
-    """Gives a page at an address, and another browser. Each has loaded its scripts already."""
-
-    def go(path):
-        follow(two_browsers[0], path)
-        return two_browsers
-
-    return go
 
 
 def address(page):
@@ -81,8 +70,8 @@ def test_it_has_its_words_before_plotly_arrives(browse, site):
 
 
 @pytest.mark.parametrize("width", [360, 1280])
-def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, width):
-    page = browse(site, "/reference", width)
+def test_both_maps_name_the_same_words_and_none_covers_another(visit, width):
+    page = visit(BARE, width)
     for path in (
         "/?step=0",
         "/?experiment=tuned&step=0",
@@ -98,8 +87,8 @@ def test_both_maps_name_the_same_words_and_none_covers_another(browse, site, wid
         assert_apart(control)
 
 
-def test_zooming_by_any_means_names_every_mark_in_the_end(at):
-    page, other = at(EVERYDAY)
+def test_zooming_by_any_means_names_every_mark_in_the_end(visit, other):
+    page = visit(EVERYDAY)
     canvas, scales = page.locator("#map-real canvas"), [on_map(page, "real.view.scale")]
     ways = (
         lambda: page.click("#map-shuffled [title='Zoom in']"),
@@ -132,8 +121,8 @@ def pinch(page):
         fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
-def test_search_flies_to_a_word_and_a_click_stays_where_it_is(at):
-    page, other = at("/?zoom=map_-1_1_-1_1")
+def test_search_flies_to_a_word_and_a_click_stays_where_it_is(visit, other):
+    page = visit("/?zoom=map_-1_1_-1_1")
     page.fill("#word", "pizza")
     page.press("#word", "Enter")
     page.click(".error >> text=Look in everyday")
@@ -155,8 +144,8 @@ def test_search_flies_to_a_word_and_a_click_stays_where_it_is(at):
     assert_as_fresh(page, other)
 
 
-def test_what_is_asked_for_comes_into_view(at):
-    page, _ = at("/?space=everyday&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
+def test_what_is_asked_for_comes_into_view(visit):
+    page = visit("/?space=everyday&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
     page.press("#word", "Enter")
     assert "zoom" not in address(page)
     drag(page, "real", (150, 130), (280, 240))
@@ -167,8 +156,8 @@ def test_what_is_asked_for_comes_into_view(at):
     assert on_map(page, "[real.inView.length, control.inView.length]") == [5, 5]
 
 
-def test_a_regions_rare_words_are_drawn_and_saved_with_or_without_the_search(at):
-    page, _ = at("/?space=everyday&word=pizza&tool=box")
+def test_a_regions_rare_words_are_drawn_and_saved_with_or_without_the_search(visit):
+    page = visit("/?space=everyday&word=pizza&tool=box")
     drag(page, "real", (100, 80), (330, 290))
     page.wait_for_selector(".region")
     listed = set(page.locator(".region .word").all_inner_texts())
@@ -183,8 +172,8 @@ def test_a_regions_rare_words_are_drawn_and_saved_with_or_without_the_search(at)
         assert listed <= {row["word"] for row in csv.DictReader(table.splitlines())}
 
 
-def test_the_address_restores_the_word_the_filter_and_the_step(at):
-    page, _ = at("/")
+def test_the_address_restores_the_word_the_filter_and_the_step(visit):
+    page = visit("/")
     page.fill("#word", " Sister ")
     page.press("#word", "Enter")
     expect(page.locator(".marked")).to_contain_text("Nearest to sister")
@@ -207,8 +196,8 @@ def test_the_address_restores_the_word_the_filter_and_the_step(at):
         ("lasso", [(10, 10), (310, 10), (10, 310)], "x > 10 && y > 10 && x + y < 320"),
     ],
 )
-def test_a_region_lights_up_in_both_maps_and_is_listed(at, tool, path, holds):
-    page, other = at(EVERYDAY)
+def test_a_region_lights_up_in_both_maps_and_is_listed(visit, other, tool, path, holds):
+    page = visit(EVERYDAY)
     page.check(f"[name=tool][value={tool}]")
     inside = on_map(
         page,
@@ -228,8 +217,8 @@ def test_a_region_lights_up_in_both_maps_and_is_listed(at, tool, path, holds):
     assert "region" not in address(page)
 
 
-def test_a_saved_picture_is_what_is_shown(at):
-    page, _ = at("/?word=sister&hide=VERB&step=1000")
+def test_a_saved_picture_is_what_is_shown(visit):
+    page = visit("/?word=sister&hide=VERB&step=1000")
     page.click("#map-real [title='Zoom in']")
     marks, (named, _) = on_map(page, "real.inView.length"), on_map(page, NAMED)
     picture = ElementTree.fromstring(saved(page, "map-real", "Save as SVG").content)

@@ -13,8 +13,8 @@ def choose(page, name, data):
     page.get_by_label("Or choose files").set_input_files(file)
 
 
-def test_the_preview_follows_the_file_and_its_encoding(browse, site):
-    page = browse(site, "/train?corpus=own", 360)
+def test_the_preview_follows_the_file_and_its_encoding(visit):
+    page = visit("/train?corpus=own", 360)
     preview = page.locator("#preview")
     choose(page, "scan.pdf", pdf([], blank_pages=1))
     expect(preview).to_contain_text("its pages are pictures")

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -32,9 +31,8 @@ def page(tabs, site):
 
 
 @pytest.fixture
-def save_lesson(page):
-    follow(page, "/lessons")
-    file = Path(page.inner_text("code.path")) / "mine.toml"
+def save_lesson(site):
+    file = site.home / "lessons/mine.toml"
     yield lambda screens: file.write_text(f'title = "Mine"\n{screens}', "utf-8")
     file.unlink()
 

@@ -1,12 +1,12 @@
 """A view in another site's frame."""
 
+import pytest
 from playwright.sync_api import expect
 
 from wordlens.model.storage.library import Library
 
 from ..fixtures.file_server import hosted
 from ..fixtures.samples import tiny_experiment
-from .conftest import served
 from .operating import HURRIED
 
 BLOCK_STORAGE = """if (top !== self) Object.defineProperty(globalThis, "sessionStorage", {
@@ -34,17 +34,24 @@ def test_a_copied_frame_works_on_another_site_and_never_leaves_its_view(browse, 
     expect(frame.locator(".finding")).to_contain_text("“walked”")
 
 
-def test_leading_the_room_to_private_work_offers_the_switch(browse, tmp_path):
-    Library(tmp_path).save(tiny_experiment())
-    with served(tmp_path, "--classroom") as school:
-        teacher = browse(school, f"/room?key={school.key}", before=HURRIED)
-        phone = browse(school, "/join", 360, 640, HURRIED)
-        phone.click("main button.primary")
-        teacher.click(".sections >> text=Words")
-        phone.wait_for_url("**/word")
-        teacher.select_option("#pick-experiment", "tiny")
-        expect(teacher.locator(".room-bar")).to_contain_text("until you share “tiny”")
-        assert phone.url.endswith("/word") and "tiny" not in phone.inner_text("#pick-experiment")
-        teacher.click(".room-bar [role=switch]")
-        expect(phone.locator("#pick-experiment")).to_have_value("tiny")
-        expect(teacher.locator(".room-bar [role=switch]")).to_have_count(0)
+@pytest.fixture
+def private_work(classroom):
+    library = Library(classroom.home)
+    library.save(tiny_experiment())
+    yield
+    library.delete("tiny")
+
+
+def test_leading_the_room_to_private_work_offers_the_switch(browse, classroom, private_work):
+    teacher = browse(classroom, f"/room?key={classroom.key}", before=HURRIED)
+    teacher.request.post("/room/empty")
+    phone = browse(classroom, "/join", 360, 640, HURRIED)
+    phone.click("main button.primary")
+    teacher.click(".sections >> text=Words")
+    phone.wait_for_url("**/word")
+    teacher.select_option("#pick-experiment", "tiny")
+    expect(teacher.locator(".room-bar")).to_contain_text("until you share “tiny”")
+    assert phone.url.endswith("/word") and "tiny" not in phone.inner_text("#pick-experiment")
+    teacher.click(".room-bar [role=switch]")
+    expect(phone.locator("#pick-experiment")).to_have_value("tiny")
+    expect(teacher.locator(".room-bar [role=switch]")).to_have_count(0)

@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
+from .conftest import BARE
 from .operating import assert_as_fresh, follow
 
 
-def test_a_field_whose_default_follows_another_stays_as_it_is_shown(two_browsers):
-    page, other = two_browsers
-    follow(page, "/axis")
+def test_a_field_whose_default_follows_another_stays_as_it_is_shown(visit, other):
+    page = visit("/axis")
     first, second = page.input_value("#words"), page.input_value("#against")
     page.fill("#words", f"{first} gentleman")
     page.press("#words", "Enter")
@@ -28,8 +28,8 @@ def test_a_field_whose_default_follows_another_stays_as_it_is_shown(two_browsers
     assert page.input_value("#word") == word
 
 
-def test_a_result_that_would_be_off_the_screen_comes_into_view(browse, site):
-    page = browse(site, "/reference", 390, 700)
+def test_a_result_that_would_be_off_the_screen_comes_into_view(visit):
+    page = visit(BARE, 390, 700)
     for address, control, result in (
         ("/two-spaces", ".moved th a >> nth=-1", ".finding"),
         ("/write/tokens", ".languages a >> nth=-1", ".finding"),

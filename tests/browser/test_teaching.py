@@ -69,8 +69,8 @@ def test_no_letter_or_arrow_fires_while_typing(browse, site):
     expect(page).to_have_url(re.compile("screen=1"))
 
 
-def test_a_view_keeps_the_settings_whose_controls_a_lesson_hides(browse, site):
-    page = browse(site, "/lessons/attention?screen=10&guess=0")
+def test_a_view_keeps_the_settings_whose_controls_a_lesson_hides(visit):
+    page = visit("/lessons/attention?screen=10&guess=0")
     page.fill("#target", "be")
     expect(page.locator(".view .readings").first).to_contain_text("for be")
     expect(page.locator(".changes").first.locator("tbody th")).to_have_text(["She", "could", "not"])
@@ -141,13 +141,13 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         expect(page.locator("#text")).to_have_value("the cat was very <b>happy</b>")
 
 
-def test_the_folder_for_lessons_is_there_once_the_server_is(browse, site):
-    folder = browse(site, "/lessons").locator("code.path").inner_text()
+def test_the_folder_for_lessons_is_there_once_the_server_is(visit):
+    folder = visit("/lessons").locator("code.path").inner_text()
     assert Path(folder).name == "lessons" and Path(folder).is_dir()
 
 
-def test_a_new_sum_in_a_lesson_drops_the_blanks_that_it_outdates(browse, site):
-    page = browse(site, "/lessons/meaning?screen=8")
+def test_a_new_sum_in_a_lesson_drops_the_blanks_that_it_outdates(visit):
+    page = visit("/lessons/meaning?screen=8")
     page.fill("#c", "girl")
     expect(page.locator("#sum")).to_have_value(re.compile("girl"))
     page.fill("#sum", "puppy - dog + cat")

@@ -3,6 +3,7 @@
 from itertools import combinations
 from urllib.parse import quote
 
+from .conftest import BARE
 from .operating import follow, saved
 
 BOXES = """() => [...document.querySelectorAll(".plot")].map(plot =>
@@ -25,8 +26,8 @@ SUMS = (
 )
 
 
-def test_no_word_lies_on_another_on_a_phone(browse, site):
-    page = browse(site, "/reference", 360)
+def test_no_word_lies_on_another_on_a_phone(visit):
+    page = visit(BARE, 360)
     pairs = ("word=happy&second=happy", "word=disappointment&second=circumstances")
     for address in (
         *(f"/arithmetic?sum={quote(text)}" for text in SUMS),
@@ -38,7 +39,7 @@ def test_no_word_lies_on_another_on_a_phone(browse, site):
 
 
 def test_labels_keep_apart_in_a_font_that_is_wider_and_taller(browse, site):
-    page = browse(site, "/reference", 360, before=LARGE_FONT)
+    page = browse(site, BARE, 360, before=LARGE_FONT)
     for address in (
         f"/arithmetic?sum={quote(SUMS[2])}",
         "/axis?start=common&end=women&words=acquaintance",
@@ -55,8 +56,8 @@ def test_labels_keep_apart_in_a_saved_picture(browse, site):
     assert_apart(page.evaluate(BOXES), picture.name)
 
 
-def test_a_word_with_tall_letters_gets_a_taller_box_on_the_map(browse, site):
-    page = browse(site, "/teacher")
+def test_a_word_with_tall_letters_gets_a_taller_box_on_the_map(visit):
+    page = visit(BARE)
     sea, sky, tall = (page.evaluate(HEIGHT_ON_A_MAP, word) for word in ("sea", "sky", "ẪN"))
     assert sea == sky < tall
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .operating import assert_as_fresh, plotted
+from .operating import assert_as_fresh, follow, plotted
 
 
 def written(page, column):
@@ -10,9 +10,8 @@ def written(page, column):
     return page.locator(f".written button[id^={column}-]").all_inner_texts()
 
 
-def test_a_picked_word_is_written_and_the_text_goes_on_from_it(two_browsers):
-    page, other = two_browsers
-    page.goto("/write?words=6")
+def test_a_picked_word_is_written_and_the_text_goes_on_from_it(visit, other):
+    page = visit("/write?words=6")
     before, control = written(page, "real"), written(page, "shuffled")
     page.click("#real-2")
     page.drawn()
@@ -26,30 +25,27 @@ def test_a_picked_word_is_written_and_the_text_goes_on_from_it(two_browsers):
     assert_as_fresh(page, other)
 
 
-def test_a_long_list_is_one_stop_for_tab_and_the_arrows_move_within_it(two_browsers):
-    page, _ = two_browsers
-
+def test_a_long_list_is_one_stop_for_tab_and_the_arrows_move_within_it(visit):
     def focus_after(*keys):
         for key in keys:
             page.keyboard.press(key)
         page.drawn()
         return page.evaluate("document.activeElement.id")
 
-    page.goto("/write?words=40")
+    page = visit("/write?words=40")
     page.focus("#step")
     assert focus_after("Tab", "ArrowRight", "ArrowRight", "Enter") == "real-2"
     assert "at=2" in page.url
     assert focus_after("Tab", "Tab") == "real-option-0"
     assert focus_after("Shift+Tab", "Shift+Tab") == "real-39"
     assert focus_after("Shift+Tab") == "step"
-    page.goto("/lab/switch-off")
+    follow(page, "/lab/switch-off")
     page.focus("[id='off-0.0']")
     assert focus_after("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp") == "off-2.1"
 
 
-def test_the_odds_reshape_while_the_slider_is_still_held(two_browsers):
-    page, _ = two_browsers
-    page.goto("/write")
+def test_the_odds_reshape_while_the_slider_is_still_held(visit):
+    page = visit("/write")
     box = page.locator("#temperature").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, middle := box["y"] + box["height"] / 2)
     page.mouse.down()
@@ -58,9 +54,8 @@ def test_the_odds_reshape_while_the_slider_is_still_held(two_browsers):
     page.mouse.up()
 
 
-def test_the_saved_heads_show_any_head_as_the_server_does(two_browsers, tmp_path):
-    page, other = two_browsers
-    page.goto("/lab")
+def test_the_saved_heads_show_any_head_as_the_server_does(browse, site, other, tmp_path):
+    page = browse(site, "/lab")
     with page.expect_download() as download:
         page.click("text=Save as one file")
     download.value.save_as(tmp_path / "heads.html")
