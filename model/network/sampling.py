@@ -4,7 +4,6 @@ The words lie along a strip from 0 to 1, the likeliest first, each as wide as it
 random number on that strip, so two models that get the same rolls are equally lucky.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,25 +75,14 @@ def draw(
         taken = int((allowed > scores[kept]).sum() + (scores[first:kept] == scores[kept]).sum())
     ranks = sorted({*range(min(LIKELIEST, len(ranked))), rolled, taken})
     probabilities = (np.exp(ranked[ranks] - top) / total).tolist()
-    stretches = {
-        rank: Stretch(first + word, own, float(odds[rank]), float(ends[rank - 1]) if rank else 0.0)
-        for rank, word, own in zip(
-            ranks, _words_at(ranks, allowed, ranked), probabilities, strict=True
-        )
-    }
+    stretches = {}
+    for rank, probability in zip(ranks, probabilities, strict=True):
+        # Words of equal score stand in the order of their ids.
+        equal = np.flatnonzero(allowed == ranked[rank])
+        word = first + int(equal[rank - np.count_nonzero(allowed > ranked[rank])])
+        start = float(ends[rank - 1]) if rank else 0.0
+        stretches[rank] = Stretch(word, probability, float(odds[rank]), start)
     return Draw(roll, list(stretches.values()), stretches[rolled], stretches[taken])
-
-
-def _words_at(ranks: list[int], scores: Floats, ranked: Floats) -> Iterator[int]:
-    """Words of equal score stand in the order of their ids. One search finds the likeliest few."""
-    leading = np.flatnonzero(scores >= ranked[:LIKELIEST][-1])
-    likeliest = leading[np.argsort(-scores[leading], kind="stable")].tolist()
-    for rank in ranks:
-        if rank < len(likeliest):
-            yield likeliest[rank]
-        else:
-            equal = np.flatnonzero(scores == ranked[rank])
-            yield int(equal[rank - np.count_nonzero(scores > ranked[rank])])
 
 
 def _odds(ranked: Floats, temperature: float) -> Floats:
