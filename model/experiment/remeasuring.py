@@ -11,7 +11,7 @@ from ..text.labels import LabelSet
 from ..vectors.measures import MEASURES, Measures
 from ..vectors.projection import Axes, mapped_words
 from ..vectors.space import Scored, Space
-from .losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
+from .losses import RECENT_STEPS, hold_out, loss_windows
 from .recipe import Recipe
 from .record import Experiment, History, Outcome, Run, Scores, Snapshot, latest_step, run_text
 
@@ -85,21 +85,14 @@ def _from_snapshots(run: Run, ids: Ints, recipe: Recipe, mapped: Ints) -> Run:
 
 def _loss(snapshot: Snapshot, ids: Ints, recipe: Recipe) -> float:
     """The snapshot's loss, on the same windows of the text as in training."""
-    starts = _evenly(np.arange(0, len(ids) - recipe.context, recipe.context), LOSS_WINDOWS)
     losses = []
-    for start in starts if snapshot.step == recipe.steps else _evenly(starts, CURVE_LOSS_WINDOWS):
-        window = ids[start : start + min(recipe.context, LONGEST_WINDOW) + 1]
+    for window in loss_windows(ids, recipe, snapshot.step)[:, : LONGEST_WINDOW + 1]:
         read = snapshot.read(window[:-1].tolist())
         logits = read.next_scores(read.stream)  # (T, V)
         logits -= logits.max(axis=1, keepdims=True)
         right = logits[np.arange(len(logits)), window[1:]]
         losses.append(np.log(np.exp(logits).sum(axis=1)) - right)
     return float(np.concatenate(losses).mean())
-
-
-def _evenly(starts: Ints, most: int) -> Ints:
-    places: Ints = np.linspace(0, len(starts) - 1, min(most, len(starts))).round().astype(int)
-    return starts[places]
 
 
 def _losses_agree(stored: History, measured: History, recipe: Recipe) -> bool:

@@ -4,14 +4,12 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from threading import Event
-from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from ..arrays import Floats, Ints
-from ..experiment.losses import CURVE_LOSS_WINDOWS, LOSS_WINDOWS, RECENT_STEPS, hold_out
+from ..experiment.losses import RECENT_STEPS, hold_out, loss_windows
 from ..experiment.recipe import Recipe
 from ..experiment.record import History, Outcome, Run, Scores, Snapshot
 from ..network.one_head import OneHead
@@ -44,15 +42,13 @@ class Recorder:
         start: dict[str, Floats],
         label_sets: Sequence[LabelSet] = (),
     ) -> None:
-        trained, held = hold_out(ids) if recipe.holds_out else (ids, None)
-        self.stepper = Stepper(OneHead.from_arrays(start), trained, recipe, seed)
+        self._trained, self._held = hold_out(ids) if recipe.holds_out else (ids, None)
+        self.stepper = Stepper(OneHead.from_arrays(start), self._trained, recipe, seed)
         self.steps: list[int] = []
         self.loss: list[float] = []
         self.held_out_loss: list[float] = []
         self.scores = {labels.hash: Scores({}, {}) for labels in label_sets}
         self._recipe, self._label_sets = recipe, label_sets
-        self._trained = _evenly(_windows(trained, recipe), LOSS_WINDOWS)
-        self._held = None if held is None else _evenly(_windows(held, recipe), LOSS_WINDOWS)
         self._recent: deque[float] = deque(maxlen=RECENT_STEPS)
         self._tables: list[Floats] = []
         self._snapshots: dict[int, Snapshot] = {}
@@ -84,15 +80,13 @@ class Recorder:
         return Outcome.of(self.loss, self.held_out_loss, next(iter(self.scores.values()), None))
 
     def _record(self, step: int, keep_weights: bool) -> None:
-        model, is_last = self.stepper.model, step == self._recipe.steps
-        sample = LOSS_WINDOWS if is_last else CURVE_LOSS_WINDOWS
         # A sampled step's own loss flatters the model, so such a run is scored afresh.
         if self._recent and self._recipe.candidates is None:
             self.loss.append(float(np.mean(self._recent)))
         else:
-            self.loss.append(exact_loss(model, _evenly(self._trained, sample)))
+            self.loss.append(self._exact_loss(self._trained, step))
         if self._held is not None:
-            self.held_out_loss.append(exact_loss(model, _evenly(self._held, sample)))
+            self.held_out_loss.append(self._exact_loss(self._held, step))
 
         for labels in self._label_sets:
             scores = self.scores[labels.hash]
@@ -102,17 +96,12 @@ class Recorder:
 
         self._tables.append(self.embeddings.astype(np.float16))
         if keep_weights:
-            precision: type[np.floating[Any]] = np.float32 if is_last else np.float16
-            weights: dict[str, Floats] = {
-                name: np.asarray(array, precision) for name, array in model.arrays().items()
-            }
+            precision = "float32" if step == self._recipe.steps else "float16"
+            arrays = self.stepper.model.arrays()
+            weights = {name: array.astype(precision) for name, array in arrays.items()}
             self._snapshots[step] = Snapshot(step, weights)
         self.steps.append(step)  # last, so that a watcher never sees a step without its figures
 
-
-def _windows(ids: Ints, recipe: Recipe) -> Tensor:
-    return torch.from_numpy(ids.astype(np.int64)).unfold(0, recipe.context + 1, recipe.context)
-
-
-def _evenly(windows: Tensor, most: int) -> Tensor:
-    return windows[torch.linspace(0, len(windows) - 1, min(most, len(windows))).round().long()]
+    def _exact_loss(self, ids: Ints, step: int) -> float:
+        windows = loss_windows(ids, self._recipe, step).astype(np.int64)
+        return exact_loss(self.stepper.model, torch.from_numpy(windows))
