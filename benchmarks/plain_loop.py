@@ -5,10 +5,10 @@ from pathlib import Path
 
 import torch
 
-from wordlens.model.api import OneHead, Recipe, choose_recipe, shipped_corpus
+from wordlens.model.api import Recipe, choose_recipe, shipped_corpus
 from wordlens.model.arrays import Ints
 from wordlens.model.experiment.losses import hold_out
-from wordlens.model.training.stepper import initial_weights
+from wordlens.model.training.stepper import initial_model
 
 
 class PlainLoop:
@@ -16,7 +16,7 @@ class PlainLoop:
 
     def __init__(self, recipe: Recipe, ids: Ints) -> None:
         words = len(shipped_corpus("novels").vocabulary)
-        self.model = OneHead.from_arrays(initial_weights(words, recipe, 0))
+        self.model = initial_model(words, recipe, 0)
         self._recipe, self._text, self._taken = recipe, torch.tensor(ids.tolist()), 0
         self._optimiser = torch.optim.AdamW(
             self.model.parameters(), betas=recipe.betas, weight_decay=recipe.weight_decay

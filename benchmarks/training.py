@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 from wordlens.model.api import Library, OneHead, choose_recipe, shipped_corpus
-from wordlens.model.training.stepper import Stepper, initial_weights, native_precision
+from wordlens.model.training.stepper import Stepper, initial_model, native_precision
 
 from .plain_loop import PlainLoop
 from .tools import WORDLENS, Row, in_turns, run_watched
@@ -19,9 +19,7 @@ STEPS_A_TURN = 10
 
 
 def fresh_model() -> OneHead:
-    return OneHead.from_arrays(
-        initial_weights(len(shipped_corpus("novels").vocabulary), REFERENCE, 0)
-    )
+    return initial_model(len(shipped_corpus("novels").vocabulary), REFERENCE, 0)
 
 
 def floor() -> Callable[[], None]:

@@ -16,7 +16,6 @@ from ..text.labels import WORD_CLASS, WORD_CLASSES, LabelSet, label_set
 from ..text.tagging import tag
 from ..training.recipes import RECIPES
 from ..training.recorder import Recorder
-from ..training.stepper import initial_weights
 from ..vectors.measures import NEIGHBOURS, chance, fit_probe, nearest, neighbour_agreement
 from .records import Cheats, Design, Designed, Noise, OwnWords, Points, Sixty
 
@@ -123,7 +122,6 @@ def probe_on_its_own_words(vectors: Floats, classes: int) -> OwnWords:
 
 
 def _trained(corpus: Corpus, ids: Ints, *labels: LabelSet) -> Recorder:
-    start = initial_weights(len(corpus.vocabulary), TOY_RECIPE, seed=0)
-    recorder = Recorder(ids, TOY_RECIPE, 0, start, labels)
+    recorder = Recorder(corpus, ids, TOY_RECIPE, 0, labels)
     recorder.train(Event(), [0, 5, 10, 25, 50, *range(100, TOY_RECIPE.steps + 1, 100)])
     return recorder

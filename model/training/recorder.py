@@ -12,12 +12,12 @@ from ..arrays import Floats, Ints
 from ..experiment.losses import RECENT_STEPS, hold_out, loss_windows
 from ..experiment.recipe import Recipe
 from ..experiment.record import History, Outcome, Run, Scores, Snapshot
-from ..network.one_head import OneHead
 from ..network.sliced_loss import exact_loss
+from ..text.corpus import Corpus
 from ..text.labels import LabelSet
 from ..vectors.measures import measure
 from ..vectors.projection import Axes
-from .stepper import Stepper
+from .stepper import Stepper, initial_model
 
 
 def recorded_steps(steps: int) -> list[int]:
@@ -34,21 +34,20 @@ def snapshot_steps(recorded: Sequence[int]) -> list[int]:
 
 
 class Recorder:
+    """Runs with the same recipe and seed start from the same weights."""
+
     def __init__(
-        self,
-        ids: Ints,
-        recipe: Recipe,
-        seed: int,
-        start: dict[str, Floats],
-        label_sets: Sequence[LabelSet] = (),
+        self, corpus: Corpus, ids: Ints, recipe: Recipe, seed: int, labels: Sequence[LabelSet] = ()
     ) -> None:
+        model = initial_model(len(corpus.vocabulary), recipe, seed)
+        self._held: Ints | None
         self._trained, self._held = hold_out(ids) if recipe.holds_out else (ids, None)
-        self.stepper = Stepper(OneHead.from_arrays(start), self._trained, recipe, seed)
+        self.stepper = Stepper(model, self._trained, recipe, seed)
         self.steps: list[int] = []
         self.loss: list[float] = []
         self.held_out_loss: list[float] = []
-        self.scores = {labels.hash: Scores({}, {}) for labels in label_sets}
-        self._recipe, self._label_sets = recipe, label_sets
+        self.scores = {label_set.hash: Scores({}, {}) for label_set in labels}
+        self._recipe, self._label_sets = recipe, labels
         self._recent: deque[float] = deque(maxlen=RECENT_STEPS)
         self._tables: list[Floats] = []
         self._snapshots: dict[int, Snapshot] = {}

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.optim.adamw import adamw
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..experiment.recipe import Recipe
 from ..network.one_head import OneHead
 from ..network.sampled_softmax import CandidateSampler
@@ -19,10 +19,10 @@ def native_precision() -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-def initial_weights(vocabulary: int, recipe: Recipe, seed: int) -> dict[str, Floats]:
-    """The untrained weights that both runs of an experiment start from.
+def initial_model(vocabulary: int, recipe: Recipe, seed: int) -> OneHead:
+    """The untrained model that both runs of an experiment start from.
 
-    They are PyTorch's defaults, drawn from a private generator, as threads share the global one.
+    The weights are PyTorch's defaults, from a private generator, as threads share the global one.
     """
     generator, bound = torch.Generator().manual_seed(seed), recipe.dim**-0.5
     model = OneHead(vocabulary, recipe.dim, recipe.context).requires_grad_(False)
@@ -31,7 +31,7 @@ def initial_weights(vocabulary: int, recipe: Recipe, seed: int) -> dict[str, Flo
             weights.normal_(0, recipe.embedding_std, generator=generator)
         else:
             weights.uniform_(-bound, bound, generator=generator)
-    return model.arrays()
+    return model.requires_grad_()
 
 
 class _AdamW:

@@ -15,7 +15,6 @@ from ..vectors.projection import mapped_words
 from .live import Watcher
 from .recipes import check_seed
 from .recorder import Recorder
-from .stepper import initial_weights
 from .threads import side_by_side
 
 
@@ -34,9 +33,8 @@ def train(
     label_sets = [word_class, *extra_labels] if word_class else list(extra_labels)
     main = next(iter(label_sets), None)
 
-    start = initial_weights(len(corpus.vocabulary), recipe, seed)
     recorders = {
-        run: Recorder(run_text(corpus, run, seed), recipe, seed, start, label_sets) for run in RUNS
+        run: Recorder(corpus, run_text(corpus, run, seed), recipe, seed, label_sets) for run in RUNS
     }
     watcher = Watcher(corpus, main, recorders)
     side_by_side(

@@ -14,7 +14,6 @@ from ..text.corpus import Corpus
 from ..text.labels import LabelSet
 from .recipes import MAX_SEED
 from .recorder import Recorder
-from .stepper import initial_weights
 from .threads import side_by_side
 
 EndState = TypeVar("EndState")
@@ -54,10 +53,8 @@ def _run(
 
     def run(place: int, stop: Event) -> None:
         trial = trials[place]
-        start = initial_weights(len(corpus.vocabulary), trial.recipe, trial.seed)
-        recorder = running[place] = Recorder(
-            trial.text(), trial.recipe, trial.seed, start, label_sets
-        )
+        recorder = Recorder(corpus, trial.text(), trial.recipe, trial.seed, label_sets)
+        running[place] = recorder
         recorder.train(stop, [trial.recipe.steps])
         if not stop.is_set():
             finished[place] = keep(recorder)

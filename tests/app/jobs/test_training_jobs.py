@@ -13,7 +13,6 @@ from wordlens.model.storage.library import Library
 from wordlens.model.training.live import Watcher
 from wordlens.model.training.recorder import Recorder
 from wordlens.model.training.request import TrainingRequest
-from wordlens.model.training.stepper import initial_weights
 from wordlens.model.vectors.measures import measure
 
 from ...fixtures.processes import eventually
@@ -79,8 +78,8 @@ def test_stop_just_after_the_save_says_finished(serve, home):
 def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_wait, monkeypatch):
     client, corpus = serve(), designed_corpus()
     job = queued(client, client.post("/api/train").json())
-    labels, start = label_table().for_corpus(corpus), initial_weights(26, TINY, 0)
-    runs = {run: Recorder(corpus.ids, TINY, 0, start, [labels]) for run in ("real", "shuffled")}
+    labels = label_table().for_corpus(corpus)
+    runs = {run: Recorder(corpus, corpus.ids, TINY, 0, [labels]) for run in ("real", "shuffled")}
     watcher, looks = Watcher(corpus, labels, runs), []
 
     def look_then_measure(*arguments):

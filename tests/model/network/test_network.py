@@ -16,7 +16,7 @@ from wordlens.model.network.sampled_softmax import CandidateSampler
 from wordlens.model.network.sentence_pass import SentencePass
 from wordlens.model.network.sliced_loss import exact_loss
 from wordlens.model.training.recipes import RECIPES
-from wordlens.model.training.stepper import Stepper, initial_weights
+from wordlens.model.training.stepper import Stepper, initial_model
 
 WORDS = 150
 RECIPE = replace(RECIPES["reference"], dim=16, context=24, windows=9)
@@ -26,7 +26,7 @@ sentences = st.lists(st.integers(0, WORDS - 1), min_size=1, max_size=12)
 
 
 def new_model():
-    return OneHead.from_arrays(initial_weights(WORDS, RECIPE, seed=0))
+    return initial_model(WORDS, RECIPE, seed=0)
 
 
 def plain_loss(model, windows=WINDOWS):
@@ -186,7 +186,7 @@ def test_first_weights_are_spread_like_torchs_defaults():
     with torch.random.fork_rng():
         torch.manual_seed(1)
         defaults = OneHead(2000, 64, 96).arrays()
-    for name, weights in initial_weights(2000, RECIPES["reference"], seed=0).items():
+    for name, weights in initial_model(2000, RECIPES["reference"], seed=0).arrays().items():
         assert np.std(weights) == pytest.approx(np.std(defaults[name]), rel=0.05), name
 
 

@@ -11,7 +11,6 @@ from wordlens.model.text.corpus import Tags
 from wordlens.model.training.live import Watcher
 from wordlens.model.training.recipes import check_seed, choose_recipe
 from wordlens.model.training.recorder import Recorder, recorded_steps, snapshot_steps
-from wordlens.model.training.stepper import initial_weights
 from wordlens.model.training.trainer import train
 from wordlens.model.vectors.projection import aligned
 
@@ -83,7 +82,7 @@ def test_a_turned_and_mirrored_frame_is_put_back():
 
 def test_the_live_map_does_not_flip_when_its_axes_do():
     corpus = designed_corpus()
-    recorder = Recorder(corpus.ids, TINY, 0, initial_weights(len(corpus.vocabulary), TINY, 0))
+    recorder = Recorder(corpus, corpus.ids, TINY, 0)
     watcher = Watcher(corpus, None, {"real": recorder})
     before = watcher.look().map.runs["real"]
     recorder.embeddings[:] *= -1
