@@ -16,9 +16,10 @@ from ...model.storage.atomic_files import write_export
 from ...model.storage.bundle_archive import check_bundle, is_bundle
 from ...model.storage.importing import ImportRequest, preview_import
 from ...model.storage.library import Library
-from ...model.text.documents import Document, text_files
-from ...model.text.label_file import read_label_table
+from ...model.text.documents import text_files
+from ...model.text.label_file import LabelTable, read_label_table
 from ...model.text.labels import LabelSet
+from ...model.training.recipes import choose_recipe
 from ...model.training.request import TrainingRequest, preview_text
 from ...model.vectors.file_opening import UserFile
 from ..settings import Settings
@@ -56,19 +57,11 @@ def train(options: Namespace) -> None:
         if preview.refusal:
             raise InputError(preview.refusal)
         return
-    request = TrainingRequest.checked(
-        library,
-        name=options.name,
-        text=text,
-        recipe=options.recipe,
-        steps=options.steps,
-        dim=options.dim,
-        seed=options.seed,
-        seeds=options.seeds,
-        labels=_decoded(options.labels, options.labels_encoding) if options.labels else None,
-    )
+    recipe = choose_recipe(options.recipe, options.steps, options.dim)
+    labels = _label_table(options.labels, options.labels_encoding) if options.labels else None
+    request = TrainingRequest(options.name, text, recipe, options.seed, labels, options.seeds)
     with progress_bar() as bar:
-        saved = request.carry_out(library, bar)
+        saved = request.checked(library).carry_out(library, bar)
     remark(f"Saved as “{saved.name}”.")  # the figures take a moment more
 
     experiment = library.open(saved.name)
@@ -116,7 +109,7 @@ def report(options: Namespace) -> None:
 def label(options: Namespace) -> None:
     library = Library(options.home)
     space = library.space(options.name)
-    added = library.add_labels(space, read_label_table(_decoded(options.file, options.encoding)))
+    added = library.add_labels(space, _label_table(options.file, options.encoding))
     say(report_text(_summary(library, options.name, added)))
 
 
@@ -170,8 +163,8 @@ def _export_site(library: Library, options: Namespace) -> None:
         remark(" ".join([f"Your lesson {lesson.file} {said}", *lesson.warnings]))
 
 
-def _decoded(path: Path, encoding: str | None) -> Document:
-    return text_files(path, encoding=encoding)[0].decoded()
+def _label_table(path: Path, encoding: str | None) -> LabelTable:
+    return read_label_table(text_files(path, encoding=encoding)[0].decoded())
 
 
 def _summary(library: Library, name: str, labels: LabelSet | None) -> Summary | SpaceSummary:

@@ -11,15 +11,15 @@ from ..storage.experiment_format import shipped_corpus
 from ..storage.library import Library
 from ..storage.sharing import share, share_alone
 from ..text.corpus import Corpus
-from ..text.documents import Document, TextFile, check_size, check_word_count, doubting_letters
-from ..text.label_file import LabelTable, read_label_table
+from ..text.documents import TextFile, check_size, check_word_count, doubting_letters
+from ..text.label_file import LabelTable
 from ..text.labels import tagged_label_sets
 from ..text.named_corpora import GUTENBERG, SHIPPED_CORPORA, corpus_name
 from ..text.preview import Preview
 from ..text.readers import plain_document, read_files
 from ..text.tidying import tidy
 from ..text.tokens import check_accents, words_of
-from .recipes import check_seed, choose_recipe
+from .recipes import check_seed
 
 SURELY_ENOUGH_CHARACTERS = 200_000
 
@@ -45,36 +45,19 @@ class TrainingRequest:
     shared: bool = False
     """Whether the user has agreed to share what is made from their own files."""
 
-    @classmethod
-    def checked(
-        cls,
-        library: Library,
-        *,
-        name: str,
-        text: TrainingText,
-        recipe: str,
-        steps: int | None = None,
-        dim: int | None = None,
-        seed: int = 0,
-        seeds: int = 1,
-        labels: Document | None = None,
-        shared: bool = False,
-    ) -> Self:
-        """From what a person gave, by command, form or API. An error names the field at fault."""
+    def checked(self, library: Library) -> Self:
+        """For what a person gave, by command, form or API. An error names the field at fault."""
         with blaming("settings"):
-            chosen = choose_recipe(recipe, steps, dim)
-            check_seed(seed, seeds)
+            check_seed(self.seed, self.seeds)
         with blaming("name"):
-            name = library.free_name(name)
+            name = library.free_name(self.name)
         with blaming("text"):
-            if isinstance(text, str):
+            if isinstance(text := self.text, str):
                 text = corpus_name(text)
             else:
                 check_files(text)
-        with blaming("labels"):
-            table = read_label_table(labels) if labels else None
         library.check_room()
-        return cls(name, text, chosen, seed, table, seeds, shared)
+        return replace(self, name=name, text=text)
 
     @property
     def is_private(self) -> bool:

@@ -16,8 +16,8 @@ from ....model.results.space_summary import LabelSummary, summarise_space
 from ....model.storage.entries import Entry, SpaceEntry, kind_of
 from ....model.storage.library import Library
 from ....model.storage.safe_names import folded
-from ....model.text.documents import Document, decode
-from ....model.text.label_file import read_label_table
+from ....model.text.documents import decode
+from ....model.text.label_file import LabelTable, read_label_table
 from ....model.vectors.space import Space
 from ...rendering.page import Page, Paged
 from ...rendering.responses import go_to, render
@@ -77,13 +77,12 @@ def experiments_page(page: Page) -> Response:
     )
 
 
-def label_document(file: UploadFile, encoding: str) -> Document:
-    return decode(file.file.read(), file.filename or "labels", encoding)
+def label_table(file: UploadFile, encoding: str) -> LabelTable:
+    return read_label_table(decode(file.file.read(), file.filename or "labels", encoding))
 
 
 def labelled(library: Library, space: Space, file: UploadFile, encoding: str) -> AddedLabels:
-    table = read_label_table(label_document(file, encoding))
-    added = library.add_labels(space, table)
+    added = library.add_labels(space, label_table(file, encoding))
     return AddedLabels(summarise_space(space, added).labels, added.notes)
 
 

@@ -12,7 +12,7 @@ from ....model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
 from ....model.text.pdf import MAX_PAGES
 from ....model.text.preview import Preview
 from ....model.training.live import TrainingProgress
-from ....model.training.recipes import MAX_DIM, MAX_SEED, MAX_STEPS, RECIPES
+from ....model.training.recipes import MAX_DIM, MAX_SEED, MAX_STEPS, RECIPES, choose_recipe
 from ....model.training.request import TrainingRequest, preview_text
 from ...figures.live import live_figures
 from ...jobs.job_queue import current
@@ -22,7 +22,7 @@ from ...services import Served
 from ...views.parameters import CORPUS, RECIPE
 from ...views.site import TRAIN
 from ..showing import shows
-from .experiments import Encoding, label_document
+from .experiments import Encoding, label_table
 from .jobs import JobStatus, previewed, queue_context
 
 OWN_TEXT = "own"
@@ -82,19 +82,13 @@ def _request(
     seed: Annotated[int, Form()] = 0,
     shared: Annotated[bool, Form(description="Let visitors without the key see it.")] = False,
 ) -> TrainingRequest:
+    with blaming("settings"):
+        chosen = choose_recipe(recipe, steps, dim)
     with blaming("labels"):
-        table = label_document(labels, labels_encoding) if labels and labels.filename else None
-    return TrainingRequest.checked(
-        services.library,
-        name=name.strip() or services.tasks.spare_name(recipe),
-        text=own if own or corpus == OWN_TEXT else corpus,
-        recipe=recipe,
-        steps=steps,
-        dim=dim,
-        seed=seed,
-        labels=table,
-        shared=shared,
-    )
+        table = label_table(labels, labels_encoding) if labels and labels.filename else None
+    name = name.strip() or services.tasks.spare_name(recipe)
+    text = own if own or corpus == OWN_TEXT else corpus
+    return TrainingRequest(name, text, chosen, seed, table, shared=shared).checked(services.library)
 
 
 Requested = Annotated[TrainingRequest, Depends(_request)]
