@@ -14,7 +14,7 @@ from ...model.results.summary import Summary, summarise
 from ...model.storage import sharing
 from ...model.storage.atomic_files import write_export
 from ...model.storage.bundle_archive import check_bundle, is_bundle
-from ...model.storage.importing import ImportRequest, preview_import
+from ...model.storage.importing import ImportRequest
 from ...model.storage.library import Library
 from ...model.text.documents import text_files
 from ...model.text.label_file import LabelTable, read_label_table
@@ -74,15 +74,15 @@ def train(options: Namespace) -> None:
 def import_(options: Namespace) -> None:
     library, file = Library(options.home), UserFile.of(options.file)
     metadata = UserFile.of(options.metadata) if options.metadata else None
+    request = ImportRequest(file, metadata, options.limit, options.encoding)
     if options.preview:
         with progress_bar() as bar:
-            preview = preview_import(file, metadata, options.limit, options.encoding, bar)
+            preview = request.preview(bar)
         say(vectors_read(preview))
         return
     name = _own_name(library, file) if options.name is None else options.name
-    request = ImportRequest.checked(library, name, file, metadata, options.limit, options.encoding)
     with progress_bar() as bar:
-        imported = request.carry_out(library, bar)
+        imported = request.checked(library, name).carry_out(library, bar)
     say(imported_text(imported))
 
 

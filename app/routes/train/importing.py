@@ -1,7 +1,7 @@
 """Import: uploading a file of vectors or a bundle, and watching it come in."""
 
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import regex
 from fastapi import APIRouter, Request, Response
@@ -10,9 +10,8 @@ from starlette.concurrency import run_in_threadpool
 from ....model.errors import InputError, UnavailableError, blaming
 from ....model.storage.bundle_archive import check_bundle, is_bundle
 from ....model.storage.imported import Imported
-from ....model.storage.importing import START_BYTES, ImportRequest, preview_import, upload_folder
+from ....model.storage.importing import START_BYTES, ImportRequest
 from ....model.storage.safe_names import usable_name
-from ....model.storage.work_folders import discard_work_folder
 from ....model.vectors.file_opening import UserFile
 from ....model.vectors.preview import VectorPreview
 from ....model.vectors.reader import DEFAULT_LIMIT, check_start
@@ -25,7 +24,7 @@ from ...services import Served, Services
 from ...views.site import IMPORT
 from ..showing import shows
 from .jobs import JobStatus, previewed, queue_context
-from .receiving import Received, receive_form
+from .receiving import Received, received_form
 
 MAX_UPLOAD = 2_000_000_000
 _LIMITS = {
@@ -83,58 +82,39 @@ async def import_space(request: Request, services: Served) -> JobStatus:
 @uploads.post("/import/preview", include_in_schema=False)
 async def preview_form(page: Paged) -> Response:
     shown: dict[str, object] = {"preview": None, "fault": None, "notice": None}
-    form, folder = await _receive(page.request, page.services)
-    try:
-        if (file := form.files.get("file")) and not await run_in_threadpool(is_bundle, file):
-            shown["preview"] = await _preview(form, page.request, page.services)
-    except InputError as error:  # shown in the preview's place, so that no older one stays
-        shown["fault"] = str(error)
-    except UnavailableError as error:
-        shown["notice"] = str(error)
-    finally:
-        discard_work_folder(folder)
+    async with received_form(page.request, page.library.home) as form:
+        try:
+            if (file := form.files.get("file")) and not await run_in_threadpool(is_bundle, file):
+                shown["preview"] = await _preview(form, page.request, page.services)
+        except InputError as error:  # shown in the preview's place, so that no older one stays
+            shown["fault"] = str(error)
+        except UnavailableError as error:
+            shown["notice"] = str(error)
     return render_template(page, "fragments/importing/preview.html", shown)
 
 
 @uploads.post("/api/spaces/preview", openapi_extra=_described(**_FIELDS))
 async def preview_space(request: Request, services: Served) -> VectorPreview:
     """What an import would read of these files. Nothing is kept."""
-    form, folder = await _receive(request, services)
-    try:
+    async with received_form(request, services.library.home) as form:
         return await _preview(form, request, services)
-    finally:
-        discard_work_folder(folder)
 
 
 async def _preview(form: Received, request: Request, services: Services) -> VectorPreview:
     given = _given(form)
-    task = partial(preview_import, *given, is_start="start" in form.fields)
-    return await previewed(request, services, given[0].name, task)
+    task = partial(given.preview, is_start="start" in form.fields)
+    return await previewed(request, services, given.file.name, task)
 
 
 async def _start(request: Request, services: Services) -> Job:
-    form, folder = await _receive(request, services)
-    try:
+    async with received_form(request, services.library.home) as form:
         checked = await run_in_threadpool(_checked, form, services)
-        return services.tasks.start_import(checked, folder)
-    except BaseException:
-        discard_work_folder(folder)
-        raise
+        job = services.tasks.start_import(checked, form.folder)
+        form.is_kept = True
+        return job
 
 
-async def _receive(request: Request, services: Services) -> tuple[Received, Path]:
-    """The form, and the new folder that holds its files."""
-    folder = await run_in_threadpool(upload_folder, services.library)
-    try:
-        with blaming("file"):
-            return await receive_form(request, folder), folder
-    except BaseException:
-        discard_work_folder(folder)
-        raise
-
-
-def _given(form: Received) -> tuple[UserFile, UserFile | None, int | None, str | None]:
-    """The file, its metadata, the limit and the encoding."""
+def _given(form: Received) -> ImportRequest:
     with blaming("file"):
         if (file := form.files.get("file")) is None:
             raise InputError("Choose a file of word vectors, or a bundle.")
@@ -143,15 +123,16 @@ def _given(form: Received) -> tuple[UserFile, UserFile | None, int | None, str |
             limit = int(typed) if (typed := form.fields.get("limit")) else None
         except ValueError as error:
             raise InputError("The limit must be a whole number of words.") from error
-    return file, form.files.get("metadata"), limit, form.fields.get("encoding") or None
+    encoding = form.fields.get("encoding") or None
+    return ImportRequest(file, form.files.get("metadata"), limit, encoding)
 
 
 def _checked(form: Received, services: Services) -> ImportRequest:
-    file, metadata, limit, encoding = _given(form)
-    name = form.fields.get("name") or services.tasks.spare_space_name(_own_name(file))
-    request = ImportRequest.checked(services.library, name, file, metadata, limit, encoding)
-    if not request.is_bundle:
-        check_start(file, metadata is not None, request.limit, encoding)
+    given = _given(form)
+    name = form.fields.get("name") or services.tasks.spare_space_name(_own_name(given.file))
+    request = given.checked(services.library, name)
+    if not is_bundle(given.file):
+        check_start(given.file, given.metadata is not None, given.most_words, given.encoding)
     return request
 
 
