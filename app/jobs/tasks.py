@@ -1,7 +1,7 @@
 """Training and importing: putting them in a queue, and the names that queued work holds."""
 
 import threading
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from functools import partial
 from itertools import chain, count
@@ -55,25 +55,17 @@ class ExperimentTasks:
     def spare_space_name(self, stem: str) -> str:
         return self._first_free(chain([stem], (f"{stem}-{number}" for number in count(2))))
 
+    @blaming("name")
     def start_training(self, request: TrainingRequest) -> Job:
         task = partial(request.carry_out, self._library)
-        tidy = partial(clear_leftovers, self._library)
-        key, kept = ("train", folded(request.name)), partial(self._saved, "train", request.name)
-        with self._queueing, blaming("name"):
-            self._check_not_queued(request.name)
-            job = self._queue.submit("train", request.name, task, key, tidy, kept)
+        job = self._submit("train", request.name, task, partial(clear_leftovers, self._library))
         job.is_shared = not request.is_private
         return job
 
     def start_import(self, request: ImportRequest, upload: Path) -> Job:
         """The job takes over the folder that the files were uploaded to."""
         task = partial(_import, self._library, request, upload)
-        key, tidy = ("import", folded(request.name)), partial(_clear_up, self._library, upload)
-        kept = partial(self._saved, "import", request.name)
-        with self._queueing:
-            with blaming("name"):
-                self._check_not_queued(request.name)
-            return self._queue.submit("import", request.name, task, key, tidy, kept)
+        return self._submit("import", request.name, task, partial(_clear_up, self._library, upload))
 
     def start_umap(self, name: str) -> Job:
         check_room(self._library.own_folder(name))
@@ -90,6 +82,13 @@ class ExperimentTasks:
         task = partial(_check, self._library, experiment.name, labels)
         return ("checks", experiment.name, experiment.provenance.created, labels.hash), task
 
+    def _submit(self, kind: str, name: str, task: Task, tidy: Callable[[], None]) -> Job:
+        key, kept = (kind, folded(name)), partial(self._saved, kind, name)
+        with self._queueing:
+            with blaming("name"):
+                self._check_not_queued(name)
+            return self._queue.submit(kind, name, task, key, tidy, kept)
+
     def _saved(self, kind: str, name: str) -> Saved | Imported | None:
         """A job's result, if it is there. Its name was free, and was held for it."""
         with suppress(WordlensError):
@@ -97,7 +96,7 @@ class ExperimentTasks:
             if kind == "import":
                 return Imported.of(space, experiment.corpus.title if experiment else None)
             if kind == "train" and experiment:
-                return Saved(name, None)
+                return Saved(name)
         return None
 
     def _first_free(self, names: Iterable[str]) -> str:
@@ -129,7 +128,7 @@ def _check(library: Library, name: str, labels: LabelSet, report: Report) -> obj
     return check_steps(library.open(name), labels)
 
 
-def _make_umap(library: Library, name: str, identity: str, report: Report) -> str:
+def _make_umap(library: Library, name: str, identity: str, report: Report) -> Saved:
     report(Progress("Laying out the words. This can take a minute"))
     name = library.follow(name, identity)
     if experiment := library.trained(name):
@@ -137,4 +136,4 @@ def _make_umap(library: Library, name: str, identity: str, report: Report) -> st
     else:
         points = umap_layout(library.space(name))
     library.save_umap(name, identity, points)
-    return library.follow(name, identity)
+    return Saved(library.follow(name, identity))

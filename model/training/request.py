@@ -29,7 +29,7 @@ TrainingText = str | Sequence[TextFile]
 @dataclass(frozen=True)
 class Saved:
     name: str
-    labels: str | None
+    labels: str | None = None
     """The name of the label set that came with the request, if one did."""
 
 

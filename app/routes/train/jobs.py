@@ -76,7 +76,6 @@ def queue_context(page: Page, jobs: Sequence[Job]) -> dict[str, Any]:
         "started": [job for job in jobs if job.state != "queued"],
         "waiting": [job for job in jobs if job.state == "queued"],
         "explore": {job: _explore(page, job) for job in jobs if job.state == "done"},
-        "made": {job: _saved(job).name for job in jobs if job.state == "done"},
         "stages": {job: _stage(job) for job in jobs},
     }
 
@@ -89,19 +88,15 @@ def _stage(job: Job) -> str:
     return f"{progress.stage}: step {progress.step:,} of {progress.total_steps:,}{left}"
 
 
-def _saved(job: Job) -> Saved:
-    made = job.result.name if isinstance(job.result, Imported) else job.result
-    return made if isinstance(made, Saved) else Saved(made, None)
-
-
 def _explore(page: Page, job: Job) -> str | None:
     """The address of the new map, with the job's own label set or else the one chosen here."""
-    saved = _saved(job)
+    saved: Saved | Imported = job.result
     if saved.name in page.listings.spaces:
         return page.links.plain("/", space=saved.name)
     if saved.name not in page.listings.experiments:
         return None  # renamed or deleted since
-    chosen = choose_if_there(page.library, saved.name, saved.labels or page.chosen.labels_name)
+    own_labels = saved.labels if isinstance(saved, Saved) else None
+    chosen = choose_if_there(page.library, saved.name, own_labels or page.chosen.labels_name)
     return page.links.plain("/", experiment=saved.name, labels=chosen.labels_name)
 
 

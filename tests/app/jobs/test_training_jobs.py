@@ -170,6 +170,6 @@ def test_a_umap_job_follows_each_rename(serve, home, jobs_wait, monkeypatch):
     client.post("/api/experiments/tiny/umap")
     library.rename("tiny", "second")
     [job] = client.app.state.services.training.jobs
-    assert job.task(ignore) == "third"
+    assert job.task(ignore).name == "third"
     assert library.open("third").umap
     assert not library.open("another").umap
