@@ -1,24 +1,19 @@
-"""Stored experiments: listing, renaming, deleting and labelling.
-
-The page lists spaces too, and its forms serve both.
-"""
+"""Stored experiments and spaces: listing, renaming, deleting and labelling."""
 
 from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Response, UploadFile
 
 from ....model.errors import NotFoundError
 from ....model.experiment.record import RunName
 from ....model.results.maps import Embeddings, embeddings
 from ....model.results.space_summary import LabelSummary, summarise_space
 from ....model.storage.entries import Entry, SpaceEntry, kind_of
-from ....model.storage.library import Library
 from ....model.storage.safe_names import folded
 from ....model.text.documents import decode
 from ....model.text.label_file import LabelTable, read_label_table
-from ....model.vectors.space import Space
 from ...rendering.page import Page, Paged
 from ...rendering.responses import go_to, render
 from ...rendering.selection import Chosen, choose_if_there
@@ -31,8 +26,17 @@ MAX_LABEL_UPLOAD = 20_000_000
 
 Encoding = Annotated[str, Form(description="Such as windows-1251. By default it is detected.")]
 
+
+def _refuse_a_space(services: Served, name: str) -> None:
+    """A script that clears out experiments must not reach a space by accident."""
+    if any(folded(entry.name) == folded(name) for entry in services.library.space_entries()):
+        raise NotFoundError(f"“{name}” is not an experiment but a space, under /api/spaces.")
+
+
 router = APIRouter(tags=["Experiments"])
-uploads = APIRouter(tags=["Experiments"], max_body_size=MAX_LABEL_UPLOAD)
+only_experiments = APIRouter(tags=["Experiments"], dependencies=[Depends(_refuse_a_space)])
+any_space = APIRouter(tags=["Spaces"])
+uploads = APIRouter(max_body_size=MAX_LABEL_UPLOAD)
 
 
 @dataclass(frozen=True)
@@ -81,19 +85,6 @@ def label_table(file: UploadFile, encoding: str) -> LabelTable:
     return read_label_table(decode(file.file.read(), file.filename or "labels", encoding))
 
 
-def labelled(library: Library, space: Space, file: UploadFile, encoding: str) -> AddedLabels:
-    added = library.add_labels(space, label_table(file, encoding))
-    return AddedLabels(summarise_space(space, added).labels, added.notes)
-
-
-def without_labels(library: Library, name: str, label_set: str) -> Response:
-    library.check_spelling(name)
-    space = library.space(name)
-    library.delete_labels(space, label_set)
-    others = ", ".join(map(quote, library.sharing_labels(space.name)))
-    return Response(status_code=204, headers={"Also-Removed-From": others} if others else None)
-
-
 @router.get("/api/experiments")
 def list_experiments(services: Served) -> Listing:
     """Every experiment and space. One that cannot be opened says why in `unreadable`."""
@@ -106,33 +97,61 @@ def experiment_embeddings(chosen: Chosen, run: RunName = "real", step: Step = No
     return embeddings(chosen.experiment, chosen.labels, run, step)
 
 
-@router.patch("/api/experiments/{name}")
+@only_experiments.patch("/api/experiments/{name}")
 def rename_experiment(services: Served, name: str, to: Named) -> Named:
     """Give one of your own experiments another name."""
-    _refuse_a_space(services.library, name)
+    return rename_space(services, name, to)
+
+
+@any_space.patch("/api/spaces/{name}")
+def rename_space(services: Served, name: str, to: Named) -> Named:
+    """Give one of your own spaces another name."""
     return Named(services.tasks.rename(name, to.name))
 
 
-@router.delete("/api/experiments/{name}", status_code=204)
+@only_experiments.delete("/api/experiments/{name}", status_code=204)
 def delete_experiment(services: Served, name: str) -> None:
     """Delete one of your own experiments."""
-    _refuse_a_space(services.library, name)
+    delete_space(services, name)
+
+
+@any_space.delete("/api/spaces/{name}", status_code=204)
+def delete_space(services: Served, name: str) -> None:
+    """Delete one of your own spaces."""
     services.library.delete(name)
 
 
-@uploads.post("/api/experiments/{name}/labels", status_code=201)
+@uploads.post("/api/experiments/{name}/labels", status_code=201, tags=["Experiments"])
 def add_labels(
     services: Served, name: str, file: UploadFile, encoding: Encoding = ""
 ) -> AddedLabels:
     """Add a `word,class` file as a label set, for every experiment on this corpus."""
-    return labelled(services.library, services.library.open(name).space(), file, encoding)
+    services.library.open(name)  # a space's name is refused here
+    return add_space_labels(services, name, file, encoding)
 
 
-@router.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
+@uploads.post("/api/spaces/{name}/labels", status_code=201, tags=["Spaces"])
+def add_space_labels(
+    services: Served, name: str, file: UploadFile, encoding: Encoding = ""
+) -> AddedLabels:
+    """Add a `word,class` file as a label set."""
+    space = services.library.space(name)
+    added = services.library.add_labels(space, label_table(file, encoding))
+    return AddedLabels(summarise_space(space, added).labels, added.notes)
+
+
+@only_experiments.delete("/api/experiments/{name}/labels/{label_set}", status_code=204)
+@any_space.delete(
+    "/api/spaces/{name}/labels/{label_set}", status_code=204, name="delete_space_labels"
+)
 def delete_labels(services: Served, name: str, label_set: str) -> Response:
     """Remove an added label set. The header `Also-Removed-From` names any others that shared it."""
-    _refuse_a_space(services.library, name)
-    return without_labels(services.library, name, label_set)
+    library = services.library
+    library.check_spelling(name)
+    space = library.space(name)
+    library.delete_labels(space, label_set)
+    others = ", ".join(map(quote, library.sharing_labels(space.name)))
+    return Response(status_code=204, headers={"Also-Removed-From": others} if others else None)
 
 
 @router.post("/experiments/{name}/rename", include_in_schema=False)
@@ -149,18 +168,12 @@ def delete_form(page: Paged, name: str) -> Response:
 
 @uploads.post("/experiments/{name}/labels", include_in_schema=False)
 def labels_form(page: Paged, name: str, file: UploadFile, encoding: Encoding = "") -> Response:
-    added = labelled(page.library, page.library.space(name), file, encoding).labels
+    added = add_space_labels(page.services, name, file, encoding).labels
     named = {kind_of(page.library.folder(name)): name}
     return go_to(page, page.links.plain("/", **named, labels=added and added.name))
 
 
 @router.post("/experiments/{name}/labels/{label_set}/delete", include_in_schema=False)
 def delete_labels_form(page: Paged, name: str, label_set: str) -> Response:
-    without_labels(page.library, name, label_set)
+    delete_labels(page.services, name, label_set)
     return go_to(page, page.links.url("/experiments", labels=None))
-
-
-def _refuse_a_space(library: Library, name: str) -> None:
-    """A script that clears out experiments must not reach a space by accident."""
-    if any(folded(entry.name) == folded(name) for entry in library.space_entries()):
-        raise NotFoundError(f"“{name}” is not an experiment but a space, under /api/spaces.")
