@@ -30,9 +30,7 @@ def export_files(
             f"The formats here are {', '.join(get_args(ExportFormat))}. "
             "A bundle comes from a library, by export_bundle."
         )
-    if isinstance(experiment, Space):
-        return whole(_of_space(experiment, labels, format, run))
-    return whole(_of_experiment(experiment, labels, format, run))
+    return whole(_files(experiment, labels, format, run))
 
 
 def streamed_files(
@@ -44,10 +42,7 @@ def streamed_files(
             raise InputError("A bundle holds both runs and every label set, so choose neither.")
         return dict([bundle_file(library, name)])
     space = library.space(name)
-    labels = library.labels(space, label_set)
-    if experiment := library.trained(name):
-        return _of_experiment(experiment, labels, format, run)
-    return _of_space(space, labels, format, run)
+    return _files(library.trained(name) or space, library.labels(space, label_set), format, run)
 
 
 def as_one_file(
@@ -62,20 +57,16 @@ def as_one_file(
     return (file, pieces, ZIP) if format == "bundle" else (f"{prefix}-{file}", pieces, ANY)
 
 
-def _of_space(
-    space: Space, labels: LabelSet | None, format: ExportFormat, run: RunName
+def _files(
+    source: Experiment | Space, labels: LabelSet | None, format: ExportFormat, run: RunName
 ) -> dict[str, Pieces]:
+    if isinstance(source, Experiment):
+        if format == "figures":
+            return {"figures.html": iter([figures_file(source, labels).encode()])}
+        return table_files(embeddings(source, labels, run), format)
     if format == "figures":
         raise InputError(
-            f"The figures need a trained model, and “{space.name}” has only words and "
+            f"The figures need a trained model, and “{source.name}” has only words and "
             "their vectors. Export those as word2vec, projector or csv."
         )
-    return space_files(space, labels, format, run)
-
-
-def _of_experiment(
-    experiment: Experiment, labels: LabelSet | None, format: ExportFormat, run: RunName
-) -> dict[str, Pieces]:
-    if format == "figures":
-        return {"figures.html": iter([figures_file(experiment, labels).encode()])}
-    return table_files(embeddings(experiment, labels, run), format)
+    return space_files(source, labels, format, run)
