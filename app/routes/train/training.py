@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 
 from ....model.errors import InputError, blaming
+from ....model.storage.library import Library
 from ....model.text.documents import MAX_BYTES, MIN_WORDS, TextFile, check_size
 from ....model.text.named_corpora import GUTENBERG, SHIPPED_CORPORA
 from ....model.text.pdf import MAX_PAGES
@@ -14,10 +15,12 @@ from ....model.text.preview import Preview
 from ....model.training.live import TrainingProgress
 from ....model.training.recipes import MAX_DIM, MAX_SEED, MAX_STEPS, RECIPES, choose_recipe
 from ....model.training.request import TrainingRequest, preview_text
-from ...figures.live import live_figures
+from ...figures.curves import measures
+from ...figures.style import Palette
+from ...figures.word_maps import live_maps
 from ...jobs.job_queue import current
 from ...rendering.page import Page, Paged
-from ...rendering.responses import render, render_template, stay
+from ...rendering.responses import Context, render, render_template, stay
 from ...services import Served
 from ...views.parameters import CORPUS, RECIPE
 from ...views.site import TRAIN
@@ -99,7 +102,6 @@ def train_page(page: Page) -> Response:
     jobs = current(page.services.jobs)
     started = [job for job in jobs if job.state != "queued"]
     latest = next((job.progress for job in reversed(started) if job.progress or job.active), None)
-    live = _as_shown(page, latest) if isinstance(latest, TrainingProgress) else None
     is_busy = any(job.active for job in jobs)
     corpus = page.value(CORPUS)
     return render(
@@ -111,17 +113,26 @@ def train_page(page: Page) -> Response:
         recipe=page.value(RECIPE),
         limits=_LIMITS,
         **queue_context(page, jobs),
-        live=live,
-        figures=live_figures(live) if live else None,
+        live=live_figures(latest, page.library) if isinstance(latest, TrainingProgress) else None,
         # Students' pages ask even when it is quiet, since the teacher may start at any moment.
         poll=(450 if is_busy else None) if page.visitor.has_key else 2000,
     )
 
 
-def _as_shown(page: Page, progress: TrainingProgress) -> TrainingProgress:
-    """Censors the live map's words, which come from the worker and not through the library."""
-    words = page.library.words_as_shown(progress.map.words)
-    return replace(progress, map=replace(progress.map, words=words))
+def live_figures(progress: TrainingProgress, library: Library) -> Context:
+    """The curves are read at the latest step that both runs have recorded. One may be ahead."""
+    recorded = (set(curves["loss"].steps) for curves in progress.curves.values())
+    step, palette = max(set.intersection(*recorded), default=0), Palette(progress.classes)
+    words = library.words_as_shown(progress.map.words)  # the worker does not censor them
+    return {
+        "classes": progress.classes,
+        "palette": palette,
+        "maps": live_maps(replace(progress.map, words=words), palette),
+        "measures": measures(
+            progress.curves, progress.chance, progress.total_steps, len(words), "live", step
+        ),
+        "step": step,
+    }
 
 
 @uploads.post("/train", include_in_schema=False)

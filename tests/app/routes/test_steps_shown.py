@@ -2,10 +2,11 @@
 
 import pytest
 
-from wordlens.app.figures.live import live_figures
 from wordlens.app.rendering.templating import templates
+from wordlens.app.routes.train.training import live_figures
 from wordlens.model.experiment.curves import ChanceLevels, Curve
 from wordlens.model.results.maps import word_map
+from wordlens.model.storage.library import SHIPPED_ONLY
 from wordlens.model.training.live import TrainingProgress
 
 from ...fixtures.pages import finding, link, soup
@@ -24,10 +25,10 @@ def test_live_figures_are_from_one_step_of_both_runs_and_name_it(reference, word
             "shuffled": {"loss": Curve([0, 100], [8, 7])},
         },
     )
-    figures = live_figures(progress)
-    assert figures.measures[0].readings == {"real": "6.00", "shuffled": "7.00"}
-    shown = templates.get_template("macros/ui.html").module.measures(figures.measures, figures.step)
-    assert "at step 100" in shown
+    figures = live_figures(progress, SHIPPED_ONLY)
+    assert figures["measures"][0].readings == {"real": "6.00", "shuffled": "7.00"}
+    ui = templates.get_template("macros/ui.html").module
+    assert "at step 100" in ui.measures(figures["measures"], figures["step"])
 
 
 def test_a_regions_headline_names_the_step_that_it_was_measured_at(client):
