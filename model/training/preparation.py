@@ -1,5 +1,6 @@
 """Making a corpus: from users' documents, or from NLTK's Gutenberg collection."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -44,9 +45,9 @@ def _counted(documents: Sequence[Document]) -> Corpus:
     notes: list[str] = []
     for document in documents:
         with doubting_letters(document):
-            its_sentences, its_notes = split_document(document)
-        sentences += its_sentences
-        notes += its_notes
+            own_sentences, own_notes = split_document(document)
+        sentences += own_sentences
+        notes += own_notes
     names = [document.name for document in documents]
     title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
     corpus = count_words(title, sentences, dict.fromkeys(notes))
@@ -63,15 +64,10 @@ def corpus_from_gutenberg(title: str, texts: Sequence[str], report: Report = ign
     sentences = [
         " ".join(sentence.split())
         for text in texts
-        for paragraph in _paragraphs(gutenberg.raw(f"{text}.txt"))
+        for paragraph in re.split(r"\n\s*\n", gutenberg.raw(f"{text}.txt"))
         for sentence in splitter.tokenize(paragraph)
     ]
     return _tagged(count_words(title, sentences), report)
-
-
-def _paragraphs(text: str) -> list[str]:
-    lines = (line if line.strip() else "\0" for line in text.splitlines(keepends=True))
-    return [paragraph for paragraph in "".join(lines).split("\0") if paragraph]
 
 
 def _tagged(corpus: Corpus, report: Report) -> Corpus:
