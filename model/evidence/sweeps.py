@@ -34,15 +34,14 @@ def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report)
     texts = {run: run_text(corpus, run, 0) for run in RUNS}
 
     def sweep(stage: str, trials: dict[float | None, dict[RunName, RunPlan]]) -> list[SweepPoint]:
-        flat = [trial for runs in trials.values() for trial in runs.values()]
-        outcomes = iter(final_outcomes(flat, corpus, labels, stage, report))
-        return [
-            SweepPoint(setting, {run: next(outcomes) for run in runs})
-            for setting, runs in trials.items()
-        ]
+        outcomes = final_outcomes(list(trials.values()), corpus, labels, stage, report)
+        return list(map(SweepPoint, trials, outcomes))
 
     def both(recipe: Recipe, share: float = 1) -> dict[RunName, RunPlan]:
         return {run: RunPlan(partial(share_of, ids, share), recipe) for run, ids in texts.items()}
+
+    def shuffled_within(window: int | None) -> dict[RunName, RunPlan]:
+        return {"shuffled": RunPlan(partial(corpus.shuffled, 0, window), recipe)}
 
     return Sweeps(
         recipe.name,
@@ -50,11 +49,5 @@ def run_sweeps(corpus: Corpus, labels: LabelSet, recipe: Recipe, report: Report)
         chance(labels),
         sweep("Widths", {width: both(replace(recipe, dim=width)) for width in WIDTHS}),
         sweep("Shares of the text", {share: both(recipe, share) for share in SHARES}),
-        sweep(
-            "Shuffling windows",
-            {
-                size: {"shuffled": RunPlan(partial(corpus.shuffled, 0, size), recipe)}
-                for size in WINDOWS
-            },
-        ),
+        sweep("Shuffling windows", {window: shuffled_within(window) for window in WINDOWS}),
     )

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from ..arrays import Floats
 from ..progress import Report
 from ..storage.experiment_format import shipped_corpus
-from ..text.corpus import Corpus
 from ..text.labels import (
     MIN_MEASURED_COUNT,
     WORD_CLASS,
@@ -34,10 +32,7 @@ def melville_space(report: Report) -> Space:
         RunPlan(lambda: corpus.ids, RECIPE, SEED + 1),
     ]
     real, shuffled, second_seed = final_embeddings(trials, corpus, f"Training {NAME}", report)
-    return _space(corpus, real, shuffled, second_seed)
 
-
-def _space(corpus: Corpus, real: Floats, shuffled: Floats, second_seed: Floats) -> Space:
     rows = [row for word, row in corpus.index.items() if word not in LEFT_OUT]
     words = WordList([corpus.vocabulary[row] for row in rows], counts=corpus.counts[rows])
     tagged = tagged_label_sets(corpus)[WORD_CLASS]

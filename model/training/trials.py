@@ -1,6 +1,6 @@
 """Training runs of which only the end is kept: other seeds, and the points of a sweep."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..arrays import Floats, Ints
 from ..experiment.recipe import Recipe
-from ..experiment.record import RUNS, Outcome, SeedResult, run_text
+from ..experiment.record import RUNS, Outcome, RunName, SeedResult, run_text
 from ..progress import Progress, Report, ignore
 from ..text.corpus import Corpus
 from ..text.labels import LabelSet
@@ -28,9 +28,15 @@ class RunPlan:
 
 
 def final_outcomes(
-    trials: Sequence[RunPlan], corpus: Corpus, labels: LabelSet | None, stage: str, report: Report
-) -> list[Outcome]:
-    return _run(trials, corpus, [labels] if labels else [], stage, report, Recorder.outcome)
+    experiments: Sequence[Mapping[RunName, RunPlan]],
+    corpus: Corpus,
+    labels: LabelSet | None,
+    stage: str,
+    report: Report,
+) -> list[dict[RunName, Outcome]]:
+    trials = [trial for runs in experiments for trial in runs.values()]
+    ends = iter(_run(trials, corpus, [labels] if labels else [], stage, report, Recorder.outcome))
+    return [{run: next(ends) for run in runs} for runs in experiments]
 
 
 def final_embeddings(
@@ -80,10 +86,9 @@ def other_seeds(
 ) -> list[SeedResult]:
     """The whole experiment again for each seed: new first weights, windows and shuffle."""
     seeds = [seed % (MAX_SEED + 1) for seed in seeds]
-    trials = [
-        RunPlan(partial(run_text, corpus, run, seed), recipe, seed)
+    plans = [
+        {run: RunPlan(partial(run_text, corpus, run, seed), recipe, seed) for run in RUNS}
         for seed in seeds
-        for run in RUNS
     ]
-    outcomes = iter(final_outcomes(trials, corpus, labels, f"More seeds of {recipe.name}", report))
-    return [SeedResult(seed, {run: next(outcomes) for run in RUNS}) for seed in seeds]
+    outcomes = final_outcomes(plans, corpus, labels, f"More seeds of {recipe.name}", report)
+    return list(map(SeedResult, seeds, outcomes))
