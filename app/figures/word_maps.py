@@ -20,6 +20,7 @@ NO_CLASS = "NONE"
 """Stands for the words without a class in `hide=`."""
 
 CROWD = 200
+_TITLES = {"pca": "PCA map", "umap": "UMAP map", "own": "Map"}
 
 PointsByRun = Mapping[RunName, Floats]
 
@@ -109,27 +110,26 @@ def word_maps(
         held = np.arange(len(rows))
     held = np.append(held, np.flatnonzero(np.isin(rows, list(region))))
     order = np.concatenate([order, np.arange(own.stop, len(rows))])
-    kind = {"pca": "PCA map", "umap": "UMAP map", "own": "Map"}[layout.axes]
-    maps = _described(
-        kind,
+    whole = _edges([points[:, held] for points in frames.values()], 0.16 if layout.ends else 0.04)
+
+    paths = {run: points[:, order] for run, points in frames.items()}
+    palette = Palette(labels.classes if labels else ())
+    kind_of, kinds = _marker_groups([classes[at] for at in order], palette, hidden)
+    visible = sum(not kinds[at].hidden for at in kind_of[: own.stop])
+    maps = WordMaps(
+        f"{_TITLES[layout.axes]} of {visible:,} words",
+        layout.steps[frame] if layout.steps else None,
         [words[at] for at in order],
-        [classes[at] for at in order],
-        {run: points[frame, order] for run, points in frames.items()},
-        _edges([points[:, held] for points in frames.values()], 0.16 if layout.ends else 0.04),
-        {run: space.run_name(run) for run in frames},
-        Palette(labels.classes if labels else ()),
-        hidden,
         own.stop,
-    )
-    maps = replace(
-        maps,
-        step=layout.steps[frame] if layout.steps else None,
+        kind_of,
+        kinds,
+        {run: Pane(space.run_name(run), *_finely(paths[run][frame].T, whole)) for run in paths},
+        whole,
         frame=frame % len(frames["real"]),
         rows=rows[order].tolist(),
         region=np.flatnonzero(np.isin(rows[order], list(region))).tolist(),
         ends=[space.words[end[0]] + "…" * (len(end) > 1) for end in layout.ends],
     )
-    paths = {run: points[:, order] for run, points in frames.items()}
     if picked:
         found = _pick(maps, picked, paths["real"][maps.frame])
         maps = replace(maps, pick=replace(found, span=None) if layout.is_listed else found)
@@ -146,26 +146,20 @@ def shown_rows(layout: MapLayout, hidden: Collection[str]) -> Ints:
 
 def live_maps(live: WordMap, palette: Palette) -> WordMaps:
     """Words stay in order of frequency, so that the same ones are named from frame to frame."""
-    points = {run: np.array([frames.x[-1], frames.y[-1]]).T for run, frames in live.runs.items()}
-    whole = [-live.reach, live.reach] * 2
-    names = {run: f"{run} sentences" for run in points}
-    maps = _described(
-        "PCA map", live.words, live.classes, points, whole, names, palette, (), len(live.words)
-    )
-    return replace(maps, step=live.steps[-1], is_live=True)
+    whole, count = [-live.reach, live.reach] * 2, len(live.words)
+    runs = {
+        run: Pane(f"{run} sentences", *_finely(np.array([frames.x[-1], frames.y[-1]]), whole))
+        for run, frames in live.runs.items()
+    }
+    kind_of, kinds = _marker_groups(live.classes, palette)
+    title, step = f"PCA map of {count:,} words", live.steps[-1]
+    return WordMaps(title, step, live.words, count, kind_of, kinds, runs, whole, is_live=True)
 
 
-def _described(
-    kind: str,
-    words: list[str],
-    classes: Sequence[str | None],
-    points: PointsByRun,
-    whole: list[float],
-    names: Mapping[RunName, str],
-    palette: Palette,
-    hidden: Collection[str],
-    mapped: int,
-) -> WordMaps:
+def _marker_groups(
+    classes: Sequence[str | None], palette: Palette, hidden: Collection[str] = ()
+) -> tuple[list[int], list[MarkerGroup]]:
+    """The place of each word's group, and the groups."""
     sizes = Counter(classes)
     labels = sorted(sizes, key=lambda label: (label is not None, -sizes[label]))
     kinds = [
@@ -179,10 +173,7 @@ def _described(
         for label in labels
     ]
     place = {label: at for at, label in enumerate(labels)}
-    kind_of = [place[label] for label in classes]
-    shown = sum(not kinds[at].hidden for at in kind_of[:mapped])
-    runs = {run: Pane(names[run], *_finely(xy.T, whole)) for run, xy in points.items()}
-    return WordMaps(f"{kind} of {shown:,} words", None, words, mapped, kind_of, kinds, runs, whole)
+    return [place[label] for label in classes], kinds
 
 
 def _added_rows(layout: MapLayout, picked: Picked | None, region: Collection[int]) -> Ints:
