@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable, Hashable, MutableMapping
-from functools import partial, wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from cachetools import cached
 
 Key = TypeVar("Key", bound=Hashable)
 Worked = TypeVar("Worked")
@@ -27,9 +28,4 @@ def once(known: MutableMapping[Key, Worked], key: Key, work: Callable[[], Worked
 def remembered(work: Callable[[Key], Worked]) -> Callable[[Key], Worked]:
     """Unlike `lru_cache` it holds no subject alive, so a deleted space lets go of its file."""
     known = WeakKeyDictionary[Key, Worked]()
-
-    @wraps(work)
-    def recall(subject: Key) -> Worked:
-        return once(known, subject, partial(work, subject))
-
-    return recall
+    return cached(known, key=lambda subject: subject, condition=threading.Condition())(work)
