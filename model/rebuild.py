@@ -1,6 +1,7 @@
 """Makes what ships in `artifacts/`, with the same code that trains a user's experiment."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from .errors import InputError
@@ -10,12 +11,13 @@ from .evidence.records import Seeds
 from .evidence.sweeps import run_sweeps
 from .experiment.record import Experiment
 from .experiment.umap_view import umap_view
+from .lab.files.catalogue import DEFAULT_MODEL
+from .lab.files.downloads import download
 from .lab.stored import store_examples
+from .lab.tokenizing.shipped_tokenizer import RECORD, Merges
 from .progress import Progress, Report
 from .shipping.everyday import everyday_space
 from .shipping.melville import melville_space
-from .shipping.merges import ship_merges
-from .shipping.writing import ship_space
 from .storage.atomic_files import ARTIFACTS
 from .storage.experiment_format import (
     SECOND_SEED,
@@ -30,6 +32,7 @@ from .storage.experiment_format import (
 )
 from .storage.library import DEFAULT_EXPERIMENT, SHIPPED
 from .storage.shipped import write_shipped
+from .storage.space_format import read_space, write_space
 from .text import nltk_data
 from .text.labels import WORD_CLASS, LabelSet, tagged_label_sets
 from .text.named_corpora import SHIPPED_CORPORA
@@ -39,6 +42,7 @@ from .training.trainer import train
 from .training.trials import RunPlan, final_embeddings, other_seeds
 from .vectors.measures import chance
 from .vectors.space import Space
+from .vectors.umap_layout import umap_layout
 
 CORPUS = "novels"
 SEEDS = 5
@@ -58,7 +62,7 @@ def rebuild(parts: Sequence[str], report: Report) -> None:
         "cheats": _cheats,
         "sweeps": _sweeps,
         **{f"seeds-{name}": partial(_seeds, name) for name in RECIPES},
-        "tokenizer": ship_merges,
+        "tokenizer": _tokenizer,
         "lab": store_examples,
     }
     if unknown := set(parts) - {*makers, "evidence"}:
@@ -99,8 +103,24 @@ def _second_seeds(report: Report) -> None:
 
 
 def _space(make: Callable[[Report], Space], report: Report) -> None:
+    """Writes a space with all that serving it would otherwise have to compute."""
     space = make(report)
-    ship_space(ARTIFACTS / "spaces" / space.name, space, report)
+    folder = ARTIFACTS / "spaces" / space.name
+    # Measured on the rounded numbers, since those are what a reader gets.
+    write_space(folder, space, compact=True)
+    rounded = read_space(folder)
+    for labels in rounded.label_sets.values():
+        report(Progress(f"Measuring {space.name} by {labels.title}"))
+        rounded.scores(labels)
+    report(Progress(f"UMAP of {space.name}"))
+    write_space(folder, replace(rounded, umap=umap_layout(rounded)), compact=True)
+
+
+def _tokenizer(report: Report) -> None:
+    """GPT-2's merges, from which the Tokens view makes its tokenizer."""
+    report(Progress("GPT-2's tokenizer"))
+    _version, *lines = (download(DEFAULT_MODEL) / "merges.txt").read_text("utf-8").splitlines()
+    write_shipped(RECORD, Merges("\n".join(lines)))
 
 
 def _checks(report: Report) -> None:

@@ -1,1 +1,1 @@
-"""How the shipped spaces and the tokenizer are made. Only `wordlens rebuild` runs this."""
+"""How the shipped spaces are made. Only `wordlens rebuild` runs this."""
