@@ -9,8 +9,8 @@ from .evidence.cheats import run_cheats
 from .evidence.checks import check_steps
 from .evidence.records import Seeds
 from .evidence.sweeps import run_sweeps
+from .experiment.map_frames import umap_view
 from .experiment.record import Experiment
-from .experiment.umap_view import umap_view
 from .lab.files.catalogue import DEFAULT_MODEL
 from .lab.files.downloads import download
 from .lab.stored import store_examples

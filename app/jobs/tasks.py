@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ...model.errors import ConflictError, WordlensError, blaming
 from ...model.evidence.argument import stored_checks
+from ...model.experiment.map_frames import umap_view
 from ...model.experiment.record import Experiment
-from ...model.experiment.umap_view import umap_view
 from ...model.progress import Progress, Report
 from ...model.storage.atomic_files import check_room
 from ...model.storage.imported import Imported

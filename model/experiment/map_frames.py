@@ -7,7 +7,10 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Floats
-from .record import RunName
+from ..text.labels import LabelSet
+from ..vectors.projection import mapped_words
+from ..vectors.umap_layout import umap_layout
+from .record import Experiment, RunName
 
 Projection = Literal["pca", "umap"]
 MapAxes = Literal["pca", "umap", "own"]
@@ -29,6 +32,11 @@ class WordMap:
     reach: float
     """How far from the centre the points go, in either run."""
     runs: dict[RunName, Frames]
+
+
+def umap_view(experiment: Experiment, labels: LabelSet | None) -> dict[RunName, Floats]:
+    """Every word's place (V, 2) in each run's final state, fitted on the words of its map."""
+    return umap_layout(experiment.space(), mapped_words(experiment.corpus, labels), experiment.seed)
 
 
 def rounded(points: Floats, reach: float) -> Any:
