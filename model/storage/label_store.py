@@ -1,7 +1,8 @@
 """The label sets that go with some words: those that came with them, and those added from files."""
 
+import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,13 +13,19 @@ from ..errors import NotFoundError, StorageError, WordlensError
 from ..text.label_file import LabelTable
 from ..text.labels import BUILT_IN, LabelSet
 from ..text.word_list import WordList
-from .atomic_files import RecordKind, changing, move, remove, write_through
-from .safe_names import folded, listed
+from . import experiment_format, space_format
+from .atomic_files import RecordKind, changing, move, reading, remove, write_through
+from .safe_names import folded, is_file_name, listed
 from .stamps import file_stamp
 
 LABEL_TABLE = RecordKind(LabelTable, format=1)
 ARRIVING = ".arriving-labels"
 """In the folder of an experiment or a space, until the sets that came with it have been added."""
+_KEY_IN = {
+    experiment_format.MANIFEST: ("provenance", "corpus_hash"),
+    "corpus.json": ("hash",),
+    space_format.MANIFEST: ("key",),
+}
 
 
 def label_files(folder: Path) -> dict[str, Path]:
@@ -120,6 +127,35 @@ class LabelStore:
         with changing(self.folder):
             remove(share_marker(file))
             remove(file)
+
+
+def label_key(folder: Path) -> str | None:
+    """Which label sets a folder uses. It reads little, since an unreadable one keeps them too."""
+    for name, fields in _KEY_IN.items():
+        with suppress(StorageError), reading(folder / name):
+            found = json.loads((folder / name).read_bytes())
+            for field in fields:
+                found = found[field]
+            if is_file_name(found):
+                return str(found)
+    return None
+
+
+def remove_if_unused(labels: Path, folders: Iterable[Path]) -> None:
+    """Remove a key's label sets, unless one of these folders has that key or may have it.
+
+    `folders` is read under the lock, so that something which is saved meanwhile keeps its sets.
+    """
+    if not labels.is_dir():
+        return
+    with suppress(StorageError), changing(labels):  # the deletion stands, even if its sets stay
+        if any(label_key(folder) in (labels.name, None) for folder in folders):
+            return
+        for file in labels.glob("[!.]*"):
+            remove(file)
+    with suppress(OSError):  # a set that has just been added keeps the folder
+        (labels / ".lock").unlink(missing_ok=True)
+        labels.rmdir()
 
 
 def _holds(file: Path, table: LabelTable) -> bool:

@@ -37,8 +37,7 @@ from .experiment_format import (
     umap_file,
     write_files,
 )
-from .label_keys import label_key, remove_if_unused
-from .label_store import LabelStore, label_files
+from .label_store import LabelStore, label_files, label_key, remove_if_unused
 from .safe_names import checked_name, folded, listed
 from .space_format import MANIFEST as SPACE_MANIFEST
 from .space_format import read_space, write_space
