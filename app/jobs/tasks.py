@@ -18,7 +18,6 @@ from ...model.storage.importing import ImportRequest
 from ...model.storage.leftovers import clear_leftovers
 from ...model.storage.library import Library
 from ...model.storage.safe_names import folded
-from ...model.storage.sharing import OwnWork, share
 from ...model.storage.work_folders import discard_work_folder
 from ...model.text.labels import LabelSet
 from ...model.training.request import Saved, TrainingRequest
@@ -40,14 +39,6 @@ class ExperimentTasks:
         """A name that a job is working towards is taken, or that job's work would be lost."""
         self._check_not_queued(to.strip())
         return self._library.rename(name, to)
-
-    def share(self, name: str, label_set: str | None, shared: bool) -> OwnWork:
-        """The job that made it goes with it, since that holds its name and its last map."""
-        work = share(self._library, name, label_set, shared)
-        made_it = [job for job in self._queue.jobs if job.title == work.name]
-        if made_it and label_set is None:
-            made_it[-1].is_shared = shared
-        return work
 
     def spare_name(self, stem: str) -> str:
         return self._first_free(f"{stem}-{number}" for number in count(1))

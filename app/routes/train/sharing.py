@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from ....model.storage.sharing import OwnWork
+from ....model.storage.sharing import OwnWork, share
 from ...rendering.page import Paged
 from ...rendering.responses import stay
 from ...services import Served
@@ -23,7 +23,11 @@ class Sharing:
 @router.put("/api/spaces/{name}/shared")
 def set_shared(services: Served, name: str, to: Sharing) -> OwnWork:
     """Share one of your own experiments or spaces, with its label sets, or stop sharing it."""
-    work = services.tasks.share(name, to.label_set, to.shared)
+    work = share(services.library, name, to.label_set, to.shared)
+    # The job that made it goes with it, since that holds its name and its last map.
+    made_it = [job for job in services.training.jobs if job.title == work.name]
+    if made_it and to.label_set is None:
+        made_it[-1].is_shared = to.shared
     if services.room:
         services.room.presentation.outdate()
     return work
