@@ -3,22 +3,29 @@
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 
 from ...model.errors import InputError
 from ...model.evidence.argument import stored_checks
 from ...model.evidence.records import Cheats
 from ...model.experiment.record import Experiment
+from ...model.results.arithmetic import arithmetic
 from ...model.results.attention import attend
+from ...model.results.axis import EXAMPLES, JOBS, along_axis
 from ...model.results.findings import clearly_above
 from ...model.results.learning import learn
+from ...model.results.neighbours import neighbours
 from ...model.results.numbers import fixed, percent, thousands, yes_or_no
+from ...model.results.similarity import similarity
+from ...model.results.space_summary import summarise_space
 from ...model.results.summary import summarise
 from ...model.results.word import look_up
+from ...model.storage.library import EVERYDAY, SHIPPED_ONLY
 from ...model.storage.shipped import read_shipped
 from ...model.text.labels import LabelSet
+from ...model.text.user_input import find_word
 from ...model.vectors.measures import MEASURES
-from .everyday_facts import EVERYDAY_LOOK_UPS, everyday_figures
+from ...model.vectors.space import Space
 from .lab_facts import LAB_LOOK_UPS, lab_figures
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -34,7 +41,7 @@ class Facts:
     @cached_property
     def figures(self) -> dict[str, str]:
         """Written as {name}."""
-        return self._of_the_experiment() | _of_the_cheats() | lab_figures() | everyday_figures()
+        return self._of_the_experiment() | _of_the_cheats() | lab_figures() | _of_everyday()
 
     @cached_property
     def look_ups(self) -> dict[str, Callable[[str], str]]:
@@ -54,7 +61,7 @@ class Facts:
             return next(guess.word for guess in likeliest if guess.word in experiment.corpus.index)
 
         return {
-            **EVERYDAY_LOOK_UPS,
+            **_EVERYDAY_LOOK_UPS,
             **LAB_LOOK_UPS,
             "nearest": nearest,
             "next": expected,
@@ -109,3 +116,51 @@ def _of_the_cheats() -> dict[str, str]:
         "sixty_neighbours": percent(cheats.sixty.runs["real"].neighbours),
         "sixty_chance": percent(cheats.sixty.chance.neighbours),
     }
+
+
+def _everyday() -> Space:
+    return SHIPPED_ONLY.space(EVERYDAY)
+
+
+@cache
+def _of_everyday() -> dict[str, str]:
+    """The figures of the shipped space `everyday`, whichever experiment the lesson names."""
+    space = _everyday()
+    topics = summarise_space(space, SHIPPED_ONLY.labels(space, "topics"))
+    assert topics.chance
+    dealt, level = topics.runs["shuffled"].neighbours, topics.chance.neighbours
+    jobs = along_axis(space, **vars(EXAMPLES[JOBS])).runs["real"]
+    return {
+        "everyday_words": thousands(space.size),
+        "everyday_numbers": str(space.dimensions),
+        "topics_words": thousands(topics.measured),
+        "topics_real": percent(topics.runs["real"].neighbours),
+        "topics_dealt": percent(dealt),
+        "topics_chance": percent(level),
+        "topics_dealt_groups": yes_or_no(clearly_above(dealt, level, topics.measured)),
+        "jobs_lean": yes_or_no(jobs.tests["gap"].side > 0),
+        "jobs_beaten": percent(jobs.tests["gap"].percentile, 1),
+    }
+
+
+def _first_numbers(word: str) -> str:
+    space = _everyday()
+    return ", ".join(map(fixed, space.runs["real"].rows(find_word(word, space.word_list))[:3]))
+
+
+def _angles(asked: str) -> dict[str, float]:
+    """From the first word to each of the others."""
+    first, *others = asked.split() or [""]
+    if not others:
+        raise InputError("This figure needs two words or more, with spaces between them.")
+    return {word: similarity(_everyday(), first, word).runs["real"].degrees for word in others}
+
+
+_EVERYDAY_LOOK_UPS: dict[str, Callable[[str], str]] = {
+    "first_numbers": _first_numbers,
+    "like": lambda word: neighbours(_everyday(), word).neighbours[0].word,
+    "angle": lambda words: ", ".join(f"{degrees:.0f}°" for degrees in _angles(words).values()),
+    "likest": lambda words: min(_angles(words).items(), key=lambda angle: angle[1])[0],
+    "sum": lambda sum: arithmetic(_everyday(), sum).answers[0].word,
+    "sum_with_own": lambda sum: arithmetic(_everyday(), sum).with_inputs[0].word,
+}
