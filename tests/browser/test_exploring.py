@@ -133,6 +133,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.fill("[name=steps]", "20")
     page.click("text=Train both runs")
     page.click("text=Explore it")
+    expect(page).to_have_url(re.compile("experiment=quick-1"))
     expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
     assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV").content
 

@@ -5,8 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from wordlens.model.storage.library import Library
+
 from ..fixtures.old_iphone import LATER_IN_SCRIPTS, without_later_styles
-from ..fixtures.samples import designed_text
+from ..fixtures.samples import designed_text, tiny_experiment
 from .conftest import BLANK, served
 from .operating import assert_as_fresh, follow, on_map, operate, plotted, until
 
@@ -206,6 +208,7 @@ def test_an_old_iphone_shades_attention_on_the_heatmaps_scale(browse, site, sche
 
 @pytest.fixture
 def own_site(tmp_path):
+    Library(tmp_path).save(tiny_experiment())
     with served(tmp_path) as started:
         yield started
 
@@ -214,22 +217,17 @@ def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     page = browse(own_site, "/train?corpus=own")
     page.fill("[name=text]", designed_text())
     page.click("text=Size, steps")
-
-    def train(name, steps):
+    page.fill("[name=steps]", "20000")
+    for name in ("first", "second"):
         page.fill("[name=name]", name)
-        page.fill("[name=steps]", steps)
         page.click("text=Train both runs")
         expect(page.locator(".job h2")).to_have_text([name])
+        page.click("button:text-is('Stop')")
+        expect(page.locator(".job")).to_contain_text("Stopped")
 
-    train("long", "20000")
-    page.click("button:text-is('Stop')")
-    expect(page.locator(".job")).to_contain_text("Stopped")
-    train("short", "4")
-    page.click("text=Explore it")
-    expect(page).to_have_url(re.compile("experiment=short"))
-    page.drawn()
-
-    page.request.delete("/api/experiments/short")  # as another tab would
+    follow(page, "/probe?experiment=tiny")
+    expect(page.locator("#pick-experiment")).to_have_value("tiny")
+    page.request.delete("/api/experiments/tiny")  # as another tab would
     page.click(".sections >> text=Words")
     expect(page.locator("main")).to_contain_text("no experiment")
     page.locator("main a", has_text="tuned").click()

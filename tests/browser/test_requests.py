@@ -11,6 +11,13 @@ from .conftest import EXPECTED_ERRORS, browsing
 from .operating import HURRIED, IMPATIENT
 
 GATEWAY = {"content_type": "text/html", "body": "<h1>Gateway</h1>"}
+DOWNLOAD = """async file => {
+    const main = document.querySelector("script[type=module]").src;
+    const { request } = await import(new URL("requests.js", main));
+    const start = performance.now();
+    const { status } = await request(document.querySelector("main"), new URL(file, main).href);
+    return [status, performance.now() - start];
+}"""
 
 
 @pytest.fixture
@@ -51,3 +58,14 @@ def test_a_page_that_hangs_times_out_and_is_asked_for_again(page):
     page.evaluate(IMPATIENT, "/reference")
     page.click("footer a[href='/reference']")
     expect(page).to_have_title("API · Wordlens")
+
+
+def test_a_reply_that_keeps_coming_outlasts_the_timeout(page):
+    link = page.context.new_cdp_session(page)
+    link.send("Network.enable")
+    speeds = {"downloadThroughput": 750_000, "uploadThroughput": -1}  # two seconds for Plotly
+    link.send("Network.emulateNetworkConditions", {"offline": False, "latency": 0, **speeds})
+    page.evaluate(IMPATIENT, "plotly")
+    status, milliseconds = page.evaluate(DOWNLOAD, "plotly.min.js?uncached")
+    link.detach()
+    assert status == 200 and milliseconds > 1000
