@@ -1,4 +1,4 @@
-"""One module for each experiment: its result, its science, its finding, and its `QUESTIONS`.
+"""One module for each experiment: its result, its science, its finding, and its questions.
 
 Results survive a trip through JSON. A token is a readable string with its leading space. Where one
 character takes several tokens, each shows the character and its part, as in "猫 (1/3)". Layers,
@@ -12,8 +12,11 @@ from typing import Any
 from ..questions import LabQuestion
 
 
-def questions_of(experiment: str) -> tuple[LabQuestion[Any], ...]:
-    return tuple(import_module(f"{__name__}.{experiment}").QUESTIONS)
+def questions_of(experiment: str) -> list[LabQuestion[Any]]:
+    """Those that its module declares, in order, without any that it imports."""
+    module = import_module(f"{__name__}.{experiment}")
+    named = (value for value in vars(module).values() if isinstance(value, LabQuestion))
+    return [question for question in named if question.compute.__module__ == module.__name__]
 
 
 def all_questions() -> list[LabQuestion[Any]]:

@@ -124,4 +124,3 @@ def induction_finding(result: InductionResult) -> str:
 INDUCTION = LabQuestion(
     "induction", run_induction, finding=induction_finding, stored_for=SMALL_MODELS
 )
-QUESTIONS = (INDUCTION,)

@@ -110,4 +110,3 @@ DISTANCE: LabQuestion[DistanceResult] = LabQuestion(
     stored=lambda model: PAIR.examples.values() if model == DEFAULT_MODEL else [{}],
     methods=("GET",),
 )
-QUESTIONS = (DISTANCE,)

@@ -173,4 +173,3 @@ HIDE = LabQuestion(
     stored_for=SMALL_MODELS,
     methods=("GET",),
 )
-QUESTIONS = (KNOCKOUT, HIDE)

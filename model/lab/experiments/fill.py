@@ -81,4 +81,3 @@ FILL = LabQuestion(
     examples={text: {"text": text} for text in FILL_TEXTS},
     stored_for=(DEFAULT_ENCODER,),
 )
-QUESTIONS = (FILL,)

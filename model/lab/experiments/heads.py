@@ -253,4 +253,3 @@ HEADS = LabQuestion(
     stored_for=(DEFAULT_MODEL, DEFAULT_ENCODER),
     methods=("GET",),
 )
-QUESTIONS = (HEADS,)

@@ -220,4 +220,3 @@ LAYERS = LabQuestion(
     stored=_stored,
     or_stored=_without_the_word,
 )
-QUESTIONS = (LAYERS,)

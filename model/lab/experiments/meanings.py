@@ -194,4 +194,3 @@ CONTEXT = LabQuestion(
     examples=_EXAMPLES,
     stored_for=(DEFAULT_MODEL, DEFAULT_ENCODER),
 )
-QUESTIONS = (CONTEXT,)

@@ -165,4 +165,3 @@ ORDER = LabQuestion(
     finding=order_finding,
     examples=HEADS.examples,
 )
-QUESTIONS = (ORDER,)

@@ -244,4 +244,3 @@ PROMPTS = LabQuestion(
     stored_for=(),
     methods=("POST",),
 )
-QUESTIONS = (PAIR, SCOREBOARD, PROMPTS)

@@ -287,4 +287,3 @@ SWITCH_OFF = LabQuestion(
     stored=_offered_heads,
     methods=("GET",),
 )
-QUESTIONS = (ABLATION, SWITCH_OFF)

@@ -233,4 +233,3 @@ WRITING = LabQuestion(
     or_stored=_whole_block,
     writes_text=True,
 )
-QUESTIONS = (WRITING,)
