@@ -1,20 +1,122 @@
-"""The Write section: both runs and a lab model carry a text on, and GPT-2 cuts one into tokens."""
+"""The Write section: both runs and a lab model carry a text on, and GPT-2 cuts one into tokens.
+
+A lab model can write anything, so in a room others get its text only once the teacher has shown it.
+A stored example is fixed text, which anyone may see.
+"""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from fastapi import Response
 from starlette.concurrency import run_in_threadpool
 
+from ...model.errors import InputError
 from ...model.experiment.record import RUNS
-from ...model.lab.experiments.writing import WRITING_TOKEN_LIMIT
+from ...model.lab.experiments.writing import (
+    BLOCKS,
+    KEPT_TOKENS,
+    WRITING,
+    WRITING_TOKEN_LIMIT,
+    Written,
+)
 from ...model.network.sampling import MOST_DRAWS, NOTCHES
-from ...model.results.writing import WRITE, Writing
+from ...model.results.writing import LENGTH, SEED, TEMPERATURE, WRITE, Writing
 from ...model.text.user_input import MAX_CHARACTERS
-from ..rendering.columns import picks_among, run_column
+from ..rendering.columns import Column, lab_column, picks_among, run_column
 from ..rendering.page import Page
 from ..rendering.responses import Context
+from ..views import parameters as p
 from ..views import site
-from .lab.writing import ask_writer
+from .lab.asking import Asked, Calls, ask_lab
 from .questions import opening, question_page
 from .showing import shows
+
+WAIT_SECONDS = 0.1
+POLL_MILLISECONDS = 150
+AS_STORED: dict[str, Any] = {"seed": 0, "kept": ()}
+"""The stored texts come from the first rolls, with nothing picked."""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """What the third column shows."""
+
+    model: str
+    models: dict[str, str]
+    asked: Asked
+    query: dict[str, Any]
+    key: str
+    """Names the text in a room, however much of it has been written."""
+    shown: int
+    """How many of its tokens the room may see."""
+    stored: int
+    """How many of them are a built-in example, and so need no showing."""
+    written: Written | None
+    """As far as this visitor may see it."""
+    column: Column | None
+    stands_in: bool
+    """Whether the model is missing, and its stored text is shown without the new rolls or picks."""
+
+
+async def ask_writer(page: Page, prompt: str) -> Writer:
+    model, count = page.value(WRITING.model), page.value(LENGTH)
+    query = page.values(WRITING.model, TEMPERATURE, SEED, KEPT_TOKENS)
+    query["prompt"] = prompt
+    key = hashlib.sha256(json.dumps(query).encode()).hexdigest()
+    stored = _stored_tokens(query)
+    shown = max(page.room.tokens_shown(key), stored) if page.room else 0
+    is_held_back = page.room is not None and not page.visitor.has_key
+    if is_held_back:
+        count = min(count, shown)
+
+    def calls() -> Calls:
+        # The short block stays, so that its text stands while the long one catches up.
+        sizes = [size for size, after in zip(BLOCKS, (0, *BLOCKS), strict=False) if count > after]
+        return {str(size): WRITING.ask(tokens=size, **query) for size in sizes}
+
+    ask = partial(
+        ask_lab,
+        page,
+        calls,
+        wait=WAIT_SECONDS,
+        poll_milliseconds=POLL_MILLISECONDS,
+        stored_only=is_held_back and count <= stored,
+    )
+    asked = await ask()
+    stands_in = any(answer.missing for answer in asked.answers.values()) and any(
+        query[name] != value for name, value in AS_STORED.items()
+    )
+    if stands_in:
+        query |= AS_STORED
+        asked = await ask()
+    picks = picks_among(query["kept"], page.value(p.TOKEN_PICKS))
+    texts = [answer.result.first(count) for answer in asked.answers.values() if answer.result]
+    written = max(texts, key=lambda text: len(text.tokens), default=None)
+    if written:  # the cut may have left an offensive start of a harmless word
+        written = page.services.lab.as_shown(prompt, written)
+    return Writer(
+        model,
+        page.services.lab.titles_of_those_with(WRITING.needs),
+        asked,
+        query,
+        key,
+        shown,
+        stored,
+        written,
+        lab_column(written, page.value(p.PLACE), picks) if written else None,
+        stands_in,
+    )
+
+
+def _stored_tokens(query: dict[str, Any]) -> int:
+    with suppress(InputError):  # asking the lab reports what is wrong with the question
+        stored = (size for size in BLOCKS if WRITING.ask(tokens=size, **query).stored)
+        return max(stored, default=0)
+    return 0
 
 
 @shows(site.WRITE)
