@@ -1,12 +1,68 @@
-"""What the frame around every view needs: data for the scripts, and the share switches."""
+"""What the frame around every view needs: the menu, data for the scripts, and share switches."""
 
 import json
+from typing import NamedTuple
 
 from ...model.errors import InputError
 from ...model.lab.questions import MODEL
 from ...model.storage import sharing
+from ..views.declaration import CHOICES, Section, View
 from ..views.parameters import ZOOM
+from ..views.site import SUBTABS, TABS
+from .links import Links
 from .page import Page
+
+
+class Link(NamedTuple):
+    name: str
+    address: str
+    is_current: bool
+    keeps: str
+    """The parameters that it takes along, for a browser whose address is ahead of its page."""
+    hint: str | None = None
+
+
+def sections(links: Links) -> tuple[Link, ...]:
+    return tuple(_section(links, section, tabs[0]) for section, tabs in TABS.items())
+
+
+def _section(links: Links, section: Section, first: View) -> Link:
+    here = links.view
+    is_open = here is not None and here.section is section
+    shares_step = here and here.shares_step and first.shares_step and not is_open
+    shared = links.step if shares_step else {}
+    address = links.url(first.path, **shared)
+    return Link(section.name, address, is_open, _keeps(links, *shared), section.question)
+
+
+def tabs(links: Links) -> tuple[Link, ...]:
+    here = links.view
+    if not (here and here.section and here.has_tab and len(TABS[here.section]) > 1):
+        return ()
+    return tuple(
+        _tab(links, view, view.name, view is (here.under or here)) for view in TABS[here.section]
+    )
+
+
+def subtabs(links: Links) -> tuple[Link, ...]:
+    here = links.view
+    sharing = SUBTABS.get(here.under or here, []) if here else []
+    return tuple(_tab(links, view, view.subtab or view.name, view is here) for view in sharing)
+
+
+def _tab(links: Links, view: View, name: str, is_current: bool) -> Link:
+    shared = links.shared_with(view)
+    return Link(name, links.url(view.path, **shared), is_current, _keeps(links, *shared))
+
+
+def _keeps(links: Links, *shared: str) -> str:
+    """A choice that turned out not to exist is left behind."""
+    sound = (
+        choice.name
+        for choice in CHOICES
+        if (choice.name in links.query) == (choice.name in links.carried)
+    )
+    return " ".join([*sound, *shared])
 
 
 def script_data(page: Page) -> dict[str, str]:

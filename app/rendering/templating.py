@@ -32,7 +32,7 @@ from ...model.text.encodings import ENCODINGS, encoding_title
 from ...model.text.labels import class_name
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
-from . import assets, frame, menu
+from . import assets, frame
 from .strips import strip_cell
 
 
@@ -123,7 +123,7 @@ _filters += [
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED}
 templates.globals |= {"CENSORED": CENSORED, "STAND_IN": STAND_IN}
-_functions: list[Any] = [zip, enumerate, menu.sections, menu.tabs, menu.subtabs]
+_functions: list[Any] = [zip, enumerate, frame.sections, frame.tabs, frame.subtabs]
 _functions += [frame.script_data, frame.own_work, frame.unshared_work]
 templates.globals |= {function.__name__: function for function in _functions}
 templates.globals |= {"stylesheets": assets.STYLESHEETS}
