@@ -24,6 +24,8 @@ from .accessibility import violations
 from .conftest import BLANK
 from .operating import assert_as_fresh, on_map, operate
 
+pytestmark = pytest.mark.slow  # exporting a site renders every view
+
 PATH = "/course/week 1/"
 LESSON = """\
 title = "Mine <b>"

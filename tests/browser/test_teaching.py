@@ -76,6 +76,7 @@ def test_a_view_keeps_the_settings_whose_controls_a_lesson_hides(visit):
     expect(page.locator(".changes").first.locator("tbody th")).to_have_text(["She", "could", "not"])
 
 
+@pytest.mark.slow  # it shows every screen in three browsers, and trains on the novels
 def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
     teacher = browse(classroom, f"/room?key={classroom.key}", 1024, 768, HURRIED)
     teacher.request.post("/room/empty")
