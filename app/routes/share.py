@@ -48,7 +48,7 @@ def share_page(page: Page) -> Response:
         offered=offered,
         usual=usual,
         chosen=chosen,
-        manners=DISPLAY_OPTIONS,
+        display_options=DISPLAY_OPTIONS,
         use=use,
         has_both=all(uses.values()),
         code=_screen(view, query, parts)
