@@ -6,12 +6,7 @@ from fastapi import Response
 from markupsafe import Markup
 
 from ....model.errors import InputError
-from ....model.results.arithmetic import (
-    ANALOGY,
-    SUM,
-    opening_terms,
-    tried_examples,
-)
+from ....model.results.arithmetic import ANALOGY, SUM, opening_terms, tried_examples
 from ....model.vectors.sums import analogy_terms, as_analogy, read_sum, written
 from ...figures.arrows import sum_figures
 from ...rendering.page import Page

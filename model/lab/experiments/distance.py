@@ -5,13 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from ...errors import blaming
-from ..examples import (
-    Pair,
-    deciding_words,
-    filler,
-    longer_part,
-    prompts_of,
-)
+from ..examples import Pair, deciding_words, filler, longer_part, prompts_of
 from ..files.catalogue import DEFAULT_MODEL
 from ..questions import SMALL_MODELS, LabQuestion
 from ..running.long_prompts import Reader

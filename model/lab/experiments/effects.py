@@ -10,11 +10,7 @@ from ...questions import Argument, Values, typed
 from ...results.findings import weights_against_effects
 from ...results.hiding import HIDDEN
 from ...results.ranks import chance_agreement, rank_agreement
-from ..examples import (
-    CLASSIC_PAIRS,
-    DEFAULT_PAIR,
-    prompts_of,
-)
+from ..examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
 from ..guesses import Candidate, MaskCheck, ScoredPrediction
 from ..questions import SMALL_MODELS, LabQuestion
 from ..running.late_imports import torch

@@ -11,9 +11,7 @@ from ...arrays import Floats
 from ...errors import blaming
 from ...questions import Parameter, typed
 from ...results.findings import quoted
-from ..examples import (
-    HEADS_TEXTS,
-)
+from ..examples import HEADS_TEXTS
 from ..files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from ..habits import (
     HeadScores,

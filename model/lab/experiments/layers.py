@@ -11,9 +11,7 @@ from dataclasses import dataclass
 from ...errors import blaming
 from ...questions import Argument, Parameter, Values, typed
 from ...results.findings import quoted
-from ..examples import (
-    HEADS_TEXTS,
-)
+from ..examples import HEADS_TEXTS
 from ..files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from ..guesses import Candidate, Guess
 from ..limits import CANDIDATE_TOKEN_LIMIT, check_length

@@ -7,14 +7,7 @@ from typing import Any
 from ...errors import InputError, blaming
 from ...questions import Argument, Parameter
 from ..differences import PositionDifference, differences
-from ..examples import (
-    OFFERED_PAIRS,
-    PAIRS,
-    Pair,
-    deciding_words,
-    longer_part,
-    prompts_of,
-)
+from ..examples import OFFERED_PAIRS, PAIRS, Pair, deciding_words, longer_part, prompts_of
 from ..guesses import Candidate
 from ..limits import TOKEN_LIMIT
 from ..pair_form import PAIR_FIELDS, PairForm

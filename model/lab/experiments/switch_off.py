@@ -13,9 +13,7 @@ from ...questions import Argument, Parameter, Values
 from ...results.findings import quoted
 from ...results.numbers import fixed
 from ...results.ranks import chance_agreement, rank_agreement
-from ..examples import (
-    HEADS_TEXTS,
-)
+from ..examples import HEADS_TEXTS
 from ..guesses import Candidate, ScoredPrediction
 from ..head_names import (
     Grid,
