@@ -156,7 +156,7 @@ class Experiment:
     """The same experiment from other seeds, measured against its main label set."""
     main_labels: str | None = None
     """The hash of the label set that its map and other seeds were made with, if it had one."""
-    second_seed: Floats | None = field(default=None, repr=False)
+    twin: Floats | None = field(default=None, repr=False)
     """The real run's final embeddings from another seed, if they were kept."""
 
     @property
@@ -201,7 +201,7 @@ class Experiment:
             self.corpus.vocabulary,
             real,
             control=shuffled,
-            second_seed=self.second_seed if is_final else None,
+            twin=self.twin if is_final else None,
             source=f"a small model trained on {self.corpus.title}",
             label_sets=tagged_label_sets(self.corpus),
             main_labels=self.main_labels,

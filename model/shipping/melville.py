@@ -45,7 +45,7 @@ def melville_space(report: Report) -> Space:
         words.words,
         real[rows],
         control=shuffled[rows],
-        second_seed=second_seed[rows],
+        twin=second_seed[rows],
         source=f"the {RECIPE.name} recipe, trained on {corpus.title}",
         notes=("The book is from 1851, and its neighbours show the prejudices of that time.",),
         label_sets={WORD_CLASS: with_other_tags(labels, words, table)},

@@ -55,7 +55,7 @@ def checked_experiment(folder: Path, tables: Sequence[LabelTable]) -> tuple[Expe
             _check_labels(labels)
             _check_scores(experiment, labels)
     _check_optional(folder / UMAP, (experiment.umap or {}).values())
-    second_seed = experiment.second_seed
+    second_seed = experiment.twin
     _check_optional(folder / SECOND_SEED, [] if second_seed is None else [second_seed])
     with _checking("model and its figures"):
         remeasured, was_right = remeasure_experiment(experiment, label_sets)
@@ -76,7 +76,7 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
         space = read_space(folder)
         _check_words(space.words)
         _require(MIN_WORDS <= space.size == manifest.words and _fits_a_reply(manifest))
-        arrays = space.vectors, space.control, space.second_seed
+        arrays = space.vectors, space.control, space.twin
         _require(all(array is None or _is_usable(array) for array in arrays))
         if (counts := space.counts) is not None:
             _require(counts.shape == (space.size,) and counts.dtype.kind in "iu")

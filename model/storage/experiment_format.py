@@ -39,7 +39,6 @@ _UNSTATED = ""
 MANIFEST = "experiment.json"
 UMAP = "umap.safetensors"
 SECOND_SEED = "twin.safetensors"
-"""Stored files call the embeddings from a second seed the "twin"."""
 
 
 @dataclass(frozen=True)
@@ -147,8 +146,8 @@ def experiment_files(experiment: Experiment, shipped_corpus: str | None = None) 
     )
     if experiment.umap is not None:
         files[UMAP] = umap_file(experiment.umap)
-    if experiment.second_seed is not None:
-        files[SECOND_SEED] = second_seed_file(experiment.second_seed)
+    if experiment.twin is not None:
+        files[SECOND_SEED] = second_seed_file(experiment.twin)
     return files | {MANIFEST: _MANIFEST.json(manifest)}
 
 

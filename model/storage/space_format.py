@@ -74,7 +74,7 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
     """`compact` keeps each number in one byte, at the cost of reading it all to open it."""
     own = slice(space.first_word, None)
     sets = {name: labels.from_row(space.first_word) for name, labels in space.label_sets.items()}
-    tables = space.vectors, space.control, space.second_seed
+    tables = space.vectors, space.control, space.twin
     arrays: Arrays = {}
     for name, table in zip(_TABLES, tables, strict=True):
         if table is not None:
@@ -166,7 +166,7 @@ def read_space(folder: Path, name: str | None = None) -> Space:
         listed.words,
         tables["vectors"],
         control=tables.get("control"),
-        second_seed=tables.get("twin"),
+        twin=tables.get("twin"),
         source=manifest.source,
         notes=manifest.notes,
         label_sets=label_sets,

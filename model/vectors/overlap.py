@@ -60,9 +60,9 @@ def _comparisons(space: Space) -> WeakKeyDictionary[Space, BothSpaces]:
 
 def _side(space: Space, rows: Ints) -> ComparedSpace:
     side = ComparedSpace(space.name, space.word_list, space.runs["real"], rows)
-    if space.second_seed is None:
+    if space.twin is None:
         return side
-    return replace(side, second_seed=replace(side, table=VectorTable.of(space.second_seed)))
+    return replace(side, second_seed=replace(side, table=VectorTable.of(space.twin)))
 
 
 def _common_rows(space: Space, other: Space) -> Ints:

@@ -37,7 +37,7 @@ class Space:
     _: KW_ONLY
     control: Floats | None = field(default=None, repr=False)
     """The vectors of a shuffled run. Without them, the control is `vectors` dealt at random."""
-    second_seed: Floats | None = field(default=None, repr=False)
+    twin: Floats | None = field(default=None, repr=False)
     """The vectors from the same training with another seed, which show what luck alone changes."""
     source: str = ""
     """Where the vectors came from, as a phrase."""

@@ -124,7 +124,7 @@ def test_an_axis_needs_words_left_over_for_its_random_groups():
 def test_a_word_that_keeps_more_than_a_new_seed_does_has_not_changed():
     space = noise()
     found = api.compare_spaces(
-        replace(space, second_seed=noise(seed=1).vectors), noise(name="same"), "w5"
+        replace(space, twin=noise(seed=1).vectors), noise(name="same"), "w5"
     )
     assert found.finding.endswith("no more change than a new seed brings.")
     assert "chance keeps 9" in api.compare_spaces(noise(12), noise(12, seed=1, name="b")).finding
@@ -143,7 +143,7 @@ def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
 
     turned[42] *= -1
     changed = api.compare_spaces(
-        replace(space, second_seed=space.vectors), api.make_space("b", words, turned)
+        replace(space, twin=space.vectors), api.make_space("b", words, turned)
     )
     assert (changed.word, changed.moved[0].shared, changed.moved[0].two_seeds) == ("w42", 0, 10)
     assert "more change than a new seed" in changed.finding
@@ -152,7 +152,7 @@ def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
 def test_overlaps_are_those_of_a_plain_count_and_a_noisy_seed_explains_them():
     space, other, second_seed = noise(), noise(seed=1, name="other"), noise(seed=2)
     here, there, again = (np.argsort(-cosines(one))[:, 1:11] for one in (space, other, second_seed))
-    found = api.compare_spaces(replace(space, second_seed=second_seed.vectors), other, "w5")
+    found = api.compare_spaces(replace(space, twin=second_seed.vectors), other, "w5")
     for both, theirs in ((found.between, there), (found.two_seeds[0], again)):
         kept = [len(set(a) & set(b)) for a, b in zip(here, theirs, strict=True)]
         assert (both.shared, both.average) == (kept[5], pytest.approx(np.mean(kept)))

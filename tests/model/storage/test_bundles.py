@@ -61,7 +61,7 @@ def classes(library, name):
 
 def assert_same(original, copy):
     assert copy.words == original.words
-    for table in ("vectors", "control", "second_seed", "counts", "umap"):
+    for table in ("vectors", "control", "twin", "counts", "umap"):
         np.testing.assert_equal(getattr(copy, table), getattr(original, table))
     word = original.words[5]
     assert api.neighbours(copy, word).runs == api.neighbours(original, word).runs
@@ -71,7 +71,7 @@ def assert_same(original, copy):
 def test_what_ships_comes_back_under_a_new_name(here, there, send, name):
     send(name)
     assert_same(here.space(name), there.space("copy"))
-    assert there.space("copy").second_seed is not None or name == "everyday"
+    assert there.space("copy").twin is not None or name == "everyday"
     assert there.space("copy").umap is not None
     assert there.space("copy").key == here.space(name).key
     assert classes(there, "copy") == classes(here, name)

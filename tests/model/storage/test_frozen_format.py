@@ -148,12 +148,12 @@ def test_the_optional_parts_that_a_bundle_of_shipped_work_brings(tmp_path):
     library = Library(
         shutil.copytree(FROZEN.with_name("format-1-optional"), home, dirs_exist_ok=True)
     )
-    assert library.open("frozen").second_seed[EMMA] == approx(
+    assert library.open("frozen").twin[EMMA] == approx(
         [-0.771, 0.577, 1.524, -0.314], abs=1e-3
     )
 
     space = library.space("whole")  # its tables have a byte a number
-    last = [table[1, -1] for table in (space.vectors, space.control, space.second_seed)]
+    last = [table[1, -1] for table in (space.vectors, space.control, space.twin)]
     assert last == approx([1.3402152, 0.68291026, 2.2447567])
     assert (space.counts[1], *space.umap["shuffled"][1]) == approx((110, -0.75231147, 0.45478415))
     real, shuffled = space.known_scores[library.labels(space).hash].values()

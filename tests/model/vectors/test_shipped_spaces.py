@@ -113,7 +113,7 @@ def test_melville_has_the_words_of_moby_dick_and_a_trained_control(melville):
         corpus.counts[corpus.index[word]] for word in melville.words
     ]
     assert not melville.is_dealt
-    assert shared_neighbours(melville.vectors, melville.second_seed) > 2 * shared_neighbours(
+    assert shared_neighbours(melville.vectors, melville.twin) > 2 * shared_neighbours(
         melville.vectors, melville.control
     )
 
@@ -122,7 +122,7 @@ def test_melville_has_the_words_of_moby_dick_and_a_trained_control(melville):
 def test_a_second_seed_is_like_its_experiment_but_no_copy(name):
     experiment = read_experiment(ARTIFACTS / "experiments" / name)
     real, shuffled = (run.final.embeddings for run in experiment.runs.values())
-    assert shared_neighbours(real, shuffled) < shared_neighbours(real, experiment.second_seed) < 9
+    assert shared_neighbours(real, shuffled) < shared_neighbours(real, experiment.twin) < 9
 
 
 def shared_neighbours(first, second, words=500):
