@@ -15,7 +15,7 @@ Odds = WordOdds | TokenOdds
 
 
 @dataclass(frozen=True)
-class Piece:
+class TextPiece:
     """A word or a token of the text."""
 
     name: str
@@ -41,7 +41,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Column:
-    pieces: list[Piece]
+    pieces: list[TextPiece]
     at: int
     """The piece that is looked at."""
     roll: float
@@ -81,10 +81,10 @@ def run_column(writing: Writing, run: RunName, asked: int, corpus: Corpus) -> Co
     words = writing.runs[run].words
     place = _place(asked, len(words))
     own, before = words[place], [earlier.word for earlier in words[:place]]
-    typed = [Piece(token.text, f" {token.text}") for token in writing.tokens]
+    typed = [TextPiece(token.text, f" {token.text}") for token in writing.tokens]
     texts = corpus.as_shown([typed[-1].text, *(f" {drawn.word}" for drawn in words)])[1:]
     written = [
-        Piece(drawn.word, texts[at], at, drawn.odds, drawn.picked, drawn.word == drawn.rolled)
+        TextPiece(drawn.word, texts[at], at, drawn.odds, drawn.picked, drawn.word == drawn.rolled)
         for at, drawn in enumerate(words)
     ]
     picks = {f"{run}_picks": _picks_before(place, written)}
@@ -104,10 +104,10 @@ def lab_column(result: Written, asked: int, picked: Collection[int]) -> Column:
     tokens = result.tokens
     place = _place(asked, len(tokens))
     own, before = tokens[place], [earlier.id for earlier in tokens[:place]]
-    typed = list(map(Piece, result.prompt, in_running_text(result.prompt)))
+    typed = list(map(TextPiece, result.prompt, in_running_text(result.prompt)))
     added = in_running_text([token.text for token in tokens])
     written = [
-        Piece(token.text, added[at], at, token.odds, at in picked, token.id == token.rolled)
+        TextPiece(token.text, added[at], at, token.odds, at in picked, token.id == token.rolled)
         for at, token in enumerate(tokens)
     ]
     picks = {"kept_picks": _picks_before(place, written)}
@@ -118,7 +118,7 @@ def lab_column(result: Written, asked: int, picked: Collection[int]) -> Column:
     return _column(typed, written, place, own.roll, options, own.attention or [])
 
 
-def _picks_before(place: int, written: Sequence[Piece]) -> list[int] | None:
+def _picks_before(place: int, written: Sequence[TextPiece]) -> list[int] | None:
     return [at for at, piece in enumerate(written[:place]) if piece.is_picked] or None
 
 
@@ -127,8 +127,8 @@ def _place(asked: int, count: int) -> int:
 
 
 def _column(
-    typed: list[Piece],
-    written: list[Piece],
+    typed: list[TextPiece],
+    written: list[TextPiece],
     place: int,
     roll: float,
     options: list[Option],

@@ -19,8 +19,6 @@ DOWNLOAD_POLL_MILLISECONDS = 1000
 _STORED = ("Stored", "Computed earlier by the same code")
 _LIVE = ("Live", "Computed on this machine")
 
-Answers = Sequence[Answer[Any]]
-
 
 @dataclass(frozen=True)
 class Download:
@@ -64,7 +62,7 @@ class LabStatus:
 
 def lab_status(
     page: Page,
-    answers: Answers,
+    answers: Sequence[Answer[Any]],
     error: WordlensError | None = None,
     poll_milliseconds: int = POLL_MILLISECONDS,
 ) -> LabStatus:
@@ -92,7 +90,7 @@ def lab_status(
     )
 
 
-def _missing(page: Page, answers: Answers) -> list[Missing]:
+def _missing(page: Page, answers: Sequence[Answer[Any]]) -> list[Missing]:
     """A lesson's screen, which is not whole, names a missing model only if it is needed."""
     lab = page.services.lab
     jobs = lab.downloads.jobs
@@ -122,7 +120,7 @@ def _download(job: Job, teacher: bool) -> Download:
     return Download(job.id, active, job.progress if active and teacher else None, error)
 
 
-def _source(answers: Answers) -> tuple[str, str] | None:
+def _source(answers: Sequence[Answer[Any]]) -> tuple[str, str] | None:
     """The stamp is that of the first result, which the finding is about. Exceptions are named."""
     shown = [answer for answer in answers if answer.result]
     if not shown:

@@ -139,7 +139,7 @@ async def writing_form(
     return outdated()
 
 
-@router.post("/room/door")
+@router.post("/room/joining")
 async def joining_form(room: OpenRoom, is_open: Annotated[bool, Form()]) -> Response:
     room.is_open = is_open
     return outdated()

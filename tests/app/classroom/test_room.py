@@ -152,7 +152,7 @@ def test_without_the_flags_there_is_no_room(client):
 
 def test_a_closed_room_keeps_its_seats_and_takes_no_more(teacher, student):
     ada = student()
-    teacher.client.post("/room/door", data={"is_open": "false"}, headers=teacher.headers)
+    teacher.client.post("/room/joining", data={"is_open": "false"}, headers=teacher.headers)
     assert "closed the room" in Browser(teacher.client).join().json()["detail"]
     assert ada.join().status_code == 204
 

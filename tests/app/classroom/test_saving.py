@@ -53,7 +53,7 @@ def test_all_that_was_answered_is_on_disk_for_the_next_server(
     ada = student()
     ada.post("vote", poll=poll, option=1)
     teacher.post("reveal", poll=poll)
-    teacher.submit("/room/door", is_open=False)
+    teacher.submit("/room/joining", is_open=False)
     # The first server is still running, so nothing was saved on its way out.
     left_behind(tmp_path / "copy/.room/room.json", file.read_bytes())
     assert ada.headers["Cookie"].partition("=")[2] not in file.read_text("utf-8")

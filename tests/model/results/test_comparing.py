@@ -123,9 +123,7 @@ def test_an_axis_needs_words_left_over_for_its_random_groups():
 
 def test_a_word_that_keeps_more_than_a_new_seed_does_has_not_changed():
     space = noise()
-    found = api.compare_spaces(
-        replace(space, twin=noise(seed=1).vectors), noise(name="same"), "w5"
-    )
+    found = api.compare_spaces(replace(space, twin=noise(seed=1).vectors), noise(name="same"), "w5")
     assert found.finding.endswith("no more change than a new seed brings.")
     assert "chance keeps 9" in api.compare_spaces(noise(12), noise(12, seed=1, name="b")).finding
 

@@ -148,9 +148,7 @@ def test_the_optional_parts_that_a_bundle_of_shipped_work_brings(tmp_path):
     library = Library(
         shutil.copytree(FROZEN.with_name("format-1-optional"), home, dirs_exist_ok=True)
     )
-    assert library.open("frozen").twin[EMMA] == approx(
-        [-0.771, 0.577, 1.524, -0.314], abs=1e-3
-    )
+    assert library.open("frozen").twin[EMMA] == approx([-0.771, 0.577, 1.524, -0.314], abs=1e-3)
 
     space = library.space("whole")  # its tables have a byte a number
     last = [table[1, -1] for table in (space.vectors, space.control, space.twin)]
