@@ -97,27 +97,17 @@ def experiment_embeddings(chosen: Chosen, run: RunName = "real", step: Step = No
     return embeddings(chosen.experiment, chosen.labels, run, step)
 
 
-@only_experiments.patch("/api/experiments/{name}")
-def rename_experiment(services: Served, name: str, to: Named) -> Named:
-    """Give one of your own experiments another name."""
-    return rename_space(services, name, to)
-
-
+@only_experiments.patch("/api/experiments/{name}", name="rename_experiment")
 @any_space.patch("/api/spaces/{name}")
 def rename_space(services: Served, name: str, to: Named) -> Named:
-    """Give one of your own spaces another name."""
+    """Give one of your own experiments or spaces another name."""
     return Named(services.tasks.rename(name, to.name))
 
 
-@only_experiments.delete("/api/experiments/{name}", status_code=204)
-def delete_experiment(services: Served, name: str) -> None:
-    """Delete one of your own experiments."""
-    delete_space(services, name)
-
-
+@only_experiments.delete("/api/experiments/{name}", status_code=204, name="delete_experiment")
 @any_space.delete("/api/spaces/{name}", status_code=204)
 def delete_space(services: Served, name: str) -> None:
-    """Delete one of your own spaces."""
+    """Delete one of your own experiments or spaces."""
     services.library.delete(name)
 
 
