@@ -10,9 +10,9 @@ from fastapi import Depends, Request
 from ..model.errors import NotFoundError, WordlensError
 from ..model.storage.library import Library
 from ..model.storage.sharing import OwnWork, shared_part
+from .classroom.lesson_folders import open_lesson
 from .classroom.room import Room
 from .classroom.saving import RoomSaver
-from .classroom.shelf import open_lesson
 from .classroom.unshared import unshared_in_lesson, unshared_in_view
 from .classroom.visitors import visitor_of
 from .jobs.job_queue import Job, JobQueue

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from cachetools import FIFOCache
 
 from ...model.errors import ConflictError, NotFoundError, UnavailableError
-from .entrance import SEATS_PER_ADDRESS, Entrance, TryLaterError
 from .inbox import Inbox
+from .join_limits import SEATS_PER_ADDRESS, JoinLimits, TryLaterError
 from .poll import Poll
 from .presentation import LessonPosition, Presentation, lesson_at
 
@@ -92,7 +92,7 @@ class Room:
     def __init__(self, prefix: str = "", has_public_url: bool = False) -> None:
         self.is_open = True
         """Whether more browsers may join."""
-        self.entrance = Entrance(has_public_url)
+        self.join_limits = JoinLimits(has_public_url)
         self._held_back_at = 0.0
         self.presentation = Presentation(prefix)
         self._teacher_seen = time.time()
@@ -137,10 +137,10 @@ class Room:
     async def admit(self, address: str, is_forwarded: bool) -> str:
         """Join within the limits. A forwarded address could be forged, so it waits its turn too."""
         self._make_room(address)  # so that a browser which will be refused takes no turn
-        if is_forwarded or self.entrance.may_be_shared(address):
-            await self.entrance.wait_for_turn()
+        if is_forwarded or self.join_limits.may_be_shared(address):
+            await self.join_limits.wait_for_turn()
         ticket = self.join(address)
-        self.entrance.note_joined(address)
+        self.join_limits.note_joined(address)
         return ticket
 
     def join(self, address: str | None = None) -> str:
@@ -177,7 +177,7 @@ class Room:
 
     def judge_crowd(self, is_class: bool) -> None:
         """The teacher knows whether many browsers at one address are the class or one machine."""
-        self.entrance.shares_addresses, self._held_back_at = is_class, 0
+        self.join_limits.shares_addresses, self._held_back_at = is_class, 0
         if not is_class:
             self._unseat(self.crowd)
 
@@ -241,7 +241,7 @@ class Room:
         self.polls.clear()
         self._writings.clear()
         self.presentation.clear()
-        self.entrance.reset()
+        self.join_limits.reset()
         self._changes += 1
 
     def _recent_seats(self) -> Iterator[Seat]:
@@ -258,7 +258,7 @@ class Room:
         """Frees a seat for a newcomer if that is needed, or says why there is none."""
         if not self.is_open:
             raise ConflictError("The teacher has closed the room. Ask them to open it.")
-        if address and not self.entrance.may_be_shared(address):
+        if address and not self.join_limits.may_be_shared(address):
             self._make_room_at(address)
         if len(self._seats) >= MAX_SEATS:
             gone = [seat for seat in self._seats.values() if seat.has_left]

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..access.gate import KEY_COOKIE_PREFIX, route_path
-from .entrance import address_of
+from .join_limits import address_of
 from .room import Room, Seat
 
 SEAT_COOKIE = "wordlens_seat"

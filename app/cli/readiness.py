@@ -12,10 +12,10 @@ from ...model.lab.files.model_files import damaged_file, is_downloaded
 from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
 from ...model.storage.library import SHIPPED, Library
 from ...model.text import nltk_data
+from ..classroom.lesson_folders import lesson_entries, passed_over
 from ..classroom.network import lan_addresses
-from ..classroom.shelf import passed_over, shelf
 from ..rendering.assets import FILES
-from ..routes.lessons.checks import checked_shelf
+from ..routes.lessons.checks import checked_lessons
 from .listening import listen
 from .unserved import unserved
 
@@ -47,13 +47,13 @@ def check_readiness(library: Library, port: int) -> list[Finding]:
         if missing := [name for name, file in FILES.items() if not file.is_file()]:
             raise UnavailableError(f"{missing[0]} is missing.")
 
-    entries = shelf(library)
+    entries = lesson_entries(library)
     with check(f"All {len(entries)} lessons open.", "Mend or remove that file.", essential=True):
         for entry in entries:
             entry.opened()
 
     with check("Every view in the lessons opens."), unserved(library) as (services, loop):
-        tried = loop.call(checked_shelf, services)
+        tried = loop.call(checked_lessons, services)
         slips = [f"{entry.file} has a slip. {said}" for entry in tried for said in entry.warnings]
         if slips:
             raise InputError("\n     ".join(slips))

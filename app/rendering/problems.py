@@ -12,7 +12,7 @@ from ...model.errors import (
     UnavailableError,
     WordlensError,
 )
-from ..classroom.entrance import TryLaterError
+from ..classroom.join_limits import TryLaterError
 from .page import Page
 
 _STATUSES = {

@@ -10,13 +10,13 @@ from ...model.errors import InputError
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
 from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
-from ..classroom.shelf import Shelved, shelf
+from ..classroom.lesson_folders import LessonEntry, lesson_entries
 from ..classroom.unshared import why_hidden
 from ..rendering.assets import FILES
 from ..rendering.responses import render_template
 from ..rendering.selection import Selection
 from ..routes.evidence import evidence_result
-from ..routes.lessons.checks import checked_shelf
+from ..routes.lessons.checks import checked_lessons
 from ..routes.unattended import unattended
 from ..services import Services
 from ..views import site
@@ -38,14 +38,14 @@ class Site:
     """The titles of the texts that the site quotes."""
     unquoted: list[str]
     """The titles of the texts whose words it has, but none of their lines."""
-    own_lessons: list[Shelved]
+    own_lessons: list[LessonEntry]
     """The user's own lessons. One that is left out has the reason in `broken`."""
 
 
 async def make_site(
     services: Services, name: str, report: Report, with_lines: bool = False
 ) -> Site:
-    every_lesson = await checked_shelf(services)
+    every_lesson = await checked_lessons(services)
     services = replace(services, library=SiteLibrary(services.library, name, with_lines)).censored
     library = services.library
     name, experiment = library.space(name).name, library.trained(name)
@@ -58,7 +58,9 @@ async def make_site(
         subjects.append(DEFAULT_EXPERIMENT)  # for the views that need a trained model
     tabs = [view.path for view in EXPORTED if view.has_tab]
     starts = [Location.at(path, subject) for path in tabs for subject in subjects]
-    starts += [Location.at(address) for entry in shelf(library) for address in _addresses(entry)]
+    starts += [
+        Location.at(address) for entry in lesson_entries(library) for address in _addresses(entry)
+    ]
     if experiment and not experiment.corpus.may_be_quoted:
         subjects.append(DEFAULT_EXPERIMENT)  # it writes in place of a model that could recite
         starts.append(Location(site.WRITE, DEFAULT_EXPERIMENT))
@@ -93,12 +95,12 @@ async def make_site(
     return Site(files, texts, unquoted, own_lessons)
 
 
-def _as_exported(library: Library, entry: Shelved) -> Shelved:
+def _as_exported(library: Library, entry: LessonEntry) -> LessonEntry:
     reason = entry.lesson and why_hidden(library, entry.lesson)
     return replace(entry, lesson=None, broken=reason) if reason else entry
 
 
-def _addresses(entry: Shelved) -> Iterator[str]:
+def _addresses(entry: LessonEntry) -> Iterator[str]:
     """The lesson's worksheet, and each of its screens before and after each guess."""
     assert entry.lesson
     yield quote(site.WORKSHEET.path.format(name=entry.name))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from wordlens.app.classroom.facts import Facts
-from wordlens.app.classroom.shelf import open_lesson
+from wordlens.app.classroom.lesson_folders import open_lesson
 from wordlens.app.views.site import FOR_LESSONS, VIEWS
 from wordlens.model.api import Library
 

@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from wordlens.app.classroom import shelf
+from wordlens.app.classroom import lesson_folders
 from wordlens.app.site_export import site as site_export
 from wordlens.app.site_export.folder import write_site
 from wordlens.app.site_export.word_packs import COMMONEST, words_of
@@ -24,7 +24,7 @@ def export(command, monkeypatch, tmp_path):
         monkeypatch.delitem(EXPORTED, view)
     for view in EXPORTED:
         monkeypatch.setitem(EXPORTED, view, {})
-    monkeypatch.setattr(shelf, "SHIPPED_LESSONS", ())
+    monkeypatch.setattr(lesson_folders, "SHIPPED_LESSONS", ())
     monkeypatch.setattr(site_export, "words_of", lambda *asked: words_of(*asked)[:3])
     return lambda *asked: command("export", *asked, "--format", "site", "--out", tmp_path / "out")
 

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from wordlens.app.classroom import shelf
+from wordlens.app.classroom import lesson_folders
 from wordlens.app.cli.arguments import main
 from wordlens.app.site_export import site as site_export
 from wordlens.app.site_export.locations import Location
@@ -46,7 +46,7 @@ def smaller(kept):
     with pytest.MonkeyPatch.context() as patch:
         for view in [view for view in EXPORTED if view not in kept]:
             patch.setitem(EXPORTED, view, {})
-        patch.setattr(shelf, "SHIPPED_LESSONS", ("nouns",))
+        patch.setattr(lesson_folders, "SHIPPED_LESSONS", ("nouns",))
         patch.setattr(site_export, "words_of", lambda *asked: all_words(*asked)[:200])
         yield patch
 

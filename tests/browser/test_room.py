@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from wordlens.app.classroom.entrance import SEATS_PER_ADDRESS
+from wordlens.app.classroom.join_limits import SEATS_PER_ADDRESS
 
 from ..fixtures.small_lesson import is_anywhere_in, write_lesson
 from .conftest import BLANK, EXPECTED_ERRORS, browsing, served

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
+from wordlens.app.classroom.lesson_folders import SHIPPED_LESSONS, open_lesson
 from wordlens.model.storage.library import Library
 
 from .accessibility import violations

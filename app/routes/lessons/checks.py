@@ -10,7 +10,7 @@ from ....model.errors import NotFoundError, WordlensError
 from ....model.lab.files.catalogue import ListedModel
 from ....model.lab.files.model_files import is_downloaded
 from ...classroom.lesson_file import Lesson, Screen
-from ...classroom.shelf import Shelved, shelf
+from ...classroom.lesson_folders import LessonEntry, lesson_entries
 from ...classroom.unshared import why_hidden
 from ...services import Services
 from ..showing import respond
@@ -19,12 +19,12 @@ from ..unattended import unattended
 _tried = LRUCache[Hashable, tuple[str | None, set[ListedModel]]](maxsize=2000)
 
 
-async def checked_shelf(services: Services) -> list[Shelved]:
-    entries = await run_in_threadpool(shelf, services.library)
+async def checked_lessons(services: Services) -> list[LessonEntry]:
+    entries = await run_in_threadpool(lesson_entries, services.library)
     return [await _with_warnings(services, entry) for entry in entries]
 
 
-async def _with_warnings(services: Services, entry: Shelved) -> Shelved:
+async def _with_warnings(services: Services, entry: LessonEntry) -> LessonEntry:
     if not entry.own or (lesson := entry.lesson) is None:
         return entry  # the tests try the views of the shipped lessons
     stored = await run_in_threadpool(services.library.data_stamp)

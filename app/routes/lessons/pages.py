@@ -12,16 +12,22 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
+from ...classroom.lesson_folders import (
+    LessonEntry,
+    lesson_entries,
+    lesson_file,
+    open_lesson,
+    passed_over,
+)
 from ...classroom.poll import Poll
 from ...classroom.presentation import lesson_at
 from ...classroom.room import Room
-from ...classroom.shelf import Shelved, lesson_file, open_lesson, passed_over, shelf
 from ...rendering.links import UNSET, Nest
 from ...rendering.page import Page, Paged
 from ...rendering.responses import render, render_template
 from ...views import parameters, site
 from ..showing import respond, shows
-from .checks import checked_shelf
+from .checks import checked_lessons
 
 RECORDED_TRAINING = f"{site.MAP.path}?step=0&show=maps,plain"
 
@@ -30,7 +36,7 @@ router = APIRouter(tags=["Lessons"])
 
 @dataclass(frozen=True)
 class LessonListing:
-    lessons: list[Shelved]
+    lessons: list[LessonEntry]
     passed_over: list[str]
     """Why anything else in the lessons folder is not read. Empty without the teacher key."""
 
@@ -49,12 +55,12 @@ async def list_lessons(page: Paged) -> LessonListing:
     While a class is under way, answers and notes are blank without the teacher key.
     """
     if _hides_answers(page):
-        entries = await run_in_threadpool(shelf, page.library)
+        entries = await run_in_threadpool(lesson_entries, page.library)
         # The reason why a file is broken may quote its answer, so broken files are left out.
         whole = ((entry, entry.lesson) for entry in entries if entry.lesson)
         lessons = [replace(entry, lesson=lesson.without_answers()) for entry, lesson in whole]
     else:
-        lessons = await checked_shelf(page.services)
+        lessons = await checked_lessons(page.services)
     unread = await run_in_threadpool(passed_over, page.library) if page.visitor.has_key else []
     return LessonListing(lessons, unread)
 
@@ -106,7 +112,7 @@ async def notes_page(page: Page) -> Response:
         return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
-    entries = await checked_shelf(page.services)
+    entries = await checked_lessons(page.services)
     warnings = [said for entry in entries if entry.name == name for said in entry.warnings]
     return await run_in_threadpool(
         render, page, name=name, lesson=lesson, spans=spans, warnings=warnings

@@ -11,8 +11,8 @@ from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ConflictError, NotFoundError
 from ...access.gate import set_cookie
-from ...classroom.entrance import address_of
 from ...classroom.inbox import Sent
+from ...classroom.join_limits import address_of
 from ...classroom.poll import Poll
 from ...classroom.room import Room, Seat
 from ...classroom.visitors import SEAT_COOKIE, visitor_of
@@ -182,7 +182,7 @@ async def show(request: Request, room: OpenRoom, to: ShowRequest) -> RoomState:
 async def lead(request: Request, room: OpenRoom, tab: TabName) -> RoomState:
     """Make one tab the leader, in place of any other. It names itself."""
     room.presentation.lead(tab)
-    room.entrance.teachers_address = address_of(request)
+    room.join_limits.teachers_address = address_of(request)
     return await room_state(request)
 
 

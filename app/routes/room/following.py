@@ -6,9 +6,9 @@ from cachetools import TTLCache
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ConflictError, NotFoundError
+from ...classroom.lesson_folders import lesson_files
 from ...classroom.poll import Poll
 from ...classroom.room import NOT_OPEN, Room
-from ...classroom.shelf import lesson_files
 from ...services import Services
 from ...views.declaration import CHOICES
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Response
 
 from ....model.errors import ConflictError, UnavailableError
 from ....model.network.sampling import MOST_DRAWS
+from ...classroom.lesson_folders import lesson_entries
 from ...classroom.network import join_urls
 from ...classroom.presentation import lesson_at
-from ...classroom.shelf import shelf
 from ...rendering.page import Page, Paged
 from ...rendering.responses import go_to, outdated, render, render_error, render_template
 from ...views.parameters import BACK, NETWORK, POLL
@@ -33,7 +33,7 @@ def join_screen(page: Page) -> Response:
         url=url,
         code=url and segno.make(url, error="m").svg_data_uri(scale=8, light="#fff", border=3),
         networks=urls if len(urls) > 1 and page.visitor.has_key else {},
-        lessons=[entry for entry in shelf(page.library) if entry.lesson],
+        lessons=[entry for entry in lesson_entries(page.library) if entry.lesson],
     )
 
 

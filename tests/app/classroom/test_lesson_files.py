@@ -6,7 +6,7 @@ import re
 import pytest
 
 from wordlens.app.classroom.lesson_file import read_lesson
-from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS
+from wordlens.app.classroom.lesson_folders import SHIPPED_FOLDER, SHIPPED_LESSONS
 from wordlens.app.cli.readiness import check_readiness
 from wordlens.model.errors import InputError
 from wordlens.model.storage.library import SHIPPED_ONLY, Library

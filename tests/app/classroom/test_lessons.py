@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordlens.app.classroom.lesson_file import read_lesson
-from wordlens.app.classroom.shelf import SHIPPED_FOLDER, SHIPPED_LESSONS, open_lesson
+from wordlens.app.classroom.lesson_folders import SHIPPED_FOLDER, SHIPPED_LESSONS, open_lesson
 from wordlens.model.errors import InputError
 from wordlens.model.storage.library import SHIPPED_ONLY, Library
 

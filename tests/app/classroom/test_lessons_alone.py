@@ -5,7 +5,7 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from wordlens.app.classroom.shelf import SHIPPED_LESSONS, open_lesson
+from wordlens.app.classroom.lesson_folders import SHIPPED_LESSONS, open_lesson
 from wordlens.model.storage.library import Library
 
 from .visitors import KEY, Browser

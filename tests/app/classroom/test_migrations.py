@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from wordlens.app.classroom import shelf
+from wordlens.app.classroom import lesson_folders
 from wordlens.app.classroom.lesson_file import read_lesson
 from wordlens.app.views.site import AXIS, EXPORTED, LESSONS, MAP, SCREEN, WORKSHEET
 from wordlens.model.errors import InputError
@@ -83,7 +83,7 @@ def test_the_axis_opens_as_it_did_on_ones_own_work(serve, lesson_file, experimen
 
 def test_the_map_is_the_shipped_one_where_an_experiment_has_taken_its_name(home, lesson_file):
     Library(home).rename("tiny", "everyday")
-    screen = shelf.open_lesson(Library(home), "old").screen[6]
+    screen = lesson_folders.open_lesson(Library(home), "old").screen[6]
     assert (screen.query["space"], screen.query["word"]) == (["everyday (shipped)"], ["walked"])
 
 
@@ -108,7 +108,7 @@ def test_a_site_has_every_screen(command, lesson_file, tmp_path, monkeypatch):
         monkeypatch.delitem(EXPORTED, view)
     for view in EXPORTED:
         monkeypatch.setitem(EXPORTED, view, {})
-    monkeypatch.setattr(shelf, "SHIPPED_LESSONS", ())
+    monkeypatch.setattr(lesson_folders, "SHIPPED_LESSONS", ())
     status, _, said = command("export", "melville", "--format", "site", "--out", tmp_path / "out")
     assert status == 0 and said.endswith("Your lesson old.toml is in it, with its answers.\n")
     files = (tmp_path / "out").glob("lessons-old-*.html")

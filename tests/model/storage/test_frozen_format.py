@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from wordlens.app.classroom.shelf import open_lesson
+from wordlens.app.classroom.lesson_folders import open_lesson
 from wordlens.app.jobs.journal import Journal, Note
 from wordlens.model.errors import StorageError
 from wordlens.model.experiment.recipe import Recipe

@@ -63,7 +63,7 @@ def test_a_damaged_folder_is_not_offered_a_download(serve, tiny_folder, tmp_path
 
 def test_check_notices_damaged_models_and_fetch_mends_them(hub, command, monkeypatch):
     monkeypatch.setattr("wordlens.model.text.nltk_data.require", lambda *_: None)
-    monkeypatch.setattr("wordlens.app.cli.readiness.checked_shelf", lambda services: [])
+    monkeypatch.setattr("wordlens.app.cli.readiness.checked_lessons", lambda services: [])
     hub.flowing.set()
     models = (DEFAULT_MODEL, DEFAULT_ENCODER)
     for name in models:

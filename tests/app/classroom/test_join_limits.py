@@ -9,9 +9,9 @@ from fastapi.testclient import TestClient
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from wordlens.app.api import Settings, create_app
-from wordlens.app.classroom import entrance
+from wordlens.app.classroom import join_limits
 from wordlens.app.classroom import room as rooms
-from wordlens.app.classroom.entrance import SEATS_PER_ADDRESS
+from wordlens.app.classroom.join_limits import SEATS_PER_ADDRESS
 
 from ...fixtures.small_lesson import is_anywhere_in
 from .visitors import KEY, Browser
@@ -30,10 +30,10 @@ def clock(monkeypatch):
     async def sleep(seconds):
         clock.waits.append(round(seconds))
 
-    monkeypatch.setattr(entrance, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(join_limits, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(rooms, "time", SimpleNamespace(time=lambda: clock.now))
-    monkeypatch.setattr(entrance, "asyncio", SimpleNamespace(sleep=sleep))
-    monkeypatch.setattr(entrance, "JOINS_AT_ONCE", AT_ONCE)
+    monkeypatch.setattr(join_limits, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(join_limits, "JOINS_AT_ONCE", AT_ONCE)
     return clock
 
 

@@ -24,7 +24,7 @@ _LEFT_BY_A_PROGRAM = re.compile(r"[~#].*|.*(~|\.bak)|thumbs\.db|desktop\.ini", r
 
 
 @dataclass(frozen=True)
-class Shelved:
+class LessonEntry:
     name: str
     file: str
     own: bool
@@ -74,7 +74,7 @@ def lesson_file(library: Library, name: str) -> Path:
     return files[name]
 
 
-def shelf(library: Library) -> list[Shelved]:
+def lesson_entries(library: Library) -> list[LessonEntry]:
     return [_entry(library, file) for file in lesson_files(library).values()]
 
 
@@ -96,7 +96,7 @@ def _lesson_name(file: Path) -> str:
     return named[1] if named else ""
 
 
-def _entry(library: Library, file: Path) -> Shelved:
+def _entry(library: Library, file: Path) -> LessonEntry:
     written = file_stamp(file)
     if file.parent == SHIPPED_FOLDER:
         # A shipped lesson means the shipped `everyday`, even if a user's work has taken that name.
@@ -106,11 +106,11 @@ def _entry(library: Library, file: Path) -> Shelved:
 
 
 @lru_cache(64)
-def _read(library: Library, file: Path, everyday: str, stamp: object) -> Shelved:
+def _read(library: Library, file: Path, everyday: str, stamp: object) -> LessonEntry:
     own = file.parent != SHIPPED_FOLDER
     try:
         text = text_files(file)[0].decoded().text
         text = text.replace(f"space={EVERYDAY}", urlencode({"space": everyday}))
-        return Shelved(_lesson_name(file), file.name, own, read_lesson(text, library))
+        return LessonEntry(_lesson_name(file), file.name, own, read_lesson(text, library))
     except WordlensError as error:
-        return Shelved(_lesson_name(file), file.name, own, None, str(error))
+        return LessonEntry(_lesson_name(file), file.name, own, None, str(error))

@@ -45,7 +45,7 @@ def address_of(request: Request) -> str:
     return THIS_MACHINE if address.is_loopback else str(ip_network((int(address), 64), False))
 
 
-class Entrance:
+class JoinLimits:
     """Use it from the event loop only. The addresses that it knows are never saved."""
 
     def __init__(self, has_public_url: bool) -> None:
