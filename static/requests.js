@@ -6,7 +6,7 @@ import { showError, UNREACHABLE } from "./errors.js";
 
 const NO_ANSWER = "The server did not answer, so this may not have arrived. Try again.";
 const TIMEOUT_MILLISECONDS = 30_000;
-const ROOM_TIMEOUT_MILLISECONDS = 4000; // the room answers at once, and a class is waiting
+const ROOM_TIMEOUT_MILLISECONDS = 6000; // the room answers at once, and a class is waiting
 const ANSWERED_AT_ONCE = /\/(room\/|room$|join$|icon\.svg)/;
 const SMALL_FILE = new URL("icon.svg", import.meta.url); // an exported site has it too
 const TRY_MILLISECONDS = 2000;
