@@ -18,7 +18,8 @@ PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest \
 test: .venv/.dev
 	$(PYTEST) -m 'not slow' $(ARGS)
 
-# What is slow by nature: the sweeps of every view, real pretrained models, and the wheel.
+# What is slow by nature: sweeps of many views, real models, the wheel, and journeys that start
+# or kill several processes.
 test-slow: .venv/.dev
 	$(PYTEST) -m slow $(ARGS)
 

@@ -34,6 +34,7 @@ def test_every_page_is_accessible_and_fits_its_width(page, path):
     assert page.locator(".plot[aria-label] + .chart-menu").count() == charts
 
 
+@pytest.mark.slow
 def test_a_long_sentence_does_not_widen_a_phone(visit):
     page = visit(BARE, 360)
     for view in ("", "/steps", "/learn", "/hide"):

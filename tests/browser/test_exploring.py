@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from ..fixtures.samples import LABEL_FILE, designed_text
@@ -105,6 +106,7 @@ def test_the_lab_without_a_model(visit):
     expect(page.locator("#paths")).to_contain_text("n = 8,192 tokens")
 
 
+@pytest.mark.slow
 def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     (tmp_path / "text.txt").write_text(designed_text(), "utf-16")
     (tmp_path / "things.csv").write_text(LABEL_FILE.replace("tier", "=<b>%{x}</b>"), "utf-8")

@@ -1,5 +1,6 @@
 """Bringing a file of vectors or a bundle in."""
 
+import pytest
 from playwright.sync_api import expect
 
 from ..fixtures.bundles import EXPERIMENT
@@ -7,6 +8,7 @@ from ..fixtures.vector_files import glove
 from .conftest import served
 
 
+@pytest.mark.slow
 def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
     def choose(text):
         file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": text.encode()}

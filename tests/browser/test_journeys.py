@@ -46,6 +46,7 @@ def test_a_cell_of_the_confusion_matrix_lists_its_words(visit):
     expect(page.locator(".words.long").first.locator("a")).to_have_count(int(cell.inner_text()))
 
 
+@pytest.mark.slow
 def test_an_example_replaces_what_was_typed(visit, other):
     fields = {"/axis": "#start", "/lab/effects": "#prompt"}
     fields |= {"/lab/pairs": "#sentence", "/lab/distance": "#sentence"}
@@ -213,6 +214,7 @@ def own_site(tmp_path):
         yield started
 
 
+@pytest.mark.slow
 def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     page = browse(own_site, "/train?corpus=own")
     page.fill("[name=text]", designed_text())

@@ -27,6 +27,7 @@ def test_a_long_heatmap_names_every_word(visit):
 
 
 @pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.slow
 def test_a_heatmap_gives_each_word_the_room_of_its_type(visit, width):
     page = visit(BARE, width)
     for words in (16, 20, 25, 30, 40):

@@ -1,5 +1,6 @@
 """Seeing what was read of one's own text, before training on it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from ..fixtures.pdf_files import pdf
@@ -13,6 +14,7 @@ def choose(page, name, data):
     page.get_by_label("Or choose files").set_input_files(file)
 
 
+@pytest.mark.slow
 def test_the_preview_follows_the_file_and_its_encoding(visit):
     page = visit("/train?corpus=own", 360)
     preview = page.locator("#preview")

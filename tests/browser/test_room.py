@@ -406,6 +406,7 @@ def test_a_vote_that_was_counted_is_shown_though_its_reply_was_lost(teacher, pho
     expect(phone.locator(".poll .error")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_a_restart_is_a_pause(school, teacher, phone):
     def restart(fixed_key):
         school.kill()

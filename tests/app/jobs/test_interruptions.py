@@ -91,6 +91,7 @@ def test_ctrl_c_stops_a_server_and_its_worker_quietly(home, text):
     assert_only_earlier_work(home)
 
 
+@pytest.mark.slow
 def test_a_server_killed_during_a_save_leaves_only_a_note(home, text, tmp_path, monkeypatch, serve):
     (tmp_path / "sitecustomize.py").write_text(SLOW_DISK)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
@@ -105,6 +106,7 @@ def test_a_server_killed_during_a_save_leaves_only_a_note(home, text, tmp_path, 
     assert_only_earlier_work(home)
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_up_is_said_plainly(home, text):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))"
     # Nor may Python's own cache files be cut short.

@@ -140,6 +140,7 @@ def test_a_name_in_the_queue_is_taken(serve, jobs_wait):
         client.app.state.services.tasks.start_training(TrainingRequest("mine", "moby-dick", TINY))
 
 
+@pytest.mark.slow
 def test_the_umap_view_is_made_when_first_asked_for(serve, home, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes a minute, and 26 words do not
     client, view = serve(), "/api/experiments/tiny/map?projection=umap"

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from ...fixtures.samples import LABEL_FILE, designed_text
 
 
+@pytest.mark.slow
 def test_your_own_text_gets_seeds_and_its_own_checks(command, serve, tmp_path):
     (tmp_path / "text.txt").write_text(designed_text(), "utf-8")
     (tmp_path / "things.csv").write_text(LABEL_FILE, "utf-8")

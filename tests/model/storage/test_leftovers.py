@@ -29,6 +29,7 @@ def files_in(home):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It forks, and uses a POSIX signal.")
+@pytest.mark.slow
 def test_an_import_that_is_killed_at_any_point_leaves_all_or_nothing(tmp_path):
     (temporary := tmp_path / "temporary").mkdir()
     subprocess.run(
