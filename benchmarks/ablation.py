@@ -7,10 +7,13 @@ from typing import Any
 import torch
 
 from wordlens.model.lab.examples import filler
-from wordlens.model.lab.experiments.switch_off import ABLATION_PROMPTS, run_ablation
+from wordlens.model.lab.experiments.switch_off import (
+    ABLATION_PROMPTS,
+    ABLATION_TOKEN_LIMIT,
+    run_ablation,
+)
 from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.files.downloads import download
-from wordlens.model.lab.limits import ABLATION_TOKEN_LIMIT
 from wordlens.model.lab.running.models import load_model
 from wordlens.model.lab.running.tokens import encode
 
