@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...model.experiment.record import RunName
 
@@ -40,3 +41,7 @@ class Palette:
 
     def __call__(self, label: str | None) -> Marker:
         return self._markers.get(label or "", UNLABELLED)
+
+
+palette_of = lru_cache(64)(Palette)
+"""Gives one palette object for each set of classes, so that it can be part of a cache key."""

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode
 
 from markupsafe import Markup, escape
 from pydantic_core import to_json
 
 from ...model.results.inputs import STEP
+from ..figures.style import Palette
 from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, subject_named
 from . import assets
 from .selection import Selection
@@ -27,6 +28,17 @@ class Nest:
     changes: Query
     address: Callable[[str], str]
     """The lesson's, given those changes as a query string."""
+
+
+class WordLinks(NamedTuple):
+    """How a page links its words, of which it may have a thousand."""
+
+    start: str
+    palette: Palette | None = None
+    """For the mark of each word's class, if it shows them."""
+
+    def to(self, word: str) -> str:
+        return self.start + quote_plus(word)
 
 
 @dataclass
@@ -67,9 +79,8 @@ class Links:
     def static(self) -> str:
         return f"{self.prefix}/static/{assets.VERSION}"
 
-    def word(self, word: str) -> str:
-        """A page may link a thousand words, so the rest of the address is made only once."""
-        return self._to_a_word + quote_plus(word)
+    def words(self, with_marks: bool = False) -> WordLinks:
+        return WordLinks(self._to_a_word, self.chosen.palette if with_marks else None)
 
     @cached_property
     def _to_a_word(self) -> str:

@@ -15,7 +15,7 @@ from ...model.storage.library import Library
 from ...model.text.corpus import Corpus
 from ...model.text.labels import LabelSet
 from ...model.vectors.space import Space
-from ..figures.style import Palette
+from ..figures.style import Palette, palette_of
 from ..services import Served
 
 
@@ -72,7 +72,7 @@ class Selection:
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette(self.labels.classes if self.labels else ())
+        return palette_of(self.labels.classes if self.labels else ())
 
 
 def choose_if_there(library: Library, name: str, labels_name: str | None) -> Selection:

@@ -1,7 +1,8 @@
 """The template environment, with the filters that turn figures into words."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +81,14 @@ def isolated(sentence: str) -> Markup:
     return Markup(re.sub(r"“([^”]*)”", isolate, str(escape(sentence))))
 
 
+def reused(macro: Callable[..., str], most: int = 4096) -> Callable[..., str]:
+    """For a macro that a page calls dozens of times, with few different arguments.
+
+    They are kept as its key, so each must be small and never change: no page, and no space.
+    """
+    return lru_cache(most, typed=True)(lambda *given, **named: macro(*given, **named))
+
+
 def code_spans(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
@@ -108,6 +117,7 @@ _filters += [
     json,
     likeliest,
     code_spans,
+    reused,
     strip_cell,
 ]
 templates.filters |= {function.__name__: function for function in _filters}
