@@ -6,7 +6,7 @@ question names is called with those of the values at hand that its own parameter
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from inspect import signature
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -125,7 +125,6 @@ class Question(Generic[Result]):
         }
 
 
-@lru_cache(256)
 def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     """The names of its parameters, each with its default or else with `...`."""
     return {
