@@ -1,7 +1,6 @@
 """Ten browsers ask together for what is slow to work out: a label set's scores, or an export."""
 
 import random
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -13,11 +12,10 @@ from wordlens.model.storage.library import Library
 from wordlens.model.text.documents import Document
 from wordlens.model.text.label_file import read_label_table
 
-from .tools import Browser, Row, Server, in_turns, serving
+from .tools import PLAIN_SERVER, Browser, Row, Server, in_turns, serving
 
 BROWSERS = 10
 FORMATS = ("figures", "bundle", "projector", "word2vec", "csv")
-UNSHARED = (sys.executable, "-m", "benchmarks.plain_server")
 API = "/api/experiments/reference"
 
 
@@ -74,7 +72,7 @@ def measure() -> Iterator[Row]:
         different = product(("reference", "tuned"), FORMATS)
         seconds(*(f"/api/experiments/{name}/export?format={kind}" for name, kind in different))
         seconds(*(f"{API}/export?format=figures&labels=set{number}" for number in range(BROWSERS)))
-        with serving(program=UNSHARED) as plain:
+        with serving(program=PLAIN_SERVER) as plain:
             for count in (1, BROWSERS):
                 paths = [exports["word2vec"]] * count
                 ways = {

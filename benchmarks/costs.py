@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from wordlens.model.api import Library, shipped_corpus
 
-from .tools import TEACHER, Browser, Row, Server, running, serving
+from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, running, serving
 
 PHONES = 200
 ROUNDS = 5
@@ -48,17 +48,25 @@ def measure() -> Iterator[Row]:
         "Write": (typed("/write"), 1),
         "A word in everyday": (lambda: f"/word?space=everyday&word={next(words)}", 1),
     }
-    with running(sys.executable, "-m", "benchmarks.bare") as bare, serving("--classroom") as server:
-        strangers = [Browser(bare, **AS_A_PHONE) for _ in range(PHONES)]
-        phones = [Browser(server, **AS_A_PHONE) for _ in range(PHONES)]
-        for phone in phones:
+    with (
+        running(sys.executable, "-m", "benchmarks.bare") as bare,
+        serving("--classroom") as server,
+        serving("--classroom", program=PLAIN_SERVER) as plain,
+    ):
+        strangers, phones, plain_phones = (
+            [Browser(target, **AS_A_PHONE) for _ in range(PHONES)]
+            for target in (bare, server, plain)
+        )
+        for phone in (*phones, *plain_phones):
             phone.ask("/api/room/join", {}, **TEACHER)  # with the key, joins are not slowed
         time.sleep(8)  # it is still warming up
         for path, _ in asked.values():
             cost(server, phones[:20], path, 1)
+        cost(plain, plain_phones[:20], typed("/attention"), 1)
         total: Counter[str] = Counter()
         for _ in range(ROUNDS):
             total["bare"] += cost(bare, strangers, lambda: "/", 10)
+            total["plain"] += cost(plain, plain_phones, typed("/attention"), 1)
             for name, (path, turns) in asked.items():
                 total[name] += cost(server, phones, path, turns)
 
@@ -66,6 +74,7 @@ def measure() -> Iterator[Row]:
     yield "The room's poll, × bare", total["poll"] / total["bare"], "at most 2"
     yield "A view that all follow, × bare", total["followed"] / total["bare"], "at most 4"
     yield "A new sentence's attention, × bare", total["attention"] / total["bare"], "at most 12"
+    yield "The same, × without the cache of macros", total["attention"] / total["plain"], ""
     for name in ("Step by step", "Learn", "Hide"):
         yield f"{name}, × attention", total[name] / total["attention"], "at most 1.5"
     for name in ("Write", "A word in everyday"):

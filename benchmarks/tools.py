@@ -21,6 +21,7 @@ Row = tuple[str, float, str]
 """What was measured, the figure, and its target if it has one."""
 
 WORDLENS = (sys.executable, "-m", "wordlens.app")
+PLAIN_SERVER = (sys.executable, "-m", "benchmarks.plain_server")
 KEY = secrets.token_urlsafe()
 TEACHER = {"Authorization": f"Bearer {KEY}"}
 
