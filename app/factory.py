@@ -30,11 +30,10 @@ from .rendering.downloads import SharedDownloads
 from .rendering.shared_pages import SharedPages
 from .routes import all_routers
 from .routes.lab import api as lab_api
+from .routes.threads import THREADS
 from .services import Services
 from .settings import Settings
 
-THREADS = 10
-"""For rendering pages. More would only hold more memory."""
 ROUTERS = (*all_routers(), assets.router)
 OPEN_WRITES = {
     *lab_api.OPEN_WRITES,

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from fastapi import APIRouter, Response
-from starlette.concurrency import run_in_threadpool
 
 from ...model.evidence.argument import QUESTIONS, DoubtName, Evidence, argue, stored_checks
 from ...model.evidence.records import Band, Cheats, Design, Points, Seeds, SweepPoint
@@ -33,6 +32,7 @@ from ..services import Served, Services
 from ..views.parameters import VECTORS
 from ..views.site import DOUBTS, EVIDENCE
 from .showing import shows
+from .threads import in_thread
 
 router = APIRouter(tags=["Evidence"])
 
@@ -51,7 +51,7 @@ async def evidence_page(page: Page) -> Response:
     if work:
         job = on_demand.peek(work[0]) if page.is_passing else on_demand.ask(*work)
         page.cache.is_cacheable = job is not None and job.state == "done"
-    return await run_in_threadpool(_render, page, job)
+    return await in_thread(_render, page, job)
 
 
 def _render(page: Page, job: Job | None) -> Response:
@@ -79,9 +79,7 @@ def _render(page: Page, job: Job | None) -> Response:
 
 
 async def _checking(services: Services, chosen: Selection) -> tuple[Hashable, Task] | None:
-    return await run_in_threadpool(
-        lambda: services.tasks.checking(chosen.experiment, chosen.labels)
-    )
+    return await in_thread(lambda: services.tasks.checking(chosen.experiment, chosen.labels))
 
 
 @router.get("/api/experiments/{name}/evidence")
@@ -91,7 +89,7 @@ async def evidence_result(services: Served, chosen: Chosen) -> Evidence:
     experiment, labels = chosen.experiment, chosen.labels
     job = await services.on_demand.finished(*work) if work else None
     checks = job.result if job else stored_checks(experiment, labels)
-    return await run_in_threadpool(argue, experiment, labels, checks)
+    return await in_thread(argue, experiment, labels, checks)
 
 
 def _figures(

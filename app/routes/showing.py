@@ -5,7 +5,6 @@ from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
-from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import WordlensError
 from ..rendering.page import Page
@@ -13,6 +12,7 @@ from ..rendering.responses import render_error
 from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
+from .threads import in_thread
 
 Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
 
@@ -48,7 +48,7 @@ async def respond(page: Page) -> Response:
     try:
         page.check_address()
         is_async = iscoroutinefunction(handler)
-        response: Response = await (handler(page) if is_async else run_in_threadpool(handler, page))
+        response: Response = await (handler(page) if is_async else in_thread(handler, page))
     except WordlensError as error:
-        return await run_in_threadpool(render_error, page, error)
+        return await in_thread(render_error, page, error)
     return response

@@ -12,7 +12,6 @@ from functools import partial
 from typing import Any
 
 from fastapi import Response
-from starlette.concurrency import run_in_threadpool
 
 from ...model.errors import InputError
 from ...model.experiment.record import RUNS
@@ -34,6 +33,7 @@ from ..views import site
 from .lab.asking import Asked, Calls, ask_lab
 from .questions import opening, question_page
 from .showing import shows
+from .threads import in_thread
 
 WAIT_SECONDS = 0.1
 POLL_MILLISECONDS = 150
@@ -121,7 +121,7 @@ def _stored_tokens(query: dict[str, Any]) -> int:
 
 @shows(site.WRITE)
 async def write_page(page: Page) -> Response:
-    asked, _ = await run_in_threadpool(opening, page, WRITE)
+    asked, _ = await in_thread(opening, page, WRITE)
     for run in RUNS:
         asked[f"{run}_picks"] = picks_among(asked[run].split(), asked[f"{run}_picks"])
     writer = await ask_writer(page, asked["text"]) if page.shows("lab") else None
@@ -137,7 +137,7 @@ async def write_page(page: Page) -> Response:
             "notches": NOTCHES,
         }
 
-    return await run_in_threadpool(question_page, page, show, WRITE, asked, writer=writer)
+    return await in_thread(question_page, page, show, WRITE, asked, writer=writer)
 
 
 @shows(site.TOKENS)

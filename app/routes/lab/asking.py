@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastapi import Response
-from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import WordlensError
 from ....model.lab.questions import Call, LabQuestion
@@ -15,6 +14,7 @@ from ...jobs.on_demand import POLL_HEADER
 from ...rendering.lab_status import POLL_MILLISECONDS, LabStatus, lab_status
 from ...rendering.page import Page
 from ...rendering.responses import Context, render
+from ..threads import in_thread
 
 WAIT_SECONDS = 0.4
 ONE_PASS_SECONDS = 2.0
@@ -121,7 +121,7 @@ async def render_lab(
 
     question = questions_on(page)[0]
     form |= {"question": question, "models": page.services.lab.titles_of_those_with(question.needs)}
-    return await run_in_threadpool(render, page, result, status=asked.status, **form)
+    return await in_thread(render, page, result, status=asked.status, **form)
 
 
 def questions_on(page: Page) -> list[LabQuestion[Any]]:

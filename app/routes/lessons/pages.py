@@ -8,7 +8,6 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from markupsafe import Markup
-from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ...classroom.lesson_file import Lesson, Screen
@@ -27,6 +26,7 @@ from ...rendering.page import Page, Paged
 from ...rendering.responses import render, render_template
 from ...views import parameters, site
 from ..showing import respond, shows
+from ..threads import in_thread
 from .checks import checked_lessons
 
 RECORDED_TRAINING = f"{site.MAP.path}?step=0&show=maps,plain"
@@ -45,7 +45,7 @@ class LessonListing:
 async def lessons_page(page: Page) -> Response:
     listing, folder = vars(await list_lessons(page)), page.library.lessons
     is_locked = _hides_answers(page)
-    return await run_in_threadpool(render, page, **listing, folder=folder, is_locked=is_locked)
+    return await in_thread(render, page, **listing, folder=folder, is_locked=is_locked)
 
 
 @router.get("/api/lessons")
@@ -55,13 +55,13 @@ async def list_lessons(page: Paged) -> LessonListing:
     While a class is under way, answers and notes are blank without the teacher key.
     """
     if _hides_answers(page):
-        entries = await run_in_threadpool(lesson_entries, page.library)
+        entries = await in_thread(lesson_entries, page.library)
         # The reason why a file is broken may quote its answer, so broken files are left out.
         whole = ((entry, entry.lesson) for entry in entries if entry.lesson)
         lessons = [replace(entry, lesson=lesson.without_answers()) for entry, lesson in whole]
     else:
         lessons = await checked_lessons(page.services)
-    unread = await run_in_threadpool(passed_over, page.library) if page.visitor.has_key else []
+    unread = await in_thread(passed_over, page.library) if page.visitor.has_key else []
     return LessonListing(lessons, unread)
 
 
@@ -76,7 +76,7 @@ def _vote_variant(page: Page) -> Hashable:
 
 @shows(site.SCREEN, variant=_vote_variant)
 async def screen_page(page: Page) -> Response:
-    lesson = await run_in_threadpool(_named_lesson, page)
+    lesson = await in_thread(_named_lesson, page)
     number, guess = page.value(parameters.SCREEN), page.value(parameters.GUESS)
     if not 1 <= number <= len(lesson.screen):
         with blaming(parameters.SCREEN.name):
@@ -90,7 +90,7 @@ async def screen_page(page: Page) -> Response:
     view = await respond(nested) if nested else None
     if view and view.status_code == 204:
         return view  # a poll that found nothing new
-    return await run_in_threadpool(
+    return await in_thread(
         render,
         page,
         lesson=lesson,
@@ -107,16 +107,14 @@ async def screen_page(page: Page) -> Response:
 
 @shows(site.NOTES)
 async def notes_page(page: Page) -> Response:
-    name, lesson = page.request.path_params["name"], await run_in_threadpool(_named_lesson, page)
+    name, lesson = page.request.path_params["name"], await in_thread(_named_lesson, page)
     if _hides_answers(page):
         return render_template(page, "pages/lessons/locked.html", {"lesson": lesson})
     edges = accumulate((screen.minutes for screen in lesson.screen), initial=0.0)
     spans = [f"{start:g}–{end:g}" for start, end in pairwise(edges)]
     entries = await checked_lessons(page.services)
     warnings = [said for entry in entries if entry.name == name for said in entry.warnings]
-    return await run_in_threadpool(
-        render, page, name=name, lesson=lesson, spans=spans, warnings=warnings
-    )
+    return await in_thread(render, page, name=name, lesson=lesson, spans=spans, warnings=warnings)
 
 
 @shows(site.WORKSHEET)

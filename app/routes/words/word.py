@@ -1,7 +1,6 @@
 """Word: one word's neighbours, class and uses, and its angle with a second."""
 
 from fastapi import APIRouter, Response
-from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import blaming
 from ....model.experiment.record import latest_step
@@ -20,6 +19,7 @@ from ...views.site import NEIGHBOURS
 from ..questions import question_page
 from ..showing import shows
 from ..signatures import Step
+from ..threads import in_thread
 
 SIMILARITY = "/api/spaces/{name}/similarity"
 
@@ -63,7 +63,7 @@ def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
 
 @router.get("/word/completions", include_in_schema=False)
 async def completions(page: Paged, word: str = "") -> Response:
-    words = await run_in_threadpool(lambda: page.chosen.space.word_list.completions(word.strip()))
+    words = await in_thread(lambda: page.chosen.space.word_list.completions(word.strip()))
     return render_template(page, "fragments/completions.html", {"words": words})
 
 

@@ -1,8 +1,13 @@
 """A slow page holds up nobody else."""
 
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
+from anyio.from_thread import start_blocking_portal
+
+from wordlens.app.routes.threads import in_thread
 from wordlens.app.routes.words import probe
 
 
@@ -27,3 +32,17 @@ def test_others_are_answered_while_a_page_takes_long(serve, monkeypatch):
         assert not slow.done()
         may_end.set()
         assert slow.result().status_code == 200
+
+
+def test_the_loop_goes_round_between_pages():
+    happened = []
+
+    async def crowd():
+        pages = asyncio.gather(*(in_thread(happened.append, "page") for _ in range(3)))
+        while not pages.done():
+            happened.append("poll")
+            await asyncio.sleep(0)
+
+    with start_blocking_portal() as portal:
+        portal.call(crowd)
+    assert happened.count("page") == 3 and ("page", "page") not in pairwise(happened)
