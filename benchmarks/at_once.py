@@ -72,7 +72,7 @@ def measure() -> Iterator[Row]:
         different = product(("reference", "tuned"), FORMATS)
         seconds(*(f"/api/experiments/{name}/export?format={kind}" for name, kind in different))
         seconds(*(f"{API}/export?format=figures&labels=set{number}" for number in range(BROWSERS)))
-        with serving(program=PLAIN_SERVER) as plain:
+        with serving(program=PLAIN_SERVER, WITHOUT="shared downloads") as plain:
             for count in (1, BROWSERS):
                 paths = [exports["word2vec"]] * count
                 ways = {

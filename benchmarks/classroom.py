@@ -14,7 +14,7 @@ from wordlens.app.cli.listening import allow_many_connections
 from wordlens.model.lab.api import DEFAULT_MODEL, download
 
 from .students import ROUND_SECONDS, SENTENCES, WHOLE_PAGE, Connection, Record, Student
-from .tools import TEACHER, Browser, Row, Server, serving
+from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, serving
 
 SECONDS = 32
 ROUNDS = 3
@@ -114,9 +114,7 @@ def measure() -> Iterator[Row]:
     allow_many_connections()
     gc.freeze()  # a full collection here would stall every student at once
     with serving("--classroom") as server:
-        Browser(server).ask("/api/lab/order", {"text": "load the model first"})
-        room = Classroom(server)
-        room.lesson(20)  # so that the server has loaded what it imports late
+        room = _warmed_up(server)
         yield from _described("200 students", [room.lesson(200) for _ in range(ROUNDS)])
 
         small, flooded = room.lesson(60), room.lesson(60, flooded=True)
@@ -125,6 +123,19 @@ def measure() -> Iterator[Row]:
         for students in (120, 160, 300, 500):
             yield from _described(f"{students} students", [room.lesson(students)])
         yield "Resident MB at the end", server.megabytes, "under 800"
+
+        with serving("--classroom", program=PLAIN_SERVER, WITHOUT="undisturbed threads") as plain:
+            rooms, pages = (room, _warmed_up(plain)), [0, 0]
+            for side in (0, 1, 1, 0):
+                pages[side] += len(rooms[side].lesson(120).pages)
+        yield "120 students, pages × those with Starlette's own threads", pages[0] / pages[1], ""
+
+
+def _warmed_up(server: Server) -> Classroom:
+    Browser(server).ask("/api/lab/order", {"text": "load the model first"})
+    room = Classroom(server)
+    room.lesson(20)  # so that the server has loaded what it imports late
+    return room
 
 
 def _described(who: str, records: list[Record]) -> Iterator[Row]:

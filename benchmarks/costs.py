@@ -51,7 +51,7 @@ def measure() -> Iterator[Row]:
     with (
         running(sys.executable, "-m", "benchmarks.bare") as bare,
         serving("--classroom") as server,
-        serving("--classroom", program=PLAIN_SERVER) as plain,
+        serving("--classroom", program=PLAIN_SERVER, WITHOUT="cached macros") as plain,
     ):
         strangers, phones, plain_phones = (
             [Browser(target, **AS_A_PHONE) for _ in range(PHONES)]

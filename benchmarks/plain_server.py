@@ -1,12 +1,23 @@
-"""Wordlens's own command, but without its shared downloads and its cache of template macros."""
+"""Wordlens's own command, without the speed trick that the variable WITHOUT names."""
 
+import os
 import sys
+
+from starlette.concurrency import run_in_threadpool
 
 from wordlens.app.cli import main
 from wordlens.app.rendering import downloads
 from wordlens.app.rendering.templating import templates
+from wordlens.app.routes import threads
 
 if __name__ == "__main__":
-    downloads.ROOM_TO_SHARE = sys.maxsize  # no disk has that much, so no download is shared
-    templates.filters["reused"] = lambda macro, most=0: macro
+    match os.environ["WITHOUT"]:
+        case "shared downloads":
+            downloads.ROOM_TO_SHARE = sys.maxsize  # no disk has that much, so none is shared
+        case "cached macros":
+            templates.filters["reused"] = lambda macro, most=0: macro
+        case "undisturbed threads":
+            threads.in_thread = run_in_threadpool  # the routes have not imported it yet
+        case unknown:
+            sys.exit(f"There is no speed trick called “{unknown}”.")
     main()
