@@ -170,9 +170,12 @@ class JobQueue:
         if never_ran:
             self._tidy(job)
 
-    def wait_until_tidy(self, job: Job) -> None:
+    def stop_and_wait(self, job_id: str) -> Job:
+        """Returns once the job has ended and its temporary files are gone."""
+        self.stop(job := self.find(job_id))
         with self._changed:
             self._changed.wait_for(lambda: not (job.active or job.tidy), TIDY_SECONDS)
+        return job
 
     def close(self) -> None:
         with self._changed:

@@ -137,13 +137,6 @@ class LabAnswers:
         task, tidy = partial(fetch_model, name), partial(discard_unfinished, name)
         return self.downloads.submit("download", self.find(name).title, task, name, tidy)
 
-    def stop_download(self, job_id: str) -> Job:
-        """Returns once its unfinished file is gone."""
-        job = self.downloads.find(job_id)
-        self.downloads.stop(job)
-        self.downloads.wait_until_tidy(job)
-        return job
-
     def before_running(self, call: Call[Result]) -> Answer[Result]:
         """The stored answer, if there is one. It starts no work."""
         model, stored = self._asked(call), self.as_shown(call.text, call.stored)

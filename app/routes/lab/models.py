@@ -62,7 +62,7 @@ def start_download(services: Served, order: DownloadOrder) -> JobStatus:
 @router.delete("/api/lab/downloads/{job_id}")
 def stop_download(services: Served, job_id: str) -> JobStatus:
     """Stop a download. Its whole files are kept for the next try, and its unfinished one is not."""
-    return JobStatus.of(services.lab.stop_download(job_id))
+    return JobStatus.of(services.lab.downloads.stop_and_wait(job_id))
 
 
 @router.post("/lab/downloads", include_in_schema=False)
@@ -73,7 +73,8 @@ def download_form(page: Paged, model: Annotated[str, Form()]) -> Response:
 
 @router.post("/lab/downloads/{job_id}/stop", include_in_schema=False)
 def stop_form(page: Paged, job_id: str) -> Response:
-    return stay(page, page.links.url("/lab", model=page.services.lab.stop_download(job_id).key))
+    job = page.services.lab.downloads.stop_and_wait(job_id)
+    return stay(page, page.links.url("/lab", model=job.key))
 
 
 @router.post("/lab/size", include_in_schema=False)

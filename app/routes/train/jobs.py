@@ -142,7 +142,4 @@ def job_status(services: Served, job_id: str) -> JobStatus:
 @router.delete("/api/jobs/{job_id}")
 def stop_job(services: Served, job_id: str) -> JobStatus:
     """Stop a job, or take it out of the queue. Nothing of it is kept, unless it had just saved."""
-    job = services.training.find(job_id)
-    services.training.stop(job)
-    services.training.wait_until_tidy(job)
-    return JobStatus.of(job)
+    return JobStatus.of(services.training.stop_and_wait(job_id))
