@@ -125,8 +125,7 @@ def on_counting(checks: Checks, words: int) -> Verdict:
     return Verdict(
         "No" if works else "It helps" if len(kept_up) < 2 else "Unclear",
         "Simply counting which words stand side by side was set against the model. On neighbours "
-        "it "
-        f"{said(*both_sides)} when each uses both sides of a word, and {said(*one_side)} when "
+        f"it {said(*both_sides)} when each uses both sides of a word, and {said(*one_side)} when "
         f"each uses only the next word. Chance is {checks.chance.neighbours:.0%}.",
     )
 
