@@ -18,8 +18,8 @@ PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest \
 test: .venv/.dev
 	$(PYTEST) -m 'not slow' $(ARGS)
 
-# What is slow by nature: sweeps of many views, real models, the wheel, and journeys that start
-# or kill several processes.
+# What is slow by nature: sweeps of many views, real models, the wheel, exported files, and
+# journeys that wait out a timeout or go through several processes.
 test-slow: .venv/.dev
 	$(PYTEST) -m slow $(ARGS)
 

@@ -150,6 +150,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     expect(page.locator(".entry")).to_have_count(4)
 
 
+@pytest.mark.slow
 def test_exported_figures_draw_from_a_file(browse, site, tmp_path):
     page = browse(site, "/reference")
     (tmp_path / "figures.html").write_bytes(

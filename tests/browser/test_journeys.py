@@ -149,6 +149,7 @@ def test_back_gives_the_previous_word_and_the_same_place(visit):
     assert page.evaluate("scrollY") == place > 500
 
 
+@pytest.mark.slow
 def test_what_the_network_dropped_comes_at_the_next_try(browse, site):
     page = browse(site, "/reference")
     page.route("**/plotly.min.js", lambda route: route.abort("internetdisconnected"), times=1)
@@ -164,6 +165,7 @@ def test_what_the_network_dropped_comes_at_the_next_try(browse, site):
     expect(page).to_have_title("API · Wordlens")
 
 
+@pytest.mark.slow
 def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
     page = browse(classroom, "/join", 360, 640, before=LIKE_SAFARI)
     page.request.post("/room/empty", headers={"Authorization": f"Bearer {classroom.key}"})

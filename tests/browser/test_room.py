@@ -127,6 +127,7 @@ def test_a_phone_gets_back_to_the_teacher_from_anywhere(teacher, phone):
     are_at("The end", phone)
 
 
+@pytest.mark.slow
 def test_a_phone_that_has_to_wait_gets_in_by_itself(teacher, phone):
     router = {"X-Forwarded-For": "192.168.1.1"}  # trusted, since it comes from loopback
     for _ in range(SEATS_PER_ADDRESS):
@@ -208,6 +209,7 @@ def test_one_tab_leads(teacher, phone):
 @pytest.mark.parametrize(
     ("key", "title"), [("PageDown", "The end"), ("PageUp", "Cats or dogs?")], ids=["on", "back"]
 )
+@pytest.mark.slow
 def test_the_projector_stays_when_the_reply_to_a_turn_is_lost(teacher, phone, key, title):
     turn_to(2, teacher)
     are_at("Cats or dogs?", phone)
@@ -363,6 +365,7 @@ def test_errors_go_when_a_phones_network_comes_back(teacher, phone):
     expect(phone.locator("#page-error")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_a_write_that_hangs_is_an_error_and_blocks_no_other(teacher, phone):
     turn_to(2, teacher)
     are_at("Cats or dogs?", phone)
@@ -392,6 +395,7 @@ def test_a_write_that_hangs_is_an_error_and_blocks_no_other(teacher, phone):
     expect(phone.locator("#sent")).to_contain_text("a whale")
 
 
+@pytest.mark.slow
 def test_a_vote_that_was_counted_is_shown_though_its_reply_was_lost(teacher, phone):
     def count_but_never_answer(route):
         route.fetch()

@@ -1,5 +1,6 @@
 """The Write page, and the heads' saved file, as a person uses them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from .operating import assert_as_fresh, follow, plotted
@@ -54,6 +55,7 @@ def test_the_odds_reshape_while_the_slider_is_still_held(visit):
     page.mouse.up()
 
 
+@pytest.mark.slow
 def test_the_saved_heads_show_any_head_as_the_server_does(browse, site, other, tmp_path):
     page = browse(site, "/lab")
     with page.expect_download() as download:

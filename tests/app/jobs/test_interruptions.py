@@ -68,6 +68,7 @@ def children(process):
     return found
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_training_on_the_command_line(home, text):
     options = ("--name=new", "--steps=20000", "--home", home)
     with wordlens("train", text, *options, before=HEAR_CTRL_C) as training:
@@ -81,6 +82,7 @@ def test_ctrl_c_stops_training_on_the_command_line(home, text):
     assert_only_earlier_work(home)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_server_and_its_worker_quietly(home, text):
     with training_server(home, text, steps=20_000) as (server, job):
         eventually(lambda: job()["stage"])

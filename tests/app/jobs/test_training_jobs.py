@@ -42,6 +42,7 @@ def ended(client, job):
     return status(client, job)
 
 
+@pytest.mark.slow
 def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
     client = serve()
     long, short = (
