@@ -8,6 +8,7 @@ from torch.optim.adamw import adamw
 from ..arrays import Ints
 from ..experiment.recipe import Recipe
 from ..network.one_head import OneHead
+from ..network.sampled_softmax import CandidateSampler
 from ..network.sliced_loss import sliced_loss
 
 
@@ -56,31 +57,6 @@ class _AdamW:
             eps=1e-8,
             maximize=False,
         )
-
-
-class CandidateSampler:
-    """Sampled softmax: a step scores its targets and a few hundred other words, not all of them.
-
-    Frequent words are drawn more often. Taking each word's log chance of being drawn off its score
-    makes a softmax over the few an estimate of the softmax over all.
-    """
-
-    def __init__(self, counts: Tensor, size: int, targets: int, generator: torch.Generator) -> None:
-        share = counts.double() / counts.sum()
-        as_target = 1 - (1 - share) ** targets
-        weight = (counts.double() + 1).sqrt()
-        self._as_extra = (weight / weight.sum() * max(size - float(as_target.sum()), 64)).clamp(
-            max=1
-        )
-        self._log_inclusion = (1 - (1 - as_target) * (1 - self._as_extra)).log().float()
-        self._generator = generator
-
-    def draw(self, targets: Tensor) -> tuple[Tensor, Tensor]:
-        """The sorted ids of the words to score, and the log of each one's chance of being drawn."""
-        chosen = torch.rand(len(self._as_extra), generator=self._generator) < self._as_extra
-        chosen[targets.flatten()] = True
-        ids = chosen.nonzero().squeeze(1)
-        return ids, self._log_inclusion[ids]
 
 
 class Stepper:

@@ -12,10 +12,11 @@ from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 from wordlens.model.network import sliced_loss
 from wordlens.model.network.one_head import OneHead
 from wordlens.model.network.one_step import before_and_after
+from wordlens.model.network.sampled_softmax import CandidateSampler
 from wordlens.model.network.sentence_pass import SentencePass
 from wordlens.model.network.sliced_loss import exact_loss
 from wordlens.model.training.recipes import RECIPES
-from wordlens.model.training.stepper import CandidateSampler, Stepper, initial_model
+from wordlens.model.training.stepper import Stepper, initial_model
 
 WORDS = 150
 RECIPE = replace(RECIPES["reference"], dim=16, context=24, windows=9)
