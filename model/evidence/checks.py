@@ -5,9 +5,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
-from scipy import sparse
 from scipy.stats import spearmanr
-from sklearn.utils.extmath import randomized_svd
 
 from ..arrays import Floats, Ints, unit_rows
 from ..experiment.record import RUNS, Experiment, RunName, run_text
@@ -24,6 +22,7 @@ from ..vectors.measures import (
     nearest,
     probe_accuracy,
 )
+from .counting import counted_vectors
 from .records import Band, Checks, Direction, Frequency, Interval, Luck, Null, Points, Vectors
 
 RESAMPLES = 2000
@@ -149,26 +148,6 @@ def _other_vectors(experiment: Experiment, labels: LabelSet) -> Stages[list[Vect
             vectors.points[run] = Points.of(unit_rows(table[labels.measured]))
         found.append(vectors)
     return found
-
-
-def ppmi(ids: Ints, vocabulary: int) -> sparse.csr_array:
-    """[word, next word]: the log of how much more often they meet than by chance, or 0 if less."""
-    ones, shape = np.ones(len(ids) - 1), (vocabulary, vocabulary)
-    pairs = sparse.coo_array((ones, (ids[:-1], ids[1:])), shape=shape)
-    pairs.sum_duplicates()
-    expected = pairs.sum(axis=1)[pairs.row] * pairs.sum(axis=0)[pairs.col] / len(ones)
-    pairs.data = np.maximum(np.log(pairs.data / expected), 0)
-    return pairs.tocsr()
-
-
-def counted_vectors(ids: Ints, vocabulary: int, dim: int, both_sides: bool) -> Floats:
-    """Word vectors without a network: count which words stand side by side, and compress that."""
-    table = ppmi(ids, vocabulary)
-    if both_sides:
-        table = sparse.hstack([table, table.T])
-    directions, sizes, _ = randomized_svd(table, min(dim, vocabulary - 1), random_state=0)
-    vectors: Floats = (directions * np.sqrt(sizes)).astype(np.float32)
-    return vectors
 
 
 def _directions(experiment: Experiment) -> Stages[list[Direction]]:

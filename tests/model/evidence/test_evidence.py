@@ -5,7 +5,8 @@ import pytest
 
 from wordlens.model.evidence import cheats, verdicts
 from wordlens.model.evidence.argument import argue, stored_checks
-from wordlens.model.evidence.checks import check_steps, ppmi
+from wordlens.model.evidence.checks import check_steps
+from wordlens.model.evidence.counting import ppmi
 from wordlens.model.evidence.records import Cheats, Interval, Seeds, Sweeps
 from wordlens.model.evidence.sweeps import share_of
 from wordlens.model.experiment.record import Outcome, SeedResult
