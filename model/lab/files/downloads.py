@@ -20,13 +20,13 @@ from huggingface_hub.utils import WeakFileLock  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from ...errors import UnavailableError, blaming
+from .integrity import is_damaged
 from .model_files import (
     BESIDE_THE_WEIGHTS,
     GENERATION_CONFIG,
     SHARD_INDEX,
     WEIGHTS,
     complete_folder,
-    is_damaged,
     is_downloaded,
     is_own_folder,
     shards_of,
