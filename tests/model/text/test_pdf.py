@@ -7,8 +7,8 @@ import pytest
 from wordlens.model.errors import InputError
 from wordlens.model.text import pdf
 from wordlens.model.text.documents import TextFile
-from wordlens.model.text.pdf import PrintedLine, running_heads
 from wordlens.model.text.readers import read_files
+from wordlens.model.text.running_heads import PrintedLine, running_heads
 
 from ...fixtures import pdf_files
 from ...fixtures.pdf_files import bitmap_font, column, drawn, in_any_script, mapped_font
