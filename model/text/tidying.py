@@ -1,15 +1,14 @@
 """Removes whatever is not prose from a user's text, and notes each kind of change."""
 
 import html
-from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 import regex
 
 from ..errors import InputError
 from .documents import Document
-from .english import everyday_words
 from .gutenberg import books_and_licences
+from .hyphens import join_broken_words, join_drop_caps
 from .passages import marking
 from .tokens import MAX_LETTERS, RAISED_DIGITS, check_accents, normalise
 
@@ -45,14 +44,6 @@ _UNSPACED = {
     regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+"): 3.5,
     regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"): 10,
 }
-# Words that a line's end may have cut in two: beau-tiful and a drop cap, but not well-known.
-_BROKEN = regex.compile(r"\b(\p{L}[\p{L}\p{M}]*+)[-‐¬] *\n\s*(\p{L}[\p{L}\p{M}]*+)")
-_WORD_WITH_MARKS = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
-_COMPOUND = regex.compile(r"\b(\p{L}[\p{L}\p{M}]*+)[-‐](?=(\p{L}[\p{L}\p{M}]*+))")
-# A capital alone on its line, above a line of words.
-_DROP_CAP = regex.compile(
-    r"^ *+(\W?(\p{Lu}))\s*\n(\p{Ll}[\p{L}\p{M}]*+|\p{Lu}++\b)(?=\S* \S)", regex.MULTILINE
-)
 
 
 def without_wrapping(document: Document) -> Document:
@@ -86,8 +77,8 @@ def tidy(document: Document) -> tuple[str, list[str]]:
     text = normalise(text)
     text = noted("Passages with no spaces between words were left out", _spaced_only(text, name))
     text = noted(f"Runs of over {MAX_LETTERS} letters were left out", _OVERLONG.subn(" ", text))
-    text = noted("Drop caps were joined to their words", _join_drop_caps(text))
-    text = noted("Words that were broken over two lines were joined", _join_broken_words(text))
+    text = noted("Drop caps were joined to their words", join_drop_caps(text))
+    text = noted("Words that were broken over two lines were joined", join_broken_words(text))
     text = noted("Numbers on the ends of words were left out", _without_numbers_on_words(text))
     text = noted("A capital I was read as the Turkish ı", _turkish_capitals(text))
     return text, notes
@@ -140,54 +131,3 @@ def _turkish_capitals(text: str) -> tuple[str, int]:
         r"\b\w*I\w*", lambda word: word[0].replace("I", "ı").lower(), text
     )
     return mended
-
-
-def _is_known(word: str, words: Container[str]) -> bool:
-    return word in words or word in everyday_words()
-
-
-def _join_drop_caps(text: str) -> tuple[str, int]:
-    """The text, and how many were joined. “I” above “went” is a word of its own."""
-    words = {match[0] for match in _WORD_WITH_MARKS.finditer(_DROP_CAP.sub(" ", text).lower())}
-
-    def is_one_word(letter: str, rest: str) -> bool:
-        if _is_known((letter + rest).lower(), words):
-            return True
-        if rest.upper().startswith(letter):  # as under the headings of an index
-            return False
-        is_stray_letter = rest.islower() and letter.lower() not in words
-        return is_stray_letter or not _is_known(rest.lower(), words)
-
-    joined = _DROP_CAP.sub(
-        lambda cap: cap[1] + cap[3] if is_one_word(*cap.group(2, 3)) else cap[0], text
-    )
-    return joined, sum(is_one_word(letter, rest) for _, letter, rest in _DROP_CAP.findall(text))
-
-
-def _join_broken_words(text: str) -> tuple[str, int]:
-    """The text, and how many of its words were joined."""
-    broken = Counter((first.lower(), second.lower()) for first, second in _BROKEN.findall(text))
-    if not broken:
-        return text, 0
-    elsewhere = _BROKEN.sub(" ", text).lower()
-    words = Counter(match[0] for match in _WORD_WITH_MARKS.finditer(elsewhere))
-    compounds = Counter(match.groups() for match in _COMPOUND.finditer(elsewhere))
-
-    def is_one_word(first: str, second: str) -> bool | None:
-        if words[first + second] or compounds[first, second]:
-            return words[first + second] > compounds[first, second]
-        if _is_known(first + second, words):
-            return True
-        return False if _is_known(first, words) and _is_known(second, words) else None
-
-    verdicts = {halves: is_one_word(*halves) for halves in broken}
-    # A typesetter breaks words, and a text editor breaks only at the hyphens that are there.
-    votes = Counter(verdicts.values())
-    usual = votes[True] >= votes[False]
-    joined = {halves for halves, is_one in verdicts.items() if is_one or (is_one is None and usual)}
-
-    def mend(match: regex.Match[str]) -> str:
-        first, second = match.groups()
-        return f"{first}{'' if (first.lower(), second.lower()) in joined else '-'}{second}"
-
-    return _BROKEN.sub(mend, text), sum(broken[halves] for halves in joined)
