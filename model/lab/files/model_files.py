@@ -61,21 +61,13 @@ def complete_folder(name: str) -> Path:
 def is_downloaded(name: str) -> bool:
     """Whether the model can be loaded without a network."""
     folder = local_folder(name)
-    return folder is not None and not _missing_part(folder) and not damaged_file(name)
+    return folder is not None and not _missing_part(folder) and not _damaged_in(folder)
 
 
 def damaged_file(name: str) -> str | None:
     """The name of a file that loading would read and that is not whole, if there is one."""
-    if (folder := local_folder(name)) is None:
-        return None
-    vocabulary = [TOKENIZER] if (folder / TOKENIZER).is_file() else [*VOCABULARIES, MERGES]
-    weights = [WEIGHTS]
-    if not (folder / WEIGHTS).is_file():
-        weights = [SHARD_INDEX]
-        with suppress(UnavailableError):
-            weights += shards_of(folder / SHARD_INDEX)
-    read = (CONFIG, GENERATION_CONFIG, *vocabulary, *TOKENIZER_SETTINGS, *weights)
-    return next((file for file in read if is_damaged(folder / file)), None)
+    folder = local_folder(name)
+    return _damaged_in(folder) if folder else None
 
 
 @blaming("model")
@@ -85,6 +77,17 @@ def read_config(name: str) -> dict[str, Any]:
     if folder is None or is_damaged(folder / CONFIG):
         folder = complete_folder(name)  # which says what is wrong
     return _read_json(folder / CONFIG)
+
+
+def _damaged_in(folder: Path) -> str | None:
+    vocabulary = [TOKENIZER] if (folder / TOKENIZER).is_file() else [*VOCABULARIES, MERGES]
+    weights = [WEIGHTS]
+    if not (folder / WEIGHTS).is_file():
+        weights = [SHARD_INDEX]
+        with suppress(UnavailableError):
+            weights += shards_of(folder / SHARD_INDEX)
+    read = (CONFIG, GENERATION_CONFIG, *vocabulary, *TOKENIZER_SETTINGS, *weights)
+    return next((file for file in read if is_damaged(folder / file)), None)
 
 
 def _missing_part(folder: Path) -> str | None:
@@ -109,7 +112,10 @@ def shards_of(index: Path) -> list[str]:
 
 
 def _read_json(path: Path) -> dict[str, Any]:
-    with suppress(OSError, ValueError):
-        if isinstance(content := json.loads(path.read_bytes()), dict):
-            return content
-    raise UnavailableError(f"The model's {path.name} is missing or is not JSON.")
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise UnavailableError(f"The model's {path.name} is missing or is not JSON.") from error
+    if not isinstance(content, dict):
+        raise UnavailableError(f"The model's {path.name} is not a JSON object.")
+    return content
