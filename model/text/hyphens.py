@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container
+from functools import partial
 
 import regex
 
@@ -22,6 +23,8 @@ def _is_known(word: str, words: Container[str]) -> bool:
 
 def join_drop_caps(text: str) -> tuple[str, int]:
     """The text, and how many were joined. “I” above “went” is a word of its own."""
+    if not (found := _DROP_CAP.findall(text)):
+        return text, 0
     words = {match[0] for match in _WORD.finditer(_DROP_CAP.sub(" ", text).lower())}
 
     def is_one_word(letter: str, rest: str) -> bool:
@@ -35,7 +38,7 @@ def join_drop_caps(text: str) -> tuple[str, int]:
     joined = _DROP_CAP.sub(
         lambda cap: cap[1] + cap[3] if is_one_word(*cap.group(2, 3)) else cap[0], text
     )
-    return joined, sum(is_one_word(letter, rest) for _, letter, rest in _DROP_CAP.findall(text))
+    return joined, sum(is_one_word(letter, rest) for _, letter, rest in found)
 
 
 def join_broken_words(text: str) -> tuple[str, int]:
@@ -47,12 +50,14 @@ def join_broken_words(text: str) -> tuple[str, int]:
     words = Counter(match[0] for match in _WORD.finditer(elsewhere))
     compounds = Counter(match.groups() for match in _COMPOUND.finditer(elsewhere))
 
+    is_known = partial(_is_known, words=words)
+
     def is_one_word(first: str, second: str) -> bool | None:
         if words[first + second] or compounds[first, second]:
             return words[first + second] > compounds[first, second]
-        if _is_known(first + second, words):
+        if is_known(first + second):
             return True
-        return False if _is_known(first, words) and _is_known(second, words) else None
+        return False if is_known(first) and is_known(second) else None
 
     verdicts = {halves: is_one_word(*halves) for halves in broken}
     # A typesetter breaks words, and a text editor breaks only at the hyphens that are there.

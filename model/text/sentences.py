@@ -25,15 +25,21 @@ _PIECE_OF_A_RUN = regex.compile(r"\w*+\W{0,20}")
 def split_document(document: Document) -> tuple[list[str], list[str]]:
     """The document's sentences, and notes on how they were found."""
     text, notes = tidy(document)
-    # A sentence can end only at a space, so add some, even to a,b,c,… that runs on for megabytes.
-    text = _STOP_BEFORE_A_LETTER.sub(r"\1 ", text)
-    text = _LONG_RUN.sub(lambda run: " ".join(_PIECE_OF_A_RUN.findall(run[0])), text)
-    sentences, how = _split(text)
+    sentences, how = _split(_spaced(text))
     notes.append(f"“{document.name}” was split into sentences {how}.")
     cut = [part for whole in sentences for part in _every(LONGEST_SENTENCE, whole)]
     if len(cut) > len(sentences):
         notes.append(f"Sentences of over {LONGEST_SENTENCE} words were cut to that length.")
     return cut, notes
+
+
+def _spaced(text: str) -> str:
+    """With a space wherever a sentence may need to end, even in a,b,c,… for megabytes."""
+    spaced: str = _LONG_RUN.sub(
+        lambda run: " ".join(_PIECE_OF_A_RUN.findall(run[0])),
+        _STOP_BEFORE_A_LETTER.sub(r"\1 ", text),
+    )
+    return spaced
 
 
 def _split(text: str) -> tuple[list[str], str]:
@@ -75,5 +81,7 @@ def _at_stops(text: str) -> list[str]:
 
 
 def _every(count: int, text: str) -> list[str]:
+    if len(text) < 2 * count:  # too short to hold more, which saves counting most sentences
+        return [text]
     cuts = islice(word_starts(text), count, None, count)
     return [text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)])]
