@@ -1,7 +1,8 @@
 """Figures as one HTML file that needs no server and no network."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from graphlib import TopologicalSorter
 from typing import Any
 
 from markupsafe import Markup
@@ -48,21 +49,24 @@ def figures_file(experiment: Experiment, labels: LabelSet | None) -> str:
 
 def one_file(template: str, module: str, **context: Any) -> str:
     """It carries the styles, the charts' scripts, and that `module` with all that it imports."""
-    modules = dict.fromkeys(_with_their_imports(["charts.js", module]))
     return templates.get_template(template).render(
         context,
         styles=_inline(*STYLESHEETS),
         plotly=_inline("plotly.min.js"),
         plotly_notices=_inline("plotly-notices.txt"),
-        scripts=Markup("\n".join(map(_enclosed, modules))),
+        scripts=Markup("\n".join(map(_enclosed, _with_their_imports("charts.js", module)))),
     )
 
 
-def _with_their_imports(modules: Iterable[str]) -> Iterator[str]:
-    """Each module comes after all that it imports, and may come more than once."""
-    for module in modules:
-        yield from _with_their_imports(_IMPORT.findall(_inline(module)))
-        yield module
+def _with_their_imports(*modules: str) -> Iterable[str]:
+    """The modules and all that they import, each listed after its own imports."""
+    imports: dict[str, list[str]] = {}
+    unread = list(modules)
+    while unread:
+        module = unread.pop()
+        imports[module] = _IMPORT.findall(_inline(module))
+        unread += [name for name in imports[module] if name not in imports]
+    return TopologicalSorter(imports).static_order()
 
 
 def _enclosed(module: str) -> str:
