@@ -248,8 +248,8 @@ class Room:
         return (seat for seat in list(self._seats.values()) if seat.was_seen_within(GONE_SECONDS))
 
     def _idle_seats(self) -> list[Seat]:
-        seats = list(self._seats.values())
-        return [seat for seat in seats if not seat.was_seen_within(PRESENT_SECONDS)]
+        since = time.time() - PRESENT_SECONDS  # read once, as every phone's poll runs this
+        return [seat for seat in list(self._seats.values()) if (seat.seen or 0) <= since]
 
     def _seats_at(self, address: str) -> list[Seat]:
         return [seat for seat in list(self._seats.values()) if seat.address == address]
