@@ -156,7 +156,7 @@ def along_axis(
 ) -> Along:
     """`words`, and a second group `against`, along an axis and among random groups.
 
-    Give each group as words with spaces or commas between them. `against` is a second group.
+    Give each group as words with spaces or commas between them.
     """
     first, second = _group(space, "start", start), _group(space, "end", end)
     own = [*first.ids, *second.ids]

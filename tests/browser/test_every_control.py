@@ -9,7 +9,6 @@ from wordlens.app.views.site import VIEWS
 from .operating import assert_as_fresh, follow, kinds_of_control, operate, shown
 
 ADDRESSES = [
-    # That one is the page of `AXIS` under an older address.
     *(view.example for view in VIEWS),
     "/?space=melville&projection=own&region=hAAAAA",
     # Views inside a lesson, and the ways on from an error.
