@@ -31,13 +31,18 @@ _WORD_CLASS_MARKERS = {
 UNLABELLED = Marker(MUTED, "circle-open")
 
 
+def _marker(place: int) -> Marker:
+    """When the colours run out, they come round again with other shapes."""
+    turn, colour = divmod(place, _OTHER_COLOURS)
+    return Marker(f"var(--class-{colour})", _SHAPES[(colour + turn) % len(_SHAPES)])
+
+
 class Palette:
     """The four word classes keep their marks everywhere. Other classes get other colours."""
 
     def __init__(self, classes: Sequence[str]) -> None:
         self._markers = {
-            label: Marker(f"var(--class-{place % _OTHER_COLOURS})", _SHAPES[place % len(_SHAPES)])
-            for place, label in enumerate(classes)
+            label: _marker(place) for place, label in enumerate(classes)
         } | _WORD_CLASS_MARKERS
 
     def __call__(self, label: str | None) -> Marker:
