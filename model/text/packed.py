@@ -19,12 +19,16 @@ _WRAPPERS = re.compile(rb"</?w:(fldSimple|dir|bdo|ruby|rubyBase)\b[^>]*>")
 _BREAKS = re.compile(rb"<(/?)w:(br|cr|ptab)\b[^>/]*")
 
 
+def check_unpacked_size(archive: ZipFile, name: str) -> None:
+    """No member can unpack to more than the size that it declares."""
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+        limit = f"{MAX_UNPACKED // 10**6} MB"
+        raise InputError(f"“{name}” unpacks to more than the limit of {limit}. {ADVICE}")
+
+
 def zipped(file: TextFile) -> Document:
     with ZipFile(io.BytesIO(file.data)) as archive:
-        # No member can unpack to more than the size that it declares.
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-            limit = f"{MAX_UNPACKED // 10**6} MB"
-            raise InputError(f"“{file.name}” unpacks to more than the limit of {limit}. {ADVICE}")
+        check_unpacked_size(archive, file.name)
         names = archive.namelist()
         if "META-INF/container.xml" in names:
             return _epub(archive, file)
