@@ -40,8 +40,8 @@ RUN rm /opt/nltk_data/LICENSE && mkdir /opt/models && chmod -R u=rwX,go=rX /opt/
 RUN python -m compileall -q /opt/wordlens/lib/python3*/site-packages/wordlens \
     && wordlens train --corpus carroll-alice --steps 1 --name trial && wordlens check --port 0 \
     && NUMBA_CACHE_DIR=/tmp python -c "import chardet, ftfy, mammoth, markdown_it, pypdfium2, \
-pysubs2, trafilatura, umap, uvloop; \
-from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2LMHeadModel, GPT2Tokenizer"
+pysubs2, python_calamine, sentence_transformers, trafilatura, umap, uvloop; \
+from transformers import AutoModelForCausalLM, AutoTokenizer, BertModel, GPT2LMHeadModel, GPT2Tokenizer"
 
 FROM ${BASE}
 RUN useradd --create-home --uid 1000 wordlens && install -d -o wordlens -g wordlens /data

@@ -53,10 +53,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         settings,
         library,
         training,
-        ExperimentTasks(library, training),
+        ExperimentTasks(library, training, settings.device),
         JobQueue("reading", limit=3, remembered=1),
         on_demand,
-        LabAnswers(on_demand, settings.models, settings.device),
+        LabAnswers(on_demand, library, settings.models, settings.device),
         classroom,
         RoomSaver(classroom, library.home) if classroom else None,
     )

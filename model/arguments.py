@@ -31,6 +31,7 @@ _SOURCES = {
     "Library": "Library() or Library(folder)",
     "Pair": "PAIRS or Pair(sentence, question, candidates)",
     "Recipe": "choose_recipe(name)",
+    "SentenceEncoder": "load_encoder(name)",
     "Space": "library.space(name), experiment.space() or make_space(name, words, vectors)",
     "Table": "embeddings(experiment, labels), or export a space with export_files",
 }

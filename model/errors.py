@@ -15,6 +15,17 @@ class InputError(WordlensError):
     """What was typed, uploaded or asked for cannot be used."""
 
 
+class NeedsWordsError(InputError):
+    """A set of sentences was given to something that works on single words."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+
+    def __str__(self) -> str:
+        return f"This needs single words, and “{self.name}” is a set of whole sentences."
+
+
 class NotFoundError(WordlensError):
     """No word, experiment, space or corpus goes by that name."""
 

@@ -18,6 +18,7 @@ from .lab.tokenizing.shipped_tokenizer import RECORD, Merges
 from .progress import Progress, Report
 from .shipping.everyday import everyday_space
 from .shipping.melville import melville_space
+from .shipping.school_facts import school_facts
 from .storage.atomic_files import ARTIFACTS
 from .storage.experiment_format import (
     SECOND_SEED,
@@ -30,7 +31,7 @@ from .storage.experiment_format import (
     umap_file,
     write_files,
 )
-from .storage.library import DEFAULT_EXPERIMENT, SHIPPED
+from .storage.library import DEFAULT_EXPERIMENT, SCHOOL_FACTS, SHIPPED
 from .storage.shipped import write_shipped
 from .storage.space_format import read_space, write_space
 from .text import nltk_data
@@ -58,6 +59,7 @@ def rebuild(parts: Sequence[str], report: Report) -> None:
         "twins": _second_seeds,
         "everyday": partial(_space, everyday_space),
         "melville": partial(_space, melville_space),
+        SCHOOL_FACTS: _school_facts,
         "checks": _checks,
         "cheats": _cheats,
         "sweeps": _sweeps,
@@ -114,6 +116,10 @@ def _space(make: Callable[[Report], Space], report: Report) -> None:
         rounded.scores(labels)
     report(Progress(f"UMAP of {space.name}"))
     write_space(folder, replace(rounded, umap=umap_layout(rounded)), compact=True)
+
+
+def _school_facts(report: Report) -> None:
+    write_space(ARTIFACTS / "spaces" / SCHOOL_FACTS, school_facts(report))
 
 
 def _tokenizer(report: Report) -> None:

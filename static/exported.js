@@ -36,8 +36,8 @@ intercept("submit", ({ target: form }) => {
 });
 
 // A map can be zoomed here. A word that is picked opens its page, and a region is not measured.
-// Nor is a part of a model skipped.
+// Nor is a tapped text listed, or a part of a model skipped.
 intercept("view-change", ({ target, detail }) => {
   if (detail.word) lookUp(target.dataset.lookUp, detail.word);
-  return ["word", "region", "part"].some((name) => name in detail);
+  return ["word", "row", "region", "part"].some((name) => name in detail);
 });

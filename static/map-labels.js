@@ -58,6 +58,17 @@ export class Occupancy {
   }
 }
 
+/** Writes a name in the room that was found for it, with a line to its mark if that is far. */
+export function addName(scene, word, text, style, { box, side, isFar }, margin) {
+  scene.labels.push({ word, text, style, box, side });
+  scene.room.take(box, margin);
+  if (!isFar) return;
+  const [x, y] = [scene.x[word], scene.y[word]];
+  const nearest = (at, start, length) => Math.min(Math.max(at, start), start + length);
+  const points = [[x, y], [nearest(x, box[0], box[2]), nearest(y, box[1], box[3])]];
+  scene.lines.push({ points, colour: "muted", width: 0.7 });
+}
+
 const ruler = document.createElement("canvas").getContext("2d");
 const measured = new Map();
 let ruled;

@@ -247,7 +247,9 @@ class MapPair {
         for (const each of this.panes) each.point(word);
         if (!this.root.dataset.tool || (word === undefined && !this.map.pick)) return;
         const zoom = this.zoomOf(this.views, word !== undefined);
-        this.change({ word: this.map.words[word] ?? null, zoom });
+        const { texts, rows, words } = this.map;
+        if (!texts) this.change({ word: words[word] ?? null, zoom });
+        else if (!(rows[word] < 0)) this.change({ row: rows[word] ?? null });
       },
       outline: (points) => {
         const line = points &&
@@ -259,6 +261,7 @@ class MapPair {
         if (!this.root.dataset.tool) return;
         const { inView, leading, x, y } = pane().scene;
         const chosen = [...new Set([...inView, ...leading])]
+          .filter((word) => !this.map.texts || (word < this.map.mapped && this.map.rows[word] >= 0))
           .filter((word) => encloses(outline, x[word], y[word]));
         const region = packRows(chosen.map((word) => this.map.rows[word])) || null;
         // Where they scatter to is the point, so none may be out of view in the other map.

@@ -96,7 +96,7 @@ export class MapPane {
       const isThere = hasMark(at) || scene.leading.includes(at);
       return isThere ? [[word, name, points.x[at], points.y[at]]] : [];
     });
-    return [["word", "class", "x", "y"], ...rows];
+    return [[map.texts ? "text" : "word", "class", "x", "y"], ...rows];
   }
 
   save(format) {

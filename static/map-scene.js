@@ -1,9 +1,11 @@
 // Turns a map's description into what each pane shows, in pixels: marks, lines and words.
 // The canvas and a saved picture are both drawn from this.
 
-import { Occupancy, sizeOf } from "./map-labels.js";
+import { addName, Occupancy, sizeOf } from "./map-labels.js";
+import { briefly, nameRegions, nameTyped } from "./map-texts.js";
 
 const ALPHA = { faint: 0.32, usual: 0.72 };
+const TEXTS_NAMED_UNDER = 0.6;
 const FEWEST_NAMES = 12;
 const ROOM_FOR_A_WORD = 9; // in square ems: with this much for each mark, all are offered a name
 
@@ -25,13 +27,16 @@ export function scenesOf(map, panes, moment, look, before) {
   const ofKinds = map.kinds.map((kind) => radiusFor(kind.is_faint ? spacing : ofBold));
   const radii = map.kind_of.map((kind) => ofKinds[kind]);
   for (const word of map.region) radii[word] = Math.max(radii[word], radiusFor(ofRegion));
+  for (const text of map.texts?.typed ?? []) radii[text] = look.em * 0.5;
   const fill = (ROOM_FOR_A_WORD * look.em ** 2) / spacing ** 2;
   for (const scene of scenes) {
     scene.radii = radii;
     if (map.ends.length) nameAxes(map, scene, look);
     if (map.pick) showPick(map, scene, moment, look);
+    if (map.texts) { for (const name of [nameTyped, nameRegions]) name(map, scene); }
   }
-  nameWords(map, scenes, look, fill, before);
+  // Whole texts are too long to name in a crowd, where the regions' names do instead.
+  if (!map.texts || fill < TEXTS_NAMED_UNDER) nameWords(map, scenes, look, fill, before);
   return scenes;
 }
 
@@ -44,11 +49,14 @@ export function hasMarkOn({ mapped, kinds, kind_of, region }) {
 export const isInView = ({ x, y, size }, word) =>
   x[word] >= 0 && x[word] <= size.width && y[word] >= 0 && y[word] <= size.height;
 
+const nameOf = (map, word) => map.texts ? briefly(map.words[word]) : map.words[word];
+
 function marksOf(map, { run, size, view, points, corners }, moment, look) {
   const count = map.words.length;
   const [x, y, alpha] = [0, 0, 0].map(() => new Float32Array(count));
   const [from, neighbours] = neighboursAt(map, run, moment.step);
   const leading = map.pick ? [map.pick.word, ...neighbours] : [];
+  const typed = map.texts?.typed ?? [];
   const isDimmed = map.region.length > 0;
   const [inView, hasMark, places] = [[], hasMarkOn(map), { x, y, size }];
   for (let word = 0; word < count; word++) {
@@ -56,10 +64,10 @@ function marksOf(map, { run, size, view, points, corners }, moment, look) {
     y[word] = size.height / 2 - (points.y[word] - view.y) * view.scale;
     if (!hasMark(word) || !isInView(places, word)) continue;
     const usual = map.kinds[map.kind_of[word]].is_faint ? ALPHA.faint : ALPHA.usual;
-    alpha[word] = usual / (isDimmed ? 4 : map.pick ? 2 : 1);
+    alpha[word] = usual / (isDimmed ? 4 : map.pick || typed.length ? 2 : 1);
     inView.push(word);
   }
-  for (const word of map.region) if (alpha[word]) alpha[word] = 1;
+  for (const word of [...map.region, ...typed]) if (alpha[word]) alpha[word] = 1;
   const room = new Occupancy(size);
   for (const corner of corners) room.take(corner);
   const scene = {
@@ -125,10 +133,17 @@ function showPick(map, scene, moment, { em, family }) {
   leading.forEach((word, at) => room.take([x[word], y[word], 0, 0], scene.leadingRadii[at]));
   leading.forEach((word, at) => {
     if (!isInView(scene, word)) return;
-    const style = { size: em * (at ? 0.84 : 1.1), weight: at ? 600 : 700, family, colour: "ink" };
+    const style = {
+      size: em * (at || map.texts ? 0.84 : 1.1),
+      weight: at ? 600 : 700,
+      family,
+      colour: "ink",
+    };
     const distances = [3, em, em * 2.2, em * 3.6].map((gap) => gap + scene.leadingRadii[at]);
-    const found = room.beside(x[word], y[word], sizeOf(map.words[word], style), distances);
-    if (found) name(map, scene, word, style, found, 1);
+    // A text's nearest are numbered, as they are in the list under the map.
+    const text = map.texts && at ? String(at) : nameOf(map, word);
+    const found = room.beside(x[word], y[word], sizeOf(text, style), distances);
+    if (found) addName(scene, word, text, style, found, 1);
   });
 }
 
@@ -152,7 +167,7 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   const sides = scenes.map((_, at) =>
     new Map(before?.[at]?.labels.map(({ word, side }) => [word, side]))
   );
-  const named = new Set();
+  const named = new Set(map.texts?.typed);
 
   /** `isKnot` sets a name well away from its mark, at the end of a line. */
   function offer(word, isKnot = false) {
@@ -160,7 +175,7 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     const needs = (scene) => scene.alpha[word] && !scene.leading.includes(word);
     const isCovered = (scene) => needs(scene) && scene.room.isTakenAt(scene.x[word], scene.y[word]);
     if (!scenes.some(needs) || (!isSparse && !isKnot && scenes.some(isCovered))) return;
-    const size = sizeOf(map.words[word], plain);
+    const size = sizeOf(nameOf(map, word), plain);
     const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((gap) => gap + radii[word]);
     const places = [];
     for (const [at, scene] of scenes.entries()) {
@@ -173,7 +188,7 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     named.add(word);
     for (const [scene, found] of places) {
       const isQuiet = scene.alpha[word] < ALPHA.usual - 0.01;
-      name(map, scene, word, isQuiet ? quiet : plain, found, margin);
+      addName(scene, word, nameOf(map, word), isQuiet ? quiet : plain, found, margin);
       scene.room.take(markOf(scene, word), radii[word]);
       scene.alpha[word] = isQuiet ? ALPHA.usual : 1;
     }
@@ -186,16 +201,6 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   for (const word of inTurn.slice(0, FEWEST_NAMES * 5)) {
     if (named.size < FEWEST_NAMES) offer(word, true);
   }
-}
-
-function name(map, scene, word, style, { box, side, isFar }, margin) {
-  scene.labels.push({ word, text: map.words[word], style, box, side });
-  scene.room.take(box, margin);
-  if (!isFar) return;
-  const [x, y] = [scene.x[word], scene.y[word]];
-  const nearest = (at, start, length) => Math.min(Math.max(at, start), start + length);
-  const points = [[x, y], [nearest(x, box[0], box[2]), nearest(y, box[1], box[3])]];
-  scene.lines.push({ points, colour: "muted", width: 0.7 });
 }
 
 /** The word whose name or mark is at this point of a scene. */

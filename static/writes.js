@@ -5,13 +5,19 @@ import { showError } from "./errors.js";
 // Too much text is refused here, since sending it could take minutes.
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { limit } = event.target.dataset;
-  const { text, files } = event.target.elements ?? {};
+  const { text, file, files = file } = event.target.elements ?? {};
   if (!limit || !text || text.matches(":disabled")) return;
   const { size } = new Blob([text.value, ...files.files]);
   if (size <= limit) return;
   event.preventDefault();
   const said = `That is ${(size / 1e6).toFixed(1)} MB of text, and the limit is ${limit / 1e6} MB.`;
   showError(event.target, said, { field: "text" });
+});
+
+// The choice of a column belongs to the table that it was made for.
+document.addEventListener("input", ({ target: { form, name } }) => {
+  const column = form?.querySelector("#preview [name=column]");
+  if (column && ["text", "file", "read_as", "encoding"].includes(name)) column.disabled = true;
 });
 
 // What was shown of a draft makes room for the result, once the draft has been taken.

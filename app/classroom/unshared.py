@@ -8,13 +8,14 @@ from urllib.parse import parse_qs
 
 from ...model.errors import WordlensError
 from ...model.results.two_spaces import OTHER_SPACE
+from ...model.sentences.search import SET
 from ...model.storage.library import DEFAULT_EXPERIMENT, Library
 from ...model.storage.sharing import OwnWork, own_work
 from ..views import parameters as p
 from ..views.declaration import LABELS, Query, View, subject_named
 from .lesson_file import Lesson
 
-_NAMING_ANOTHER = (OTHER_SPACE, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
+_NAMING_ANOTHER = (OTHER_SPACE, SET, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
 
 
 def unshared_in_view(seen: Library, view: View, query: Query) -> list[OwnWork]:

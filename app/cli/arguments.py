@@ -71,7 +71,7 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--labels", type=Path, metavar="FILE", help="a word,class file")
     train.add_argument("--labels-encoding", metavar="NAME", help="the same for that file")
 
-    bring = command("import", "Make a space from a file of word vectors, or open a bundle.")
+    bring = command("import", "Make a space from a file of vectors, or open a bundle.")
     bring.add_argument(
         "file",
         type=Path,
@@ -80,13 +80,39 @@ def build_parser() -> argparse.ArgumentParser:
     )
     bring.add_argument("--name", help="what to call it here (a bundle's default is its own name)")
     bring.add_argument(
-        "--metadata", type=Path, metavar="FILE", help="the words, if they are in a second file"
+        "--metadata",
+        type=Path,
+        metavar="FILE",
+        help="the words or texts, if they are in a second file",
     )
     bring.add_argument("--preview", action="store_true", help="show what is read, and stop there")
     bring.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     bring.add_argument(
         "--limit", type=int, metavar="N", help="read only the first N words (default 200000)"
     )
+
+    bring.add_argument("--column", metavar="NAME", help="for sentences, the column of texts")
+    bring.add_argument("--model", metavar="NAME", help="for sentences, the model that made them")
+
+    embed = command("embed", "Make a set of sentences, which can be searched by meaning.")
+    embed.add_argument(
+        "file", type=Path, metavar="FILE", help="CSV, TSV, JSON Lines, .xlsx, lines or any text"
+    )
+    embed.add_argument("--name", help="the new set's name")
+    embed.add_argument(
+        "--column", metavar="NAME", help="the heading or number of the texts' column"
+    )
+    embed.add_argument("--model", metavar="NAME", help="a Hugging Face name or a folder")
+    embed.add_argument(
+        "--read-as", choices=("table", "lines", "passages"), help="if the guess is wrong"
+    )
+    embed.add_argument("--preview", action="store_true", help="show what is read, and stop there")
+    embed.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
+    embed.add_argument("--device", default="cpu", help="where the model runs, such as cuda")
+
+    named = command("name-model", "Say which model made the ready-made vectors of a set.")
+    named.add_argument("name", metavar="NAME")
+    named.add_argument("model", metavar="MODEL")
 
     report = command("report", "Print the figures of an experiment or a space.")
     report.add_argument("name", metavar="NAME")
@@ -119,7 +145,7 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("--uncensored", action="store_true", help=UNCENSORED_HELP)
 
     fetch = command("fetch", "Download NLTK's data and the lab's models.", home=False)
-    fetch.add_argument("models", nargs="*", metavar="MODEL", help="default GPT-2")
+    fetch.add_argument("models", nargs="*", metavar="MODEL", help="default GPT-2 and MiniLM")
     fetch.add_argument("--no-models", action="store_true", help="only NLTK's data")
 
     check = command("check", "Say whether this machine is ready for an offline lesson.")
@@ -142,8 +168,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not given or (given[0].startswith("--") and given[0] not in ("--help", "--version")):
         given.insert(0, "serve")
     options = (parser := build_parser()).parse_args(given)
-    if options.command == "train" and options.name is None and not options.preview:
-        parser.error("train needs --name, or --preview")
+    if options.command in ("train", "embed") and options.name is None and not options.preview:
+        parser.error(f"{options.command} needs --name, or --preview")
 
     # Loading torch makes a million objects that stay. Sweeping them, then and at exit, takes long.
     gc.set_threshold(10_000)
@@ -156,7 +182,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if "home" in options:
             clear_leftovers(Library(options.home))
-        name = options.command
+        name = options.command.replace("-", "_")
         return getattr(commands, f"{name}_" if keyword.iskeyword(name) else name)(options) or 0
     except WordlensError as error:
         offered = ", ".join(error.suggestions) if isinstance(error, NotFoundError) else ""

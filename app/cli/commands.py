@@ -4,13 +4,19 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from shlex import quote
 
 from pydantic_core import to_json
 
 from ...model.errors import ConflictError, InputError, WordlensError
+from ...model.lab.files.catalogue import DEFAULT_MODEL, DEFAULT_SENTENCE_MODEL
+from ...model.lab.files.downloads import fetch_model
 from ...model.progress import Report
-from ...model.results.space_summary import SpaceSummary, summarise_space
-from ...model.results.summary import Summary, summarise
+from ...model.results.space_summary import summarise_space
+from ...model.results.summary import summarise
+from ...model.sentences.embedding import EmbedRequest, name_stored_model, naming, sentences_of
+from ...model.sentences.layout import lacks_layout, store_layout
+from ...model.sentences.summary import summarise_texts
 from ...model.storage import sharing
 from ...model.storage.atomic_files import write_export
 from ...model.storage.bundle_archive import check_bundle, is_bundle
@@ -24,7 +30,15 @@ from ...model.training.request import TrainingRequest, preview_text
 from ...model.vectors.file_opening import UserFile
 from ..settings import Settings
 from .output import remark, say
-from .terminal import imported_text, preview_lines, progress_bar, report_text, vectors_read
+from .terminal import (
+    AnySummary,
+    imported_text,
+    preview_lines,
+    progress_bar,
+    report_text,
+    texts_read,
+    vectors_read,
+)
 
 
 def serve(options: Namespace) -> None:
@@ -74,7 +88,10 @@ def train(options: Namespace) -> None:
 def import_(options: Namespace) -> None:
     library, file = Library(options.home), UserFile.of(options.file)
     metadata = UserFile.of(options.metadata) if options.metadata else None
-    request = ImportRequest(file, metadata, options.limit, options.encoding)
+    model = partial(naming, options.model, "cpu") if options.model else None
+    request = ImportRequest(
+        file, metadata, options.limit, options.encoding, "", options.column, model
+    )
     if options.preview:
         with progress_bar() as bar:
             preview = request.preview(bar)
@@ -84,6 +101,25 @@ def import_(options: Namespace) -> None:
     with progress_bar() as bar:
         imported = request.checked(library, name).carry_out(library, bar)
     say(imported_text(imported))
+    if imported.is_sentences and not sentences_of(library.space(imported.name)).model:
+        say(f"To search it by meaning, run: wordlens name-model {quote(imported.name)} MODEL")
+
+
+def embed(options: Namespace) -> None:
+    library, [file] = Library(options.home), text_files(options.file, encoding=options.encoding)
+    model = options.model or DEFAULT_SENTENCE_MODEL
+    request = EmbedRequest(file, options.column, options.read_as, model, options.device)
+    if options.preview:
+        return say(texts_read(request.preview()))
+    with progress_bar() as bar:
+        embedded = request.checked(library, options.name).carry_out(library, bar)
+    say(imported_text(embedded, "Embedded"))
+
+
+def name_model(options: Namespace) -> None:
+    with progress_bar() as bar:
+        named = name_stored_model(Library(options.home), options.name, options.model, "cpu", bar)
+    say(f"That model made the vectors of “{named.name}”, which can now be searched by meaning.")
 
 
 def _own_name(library: Library, file: UserFile) -> str:
@@ -97,7 +133,10 @@ def _own_name(library: Library, file: UserFile) -> str:
 
 def report(options: Namespace) -> None:
     library = Library(options.home)
-    labels = library.labels(library.space(options.name), options.label_set)
+    labels = library.labels(space := library.space(options.name), options.label_set)
+    if space.sentences and labels and lacks_layout(space):  # which brings the shuffled control
+        with progress_bar() as bar:
+            store_layout(library, space.name, library.identity(space.name), "cpu", bar)
     summary = _summary(library, options.name, labels)
     say(
         to_json(summary, indent=2, ensure_ascii=True).decode()
@@ -167,21 +206,20 @@ def _label_table(path: Path, encoding: str | None) -> LabelTable:
     return read_label_table(text_files(path, encoding=encoding)[0].decoded())
 
 
-def _summary(library: Library, name: str, labels: LabelSet | None) -> Summary | SpaceSummary:
+def _summary(library: Library, name: str, labels: LabelSet | None) -> AnySummary:
     if experiment := library.trained(name):
         return summarise(experiment, labels)
-    return summarise_space(library.space(name), labels)
+    space = library.space(name)
+    return (summarise_texts if space.sentences else summarise_space)(space, labels)
 
 
 def fetch(options: Namespace) -> int:
-    from ...model.lab.files.catalogue import DEFAULT_MODEL
     from ...model.text import nltk_data
-    from ..jobs.lab_answers import fetch_model
 
     def nltk(report: Report) -> None:
         nltk_data.require(*nltk_data.TAGGER, *nltk_data.TEXTS)
 
-    names = [] if options.no_models else options.models or [DEFAULT_MODEL]
+    names = [] if options.no_models else options.models or [DEFAULT_MODEL, DEFAULT_SENTENCE_MODEL]
     wanted: dict[str, Callable[[Report], object]] = {"NLTK's data": nltk}
     wanted |= {name: partial(fetch_model, name) for name in names}
     failures = 0

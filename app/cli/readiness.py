@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import psutil
 
 from ...model.errors import InputError, UnavailableError, WordlensError
-from ...model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL
+from ...model.lab.files.catalogue import DEFAULT_MODEL, DEFAULT_SENTENCE_MODEL, listed_models
 from ...model.lab.files.model_files import damaged_file, is_downloaded
 from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
 from ...model.storage.library import SHIPPED, Library
@@ -90,13 +90,18 @@ def check_readiness(library: Library, port: int) -> list[Finding]:
                 "shipped corpora can be picked by name."
             )
 
-    with check("GPT-2 is here.", fetch):
-        if not is_downloaded(DEFAULT_MODEL):
-            state = "damaged" if damaged_file(DEFAULT_MODEL) else "missing"
-            raise UnavailableError(f"GPT-2 is {state}: the lab shows stored examples only.")
+    usual = {DEFAULT_MODEL: "the lab shows", DEFAULT_SENTENCE_MODEL: "the Sentences pages show"}
+    models = {listed.name: listed for listed in listed_models()}
+    for name, pages in usual.items():
+        with check(f"{models[name].title} is here.", fetch):
+            if not is_downloaded(name):
+                state = "damaged" if damaged_file(name) else "missing"
+                raise UnavailableError(
+                    f"{models[name].title} is {state}: {pages} stored examples only."
+                )
 
     with check("None of the lab's other models is damaged."):
-        others = [listed for listed in BUILT_IN_MODELS if listed.name != DEFAULT_MODEL]
+        others = [listed for name, listed in models.items() if name not in usual]
         if damaged := [listed for listed in others if damaged_file(listed.name)]:
             names = " ".join(listed.name for listed in damaged)
             raise UnavailableError(

@@ -10,13 +10,16 @@ from ...model.progress import Progress, Report
 from ...model.results.numbers import duration, fixed, percent
 from ...model.results.space_summary import LabelSummary, SpaceSummary
 from ...model.results.summary import Summary
+from ...model.sentences.summary import SentenceSummary
 from ...model.storage.imported import Imported
 from ...model.text.labels import class_name
 from ...model.text.preview import Preview, TextRead
+from ...model.text.text_reading import TextsPreview
 from ...model.vectors.measures import MEASURES
 from ...model.vectors.preview import VectorPreview
 from .output import remark, shown
 
+AnySummary = Summary | SpaceSummary | SentenceSummary
 ReportRow = Sequence[str]
 """A name, and then the figures of the real run, its control and chance."""
 _BAR = "{desc} {percentage:3.0f}%|{bar:30}|{postfix}"
@@ -68,14 +71,23 @@ def vectors_read(preview: VectorPreview) -> str:
     return "\n".join([*lines, *_remarks(preview)])
 
 
+def texts_read(preview: TextsPreview) -> str:
+    lines = [*(f"{file.name}: {file.how}" for file in preview.files), preview.finding, "It begins:"]
+    lines += [f"  {text}" for text in preview.first_texts]
+    lines += [f"Columns: {', '.join(preview.columns)}"] if preview.columns else []
+    lines += [f"Label sets: {', '.join(preview.label_sets)}"] if preview.label_sets else []
+    return "\n".join([*lines, *(f"Note: {note}" for note in preview.notes)])
+
+
 def _remarks(preview: Preview | VectorPreview) -> list[str]:
     notes = [f"Note: {note}" for note in preview.notes]
     return [*notes, *(f"Check: {doubt}" for doubt in preview.warnings)]
 
 
-def imported_text(imported: Imported) -> str:
-    size = f"{imported.words:,} words, with {imported.dimensions:,} numbers for each"
-    lines = [f"Imported “{imported.name}”: {size}."]
+def imported_text(imported: Imported, done: str = "Imported") -> str:
+    items = "texts" if imported.is_sentences else "words"
+    size = f"{imported.words:,} {items}, with {imported.dimensions:,} numbers for each"
+    lines = [f"{done} “{imported.name}”: {size}."]
     if imported.corpus is not None:
         lines.append(f"It is an experiment, trained on {imported.corpus}.")
     if imported.label_sets:
@@ -85,8 +97,13 @@ def imported_text(imported: Imported) -> str:
     return "\n".join([*lines, *(f"Note: {note}" for note in imported.notes)])
 
 
-def report_text(summary: Summary | SpaceSummary) -> str:
-    lines = _experiment_lines(summary) if isinstance(summary, Summary) else _space_lines(summary)
+def report_text(summary: AnySummary) -> str:
+    if isinstance(summary, SentenceSummary):
+        lines = _sentence_lines(summary)
+    else:
+        lines = (
+            _experiment_lines(summary) if isinstance(summary, Summary) else _space_lines(summary)
+        )
     return "\n".join([*lines, summary.finding, *(f"Note: {note}" for note in summary.notes)])
 
 
@@ -121,6 +138,19 @@ def _space_lines(summary: SpaceSummary) -> list[str]:
         lines.append(f"Label set {summary.labels.name}, from {summary.labels.source}")
         rows = [("", "real", "control", "chance"), *_measure_rows(summary, summary.labels)]
         lines += ["", *_table(rows)]
+    return [*lines, ""]
+
+
+def _sentence_lines(summary: SentenceSummary) -> list[str]:
+    lines = [
+        f"{summary.name}: {summary.source}",
+        f"{summary.texts:,} texts of {summary.dimensions:,} numbers, {summary.measured:,} measured",
+        f"Model: {summary.model or 'not named'}",
+    ]
+    if summary.neighbours:
+        shares = vars(summary.neighbours)
+        rows = [("", *shares), ("neighbours", *(percent(share, 1) for share in shares.values()))]
+        lines += [f"Label set {summary.labels}, with {summary.classes} classes", "", *_table(rows)]
     return [*lines, ""]
 
 

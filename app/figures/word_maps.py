@@ -11,6 +11,7 @@ from ...model.arrays import Floats, Ints
 from ...model.experiment.map_frames import WordMap, rounded
 from ...model.results.map_layout import MapLayout
 from ...model.results.space_map import Picked
+from ...model.sentences.layout import RegionName
 from ...model.text.labels import class_name
 from ...model.vectors.table import RunName
 from .figure import as_attribute
@@ -54,6 +55,15 @@ class Pick:
 
 
 @dataclass(frozen=True)
+class OfTexts:
+    """What a map has besides, if its marks are whole texts."""
+
+    typed: list[int]
+    """The places, in the map's list, of those that were typed and are not the set's own."""
+    regions: dict[RunName, list[RegionName]]
+
+
+@dataclass(frozen=True)
 class WordMaps:
     title: str
     step: int | None
@@ -76,6 +86,7 @@ class WordMaps:
     pick: Pick | None = None
     paths: dict[int, dict[RunName, list[list[float]]]] = field(default_factory=dict)
     """Through all frames, for the picked word and for those that the map's history lacks."""
+    texts: OfTexts | None = None
 
     @property
     def attribute(self) -> Markup:
@@ -110,11 +121,11 @@ def word_maps(
         held = np.arange(len(rows))
     held = np.append(held, np.flatnonzero(np.isin(rows, list(region))))
     order = np.concatenate([order, np.arange(own.stop, len(rows))])
-    whole = _edges([points[:, held] for points in frames.values()], 0.16 if layout.ends else 0.04)
+    whole = edges([points[:, held] for points in frames.values()], 0.16 if layout.ends else 0.04)
 
     paths = {run: points[:, order] for run, points in frames.items()}
     palette = Palette(labels.classes if labels else ())
-    kind_of, kinds = _marker_groups([classes[at] for at in order], palette, hidden)
+    kind_of, kinds = marker_groups([classes[at] for at in order], palette, hidden)
     visible = sum(not kinds[at].hidden for at in kind_of[: own.stop])
     maps = WordMaps(
         f"{_TITLES[layout.axes]} of {visible:,} words",
@@ -123,7 +134,7 @@ def word_maps(
         own.stop,
         kind_of,
         kinds,
-        {run: Pane(space.run_name(run), *_finely(paths[run][frame].T, whole)) for run in paths},
+        {run: Pane(space.run_name(run), *finely(paths[run][frame].T, whole)) for run in paths},
         whole,
         frame=frame % len(frames["real"]),
         rows=rows[order].tolist(),
@@ -148,23 +159,26 @@ def live_maps(live: WordMap, palette: Palette) -> WordMaps:
     """Words stay in order of frequency, so that the same ones are named from frame to frame."""
     whole, count = [-live.reach, live.reach] * 2, len(live.words)
     runs = {
-        run: Pane(f"{run} sentences", *_finely(np.array([frames.x[-1], frames.y[-1]]), whole))
+        run: Pane(f"{run} sentences", *finely(np.array([frames.x[-1], frames.y[-1]]), whole))
         for run, frames in live.runs.items()
     }
-    kind_of, kinds = _marker_groups(live.classes, palette)
+    kind_of, kinds = marker_groups(live.classes, palette)
     title, step = f"PCA map of {count:,} words", live.steps[-1]
     return WordMaps(title, step, live.words, count, kind_of, kinds, runs, whole, is_live=True)
 
 
-def _marker_groups(
-    classes: Sequence[str | None], palette: Palette, hidden: Collection[str] = ()
+def marker_groups(
+    classes: Sequence[str | None],
+    palette: Palette,
+    hidden: Collection[str] = (),
+    item: str = "word",
 ) -> tuple[list[int], list[MarkerGroup]]:
     """The place of each word's group, and the groups."""
     sizes = Counter(classes)
     labels = sorted(sizes, key=lambda label: (label is not None, -sizes[label]))
     kinds = [
         MarkerGroup(
-            class_name(label or ("no class" if len(labels) > 1 else "word")),
+            class_name(label or ("no class" if len(labels) > 1 else item)),
             palette(label).colour,
             palette(label).shape,
             label is None and len(labels) > 1 and sizes[None] > CROWD,
@@ -207,7 +221,7 @@ def _outermost(frames: PointsByRun, among: Ints) -> list[int]:
     return places
 
 
-def _edges(frames: list[Floats], spare: float) -> list[float]:
+def edges(frames: list[Floats], spare: float) -> list[float]:
     """One box for both runs and all frames, so that sizes and motion can be compared."""
     points = np.concatenate([points.reshape(-1, 2) for points in frames]).astype(float)
     (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
@@ -215,7 +229,7 @@ def _edges(frames: list[Floats], spare: float) -> list[float]:
     return [left - margin, right + margin, bottom - margin, top + margin]
 
 
-def _finely(points: Floats, whole: list[float]) -> list[list[float]]:
+def finely(points: Floats, whole: list[float]) -> list[list[float]]:
     """Rounds the points, keeping enough digits to tell marks apart at the deepest zoom."""
     listed: list[list[float]] = rounded(points, _width(whole) / 40)
     return listed
@@ -241,6 +255,6 @@ def _pick(maps: WordMaps, picked: Picked, now: Floats) -> Pick:
 def _paths(maps: WordMaps, frames: PointsByRun) -> dict[int, dict[RunName, list[list[float]]]]:
     moving = [*([maps.pick.word] if maps.pick else []), *range(maps.mapped, len(maps.words))]
     return {
-        at: {run: _finely(points[:, at], maps.whole) for run, points in frames.items()}
+        at: {run: finely(points[:, at], maps.whole) for run, points in frames.items()}
         for at in moving
     }

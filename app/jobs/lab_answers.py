@@ -8,14 +8,23 @@ from typing import Any, Generic
 
 from ...model.errors import UnavailableError, WordlensError
 from ...model.lab.censored import censored_answer
-from ...model.lab.files.catalogue import NO_MODEL, Ability, ListedModel, find_model, listed_models
-from ...model.lab.files.downloads import discard_unfinished, download
+from ...model.lab.files.catalogue import (
+    NO_MODEL,
+    Ability,
+    ListedModel,
+    added_model,
+    find_model,
+    listed_models,
+)
+from ...model.lab.files.downloads import discard_unfinished, fetch_model
 from ...model.lab.files.model_files import complete_folder, is_downloaded
 from ...model.lab.questions import Call, steps_of
+from ...model.lab.running.loading import load_quietly
 from ...model.lab.running.models import LoadedModels
 from ...model.lab.steps import Steps
-from ...model.progress import Progress, Report
+from ...model.progress import Report
 from ...model.questions import Result, Values, call_with
+from ...model.storage.library import Library
 from .job_queue import Job, JobQueue
 from .on_demand import OnDemand
 from .worker import Task
@@ -54,10 +63,12 @@ class Reply(Generic[Result]):
 
 
 class LabAnswers:
-    def __init__(self, work: OnDemand, added_models: Iterable[str], device: str) -> None:
+    def __init__(
+        self, work: OnDemand, library: Library, added_models: Iterable[str], device: str
+    ) -> None:
         self.models = listed_models(added_models)
         self.downloads = JobQueue("download", limit=4, remembered=4)
-        self._work, self._device = work, device
+        self._work, self._library, self._device = work, library, device
         self._runs_models = True
         self._censors = False
 
@@ -97,7 +108,16 @@ class LabAnswers:
         return downloads, [is_downloaded(model.name) for model in self.models]
 
     def find(self, name: str) -> ListedModel:
+        """The model of a stored set of sentences may be asked too, without being listed."""
+        is_listed = any(model.name == name for model in self.models)
+        if not is_listed and any(entry.model == name for entry in self._library.space_entries()):
+            return added_model(name)
         return find_model(name, self.models)
+
+    def encoder(self, name: str) -> str:
+        """The name, if it is that of a model here that embeds sentences."""
+        self.find(name).require("sentences")
+        return name
 
     async def so_far(self, call: Call[Result], seconds: float) -> Answer[Result]:
         """What there is after a short wait. A stored answer stands until the live one is whole."""
@@ -178,16 +198,6 @@ class LabAnswers:
         )
 
 
-def fetch_model(name: str, report: Report) -> str:
-    def say(done: int, total: int) -> None:
-        stage = f"Downloading: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
-        report(Progress(stage, done / max(total, 1)))
-
-    report(Progress("Asking Hugging Face for its size"))
-    download(name, say)
-    return name
-
-
 def _answer(
     model: str, steps: Callable[..., Steps[Result]], device: str, report: Report
 ) -> Steps[Result]:
@@ -197,8 +207,5 @@ def _answer(
 @cache
 def _models(device: str) -> LoadedModels:
     """The worker's own."""
-    from transformers.utils import logging
-
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # it lists BERT's spare weights
+    load_quietly()
     return LoadedModels(MODELS_IN_MEMORY, device)

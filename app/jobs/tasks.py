@@ -1,4 +1,4 @@
-"""Training and importing: putting them in a queue, and the names that queued work holds."""
+"""Training, importing and embedding: queueing them, and the names that queued work holds."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterable
@@ -12,6 +12,8 @@ from ...model.evidence.argument import stored_checks
 from ...model.experiment.map_frames import umap_view
 from ...model.experiment.record import Experiment
 from ...model.progress import Progress, Report
+from ...model.sentences.embedding import EmbedRequest, name_stored_model, sentences_of
+from ...model.sentences.layout import store_layout
 from ...model.storage.atomic_files import check_room
 from ...model.storage.imported import Imported
 from ...model.storage.importing import ImportRequest
@@ -25,10 +27,12 @@ from ...model.vectors.umap_layout import umap_layout
 from .job_queue import Job, JobQueue
 from .worker import Task
 
+_MAKES = {"train": "An experiment", "import": "An import", "embed": "A set of sentences"}
+
 
 class ExperimentTasks:
-    def __init__(self, library: Library, queue: JobQueue) -> None:
-        self._library, self._queue = library, queue
+    def __init__(self, library: Library, queue: JobQueue, device: str = "cpu") -> None:
+        self._library, self._queue, self._device = library, queue, device
         self._queueing = threading.Lock()
 
     def recall_unfinished(self) -> None:
@@ -58,11 +62,23 @@ class ExperimentTasks:
         task = partial(_import, self._library, request, upload)
         return self._submit("import", request.name, task, partial(_clear_up, self._library, upload))
 
+    def start_embedding(self, request: EmbedRequest) -> Job:
+        task = partial(request.carry_out, self._library)
+        return self._submit("embed", request.name, task, partial(clear_leftovers, self._library))
+
+    def start_naming(self, name: str, model: str) -> Job:
+        self._library.own_folder(name)
+        sentences_of(self._library.space(name))
+        task = partial(name_stored_model, self._library, name, model, self._device)
+        key = ("model", self._library.identity(name), model)
+        return self._queue.submit("model", f"The model of {name}", task, key=key)
+
     def start_umap(self, name: str) -> Job:
         check_room(self._library.own_folder(name))
         spelt, identity = self._library.space(name).name, self._library.identity(name)
-        task = partial(_make_umap, self._library, spelt, identity)
-        return self._queue.submit("umap", f"UMAP of {name}", task, key=("umap", identity))
+        task = partial(_make_umap, self._library, spelt, identity, self._device)
+        title = f"The map of {name}" if self._library.space(name).sentences else f"UMAP of {name}"
+        return self._queue.submit("umap", title, task, key=("umap", identity))
 
     def checking(
         self, experiment: Experiment, labels: LabelSet | None
@@ -84,7 +100,7 @@ class ExperimentTasks:
         """A job's result, if it is there. Its name was free, and was held for it."""
         with suppress(WordlensError):
             space, experiment = self._library.space(name), self._library.trained(name)
-            if kind == "import":
+            if kind in ("import", "embed"):
                 return Imported.of(space, experiment.corpus.title if experiment else None)
             if kind == "train" and experiment:
                 return Saved(name)
@@ -96,7 +112,7 @@ class ExperimentTasks:
         return next(name for name in names if folded(name) not in taken)
 
     def _check_not_queued(self, name: str) -> None:
-        for kind, made in {"train": "An experiment", "import": "An import"}.items():
+        for kind, made in _MAKES.items():
             if any(job.active and job.key == (kind, folded(name)) for job in self._queue.jobs):
                 raise ConflictError(f"{made} called “{name}” is already in the queue.")
 
@@ -119,9 +135,12 @@ def _check(library: Library, name: str, labels: LabelSet, report: Report) -> obj
     return check_steps(library.open(name), labels)
 
 
-def _make_umap(library: Library, name: str, identity: str, report: Report) -> Saved:
-    report(Progress("Laying out the words. This can take a minute"))
+def _make_umap(library: Library, name: str, identity: str, device: str, report: Report) -> Saved:
     name = library.follow(name, identity)
+    if library.space(name).sentences:
+        store_layout(library, name, identity, device, report)
+        return Saved(library.follow(name, identity))
+    report(Progress("Laying out the words. This can take a minute"))
     if experiment := library.trained(name):
         points = umap_view(experiment, library.labels(experiment))
     else:

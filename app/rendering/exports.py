@@ -5,6 +5,7 @@ from typing import Literal, get_args
 from ...model.errors import InputError
 from ...model.experiment.record import Experiment, RunName
 from ...model.results.maps import embeddings
+from ...model.sentences.layout import mapped_part
 from ...model.storage.bundle_export import bundle_file
 from ...model.storage.library import Library
 from ...model.storage.zipping import zipped
@@ -64,7 +65,10 @@ def _files(
         if format == "figures":
             return {"figures.html": iter([figures_file(source, labels).encode()])}
         return table_files(embeddings(source, labels, run), format)
+    if source.sentences and run == "shuffled":
+        source = mapped_part(source)  # its control is made only for the texts on the map
     if format == "figures":
+        source.require_words()
         raise InputError(
             f"The figures need a trained model, and “{source.name}” has only words and "
             "their vectors. Export those as word2vec, projector or csv."

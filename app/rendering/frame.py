@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...model.errors import InputError
 from ...model.lab.questions import MODEL
+from ...model.sentences.search import SET
 from ...model.storage import sharing
 from ..views.declaration import CHOICES, Section, View
 from ..views.parameters import ZOOM
@@ -71,11 +72,14 @@ def script_data(page: Page) -> dict[str, str]:
         zooms = [zoom.split("_") for zoom in ZOOM.read(page.query)]
     except InputError:
         zooms = []  # the page says so
-    model = page.view.takes.get(MODEL.name) if page.view else None
+    takes = page.view.takes if page.view else {}
+    subject = takes[MODEL.name].read(page.query) if MODEL.name in takes else page.chosen.name
+    if SET.name in takes:
+        subject = SET.read(page.query) or page.listings.school_facts
     return {
         "data-outdates": json.dumps(page.view.outdates if page.view else {}),
         "data-zoom": json.dumps({name: list(map(float, edges)) for name, *edges in zooms}),
-        "data-subject": model.read(page.query) if model else page.chosen.name,
+        "data-subject": subject,
     }
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ...model.storage.library import EVERYDAY, Library
+from ...model.storage.library import EVERYDAY, SCHOOL_FACTS, Library
 from ...model.text.user_input import row_of
 
 
 class Listings:
     def __init__(self, library: Library, stamp: int, chosen: str) -> None:
         self._library = library
-        self.experiments, self.spaces, self.everyday = _names(library, stamp)
+        self.experiments, self.spaces, self.sets = _names(library, stamp)
+        self.everyday, self.school_facts = _shipped_names(library, stamp)
         self.can_offer_everyday = chosen != self.everyday and self.everyday in self.spaces
 
     def everyday_has(self, words: Iterable[str]) -> bool:
@@ -21,10 +22,16 @@ class Listings:
 
 
 @lru_cache(4)
-def _names(library: Library, stamp: int) -> tuple[dict[str, str], dict[str, str], str]:
-    """Those that can be opened, each titled by its name, and the present name of `everyday`."""
+def _names(library: Library, stamp: int) -> tuple[dict[str, str], ...]:
+    """The experiments, spaces of words and sets of sentences that open, each titled by its name."""
+    spaces = [entry for entry in library.space_entries() if not entry.unreadable]
     return (
         {entry.name: entry.name for entry in library.entries() if not entry.unreadable},
-        {entry.name: entry.name for entry in library.space_entries() if not entry.unreadable},
-        library.name_of_shipped(EVERYDAY),
+        {entry.name: entry.name for entry in spaces if not entry.is_sentences},
+        {entry.name: entry.name for entry in spaces if entry.is_sentences},
     )
+
+
+@lru_cache(4)
+def _shipped_names(library: Library, stamp: int) -> tuple[str, str]:
+    return library.name_of_shipped(EVERYDAY), library.name_of_shipped(SCHOOL_FACTS)

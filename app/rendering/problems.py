@@ -7,12 +7,14 @@ from markupsafe import Markup
 from ...model.errors import (
     ConflictError,
     ForbiddenError,
+    NeedsWordsError,
     NotFoundError,
     StorageError,
     UnavailableError,
     WordlensError,
 )
 from ..classroom.join_limits import TryLaterError
+from ..views.site import SENTENCE_MAP
 from .page import Page
 
 _STATUSES = {
@@ -39,6 +41,8 @@ class Problem:
     """A link that drops the field, where it is not one that can simply be typed again."""
     elsewhere: tuple[str, Markup] | None
     """A space that has the missing words, and a link to this view of it."""
+    sentence_map: str | None
+    """The address of a set's own map, where the set was given to a view that needs words."""
 
     @classmethod
     def of(cls, error: WordlensError, page: Page) -> "Problem":
@@ -57,4 +61,7 @@ class Problem:
             {value: links.change(**{field: value}) for value in offered},
             links.change(**{field: None}) if can_reset else None,
             (space, links.change(space=space)) if space else None,
+            links.plain(SENTENCE_MAP.path, set=error.name)
+            if isinstance(error, NeedsWordsError)
+            else None,
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 
 from ...model.results.space_summary import SpaceSummary, summarise_space
+from ...model.sentences.summary import SentenceSummary, summarise_texts
 from ...model.storage.entries import Entry
 from ..rendering.selection import Chosen
 from ..services import Served
@@ -22,6 +23,8 @@ class Listed:
     unreadable: str | None
     shared: bool
     """Whether visitors without the key can see it."""
+    is_sentences: bool
+    """Then `words` counts its texts."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ def list_spaces(services: Served) -> Spaces:
             isinstance(entry, Entry),
             entry.unreadable,
             entry.name in seen,
+            not isinstance(entry, Entry) and entry.is_sentences,
         )
         for entry in services.library.every_entry()
     ]
@@ -49,6 +53,7 @@ def list_spaces(services: Served) -> Spaces:
 
 
 @router.get("/api/spaces/{name}")
-def space_summary(chosen: Chosen) -> SpaceSummary:
-    """Its size, its control, and both measures with their chance levels, overall and by class."""
-    return summarise_space(chosen.space, chosen.labels)
+def space_summary(chosen: Chosen) -> SpaceSummary | SentenceSummary:
+    """Its size, its control, and its measures with their chance levels."""
+    summarise = summarise_texts if chosen.space.sentences else summarise_space
+    return summarise(chosen.space, chosen.labels)

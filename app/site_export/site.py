@@ -48,6 +48,7 @@ async def make_site(
     every_lesson = await checked_lessons(services)
     services = replace(services, library=SiteLibrary(services.library, name, with_lines)).censored
     library = services.library
+    library.space(name).require_words()
     name, experiment = library.space(name).name, library.trained(name)
     subjects = [name, library.name_of_shipped(EVERYDAY)]
     if experiment:

@@ -1,6 +1,7 @@
 """The parameters that belong to a view, and not to a question: they change only what is shown."""
 
 import re
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -61,6 +62,23 @@ MAP_ZOOM = Parameter(
 # Words
 CELL = Parameter("cell", str, "", stale_after=("experiment", "labels"))
 SECOND_OF_PAIR = typed("second", "")
+
+# Sentences
+OTHER_SENTENCE: Parameter[int | None] = Parameter(
+    "other", int, None, stale_after=("sentences", "anchor")
+)
+"""The sentence whose words are left out in turn, along with the anchor's."""
+ADDED = typed("added", "")
+"""New sentences for the map, one on each line."""
+COLOUR = Parameter("colour", str, "", stale_after=("set",))
+GROUP = Parameter("group", str, "", stale_after=("set", "colour", "region", "text", "added"))
+"""A label whose texts are chosen."""
+TEXT_REGION = replace(REGION, stale_after=("set", "group", "text", "added"))
+ROW: Parameter[int | None] = Parameter(
+    "row", int, None, stale_after=("set", "text", "added", "group", "region")
+)
+"""The text that was tapped."""
+TEXT_ZOOM = replace(MAP_ZOOM, stale_after=("set", "text", "added", "group"))
 
 # Write
 PLACE = Parameter("at", Annotated[int, Field(ge=-1)], 0, stale_after=("text",))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from ...model.lab.experiments import questions_of
+from ...model.lab.experiments import questions_of, sentences
 from ...model.lab.experiments.writing import KEPT_TOKENS, WRITING
 from ...model.lab.questions import MODEL, ONE_HEAD
 from ...model.lab.tokenizing.cutting import CUTTING
@@ -23,6 +23,7 @@ from ...model.results import (
     word,
     writing,
 )
+from ...model.sentences import search
 from . import parameters as p
 from .declaration import Section, View
 
@@ -101,6 +102,42 @@ TWO_SPACES = _words(
     parts=("form", "neighbours", "average", "moved"),
     screen="neighbours",
 )
+
+_private = partial(_view, place="private", in_lessons=False, has_tab=False, only_reads=False)
+
+_SENTENCES = Section("Sentences", "Can it search by meaning?")
+COMPARE = _view(
+    _SENTENCES,
+    "/sentences",
+    "Compare",
+    *(sentences.COMPARE.model, sentences.COMPARE, p.OTHER_SENTENCE),
+    template="sentences/compare",
+    parts=("form", "scores", "words"),
+    screen="scores",
+    screen_with={"other": "words"},
+    exported=_all_of("sentences", "model", "other"),
+)
+SEARCH = _view(
+    _SENTENCES,
+    "/sentences/search",
+    "Search",
+    *(search.SET, search.QUESTION),
+    parts=("form",),
+    screen="form",
+    exported=_all_of("text"),
+)
+SENTENCE_MAP = _view(
+    _SENTENCES,
+    "/sentences/map",
+    "Map",
+    *(search.SET, search.QUESTION, p.ADDED, p.COLOUR, p.GROUP, p.TEXT_REGION, p.ROW),
+    *(p.TEXT_ZOOM, p.TOOL),
+    parts=("form", "adding", "maps", "measures", "nearest"),
+    screen="maps",
+    exported=_all_of("text"),
+    width="wide",
+)
+OWN_SENTENCES = _private(_SENTENCES, "/sentences/own", "Your own", has_tab=True)
 
 _write = partial(_view, Section("Write", "How does it write?", picks_experiment=True))
 WRITE = _write(
@@ -283,8 +320,6 @@ ANATOMY = _view(
     under=TRANSFORMER,
     subtab="Sizes",
 )
-
-_private = partial(_view, place="private", in_lessons=False, has_tab=False, only_reads=False)
 
 _TRAIN = Section("Train", "Can I use my own?")
 TRAIN = _view(_TRAIN, "/train", "Train", p.CORPUS, p.RECIPE, only_reads=False, width="wide")

@@ -6,12 +6,14 @@ The stand-ins are in the vocabulary itself, so no list, map, sentence or file ca
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
-from ..text.censoring import censor_pieces, censor_words
+from ..text.censoring import censor_pieces, censor_words, offensive_spans
 from ..text.corpus import Corpus, TagCounts
 from ..text.word_list import WordList
 from ..vectors.remembering import remembered
+from ..vectors.sentence_set import Sentences
 from ..vectors.space import Space
 from .record import Experiment
 
@@ -50,8 +52,28 @@ def censored_space(space: Space) -> Space:
 @remembered
 def _with_stand_ins(space: Space) -> Space | None:
     """Gives None if no word is censored, since caching a space under itself would keep it alive."""
+    if space.sentences:
+        return _censored_set(space, space.sentences)
     words, hidden = censor_words(space.words)
     return replace(space, words=words, hidden=hidden) if hidden else None
+
+
+def _censored_set(space: Space, sentences: Sentences) -> Space | None:
+    cells = {*space.words, *chain(*sentences.columns.values())}
+    shown = {cell: censor_pieces([cell])[0] for cell in cells if offensive_spans(cell)}
+    if not shown:
+        return None
+    columns = {
+        heading: [shown.get(cell, cell) for cell in column]
+        for heading, column in sentences.columns.items()
+    }
+    cut_off = {
+        row: len(censor_pieces([space.words[row][:read]])[0])
+        for row, read in sentences.cut_off.items()
+    }
+    sentences = replace(sentences, columns=columns, cut_off=cut_off)
+    texts = [shown.get(text, text) for text in space.words]
+    return replace(space, words=texts, sentences=sentences, label_sets=sentences.label_sets())
 
 
 @remembered

@@ -22,9 +22,8 @@ from ..questions import (
 from ..storage.atomic_files import ARTIFACTS
 from ..storage.shipped import SUFFIX, read_shipped
 from .anatomy.families import BASE_2017
-from .files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER, DEFAULT_MODEL, NO_MODEL, Ability
+from .files.catalogue import BUILT_IN_MODELS, DEFAULT_MODEL, NO_MODEL, Ability, listed_models
 from .limits import TOKEN_LIMIT, check_length
-from .running.models import LabModel
 from .steps import Steps
 
 ONE_HEAD = "one-head"
@@ -109,9 +108,10 @@ class LabQuestion(Question[Result]):
 @cache
 def _model_with(ability: Ability | None) -> Parameter[str]:
     """A tab leaves behind a model that is known not to run in its view."""
-    unable = {BASE_2017, *(model.name for model in BUILT_IN_MODELS if not model.can(ability))}
+    listed = listed_models()
+    unable = {BASE_2017, *(model.name for model in listed if not model.can(ability))}
     unable |= set() if ability == "plain blocks" else {ONE_HEAD}
-    default = DEFAULT_ENCODER if DEFAULT_MODEL in unable else DEFAULT_MODEL
+    default = next(model.name for model in listed if model.can(ability))
     return replace(MODEL, default=default, same_as=MODEL, travels=unable.isdisjoint)
 
 
@@ -143,7 +143,7 @@ class Call(Generic[Result]):
         return replace(self, arguments={**self.arguments, **changes})
 
 
-def steps_of(compute: Callable[..., Any], arguments: Values, *model: LabModel) -> Steps[Any]:
+def steps_of(compute: Callable[..., Any], arguments: Values, *model: object) -> Steps[Any]:
     result = unwrap(compute)(*model, **arguments)
     yield from result if isinstance(result, Iterator) else [result]
 

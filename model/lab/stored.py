@@ -10,7 +10,7 @@ from .experiments import all_questions
 from .files.catalogue import NO_MODEL
 from .files.downloads import download
 from .questions import Call, steps_of
-from .running.models import load_model
+from .running.models import load_any
 from .steps import run_to_end
 
 FOLDER = ARTIFACTS / "lab"
@@ -33,7 +33,7 @@ def store_examples(report: Report) -> None:
         if name != NO_MODEL:
             report(Progress(f"Downloading {name}"))
             download(name)
-            model.append(load_model(name))
+            model.append(load_any(name))
         for call in stored_calls(name):
             report(Progress(f"The lab's examples: {call.question.name} {name}"))
             answer = run_to_end(steps_of(call.question.compute, call.arguments, *model))

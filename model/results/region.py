@@ -66,12 +66,14 @@ def examine_region(
 ) -> Region:
     """The random sets are drawn from `pool` and the rows themselves."""
     if not 0 < len(rows) <= MOST_WORDS:
-        raise InputError(f"A region has from 1 to {MOST_WORDS:,} words, not {len(rows):,}.")
+        raise InputError(f"A region has from 1 to {MOST_WORDS:,} {space.item}s, not {len(rows):,}.")
     if min(rows) < space.first_word or max(rows) >= len(space.words):
-        raise InputError(f"This region has words that “{space.name}” lacks.")
+        raise InputError(f"This region has {space.item}s that “{space.name}” lacks.")
     members = [Member(space.words[row], label_of(row, labels)) for row in rows]
     if len(rows) == 1:
-        return Region("That is one word. Choose more to see how alike they are.", 0, {}, members)
+        return Region(
+            f"That is one {space.item}. Choose more to see how alike they are.", 0, {}, members
+        )
 
     pool, random = np.union1d(pool, rows), np.random.default_rng(0)
     sets = np.zeros((1 + DRAWS, len(pool)), dtype=np.float32)
@@ -104,10 +106,11 @@ def _finding(space: Space, size: int, runs: dict[RunName, Closeness], is_patch: 
 
     real, control = runs["real"], runs["shuffled"]
     is_slight = is_patch and verdict(real) == "a little more alike"
+    still = "still " if verdict(real) == verdict(control) == "more alike" else ""
     where = space.in_control[0].upper() + space.in_control[1:]
     return (
-        f"These {size:,} words are {verdict(real)} than random words"
+        f"These {size:,} {space.item}s are {verdict(real)} than random {space.item}s"
         f"{', as any patch of a map can be' if is_slight else ''}: their average cosine is "
         f"{fixed(real.cosine)}, against {fixed(real.random)}. {where} they are "
-        f"{verdict(control)}: {fixed(control.cosine)}, against {fixed(control.random)}."
+        f"{still}{verdict(control)}: {fixed(control.cosine)}, against {fixed(control.random)}."
     )

@@ -33,8 +33,10 @@ class RecordKind(Generic[T]):
     def __init__(self, shape: type[T], format: int) -> None:
         self._adapter, self._format = TypeAdapter(shape), format
 
-    def json(self, record: T) -> bytes:
-        content = {"format": self._format, **self._adapter.dump_python(record, mode="json")}
+    def json(self, record: T, format: int | None = None) -> bytes:
+        """A record that uses nothing new can name an older `format`, so older versions open it."""
+        fields = self._adapter.dump_python(record, mode="json")
+        content = {"format": format or self._format, **fields}
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
 
     def read(self, path: Path, unpack: Callable[[bytes], bytes] = bytes) -> T:

@@ -20,15 +20,18 @@ from ..experiment.remeasuring import remeasure_experiment, remeasure_space
 from ..text.corpus import UNKNOWN, Corpus
 from ..text.label_file import MAX_CLASSES, LabelTable
 from ..text.labels import MIN_CLASS_SIZE, LabelSet, tagged_label_sets
+from ..text.text_lists import MAX_CHARACTERS, MAX_COLUMNS, MAX_TEXTS, MIN_TEXTS, one_line
 from ..text.tokens import lower_case, tokenise
 from ..vectors.columns import NOT_TEXT
 from ..vectors.file_opening import quoted
 from ..vectors.measures import Measures
 from ..vectors.rows import BLOCK_NUMBERS, LARGEST, MAX_NUMBERS, MIN_WIDTH
+from ..vectors.sentence_set import Sentences
 from ..vectors.space import MIN_WORDS, Space
 from .experiment_format import SECOND_SEED, UMAP, read_experiment, read_manifest
 from .label_store import LABEL_TABLE
 from .safe_names import is_file_name
+from .sentence_format import LAYOUT, SENTENCES
 from .space_format import read_space, read_space_manifest
 
 
@@ -75,12 +78,18 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
         _require(manifest.dimensions >= MIN_WIDTH)
         space = read_space(folder)
         _check_words(space.words)
-        _require(MIN_WORDS <= space.size == manifest.words and _fits_a_reply(manifest))
+        fewest = MIN_TEXTS if space.sentences else MIN_WORDS
+        _require(fewest <= space.size == manifest.words and _fits_a_reply(manifest))
         arrays = space.vectors, space.control, space.twin
         _require(all(array is None or _is_usable(array) for array in arrays))
         if (counts := space.counts) is not None:
             _require(counts.shape == (space.size,) and counts.dtype.kind in "iu")
             _require(counts.min() >= 0)
+    if space.sentences:
+        with _checking("texts and their columns"):
+            _require(not (tables or manifest.label_sets) and SENTENCES in manifest.checksums)
+            _check_texts(space.words, space.sentences, folder)
+        return space, True  # none of its figures is stored
     with _checking("label sets and their measures"):
         added = [table.for_words(space.word_list) for table in tables]
         for labels in (*space.label_sets.values(), *added):
@@ -134,6 +143,18 @@ def _is_usable(array: NDArray[Any]) -> bool:
 def _check_words(words: list[str]) -> None:
     _require(all(words) and len(set(words)) == len(words))
     _require(not NOT_TEXT.search("".join(words)))
+
+
+def _check_texts(texts: list[str], sentences: Sentences, folder: Path) -> None:
+    columns, layout = sentences.columns, sentences.layout
+    _require(len(texts) <= MAX_TEXTS and len(columns) <= MAX_COLUMNS)
+    _require(max(map(len, texts)) <= MAX_CHARACTERS)
+    _require(all(cell == one_line(cell) for cell in chain(texts, columns, *columns.values())))
+    _require(
+        all(row >= 0 and 0 <= read <= len(texts[row]) for row, read in sentences.cut_off.items())
+    )
+    arrays = [*layout.points.values(), layout.control] if layout else []
+    _check_optional(folder / LAYOUT, [array for array in arrays if array is not None])
 
 
 def _check_corpus(corpus: Corpus) -> None:

@@ -11,6 +11,7 @@ from ..text.documents import user_path
 from ..text.label_file import set_name
 from ..vectors.export import Pieces
 from ..vectors.file_opening import BUNDLE_MANIFEST
+from ..vectors.space import Space
 from .atomic_files import reading, write_export
 from .bundle_format import (
     BUNDLE,
@@ -26,6 +27,7 @@ from .experiment_format import UMAP, experiment_files, read_experiment
 from .label_store import LABEL_TABLE, LabelStore
 from .library import Library
 from .safe_names import is_file_name, usable_name
+from .sentence_format import LAYOUT, SENTENCES
 from .zipping import zipped
 
 Content = bytes | Path
@@ -45,7 +47,7 @@ def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     kind = kind_of(folder)
     try:
         labels = _label_files(library.label_store(space))
-        files = _stored_files(folder, has_umap=space.umap is not None) | labels
+        files = _stored_files(folder, space) | labels
         summed = {file: _size_and_checksum(content) for file, content in files.items()}
         sizes = {file: size for file, (size, _) in summed.items()}
         check_limits(sizes, len(labels))
@@ -61,12 +63,14 @@ def bundle_file(library: Library, name: str) -> tuple[str, Pieces]:
     return f"{manifest.name}{SUFFIX}", pieces
 
 
-def _stored_files(folder: Path, has_umap: bool) -> dict[str, Content]:
+def _stored_files(folder: Path, space: Space) -> dict[str, Content]:
     if kind_of(folder) == "experiment":
         # Written anew, so that a shipped one gains its corpus. Read anew, since the library's copy
         # has gathered scores for whichever label sets were looked at.
         return {**experiment_files(read_experiment(folder))}
-    names = [*NEEDED["space"], *([UMAP] if has_umap else [])]
+    sentences = space.sentences
+    parts = {UMAP: space.umap, SENTENCES: sentences, LAYOUT: sentences and sentences.layout}
+    names = [*NEEDED["space"], *(name for name, part in parts.items() if part is not None)]
     return {name: folder / name for name in names}
 
 

@@ -8,6 +8,7 @@ from . import experiment_format, space_format
 from .atomic_files import RecordKind
 from .entries import StoredKind
 from .experiment_format import SECOND_SEED, UMAP
+from .sentence_format import LAYOUT, SENTENCES
 from .space_format import EXTRAS, VECTORS, WORDS
 
 SUFFIX = ".wordlens"
@@ -29,7 +30,10 @@ NEEDED: dict[StoredKind, tuple[str, ...]] = {
     ),
     "space": (space_format.MANIFEST, WORDS, VECTORS, EXTRAS),
 }
-OPTIONAL: dict[StoredKind, tuple[str, ...]] = {"experiment": (UMAP, SECOND_SEED), "space": (UMAP,)}
+OPTIONAL: dict[StoredKind, tuple[str, ...]] = {
+    "experiment": (UMAP, SECOND_SEED),
+    "space": (UMAP, SENTENCES, LAYOUT),
+}
 
 
 @dataclass(frozen=True)

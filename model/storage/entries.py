@@ -48,6 +48,10 @@ class SpaceEntry:
     """The label sets that were added from files."""
     key: str = ""
     unreadable: str | None = None
+    is_sentences: bool = False
+    """Then `words` counts its texts."""
+    model: str | None = None
+    """The encoder of a set of sentences, if it has been named."""
 
 
 def kind_of(folder: Path) -> StoredKind:
@@ -92,4 +96,6 @@ def read_space_entry(folder: Path, stamp: object, name: str) -> SpaceEntry:
         manifest.notes,
         manifest.created,
         key=manifest.key,
+        is_sentences=manifest.sentences is not None,
+        model=manifest.sentences.model if manifest.sentences else None,
     )

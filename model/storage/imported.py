@@ -18,8 +18,19 @@ class Imported:
     """The title of an experiment's text. A space has none."""
     preview: VectorPreview | None = field(default=None, repr=False)
     """What was read of a file of vectors. A bundle has none."""
+    is_sentences: bool = False
+    """Then `words` counts its texts."""
 
     @classmethod
     def of(cls, space: Space, corpus: str | None = None) -> Self:
         label_sets = tuple(space.label_sets)
-        return cls(space.name, space.size, space.dimensions, label_sets, space.notes, corpus)
+        return cls(
+            space.name,
+            space.size,
+            space.dimensions,
+            label_sets,
+            space.all_notes,
+            corpus,
+            None,
+            bool(space.sentences),
+        )

@@ -1,5 +1,6 @@
 """A request to import a file: checked at once, so that a queue holds only work that can start."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -9,7 +10,8 @@ from ..errors import InputError, StorageError, UnavailableError, blaming
 from ..progress import Progress, Report, ignore
 from ..vectors.file_opening import UserFile
 from ..vectors.preview import VectorPreview
-from ..vectors.reader import DEFAULT_LIMIT, check_limit, preview_vectors, read_and_describe
+from ..vectors.reader import DEFAULT_LIMIT, check_limit, read_and_describe
+from ..vectors.space import Space
 from .atomic_files import refusal
 from .bundle_archive import check_bundle, is_bundle
 from .bundle_import import import_bundle
@@ -28,6 +30,10 @@ class ImportRequest:
     encoding: str | None
     name: str = ""
     """A preview needs none."""
+    column: str | None = None
+    """For a set of sentences, the one that has its texts."""
+    model: Callable[[Space, Report], Space] | None = None
+    """For a set of sentences, this checks that a model made its vectors, and notes the model."""
 
     @property
     def most_words(self) -> int:
@@ -49,9 +55,9 @@ class ImportRequest:
     ) -> Imported:
         if is_bundle(self.file):
             return import_bundle(library, self.file, self.name, report=report, unpack_in=unpack_in)
-        space, preview = read_and_describe(
-            self.name, self.file, self.metadata, self.most_words, self.encoding, report
-        )
+        space, preview = self._read(self.most_words, report)
+        if self.model:
+            space = self.model(space, report)
         report(Progress("Saving", 1))
         library.save_space(space)
         return replace(Imported.of(space), preview=preview)
@@ -65,9 +71,7 @@ class ImportRequest:
                 raise InputError(said)
         rows = min(self.most_words, START_ROWS) if is_start else self.most_words
         try:
-            preview = preview_vectors(
-                file, metadata=self.metadata, limit=rows, encoding=self.encoding, report=report
-            )
+            _, preview = self._read(rows, report)
         except InputError as error:
             if is_start and isinstance(error.__cause__, BadZipFile | EOFError):
                 raise UnavailableError(
@@ -79,8 +83,14 @@ class ImportRequest:
             raise
         return preview.of_the_start() if is_start else preview
 
+    def _read(self, limit: int, report: Report) -> tuple[Space, VectorPreview]:
+        files, has_model = (self.file, self.metadata), self.model is not None
+        return read_and_describe(
+            self.name, *files, limit, self.encoding, report, self.column, has_model
+        )
+
     def _refuse_options(self) -> None:
-        for option in ("metadata", "limit", "encoding"):
+        for option in ("metadata", "limit", "encoding", "column", "model"):
             if getattr(self, option) is not None:
                 with blaming(option):
                     raise InputError(

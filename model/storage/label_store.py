@@ -10,9 +10,11 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import NotFoundError, StorageError, WordlensError
+from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
 from ..text.labels import BUILT_IN, LabelSet
 from ..text.word_list import WordList
+from ..vectors.space import Space
 from . import experiment_format, space_format
 from .atomic_files import RecordKind, changing, move, reading, remove, write_through
 from .safe_names import folded, is_file_name, listed
@@ -40,7 +42,7 @@ def share_marker(label_file: Path) -> Path:
 @dataclass(frozen=True)
 class LabelStore:
     folder: Path
-    words: WordList
+    owner: Corpus | Space
     built_in: Mapping[str, LabelSet]
     files_in: Callable[[Path], dict[str, Path]]
     """Lists the added sets that this reader may see."""
@@ -54,11 +56,11 @@ class LabelStore:
         if name in self.built_in:
             return self.built_in[name]
         file = self.files_in(self.folder)[name]
-        return _uploaded(file, file_stamp(file), self.words)
+        return _uploaded(file, file_stamp(file), self.owner.word_list)
 
     def add(self, table: LabelTable) -> LabelSet:
         """A name in use gets a number."""
-        labels = table.for_words(self.words)
+        labels = table.for_words(self.owner.word_list)
         with changing(self.folder) as scratch:
             files = {folded(name): file for name, file in label_files(self.folder).items()}
             reserved = {*BUILT_IN, *self.built_in}
@@ -116,7 +118,7 @@ class LabelStore:
 
     def _is_like(self, name: str, table: LabelTable) -> bool:
         with suppress(WordlensError):  # one that is unreadable is like no other
-            here, other = self.open(name), table.for_words(self.words)
+            here, other = self.open(name), table.for_words(self.owner.word_list)
             return (here.hash, here.classes) == (other.hash, other.classes)
         return False
 

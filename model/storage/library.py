@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 
 from ..arguments import explains_wrong_types
 from ..arrays import Floats
-from ..errors import ConflictError, NotFoundError, StorageError, blaming
+from ..errors import ConflictError, NeedsWordsError, NotFoundError, StorageError, blaming
 from ..experiment.censored import censored_experiment, censored_space
 from ..experiment.record import Experiment, RunName, as_space
 from ..text.censoring import censor_words
@@ -25,6 +25,7 @@ from ..text.corpus import Corpus
 from ..text.label_file import LabelTable
 from ..text.labels import LabelSet, tagged_label_sets
 from ..text.tokens import composed
+from ..vectors.sentence_set import SentenceLayout
 from ..vectors.space import Space
 from .atomic_files import ARTIFACTS, changing, check_room, move, reading, write_through
 from .entries import Entry, SpaceEntry, kind_of, read_entry, read_space_entry
@@ -39,13 +40,14 @@ from .experiment_format import (
 )
 from .label_store import LabelStore, label_files, label_key, remove_if_unused
 from .safe_names import checked_name, folded, listed
+from .sentence_format import LAYOUT, layout_file
 from .space_format import MANIFEST as SPACE_MANIFEST
-from .space_format import read_space, write_space
+from .space_format import Encoding, manifest_file, read_space, read_space_manifest, write_space
 from .stamps import folder_stamp
 
 DEFAULT_EXPERIMENT = "reference"
 SHIPPED = (DEFAULT_EXPERIMENT, "tuned")
-EVERYDAY, MELVILLE = SHIPPED_SPACES = ("everyday", "melville")
+EVERYDAY, MELVILLE, SCHOOL_FACTS = SHIPPED_SPACES = ("everyday", "melville", "school-facts")
 
 
 Labelled = Corpus | Experiment | Space
@@ -120,6 +122,8 @@ class Library:
         if folder is None:
             said = f"There is no experiment called “{name[:80]}”.{self._if_missing}"
             if self._space_name(name):
+                if isinstance(entry := self.entry(name), SpaceEntry) and entry.is_sentences:
+                    raise NeedsWordsError(name)
                 said = f"This needs a trained model, and “{name}” has only words and their vectors."
             raise NotFoundError(said, [folder.name for folder in self._folders().values()])
         with _opening(f"The experiment “{name}”"):
@@ -204,13 +208,25 @@ class Library:
             with suppress(NotFoundError, StorageError):
                 if self.identity(present) == identity:
                     return present
-        raise ConflictError(f"“{name}” was replaced or deleted while its UMAP view was being made.")
+        raise ConflictError(f"“{name}” was replaced or deleted while Wordlens was working on it.")
 
     def save_umap(self, name: str, identity: str, points: Mapping[RunName, Floats]) -> None:
+        self._replace_file(name, identity, UMAP, umap_file(points))
+
+    def save_layout(self, name: str, identity: str, layout: SentenceLayout) -> None:
+        self._replace_file(name, identity, LAYOUT, layout_file(layout))
+
+    def save_model(self, name: str, identity: str, model: str, cut_off: Mapping[int, int]) -> None:
+        """Notes which encoder made the vectors of a set of sentences."""
+        manifest = read_space_manifest(self.own_folder(self.follow(name, identity)))
+        named = replace(manifest, sentences=Encoding(model, dict(cut_off)))
+        self._replace_file(name, identity, SPACE_MANIFEST, manifest_file(named))
+
+    def _replace_file(self, name: str, identity: str, file: str, content: bytes) -> None:
         with changing(self.own_folder(self.follow(name, identity)).parent) as scratch:
             folder = self.own_folder(self.follow(name, identity))  # again, now that it is locked
-            write_through(scratch, umap_file(points))
-            move(scratch, folder / UMAP)
+            write_through(scratch, content)
+            move(scratch, folder / file)
 
     def check_spelling(self, name: str) -> None:
         """A name in any letter case will find a thing, but must not be enough to lose it."""
@@ -226,11 +242,11 @@ class Library:
 
     def label_store(self, owner: Labelled) -> LabelStore:
         if isinstance(owner, Corpus):
-            key, words, built_in = owner.hash, owner.word_list, tagged_label_sets(owner)
+            key, built_in = owner.hash, tagged_label_sets(owner)
         else:
-            space = as_space(owner)
-            key, words, built_in = space.key, space.word_list, dict(space.label_sets)
-        return LabelStore(self.home / "labels" / key, words, built_in, self._label_files)
+            owner = as_space(owner)
+            key, built_in = owner.key, dict(owner.label_sets)
+        return LabelStore(self.home / "labels" / key, owner, built_in, self._label_files)
 
     def label_set_titles(self, space: Space) -> dict[str, str]:
         return self.label_store(space).titles()

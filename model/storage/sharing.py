@@ -12,7 +12,7 @@ from typing import Literal
 from ..errors import ConflictError, NotFoundError, StorageError
 from ..text.named_corpora import SHIPPED_CORPORA
 from .atomic_files import changing, remove
-from .entries import StoredKind, is_shipped, kind_of
+from .entries import SpaceEntry, StoredKind, is_shipped, kind_of
 from .experiment_format import read_manifest, shipped_corpus
 from .label_store import label_files, share_marker
 from .library import Library
@@ -23,6 +23,7 @@ MARKER = ".shared"
 _SHOWS = {
     "experiment": "its words, its model and lines of its text, enough to piece most of it together",
     "space": "all its words and vectors, and any labels that came with them",
+    "set of sentences": "all its texts in full, and every other column of its table",
     "label set": "its classes and the words in each",
 }
 
@@ -32,7 +33,7 @@ class OwnWork:
     """An experiment, a space or one of their label sets that was made from the user's files."""
 
     name: str
-    kind: Literal[StoredKind, "label set"]
+    kind: Literal[StoredKind, "set of sentences", "label set"]
     shared: bool
     label_sets: tuple[str, ...]
     """The label sets that are shared along with it. For a label set, just its own name."""
@@ -103,7 +104,10 @@ def own_work(library: Library, name: str, label_set: str | None = None) -> OwnWo
         return OwnWork(entry.name, "label set", marker.exists(), (label_set,))
     if not _is_own(folder):
         return None
-    return OwnWork(entry.name, kind_of(folder), (folder / MARKER).exists(), entry.label_sets)
+    is_shared = (folder / MARKER).exists()
+    if isinstance(entry, SpaceEntry) and entry.is_sentences:
+        return OwnWork(entry.name, "set of sentences", is_shared, ())
+    return OwnWork(entry.name, kind_of(folder), is_shared, entry.label_sets)
 
 
 def share(library: Library, name: str, label_set: str | None, shared: bool) -> OwnWork:

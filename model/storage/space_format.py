@@ -1,6 +1,7 @@
 """The stored form of a space. docs/formats.md describes it."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from safetensors import numpy as safetensors
 from ..errors import StorageError
 from ..text.labels import LabelSet
 from ..vectors.measures import Measures
+from ..vectors.sentence_set import Sentences
 from ..vectors.space import Scored, Space, read_by_probe
 from ..vectors.table import RUNS, RunName
 from .atomic_files import RecordKind, flush, reading, write_through
@@ -26,6 +28,7 @@ from .experiment_format import (
     read_umap,
     umap_file,
 )
+from .sentence_format import SENTENCES, read_columns, read_layout, write_sentences
 
 MANIFEST, WORDS = "space.json", "words.json"
 VECTORS, EXTRAS = "vectors.safetensors", "extras.safetensors"
@@ -46,6 +49,14 @@ class _LabelRecord:
 
 
 @dataclass(frozen=True)
+class Encoding:
+    """How a set of sentences got its vectors. It is here so that naming a model is one write."""
+
+    model: str | None
+    cut_off: dict[int, int]
+
+
+@dataclass(frozen=True)
 class SpaceManifest:
     """All that a listing needs. Its name is its folder's."""
 
@@ -59,6 +70,8 @@ class SpaceManifest:
     sizes: dict[str, int]
     checksums: dict[str, str] = field(default_factory=dict)
     """Early manifests have none. A listing skips them, since the vectors may be gigabytes."""
+    sentences: Encoding | None = None
+    """Only a set of sentences has this, and it is the only space that needs format 2."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +80,13 @@ class _Words:
     other_tags: dict[str, dict[int, str]]
 
 
-_MANIFEST, _WORDS = RecordKind(SpaceManifest, format=1), RecordKind(_Words, format=1)
+_MANIFEST, _WORDS = RecordKind(SpaceManifest, format=2), RecordKind(_Words, format=1)
 
 
 def write_space(folder: Path, space: Space, compact: bool = False) -> None:
     """`compact` keeps each number in one byte, at the cost of reading it all to open it."""
     own = slice(space.first_word, None)
-    sets = {name: labels.from_row(space.first_word) for name, labels in space.label_sets.items()}
+    sets = {name: labels.from_row(space.first_word) for name, labels in _stored_sets(space).items()}
     tables = space.vectors, space.control, space.twin
     arrays: Arrays = {}
     for name, table in zip(_TABLES, tables, strict=True):
@@ -87,6 +100,10 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
     if space.umap is not None:
         points = {run: places[own] for run, places in space.umap.items()}
         write_through(folder / UMAP, umap_file(points))
+    files = [WORDS, EXTRAS, VECTORS]
+    if sentences := space.sentences:
+        write_sentences(folder, sentences)
+        files.append(SENTENCES)
     manifest = SpaceManifest(
         space.size,
         space.dimensions,
@@ -95,10 +112,20 @@ def write_space(folder: Path, space: Space, compact: bool = False) -> None:
         space.key,
         datetime.now(UTC).isoformat(),
         records,
-        {name: (folder / name).stat().st_size for name in (WORDS, EXTRAS, VECTORS)},
-        {name: checksum(folder / name) for name in (WORDS, EXTRAS, VECTORS)},
+        {name: (folder / name).stat().st_size for name in files},
+        {name: checksum(folder / name) for name in files},
+        Encoding(sentences.model, dict(sentences.cut_off)) if sentences else None,
     )
-    write_through(folder / MANIFEST, _MANIFEST.json(manifest))
+    write_through(folder / MANIFEST, manifest_file(manifest))
+
+
+def manifest_file(manifest: SpaceManifest) -> bytes:
+    return _MANIFEST.json(manifest, format=2 if manifest.sentences else 1)
+
+
+def _stored_sets(space: Space) -> Mapping[str, LabelSet]:
+    """Those of a set of sentences come from its columns, whenever it is opened."""
+    return {} if space.sentences else space.label_sets
 
 
 def read_space_manifest(folder: Path) -> SpaceManifest:
@@ -113,7 +140,7 @@ def rewrite_key_and_scores(folder: Path, space: Space) -> None:
     sizes = manifest.sizes | {EXTRAS: (folder / EXTRAS).stat().st_size}
     checksums = manifest.checksums | {EXTRAS: checksum(folder / EXTRAS)}
     changed = replace(manifest, key=space.key, label_sets=records, sizes=sizes, checksums=checksums)
-    write_through(folder / MANIFEST, _MANIFEST.json(changed))
+    write_through(folder / MANIFEST, manifest_file(changed))
 
 
 def _write_extras(folder: Path, space: Space) -> tuple[_LabelRecord, ...]:
@@ -121,7 +148,7 @@ def _write_extras(folder: Path, space: Space) -> tuple[_LabelRecord, ...]:
     own = slice(space.first_word, None)
     extras: Arrays = {} if space.counts is None else {"counts": space.counts[own].copy()}
     records = []
-    for name, whole in space.label_sets.items():
+    for name, whole in _stored_sets(space).items():
         labels = whole.from_row(space.first_word)
         extras[f"labels/{name}"] = labels.labels.astype(np.int8)
         extras[f"measured/{name}"] = labels.measured.astype(np.int32)
@@ -161,6 +188,11 @@ def read_space(folder: Path, name: str | None = None) -> Space:
                     run: _scored(record.measures[run], extras[f"probe/{run}/{record.name}"], labels)
                     for run in RUNS
                 }
+    sentences = None
+    if made := manifest.sentences:
+        layout = read_layout(folder, count, manifest.dimensions)
+        sentences = Sentences(made.model, read_columns(folder, count), made.cut_off, layout)
+        label_sets = sentences.label_sets()
     return Space(
         name or folder.name,
         listed.words,
@@ -174,6 +206,7 @@ def read_space(folder: Path, name: str | None = None) -> Space:
         umap=read_umap(folder, count),
         key=manifest.key,
         created=manifest.created,
+        sentences=sentences,
         known_scores=known,
     )
 

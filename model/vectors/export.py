@@ -1,5 +1,6 @@
 """Vectors in other tools' formats. Each function returns file names with their contents."""
 
+import codecs
 import csv
 import io
 import re
@@ -38,10 +39,16 @@ class Table(Protocol):
 @dataclass(frozen=True)
 class _Columns:
     words: Sequence[str]
-    counts: Sequence[int | str]
-    classes: Sequence[str | None]
+    others: Sequence[Sequence[int | str | None]]
     width: int
     vectors: Iterable[list[float]]
+    headings: Sequence[str] = HEADINGS
+
+    def described(self, separators: str) -> Iterator[list[str]]:
+        """The headings, and then each row's cells other than its vector."""
+        rows = zip(_without(separators, self.words), *self.others, strict=True)
+        for row in chain([self.headings], rows):
+            yield [as_text("" if cell is None else str(cell)) for cell in row]
 
     def numbers(self, separator: str) -> Iterator[str]:
         row = separator.join(["%.9g"] * self.width)  # nine digits keep a float32 exact
@@ -62,7 +69,7 @@ def spreadsheet(table: Table) -> dict[str, bytes]:
 
 
 def table_files(table: Table, format: VectorFormat) -> dict[str, Pieces]:
-    columns = table.words, table.counts, table.classes, len(table.vectors[0]), table.vectors
+    columns = table.words, (table.counts, table.classes), len(table.vectors[0]), table.vectors
     return _WRITERS[format](_Columns(*columns))
 
 
@@ -70,13 +77,15 @@ def space_files(
     space: Space, labels: LabelSet | None, format: VectorFormat, run: RunName = "real"
 ) -> dict[str, Pieces]:
     rows, table = range(len(space.words)), space.runs[run]
-    columns = _Columns(
-        space.words,
-        [""] * len(rows) if space.counts is None else space.counts.tolist(),
-        [labels.class_of(row) if labels else None for row in rows],
-        space.dimensions,
-        (table.rows(row).tolist() for row in rows),
-    )
+    vectors = (table.rows(row).tolist() for row in rows)
+    if space.sentences:
+        beside = space.sentences.columns
+        headings = ["text", *(f"{name} (2)" if name.lower() == "text" else name for name in beside)]
+        columns = _Columns(space.words, [*beside.values()], space.dimensions, vectors, headings)
+    else:
+        counts = [""] * len(rows) if space.counts is None else space.counts.tolist()
+        classes = [labels.class_of(row) if labels else None for row in rows]
+        columns = _Columns(space.words, (counts, classes), space.dimensions, vectors)
     return _WRITERS[format](columns)
 
 
@@ -90,14 +99,11 @@ def as_typed(cell: str) -> str:
 
 
 def _projector(columns: _Columns) -> dict[str, Pieces]:
-    words = _without("\t\n\r", columns.words)
-    described = zip(words, columns.counts, columns.classes, strict=True)
-    metadata = (
-        f"{as_text(word)}\t{count}\t{as_text(label or '')}" for word, count, label in described
-    )
+    # The Projector expects a heading only over several columns.
+    described = islice(columns.described("\t\n\r"), 0 if columns.others else 1, None)
     return {
         "vectors.tsv": _pieces(columns.numbers("\t")),
-        "metadata.tsv": _pieces(chain(["\t".join(HEADINGS)], metadata)),
+        "metadata.tsv": _pieces(map("\t".join, described)),
     }
 
 
@@ -108,16 +114,14 @@ def _word2vec(columns: _Columns) -> dict[str, Pieces]:
 
 
 def _spreadsheet(columns: _Columns) -> dict[str, Pieces]:
-    def line(word: str, count: int | str, label: str | None, numbers: str) -> str:
+    def line(cells: list[str], numbers: str) -> str:
         text = io.StringIO()
-        csv.writer(text).writerow([as_text(word), count, as_text(label or "")])
+        csv.writer(text).writerow(cells)
         return f"{text.getvalue()[:-2]},{numbers}"
 
-    headings = ",".join([*HEADINGS, *(f"d{at}" for at in range(columns.width))])
-    words = _without("\n\r", columns.words)
-    rows = zip(words, columns.counts, columns.classes, columns.numbers(","), strict=True)
-    lines = chain([f"\ufeff{headings}"], (line(*row) for row in rows))  # Excel needs the mark
-    return {"embeddings.csv": _pieces(lines, "\r\n")}
+    numbers = chain([",".join(f"d{at}" for at in range(columns.width))], columns.numbers(","))
+    lines = map(line, columns.described("\n\r"), numbers)
+    return {"embeddings.csv": chain([codecs.BOM_UTF8], _pieces(lines, "\r\n"))}  # Excel needs it
 
 
 _WRITERS = {"projector": _projector, "word2vec": _word2vec, "csv": _spreadsheet}

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import InputError, blaming
 from ..progress import Progress, Report, ignore
 from ..text.encodings import listed_encoding
+from ..text.tables import Table
 from ..text.word_list import WordList
 from .binary_rows import array_rows, binary_rows
 from .columns import FileColumn, counts_in, label_sets_in
@@ -14,6 +15,7 @@ from .file_opening import Stream, UserFile, opened
 from .metadata import add_metadata
 from .preview import LIMIT_NOTE, VectorPreview
 from .rows import Rows
+from .sentence_rows import holds_sentences, lists_sentences, ready_made_set, table_in
 from .space import MIN_WORDS, Space
 from .text_rows import text_rows
 
@@ -29,10 +31,14 @@ def read_vectors(
     metadata: Source | None = None,
     limit: int = DEFAULT_LIMIT,
     encoding: str | None = None,
+    column: str | None = None,
     report: Report = ignore,
 ) -> Space:
-    """The first `limit` words of a file. Whatever was left out is in the space's notes."""
-    return read_and_describe(name, path, metadata, limit, encoding, report)[0]
+    """The first `limit` rows of a file. Whatever was left out is in the space's notes.
+
+    Rows of whole texts give a set of sentences, and so does naming their `column`.
+    """
+    return read_and_describe(name, path, metadata, limit, encoding, report, column)[0]
 
 
 def preview_vectors(
@@ -54,6 +60,8 @@ def read_and_describe(
     limit: int,
     encoding: str | None,
     report: Report,
+    column: str | None = None,
+    are_sentences: bool = False,
 ) -> tuple[Space, VectorPreview]:
     check_limit(limit)
     file = _in_encoding(path, encoding)
@@ -66,11 +74,33 @@ def read_and_describe(
                 shown = share
                 report(Progress(f"Reading the words: {len(rows):,} so far", min(share, 1)))
     _note_length(rows)
-    if described:
-        with blaming("metadata"), opened(described) as stream:
-            add_metadata(rows, stream)
-    space = _as_space(rows, name)
-    return space, VectorPreview.of(space, rows)
+    are_sentences = are_sentences or column is not None
+    table = _add_words_or_texts(rows, described, column, are_sentences) if described else None
+    if table or are_sentences or lists_sentences(rows):
+        with blaming("file"):
+            space = ready_made_set(name, rows, table, column)
+    else:
+        space = _as_space(rows, name)
+    return space, VectorPreview.of(space, rows, table)
+
+
+def _add_words_or_texts(
+    rows: Rows, metadata: UserFile, column: str | None, are_sentences: bool
+) -> Table | None:
+    """Gives a table if the metadata lists whole texts, which may run over several lines."""
+    needs_texts, unchanged = rows.words is None, list(rows.notes)
+    if not (are_sentences and needs_texts):
+        try:
+            with blaming("metadata"), opened(metadata) as stream:
+                add_metadata(rows, stream)
+        except InputError:
+            if not (needs_texts and holds_sentences(metadata)):
+                raise
+        else:
+            if not (needs_texts and lists_sentences(rows)):
+                return None
+        rows.notes, rows.columns, rows.files = unchanged, [], rows.files[:1]
+    return table_in(metadata, rows, column)
 
 
 @blaming("limit")

@@ -22,6 +22,9 @@ SMALLEST, LARGEST = 1e-12, 1e12
 
 BLOCK_NUMBERS = 100_000
 MOST_SET_ASIDE = 4  # more columns of whole numbers than this must be dimensions
+_ZEROS = "every number is zero, which points nowhere"
+_NOT_FINITE = "a number is missing (nan), infinite or over a trillion"
+_TOTALS = "it is the sum of the rows above it"
 _DIMENSION = re.compile(r"(?i)d(im(ension)?)?[ _.]?\d+")  # R and pandas call any column V1 or 0
 
 
@@ -87,16 +90,11 @@ class Rows:
 
     def usable(self, words: Sequence[str]) -> tuple[Ints, Floats]:
         """Which rows can be used, and their vectors. The others are noted. Call it once."""
-        grown = np.frombuffer(self._numbers, np.float32).reshape(-1, self.width)
-        table = grown if self._whole is None else self._whole
-        if aside := self._set_aside(table):
-            table = self._packed(table, np.arange(len(table)), aside)
-        reaches = np.maximum(table.max(axis=1), -table.min(axis=1)).tolist()
+        table, faults = self.all_with_faults()
         faulty: dict[str, list[int]] = {}
         kept: dict[str, int] = {}
-        totals = len(table) - 1 if self.vector and _ends_in_totals(table) else None
-        for row, (word, reach) in enumerate(zip(words, reaches, strict=True)):
-            fault = "it is the sum of the rows above it" if row == totals else _fault(word, reach)
+        for row, word in enumerate(words):
+            fault = faults[row] if faults.get(row) == _TOTALS else _fault(word) or faults.get(row)
             if fault or word in kept:
                 faulty.setdefault(fault or "the word came earlier too", []).append(row)
             else:
@@ -104,9 +102,22 @@ class Rows:
         for fault, rows in faulty.items():
             self.notes.append(self._left_out(rows, words[rows[0]], fault))
         ids = np.fromiter(kept.values(), np.int64, len(kept))
-        return ids, self._packed(table, ids, []) if faulty else table
+        return ids, self.packed(table, ids, []) if faulty else table
 
-    def _packed(self, table: Floats, ids: Ints, aside: list[int]) -> Floats:
+    def all_with_faults(self) -> tuple[Floats, dict[int, str]]:
+        """Every row's vector, and what is wrong with any that cannot be used. Call it once."""
+        grown = np.frombuffer(self._numbers, np.float32).reshape(-1, self.width)
+        table = grown if self._whole is None else self._whole
+        if aside := self._set_aside(table):
+            table = self.packed(table, np.arange(len(table)), aside)
+        reaches = np.maximum(table.max(axis=1), -table.min(axis=1))
+        faults = dict.fromkeys(np.flatnonzero(reaches < SMALLEST).tolist(), _ZEROS)
+        faults |= dict.fromkeys(np.flatnonzero(~(reaches <= LARGEST)).tolist(), _NOT_FINITE)
+        if self.vector and _ends_in_totals(table):
+            faults[len(table) - 1] = _TOTALS
+        return table, faults
+
+    def packed(self, table: Floats, ids: Ints, aside: list[int]) -> Floats:
         """The rows `ids` without the columns `aside`, written over the table to save memory."""
         width = table.shape[1] - len(aside)
         packed = table.reshape(-1)[: len(ids) * width].reshape(-1, width)
@@ -176,15 +187,11 @@ def _numbers_the_rows(column: Floats) -> bool:
     return bool((np.diff(column) > 0).all() or (np.diff(np.sort(column)) == 1).all())
 
 
-def _fault(word: str, reach: float) -> str | None:
+def _fault(word: str) -> str | None:
     if not word:
         return "the word is blank"
     if NOT_TEXT.search(word):
         return "the word is not UTF-8 text"
     if len(word) > MAX_WORD:
         return f"the word is over {MAX_WORD} characters long"
-    if reach < SMALLEST:
-        return "every number is zero, which points nowhere"
-    if not reach <= LARGEST:
-        return "a number is missing (nan), infinite or over a trillion"
     return None

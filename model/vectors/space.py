@@ -1,4 +1,4 @@
-"""A space: words, a vector each, and a control. It knows nothing of how the vectors were made."""
+"""A space: words or whole texts, a vector each, and a control. It knows nothing of training."""
 
 import hashlib
 from collections.abc import Mapping
@@ -8,10 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..errors import NeedsWordsError
 from ..text.labels import LabelSet
 from ..text.word_list import WordList
 from .measures import NEIGHBOURS, Measures, measure
 from .remembering import once
+from .sentence_set import Sentences
 from .table import RunName, VectorTable
 
 MIN_WORDS = NEIGHBOURS + 2
@@ -32,7 +34,7 @@ class Scored:
 class Space:
     name: str
     words: list[str] = field(repr=False)
-    """The commonest first, where that is known."""
+    """The commonest first, where that is known. In a set of sentences, these are its texts."""
     vectors: Floats = field(repr=False)
     _: KW_ONLY
     control: Floats | None = field(default=None, repr=False)
@@ -56,6 +58,8 @@ class Space:
     """The rows of censored words, for which `words` has stand-ins."""
     created: str = field(default="", repr=False)
     """When it was stored, if it was."""
+    sentences: Sentences | None = field(default=None, repr=False)
+    """None for a space of words."""
     known_scores: dict[str, dict[RunName, Scored]] = field(default_factory=dict, repr=False)
     """By the hash of the label set."""
 
@@ -64,13 +68,30 @@ class Space:
             digest = hashlib.sha256("\n".join(self.words).encode())
             object.__setattr__(self, "key", digest.hexdigest()[:16])
 
+    def require_words(self) -> None:
+        if self.sentences:
+            raise NeedsWordsError(self.name)
+
     @cached_property
     def word_list(self) -> WordList:
+        self.require_words()
         return WordList(self.words, self.first_word, self.counts, self.hidden)
 
     @property
     def size(self) -> int:
         return len(self.words) - self.first_word
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """Its own, and one on the texts that are too long for the model."""
+        if not (self.sentences and (count := len(self.sentences.cut_off))):
+            return self.notes
+        texts = "One text is" if count == 1 else f"{count:,} texts are"
+        return (*self.notes, f"{texts} too long for the model, which reads only the start.")
+
+    @property
+    def item(self) -> str:
+        return "text" if self.sentences else "word"
 
     @property
     def dimensions(self) -> int:
@@ -83,11 +104,15 @@ class Space:
     @property
     def in_control(self) -> str:
         """How a sentence says that a figure is the control's."""
-        return "with the vectors dealt at random" if self.is_dealt else "in the shuffled run"
+        if self.is_dealt:
+            return "with the vectors dealt at random"
+        return "with their words shuffled" if self.sentences else "in the shuffled run"
 
     def run_name(self, run: RunName) -> str:
+        if self.sentences and run == "real":
+            return "texts as written"
         if not self.is_dealt:
-            return f"{run} sentences"
+            return "words shuffled" if self.sentences else f"{run} sentences"
         return "real vectors" if run == "real" else "dealt at random"
 
     @cached_property
@@ -97,6 +122,7 @@ class Space:
         return {"real": real, "shuffled": control}
 
     def scores(self, labels: LabelSet) -> dict[RunName, Scored]:
+        self.require_words()
         return once(
             self.known_scores,
             labels.hash,

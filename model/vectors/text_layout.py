@@ -59,7 +59,9 @@ def find_layout(
             return _layout_of(sample, dialect, file, has_metadata)
     raise InputError(
         f"“{file}” does not hold word vectors. Each line should be a word and then its "
-        f"numbers, but line {top[0][0]} is {quoted(top[0][1].strip())}. {HOW_TO_SAVE}"
+        f"numbers, but line {top[0][0]} is {quoted(top[0][1].strip())}. If it holds texts, make "
+        "their vectors with “wordlens embed”, or under Sentences, on the page “Your own”. "
+        f"Does it come from a model of words? {HOW_TO_SAVE}"
     )
 
 

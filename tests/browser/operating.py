@@ -74,6 +74,7 @@ TYPED = {"word": "sister", "target": "happy", "first": "very", "second": "not", 
 TYPED |= {"sum": "mother - she + he", "a": "good", "b": "better", "c": "old"}
 TYPED |= {"end": "large", "words": "house garden letter", "against": "walk think"}
 TYPED |= {"left": "man", "right": "boy", "down": "old", "up": "young"}
+TYPED |= {"sentences": "My bus is late.\nWe had pasta for lunch."}
 A_SENTENCE = "my old friend was not at home"
 
 

@@ -18,7 +18,7 @@ ADDRESSES = [
 ]
 
 # The fields are sent as they are typed, so these buttons find nothing left to send.
-RESENDING = {"submit Run", "submit Look up"}
+RESENDING = {"submit Run", "submit Look up", "submit Search"}
 # The same pickers stand on most views. They are operated on the map, which has them both.
 SHARED, SHARED_AT = {"select-one experiment", "select-one labels"}, "/"
 

@@ -10,6 +10,7 @@ PAGES = [
     *(view.example for view in VIEWS),
     "/?space=everyday&labels=topics&projection=own&region=hAAAAA&words=cat+dog+pizza+qqq",
     "/transformer?model=one-head&stage=attention&sums=true",
+    "/sentences/map?text=Which+birds+can+fly%3F&row=3",
     *("/?word=happy", "/?word=sis", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]
 

@@ -121,8 +121,9 @@ async def render_lab(
             raise asked.error.with_traceback(None)
         return {"answers": asked.answers, "trimmed": asked.trimmed, **show(asked.answers)}
 
-    question = questions_on(page)[0]
-    form |= {"question": question, "models": page.services.lab.titles_of_those_with(question.needs)}
+    for question in questions_on(page)[:1]:
+        models = page.services.lab.titles_of_those_with(question.needs)
+        form |= {"question": question, "models": models}
     return await in_thread(render, page, result, status=asked.status, **form)
 
 

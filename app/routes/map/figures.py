@@ -14,6 +14,7 @@ from ....model.experiment.record import Experiment
 from ....model.results.maps import word_map
 from ....model.results.region import Region, examine_region
 from ....model.results.summary import Summary, summarise
+from ....model.sentences.landing import examine_texts
 from ....model.text.labels import LabelSet, class_name
 from ....model.vectors.export import as_text
 from ...rendering.assets import Compressed
@@ -53,6 +54,8 @@ def space_region(chosen: Chosen, region: Packed, step: Step = None) -> Region:
     space = chosen.space_at(step)
     with blaming("region"):
         rows = unpack_rows(region)
+    if space.sentences:
+        return examine_texts(space, rows, chosen.labels)
     return examine_region(space, rows, chosen.mapper.rows, chosen.labels)
 
 
@@ -64,7 +67,7 @@ def region_file(chosen: ChosenToShow, region: Packed) -> Response:
         (member.word, class_name(member.label or ""))
         for member in space_region(chosen, region).words
     )
-    csv.writer(text).writerows([("word", "class"), *(map(as_text, row) for row in rows)])
+    csv.writer(text).writerows([(chosen.space.item, "class"), *(map(as_text, row) for row in rows)])
     return attachment("region.csv", iter([text.getvalue().encode("utf-8-sig")]), "text/csv")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import Response
+from fastapi.responses import RedirectResponse
 
 from ....model.errors import WordlensError, blaming
 from ....model.experiment.record import Experiment, latest_step
@@ -21,12 +22,15 @@ from ...rendering.page import Page
 from ...rendering.responses import Context, render, render_error
 from ...views import parameters as p
 from ...views.packing import unpack_rows
-from ...views.site import MAP
+from ...views.site import MAP, SENTENCE_MAP
 from ..showing import shows
 
 
 @shows(MAP)
 def map_page(page: Page) -> Response:
+    if page.chosen.space.sentences and page.whole:
+        own = {"set": page.chosen.name, "colour": page.chosen.labels_name}
+        return RedirectResponse(page.links.plain(SENTENCE_MAP.path, **own), 303)
     chosen, mapper, labels = page.chosen, page.chosen.mapper, page.chosen.labels
     word, words = page.value(p.MARKED_WORD), page.asked["words"]
     axes, ends = page.asked["projection"], [page.asked[end] for end in ENDS]

@@ -1,5 +1,6 @@
 """Import: uploading a file of vectors or a bundle, and watching it come in."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -8,6 +9,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import InputError, UnavailableError, blaming
+from ....model.sentences.embedding import naming
 from ....model.storage.bundle_archive import check_bundle, is_bundle
 from ....model.storage.imported import Imported
 from ....model.storage.importing import START_BYTES, ImportRequest
@@ -40,6 +42,8 @@ _FIELDS = {
     "metadata": _FILE | {"description": "The words, if they are in a second file."},
     "limit": {"type": "integer", "default": DEFAULT_LIMIT, "description": "Words to read."},
     "encoding": {"type": "string", "description": "Such as windows-1252, if the guess is wrong."},
+    "column": {"type": "string", "description": "For a set of sentences, the column of texts."},
+    "model": {"type": "string", "description": "For a set of sentences, the model that made it."},
 }
 _NAME = {"type": "string", "description": "By default, the file's or the bundle's own."}
 
@@ -62,6 +66,7 @@ def import_page(page: Page) -> Response:
         page,
         **queue_context(page, jobs),
         limits=_LIMITS,
+        models=page.services.lab.titles_of_those_with("sentences"),
         imported=[job.result for job in jobs if isinstance(job.result, Imported)],
         poll=450 if any(job.active for job in jobs) else None,
     )
@@ -101,7 +106,7 @@ async def preview_space(request: Request, services: Served) -> VectorPreview:
 
 
 async def _preview(form: Received, request: Request, services: Services) -> VectorPreview:
-    given = _given(form)
+    given = _given(form, services)
     task = partial(given.preview, is_start="start" in form.fields)
     return await previewed(request, services, given.file.name, task)
 
@@ -114,7 +119,7 @@ async def _start(request: Request, services: Services) -> Job:
         return job
 
 
-def _given(form: Received) -> ImportRequest:
+def _given(form: Received, services: Services) -> ImportRequest:
     with blaming("file"):
         if (file := form.files.get("file")) is None:
             raise InputError("Choose a file of word vectors, or a bundle.")
@@ -124,11 +129,15 @@ def _given(form: Received) -> ImportRequest:
         except ValueError as error:
             raise InputError("The limit must be a whole number of words.") from error
     encoding = form.fields.get("encoding") or None
-    return ImportRequest(file, form.files.get("metadata"), limit, encoding)
+    request = ImportRequest(file, form.files.get("metadata"), limit, encoding)
+    if model := form.fields.get("model"):
+        named = partial(naming, services.lab.encoder(model), services.settings.device)
+        request = replace(request, model=named)
+    return replace(request, column=form.fields.get("column") or None)
 
 
 def _checked(form: Received, services: Services) -> ImportRequest:
-    given = _given(form)
+    given = _given(form, services)
     name = form.fields.get("name") or services.tasks.spare_space_name(_own_name(given.file))
     request = given.checked(services.library, name)
     if not is_bundle(given.file):

@@ -17,6 +17,7 @@ from ...rendering.page import Page, Paged
 from ...rendering.responses import outdated, render_template, stay
 from ...rendering.selection import choose_if_there
 from ...services import Served, Services
+from ...views.site import SENTENCE_MAP
 
 Previewed = TypeVar("Previewed")
 
@@ -91,6 +92,8 @@ def _stage(job: Job) -> str:
 def _explore(page: Page, job: Job) -> str | None:
     """The address of the new map, with the job's own label set or else the one chosen here."""
     saved: Saved | Imported = job.result
+    if saved.name in page.listings.sets:
+        return page.links.plain(SENTENCE_MAP.path, set=saved.name)
     if saved.name in page.listings.spaces:
         return page.links.plain("/", space=saved.name)
     if saved.name not in page.listings.experiments:
@@ -123,7 +126,7 @@ def job_line(page: Paged, job_id: str) -> Response:
 @router.post("/api/spaces/{name}/umap", status_code=202)
 @router.post("/api/experiments/{name}/umap", status_code=202)
 def make_umap(services: Served, name: str) -> JobStatus:
-    """Queue the UMAP view of one of your own experiments or spaces."""
+    """Queue the UMAP view of your own experiment or space, or a set's map and its control."""
     return JobStatus.of(services.tasks.start_umap(name))
 
 

@@ -20,15 +20,18 @@ from huggingface_hub.utils import WeakFileLock  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from ...errors import UnavailableError, blaming
+from ...progress import Progress, Report
 from .integrity import is_damaged
 from .model_files import (
     BESIDE_THE_WEIGHTS,
     GENERATION_CONFIG,
+    MODULES,
     SHARD_INDEX,
     WEIGHTS,
     complete_folder,
     is_downloaded,
     is_own_folder,
+    sentence_files,
     shards_of,
 )
 
@@ -62,7 +65,7 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
         return complete_folder(name)
     if is_downloaded(name):
         folder = complete_folder(name)
-        _add_generation_config(name, folder)
+        _add_settings(name, folder)
         return folder
     with _hub_errors(name), ExitStack() as afterwards:
         discard_unfinished(name)  # first too, since the new files may need the room
@@ -95,6 +98,16 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
     return complete_folder(name)
 
 
+def fetch_model(name: str, report: Report) -> str:
+    def say(done: int, total: int) -> None:
+        stage = f"Downloading: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+        report(Progress(stage, done / max(total, 1)))
+
+    report(Progress("Asking Hugging Face for its size"))
+    download(name, say)
+    return name
+
+
 def _fetch(name: str, filename: str, **options: Any) -> Path:
     """The hub's client trusts whatever is in its cache, so a damaged file is asked for by force."""
     file = Path(hub.hf_hub_download(name, filename, **options))
@@ -105,14 +118,15 @@ def _fetch(name: str, filename: str, **options: Any) -> Path:
     return file
 
 
-def _add_generation_config(name: str, folder: Path) -> None:
-    """A cached model may lack this file. It runs without it, so being offline is no error."""
-    if (folder / GENERATION_CONFIG).is_file():
+def _add_settings(name: str, folder: Path) -> None:
+    """Another program may have cached a model without these files. Being offline is no error."""
+    if (folder / GENERATION_CONFIG).is_file() or (folder / MODULES).is_file():
         return
     with suppress(UnavailableError), _hub_errors(name):
         # The listing fails at once when offline, whereas a download would keep retrying.
-        if GENERATION_CONFIG in _offered_files(name):
-            _fetch(name, GENERATION_CONFIG, revision=folder.name)
+        offered = _offered_files(name)
+        for file in (*offered.keys() & {GENERATION_CONFIG}, *sentence_files(offered)):
+            _fetch(name, file, revision=folder.name)
 
 
 def discard_unfinished(name: str) -> None:
@@ -146,7 +160,7 @@ def _needed_files(name: str) -> dict[str, int]:
         weights = [SHARD_INDEX, *shards_of(_fetch(name, SHARD_INDEX))]
     else:
         raise UnavailableError(f"{name} has no safetensors weights, the only kind Wordlens loads.")
-    wanted = [*weights, *BESIDE_THE_WEIGHTS]
+    wanted = [*weights, *sentence_files(offered), *BESIDE_THE_WEIGHTS]
     return {file: offered[file] or _ask_size(name, file) for file in wanted if file in offered}
 
 

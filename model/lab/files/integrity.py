@@ -28,7 +28,8 @@ def _is_whole(file: Path, version: tuple[int, ...]) -> bool:
             with safe_open(file, "numpy"):
                 return True
         if file.suffix == ".json":
-            return isinstance(json.loads(file.read_bytes()), dict)
+            kind = list if file.name == "modules.json" else dict
+            return isinstance(json.loads(file.read_bytes()), kind)
     except (SafetensorError, ValueError):
         return False
     return _matches_checksum(file)

@@ -1,6 +1,8 @@
 """Where a model's files are, and whether they are all there and whole."""
 
 import json
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,7 +21,21 @@ TOKENIZER = "tokenizer.json"
 VOCABULARIES = (TOKENIZER, "tokenizer.model", "vocab.json", "vocab.txt")
 MERGES = "merges.txt"
 TOKENIZER_SETTINGS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+MODULES = "modules.json"  # lists a sentence encoder's stages, such as its pooling
+SENTENCE_SETTINGS = (MODULES, "sentence_bert_config.json", "config_sentence_transformers.json")
 BESIDE_THE_WEIGHTS = (*VOCABULARIES, MERGES, *TOKENIZER_SETTINGS, GENERATION_CONFIG, CONFIG)
+_OF_A_STAGE = re.compile(r"\d+_\w+/(config\.json|model\.safetensors)")
+
+
+def sentence_files(files: Iterable[str]) -> list[str]:
+    """Those of a model's files that only a sentence encoder has. Its list of stages comes last."""
+    found = (file for file in files if file in SENTENCE_SETTINGS or _OF_A_STAGE.fullmatch(file))
+    return sorted(found, key=lambda file: file == MODULES)
+
+
+def is_sentence_model(name: str) -> bool:
+    folder = local_folder(name)
+    return folder is not None and (folder / MODULES).is_file()
 
 
 def is_own_folder(name: str) -> bool:
@@ -86,7 +102,10 @@ def _damaged_in(folder: Path) -> str | None:
         weights = [SHARD_INDEX]
         with suppress(UnavailableError):
             weights += shards_of(folder / SHARD_INDEX)
-    read = (CONFIG, GENERATION_CONFIG, *vocabulary, *TOKENIZER_SETTINGS, *weights)
+    read = [CONFIG, GENERATION_CONFIG, *vocabulary, *TOKENIZER_SETTINGS, *weights]
+    if (folder / MODULES).is_file():
+        stages = (file.relative_to(folder).as_posix() for file in folder.glob("*/*"))
+        read += sentence_files([*SENTENCE_SETTINGS, *stages])
     return next((file for file in read if is_damaged(folder / file)), None)
 
 

@@ -10,10 +10,12 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ...errors import InputError, UnavailableError, blaming
-from ..files.catalogue import is_encoder
-from ..files.model_files import complete_folder, read_config
+from ..files.catalogue import ONLY_SENTENCES, is_encoder
+from ..files.model_files import complete_folder, is_sentence_model, read_config
 from ..steps import Result, Steps
+from .encoders import SentenceEncoder, load_encoder
 from .late_imports import torch, transformers
+from .loading import LOCAL, failing_to_load
 
 # Multiplications in one slice of a long experiment: under a second on two laptop cores.
 SLICE_WORK = 3.5e10
@@ -92,9 +94,10 @@ class LabModel:
 def load_model(name: str, device: str = "cpu") -> LabModel:
     """Load a downloaded model or a folder: safetensors only, no remote code, no network."""
     folder = complete_folder(name)
-    local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **local)
+    if is_sentence_model(name):
+        raise InputError(f"{name} {ONLY_SENTENCES}")
+    with failing_to_load(name, device):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **LOCAL)
         encoder = is_encoder(read_config(name))
         kind = transformers.AutoModelForMaskedLM if encoder else transformers.AutoModelForCausalLM
         loaded: Any = kind.from_pretrained(
@@ -103,16 +106,13 @@ def load_model(name: str, device: str = "cpu") -> LabModel:
             dtype=torch.float32,  # half precision would drown the small differences measured here
             attn_implementation="eager",
             output_loading_info=True,
-            **local,
+            **LOCAL,
         )
         network, report = loaded
         if getattr(network.config, "activation_function", None) == "gelu_new":
             _fuse_gelu(network)
         model = LabModel(name, network.to(device), tokenizer, encoder)
         peeks = not encoder and _looks_ahead(model)
-    except Exception as error:  # a bad file or device fails in many libraries, each in its own way
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        raise UnavailableError(f"{name} could not be loaded on {device}: {cause}.") from error
     if report["missing_keys"]:  # transformers fills these at random, and only warns
         raise UnavailableError(f"The weights of {name} lack {min(report['missing_keys'])}.")
     if peeks:
@@ -135,17 +135,21 @@ def _looks_ahead(model: LabModel) -> bool:
         return bool((first[0] - first[1]).abs().max() > 1e-4 * first.abs().max())
 
 
+def load_any(name: str, device: str = "cpu") -> LabModel | SentenceEncoder:
+    return (load_encoder if is_sentence_model(name) else load_model)(name, device)
+
+
 class LoadedModels:
     """Loads models on first use, and keeps the most recently used few in memory."""
 
     def __init__(self, limit: int = 2, device: str = "cpu") -> None:
         self.limit = limit
         self.device = device
-        self._models: OrderedDict[str, LabModel] = OrderedDict()
+        self._models: OrderedDict[str, LabModel | SentenceEncoder] = OrderedDict()
         self._users: Counter[str] = Counter()
         self._lock = threading.Lock()
 
-    def steps(self, name: str, experiment: Callable[[LabModel], Steps[Result]]) -> Steps[Result]:
+    def steps(self, name: str, experiment: Callable[[Any], Steps[Result]]) -> Steps[Result]:
         """The experiment, once its model fits beside those that other experiments still use."""
         while name not in self._models and len(+self._users) >= self.limit:
             yield None
@@ -155,14 +159,14 @@ class LoadedModels:
         finally:
             self._users[name] -= 1
 
-    def get(self, name: str) -> LabModel:
+    def get(self, name: str) -> LabModel | SentenceEncoder:
         with self._lock:
             if name not in self._models:
                 complete_folder(name)  # a missing model must not push a loaded one out
                 if len(self._models) >= self.limit:
                     del self._models[min(self._models, key=lambda loaded: self._users[loaded] > 0)]
                     gc.collect()  # networks hold reference cycles: free this one before the next
-                self._models[name] = load_model(name, self.device)
+                self._models[name] = load_any(name, self.device)
             self._models.move_to_end(name)
             return self._models[name]
 

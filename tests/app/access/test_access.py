@@ -17,7 +17,7 @@ OPEN_TO_ALL = {
     "/lab/anatomy",
     *(f"/api/lab/{name}" for name in ("pair", "knockout", "order", "anatomy", "write")),
     *(f"/api/lab/{name}" for name in ("layers", "context", "fill", "ablate", "induction")),
-    *(f"/api/lab/{name}" for name in ("block", "skip", "grow")),
+    *(f"/api/lab/{name}" for name in ("block", "skip", "grow", "sentences", "leave-out")),
     "/join",
     "/room/vote",
     "/room/send",

@@ -42,7 +42,9 @@ def test_the_report_prints_what_the_api_returns(client, command):
 
 
 def test_a_command_offers_the_names_that_there_are(command):
-    assert command("report", "refrence")[2].endswith("Try: reference, tuned, everyday, melville.\n")
+    assert command("report", "refrence")[2].endswith(
+        "Try: reference, tuned, everyday, melville, school-facts.\n"
+    )
     assert command("report", "everyday", "--label-set=topic")[2].endswith(
         "has no label set “topic”. Try: word-class, topics.\n"
     )

@@ -130,7 +130,7 @@ def test_only_the_teacher_gets_the_whole_of_their_own_text(serve, home):
     def status(path, **headers):
         return client.get(f"/api/{path}/export?format=bundle", headers=headers).status_code
 
-    assert offered() == {"reference", "tuned", "everyday", "melville", "fruit"}
+    assert offered() == {"reference", "tuned", "everyday", "melville", "school-facts", "fruit"}
     assert offered(Authorization="Bearer chalk") - offered() == {"tiny"}
     asked = ("experiments/tiny", "spaces/TINY", "spaces/fruit", "experiments/Reference")
     assert [status(path) for path in asked] == [403, 403, 200, 200]

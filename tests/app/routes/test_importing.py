@@ -130,7 +130,7 @@ def test_the_start_of_a_large_file_is_not_taken_for_a_damaged_one(serve, jobs_at
 
     client, words = serve(), "".join(f"w{at}\n" for at in range(500))
     vectors = np.random.default_rng(0).normal(size=(500, 4))
-    for save, said in {np.save: "only its first 100 words", np.savez: "still import it"}.items():
+    for save, said in {np.save: "only its first 100 rows", np.savez: "still import it"}.items():
         save(content := io.BytesIO(), vectors)
         page = preview(content.getvalue())
         assert (said in page, "higher limit" in page, "error" in page) == (True, False, False)

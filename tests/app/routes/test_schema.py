@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from torch.nn.modules.module import register_module_forward_hook
 
 from ...fixtures.offered import openapi, operations, resolved
-from ...model.lab.conftest import tiny_folder, tiny_tokenizer  # noqa: F401
+from ...model.lab.conftest import tiny_encoder_folder, tiny_folder, tiny_tokenizer  # noqa: F401
 from ..classroom.visitors import KEY
 
 SCHEMA = schemathesis.openapi.from_dict(openapi())
@@ -23,6 +23,7 @@ RUNNING_A_MODEL = [
 # The two causes for which the API promises a 503.
 UNAVAILABLE = ("is not downloaded", "queue is full")
 PROMPT, CANDIDATES = "The suitcase was in the", ["car", "suitcase"]
+SENTENCE_ROUTES = ("sentences", "leave-out")
 # What a POST requires.
 SOUND_BODIES = {
     "/api/lab/ablate": {"prompt": PROMPT, "candidates": CANDIDATES},
@@ -35,6 +36,7 @@ SOUND_BODIES = {
     "/api/lab/layers": {"prompt": PROMPT},
     "/api/lab/order": {"text": PROMPT},
     "/api/lab/pair": {"prompts": [PROMPT, "The car was in the"], "candidates": CANDIDATES},
+    **{f"/api/lab/{name}": {"sentences": [PROMPT, "A car."]} for name in SENTENCE_ROUTES},
     "/api/lab/skip": {"prompt": PROMPT},
     "/api/lab/write": {"prompt": PROMPT},
 }
@@ -147,10 +149,12 @@ def test_no_request_to_a_model_gives_a_server_error(
     forward_passes,
     monkeypatch,
     tiny_folder,  # noqa: F811
+    tiny_encoder_folder,  # noqa: F811
 ):
     monkeypatch.setattr("wordlens.model.lab.experiments.grow.STEPS", 1)
     fills_a_blank = operation.path == "/api/lab/fill"
     model = tiny_folder("bert", encoder=True) if fills_a_blank else tiny_folder("gpt2")
+    model = tiny_encoder_folder if operation.path.endswith(SENTENCE_ROUTES) else model
     client = serve(classroom=True, key=KEY, models=(model,))
     client.headers["Authorization"] = f"Bearer {KEY}"
     is_get = operation.method.upper() == "GET"

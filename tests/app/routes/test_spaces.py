@@ -26,7 +26,7 @@ def maps(client, address, status=200):
 
 def test_the_listing_and_a_word_agree_with_the_experiment(client):
     spaces = {entry["name"]: entry for entry in client.get("/api/spaces").json()["spaces"]}
-    assert list(spaces) == ["reference", "tuned", "everyday", "melville"]
+    assert list(spaces) == ["reference", "tuned", "everyday", "melville", "school-facts"]
     assert (spaces["reference"]["words"], spaces["reference"]["dimensions"]) == (3109, 64)
     ours, theirs = (
         client.get(f"/api/{kind}/tuned/word?word=cat").json() for kind in ("spaces", "experiments")

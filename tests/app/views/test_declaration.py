@@ -24,6 +24,12 @@ MENU = {
         "Axis": "/axis",
         "Two spaces": "/two-spaces",
     },
+    "Sentences": {
+        "Compare": "/sentences",
+        "Search": "/sentences/search",
+        "Map": "/sentences/map",
+        "Your own": "/sentences/own",
+    },
     "Write": {"Word by word": "/write", "Tokens": "/write/tokens"},
     "Attention": {
         "Heatmaps": "/attention",

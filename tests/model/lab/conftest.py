@@ -2,6 +2,8 @@
 
 import copy
 import functools
+import json
+import shutil
 
 import pytest
 import torch
@@ -100,6 +102,29 @@ def tiny_folder(tmp_path_factory, tiny_tokenizer):
         return str(folder)
 
     return save
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder_folder(tmp_path_factory, tiny_folder):
+    """A sentence encoder as Hugging Face stores one. It reads 40 tokens, and has two prompts."""
+    folder = tmp_path_factory.mktemp("encoder")
+    shutil.copytree(tiny_folder("bert", encoder=True), folder, dirs_exist_ok=True)
+    stages = {"Transformer": "", "Pooling": "1_Pooling"}
+    settings = json.loads((folder / "tokenizer_config.json").read_text())
+    files = {
+        "modules.json": [
+            {"name": kind, "path": path, "type": f"sentence_transformers.models.{kind}"}
+            for kind, path in stages.items()
+        ],
+        "1_Pooling/config.json": {"word_embedding_dimension": 32},
+        "sentence_bert_config.json": {"max_seq_length": 40},
+        "config_sentence_transformers.json": {"prompts": {"query": "Q", "document": "D"}},
+        "tokenizer_config.json": settings | {"pad_token": "<s>"},
+    }
+    (folder / "1_Pooling").mkdir()
+    for name, content in files.items():
+        (folder / name).write_text(json.dumps(content))
+    return str(folder)
 
 
 @pytest.fixture(scope="session")

@@ -51,7 +51,7 @@ def test_rebuilding_stores_each_example_and_removes_the_rest(tiny, tmp_path, mon
     monkeypatch.setattr(storing, "FOLDER", folder := tmp_path / "lab")
     monkeypatch.setattr(storing, "all_questions", lambda: [ABLATION, SWITCH_OFF])
     monkeypatch.setattr(storing, "download", lambda name: None)
-    monkeypatch.setattr(storing, "load_model", lambda name: tiny("gpt2"))
+    monkeypatch.setattr(storing, "load_any", lambda name: tiny("gpt2"))
     folder.mkdir()
     (folder / "outdated.json.gz").touch()
     storing.store_examples(ignore)

@@ -134,7 +134,7 @@ def shorter(values):
 
 
 SPACE_FORGERIES = [
-    ("space.json", put("format", value=2), "space.json is in format 2"),
+    ("space.json", put("format", value=3), "space.json is in format 3"),
     ("space.json", put("key", value="../../x"), "the key “../../x”"),
     ("space.json", put("sizes", "../labels-1.json", value=509), "no file of its folder"),
     ("space.json", put("checksums", "../x", value=""), "no file of its folder"),

@@ -58,14 +58,14 @@ def test_a_space_that_is_cut_short_is_listed_with_why_and_can_be_deleted(library
     path.write_bytes(path.read_bytes()[:-3])
     assert library.space_entries()[-1].unreadable == f"{file} is cut short or damaged."
     library.delete("mine")
-    assert listed(library) == ["everyday", "melville"]
+    assert listed(library) == ["everyday", "melville", "school-facts"]
 
 
 def test_a_newer_kind_of_space_leaves_experiments_readable(library):
     library.save(tiny_experiment())
     path = library.own_folder("mine") / "space.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
-    assert "format 2, from a newer Wordlens" in library.space_entries()[-1].unreadable
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 3}))
+    assert "format 3, from a newer Wordlens" in library.space_entries()[-1].unreadable
     assert library.open("tiny").name == "tiny"
 
 
@@ -93,7 +93,7 @@ def test_an_experiment_stored_as_everyday_keeps_its_name(tmp_path):
     library = api.Library(tmp_path)
     assert library.open("everyday").corpus.title == "emma.txt"
     assert library.space("everyday").words == library.open("Everyday").corpus.vocabulary
-    assert listed(library) == ["everyday (shipped)", "melville"]
+    assert listed(library) == ["everyday (shipped)", "melville", "school-facts"]
     assert "pizza" in library.space(library.name_of_shipped("everyday")).words
     library.rename("everyday", "older")
     assert listed(library) == ["everyday", "melville"]

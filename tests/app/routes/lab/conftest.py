@@ -2,7 +2,7 @@
 
 import pytest
 
-from ....model.lab.conftest import gpt2, hub, tiny, tiny_folder, tiny_tokenizer  # noqa: F401
+from ....model.lab.conftest import gpt2, hub, tiny, tiny_encoder_folder, tiny_folder, tiny_tokenizer  # noqa: F401
 
 
 @pytest.fixture

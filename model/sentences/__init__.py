@@ -1,0 +1,1 @@
+"""Sets of sentences: making one, searching it, and mapping it."""
