@@ -135,6 +135,7 @@ class Presentation:
         """Whether it holds a student's text, as when the teacher returns to it in another tab."""
         values = [value for _, value in parse_qsl(urlsplit(address).query)]
         values += [inner for value in values for _, inner in parse_qsl(value)]
+        values += [line for value in values for line in value.splitlines()]
         # A single word counts only as a whole value, since any sentence might contain it.
         return any(
             text == value or (" " in text and text in value)

@@ -1,6 +1,6 @@
 """The teacher's inbox, and showing the room what a student sent in."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
@@ -17,6 +17,7 @@ from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
 from .api import OpenRoom, open_room
 from .following import address_for_the_room
+from .sentence_map import put_on_the_map, shows_sentences
 
 router = APIRouter(include_in_schema=False)
 
@@ -36,6 +37,7 @@ async def inbox_page(page: Page) -> Response:
             rows=rows,
             arrivals=arrivals,
             in_everyday=[row for row in rows if _is_only_in_everyday(page, row.sent.text)],
+            prefers_map=shows_sentences(page),
             refusals={row: _refusal(page, row.sent.text) for row in rows},
         )
 
@@ -44,10 +46,12 @@ async def inbox_page(page: Page) -> Response:
 
 @router.post("/room/inbox/{id}")
 async def pick_form(
-    page: Paged, room: OpenRoom, id: str, shown: Annotated[bool, Form()]
+    page: Paged, room: OpenRoom, id: str, shown: Annotated[bool | Literal["map"], Form()]
 ) -> Response:
     text = room.inbox.find(id).text
-    if shown:
+    if shown == "map":
+        await put_on_the_map(page, room, text)
+    elif shown:
         address = await run_in_threadpool(_address_for, page, text)
         address = await run_in_threadpool(address_for_the_room, page.services, address)
         room.presentation.show_picked(address, text)

@@ -1,5 +1,7 @@
 """The Sentences section, from a table to its map, and in a room."""
 
+from urllib.parse import parse_qs, urlsplit
+
 import numpy as np
 import pytest
 
@@ -130,6 +132,28 @@ def test_a_set_is_private_until_shared_and_then_censored(teacher):
     assert "the model stops reading here" in text_of(page, ".tapped .unread")
     found = student.get("/api/spaces/tickets/search", text="parcel").text
     assert "[censored]" in found and "shit" not in found + page.text
+
+
+def test_picked_sentences_land_on_the_map_together_and_are_never_saved(teacher, tmp_path):
+    def pick(text):
+        sent = student.post("send", text=text).json()
+        return teacher.submit(f"/room/inbox/{sent['id']}", shown="map")
+
+    (student := Browser(teacher.client)).join()
+    assert "needs MiniLM" in pick("The included set has no model here").text
+    teacher.submit("/experiments/tickets/shared", shared="true")
+    teacher.post("show", address=f"{SENTENCE_MAP.path}?set=tickets")
+    pick("Quokkas"), pick("My <i>bus</i> is late")
+
+    address = student.get("/api/room").json()["address"]
+    assert parse_qs(urlsplit(address).query)["added"] == ["Quokkas\nMy <i>bus</i> is late"]
+    assert [name.text for name in soup(student.get(address)).select(".listed li > b")] == [
+        "Quokkas",
+        "My <i>bus</i> is late",
+    ]
+    teacher.submit("/room/back")
+    teacher.post("show", address=f"{SENTENCE_MAP.path}?added=Quokkas%0Aother")
+    assert "Quokkas" not in (tmp_path / "home/.room/room.json").read_text()
 
 
 def test_a_search_leads_to_the_same_results_on_the_map(without_models):
