@@ -27,6 +27,7 @@ from ...model.text.user_input import find_word
 from ...model.vectors.measures import MEASURES
 from ...model.vectors.space import Space
 from .lab_facts import LAB_LOOK_UPS, lab_figures
+from .sentence_facts import sentence_figures
 from .transformer_facts import transformer_figures
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -42,7 +43,7 @@ class Facts:
     @cached_property
     def figures(self) -> dict[str, str]:
         """Written as {name}."""
-        of_the_lab = lab_figures() | transformer_figures()
+        of_the_lab = lab_figures() | transformer_figures() | sentence_figures()
         return self._of_the_experiment() | _of_the_cheats() | of_the_lab | _of_everyday()
 
     @cached_property
