@@ -49,7 +49,7 @@ export function hasMarkOn({ mapped, kinds, kind_of, region }) {
 export const isInView = ({ x, y, size }, word) =>
   x[word] >= 0 && x[word] <= size.width && y[word] >= 0 && y[word] <= size.height;
 
-const nameOf = (map, word) => map.texts ? briefly(map.words[word]) : map.words[word];
+const nameOf = (map, word, scene) => map.texts ? briefly(map.words[word], scene) : map.words[word];
 
 function marksOf(map, { run, size, view, points, corners }, moment, look) {
   const count = map.words.length;
@@ -141,7 +141,7 @@ function showPick(map, scene, moment, { em, family }) {
     };
     const distances = [3, em, em * 2.2, em * 3.6].map((gap) => gap + scene.leadingRadii[at]);
     // A text's nearest are numbered, as they are in the list under the map.
-    const text = map.texts && at ? String(at) : nameOf(map, word);
+    const text = map.texts && at ? String(at) : nameOf(map, word, scene);
     const found = room.beside(x[word], y[word], sizeOf(text, style), distances);
     if (found) addName(scene, word, text, style, found, 1);
   });
@@ -175,7 +175,8 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     const needs = (scene) => scene.alpha[word] && !scene.leading.includes(word);
     const isCovered = (scene) => needs(scene) && scene.room.isTakenAt(scene.x[word], scene.y[word]);
     if (!scenes.some(needs) || (!isSparse && !isKnot && scenes.some(isCovered))) return;
-    const size = sizeOf(nameOf(map, word), plain);
+    const text = nameOf(map, word, scenes[0]);
+    const size = sizeOf(text, plain);
     const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((gap) => gap + radii[word]);
     const places = [];
     for (const [at, scene] of scenes.entries()) {
@@ -188,7 +189,7 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     named.add(word);
     for (const [scene, found] of places) {
       const isQuiet = scene.alpha[word] < ALPHA.usual - 0.01;
-      addName(scene, word, nameOf(map, word), isQuiet ? quiet : plain, found, margin);
+      addName(scene, word, text, isQuiet ? quiet : plain, found, margin);
       scene.room.take(markOf(scene, word), radii[word]);
       scene.alpha[word] = isQuiet ? ALPHA.usual : 1;
     }

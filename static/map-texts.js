@@ -2,11 +2,10 @@
 
 import { addName, sizeOf } from "./map-labels.js";
 
-const LETTERS = 32;
-
-export function briefly(text) {
-  const letters = [...text];
-  return letters.length > LETTERS ? `${letters.slice(0, LETTERS - 1).join("").trim()}…` : text;
+/** Short enough to stand beside a mark in the middle of the pane. */
+export function briefly(text, { size, look }) {
+  const [letters, most] = [[...text], Math.min(Math.floor(size.width / look.em), 36)];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("").trim()}…` : text;
 }
 
 export function nameTyped({ texts, words }, scene) {
@@ -15,7 +14,7 @@ export function nameTyped({ texts, words }, scene) {
   const shown = texts.typed.filter((text) => alpha[text] && !leading.includes(text));
   for (const text of shown) room.take([x[text], y[text], 0, 0], em / 2);
   for (const text of shown) {
-    const name = briefly(words[text]);
+    const name = briefly(words[text], scene);
     const distances = [0.7, 1.8, 3, 4.5, 6.5].map((gap) => gap * em);
     const found = room.beside(x[text], y[text], sizeOf(name, style), distances);
     if (found) addName(scene, text, name, style, found, 1);

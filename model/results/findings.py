@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..text.labels import WORD_CLASS, LabelSet
+from ..text.passages import shortened
 from .numbers import percent
 
 SMALLEST_GAP = 0.05
@@ -55,6 +56,11 @@ def visible(token: str) -> str:
     """A model's token, with white space that would otherwise vanish drawn in."""
     shown = token.strip(" ").replace("\n", "↵").replace("\t", "⇥")
     return shown if shown.strip() else "␣" * len(token)
+
+
+def briefly_quoted(text: str) -> str:
+    """A whole sentence, fit to stand inside another."""
+    return f"“{shortened(text, 50).rstrip('.。,') or text}”"
 
 
 def quoted(token: str) -> str:

@@ -10,9 +10,9 @@ from ..arrays import Floats, largest, softmax
 from ..errors import InputError, blaming
 from ..lab.experiments.encoding import ENCODE, Encoded
 from ..lab.questions import Call
+from ..results.findings import briefly_quoted
 from ..results.region import Region, examine_region
 from ..text.labels import LabelSet
-from ..text.passages import shortened
 from ..text.text_lists import MAX_TYPED, typed_lines
 from ..vectors.sentence_set import mapped_rows
 from ..vectors.space import Space
@@ -148,7 +148,7 @@ def landing_finding(
             else f"{weak} of these"
         )
         return f"{said} For {which}, even the nearest text is not very like it."
-    brief, count = f"“{shortened(picked.text, 60)}”", len(picked.nearest)
+    brief, count = briefly_quoted(picked.text), len(picked.nearest)
     if picked.is_weak:
         return f"{brief} has to land somewhere, but even its nearest text is not very like it."
     found = Counter(labels.class_of(near.row) for near in picked.nearest) if labels else Counter()

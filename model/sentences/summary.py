@@ -18,6 +18,8 @@ from .layout import mapped_part
 from .search import keyword_index
 
 BLOCK = 512
+FEWEST_MEASURED = 2 * NEIGHBOURS
+"""With fewer, a text's neighbours would be most of the set."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def summarise_texts(space: Space, labels: LabelSet | None = None) -> SentenceSum
         labels.check_rows(space.size)
         labels = part.label_sets[labels.name]
     found = None
-    if (theirs := labels) and len(theirs.measured) > NEIGHBOURS + 1:
+    if (theirs := labels) and len(theirs.measured) >= FEWEST_MEASURED:
         found = once(_known(part), theirs.hash, lambda: _agreement(part, theirs))
         if (ceiling := best_neighbours(theirs)) < 0.95:
             notes.append(f"With classes this small, no method could pass {percent(ceiling)}.")

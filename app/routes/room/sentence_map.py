@@ -17,7 +17,7 @@ from ...views.packing import LONGEST_ADDRESS
 from ...views.site import SCREEN, SENTENCE_MAP, VIEWS
 from .following import address_for_the_room
 
-_PARTS = "finding,maps,nearest,real,plain"
+_PARTS = "finding,maps,real,plain"
 
 
 def shows_sentences(page: Page) -> bool:

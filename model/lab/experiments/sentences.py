@@ -7,10 +7,11 @@ from itertools import combinations
 from ...arrays import Floats, unit_rows
 from ...errors import InputError, blaming
 from ...questions import Argument, Parameter, Values, typed
+from ...results.findings import briefly_quoted
 from ...results.numbers import fixed
 from ...results.readable import Readable
 from ...text.keywords import share_of_words, shared_words, shuffled, spaced_words
-from ...text.passages import many, shortened
+from ...text.passages import many
 from ...text.text_lists import MAX_TYPED, one_line, typed_lines
 from ..files.catalogue import DEFAULT_SENTENCE_MODEL, MULTILINGUAL_MODEL
 from ..questions import LabQuestion
@@ -171,7 +172,7 @@ def compare_finding(result: Compared, anchor: int = 0) -> str:
     if not rest:
         return f"The model gives these two sentences a similarity of {score} out of 1. {sharing}"
     return (
-        f"To the model, {_brief(first)} is most like {_brief(second)}, "
+        f"To the model, {briefly_quoted(first)} is most like {briefly_quoted(second)}, "
         f"with a similarity of {score} out of 1. {sharing}"
     )
 
@@ -181,13 +182,9 @@ def left_out_finding(result: LeftOutInTurn) -> str:
         return "Each sentence is a single word, so there is nothing to leave out."
     change = "falls" if telling.cosine < result.cosine else "rises"
     return (
-        f"The word {_brief(telling.word)} matters most. Without it, the similarity {change} "
-        f"from {fixed(result.cosine)} to {fixed(telling.cosine)}."
+        f"The word {briefly_quoted(telling.word)} matters most. Without it, the similarity "
+        f"{change} from {fixed(result.cosine)} to {fixed(telling.cosine)}."
     )
-
-
-def _brief(text: str) -> str:
-    return f"“{shortened(text, 50).rstrip('.。,') or text}”"
 
 
 def _stored_pairs(model: str) -> Iterator[Values]:

@@ -24,7 +24,7 @@ from wordlens.model.vectors import sentence_set
 from wordlens.model.vectors.sentence_rows import set_of
 
 from ...fixtures.mock_hub import NAME, cut_short, mock_hub
-from ...fixtures.sentences import TEXTS, delimited
+from ...fixtures.sentences import MORE_ROWS, TEXTS, delimited
 
 LONG = "The suitcase would not fit in the car. " * 12
 
@@ -101,13 +101,15 @@ def test_a_match_is_judged_on_the_models_own_scale():
     assert is_weak(0.78, 0.7) and not is_weak(0.9, 0.7)
 
 
-def test_the_control_is_the_same_texts_shuffled(encoder, plain, tickets):
+def test_the_control_is_the_same_texts_shuffled(encoder, plain):
+    texts, topics = zip(*MORE_ROWS[1:], strict=True)
+    tickets = api.embed_texts(encoder, texts, name="a", columns={"topic": topics})
     labels = tickets.label_sets["topic"]
     assert api.summarise_texts(tickets, labels).neighbours.shuffled is None
     mapped = api.lay_out_texts(encoder, tickets)
-    expected = plain.encode_document([shuffled(text) for text in TEXTS])
+    expected = plain.encode_document([shuffled(text) for text in texts])
     assert mapped.sentences.layout.control == approx(expected, abs=1e-5)
-    assert api.summarise_texts(mapped, labels).neighbours.chance == approx(3 / 11)
+    assert api.summarise_texts(mapped, labels).neighbours.chance == approx(7 / 23)
 
 
 def test_a_table_sorted_by_label_does_not_flatter_the_keywords():

@@ -1,5 +1,6 @@
 """The Sentences section, from a table to its map, and in a room."""
 
+import json
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -10,7 +11,7 @@ from wordlens.model.api import Library
 from wordlens.model.sentences.api import embed_texts, load_encoder
 
 from ....fixtures.pages import finding, link, soup, text_of
-from ....fixtures.sentences import ROWS, TEXTS, TOPICS, delimited
+from ....fixtures.sentences import MORE_ROWS, ROWS, TEXTS, TOPICS, delimited
 from ...classroom.visitors import KEY, Browser
 
 RUDE = "This <b>shit</b> parcel never came. " + "It is late. " * 20
@@ -78,11 +79,11 @@ def test_a_table_is_previewed_embedded_mapped_and_searched(
 ):
     client = serve(models=(tiny_encoder_folder,))
     sent = {
-        "files": {"file": ("Help desk.csv", delimited())},
+        "files": {"file": ("Help desk.csv", delimited(MORE_ROWS))},
         "data": {"model": tiny_encoder_folder},
     }
     preview = client.post("/api/sentences/preview", **sent).json()
-    assert (preview["texts"], preview["column"], preview["label_sets"]) == (12, "text", ["topic"])
+    assert (preview["texts"], preview["column"], preview["label_sets"]) == (24, "text", ["topic"])
     job = client.post("/api/sentences", **sent).json()
     assert (job["title"], job["state"]) == ("Help desk", "done")
 
@@ -92,7 +93,10 @@ def test_a_table_is_previewed_embedded_mapped_and_searched(
     page = client.get(page.url)
     assert "Asking for" not in page.text and "words shuffled" in text_of(page, ".still")
     found = client.get("/api/spaces/Help desk/search", params={"text": "refund"}).json()
-    assert (len(found["results"]), [near["text"] for near in found["keywords"]]) == (10, TEXTS[:1])
+    assert (len(found["results"]), [near["text"] for near in found["keywords"]]) == (
+        10,
+        [TEXTS[0], f"Hello! {TEXTS[0]}"],
+    )
 
 
 def test_the_commands(command, tmp_path, tickets, tiny_encoder_folder):
@@ -102,7 +106,8 @@ def test_the_commands(command, tmp_path, tickets, tiny_encoder_folder):
     assert "from the column “text”" in command("embed", table, "--preview")[1]
     status, printed, _ = command("embed", table, "--name", "a", "--model", tiny_encoder_folder)
     assert (status, "13 texts" in printed, "One text is too long" in printed) == (0, True, True)
-    assert "–" not in command("report", "a")[1]  # the shuffled control is made for it
+    assert "too few labels" in command("report", "a")[1]
+    assert Library(tmp_path / "home").space("a").sentences.layout.control.shape == (13, 32)
 
     np.save(vectors := tmp_path / "a.npy", tickets.vectors)
     assert "name-model b MODEL" in command("import", vectors, "--metadata", table, "--name", "b")[1]
@@ -147,7 +152,8 @@ def test_picked_sentences_land_on_the_map_together_and_are_never_saved(teacher, 
 
     address = student.get("/api/room").json()["address"]
     assert parse_qs(urlsplit(address).query)["added"] == ["Quokkas\nMy <i>bus</i> is late"]
-    assert [name.text for name in soup(student.get(address)).select(".listed li > b")] == [
+    drawn = json.loads(soup(student.get(address)).select_one("[data-maps]")["data-maps"])
+    assert [drawn["words"][at] for at in drawn["texts"]["typed"]] == [
         "Quokkas",
         "My <i>bus</i> is late",
     ]
