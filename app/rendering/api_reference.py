@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 TAGS = (
-    *("Server", "Spaces", "Map", "Words", "Write", "Attention", "Evidence", "Lab"),
+    *("Server", "Spaces", "Map", "Words", "Sentences", "Write", "Attention", "Evidence", "Lab"),
     *("Train", "Experiments", "Lessons", "Room"),
 )
 """In the order of the sections."""
