@@ -104,7 +104,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     embed.add_argument("--model", metavar="NAME", help="a Hugging Face name or a folder")
     embed.add_argument(
-        "--read-as", choices=("table", "lines", "passages"), help="if the guess is wrong"
+        "--read-as",
+        choices=("table", "table-with-heading", "table-without-heading", "lines", "passages"),
+        help="if the guess is wrong",
     )
     embed.add_argument("--preview", action="store_true", help="show what is read, and stop there")
     embed.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)

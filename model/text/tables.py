@@ -1,30 +1,22 @@
-"""Finds the heading of a table of texts, and the column that holds the texts."""
+"""A table of texts as columns, and which of them holds the texts."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import mean, mode
 
 from ..errors import InputError, blaming
+from .delimited_rows import delimited_rows
 from .documents import Document, TextFile
+from .json_rows import is_json, json_rows
 from .keywords import keywords_of
 from .label_rows import NumberedRow
 from .passages import many, shortened
-from .table_rows import (
-    TOP_ROWS,
-    TableRows,
-    delimited_rows,
-    is_json,
-    is_text_heading,
-    is_workbook,
-    json_rows,
-    workbook_rows,
-)
+from .table_headings import cells_at, find_start, more_headings, wordiness
+from .table_rows import TOP_ROWS, TableRows, is_text_heading, is_workbook, workbook_rows
 from .text_lists import Texts, one_line, usable_texts
 
-MOST_TITLE_ROWS, MAX_HEADING = 20, 120
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+MAX_HEADING = 120
 
 
 @dataclass(frozen=True)
@@ -37,6 +29,10 @@ class Table:
     places: Sequence[int] = field(repr=False)
     place: str
     notes: tuple[str, ...] = ()
+    guessed_heading: bool | None = None
+    """Whether its first row was taken for a heading, if that was a guess."""
+    blank_at_end: int = 0
+    """How many blank rows follow those in `columns`."""
 
     def texts(self, faults: Mapping[int, str] = {}) -> Texts:
         others = {name: cells for name, cells in self.columns.items() if name != self.column}
@@ -45,36 +41,42 @@ class Table:
         return usable_texts(source, cells, others, self.places, self.place, notes, faults)
 
 
-def read_table(file: TextFile, column: str | None = None) -> Table:
-    """`column` is the heading or the number of the one with the texts. By default it is guessed."""
+def rows_of(file: TextFile) -> TableRows:
     if is_workbook(file):
-        return table_of(workbook_rows(file), column)
+        return workbook_rows(file)
     document = file.decoded()
-    return table_of((json_rows if is_json(document) else delimited_rows)(document), column)
+    return (json_rows if is_json(document) else delimited_rows)(document)
 
 
-def table_of(read: TableRows, column: str | None) -> Table:
-    rows, headings, notes = _trimmed(read.rows, read.file.name), read.headings, []
+def table_of(read: TableRows, column: str | None, has_heading: bool | None = None) -> Table:
+    """`column` is the heading or the number of the one with the texts. None means a guess."""
+    rows, headings, notes, guess = read.rows, read.headings, [], None
     if headings is None:
-        (top, names), *others = rows[:TOP_ROWS]
-        if others and all(
-            len(cells) == len(names) + 1 and cells[0].isdecimal() for _, cells in others
-        ):
-            rows[0] = top, ["", *names]  # R has no heading over its row numbers
-        first, is_heading = _start(rows, column)
-        if first:
-            notes.append(f"What stands above {read.place} {rows[first][0]} was read as a title.")
-        headings = rows[first][1] if is_heading else None
-        # A long export may repeat its heading on each page.
-        rows = [row for row in rows[first:] if row[1] != headings]
+        rows = _trimmed(rows, read.file.name)
+        start = find_start(rows, column)
+        if has_heading is not None:
+            start = replace(
+                start, row=start.row * has_heading, is_heading=has_heading, is_certain=True
+            )
+        place, first = rows[start.row]
+        if start.row:
+            notes.append(f"What stands above {read.place} {place} was read as a title.")
+        if not start.is_certain:
+            guess, read_as = start.is_heading, "the heading" if start.is_heading else "a text"
+            notes.append(
+                f"{read.place.capitalize()} {place} was read as {read_as}, which is a guess."
+            )
+        if start.is_heading:
+            # A long export may repeat its heading on each page.
+            headings, rows = first, [row for row in rows[start.row :] if row[1] != first]
+            rows = rows[more_headings(rows) :]
     widths = [len(cells) for _, cells in rows[:TOP_ROWS] if any(cells)] or [0]
     names = _names(headings or [""] * (mode(widths) or 1))
     notes += _checked_widths(rows, len(names), read)
-    columns = {name: _cells(rows, at, len(rows)) for at, name in enumerate(names)}
-    places = [place for place, _ in rows]
-    return Table(
-        read.file, {**columns}, text_column(columns, column), places, read.place, (*notes,)
-    )
+    columns: dict[str, Sequence[str]] = {name: cells_at(rows, at) for at, name in enumerate(names)}
+    places, chosen = [place for place, _ in rows], text_column(columns, column)
+    blank = sum(place > places[-1] for place, _ in read.rows) if places else 0
+    return Table(read.file, columns, chosen, places, read.place, tuple(notes), guess, blank)
 
 
 def _trimmed(rows: list[NumberedRow], file: str) -> list[NumberedRow]:
@@ -82,65 +84,10 @@ def _trimmed(rows: list[NumberedRow], file: str) -> list[NumberedRow]:
     filled = [at for at, (_, cells) in enumerate(rows) if "".join(cells).strip()]
     if not filled:
         raise InputError(f"“{file}” is empty.")
-    return rows[filled[0] : filled[-1] + 1]
-
-
-def _cells(rows: list[NumberedRow], at: int, count: int = TOP_ROWS) -> list[str]:
-    return [cells[at].strip() if at < len(cells) else "" for _, cells in rows[:count]]
-
-
-def _is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def _start(rows: list[NumberedRow], column: str | None) -> tuple[int, bool]:
-    """The place of the first row under any title, and whether that row is a heading."""
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:TOP_ROWS]]
-    usual = mode(reversed([count for count in filled if count]))
-    # pandas leaves the first heading blank.
-    full = [
-        at
-        for at, (_, cells) in enumerate(rows[:TOP_ROWS])
-        if filled[at] and filled[at] + (not cells[0].strip()) >= usual
-    ]
-    wanted = None if column is None or column.isdecimal() else one_line(column).casefold()
-    for at, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
-        is_named = any(one_line(cell).casefold() == wanted for cell in cells)
-        is_near_the_top = at <= full[0] or (usual <= 2 and at < 5)
-        if is_near_the_top and (is_named or (at in full and any(map(is_text_heading, cells)))):
-            below = [row for row in rows[at + 1 : TOP_ROWS] if row[1] != cells]
-            if not _fits_among(cells, below):
-                return at, True
-    first = full[0]
-    cells = rows[first][1]
-    below = [row for row in rows[first + 1 : TOP_ROWS] if row[1] != cells]
-    if _fits_among(cells, below) or not _differs_from(cells, below):
-        # Without a heading, a row that lacks its label is a text, and no title.
-        return 0, False
-    return first, True
-
-
-def _fits_among(cells: list[str], below: list[NumberedRow]) -> bool:
-    """Whether the row has a label that comes again, or a number over other numbers."""
-    if [cell.strip() for cell in cells if cell] == [*map(str, range(sum(map(bool, cells))))]:
-        return False  # pandas numbers the columns that have no names
-    return any(
-        cell in _cells(below, at) or (_is_number(cell) and any(map(_is_number, _cells(below, at))))
-        for at, cell in enumerate(map(str.strip, cells))
-        if cell
-    )
-
-
-def _differs_from(cells: list[str], below: list[NumberedRow]) -> bool:
-    """Whether it has a word over numbers, a lone label, or a short name over long texts."""
-    for at, cell in enumerate(cells):
-        if cell.strip() and (others := list(filter(None, _cells(below, at)))):
-            is_short = len(keywords_of(cell)) <= 2 and cell.strip()[-1] not in ".?!"
-            is_over_texts = _wordiness(others) >= 4
-            is_over_labels = 4 * len(set(others)) <= len(others) or all(map(_is_number, others))
-            if is_short if is_over_texts else is_over_labels:
-                return True
-    return False
+    (top, names), *others = rows[filled[0] : filled[-1] + 1]
+    # R has no heading over its row numbers.
+    is_short = all(len(cells) == len(names) + 1 and cells[0].isdecimal() for _, cells in others)
+    return [(top, ["", *names] if is_short else names), *others]
 
 
 def _names(headings: Sequence[str]) -> list[str]:
@@ -169,35 +116,30 @@ def _checked_widths(rows: list[NumberedRow], width: int, read: TableRows) -> lis
     return []
 
 
-def _wordiness(cells: Sequence[str]) -> float:
-    """The mean number of words in a cell, where a repeated cell counts once and numbers do not."""
-    different = set(cells[:TOP_ROWS])
-    words = sum(word[0].isalpha() for cell in different for word in keywords_of(cell[:1000]))
-    return words / max(len(cells[:TOP_ROWS]), 1)
-
-
-def are_sentences(cells: Sequence[str]) -> bool:
+def are_sentences(cells: Sequence[str], fewest_words: int = 4) -> bool:
     """Whether most are sentences, and not words or short names."""
+
+    def is_sentence(cell: str) -> bool:
+        has_no_spaces = cell[-1] in "。？！" or (not cell.isascii() and len(keywords_of(cell)) > 15)
+        return len(cell.split()) >= fewest_words or has_no_spaces
+
     some = [cell for cell in cells[:: len(cells) // TOP_ROWS + 1] if cell]
-    lengths = (
-        len(cell.split()) > 3 or (not cell.isascii() and len(keywords_of(cell)) > 7)
-        for cell in some
-    )
-    return bool(some) and mean(lengths) > 0.5
+    return bool(some) and mean(map(is_sentence, some)) > 0.5
 
 
 @blaming("column")
 def text_column(columns: Mapping[str, Sequence[str]], asked: str | None) -> str:
     """The one that was asked for, or else one headed “text” or the like, or else the wordiest."""
     if asked is None:
-        words = {
-            name: _wordiness([*filter(None, cells)]) * mean(map(bool, cells or [""]))
-            for name, cells in columns.items()
-        }
+        words = {name: wordiness(cells) for name, cells in columns.items()}
         most = max(words.values())
+        # A survey in long form has a column “question”, in which a few questions keep recurring.
+        varied = (
+            name for name, cells in columns.items() if 2 * len({*cells}) > sum(map(bool, cells))
+        )
         headed = (
             name
-            for name in columns
+            for name in varied
             if is_text_heading(name) and (most < 2 or words[name] > most / 10)
         )
         return next(headed, max(words, key=words.__getitem__))

@@ -83,12 +83,11 @@ def usable_texts(
     if len(filled) > MAX_COLUMNS:
         notes.append(f"Only the first {MAX_COLUMNS} of the {len(filled):,} other columns are kept.")
         filled = dict(list(filled.items())[:MAX_COLUMNS])
-    faults_of = {name: _why_no_classes(column) for name, column in filled.items()}
-    notes += [
-        f"The column “{name}” cannot colour the map, because {fault}."
-        for name, fault in faults_of.items()
-        if fault
-    ]
+    if unused := [f"“{name}”" for name, column in filled.items() if not gives_classes(column)]:
+        notes.append(
+            f"To colour the map, a column needs from 2 to {MAX_CLASSES} values that recur. "
+            f"These are only shown beside the texts: {', '.join(unused)}."
+        )
     return Texts(source, list(kept), filled, tuple(notes), rows)
 
 
@@ -120,13 +119,5 @@ def _class_key(cell: str) -> str:
 
 
 def gives_classes(column: Sequence[str]) -> bool:
-    return _why_no_classes(column) is None
-
-
-def _why_no_classes(column: Sequence[str]) -> str | None:
     different = len({_class_key(cell) for cell in set(column) if cell})
-    if different > MAX_CLASSES:
-        return f"it has {different:,} different values, and the limit is {MAX_CLASSES}"
-    if different == sum(map(bool, column)):
-        return "no value in it comes twice"
-    return "it has only one value" if different == 1 else None
+    return 2 <= different <= MAX_CLASSES and different < sum(map(bool, column))

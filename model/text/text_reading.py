@@ -8,16 +8,19 @@ from statistics import mean, quantiles
 from typing import Literal
 
 from ..errors import InputError, blaming
+from .delimited_rows import is_delimited
 from .documents import Document, TextFile, text_files
+from .json_rows import is_json
 from .passages import many, shortened
 from .preview import FileRead
 from .readers import plain_document, read_files
-from .table_rows import is_json, is_workbook, looks_like_a_table
-from .tables import read_table
+from .table_rows import is_workbook
+from .tables import rows_of, table_of
 from .text_lists import Texts, gives_classes, usable_texts
 
-ReadAs = Literal["table", "lines", "passages"]
-PASSAGE_WORDS = 60
+ReadAs = Literal["table", "table-with-heading", "table-without-heading", "lines", "passages"]
+_HAS_HEADING = {"table": None, "table-with-heading": True, "table-without-heading": False}
+PASSAGE_WORDS, FEWEST_PASSAGES = 60, 10
 LONG_LINE_WORDS = 150
 FIRST_TEXTS, SHOWN_CHARACTERS = 4, 200
 PASTED = "the pasted text"
@@ -53,8 +56,8 @@ def read_and_preview(
 ) -> tuple[Texts, TextsPreview]:
     read_as = read_as or ("table" if column else _kind_of(file))
     source, names = file.name if file.name == PASTED else f"the file “{file.name}”", []
-    if read_as == "table":
-        table = read_table(file, column)
+    if read_as in _HAS_HEADING:
+        table = table_of(rows_of(file), column, _HAS_HEADING[read_as])
         document, column, names = table.file, table.column, list(table.columns)
         texts, how = table.texts(), f"from the column “{column}”"
     elif column:
@@ -83,7 +86,7 @@ def _kind_of(file: TextFile) -> ReadAs:
         return "table"
     if (document := plain_document(file)) is None:
         return "passages"
-    if is_json(document) or looks_like_a_table(document):
+    if is_json(document) or is_delimited(document):
         return "table"
     return "passages" if _is_prose(document.text) else "lines"
 
@@ -93,7 +96,7 @@ def _is_prose(text: str) -> bool:
     lines = [line for written in text[:500_000].splitlines() if (line := written.strip())]
     words = [len(line.split()) for line in lines]
     if len(lines) < 3 or sum(count for count in words if count > LONG_LINE_WORDS) > sum(words) / 4:
-        return max(words, default=0) > PASSAGE_WORDS
+        return True
     margin = quantiles(map(len, lines), n=10, method="inclusive")[-1]
     runs_on = mean(
         len(line) > 0.75 * margin and line[-1] not in ".?!" and not following[0].isupper()
@@ -115,7 +118,9 @@ def _passages(document: Document, source: str) -> tuple[Texts, str]:
     from .sentences import split_document  # NLTK takes a second to import
 
     sentences, notes = split_document(document)
-    texts = usable_texts(source, list(_joined(sentences)), {}, place="passage", notes=notes)
+    if len(passages := list(_joined(sentences))) < FEWEST_PASSAGES:
+        return usable_texts(source, sentences, {}, place="sentence", notes=notes), "each a sentence"
+    texts = usable_texts(source, passages, {}, place="passage", notes=notes)
     return texts, f"each a passage of whole sentences with up to about {PASSAGE_WORDS} words"
 
 

@@ -12,6 +12,7 @@ from ..text.word_list import WordList
 from .binary_rows import array_rows, binary_rows
 from .columns import FileColumn, counts_in, label_sets_in
 from .file_opening import Stream, UserFile, opened
+from .json_vectors import json_vectors, vector_field
 from .metadata import add_metadata
 from .preview import LIMIT_NOTE, VectorPreview
 from .rows import Rows
@@ -126,6 +127,8 @@ def _growing(stream: Stream, limit: int, has_metadata: bool) -> Iterator[Rows]:
         return array_rows(stream, limit, has_metadata)
     if stream.is_binary:
         return binary_rows(stream, limit)
+    if field := vector_field(stream):
+        return json_vectors(stream, field, limit)
     return text_rows(stream, limit, has_metadata)
 
 

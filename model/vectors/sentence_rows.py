@@ -1,6 +1,6 @@
 """Pairs ready-made vectors with the texts that they were made from."""
 
-import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,10 +8,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, blaming
-from ..text.documents import MAX_BYTES, TextFile, text_files
+from ..text.delimited_rows import is_delimited, listed_rows
+from ..text.documents import MAX_BYTES, Document, TextFile, text_files
+from ..text.json_rows import is_json
 from ..text.label_rows import WORD_HEADINGS
-from ..text.table_rows import is_text_heading, is_workbook
-from ..text.tables import Table, are_sentences, read_table, text_column
+from ..text.table_rows import TableRows, is_text_heading, is_workbook
+from ..text.tables import Table, are_sentences, rows_of, table_of, text_column
 from ..text.text_lists import Texts
 from .binary_rows import array_words
 from .export import as_typed
@@ -19,6 +21,7 @@ from .file_opening import UserFile, opened
 from .rows import Rows
 from .sentence_set import Sentences
 from .space import Space
+from .text_cells import SAMPLE_ROWS, mostly
 
 
 def set_of(name: str, texts: Texts, vectors: Floats, model: str | None = None) -> Space:
@@ -35,18 +38,21 @@ def set_of(name: str, texts: Texts, vectors: Floats, model: str | None = None) -
 
 
 def lists_sentences(rows: Rows) -> bool:
-    """Whether what was taken for the words is whole texts, or only names the texts beside it."""
+    """Whether what was taken for the words is whole texts, or is ids for the texts beside them."""
     assert rows.words
-    is_of_words = rows.words.heading.lower() in WORD_HEADINGS
-    headed = (column for column in rows.columns if is_text_heading(column.heading))
-    return any(
-        are_sentences(column.cells) for column in (rows.words, *([] if is_of_words else headed))
-    )
+    heading, words = rows.words.heading.lower(), rows.words.cells
+    if heading in WORD_HEADINGS:
+        return False
+    if are_sentences(words, fewest_words=2 if heading in ("text", "sentence") else 4):
+        return True
+    are_ids = mostly(any(map(str.isdigit, word)) for word in words[:SAMPLE_ROWS])
+    headed = (column.cells for column in rows.columns if is_text_heading(column.heading))
+    return are_ids and any(map(are_sentences, headed))
 
 
 def holds_sentences(metadata: UserFile) -> bool:
     with suppress(InputError):
-        table = read_table(_content(metadata))
+        table = table_of(_rows_in(metadata, None), None)
         return are_sentences(table.columns[table.column])
     return False
 
@@ -61,36 +67,62 @@ def _table_beside(rows: Rows, column: str | None) -> Table:
 @blaming("metadata")
 def table_in(metadata: UserFile, rows: Rows, column: str | None) -> Table:
     """A table with just one row for each vector."""
-    table = read_table(_content(metadata), column)
-    filled = [
-        at for at, cells in enumerate(zip(*table.columns.values(), strict=True)) if any(cells)
-    ]
-    # A blank line may be a blank text with a vector of its own. The count tells.
-    fitting = [kept for kept in (range(len(table.places)), filled) if len(kept) == len(rows)]
-    if rows.has_more:
-        is_whole = rows.promised in (None, len(filled)) and len(filled) > len(rows)
-        fitting = [filled[: len(rows)]] if is_whole and len(filled) == len(table.places) else []
-    if not fitting:
+    read = _rows_in(metadata, column)
+    table, cause = table_of(read, column), None
+    if not (ways := _ways_to_fit(table, rows)):
+        vectors = f"{rows.promised or len(rows):,} vectors"
+        cause = f"lists {len(table.places):,} texts, but “{rows.file}” has {vectors}"
+    elif table.guessed_heading is not None:
+        # A wrong guess and a blank row could cancel out, and shift every text by one.
+        with suppress(InputError):
+            if _ways_to_fit(table_of(read, column, not table.guessed_heading), rows):
+                cause = "may or may not begin with a heading"
+    if cause:
         raise InputError(
-            f"“{metadata.name}” lists {len(filled):,} texts, but “{rows.file}” has "
-            f"{rows.promised or len(rows):,} vectors, so they cannot be matched up. It needs one "
-            "row for each vector. If the count is out by one, head the texts with the word “text”."
+            f"“{metadata.name}” {cause}, so its rows cannot be matched up with the vectors. It "
+            "needs one row for each. To leave no doubt, head the texts with the word “text”."
         )
-    columns = {name: [cells[at] for at in fitting[0]] for name, cells in table.columns.items()}
-    return replace(table, columns={**columns}, places=[table.places[at] for at in fitting[0]])
+    [kept], last = ways, table.places[-1]
+    padded = {name: [*cells, *[""] * table.blank_at_end] for name, cells in table.columns.items()}
+    places = [*table.places, *range(last + 1, last + 1 + table.blank_at_end)]
+    return replace(
+        table,
+        columns={name: [cells[at] for at in kept] for name, cells in padded.items()},
+        places=[places[at] for at in kept],
+    )
 
 
-def _content(file: UserFile) -> TextFile:
-    """Unpacked, unless it is a workbook, which is a zip too."""
+def _ways_to_fit(table: Table, rows: Rows) -> set[Sequence[int]]:
+    """A blank line may be just that, or a blank text with a vector of its own. The count tells."""
+    every = tuple(range(len(table.places) + table.blank_at_end))
+    filled = tuple(
+        at for at, cells in enumerate(zip(*table.columns.values(), strict=True)) if any(cells)
+    )
+    to_the_last = every[: filled[-1] + 1] if filled else ()
+    if not rows.has_more:
+        return {kept for kept in (every, to_the_last, filled) if len(kept) == len(rows)}
+    is_whole = (
+        filled == to_the_last and rows.promised in (None, len(filled)) and filled[len(rows) :]
+    )
+    return {filled[: len(rows)]} if is_whole else set()
+
+
+def _rows_in(file: UserFile, column: str | None) -> TableRows:
+    """It is unpacked first, unless it is a workbook, which is a zip too."""
     if not file.member:
         [whole] = text_files(file.path)
         if is_workbook(whole := replace(whole, name=file.name)):
-            return whole
+            return rows_of(whole)
     with opened(file) as stream:
         if stream.is_array:
-            lines = (json.dumps(text) for _, text in array_words(stream))
-            return TextFile(file.name, f"[{','.join(lines)}]".encode())
-        return TextFile(file.name, stream.content.read(MAX_BYTES + 1), file.encoding)
+            listed = [(row, [text]) for row, text in array_words(stream)]
+            return TableRows(
+                Document(file.name, "", "", kind="a NumPy array"), listed, "row", ["text"]
+            )
+        unpacked = TextFile(file.name, stream.content.read(MAX_BYTES + 1), file.encoding)
+    document = unpacked.decoded()
+    is_table = column or is_json(document) or is_delimited(document)
+    return rows_of(unpacked) if is_table else listed_rows(document)
 
 
 def ready_made_set(name: str, rows: Rows, table: Table | None, column: str | None) -> Space:

@@ -109,10 +109,43 @@ def test_texts_and_vectors_that_differ_in_number_are_refused(tmp_path, rows):
         read(tmp_path, delimited(rows))
 
 
-def test_words_with_definitions_stay_words(tmp_path):
-    rows = [("word", "text"), *((f"w{at}", text) for at, text in enumerate(TEXTS))]
-    assert read(tmp_path, delimited(rows)).sentences is None
-    assert read(tmp_path, delimited(rows), column="text").words == TEXTS
+@pytest.mark.parametrize("blank", [6, 11])
+def test_a_blank_row_and_a_doubtful_heading_never_cancel_out(tmp_path, blank):
+    texts = ("Tell us what went wrong this time", *TEXTS[:blank], "", *TEXTS[blank + 1 :])
+    rows = [(text,) for text in texts]
+    with pytest.raises(InputError, match="may or may not begin with a heading"):
+        read(tmp_path, delimited(rows))
+
+
+@pytest.mark.parametrize("first", ["Thanks", "Yes, this is the first one"])
+def test_a_plain_list_keeps_every_line_whole(tmp_path, first):
+    lines = [first, *(f"{'Yes' if at % 2 else 'No'}, this is number {at}" for at in range(11))]
+    assert read(tmp_path, "\n".join(lines), "a.txt").words == lines
+
+
+@pytest.mark.parametrize("heading", [("word", "text"), ("name", "description")])
+def test_words_with_definitions_stay_words(tmp_path, heading):
+    table = delimited([heading, *zip("abcdefghijkl", TEXTS, strict=True)])
+    assert read(tmp_path, table).sentences is None
+    assert read(tmp_path, table, column=heading[1]).words == TEXTS
+
+
+def test_long_phrases_under_the_heading_word_stay_words(tmp_path):
+    phrases = "".join(f"kick the old bucket {letter}\n" for letter in "abcdefghijkl")
+    assert read(tmp_path, f"word\n{phrases}", "a.txt").sentences is None
+
+
+def test_json_lines_can_hold_the_vectors_too(tmp_path):
+    records = json_lines(
+        [(*ROWS[0], "embedding"), *zip(TEXTS, TOPICS, VECTORS.tolist(), strict=True)]
+    )
+    (file := tmp_path / "a.jsonl").write_text(records, "utf-8")
+    space = read_vectors(file, name="a")
+    assert (space.words, space.sentences.columns) == (TEXTS, {"topic": TOPICS})
+    assert (space.vectors == VECTORS).all()
+    file.write_text(records + '{"text": "Short", "embedding": [1, 2]}', "utf-8")
+    with pytest.raises(InputError, match="Line 13"):
+        read_vectors(file, name="a")
 
 
 @pytest.mark.parametrize("format", ["csv", "projector"])

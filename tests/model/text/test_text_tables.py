@@ -44,6 +44,27 @@ SAVED = {
     "wrapped.csv": delimited([ROWS[0], *((t.replace(" ", "\n", 2), c) for t, c in ROWS[1:])]),
     "records.jsonl": json_lines(),
     "list.json": json.dumps([{"text": t, "meta": {"topic": c}} for t, c in ROWS[1:]], indent=1),
+    "pairs.jsonl": "".join(json.dumps(row) + "\n" for row in ROWS[1:]),
+    "wrapped.json": json.dumps({"count": 12, "data": [{"text": t, "c": c} for t, c in ROWS[1:]]}),
+    "pandas.json": json.dumps({"text": dict(enumerate(TEXTS)), "topic": dict(enumerate(TOPICS))}),
+    "heading-like-a-label.csv": delimited([("text", "app"), *ROWS[1:]]),
+    "years.csv": delimited([("text", 2024, "c"), *((t, 3, c) for t, c in ROWS[1:])]),
+    "qualtrics.csv": delimited(
+        [("Q1", "Q2"), ("Why?", "Team"), ('{"ImportId":"1"}',) * 2, *ROWS[1:]]
+    ),
+    "long-form.csv": delimited(
+        [("question", "answer", "c"), *(("How did it go for you?", *r) for r in ROWS[1:])]
+    ),
+    "links.csv": delimited(
+        [
+            ("url", "title", "c"),
+            *((f"http://x/{'a-' * 20}{at}", *r) for at, r in enumerate(ROWS[1:])),
+        ]
+    ),
+    "pasted": delimited([("id", "title", "category"), *NUMBERED[1:]]),
+    "column-b.xlsx": workbook(
+        [(None, *row) for row in (("Survey",), ("Anfrage", "Topic"), *ROWS[1:])]
+    ),
     "book.xlsx": workbook(),
     "two-sheets.xlsx": workbook([("Tickets",), (), *ROWS], with_a_second_sheet),
 }
@@ -74,9 +95,33 @@ def test_rows_that_are_left_out_are_counted_and_shift_nothing():
     )
 
 
-def test_two_stray_quotation_marks_do_not_join_the_rows_between_them():
-    rows = [ROWS[0], ('"It never closes', "a"), *ROWS[4:7], ('It is 5"', "b")]
-    found = read("".join(f"{text}\t{topic}\n" for text, topic in rows), "a.tsv")
+@pytest.mark.parametrize(
+    "form", ["It costs {},000 pounds", "我有{}个问题,请帮我看看第{}个", "Yes, it is number {}"]
+)
+def test_commas_in_every_line_of_a_list_are_no_columns(form):
+    lines = [form.format(at, at) for at in range(1, 20)]
+    assert read("\n".join(lines)).texts == lines
+
+
+def test_a_label_that_could_be_a_heading_is_not_taken_for_one():
+    rows = [(text, "question" if at == 3 else "claim") for at, text in enumerate(TEXTS)]
+    assert read(delimited(rows)).texts == TEXTS
+
+
+def test_a_guess_at_the_heading_is_told_and_can_be_overruled():
+    table = delimited([("Thanks",), *((text,) for text in TEXTS)])
+    assert read(table).notes == ("Line 1 was read as the heading, which is a guess.",)
+    assert read(table, read_as="table-without-heading").texts == ["Thanks", *TEXTS]
+
+
+def test_one_paragraph_is_cut_into_sentences():
+    assert read("It rained. We stayed in. Then we baked.", "a.txt").texts[1] == "We stayed in."
+
+
+@pytest.mark.parametrize("mark", "\t,")
+def test_two_stray_quotation_marks_do_not_join_the_rows_between_them(mark):
+    rows = [ROWS[0], ('"It never closes', "a"), *ROWS[4:6], ('It is 5"', "b")]
+    found = read("".join(f"{text}{mark}{topic}\n" for text, topic in rows))
     assert list(zip(found.texts, found.columns["topic"], strict=True)) == rows[1:]
 
 
