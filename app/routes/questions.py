@@ -21,6 +21,8 @@ router = APIRouter()
 
 def _call(function: Callable[..., Result], chosen: Selection, values: Values) -> Result:
     subjects = {name: getattr(chosen, name) for name in defaults_of(function) if name in _SUBJECTS}
+    if subjects:
+        chosen.space.require_words()
     return call_with(function, {**values, **subjects})
 
 

@@ -106,11 +106,13 @@ def _finding(space: Space, size: int, runs: dict[RunName, Closeness], is_patch: 
 
     real, control = runs["real"], runs["shuffled"]
     is_slight = is_patch and verdict(real) == "a little more alike"
-    still = "still " if verdict(real) == verdict(control) == "more alike" else ""
     where = space.in_control[0].upper() + space.in_control[1:]
+    in_control = f"they are {verdict(control)}:"
+    if space.sentences and verdict(real) == verdict(control):
+        in_control = "it is"
     return (
         f"These {size:,} {space.item}s are {verdict(real)} than random {space.item}s"
         f"{', as any patch of a map can be' if is_slight else ''}: their average cosine is "
-        f"{fixed(real.cosine)}, against {fixed(real.random)}. {where} they are "
-        f"{still}{verdict(control)}: {fixed(control.cosine)}, against {fixed(control.random)}."
+        f"{fixed(real.cosine)}, against {fixed(real.random)}. {where} {in_control} "
+        f"{fixed(control.cosine)}, against {fixed(control.random)}."
     )

@@ -84,7 +84,8 @@ def _landed(
         row for row in rows[largest(cosines["shuffled"], LINES + 1)].tolist() if row != own
     ]
     nearest = nearest_texts(space, everywhere, text)[:LINES]
-    return Landed(text, found, nearest, in_control[:LINES], is_weak(nearest[0].cosine, worst))
+    weak = own is None and is_weak(nearest[0].cosine, worst)
+    return Landed(text, found, nearest, in_control[:LINES], weak)
 
 
 def place_of_row(space: Space, row: int) -> Floats:
@@ -133,21 +134,8 @@ def landing_finding(
     labels: LabelSet | None, picked: Landed | None, added: list[Landed]
 ) -> str | None:
     if picked is None:
-        if not added:
-            return None
-        weak = sum(landed.is_weak for landed in added)
-        lands = "Each new sentence lands" if added[1:] else "The new sentence lands"
-        said = f"{lands} beside the texts that are most like it."
-        if not weak:
-            return said
-        which = (
-            "this one"
-            if len(added) == 1
-            else "all of these"
-            if weak == len(added)
-            else f"{weak} of these"
-        )
-        return f"{said} For {which}, even the nearest text is not very like it."
+        said = "Each new sentence lands beside the texts most like it, even if none is very close."
+        return said if added else None
     brief, count = briefly_quoted(picked.text), len(picked.nearest)
     if picked.is_weak:
         return f"{brief} has to land somewhere, but even its nearest text is not very like it."
@@ -155,5 +143,5 @@ def landing_finding(
     label, most = next(((label, n) for label, n in found.most_common() if label), (None, 0))
     if 2 * most <= count:
         return f"The lines lead from {brief} to the {count} texts that are most like it."
-    share = f"all {count}" if most == count else f"{most} of the {count}"
-    return f"{brief} lands near “{label}”, which is the label of {share} texts most like it."
+    share = f"All {count}" if most == count else f"{most} of the {count}"
+    return f"{share} texts that are most like {brief} are labelled “{label}”."

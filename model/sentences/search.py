@@ -61,6 +61,8 @@ class Searched(Readable):
     question: str
     read: int | None
     """How many of the question's characters the model read, if that is not all of them."""
+    unknown: list[str]
+    """The pieces of the question that the model has no token for."""
     is_weak: bool
     results: list[ByMeaning]
     keywords: list[ByKeyword]
@@ -108,7 +110,9 @@ def search_with(encoded: Encoded, space: Space, question: str) -> Searched:
     results, keywords = nearest_texts(space, cosines, question), by_keyword(space, question)
     weak = is_weak(results[0].cosine, float(cosines.min()))
     finding = _finding(results[0], keywords, weak)
-    return Searched(finding, question, encoded.cut_off.get(0), weak, results, keywords)
+    return Searched(
+        finding, question, encoded.cut_off.get(0), encoded.unknown, weak, results, keywords
+    )
 
 
 def is_weak(best: float, worst: float) -> bool:

@@ -124,7 +124,8 @@ def word_order_finding(summary: SentenceSummary) -> str | None:
 
 
 def _without_labels(space: Space) -> str:
+    labels = "too few labelled texts" if space.label_sets else "no labels"
     return (
         f"“{space.name}” has {space.size:,} texts, and those that the model finds alike lie close "
-        "together. There are too few labels to measure how well it groups them."
+        f"together. There are {labels} to measure how well they group."
     )

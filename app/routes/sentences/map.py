@@ -3,6 +3,9 @@
 from fastapi import Response
 
 from ....model.errors import NotFoundError, blaming
+from ....model.lab.experiments.encoding import Encoded
+from ....model.lab.questions import Call
+from ....model.sentences.embedding import sentences_of
 from ....model.sentences.landing import (
     Landed,
     added_texts,
@@ -36,7 +39,9 @@ async def sentence_map_page(page: Page) -> Response:
     space, text = await in_thread(chosen_set, page), page.value(QUESTION) or ""
 
     def calls() -> Calls:
-        asked = {}
+        asked: dict[str, Call[Encoded]] = {}
+        if not sentences_of(space).model:
+            return asked
         if added := added_texts(page.value(p.ADDED)):
             with blaming(p.ADDED.name):
                 asked["added"] = encoding_of_added(space, added)

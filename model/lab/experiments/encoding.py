@@ -18,7 +18,7 @@ QUESTIONS = (
     "Who won Eurovision?",
     "Which birds can fly?",
 )
-ADDED = ("My puppy chewed my homework.", "I burnt the toast again.", "We won on penalties!")
+ADDED = ("My cat caught a mouse.", "I burnt the toast again.", "We won on penalties!")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Encoded:
     shuffled: Array
     """Of the same texts with their words shuffled. It is empty unless that was asked for."""
     cut_off: dict[int, int]
+    unknown: list[str]
 
 
 def encode_texts(
@@ -37,7 +38,9 @@ def encode_texts(
 ) -> Encoded:
     mixed = [shuffled(text) for text in texts if with_control]
     vectors = model.encode([*texts, *mixed], are_questions)
-    return Encoded(vectors[: len(texts)], vectors[len(texts) :], model.cut_off(texts))
+    return Encoded(
+        vectors[: len(texts)], vectors[len(texts) :], model.cut_off(texts), model.unknown(texts)
+    )
 
 
 def _stored(model: str) -> Iterator[Values]:

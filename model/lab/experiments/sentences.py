@@ -61,6 +61,8 @@ class Compared(Readable):
     shuffled_cosines: list[list[float]]
     cut_off: dict[int, int]
     """For each sentence that is too long for the model, how many of its characters were read."""
+    unknown: list[str]
+    """The pieces of them that the model has no token for."""
 
     def others(self, anchor: int) -> list[int]:
         """The other sentences' places, from the one that is most like this one."""
@@ -136,6 +138,7 @@ def compare_sentences(model: SentenceEncoder, sentences: Sequence[str]) -> Compa
         mixed,
         _cosines(model.encode(mixed)),
         model.cut_off(sentences),
+        model.unknown(sentences),
     )
 
 

@@ -48,6 +48,21 @@ class SentenceEncoder:
             vectors[rows] = self.encode([texts[row] for row in rows])
             yield float(work[start + len(rows) - 1] / work[-1]), vectors
 
+    def unknown(self, texts: Sequence[str]) -> list[str]:
+        """The pieces of these texts that the model has no token for, such as emoji."""
+        tokenizer, pieces = self._network.tokenizer, list[str]()
+        for text in texts:
+            cut = self._tokens(text)
+            spans = zip(cut["input_ids"], cut["offset_mapping"], strict=True)
+            pieces += [
+                text[slice(*span)] for token, span in spans if token == tokenizer.unk_token_id
+            ]
+        return list(dict.fromkeys(pieces))
+
+    def _tokens(self, text: str) -> Any:
+        options = {"add_special_tokens": False, "return_offsets_mapping": True, "verbose": False}
+        return self._network.tokenizer(text, **options)
+
     def cut_off(self, texts: Sequence[str]) -> dict[int, int]:
         """For each text that is too long for the model, how many of its characters are read."""
         tokenizer, prompts = self._network.tokenizer, self._network.prompts
@@ -56,9 +71,7 @@ class SentenceEncoder:
         read = {}
         for row, text in enumerate(texts):
             if len(whole := prompt + text) * 3 > room:  # a character is seldom over three tokens
-                spans = tokenizer(
-                    whole, add_special_tokens=False, return_offsets_mapping=True, verbose=False
-                )["offset_mapping"]
+                spans = self._tokens(whole)["offset_mapping"]
                 if len(spans) > room:
                     read[row] = spans[room - 1][1] - len(prompt)
         return read

@@ -200,6 +200,8 @@ def test_the_real_model_gives_the_stored_vectors_and_runs_the_manual(facts, tmp_
     stored = encoding_of(facts, QUESTIONS[0]).stored.vectors
     assert model.encode(QUESTIONS[:1], are_questions=True) == approx(stored, abs=1e-3)
 
+    assert api.compare_sentences(model, ["I love 🍕", "Naïve"]).unknown == ["🍕"]
+
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WORDLENS_HOME", str(tmp_path))
     Path("tickets.csv").write_text(delimited(), "utf-8", newline="")
