@@ -35,6 +35,8 @@ class Inbox:
         self._waiting: list[InboxRow] = []
         self._gone: deque[InboxRow] = deque(maxlen=REMEMBERED_ROWS)
         """Removed rows that may still be on the teacher's screen, and must keep their places."""
+        self.on_map: list[Sent] = []
+        """What the teacher has picked for the map of sentences."""
         # A moment is a count of events. It starts from the clock, so an earlier inbox's are lower.
         self._moment = self.last_listed = time.time_ns() // 1000
 

@@ -59,21 +59,29 @@ def _with_stand_ins(space: Space) -> Space | None:
 
 
 def _censored_set(space: Space, sentences: Sentences) -> Space | None:
-    cells = {*space.words, *chain(*sentences.columns.values())}
-    shown = {cell: censor_pieces([cell])[0] for cell in cells if offensive_spans(cell)}
-    if not shown:
+    about = (space.source, *space.notes, *sentences.columns)
+    cells = {*space.words, *about, *chain(*sentences.columns.values())}
+    changed = {cell: censor_pieces([cell])[0] for cell in cells if offensive_spans(cell)}
+    if not changed:
         return None
-    columns = {
-        heading: [shown.get(cell, cell) for cell in column]
-        for heading, column in sentences.columns.items()
-    }
-    cut_off = {
-        row: len(censor_pieces([space.words[row][:read]])[0])
-        for row, read in sentences.cut_off.items()
-    }
+
+    def shown(texts: Sequence[str]) -> list[str]:
+        return [changed.get(text, text) for text in texts]
+
+    headings, _ = censor_words(list(sentences.columns))  # which keeps them all different
+    columns = dict(zip(headings, map(shown, sentences.columns.values()), strict=True))
+    starts = {row: space.words[row][:read] for row, read in sentences.cut_off.items()}
+    cut_off = {row: len(censor_pieces([start])[0]) for row, start in starts.items()}
     sentences = replace(sentences, columns=columns, cut_off=cut_off)
-    texts = [shown.get(text, text) for text in space.words]
-    return replace(space, words=texts, sentences=sentences, label_sets=sentences.label_sets())
+    source, *notes = shown([space.source, *space.notes])
+    return replace(
+        space,
+        words=shown(space.words),
+        source=source,
+        notes=tuple(notes),
+        label_sets=sentences.label_sets(),
+        sentences=sentences,
+    )
 
 
 @remembered

@@ -17,7 +17,7 @@ from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
 from .api import OpenRoom, open_room
 from .following import address_for_the_room
-from .sentence_map import put_on_the_map, shows_sentences
+from .sentence_map import change_map, shows_sentences
 
 router = APIRouter(include_in_schema=False)
 
@@ -48,9 +48,10 @@ async def inbox_page(page: Page) -> Response:
 async def pick_form(
     page: Paged, room: OpenRoom, id: str, shown: Annotated[bool | Literal["map"], Form()]
 ) -> Response:
-    text = room.inbox.find(id).text
+    sent = room.inbox.find(id)
+    text = sent.text
     if shown == "map":
-        await put_on_the_map(page, room, text)
+        await change_map(page, room, lambda gathered: [*dict.fromkeys([*gathered, sent])])
     elif shown:
         address = await run_in_threadpool(_address_for, page, text)
         address = await run_in_threadpool(address_for_the_room, page.services, address)

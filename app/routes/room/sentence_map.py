@@ -1,23 +1,31 @@
 """The sentences that the teacher picks from the inbox land on the map of sentences together."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Annotated
 
+from fastapi import APIRouter, Form, Response
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import InputError, UnavailableError, WordlensError
 from ....model.lab.files.model_files import is_downloaded
-from ....model.sentences.landing import added_texts
+from ....model.sentences.landing import MOST_ADDED
 from ....model.sentences.search import SET, model_of
+from ...classroom.inbox import Sent
 from ...classroom.lesson_folders import open_lesson
 from ...classroom.room import Room
-from ...rendering.page import Page
+from ...rendering.page import Page, Paged
+from ...rendering.responses import stay
 from ...views import parameters as p
 from ...views.declaration import Query, View, view_at
 from ...views.packing import LONGEST_ADDRESS
-from ...views.site import SCREEN, SENTENCE_MAP, VIEWS
+from ...views.site import INBOX, SCREEN, SENTENCE_MAP, VIEWS
+from .api import OpenRoom
 from .following import address_for_the_room
 
 _PARTS = "finding,maps,real,plain"
+
+router = APIRouter(include_in_schema=False)
 
 
 def shows_sentences(page: Page) -> bool:
@@ -25,17 +33,29 @@ def shows_sentences(page: Page) -> bool:
     return view is not None and view.section is SENTENCE_MAP.section
 
 
-async def put_on_the_map(page: Page, room: Room, text: str) -> None:
-    """An error is raised here, where only the teacher sees it."""
+async def change_map(page: Page, room: Room, change: Callable[[list[Sent]], list[Sent]]) -> None:
+    """Changes what is on the map, and shows it. Only the teacher sees an error."""
     set_name = await run_in_threadpool(_checked_set, page)
     # Nothing is awaited from here on, so two picks in quick succession both land.
-    view, _, query = view_at(_address(page), VIEWS) or (None, "", {})
-    earlier = p.ADDED.read(query) if view is SENTENCE_MAP else ""
-    added = "\n".join(added_texts(f"{earlier}\n{text}"))
+    gathered = change(room.inbox.on_map)
+    added = "\n".join(sent.text for sent in gathered)
     address = page.links.plain(SENTENCE_MAP.path, set=set_name, added=added, show=_PARTS)
-    if len(address) > LONGEST_ADDRESS:
-        raise InputError("The map has no room for more. Go back to the lesson to start afresh.")
-    room.presentation.show_picked(address, text)
+    if len(gathered) > MOST_ADDED or len(address) > LONGEST_ADDRESS:
+        raise InputError("The map is full. Take some sentences off it, at the foot of this page.")
+    room.inbox.on_map = gathered
+    if gathered:
+        room.presentation.show_picked(address, gathered[-1].text)
+    else:
+        room.presentation.leave_student_text()
+
+
+@router.post("/room/map")
+async def take_off_form(page: Paged, room: OpenRoom, id: Annotated[str, Form()] = "") -> Response:
+    """Without an id, it takes them all off."""
+    await change_map(
+        page, room, lambda gathered: [sent for sent in gathered if id not in ("", sent.id)]
+    )
+    return stay(page, page.links.url(INBOX.path))
 
 
 def _checked_set(page: Page) -> str | None:
@@ -50,14 +70,10 @@ def _checked_set(page: Page) -> str | None:
     return name
 
 
-def _address(page: Page) -> str:
-    address = page.room.presentation.address if page.room else None
-    return (address or "").removeprefix(page.services.settings.prefix)
-
-
 def _shown(page: Page) -> tuple[View | None, Query]:
-    """The view that the room is looking at, even if it is inside a lesson."""
-    view, name, query = view_at(_address(page), VIEWS) or (None, "", {})
+    """The view where the class is, even if it is inside a lesson."""
+    place = page.room.presentation.place if page.room else None
+    view, name, query = view_at(place or "", VIEWS) or (None, "", {})
     if view is SCREEN:
         with suppress(WordlensError, IndexError):
             lesson = open_lesson(page.library, name)

@@ -21,7 +21,10 @@ RUDE = "This <b>shit</b> parcel never came. " + "It is late. " * 20
 def tickets(tmp_path, tiny_encoder_folder):
     texts, topics = [*TEXTS, RUDE], [*TOPICS, "post"]
     space = embed_texts(
-        load_encoder(tiny_encoder_folder), texts, name="tickets", columns={"topic": topics}
+        load_encoder(tiny_encoder_folder),
+        texts,
+        name="tickets",
+        columns={"topic": topics, "shit": topics},
     )
     Library(tmp_path / "home").save_space(space)
     return space
@@ -65,6 +68,7 @@ def test_with_no_model_a_new_question_still_gets_its_keywords(without_models):
             (f"{path}?space=school-facts", "Open it under Sentences")
             for path in ("/word", "/probe", "/attention")
         ),
+        ("/axis?space=school-facts", "needs single words"),
         ("/two-spaces?other=school-facts", "needs single words"),
     ],
     ids=lambda value: value[:40],
@@ -106,17 +110,18 @@ def test_the_commands(command, tmp_path, tickets, tiny_encoder_folder):
     assert "from the column “text”" in command("embed", table, "--preview")[1]
     status, printed, _ = command("embed", table, "--name", "a", "--model", tiny_encoder_folder)
     assert (status, "13 texts" in printed, "One text is too long" in printed) == (0, True, True)
-    assert "too few labels" in command("report", "a")[1]
+    assert "too few labelled" in command("report", "a")[1]
     assert Library(tmp_path / "home").space("a").sentences.layout.control.shape == (13, 32)
 
     np.save(vectors := tmp_path / "a.npy", tickets.vectors)
     assert "name-model b MODEL" in command("import", vectors, "--metadata", table, "--name", "b")[1]
     assert command("name-model", "b", tiny_encoder_folder)[0] == 0
-    assert Library(tmp_path / "home").space("b").sentences == tickets.sentences
+    named = Library(tmp_path / "home").space("b").sentences
+    assert (named.model, named.cut_off) == (tiny_encoder_folder, tickets.sentences.cut_off)
 
     np.save(vectors, tickets.vectors[:, ::-1])
-    named = ("--metadata", table, "--name", "c", "--model", tiny_encoder_folder)
-    assert "did not make the vectors" in command("import", vectors, *named)[2]
+    flags = ("--metadata", table, "--name", "c", "--model", tiny_encoder_folder)
+    assert "did not make the vectors" in command("import", vectors, *flags)[2]
     assert "c" not in Library(tmp_path / "home").names()
 
 
@@ -148,7 +153,12 @@ def test_picked_sentences_land_on_the_map_together_and_are_never_saved(teacher, 
     assert "needs MiniLM" in pick("The included set has no model here").text
     teacher.submit("/experiments/tickets/shared", shared="true")
     teacher.post("show", address=f"{SENTENCE_MAP.path}?set=tickets")
-    pick("Quokkas"), pick("My <i>bus</i> is late")
+    pick("Quokkas"), pick("A mistake")
+    teacher.submit("/room/back")
+    pick("My <i>bus</i> is late")
+    mistake = teacher.client.app.state.services.room.inbox.on_map[1]
+    assert mistake.id in teacher.get("/room/inbox").text
+    teacher.submit("/room/map", id=mistake.id)
 
     address = student.get("/api/room").json()["address"]
     assert parse_qs(urlsplit(address).query)["added"] == ["Quokkas\nMy <i>bus</i> is late"]
