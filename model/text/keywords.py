@@ -11,10 +11,10 @@ import regex
 from ..arrays import Floats
 from .tokens import lower_case, normalise
 
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+# Each Chinese or Japanese character counts as a word, since they have no spaces. So does an emoji.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
-_KEYWORD = regex.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)*", regex.V1)
+_KEYWORD = regex.compile(rf"[{_UNSPACED}\p{{So}}]|{_LETTER}+(?:['’]{_LETTER}+)*", regex.V1)
 _MOVED = regex.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 
 
@@ -77,7 +77,7 @@ class KeywordIndex:
         # Imported late: it takes a second, and most pages are served without it.
         from sklearn.feature_extraction.text import TfidfVectorizer
 
-        # Each text gets a word that no question has, since texts of emoji alone have no other.
+        # A text with no words gets one that no question has, or the library could refuse the set.
         self._vectorizer = TfidfVectorizer(
             analyzer=lambda text: keywords_of(text) or [" "], dtype=np.float32
         )
