@@ -121,7 +121,7 @@ def are_sentences(cells: Sequence[str], fewest_words: int = 4) -> bool:
 
     def is_sentence(cell: str) -> bool:
         has_no_spaces = cell[-1] in "。？！" or (not cell.isascii() and len(keywords_of(cell)) > 15)
-        return len(cell.split()) >= fewest_words or has_no_spaces
+        return has_no_spaces or (len(cell.split()) >= fewest_words and any(map(str.isalpha, cell)))
 
     some = [cell for cell in cells[:: len(cells) // TOP_ROWS + 1] if cell]
     return bool(some) and mean(map(is_sentence, some)) > 0.5

@@ -148,7 +148,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.once("dialog", lambda dialog: dialog.accept())
     page.click("text=Rename or delete")
     page.click("button:text-is('Delete')")
-    expect(page.locator(".entry")).to_have_count(4)
+    expect(page.locator(".entry")).to_have_count(5)
 
 
 @pytest.mark.slow

@@ -37,6 +37,7 @@ title = "Unstored"
 view = "/lab/order?text=words+of+my+own&show=main"
 """
 WORKING = "a[href], [data-presents], [data-play], [data-previewed], .look-up input, .look-up button"
+WORKING += ", details.folded > summary"
 
 
 @contextmanager

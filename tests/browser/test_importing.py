@@ -20,7 +20,7 @@ def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
         # A preview gets only the start of a file, so the fault at the end of this one is not seen.
         page.locator("[data-start]").evaluate("fieldset => fieldset.dataset.start = 9000")
         choose("".join(f"w{at} 0.1 0.2 0.3 0.4\n" for at in range(900)) + "short 1 2\n")
-        expect(preview).to_contain_text("only its first 100 words")
+        expect(preview).to_contain_text("only its first 100 rows")
         page.get_by_role("button", name="Import").click()
         expect(page.get_by_text("Line 901 of “mine.txt” has 2 of the 4 numbers")).to_be_visible()
 

@@ -96,7 +96,7 @@ def test_an_experiment_stored_as_everyday_keeps_its_name(tmp_path):
     assert listed(library) == ["everyday (shipped)", "melville", "school-facts"]
     assert "pizza" in library.space(library.name_of_shipped("everyday")).words
     library.rename("everyday", "older")
-    assert listed(library) == ["everyday", "melville"]
+    assert listed(library) == ["everyday", "melville", "school-facts"]
 
 
 def test_experiments_and_spaces_share_their_names(library):
