@@ -8,6 +8,7 @@ from statistics import mode
 
 from ..errors import InputError
 from ..text.label_rows import WORD_HEADINGS
+from ..text.tables import are_sentences
 from .columns import (
     COUNT_HEADINGS,
     MAX_COLUMNS,
@@ -26,6 +27,9 @@ _NUMBERED = re.compile(r"([^\W\d]\D*|)(\d{1,4})")
 _ENDS_A_LIST = re.compile(r"[-+.\de]*(\]|\.\d+[)}])")
 _WORD_AND_NUMBER = re.compile(r"[\s,]-?\d\.\d{3}")  # “cat 0.125,0.5” split at its commas
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$).*,")  # 1,234 may be a thousand
+_HOW_TO_EMBED = (
+    "To make vectors of its texts, use the page “Your own” under Sentences, or “wordlens embed”."
+)
 
 
 @dataclass
@@ -57,11 +61,12 @@ def find_layout(
             raise InputError(f"“{file}” has over {_MOST_CELLS:,} columns. Is each word on a row?")
         if mode(_count(cells) for *_, cells in reversed(sample)) > bool(separator):
             return _layout_of(sample, dialect, file, has_metadata)
+    advice = (
+        _HOW_TO_EMBED if are_sentences([line.strip() for _, line, _ in sample]) else HOW_TO_SAVE
+    )
     raise InputError(
         f"“{file}” does not hold word vectors. Each line should be a word and then its "
-        f"numbers, but line {top[0][0]} is {quoted(top[0][1].strip())}. If it holds texts, make "
-        "their vectors with “wordlens embed”, or under Sentences, on the page “Your own”. "
-        f"Does it come from a model of words? {HOW_TO_SAVE}"
+        f"numbers, but line {top[0][0]} is {quoted(top[0][1].strip())}. {advice}"
     )
 
 

@@ -135,6 +135,12 @@ def test_long_phrases_under_the_heading_word_stay_words(tmp_path):
     assert read(tmp_path, f"word\n{phrases}", "a.txt").sentences is None
 
 
+def test_texts_with_no_vectors_are_sent_to_be_embedded(tmp_path):
+    (file := tmp_path / "a.csv").write_text(delimited(), "utf-8", newline="")
+    with pytest.raises(InputError, match="wordlens embed"):
+        read_vectors(file, name="a")
+
+
 def test_json_lines_can_hold_the_vectors_too(tmp_path):
     records = json_lines(
         [(*ROWS[0], "embedding"), *zip(TEXTS, TOPICS, VECTORS.tolist(), strict=True)]
