@@ -22,7 +22,10 @@ THRIFTY = "--js-flags=--max-opt=1,--no-flush-bytecode,--min-semi-space-size=64"
 # The shell is Chromium without its window, which costs a second of each test.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Chromium logs the 4xx that answers bad input, and htmx each request that gets no reply.
-EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|REFUSED|^htmx:(afterRequest|send\w+)$"
+# A server that a test kills refuses new requests, and resets any that was under way.
+EXPECTED_ERRORS = (
+    r"status of (404|409|422)|DISCONNECTED|REFUSED|RESET|^htmx:(afterRequest|send\w+)$"
+)
 BLANK = "/healthz"  # it runs no script, and shares its storage with the app
 BARE = "/teacher"  # the lightest page that runs the scripts
 PHONE = {"has_touch": True, "is_mobile": True}
