@@ -22,7 +22,7 @@ from ...text.user_input import EXAMPLE_STARTS
 from ..questions import Call, LabQuestion
 from ..running.long_prompts import Foreseen, Reader
 from ..running.models import LabModel
-from ..running.tokens import encode_prompt, token_text, token_texts
+from ..running.tokens import closing_tokens, encode_prompt, token_text, token_texts
 from ..steps import Steps, in_steps
 from ..tokenizing.spelling import STRAY_BYTES
 
@@ -92,7 +92,7 @@ def write_tokens(
         text = encode_prompt(model, prompt, WRITING_TOKEN_LIMIT)
     _check_kept(model, kept)
     room = model.context - len(text.ids) + 1  # the last token is never read
-    count, closing = min(tokens, room), _closing_tokens(model)
+    count, closing = min(tokens, room), closing_tokens(model)
     kept, ids, reader = list(kept[:count]), list(text.ids), Reader(model)
 
     # The kept tokens are known already, so they are read with the prompt.
@@ -120,15 +120,6 @@ def _check_kept(model: LabModel, kept: Sequence[int]) -> None:
     size = model.config.vocab_size
     if wrong := [token for token in kept if not 0 <= token < size]:
         raise InputError(f"This model's tokens run from 0 to {size - 1:,}, without {wrong[0]}.")
-
-
-def _closing_tokens(model: LabModel) -> set[int]:
-    """Each of a model's files may name none, one or several, and they need not agree."""
-    closing: set[int] = set()
-    for source in (model.network.generation_config, model.config, model.tokenizer):
-        if (named := getattr(source, "eos_token_id", None)) is not None:
-            closing.update(named if isinstance(named, list) else [named])
-    return closing
 
 
 def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:

@@ -83,6 +83,15 @@ def encode_prompt(model: LabModel, text: str, limit: int = TOKEN_LIMIT) -> Encod
     return encode_text(model, text, limit)
 
 
+def closing_tokens(model: LabModel) -> set[int]:
+    """Each of a model's files may name none, one or several, and they need not agree."""
+    closing: set[int] = set()
+    for source in (model.network.generation_config, model.config, model.tokenizer):
+        if (named := getattr(source, "eos_token_id", None)) is not None:
+            closing.update(named if isinstance(named, list) else [named])
+    return closing
+
+
 def blanks_in(model: LabModel, text: Encoded) -> list[int]:
     mask = model.tokenizer.mask_token_id if model.looks_ahead else None
     return [place for place, token in enumerate(text.ids) if token == mask]
