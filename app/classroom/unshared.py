@@ -20,7 +20,7 @@ _NAMING_ANOTHER = (OTHER_SPACE, SET, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
 
 def unshared_in_view(seen: Library, view: View, query: Query) -> list[OwnWork]:
     names = [naming.read(query) for naming in _NAMING_ANOTHER if naming in view.parameters]
-    if view.section and view.section.picks_experiment:
+    if view.picks_experiment:
         names.insert(0, subject_named(query) or DEFAULT_EXPERIMENT)
     found = (_unshared(seen, name, LABELS.read(query)) for name in names if name)
     return list(dict.fromkeys(filter(None, found)))

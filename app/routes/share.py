@@ -77,7 +77,7 @@ def _screen(view: View, query: Query, parts: list[str]) -> str:
         name: [value or " " for value in values if value or view.takes[name].typed]
         for name, values in query.items()
     }
-    if view.section and view.section.picks_experiment and not subject_named(kept):
+    if view.picks_experiment and not subject_named(kept):
         kept[EXPERIMENT.name] = [DEFAULT_EXPERIMENT]  # the lesson may name another
     address = f"{view.path}?{urlencode(kept | {'show': [','.join(parts)]}, doseq=True, safe=',')}"
     return (

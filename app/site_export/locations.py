@@ -27,10 +27,9 @@ class Location:
         if (found := view_at(address, EXPORTED)) is None:
             return None
         view, lesson, query = found
-        has_subject = view.section and view.section.picks_experiment
         parameters = [*view.parameters, *[LABELS] * (LABELS.name in EXPORTED[view])]
         try:
-            subject = (subject_named(query) or usual) if has_subject else ""
+            subject = (subject_named(query) or usual) if view.picks_experiment else ""
             changed = [field.name for field in parameters if field.read(query) != field.default]
         except InputError:
             return None

@@ -74,6 +74,8 @@ class View:
     """The view whose tab it shares. A second row of tabs then leads to each of them."""
     subtab: str | None = None
     """What that row calls it, if not by its name."""
+    has_own_models: bool = False
+    """Then it is about no experiment, whatever the rest of its section is."""
     in_lessons: bool = True
     only_reads: bool = True
     """Whether a stranger finds nothing in it that trains, votes or changes what is stored."""
@@ -85,6 +87,10 @@ class View:
     def example(self) -> str:
         """An address at which it opens."""
         return self.path.format(name="nouns")
+
+    @property
+    def picks_experiment(self) -> bool:
+        return bool(self.section and self.section.picks_experiment) and not self.has_own_models
 
     @cached_property
     def takes_spaces(self) -> bool:

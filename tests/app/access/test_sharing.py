@@ -83,7 +83,7 @@ def test_no_page_shows_or_offers_private_work(unthrottled):
         plain = visitor.get(path).text
         assert not SECRETS.search(plain) and not NAMES.search(plain), path
         for naming in {"experiment", "space", "other", "a"} & view.takes.keys():
-            if naming in ("other", "a") or (view.section and view.section.picks_experiment):
+            if naming in ("other", "a") or view.picks_experiment:
                 for name in ("essays", "register"):
                     assert not SECRETS.search(visitor.get(path, **{naming: name}).text), path
 

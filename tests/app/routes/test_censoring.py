@@ -64,7 +64,7 @@ def settled(client, path, **query):
 
 @pytest.mark.parametrize("name", ["rude", "imported"])
 def test_no_view_of_a_vocabulary_shows_its_obscenities(server, name):
-    views = [view for view in VIEWS if view.section and view.section.picks_experiment]
+    views = [view for view in VIEWS if view.picks_experiment]
     views = [
         view for view in views if view.section.name != "Evidence"
     ]  # their words are shipped ones

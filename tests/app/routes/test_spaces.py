@@ -11,7 +11,7 @@ from wordlens.app.views.packing import unpack_rows
 from wordlens.app.views.site import VIEWS
 from wordlens.model.errors import InputError
 
-ABOUT_ONE = [view for view in VIEWS if view.section and view.section.picks_experiment]
+ABOUT_ONE = [view for view in VIEWS if view.picks_experiment]
 
 
 def page(client, address, status=200):
