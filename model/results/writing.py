@@ -1,9 +1,9 @@
 """Both runs continue a text, sampling with the same random numbers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -15,6 +15,7 @@ from ..network.sampling import (
     HOTTEST,
     MOST_DRAWS,
     USUAL_TEMPERATURE,
+    Cut,
     Draw,
     check_drawing,
     draw,
@@ -28,6 +29,8 @@ from .inputs import STEP, by_run
 
 USUAL_WORDS = 20
 
+Reason = TypeVar("Reason")
+
 
 @dataclass(frozen=True)
 class WordOdds:
@@ -35,7 +38,7 @@ class WordOdds:
     probability: float
     """The model's own, before temperature."""
     odds: float
-    """After temperature, and without the unknown token."""
+    """After temperature and any cut, and without the unknown token."""
     start: float
     """Where its stretch of the strip begins. The likeliest word's begins at 0."""
 
@@ -51,6 +54,8 @@ class WrittenWord(WordOdds):
     """Paid by the word before this one to each word of the window, ending with itself."""
     picked: bool
     """Whether a person chose it. The other kept words were drawn, perhaps by earlier rolls."""
+    cut: Cut | None
+    """What top-k and top-p left, if they cut anything. Its list follows `candidates`."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,35 @@ class Writing:
     window: int
     """How many of the latest words the model sees."""
     runs: dict[RunName, WritingInRun]
+    top_k: int | None
+    top_p: float
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """The settings that every writer of whole words shares."""
+
+    words: int
+    temperature: float
+    seed: int
+    top_k: int | None
+    top_p: float
+
+    def carry_on(
+        self,
+        predict: Callable[[list[int]], tuple[Floats, Reason]],
+        start: Sequence[int],
+        kept: Sequence[int],
+    ) -> Iterator[tuple[Draw, Reason]]:
+        """Predict, sample, append. `predict` gives the logits, and what they were based on."""
+        ids = list(start)
+        for place, roll in enumerate(rolls(self.seed, self.words)):
+            logits, reason = predict(ids)
+            forced = kept[place] if place < len(kept) else None
+            # Word 0 is the unknown token, which is never written.
+            drawn = draw(logits, self.temperature, roll, forced, 1, self.top_k, self.top_p)
+            ids.append(drawn.taken.id)
+            yield drawn, reason
 
 
 def write(
@@ -92,15 +126,18 @@ def write(
     step: int | None = None,
     kept: Mapping[RunName, str] | None = None,
     picks: Mapping[RunName, Collection[int]] | None = None,
+    top_k: int | None = 0,
+    top_p: float = 1.0,
 ) -> Writing:
-    """Both runs carry the text on. Each new word has its odds, its rivals and its attention.
+    """Both runs carry the text on. Each new word has its probability, rivals and attention.
 
     `kept` has, for either run, words that it must begin with. They count among the `words`.
 
     `picks` has the places, from 0, of the kept words that a person chose. Without any, every kept
     word that its roll did not fall on is taken to be one.
     """
-    check_drawing(words, "words", temperature, seed)
+    check_drawing(words, "words", temperature, seed, top_k, top_p)
+    sampling = Sampling(words, temperature, seed, top_k, top_p)
     corpus, step = experiment.corpus, experiment.runs["real"].at(step).step
     if not corpus.may_be_quoted:
         raise ForbiddenError("A model can recite a short text, and this one must not be quoted.")
@@ -110,16 +147,9 @@ def write(
     runs = {}
     for name, run in experiment.runs.items():
         with blaming(name):
-            own = _ids_of((kept or {}).get(name, ""), corpus)
-        draws = _carry_on(run.at(step), tuple(start.ids), words, temperature, seed, own)
-        places = (picks or {}).get(name) or [
-            at for at, (drawn, _) in enumerate(draws) if drawn.taken != drawn.rolled
-        ]
-        written = [
-            _written(drawn, attention, corpus, at in places and at < len(own))
-            for at, (drawn, attention) in enumerate(draws)
-        ]
-        runs[name] = WritingInRun(written, _pairs(start.ids[-1], written, corpus))
+            own = kept_ids((kept or {}).get(name, ""), corpus)
+        draws = _carry_on(run.at(step), tuple(start.ids), sampling, own)
+        runs[name] = in_words(start.ids, draws, len(own), (picks or {}).get(name), corpus)
     return Writing(
         _finding(start.tokens[-1].text, step, runs),
         start.tokens,
@@ -129,10 +159,12 @@ def write(
         step,
         experiment.recipe.context,
         runs,
+        top_k,
+        top_p,
     )
 
 
-def _ids_of(kept: str, corpus: Corpus) -> tuple[int, ...]:
+def kept_ids(kept: str, corpus: Corpus) -> tuple[int, ...]:
     if len(words := kept.split()) > MOST_DRAWS:
         raise InputError(f"At most {MOST_DRAWS} words can be kept, not {len(words):,}.")
     for word in words:
@@ -143,24 +175,33 @@ def _ids_of(kept: str, corpus: Corpus) -> tuple[int, ...]:
 
 @lru_cache(8)  # a room asks for the same text from every phone, and again for each word looked at
 def _carry_on(
-    snapshot: Snapshot,
-    start: tuple[int, ...],
-    words: int,
-    temperature: float,
-    seed: int,
-    kept: tuple[int, ...],
+    snapshot: Snapshot, start: tuple[int, ...], sampling: Sampling, kept: tuple[int, ...]
 ) -> list[tuple[Draw, Floats]]:
-    """Predict, sample, append. Gives each word's draw, and the attention behind it."""
-    model, ids, draws = snapshot.weights, list(start), []
+    """Gives each word's draw, and the attention behind it."""
+    model = snapshot.weights
     window = len(model["position.weight"])
-    for place, roll in enumerate(rolls(seed, words)):
+
+    def predict(ids: list[int]) -> tuple[Floats, Floats]:
         reading = SentencePass(model, ids[-window:], last_only=True)
-        logits = reading.next_scores(reading.stream[-1])
-        forced = kept[place] if place < len(kept) else None
-        drawn = draw(logits, temperature, roll, forced, first=1)  # word 0 is the unknown token
-        ids.append(drawn.taken.id)
-        draws.append((drawn, reading.weights[-1]))
-    return draws
+        return reading.next_scores(reading.stream[-1]), reading.weights[-1]
+
+    return list(sampling.carry_on(predict, start, kept))
+
+
+def in_words(
+    start: Sequence[int],
+    draws: Sequence[tuple[Draw, Floats]],
+    kept: int,
+    picks: Collection[int] | None,
+    corpus: Corpus,
+) -> WritingInRun:
+    """Names the words of each draw. Only the first `kept` of them can be a person's picks."""
+    places = picks or [at for at, (drawn, _) in enumerate(draws) if drawn.taken != drawn.rolled]
+    written = [
+        _written(drawn, attention, corpus, at in places and at < kept)
+        for at, (drawn, attention) in enumerate(draws)
+    ]
+    return WritingInRun(written, _pairs(start[-1], written, corpus))
 
 
 def _written(drawn: Draw, attention: Floats, corpus: Corpus, is_picked: bool) -> WrittenWord:
@@ -178,6 +219,7 @@ def _written(drawn: Draw, attention: Floats, corpus: Corpus, is_picked: bool) ->
         ],
         attention.astype(float).round(5).tolist(),
         is_picked,
+        drawn.cut,
     )
 
 
@@ -230,6 +272,12 @@ TEMPERATURE = Parameter(
     "temperature", float, USUAL_TEMPERATURE, f"From 0, the likeliest word, to {HOTTEST}."
 )
 SEED = Parameter("seed", int, 0, "The same seed gives the same rolls.")
+TOP_K: Parameter[int | None] = Parameter(
+    "top_k", int | None, 0, "Only this many of the likeliest can be drawn. 0 keeps them all."
+)
+TOP_P = Parameter(
+    "top_p", float, 1.0, "Only the fewest whose probabilities add up to this. 1 keeps them all."
+)
 _BEGINNING = "Words that this run must begin with."
 _KEPT = tuple(
     Parameter(run, str, "", _BEGINNING, stale_after=("experiment", "text", "step")) for run in RUNS
@@ -241,6 +289,7 @@ WRITE = Question(
         *(typed("text", None), LENGTH, TEMPERATURE, SEED, STEP),
         Argument("kept", _KEPT, by_run),
         Argument("picks", tuple(map(picks_of, _KEPT)), by_run),
+        *(TOP_K, TOP_P),
     ),
     examples=lambda corpus: {text: {"text": text} for text in example_starts(corpus)},
 )

@@ -10,6 +10,7 @@ from ...network.sampling import (
     MOST_DRAWS,
     NOTCHES,
     USUAL_TEMPERATURE,
+    Cut,
     Draw,
     Stretch,
     check_drawing,
@@ -17,7 +18,7 @@ from ...network.sampling import (
     rolls,
 )
 from ...questions import Parameter, Values, typed
-from ...results.writing import SEED, TEMPERATURE
+from ...results.writing import SEED, TEMPERATURE, TOP_K, TOP_P
 from ...text.user_input import EXAMPLE_STARTS
 from ..questions import Call, LabQuestion
 from ..running.long_prompts import Foreseen, Reader
@@ -44,7 +45,7 @@ class TokenOdds:
     probability: float
     """The model's own, before temperature."""
     odds: float
-    """After temperature."""
+    """After temperature and any cut."""
     start: float
     """Where its stretch of the strip begins. The likeliest token's begins at 0."""
 
@@ -58,6 +59,8 @@ class WrittenToken(TokenOdds):
     """The five likeliest, with the rolled and the written token."""
     attention: list[float] | None
     """Paid by the token before this one to each token so far: the mean of all heads, if any."""
+    cut: Cut | None = None
+    """What top-k and top-p left, if they cut anything. Its list follows `candidates`."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +85,14 @@ def write_tokens(
     temperature: float = USUAL_TEMPERATURE,
     seed: int = 0,
     kept: Sequence[int] = (),
+    top_k: int | None = 0,
+    top_p: float = 1.0,
 ) -> Steps[Written]:
-    """A lab model carries the prompt on. Each new token has its odds, its rivals and attention.
+    """A lab model carries the prompt on. Each new token has its probability, rivals and attention.
 
     `kept` are the ids that it must begin with. They count among the `tokens`.
     """
-    check_writing(tokens, temperature, seed, kept)
+    check_writing(tokens, temperature, seed, kept, top_k, top_p)
     with blaming("prompt"):
         text = encode_prompt(model, prompt, WRITING_TOKEN_LIMIT)
     _check_kept(model, kept)
@@ -102,7 +107,8 @@ def write_tokens(
     for place, roll in enumerate(rolls(seed, count)):
         foreseen = (ahead := ahead or (yield from reader.read_on(ids))).pop(0)
         forced = kept[place] if place < len(kept) else None
-        drawn = draw(foreseen.logits.cpu().numpy(), temperature, roll, forced)
+        logits = foreseen.logits.cpu().numpy()
+        drawn = draw(logits, temperature, roll, forced, top_k=top_k, top_p=top_p)
         ids.append(drawn.taken.id)
         written.append(_written(model, drawn, foreseen))
         ended: Ending | None = "context" if len(written) == room else None
@@ -139,6 +145,7 @@ def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:
         drawn.rolled.id,
         candidates,
         None if attention is None else attention.cpu().double().round(decimals=3).tolist(),
+        drawn.cut,
     )
 
 
@@ -175,12 +182,19 @@ def writing_finding(result: Written) -> str:
     expected = sum(token.candidates[0].odds for token in tokens)
     return (
         f"Its first choice was written at {likeliest} of {len(tokens)} "
-        f"{'place' if len(tokens) == 1 else 'places'}; these odds give about {expected:.0f}."
+        f"{'place' if len(tokens) == 1 else 'places'}; about {expected:.0f} would be expected."
     )
 
 
-def check_writing(tokens: int, temperature: float, seed: int, kept: Sequence[int]) -> None:
-    check_drawing(tokens, "tokens", temperature, seed)
+def check_writing(
+    tokens: int,
+    temperature: float,
+    seed: int,
+    kept: Sequence[int],
+    top_k: int | None = 0,
+    top_p: float = 1.0,
+) -> None:
+    check_drawing(tokens, "tokens", temperature, seed, top_k, top_p)
     if len(kept) > MOST_DRAWS:
         with blaming("kept"):
             raise InputError(f"At most {MOST_DRAWS} tokens can be kept, not {len(kept):,}.")
@@ -214,6 +228,8 @@ WRITING = LabQuestion(
         TEMPERATURE,
         SEED,
         KEPT_TOKENS,
+        TOP_K,
+        TOP_P,
     ),
     text="prompt",
     token_limit=WRITING_TOKEN_LIMIT,

@@ -42,6 +42,23 @@ def test_odds_and_attention_equal_a_plain_pass_over_the_whole_text(tiny, plain, 
         np.testing.assert_allclose(token.attention, attention[at, : at + 1], atol=1e-3)
 
 
+def test_top_k_and_top_p_leave_what_generate_samples_from(tiny, plain):
+    model, settings = tiny("gpt2"), {"temperature": 0.8, "top_k": 9, "top_p": 0.6}
+    (token,) = write_tokens(model, PROMPT, 1, **settings).tokens
+    output = plain(model).network.generate(
+        torch.tensor([plain(model).ids(PROMPT)]),
+        max_new_tokens=1,
+        do_sample=True,
+        output_scores=True,
+        return_dict_in_generate=True,
+        **settings,
+    )
+    expected = output.scores[0][0].softmax(-1)
+    assert token.cut.count == expected.count_nonzero() < 9
+    for rival in token.candidates:
+        assert rival.odds == pytest.approx(expected[rival.id].item(), rel=2e-3)
+
+
 def test_the_cache_lets_each_token_be_read_once(tiny):
     model, read = tiny("gpt2"), []
     has_cache(model)

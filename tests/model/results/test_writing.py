@@ -64,6 +64,14 @@ def test_only_the_trained_real_run_writes_more_of_the_texts_word_pairs_than_luck
     assert untrained.runs["real"].pairs.found < 10 and "one model" in untrained.finding
 
 
+def test_a_cut_applies_to_both_runs_and_a_word_that_was_cut_can_still_be_picked(reference):
+    greedy, narrow = write(reference, START, 8, 0), write(reference, START, 8, 1.5, top_k=1)
+    assert all(words_of(narrow, run) == words_of(greedy, run) for run in narrow.runs)
+    picked = write(reference, START, 2, kept={"real": "garden"}, top_p=0.2).runs["real"].words[0]
+    assert (picked.word, picked.odds, picked.picked) == ("garden", 0, True)
+    assert picked.cut.share >= 0.2 > picked.cut.before[-1] > 0
+
+
 def test_it_writes_in_an_experiments_own_words():
     writing = write(tiny_experiment(), "Der müde Bär", temperature=10)
     assert set(words_of(writing)) <= set(tiny_experiment().corpus.vocabulary[1:])
@@ -85,6 +93,9 @@ def test_evenly_spread_rolls_draw_each_word_by_its_odds_and_never_the_unknown_to
         ({"words": 201}, "1 to 200"),
         ({"temperature": -1}, "0 to 10"),
         ({"seed": -1}, "seed"),
+        ({"top_k": -1}, "top_k"),
+        ({"top_p": 1.1}, "“top_p” must be from 0 to 1"),
+        ({"top_p": float("nan")}, "top_p"),
         ({"kept": {"real": "zzyzx"}}, "not in this vocabulary"),
         ({"kept": {"real": "the " * 201}}, "At most 200"),
         ({"kept": {"third": "the"}}, "not “third”"),
