@@ -25,9 +25,21 @@ from ..network.sentence_pass import SentencePass
 from ..questions import Argument, Parameter, Question, typed
 from ..text.corpus import Corpus
 from ..text.user_input import Token, example_starts, read_sentence
+from .findings import clearly_above
 from .inputs import STEP, by_run
 
 USUAL_WORDS = 20
+_VERDICTS = {
+    (True, False): "The model that read real sentences writes phrases. "
+    "The one that read them shuffled writes a jumble.",
+    (True, True): "The model that read real sentences writes phrases. "
+    "This time, so does the one that read them shuffled.",
+    (False, True): "This time only the model that read shuffled sentences clearly writes phrases, "
+    "which may well be luck.",
+    (False, False): "This text does not clearly show that either model writes phrases, "
+    "since its word pairs could be luck.",
+}
+"""By whether each run's word pairs beat chance. They are equally long, so a page does not jump."""
 
 Reason = TypeVar("Reason")
 
@@ -67,6 +79,10 @@ class WordPairs:
     """How many of them stand side by side somewhere in the corpus."""
     chance: float
     """How many would be found, on average, if the drawn words were paired at random."""
+
+    @property
+    def beats_chance(self) -> bool:
+        return clearly_above(self.found / self.count, self.chance / self.count, self.count)
 
 
 @dataclass(frozen=True)
@@ -235,23 +251,15 @@ def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -
     if min(real.count, shuffled.count) < 2:  # too few pairs to compare with chance
         firsts = {name: run.words[0] for name, run in runs.items()}
         if len({word.word for word in firsts.values()}) == 1:
-            return f"After “{last_typed}”, both runs go on with “{firsts['real'].word}”."
+            return f"After “{last_typed}”, both models go on with “{firsts['real'].word}”."
         ours, control = (f"{'your pick ' * word.picked}“{word.word}”" for word in firsts.values())
         return (
-            f"After “{last_typed}”, the real run goes on with {ours}, "
-            f"and the shuffled run with {control}."
+            f"After “{last_typed}”, the model that read real sentences goes on with {ours}, "
+            f"and the one that read them shuffled with {control}."
         )
-    are = "is" if real.found == 1 else "are"
     if step == 0 and runs["real"] == runs["shuffled"]:
-        return (
-            f"Before training, the two runs are one model. Of the {real.count} word pairs that it "
-            f"wrote, {real.found} {are} in the original text (about {real.chance:.0f} by chance)."
-        )
-    return (
-        f"Of the {real.count} side-by-side word pairs that the real run wrote, {real.found} {are} "
-        f"in the original text (about {real.chance:.0f} by chance). The shuffled run gets "
-        f"{shuffled.found} of {shuffled.count} (about {shuffled.chance:.0f} by chance)."
-    )
+        return "Before training, the two are still one model, so they write the same words."
+    return _VERDICTS[real.beats_chance, shuffled.beats_chance]
 
 
 def picks_of(kept: Parameter[Any]) -> Parameter[tuple[int, ...]]:

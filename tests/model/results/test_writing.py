@@ -64,6 +64,11 @@ def test_only_the_trained_real_run_writes_more_of_the_texts_word_pairs_than_luck
     assert untrained.runs["real"].pairs.found < 10 and "one model" in untrained.finding
 
 
+def test_the_finding_speaks_of_phrases_only_where_the_word_pairs_beat_chance(reference):
+    assert "writes phrases. The one that read them shuffled" in write(reference, START, 60).finding
+    assert "does not clearly show" in write(reference, START, 60, temperature=10).finding
+
+
 def test_a_cut_applies_to_both_runs_and_a_word_that_was_cut_can_still_be_picked(reference):
     greedy, narrow = write(reference, START, 8, 0), write(reference, START, 8, 1.5, top_k=1)
     assert all(words_of(narrow, run) == words_of(greedy, run) for run in narrow.runs)
