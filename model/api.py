@@ -22,6 +22,7 @@ from .results.attention import attend
 from .results.axis import along_axis
 from .results.maps import embeddings
 from .results.neighbours import neighbours
+from .results.ngram_writing import write_by_counting
 from .results.probe import Probe
 from .results.probe import examine_probe as _examine_probe
 from .results.region import closeness
@@ -103,6 +104,7 @@ __all__ = [
     "train",
     "word2vec",
     "write",
+    "write_by_counting",
 ]
 
 

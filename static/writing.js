@@ -22,7 +22,9 @@ export function writer(root) {
   function write(words) {
     slider().value = words;
     hold(slider());
-    change(slider(), { at: -1 });
+    // The newest word is followed only if the probabilities are showing already.
+    const isCalm = root.parentElement.querySelector(".calm") && !root.querySelector("[open]");
+    change(slider(), isCalm ? {} : { at: -1 });
   }
 
   function advance() {

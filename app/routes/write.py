@@ -1,4 +1,4 @@
-"""The Write section: both runs and a lab model carry a text on, and GPT-2 cuts one into tokens.
+"""The Write section: several models carry a text on, and GPT-2 cuts one into tokens.
 
 A lab model can write anything, so in a room others get its text only once the teacher has shown it.
 A stored example is fixed text, which anyone may see.
@@ -23,11 +23,21 @@ from ...model.lab.experiments.writing import (
     Written,
 )
 from ...model.network.sampling import MOST_DRAWS, NOTCHES
-from ...model.results.writing import LENGTH, SEED, TEMPERATURE, WRITE, Writing
-from ...model.text.user_input import MAX_CHARACTERS
-from ..rendering.columns import Column, lab_column, picks_among, run_column
+from ...model.questions import Values, call_with
+from ...model.results.ngram_writing import COUNTED, NGRAMS, USUAL_N, write_by_counting
+from ...model.results.writing import LENGTH, SEED, TEMPERATURE, TOP_K, TOP_P, WRITE, Writing
+from ...model.text.asking import looks_like_question
+from ...model.text.user_input import MAX_CHARACTERS, read_sentence
+from ..rendering.columns import (
+    Column,
+    lab_column,
+    longest_copy,
+    ngram_column,
+    picks_among,
+    run_column,
+)
 from ..rendering.page import Page
-from ..rendering.responses import Context
+from ..rendering.responses import Context, render
 from ..views import parameters as p
 from ..views import site
 from .lab.asking import Asked, Calls, ask_lab
@@ -37,13 +47,14 @@ from .threads import in_thread
 
 WAIT_SECONDS = 0.1
 POLL_MILLISECONDS = 150
-AS_STORED: dict[str, Any] = {"seed": 0, "kept": ()}
-"""The stored texts come from the first rolls, with nothing picked."""
+AS_STORED: dict[str, Any] = {"seed": 0, "kept": (), "top_k": 0, "top_p": 1.0}
+"""The stored texts come from the first rolls, with nothing picked and nothing cut."""
+TOP_K_STOPS = (1, 2, 3, 4, 5, 10, 20, 50, 100, 500)
 
 
 @dataclass(frozen=True)
 class Writer:
-    """What the third column shows."""
+    """What the lab model's column shows."""
 
     model: str
     models: dict[str, str]
@@ -59,12 +70,12 @@ class Writer:
     """As far as this visitor may see it."""
     column: Column | None
     stands_in: bool
-    """Whether the model is missing, and its stored text is shown without the new rolls or picks."""
+    """Whether the model is missing, and its stored text ignores the new rolls, picks or cut."""
 
 
 async def ask_writer(page: Page, prompt: str) -> Writer:
     model, count = page.value(WRITING.model), page.value(LENGTH)
-    query = page.values(WRITING.model, TEMPERATURE, SEED, KEPT_TOKENS)
+    query = page.values(WRITING.model, TEMPERATURE, SEED, KEPT_TOKENS, TOP_K, TOP_P)
     query["prompt"] = prompt
     key = hashlib.sha256(json.dumps(query).encode()).hexdigest()
     stored = _stored_tokens(query)
@@ -121,23 +132,67 @@ def _stored_tokens(query: dict[str, Any]) -> int:
 
 @shows(site.WRITE)
 async def write_page(page: Page) -> Response:
-    asked, _ = await in_thread(opening, page, WRITE)
+    asked, examples = await in_thread(opening, page, WRITE)
     for run in RUNS:
         asked[f"{run}_picks"] = picks_among(asked[run].split(), asked[f"{run}_picks"])
     writer = await ask_writer(page, asked["text"]) if page.shows("lab") else None
     if writer and writer.asked.is_seen:
         return Response(status_code=204)
+    form: dict[str, Any] = {
+        "writer": writer,
+        "is_question": looks_like_question(asked["text"]),
+        "most": MOST_DRAWS,
+        "lab_limit": WRITING_TOKEN_LIMIT,
+        "notches": NOTCHES,
+        "top_k_stops": [*sorted({*TOP_K_STOPS, asked["top_k"]} - {0}), 0],
+        "refusal": None,
+    }
+    reaches_lab = writer and not writer.asked.error and asked["text"].strip()
+    if reaches_lab and (refusal := await in_thread(_refusal, page, asked["text"])):
+        form |= {"asked": asked, "examples": examples, "refusal": refusal}
+        return await in_thread(render, page, lambda: {"result": None, "counting": None}, **form)
 
     def show(writing: Writing, at: int) -> Context:
+        corpus, counting = page.chosen.corpus, _counting(page, asked, at, writer)
+        copied = counting["counting"].copied if counting["counting"] else {}
         return {
-            "columns": {run: run_column(writing, run, at, page.chosen.corpus) for run in RUNS},
+            "columns": {run: run_column(writing, run, at, corpus, copied.get(run)) for run in RUNS},
             "steps": page.chosen.experiment.stored_steps,
-            "most": MOST_DRAWS,
-            "lab_limit": WRITING_TOKEN_LIMIT,
-            "notches": NOTCHES,
+            **counting,
         }
 
-    return await in_thread(question_page, page, show, WRITE, asked, writer=writer)
+    return await in_thread(question_page, page, show, WRITE, asked, **form)
+
+
+def _refusal(page: Page, text: str) -> str | None:
+    """Why the small model cannot read this start, if it cannot."""
+    corpus = page.chosen.corpus
+    try:
+        read_sentence(text, corpus, None)
+    except InputError as error:
+        has_letters = any(map(str.isalpha, text))
+        return (
+            str(error) if has_letters else "This model reads only words, and there are none here."
+        )
+    return None
+
+
+def _counting(page: Page, asked: Values, at: int, writer: Writer | None) -> Context:
+    """The n-gram model's column, if the address or a lesson asks for it."""
+    values = {**page.values(*NGRAMS.parameters), **asked}
+    if values["n"] is None:
+        if "ngram" not in page.parts:
+            return {"counting": None}
+        values["n"] = USUAL_N
+    values["counted_picks"] = picks_among(values[COUNTED.name].split(), values["counted_picks"])
+    corpus = page.chosen.corpus
+    counting = call_with(write_by_counting, NGRAMS.arguments(values), page.chosen.experiment)
+    return {
+        "counting": counting,
+        "counted_column": ngram_column(counting, at, corpus),
+        "lab_copy": longest_copy(writer.column, corpus) if writer and writer.column else None,
+        "json_address": page.links.api("/api/experiments/{name}/ngrams", **values),
+    }
 
 
 @shows(site.TOKENS)

@@ -16,6 +16,7 @@ from ...model.results import (
     hiding,
     learning,
     neighbours,
+    ngram_writing,
     probe,
     space_map,
     two_spaces,
@@ -143,10 +144,10 @@ _write = partial(_view, Section("Write", "How does it write?", picks_experiment=
 WRITE = _write(
     "/write",
     "Word by word",
-    *(writing.WRITE, p.PLACE, WRITING.model, KEPT_TOKENS, p.TOKEN_PICKS),
-    parts=("form", "controls", "odds", "lab"),
+    *(writing.WRITE, ngram_writing.NGRAMS, p.PLACE, WRITING.model, KEPT_TOKENS, p.TOKEN_PICKS),
+    parts=("form", "controls", "odds", "lab", "cut", "ngram"),
     screen="controls,odds",
-    screen_with={"model": "controls,lab"},
+    screen_with={"n": "controls,ngram", "model": "controls,lab"},
     exported={
         "text": None,
         "temperature": (0, 0.7, 1, 1.5),

@@ -146,7 +146,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, export
         page.click(f".view >> text='{control}'")
         expect(page.locator(".written").first).not_to_have_text(written, use_inner_text=True)
     expect(page.locator("[data-optional-model]")).to_contain_text("no stored result")
-    page.click("text=Next")
+    page.click("text='Next'")
     expect(page.locator(".view")).to_contain_text("cannot show this step")
     page.click(".view >> text=get the full app")
     expect(page.locator("h1")).to_contain_text("a copy of Wordlens")

@@ -33,7 +33,7 @@ def test_a_long_list_is_one_stop_for_tab_and_the_arrows_move_within_it(visit):
         page.drawn()
         return page.evaluate("document.activeElement.id")
 
-    page = visit("/write?words=40")
+    page = visit("/write?words=40&temperature=0.7")
     page.focus("#step")
     assert focus_after("Tab", "ArrowRight", "ArrowRight", "Enter") == "real-2"
     assert "at=2" in page.url
@@ -47,12 +47,26 @@ def test_a_long_list_is_one_stop_for_tab_and_the_arrows_move_within_it(visit):
 
 def test_the_odds_reshape_while_the_slider_is_still_held(visit):
     page = visit("/write")
+    expect(page.locator(".odds:visible, [type=range]:visible")).to_have_count(0)
+    page.click(".settings summary")
+    expect(page.locator(".odds:visible")).to_have_count(3)
     box = page.locator("#temperature").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, middle := box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"], middle, steps=4)
     expect(page.locator(".odds tbody tr:first-child td:last-child")).to_have_text(["100%"] * 3)
     page.mouse.up()
+
+
+def test_the_strip_is_cut_while_the_slider_is_still_held(visit, other):
+    page = visit("/write?n=2&words=3&temperature=1")
+    box = page.locator("#top_k").bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 5, middle := box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], middle, steps=4)
+    expect(page.locator(".left-over")).to_contain_text(["Only the likeliest word"] * 3)
+    page.mouse.up()
+    assert_as_fresh(page, other)
 
 
 @pytest.mark.slow

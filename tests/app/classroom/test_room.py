@@ -195,5 +195,6 @@ def test_a_lab_models_text_reaches_the_room_only_as_far_as_it_is_shown(teacher, 
     assert ada.get("/api/lab/write").status_code == 403
     show(teacher, 12)
     assert (tokens(ada), tokens(ada, words=5), tokens(ada, temperature=1)) == (12, 5, 0)
+    assert (tokens(ada, top_k=5), tokens(ada, top_p=0.5)) == (0, 0)
     show(teacher, 0)
     assert tokens(ada) == 0

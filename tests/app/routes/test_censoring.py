@@ -78,6 +78,7 @@ def test_no_view_of_a_vocabulary_shows_its_obscenities(server, name):
 
 def test_json_is_censored_without_the_key_and_keeps_every_figure(server):
     paths = ["/word?word=hund", "/embeddings", "/map", "/probe", "/write?text=der&temperature=2"]
+    paths.append("/ngrams?text=der&temperature=2")
     for address in (f"/api/experiments/rude{path}" for path in paths):
         true, shown = server.get(address, headers=TEACHER).text, server.get(address).text
         assert RUDE.search(true) and not RUDE.search(shown), address
@@ -112,7 +113,8 @@ def test_a_slur_of_two_ordinary_words_is_censored_in_lines_and_in_writing(serve,
     client = serve()
     lines = text_of(client.get("/word?experiment=pair&word=trash"), ".lines")
     written = client.get("/write?experiment=pair&text=der&real=white+trash&words=2&show=main")
-    for shown in (lines, text_of(written, ".written")):
+    counted = client.get("/write?experiment=pair&text=der&n=3&words=2&show=main")
+    for shown in (lines, text_of(written, ".written"), text_of(counted, "#counting-column")):
         assert "[censored] [censored]" in shown and "trash" not in shown
 
 
