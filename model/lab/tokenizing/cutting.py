@@ -8,6 +8,7 @@ import regex
 from ...errors import InputError, blaming
 from ...questions import Question, typed
 from ...text.corpus import Corpus
+from ...text.passages import many
 from ...text.tokens import is_word, normalise, tokenise
 from ...text.user_input import MAX_CHARACTERS
 from .shipped_tokenizer import gpt2_tokenizer
@@ -77,13 +78,17 @@ class Cutting:
 
 
 @blaming("text")
-def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
-    """GPT-2's tokens with their ids, beside this experiment's words. It needs no model."""
+def check_text(text: str) -> None:
     if not text:
         raise InputError("Type anything: a name, a number or an emoji.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"That is {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
     check_characters(text)
+
+
+def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
+    """GPT-2's tokens with their ids, beside this experiment's words. It needs no model."""
+    check_text(text)
     tokens, characters = _cut(text), _characters(text)
     pieces = [
         Piece(word, (corpus.word_list.place(word) or 0) if is_word(word) else None)
@@ -93,8 +98,8 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
     chance = sum(map(count_tokens, shuffles)) / SHUFFLES
     words = sum(piece.id is not None for piece in pieces)
     return Cutting(
-        f"GPT-2 cuts this text into {_counted(len(tokens), 'token')}, and into about {chance:,.0f} "
-        f"if its characters are shuffled. The small model reads {_counted(words, 'word')}.",
+        f"GPT-2 cuts this text into {many(len(tokens), 'token')}, and into about {chance:,.0f} "
+        "if its characters are shuffled.",
         len(characters),
         tokens,
         gpt2_tokenizer().get_vocab_size(),
@@ -130,10 +135,6 @@ def _shuffled(characters: list[str], seed: int) -> str:
     moving = [character for character in characters if not character.isspace()]
     random.Random(seed).shuffle(moving)
     return "".join(character if character.isspace() else moving.pop() for character in characters)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}" if count else f"no {noun}s"
 
 
 CUTTING = Question(

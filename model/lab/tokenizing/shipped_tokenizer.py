@@ -19,12 +19,16 @@ class Merges:
     """The two tokens that each merge joins, with a space between, in the order they were learnt."""
 
 
+def gpt2_merges() -> list[tuple[str, str]]:
+    lines = read_shipped(RECORD, Merges).lines.split("\n")
+    return [(first, second) for first, second in map(str.split, lines)]
+
+
 @cache
 def gpt2_tokenizer() -> "Tokenizer":
     from tokenizers import Tokenizer, models, pre_tokenizers
 
-    lines = read_shipped(RECORD, Merges).lines.split("\n")
-    merges = [(first, second) for first, second in map(str.split, lines)]
+    merges = gpt2_merges()
     # The ids follow from the order: the 256 bytes, then one token for each merge.
     tokens = [*sorted(pre_tokenizers.ByteLevel.alphabet()), *map("".join, merges)]
     tokenizer = Tokenizer(models.BPE({token: id for id, token in enumerate(tokens)}, merges))
