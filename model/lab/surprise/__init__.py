@@ -1,0 +1,1 @@
+"""How surprised a model is by a text. The small model and the pretrained ones share all of this."""
