@@ -27,7 +27,7 @@ from ...model.questions import Values, call_with
 from ...model.results.ngram_writing import COUNTED, NGRAMS, USUAL_N, write_by_counting
 from ...model.results.writing import LENGTH, SEED, TEMPERATURE, TOP_K, TOP_P, WRITE, Writing
 from ...model.text.asking import looks_like_question
-from ...model.text.user_input import MAX_CHARACTERS, read_sentence
+from ...model.text.user_input import read_sentence
 from ..rendering.columns import (
     Column,
     lab_column,
@@ -193,8 +193,3 @@ def _counting(page: Page, asked: Values, at: int, writer: Writer | None) -> Cont
         "lab_copy": longest_copy(writer.column, corpus) if writer and writer.column else None,
         "json_address": page.links.api("/api/experiments/{name}/ngrams", **values),
     }
-
-
-@shows(site.TOKENS)
-def tokens_page(page: Page) -> Response:
-    return question_page(page, known=len(page.chosen.corpus.vocabulary), limit=MAX_CHARACTERS)

@@ -84,6 +84,15 @@ TEXT_ZOOM = replace(MAP_ZOOM, stale_after=("set", "text", "added", "group"))
 PLACE = Parameter("at", Annotated[int, Field(ge=-1)], 0, stale_after=("text",))
 """Which written word is looked at. -1 is the newest."""
 TOKEN_PICKS = picks_of(KEPT_TOKENS)
+READ_TOKEN: Parameter[int | None] = Parameter(
+    "at", int, None, stale_after=("experiment", "model", "text", "other")
+)
+"""Which token's guesses Surprise shows. It counts through the first card, and then the second."""
+OPENED_TOKEN: Parameter[int | None] = Parameter("token", int, None, stale_after=("text",))
+"""The token whose word is merged step by step."""
+MERGES_DONE: Parameter[int | None] = Parameter("stage", int, None, stale_after=("text", "token"))
+"""Without it, all of them."""
+OTHER_TOKENIZERS = Parameter("models", bool, False)
 
 # Attention
 WalkStage = Literal["embed", "scores", "mix", "add", "predict", "play"]

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Any
 
-from ...model.lab.experiments import questions_of, sentences
+from ...model.lab.experiments import questions_of, sentences, surprise
 from ...model.lab.experiments.writing import KEPT_TOKENS, WRITING
 from ...model.lab.questions import MODEL, ONE_HEAD
+from ...model.lab.surprise.one_head import ONE_HEAD_SURPRISE
 from ...model.lab.tokenizing.cutting import CUTTING
 from ...model.lab.transformer import one_head
 from ...model.questions import Parameter, Question
@@ -157,12 +158,22 @@ WRITE = _write(
     },
     width="wide",
 )
+SURPRISE = _write(
+    "/write/surprise",
+    "Surprise",
+    *(surprise.SURPRISE.model, surprise.SURPRISE, ONE_HEAD_SURPRISE, p.READ_TOKEN),
+    parts=("form", "perplexity", "expected"),
+    screen="form,perplexity",
+    screen_with={"at": "expected"},
+    exported=_all_of("text", "other"),
+)
 TOKENS = _write(
     "/write/tokens",
     "Tokens",
-    CUTTING,
-    parts=("form", "shuffled", "languages"),
+    *(CUTTING, p.OPENED_TOKEN, p.MERGES_DONE, p.OTHER_TOKENIZERS),
+    parts=("form", "shuffled", "languages", "merges", "models"),
     screen="form,shuffled",
+    screen_with={"stage": "merges", "token": "merges", "models": "models"},
     exported=_all_of("text"),
 )
 

@@ -14,6 +14,7 @@ from .experiments.layers import run_layers
 from .experiments.meanings import run_context
 from .experiments.order import run_order
 from .experiments.pairs import compare_prompts, run_pair, scoreboard_steps
+from .experiments.surprise import measure_surprise
 from .experiments.switch_off import run_ablation, switch_off
 from .experiments.transformer import trace_transformer, transformer_sums
 from .experiments.writing import write_tokens
@@ -39,6 +40,7 @@ __all__ = [
     "head_maps",
     "hide_tokens",
     "load_model",
+    "measure_surprise",
     "open_sums",
     "path_table",
     "prompts_of",

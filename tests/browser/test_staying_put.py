@@ -37,6 +37,8 @@ def test_a_result_that_would_be_off_the_screen_comes_into_view(visit):
         ("/lab/pairs", "a.sentence >> nth=-1", ".finding"),
     ):
         follow(page, address)
+        for fold in page.locator("details", has=page.locator(control)).all():
+            fold.evaluate("fold => fold.open = true")
         page.tap(control)
         page.drawn()
         assert 0 <= page.locator(result).first.bounding_box()["y"] < 500, address

@@ -30,7 +30,7 @@ MENU = {
         "Map": "/sentences/map",
         "Your own": "/sentences/own",
     },
-    "Write": {"Word by word": "/write", "Tokens": "/write/tokens"},
+    "Write": {"Word by word": "/write", "Surprise": "/write/surprise", "Tokens": "/write/tokens"},
     "Attention": {
         "Heatmaps": "/attention",
         "Step by step": "/attention/steps",
