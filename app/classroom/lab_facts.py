@@ -11,8 +11,9 @@ from ...model.lab.experiments.layers import LAYERS, LAYERS_PROMPTS, layers_until
 from ...model.lab.experiments.meanings import CONTEXT, TWO_MEANINGS, Meanings, meanings_part
 from ...model.lab.experiments.order import ORDER, first_step_notices_order, order_finding
 from ...model.lab.experiments.pairs import PAIR, SCOREBOARD, pair_verdict
-from ...model.lab.experiments.writing import STORED_STARTS, UNFIT, WRITING, in_running_text
+from ...model.lab.experiments.writing import STORED_STARTS, UNFIT, WRITING
 from ...model.lab.tokenizing.cutting import count_tokens
+from ...model.lab.tokenizing.spelling import in_running_text
 from ...model.network.sampling import NOTCHES
 from ...model.results.findings import most_attended_and_decisive
 from ...model.results.numbers import percent, signed, thousands, yes_or_no

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from ...model.experiment.record import RunName
-from ...model.lab.experiments.writing import TokenOdds, Written, WrittenToken, in_running_text
+from ...model.lab.experiments.writing import TokenOdds, Written, WrittenToken
+from ...model.lab.tokenizing.spelling import in_running_text
 from ...model.network.sampling import Cut
 from ...model.results.ngram_writing import COUNTED, ContextCounts, NgramWriting
 from ...model.results.writing import WordOdds, Writing, WrittenWord

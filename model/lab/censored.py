@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 from ..text.censoring import CENSORED, offensive_spans
 from .experiments.copying import InductionResult
 from .experiments.layers import FollowedToken
-from .experiments.writing import Written, in_running_text
+from .experiments.writing import Written
 from .guesses import Guess, NextAfter, NextToken
-from .tokenizing.spelling import BLANKS, numbered
+from .tokenizing.spelling import BLANKS, in_running_text, numbered
 
 Part = TypeVar("Part")
 

@@ -1,6 +1,5 @@
 """A pretrained model carries a text on: it predicts a token, samples one, and repeats."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -160,20 +159,6 @@ def _joined(model: LabModel, written: list[WrittenToken]) -> list[WrittenToken]:
         return list(written)
     texts = token_texts(model, [token.id for token in written])
     return [replace(token, text=text) for token, text in zip(written, texts, strict=True)]
-
-
-def in_running_text(tokens: Sequence[str]) -> list[str]:
-    """What each token adds to the text. A character of several tokens appears with the first."""
-    added, before = [], ""
-    for token in tokens:
-        part = re.fullmatch(r"(.*) \((\d+)/\d+\)", token, re.DOTALL)
-        text = part[1] if part else token
-        if part and part[2] != "1":  # it begins inside the character that the last one ended in
-            added.append("" if text == before else text[1:])
-        else:
-            added.append("" if token.endswith(STRAY_BYTES) else text)
-        before = text
-    return added
 
 
 def writing_finding(result: Written) -> str:

@@ -51,3 +51,17 @@ def numbered(parts: Sequence[str]) -> list[str]:
     if len(parts) == 1:
         return list(parts)
     return [f"{piece} ({part}/{len(parts)})" for part, piece in enumerate(parts, start=1)]
+
+
+def in_running_text(tokens: Sequence[str]) -> list[str]:
+    """What each token adds to the text. A character of several tokens appears with the first."""
+    added, before = [], ""
+    for token in tokens:
+        part = re.fullmatch(r"(.*) \((\d+)/\d+\)", token, re.DOTALL)
+        text = part[1] if part else token
+        if part and part[2] != "1":  # it begins inside the character that the last one ended in
+            added.append("" if text == before else text[1:])
+        else:
+            added.append("" if token.endswith(STRAY_BYTES) else text)
+        before = text
+    return added

@@ -4,9 +4,10 @@ import pytest
 
 from wordlens.model.lab.censored import censored_answer
 from wordlens.model.lab.experiments.fill import FillResult
-from wordlens.model.lab.experiments.writing import TokenOdds, Written, WrittenToken, in_running_text
+from wordlens.model.lab.experiments.writing import TokenOdds, Written, WrittenToken
 from wordlens.model.lab.files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from wordlens.model.lab.guesses import Guess
+from wordlens.model.lab.tokenizing.spelling import in_running_text
 
 
 def writing(prompt, *tokens, rival="."):

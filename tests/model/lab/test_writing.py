@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import torch
 
-from wordlens.model.lab.experiments.writing import in_running_text, write_tokens
+from wordlens.model.lab.experiments.writing import write_tokens
 from wordlens.model.lab.running.long_prompts import has_cache
 from wordlens.model.lab.running.tokens import encode
 from wordlens.model.lab.tokenizing.cutting import TRANSLATIONS
+from wordlens.model.lab.tokenizing.spelling import in_running_text
 
 PROMPT = "The car was too"
 WITH_CACHE = [("gpt2", {}), ("qwen3_5_text", {}), ("llama", {"starts": True})]
