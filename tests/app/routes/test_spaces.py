@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from wordlens.app.views.packing import unpack_rows
-from wordlens.app.views.site import VIEWS
+from wordlens.app.views.site import SURPRISE, VIEWS
 from wordlens.model.errors import InputError
 
 ABOUT_ONE = [view for view in VIEWS if view.picks_experiment]
@@ -38,13 +38,16 @@ def test_the_listing_and_a_word_agree_with_the_experiment(client):
 
 @pytest.mark.parametrize("view", ABOUT_ONE, ids=lambda view: view.path)
 def test_a_view_shows_a_space_or_offers_a_trained_model(client, view):
-    shown = page(client, f"{view.path}?space=everyday", 200 if view.takes_spaces else 404)
+    small = "model=one-head&" if view is SURPRISE else ""  # GPT-2 needs no experiment
+    shown = page(client, f"{view.path}?{small}space=everyday", 200 if view.takes_spaces else 404)
     assert shown.select_one("#pick-experiment [selected]").text == "everyday"
     if view.takes_spaces:
         assert "huffled" not in shown.select_one("main").text
     else:
         assert "needs a trained model" in shown.h1.text
-        assert shown.select_one("main .primary")["href"] == f"{view.path}?experiment=reference"
+        assert (
+            shown.select_one("main .primary")["href"] == f"{view.path}?{small}experiment=reference"
+        )
 
 
 def test_a_word_that_everyday_has_is_one_click_away(client):
