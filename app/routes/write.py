@@ -1,4 +1,4 @@
-"""The Write section: several models carry a text on, and GPT-2 cuts one into tokens.
+"""Word by word: several models carry a text on, with the same rolls.
 
 A lab model can write anything, so in a room others get its text only once the teacher has shown it.
 A stored example is fixed text, which anyone may see.

@@ -96,5 +96,6 @@ def test_a_question_is_offered_the_view_that_answers(serve, no_models):
         return [offer["href"] for offer in page.select(".offer a")]
 
     client = serve()
+    assert offered("When she came home") == [] and offered("when did she come")
     assert offered("What's <this>") == ["/write/ask?question=What%27s+%3Cthis%3E"]
     assert offered("2+2? ") and not offered("whatever she said") and not offered("how")
