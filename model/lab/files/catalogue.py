@@ -71,6 +71,8 @@ BUILT_IN_MODELS = (
     ListedModel("distilbert/distilgpt2", "DistilGPT-2", 356, _LIKE_GPT2),
     ListedModel("HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2 135M Instruct", 272, _LIKE_LLAMA),
     ListedModel("HuggingFaceTB/SmolLM2-360M-Instruct", "SmolLM2 360M Instruct", 727, _LIKE_LLAMA),
+    ListedModel("HuggingFaceTB/SmolLM2-135M", "SmolLM2 135M", 272, _LIKE_LLAMA),
+    ListedModel("HuggingFaceTB/SmolLM2-360M", "SmolLM2 360M", 727, _LIKE_LLAMA),
     ListedModel("google-bert/bert-base-uncased", "BERT", 441, _ENCODER),
     ListedModel("distilbert/distilbert-base-uncased", "DistilBERT", 269, _ENCODER),
 )

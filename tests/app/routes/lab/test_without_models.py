@@ -83,10 +83,10 @@ def test_what_cannot_be_run_is_refused_before_a_model_is_needed(without_models, 
 @pytest.mark.parametrize(
     ("path", "offered"),
     [
-        ("/lab", slice(6)),
-        ("/lab/effects", slice(4)),
+        ("/lab", slice(8)),
+        ("/lab/effects", slice(6)),
         ("/lab/order", slice(2)),
-        ("/lab/fill", slice(4, 6)),
+        ("/lab/fill", slice(6, 8)),
     ],
 )
 def test_a_view_offers_only_the_models_that_run_in_it(without_models, path, offered):
