@@ -16,7 +16,7 @@ from ...model.lab.files.catalogue import (
     find_model,
     listed_models,
 )
-from ...model.lab.files.downloads import discard_unfinished, fetch_model
+from ...model.lab.files.downloads import discard_unfinished, fetch_models
 from ...model.lab.files.model_files import complete_folder, is_downloaded
 from ...model.lab.questions import Call, steps_of
 from ...model.lab.running.loading import load_quietly
@@ -160,9 +160,16 @@ class LabAnswers:
             return True, stored
         return False, await self.live(call)
 
-    def start_download(self, name: str) -> Job:
-        task, tidy = partial(fetch_model, name), partial(discard_unfinished, name)
-        return self.downloads.submit("download", self.find(name).title, task, name, tidy)
+    def start_download(self, *names: str) -> Job:
+        """Several make one job. It goes by the last one's name, since that one ends it."""
+        title = " and ".join(self.find(name).title for name in names)
+
+        def tidy() -> None:
+            for name in names:
+                discard_unfinished(name)
+
+        task = partial(fetch_models, names)
+        return self.downloads.submit("download", title, task, names[-1], tidy)
 
     def before_running(self, call: Call[Result]) -> Answer[Result]:
         """The stored answer, if there is one. It starts no work."""

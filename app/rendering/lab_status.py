@@ -32,12 +32,17 @@ class Download:
 
 @dataclass(frozen=True)
 class Missing:
-    model: ListedModel
+    models: tuple[ListedModel, ...]
+    """One model, or several that are downloaded together."""
     has_stored: bool
     """Whether stored answers make up for it on this page."""
     download: Download | None
     damaged: str | None
     """The file that is at fault, if the model is here but not whole."""
+
+    @property
+    def model(self) -> ListedModel:
+        return self.models[-1]
 
     @property
     def is_own_folder(self) -> bool:
@@ -65,10 +70,14 @@ def lab_status(
     answers: Sequence[Answer[Any]],
     error: WordlensError | None = None,
     poll_milliseconds: int = POLL_MILLISECONDS,
+    together: Sequence[str] = (),
 ) -> LabStatus:
-    """An `error` takes the place of the answers, and leaves only the downloads to wait for."""
+    """An `error` takes the place of the answers, and leaves only the downloads to wait for.
+
+    The models in `together` are offered as one download.
+    """
     answers = [] if error else answers
-    missing = _missing(page, answers)
+    missing = _missing(page, answers, together)
     source = _source(answers)
     running = next((f"Running {answer.model.title}." for answer in answers if answer.running), None)
     if running and not source:
@@ -90,7 +99,7 @@ def lab_status(
     )
 
 
-def _missing(page: Page, answers: Sequence[Answer[Any]]) -> list[Missing]:
+def _missing(page: Page, answers: Sequence[Answer[Any]], together: Sequence[str]) -> list[Missing]:
     """A lesson's screen, which is not whole, names a missing model only if it is needed."""
     lab = page.services.lab
     jobs = lab.downloads.jobs
@@ -100,14 +109,19 @@ def _missing(page: Page, answers: Sequence[Answer[Any]]) -> list[Missing]:
         names = [str(job.key) for job in current(jobs) if job.active or job.error]
         models = [lab.find(name) for name in names if not is_downloaded(name)]
     latest = {job.key: _download(job, page.visitor.has_key) for job in jobs}
+    joint = tuple(
+        model
+        for model in map(lab.find, together)
+        if model in models or not is_downloaded(model.name)
+    )
     missing = [
         Missing(
-            model,
-            bool(answers) and all(answer.result for answer in answers if answer.model == model),
-            latest.get(model.name),
-            damaged_file(model.name),
+            group,
+            bool(answers) and all(answer.result for answer in answers if answer.model in group),
+            latest.get(group[-1].name),
+            damaged_file(group[-1].name),
         )
-        for model in dict.fromkeys(models)
+        for group in dict.fromkeys(joint if model in joint else (model,) for model in models)
     ]
     return [absent for absent in missing if page.whole or not absent.has_stored]
 

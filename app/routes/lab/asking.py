@@ -1,6 +1,6 @@
 """What the lab's pages share: asking, waiting a moment, and rendering what there is so far."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,6 +46,7 @@ async def ask_lab(
     wait: float = WAIT_SECONDS,
     poll_milliseconds: int = POLL_MILLISECONDS,
     stored_only: bool = False,
+    together: Sequence[str] = (),
 ) -> Asked:
     """Waits no longer than `wait` in all. After a refusal, the later calls have no answer."""
     lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), None
@@ -70,7 +71,7 @@ async def ask_lab(
     page.error = error
     absent = [answer for answer in answers.values() if answer.missing]
     page.lacks |= {answer.model for answer in absent if not answer.result}
-    status = lab_status(page, list(answers.values()), error, poll_milliseconds)
+    status = lab_status(page, list(answers.values()), error, poll_milliseconds, together)
     awaits_live = any(
         answer.stored and not (answer.missing or answer.is_final) for answer in answers.values()
     )
@@ -121,9 +122,9 @@ async def render_lab(
             raise asked.error.with_traceback(None)
         return {"answers": asked.answers, "trimmed": asked.trimmed, **show(asked.answers)}
 
-    for question in questions_on(page)[:1]:
-        models = page.services.lab.titles_of_those_with(question.needs)
-        form |= {"question": question, "models": models}
+    if questions := questions_on(page):
+        models = page.services.lab.titles_of_those_with(questions[0].needs)
+        form |= {"question": questions[0], "models": models}
     return await in_thread(render, page, result, status=asked.status, **form)
 
 

@@ -66,9 +66,9 @@ def stop_download(services: Served, job_id: str) -> JobStatus:
 
 
 @router.post("/lab/downloads", include_in_schema=False)
-def download_form(page: Paged, model: Annotated[str, Form()]) -> Response:
-    page.services.lab.start_download(model)
-    return stay(page, page.links.url("/lab", model=model))
+def download_form(page: Paged, model: Annotated[list[str], Form()]) -> Response:
+    page.services.lab.start_download(*model)
+    return stay(page, page.links.url("/lab", model=model[-1]))
 
 
 @router.post("/lab/downloads/{job_id}/stop", include_in_schema=False)

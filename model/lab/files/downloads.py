@@ -1,7 +1,8 @@
 """Fetching a model from Hugging Face."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from http import HTTPStatus
 from json import JSONDecodeError
 from pathlib import Path
@@ -96,6 +97,19 @@ def download(name: str, progress: Callable[[int, int], None] | None = None) -> P
             finished += size
             report(finished)
     return complete_folder(name)
+
+
+def fetch_models(names: Sequence[str], report: Report) -> str:
+    """One after the other, under one progress bar. Gives the last one's name."""
+
+    def say(place: int, progress: Progress) -> None:
+        which = f" (model {place + 1} of {len(names)})" if len(names) > 1 else ""
+        share = None if progress.share is None else (place + progress.share) / len(names)
+        report(Progress(progress.stage + which, share))
+
+    for place, name in enumerate(names):
+        fetch_model(name, partial(say, place))
+    return names[-1]
 
 
 def fetch_model(name: str, report: Report) -> str:
