@@ -30,6 +30,13 @@ class Nest:
     """The lesson's, given those changes as a query string."""
 
 
+def with_changes(view: View, query: Query, changes: Query) -> Query:
+    """A view's query as a lesson wrote it, with what has been changed in it since."""
+    changed = {**query, **{name: changes[name] for name in view.takes if name in changes}}
+    dropped = view.takes.keys() & changes.get(UNSET, ())
+    return {name: values for name, values in changed.items() if name not in dropped}
+
+
 class WordLinks(NamedTuple):
     """How a page links its words, of which it may have a thousand."""
 

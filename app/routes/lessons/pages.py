@@ -21,7 +21,7 @@ from ...classroom.lesson_folders import (
 from ...classroom.poll import Poll
 from ...classroom.presentation import lesson_at
 from ...classroom.room import Room
-from ...rendering.links import UNSET, Nest
+from ...rendering.links import Nest, with_changes
 from ...rendering.page import Page, Paged
 from ...rendering.responses import render, render_template
 from ...views import parameters, site
@@ -150,11 +150,7 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     """The screen's view as the lesson wrote it, with what has been changed in it since."""
     view = screen.declared
     changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
-    query = lesson.query_of(screen) | {
-        name: changes[name] for name in view.takes if name in changes
-    }
-    for name in view.takes.keys() & changes.get(UNSET, ()):
-        query.pop(name, None)
+    query = with_changes(view, lesson.query_of(screen), changes)
     nest = Nest(changes, lambda state: page.links.here(state=state))
     nested = Page(page.request, page.services, view, query, nest)
     nested.cache = page.cache

@@ -1,16 +1,21 @@
-"""The room follows the teacher only to what is shared: an address can quote a private text."""
+"""Where the room is. It follows only to what is shared: an address can quote a private text."""
 
-from urllib.parse import parse_qsl, urlencode
+from contextlib import suppress
+from urllib.parse import parse_qs, parse_qsl, urlencode
 
 from cachetools import TTLCache
 from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import ConflictError, NotFoundError
-from ...classroom.lesson_folders import lesson_files
+from ....model.errors import ConflictError, NotFoundError, WordlensError
+from ...classroom.lesson_folders import lesson_files, open_lesson
 from ...classroom.poll import Poll
 from ...classroom.room import NOT_OPEN, Room
+from ...rendering.links import with_changes
+from ...rendering.page import Page
 from ...services import Services
-from ...views.declaration import CHOICES
+from ...views import parameters as p
+from ...views.declaration import CHOICES, Query, View, view_at
+from ...views.site import SCREEN, VIEWS
 
 _CHOICES = {choice.name for choice in CHOICES}
 # Every phone asks every second. Sharing by command does not change the room's version.
@@ -53,3 +58,17 @@ async def visible_poll(services: Services, room: Room, id: str) -> Poll:
     if lesson != "" and await run_in_threadpool(is_hidden):
         raise NotFoundError(NOT_OPEN)
     return room.poll(id)
+
+
+def view_of_the_class(page: Page) -> tuple[View | None, Query]:
+    """The view where the class is, even if it is inside a lesson."""
+    place = page.room.presentation.place if page.room else None
+    view, name, query = view_at(place or "", VIEWS) or (None, "", {})
+    if view is SCREEN:
+        with suppress(WordlensError, IndexError):
+            lesson = open_lesson(page.library, name)
+            if (screen := lesson.screen[p.SCREEN.read(query) - 1]).view:
+                changes = parse_qs(p.STATE.read(query), keep_blank_values=True)
+                view = screen.declared
+                return view, with_changes(view, lesson.query_of(screen), changes)
+    return view, query

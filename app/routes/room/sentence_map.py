@@ -1,27 +1,23 @@
 """The sentences that the teacher picks from the inbox land on the map of sentences together."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import InputError, UnavailableError, WordlensError
+from ....model.errors import InputError, UnavailableError
 from ....model.lab.files.model_files import is_downloaded
 from ....model.sentences.landing import MOST_ADDED
 from ....model.sentences.search import SET, model_of
 from ...classroom.inbox import Sent
-from ...classroom.lesson_folders import open_lesson
 from ...classroom.room import Room
 from ...rendering.page import Page, Paged
 from ...rendering.responses import stay
-from ...views import parameters as p
-from ...views.declaration import Query, View, view_at
 from ...views.packing import LONGEST_ADDRESS
-from ...views.site import INBOX, SCREEN, SENTENCE_MAP, VIEWS
+from ...views.site import INBOX, SENTENCE_MAP
 from .api import OpenRoom
-from .following import address_for_the_room
+from .following import address_for_the_room, view_of_the_class
 
 _PARTS = "finding,maps,real,plain"
 
@@ -29,7 +25,7 @@ router = APIRouter(include_in_schema=False)
 
 
 def shows_sentences(page: Page) -> bool:
-    view, _ = _shown(page)
+    view, _ = view_of_the_class(page)
     return view is not None and view.section is SENTENCE_MAP.section
 
 
@@ -60,7 +56,7 @@ async def take_off_form(page: Paged, room: OpenRoom, id: Annotated[str, Form()] 
 
 def _checked_set(page: Page) -> str | None:
     """The set that the room is looking at, or None for the included one."""
-    name = SET.read(_shown(page)[1]) or None
+    name = SET.read(view_of_the_class(page)[1]) or None
     address_for_the_room(page.services, page.links.plain(SENTENCE_MAP.path, set=name))
     model = page.services.lab.find(model_of(page.library.space(name or page.listings.school_facts)))
     if not is_downloaded(model.name):
@@ -68,15 +64,3 @@ def _checked_set(page: Page) -> str | None:
             f"The map needs {model.title} to place a new sentence. Download it under Sentences."
         )
     return name
-
-
-def _shown(page: Page) -> tuple[View | None, Query]:
-    """The view where the class is, even if it is inside a lesson."""
-    place = page.room.presentation.place if page.room else None
-    view, name, query = view_at(place or "", VIEWS) or (None, "", {})
-    if view is SCREEN:
-        with suppress(WordlensError, IndexError):
-            lesson = open_lesson(page.library, name)
-            if (screen := lesson.screen[p.SCREEN.read(query) - 1]).view:
-                return screen.declared, lesson.query_of(screen)
-    return view, query
