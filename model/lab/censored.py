@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Any, TypeVar
 
 from ..text.censoring import CENSORED, offensive_spans
+from .chat.replies import Reply, text_of
 from .experiments.copying import InductionResult
 from .experiments.layers import FollowedToken
 from .experiments.writing import Written
@@ -41,6 +42,10 @@ def _censored(part: Any, before: str) -> Any:
             return replace(part, guesses=_censored(part.guesses, part.text[-CONTEXT_LETTERS:]))
         case Written():
             return _censored_writing(part)
+        case Reply():
+            names = _in_sequence(part.prompt, [token.text for token in part.tokens])
+            tokens = [replace(own, text=text) for own, text in zip(part.tokens, names, strict=True)]
+            return replace(part, text=text_of(tokens), tokens=tokens)
         case InductionResult():
             return replace(part, tokens=_in_sequence("", part.tokens))
         case list([first, *_]) if is_dataclass(first):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...arrays import Array
 from ...questions import Parameter, Values
 from ...text.keywords import shuffled
+from ..chat.quiz import SEARCHED
 from ..files.catalogue import DEFAULT_SENTENCE_MODEL
 from ..questions import LabQuestion
 from ..running.encoders import SentenceEncoder
@@ -46,6 +47,7 @@ def encode_texts(
 def _stored(model: str) -> Iterator[Values]:
     for question in QUESTIONS:
         yield from ({"texts": [question], "with_control": flag} for flag in (False, True))
+    yield {"texts": [SEARCHED.question]}
     yield {"texts": ADDED, "are_questions": False, "with_control": True}
 
 

@@ -17,6 +17,7 @@ from transformers import (
 )
 
 from wordlens.model.errors import UnavailableError
+from wordlens.model.lab.chat.prompts import END, END_OF_TEXT, START
 from wordlens.model.lab.examples import FILLER_SENTENCES, PAIRS, prompts_of
 from wordlens.model.lab.files.catalogue import DEFAULT_MODEL
 from wordlens.model.lab.files.downloads import download
@@ -124,6 +125,17 @@ def tiny_encoder_folder(tmp_path_factory, tiny_folder):
     (folder / "1_Pooling").mkdir()
     for name, content in files.items():
         (folder / name).write_text(json.dumps(content))
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_chat_folder(tmp_path_factory, tiny_folder, tiny_tokenizer):
+    """A tiny Llama with SmolLM2's special tokens."""
+    folder = tmp_path_factory.mktemp("chat")
+    shutil.copytree(tiny_folder("llama", max_position_embeddings=2048), folder, dirs_exist_ok=True)
+    tokenizer = tiny_tokenizer()
+    tokenizer.add_tokens([START, END, END_OF_TEXT], special_tokens=True)
+    tokenizer.save_pretrained(folder)
     return str(folder)
 
 

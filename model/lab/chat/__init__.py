@@ -1,0 +1,1 @@
+"""What turns a next-word model into a chatbot. The questions are in `experiments/ask.py`."""
