@@ -37,7 +37,7 @@ from .settings import Settings
 ROUTERS = (*all_routers(), assets.router)
 OPEN_WRITES = {
     *lab_api.OPEN_WRITES,
-    *("/api/lab/anatomy", "/lab/anatomy"),
+    *("/api/lab/ask", "/api/lab/anatomy", "/lab/anatomy"),
     *(f"/api/room/{action}" for action in ("join", "vote", "send")),
     *("/join", "/room/vote", "/room/send"),
 }

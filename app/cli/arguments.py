@@ -148,6 +148,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     fetch = command("fetch", "Download NLTK's data and the lab's models.", home=False)
     fetch.add_argument("models", nargs="*", metavar="MODEL", help="default GPT-2 and MiniLM")
+    fetch.add_argument("--chat", action="store_true", help="also the two models of the page Ask")
     fetch.add_argument("--no-models", action="store_true", help="only NLTK's data")
 
     check = command("check", "Say whether this machine is ready for an offline lesson.")

@@ -9,6 +9,7 @@ from shlex import quote
 from pydantic_core import to_json
 
 from ...model.errors import ConflictError, InputError, WordlensError
+from ...model.lab.chat.twins import SIZE, TWINS
 from ...model.lab.files.catalogue import DEFAULT_MODEL, DEFAULT_SENTENCE_MODEL
 from ...model.lab.files.downloads import fetch_model
 from ...model.progress import Report
@@ -220,6 +221,7 @@ def fetch(options: Namespace) -> int:
         nltk_data.require(*nltk_data.TAGGER, *nltk_data.TEXTS)
 
     names = [] if options.no_models else options.models or [DEFAULT_MODEL, DEFAULT_SENTENCE_MODEL]
+    names = [*names, *(TWINS[SIZE.default] if options.chat else ())]
     wanted: dict[str, Callable[[Report], object]] = {"NLTK's data": nltk}
     wanted |= {name: partial(fetch_model, name) for name in names}
     failures = 0

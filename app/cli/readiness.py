@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import psutil
 
 from ...model.errors import InputError, UnavailableError, WordlensError
+from ...model.lab.chat.twins import SIZE, TWINS
 from ...model.lab.files.catalogue import DEFAULT_MODEL, DEFAULT_SENTENCE_MODEL, listed_models
 from ...model.lab.files.model_files import damaged_file, is_downloaded
 from ...model.storage.atomic_files import ROOM_TO_SAVE, changing, write_through
@@ -99,6 +100,10 @@ def check_readiness(library: Library, port: int) -> list[Finding]:
                 raise UnavailableError(
                     f"{models[name].title} is {state}: {pages} stored examples only."
                 )
+
+    with check("The two models of the page Ask are here.", fetch.replace("fetch", "fetch --chat")):
+        if not all(map(is_downloaded, TWINS[SIZE.default])):
+            raise UnavailableError("The page Ask lacks a model, so it shows stored examples only.")
 
     with check("None of the lab's other models is damaged."):
         others = [listed for name, listed in models.items() if name not in usual]

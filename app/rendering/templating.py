@@ -36,6 +36,7 @@ from ...model.vectors.table import RunName
 from ..figures import svg
 from . import assets, frame
 from .deeper import deeper
+from .replies import reply_words
 
 
 def width(share: float) -> str:
@@ -107,6 +108,7 @@ _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands,
 _filters += [
     after,
     prose,
+    reply_words,
     run_name,
     tiny,
     terse,

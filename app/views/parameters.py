@@ -7,10 +7,13 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ...model.experiment.record import RunName
+from ...model.lab.chat.prompts import USUAL_INSTRUCTION
+from ...model.lab.experiments.ask import Template
 from ...model.lab.experiments.writing import KEPT_TOKENS
 from ...model.lab.files.catalogue import BUILT_IN_MODELS
 from ...model.lab.habits import Pattern
 from ...model.lab.pair_form import PAIR_FIELDS
+from ...model.network.sampling import LARGEST_SEED
 from ...model.questions import Parameter, typed
 from ...model.results.map_layout import ENDS
 from ...model.results.writing import picks_of
@@ -93,6 +96,26 @@ OPENED_TOKEN: Parameter[int | None] = Parameter("token", int, None, stale_after=
 MERGES_DONE: Parameter[int | None] = Parameter("stage", int, None, stale_after=("text", "token"))
 """Without it, all of them."""
 OTHER_TOKENIZERS = Parameter("models", bool, False)
+
+# Ask
+DISCOVERY = Parameter("discovery", Annotated[int, Field(ge=1, le=3)], 1)
+ASKED = typed("question", None)
+_NEW_QUESTION = ("discovery", "question")
+REPLY_TEMPERATURE = Parameter("temperature", float, 0.0, stale_after=_NEW_QUESTION)
+REPLY_SEED = Parameter(
+    "seed", Annotated[int, Field(ge=0, le=LARGEST_SEED)], 0, stale_after=_NEW_QUESTION
+)
+SHOWS_FED = Parameter("fed", bool, False, stale_after=("discovery",))
+TEMPLATE: Parameter[Template] = Parameter("template", Template, "chat", stale_after=("discovery",))
+INSTRUCTION = typed("instruction", USUAL_INSTRUCTION)
+EDITING = Parameter("editing", bool, False, stale_after=("discovery",))
+PASSAGE = typed("passage", None, "", "set")
+FALSE_PASSAGE = typed("false_passage", None)
+HIDDEN_WORDS: Parameter[tuple[int, ...]] = Parameter(
+    "hidden", tuple[int, ...], (), stale_after=(*_NEW_QUESTION, "passage", "set", "size")
+)
+SCORE = Parameter("score", str, "", stale_after=("discovery",))
+"""The cell of the scoreboard whose replies are listed."""
 
 # Attention
 WalkStage = Literal["embed", "scores", "mix", "add", "predict", "play"]

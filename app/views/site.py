@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from ...model.lab.chat.twins import SIZE
 from ...model.lab.experiments import questions_of, sentences, surprise
 from ...model.lab.experiments.writing import KEPT_TOKENS, WRITING
 from ...model.lab.questions import MODEL, ONE_HEAD
@@ -141,7 +142,7 @@ SENTENCE_MAP = _view(
 )
 OWN_SENTENCES = _private(_SENTENCES, "/sentences/own", "Your own", has_tab=True)
 
-_write = partial(_view, Section("Write", "How does it write?", picks_experiment=True))
+_write = partial(_view, Section("Write", "How does it write, and answer?", picks_experiment=True))
 WRITE = _write(
     "/write",
     "Word by word",
@@ -157,6 +158,18 @@ WRITE = _write(
         "at": (-1,),
     },
     width="wide",
+)
+ASK = _write(
+    "/write/ask",
+    "Ask",
+    *(p.DISCOVERY, p.ASKED, SIZE, p.REPLY_TEMPERATURE, p.REPLY_SEED),
+    *(p.SHOWS_FED, p.TEMPLATE, p.INSTRUCTION),
+    *(p.EDITING, search.SET, p.PASSAGE, p.FALSE_PASSAGE, p.HIDDEN_WORDS, p.SCORE),
+    parts=("form", "replies", "rolls", "template", "instruction", "passages", "hiding", "scores"),
+    screen="form,replies",
+    screen_with={"hidden": "hiding", "score": "scores"},
+    exported=_all_of("discovery", "question", "fed", "template", "instruction", "set", "hidden"),
+    has_own_models=True,
 )
 SURPRISE = _write(
     "/write/surprise",

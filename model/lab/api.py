@@ -2,7 +2,9 @@
 
 from ..arguments import explain_wrong_types
 from .anatomy.describing import config_of, describe_config, path_table
+from .chat.prompts import Prompt
 from .examples import PAIRS, Pair, prompts_of
+from .experiments.ask import reply_to
 from .experiments.copying import run_induction
 from .experiments.decided import run_block, skip_part
 from .experiments.distance import distance_steps
@@ -29,6 +31,7 @@ __all__ = [
     "DEFAULT_MODEL",
     "PAIRS",
     "Pair",
+    "Prompt",
     "compare_prompts",
     "config_of",
     "describe_config",
@@ -44,6 +47,7 @@ __all__ = [
     "open_sums",
     "path_table",
     "prompts_of",
+    "reply_to",
     "run_ablation",
     "run_block",
     "run_context",

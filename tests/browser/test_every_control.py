@@ -12,6 +12,7 @@ ADDRESSES = [
     *(view.example for view in VIEWS),
     "/?space=melville&projection=own&region=hAAAAA",
     "/transformer?model=one-head&stage=attention",
+    *("/write?top_k=5&n=3&words=4", "/write/ask?fed=true", "/write/ask?discovery=3&editing=true"),
     # Views inside a lesson, and the ways on from an error.
     *("/lessons/nouns?screen=4", "/lessons/attention?screen=10&guess=0"),
     *("/word?word=hapy", "/probe?experiment=gone"),

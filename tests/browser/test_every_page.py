@@ -11,6 +11,10 @@ PAGES = [
     "/?space=everyday&labels=topics&projection=own&region=hAAAAA&words=cat+dog+pizza+qqq",
     "/transformer?model=one-head&stage=attention&sums=true",
     "/sentences/map?text=Which+birds+can+fly%3F&row=3",
+    *(
+        "/write/ask?discovery=2&score=real-agrees",
+        "/write/ask?discovery=3&hidden=3&hidden=7&hidden=9",
+    ),
     *("/?word=happy", "/?word=sis", "/lessons/nouns?screen=3", "/train?corpus=own", "/nowhere"),
 ]
 

@@ -21,7 +21,7 @@ OPEN_WRITES = [
 """Anyone may post to these, since a question changes nothing."""
 
 
-async def _not_from_the_room(page: Paged) -> None:
+async def not_from_the_room(page: Paged) -> None:
     if page.room and not page.visitor.has_key:
         raise ForbiddenError("In a room, only the teacher can have a lab model write.")
 
@@ -63,5 +63,5 @@ for _question in all_questions():
             _question,
             path=f"/{_question.name}",
             tags=["Write" if _question.writes_text else "Lab"],
-            dependencies=[Depends(_not_from_the_room)] if _question.writes_text else [],
+            dependencies=[Depends(not_from_the_room)] if _question.writes_text else [],
         )

@@ -6,17 +6,20 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
-from ....model.errors import InputError, NotFoundError, WordlensError
+from ....model.errors import InputError, NotFoundError, UnavailableError, WordlensError
+from ....model.lab.chat.twins import SIZE, TWINS
+from ....model.lab.files.model_files import is_downloaded
 from ....model.storage.library import DEFAULT_EXPERIMENT
 from ....model.text.tokens import normalise, words_of
 from ....model.text.user_input import read_sentence, row_of
 from ...rendering.page import Page, Paged
 from ...rendering.responses import render, stay
+from ...views.declaration import Query
 from ...views.parameters import MOMENT
-from ...views.site import HEATMAPS, INBOX, NEIGHBOURS
+from ...views.site import ASK, HEATMAPS, INBOX, NEIGHBOURS
 from ..showing import shows
 from .api import OpenRoom, open_room
-from .following import address_for_the_room
+from .following import address_for_the_room, view_of_the_class
 from .sentence_map import change_map, shows_sentences
 
 router = APIRouter(include_in_schema=False)
@@ -69,11 +72,27 @@ async def back_form(page: Paged, room: OpenRoom) -> Response:
 def _address_for(page: Page, text: str) -> str:
     """The view that shows this text. An error is raised here, where only the teacher sees it."""
     is_word = _is_word(text)
+    shown, query = view_of_the_class(page)
+    if shown is ASK and not is_word:
+        return _address_of_question(page, text, query)
     view, name = (NEIGHBOURS, "word") if is_word else (HEATMAPS, "text")
     (_check_word if is_word else _check_sentence)(page, text)
     # A space cannot read a sentence, so the link leaves it for the default experiment.
     link = page.links.url if is_word or page.chosen.trained else page.links.plain
     return link(view.path, **{name: text}, show=",".join(view.screen_parts({name: [text]})))
+
+
+def _address_of_question(page: Page, question: str, query: Query) -> str:
+    """While the class is on Ask, a student's question takes the place of the one that is there."""
+    models = TWINS[SIZE.read(query)]
+    if not all(map(is_downloaded, models)):
+        raise UnavailableError(
+            "The chatbot needs its models for a new question. Download them under Ask."
+        )
+    stale = ASK.outdates["question"]
+    kept = {name: query[name] for name in ASK.takes if name in query and name not in stale}
+    kept |= {"question": [question], "show": ["form,finding,replies,plain"]}
+    return page.links.plain(ASK.path, **kept)
 
 
 def _refusal(page: Page, text: str) -> str:

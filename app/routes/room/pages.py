@@ -133,9 +133,12 @@ async def send_form(page: Paged, room: OpenRoom, seat: OwnSeat, text: FormText =
 
 @router.post("/room/writing")
 async def writing_form(
-    room: OpenRoom, writing: FormText, tokens: Annotated[int, Form(ge=0, le=MOST_DRAWS)]
+    room: OpenRoom,
+    writing: Annotated[list[str], Form(max_length=10)],
+    tokens: Annotated[int, Form(ge=0, le=MOST_DRAWS)],
 ) -> Response:
-    room.show_writing(writing, tokens)
+    for key in writing:
+        room.show_writing(key, tokens)
     return outdated()
 
 

@@ -18,6 +18,7 @@ OPEN_TO_ALL = {
     *(f"/api/lab/{name}" for name in ("pair", "knockout", "order", "anatomy", "write")),
     *(f"/api/lab/{name}" for name in ("layers", "context", "fill", "ablate", "induction")),
     *(f"/api/lab/{name}" for name in ("block", "skip", "grow", "sentences", "leave-out")),
+    "/api/lab/ask",
     "/api/lab/surprise",
     "/join",
     "/room/vote",

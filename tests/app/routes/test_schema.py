@@ -5,15 +5,23 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from torch.nn.modules.module import register_module_forward_hook
 
+from wordlens.model.lab.chat.twins import TWINS, Twins
+
 from ...fixtures.offered import openapi, operations, resolved
-from ...model.lab.conftest import tiny_encoder_folder, tiny_folder, tiny_tokenizer  # noqa: F401
+from ...model.lab.conftest import (  # noqa: F401
+    tiny_chat_folder,
+    tiny_encoder_folder,
+    tiny_folder,
+    tiny_tokenizer,
+)
 from ..classroom.visitors import KEY
 
 SCHEMA = schemathesis.openapi.from_dict(openapi())
 OPERATIONS = [found.ok() for found in SCHEMA.get_all_operations()]
 # Every other lab route has to run a model, so a new one cannot go untested.
 LAB_WITHOUT_A_MODEL = tuple(
-    f"/api/lab/{name}" for name in ("models", "downloads", "anatomy", "paths", "grow-seeds")
+    f"/api/lab/{name}"
+    for name in ("models", "downloads", "anatomy", "paths", "grow-seeds", "ask/scores")
 )
 RUNNING_A_MODEL = [
     operation
@@ -23,10 +31,12 @@ RUNNING_A_MODEL = [
 # The two causes for which the API promises a 503.
 UNAVAILABLE = ("is not downloaded", "queue is full")
 PROMPT, CANDIDATES = "The suitcase was in the", ["car", "suitcase"]
+QUESTION = {"question": "Why?", "tokens": 2}
 SENTENCE_ROUTES = ("sentences", "leave-out")
 # What a POST requires.
 SOUND_BODIES = {
     "/api/lab/ablate": {"prompt": PROMPT, "candidates": CANDIDATES},
+    "/api/lab/ask": QUESTION,
     "/api/lab/block": {"prompt": PROMPT},
     "/api/lab/context": {"word": "car", "sentences": ["The car was big.", "It was a car."]},
     "/api/lab/fill": {"text": "The [MASK] was big."},
@@ -38,10 +48,12 @@ SOUND_BODIES = {
     "/api/lab/pair": {"prompts": [PROMPT, "The car was in the"], "candidates": CANDIDATES},
     **{f"/api/lab/{name}": {"sentences": [PROMPT, "A car."]} for name in SENTENCE_ROUTES},
     "/api/lab/skip": {"prompt": PROMPT},
+    "/api/lab/surprise": {"text": PROMPT},
     "/api/lab/write": {"prompt": PROMPT},
 }
 # A GET has a default for everything, but some are too long for the tiny tokenizer, or are stored.
 SOUND_QUERIES = {
+    "/api/lab/ask": QUESTION,
     "/api/lab/grow": {"seed": 1},
     **{f"/api/lab/{name}": {"prompt": PROMPT} for name in ("transformer", "sums", "block", "skip")},
 }
@@ -150,12 +162,15 @@ def test_no_request_to_a_model_gives_a_server_error(
     monkeypatch,
     tiny_folder,  # noqa: F811
     tiny_encoder_folder,  # noqa: F811
+    tiny_chat_folder,  # noqa: F811
 ):
     monkeypatch.setattr("wordlens.model.lab.experiments.grow.STEPS", 1)
     fills_a_blank = operation.path == "/api/lab/fill"
     model = tiny_folder("bert", encoder=True) if fills_a_blank else tiny_folder("gpt2")
     model = tiny_encoder_folder if operation.path.endswith(SENTENCE_ROUTES) else model
-    client = serve(classroom=True, key=KEY, models=(model,))
+    for size in TWINS:
+        monkeypatch.setitem(TWINS, size, Twins(tiny_chat_folder, tiny_chat_folder))
+    client = serve(classroom=True, key=KEY, models=(model, tiny_chat_folder))
     client.headers["Authorization"] = f"Bearer {KEY}"
     is_get = operation.method.upper() == "GET"
 

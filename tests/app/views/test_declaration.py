@@ -1,6 +1,7 @@
 """What follows from a view's declaration, for every view."""
 
 import re
+from functools import partial
 from unittest.mock import AsyncMock
 from urllib.parse import urlencode
 
@@ -15,6 +16,11 @@ from ...fixtures.pages import soup, text_of
 
 ODD_VALUES = ("", "nan", "-1", "9" * 30, "<b>odd</b>")
 # This is written out, because a menu worked out from the declarations could never be wrong.
+# These parts show something only at such an address.
+OPENED_BY = {
+    ("/transformer", "sums"): {"stage": "attention", "sums": True},
+    **{("/write/ask", part): {"discovery": 3} for part in ("passages", "hiding")},
+}
 MENU = {
     "Map": {"Map": "/"},
     "Words": {
@@ -30,7 +36,12 @@ MENU = {
         "Map": "/sentences/map",
         "Your own": "/sentences/own",
     },
-    "Write": {"Word by word": "/write", "Surprise": "/write/surprise", "Tokens": "/write/tokens"},
+    "Write": {
+        "Word by word": "/write",
+        "Ask": "/write/ask",
+        "Surprise": "/write/surprise",
+        "Tokens": "/write/tokens",
+    },
     "Attention": {
         "Heatmaps": "/attention",
         "Step by step": "/attention/steps",
@@ -118,15 +129,15 @@ def test_tabs_pass_on_what_their_views_share_and_sections_only_the_experiment(si
 @pytest.mark.slow
 @pytest.mark.parametrize("view", FOR_LESSONS.values(), ids=lambda view: view.path)
 def test_each_part_adds_something_and_any_other_is_refused_by_name(site, view):
-    def shown(*parts):
-        opened = {"stage": "attention", "sums": True} if "sums" in view.parts else {}
+    def shown(opened, *parts):
         page = site.get(view.path, params={"show": ",".join(["main", *parts])} | opened)
         # The page's links repeat the parts, which would make any two pages differ.
         return re.sub(r"main((,|%2C)[\w-]+)+", "main", page.raise_for_status().text)
 
     for part in view.parts:
         others = [other for other in view.parts if other != part]
-        assert shown(part) != shown() or shown(part, *others) != shown(*others), part
+        page = partial(shown, OPENED_BY.get((view.path, part), {}))
+        assert page(part) != page() or page(part, *others) != page(*others), part
     refused = site.get(view.path, params={"show": "finding,sentense"})
     assert refused.status_code == 422
     assert f"no part “sentense”. Its parts are {', '.join(view.all_parts)}." in refused.text

@@ -1,0 +1,1 @@
+"""Ask: how a next-word model becomes a chatbot."""
