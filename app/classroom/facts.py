@@ -26,6 +26,7 @@ from ...model.text.labels import LabelSet
 from ...model.text.user_input import find_word
 from ...model.vectors.measures import MEASURES
 from ...model.vectors.space import Space
+from .chat_facts import CHAT_LOOK_UPS, chat_figures
 from .lab_facts import LAB_LOOK_UPS, lab_figures
 from .sentence_facts import sentence_figures
 from .transformer_facts import transformer_figures
@@ -43,7 +44,7 @@ class Facts:
     @cached_property
     def figures(self) -> dict[str, str]:
         """Written as {name}."""
-        of_the_lab = lab_figures() | transformer_figures() | sentence_figures()
+        of_the_lab = lab_figures() | transformer_figures() | sentence_figures() | chat_figures()
         return self._of_the_experiment() | _of_the_cheats() | of_the_lab | _of_everyday()
 
     @cached_property
@@ -66,6 +67,7 @@ class Facts:
         return {
             **_EVERYDAY_LOOK_UPS,
             **LAB_LOOK_UPS,
+            **CHAT_LOOK_UPS,
             "nearest": nearest,
             "next": expected,
             "attends": lambda text: attended(text)[0],

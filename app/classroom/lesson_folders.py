@@ -15,7 +15,16 @@ from .lesson_file import Lesson, read_lesson
 from .unshared import unshared_in_lesson
 
 SHIPPED_FOLDER = Path(__file__).with_name("lessons")
-SHIPPED_LESSONS = ("meaning", "nouns", "chatbot", "attention", "context", "transformer", "search")
+SHIPPED_LESSONS = (
+    "meaning",
+    "nouns",
+    "chatbot",
+    "attention",
+    "context",
+    "transformer",
+    "search",
+    "hallucination",
+)
 """In the order of the course."""
 
 _LESSON_FILE = re.compile(r"(.+)\.toml(\.txt)*", re.IGNORECASE)

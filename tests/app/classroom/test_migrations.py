@@ -99,7 +99,7 @@ def test_the_teachers_own_mistakes_are_still_reported(serve, lesson_file):
 
 def test_check_finds_nothing_wrong(command, lesson_file, no_models, loopback_only):
     printed = command("check", "--port", 0)[1]
-    assert "ok   All 8 lessons open." in printed
+    assert "ok   All 9 lessons open." in printed
     assert "ok   Every view in the lessons opens." in printed
 
 
