@@ -43,8 +43,10 @@ async def ask_page(page: Page) -> Response:
         return {name: call for name, call in discovery.calls(asked).items() if name not in withheld}
 
     def show(answers: Answers) -> Context:
-        written = {name: answer.result.replies for name, answer in answers.items() if answer.result}
-        unstored = [own.call.key for own in answers.values() if own.result and not own.call.stored]
+        # A run that failed part of the way through shows its error, and not half a reply.
+        sound = {name: own for name, own in answers.items() if own.stored or not own.error}
+        written = {name: own.result.replies for name, own in sound.items() if own.result}
+        unstored = [answers[name].call.key for name in written if not answers[name].call.stored]
         return {
             "shown": discovery.show(asked, written),
             "withheld": withheld,
