@@ -139,10 +139,18 @@ def shown(page):
     return page.evaluate(READ)
 
 
-def assert_as_fresh(page, other):
-    """`other` is another browser, which loads the same address. Gives what both show."""
+def assert_as_fresh(page, other, by_way_of=None):
+    """`other` is another browser, which loads the same address. Gives what both show.
+
+    By way of an unrelated page it builds the view from nothing too, but keeps its scripts, which
+    takes half the time.
+    """
     here = shown(page)
-    other.goto(page.url)
+    if by_way_of:
+        follow(other, by_way_of)
+        follow(other, page.url)
+    else:
+        other.goto(page.url)
     fresh = shown(other)
     for aspect in here:
         assert here[aspect] == fresh[aspect], f"{aspect} at {page.url}"
