@@ -8,12 +8,11 @@ from ...results.findings import quoted
 from ...results.numbers import rough
 from ...results.words import spoken_token
 from ..questions import ONE_HEAD
-from ..tokenizing.spelling import STRAY_BYTES
+from ..tokenizing.spelling import NUMBERED, STRAY_BYTES
 from .reading import Reading, Surprise
 
 ABOUT_EQUAL = math.log(1.05)
 """Two figures whose logarithms are closer than this would round to a ratio of 1.0."""
-_NUMBERED = regex.compile(r" \(\d+/\d+\)$")
 _WORD = regex.compile(r"\b\p{L}{1,30}\b")
 
 
@@ -41,8 +40,8 @@ def _biggest_surprise(reading: Surprise) -> str:
 def _named(token: str) -> str:
     if token.endswith(STRAY_BYTES):
         return "part of a character"
-    if _NUMBERED.search(token):
-        return f"part of {quoted(_NUMBERED.sub('', token))}"
+    if part := NUMBERED.fullmatch(token):
+        return f"part of {quoted(part[1])}"
     return spoken_token(token)
 
 
@@ -52,7 +51,7 @@ def _word_around(reading: Reading) -> str:
     start = len("".join(texts[:place]))
     end = start + len(texts[place])
     # A character that is split over tokens is written in each, which would garble the word.
-    for word in () if any(map(_NUMBERED.search, texts)) else _WORD.finditer("".join(texts)):
+    for word in () if any(map(NUMBERED.fullmatch, texts)) else _WORD.finditer("".join(texts)):
         if word.start() < end <= word.end():
             return str(word[0])
     return texts[place].strip()

@@ -9,6 +9,8 @@ from ...errors import InputError
 Span = tuple[int, int]
 
 STRAY_BYTES = " (part of a character)"
+NUMBERED = re.compile(r"(.*) \((\d+)/\d+\)", re.DOTALL)
+"""A token as `numbered` writes it: the text that it shares with others, and which part it is."""
 BLANK = "[MASK]"
 BLANKS = re.compile(r"\[mask\]|<mask>|_{3,}", re.IGNORECASE)
 
@@ -57,7 +59,7 @@ def in_running_text(tokens: Sequence[str]) -> list[str]:
     """What each token adds to the text. A character of several tokens appears with the first."""
     added, before = [], ""
     for token in tokens:
-        part = re.fullmatch(r"(.*) \((\d+)/\d+\)", token, re.DOTALL)
+        part = NUMBERED.fullmatch(token)
         text = part[1] if part else token
         if part and part[2] != "1":  # it begins inside the character that the last one ended in
             added.append("" if text == before else text[1:])
