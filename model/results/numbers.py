@@ -13,6 +13,11 @@ def probability(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else percent(share, 1 if share < 0.095 else 0)
 
 
+def four_digits(figure: float) -> float:
+    """Four digits are all that a page draws, and keep the stored answers small."""
+    return float(f"{figure:.4g}")
+
+
 def fixed(number: float | None, decimals: int = 2) -> str:
     return "–" if number is None else f"{number:z,.{decimals}f}".replace("-", "−")
 

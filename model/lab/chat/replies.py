@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...network.sampling import draw, rolls
+from ...results.numbers import four_digits
 from ..guesses import Guess
 from ..running.late_imports import torch, transformers
 from ..running.models import LabModel
@@ -144,7 +145,7 @@ def replying(
             if not row.stopped:
                 taken = draw(logits[at], temperature, row.rolls[place]).taken
                 row.ids.append(taken.id)
-                row.probabilities.append(float(f"{taken.probability:.4g}"))
+                row.probabilities.append(four_digits(taken.probability))
                 row.stopped = taken.id in closing
                 if row.prompt.words:
                     row.note_attention(paid[at, -len(row.fed) :].tolist())

@@ -17,6 +17,7 @@ from ...network.sampling import (
     rolls,
 )
 from ...questions import Parameter, Values, typed
+from ...results.numbers import four_digits
 from ...results.writing import SEED, TEMPERATURE, TOP_K, TOP_P
 from ...text.user_input import EXAMPLE_STARTS
 from ..questions import Call, LabQuestion
@@ -129,7 +130,7 @@ def _check_kept(model: LabModel, kept: Sequence[int]) -> None:
 
 def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:
     def described(stretch: Stretch) -> TokenOdds:
-        figures = map(_short, (stretch.probability, stretch.odds, stretch.start))
+        figures = map(four_digits, (stretch.probability, stretch.odds, stretch.start))
         return TokenOdds(stretch.id, token_text(model, stretch.id), *figures)
 
     candidates = [described(stretch) for stretch in drawn.stretches]
@@ -140,17 +141,12 @@ def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:
         drawn.taken.probability,
         taken.odds,
         taken.start,
-        _short(drawn.roll),
+        four_digits(drawn.roll),
         drawn.rolled.id,
         candidates,
         None if attention is None else attention.cpu().double().round(decimals=3).tolist(),
         drawn.cut,
     )
-
-
-def _short(figure: float) -> float:
-    """Four digits are all that a page draws, and keep the stored answers small."""
-    return float(f"{figure:.4g}")
 
 
 def _joined(model: LabModel, written: list[WrittenToken]) -> list[WrittenToken]:
