@@ -18,6 +18,7 @@ from ..questions import Parameter, Question
 from ..text.copying import Copied, find_copies
 from ..text.corpus import Corpus
 from ..text.ngrams import LONGEST_NGRAM, NgramModel
+from ..text.passages import many
 from ..text.user_input import Token
 from .writing import (
     USUAL_WORDS,
@@ -161,9 +162,8 @@ def _finding(n: int, copied: Mapping[str, Copied]) -> str:
     looks = {1: "no earlier word", 2: "only the last word"}.get(n, f"only the last {n - 1} words")
     own, networks = copied["counted"].longest, copied["real"].longest
     return (
-        f"A table of counts can write too, looking at {looks}. Here it copies up to {own} "
-        f"{'word' if own == 1 else 'words'} in a row from the original text, and the network "
-        f"up to {networks}."
+        f"A table of counts can write too, looking at {looks}. Here it copies up to "
+        f"{many(own, 'word')} in a row from the original text, and the network up to {networks}."
     )
 
 
