@@ -11,6 +11,10 @@ export function showDialog(title, ...content) {
   const dialog = element("dialog", { ariaLabel: title }, close, element("h2", {}, title));
   dialog.append(...content);
   dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
+  });
   document.addEventListener("page-leaving", () => dialog.close(), { once: true });
   document.body.append(dialog);
   dialog.showModal();

@@ -4,6 +4,7 @@ import "./sharing.js"; // first, since the others use the storage that it mends
 import { updateCharts } from "./charts.js";
 import "./controls.js";
 import { drawing } from "./drawing.js";
+import "./glossary.js";
 import { heads } from "./heads.js";
 import { map } from "./map.js";
 import { pairOf } from "./map-pair.js";

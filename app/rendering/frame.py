@@ -9,7 +9,7 @@ from ...model.sentences.search import SET
 from ...model.storage import sharing
 from ..views.declaration import CHOICES, Section, View
 from ..views.parameters import ZOOM
-from ..views.site import SUBTABS, TABS
+from ..views.site import TABS, VIEWS
 from .links import Links
 from .page import Page
 
@@ -45,10 +45,11 @@ def tabs(links: Links) -> tuple[Link, ...]:
     )
 
 
-def subtabs(links: Links) -> tuple[Link, ...]:
+def further(links: Links) -> tuple[Link, ...]:
+    """The rarer views that share this one's tab, each named by its question."""
     here = links.view
-    sharing = SUBTABS.get(here.under or here, []) if here else []
-    return tuple(_tab(links, view, view.subtab or view.name, view is here) for view in sharing)
+    rarer = (view for view in VIEWS if here and view.asks and view.under is (here.under or here))
+    return tuple(_tab(links, view, view.asks, False) for view in rarer if view is not here)
 
 
 def _tab(links: Links, view: View, name: str, is_current: bool) -> Link:

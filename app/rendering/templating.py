@@ -36,6 +36,7 @@ from ...model.vectors.table import RunName
 from ..figures import svg
 from . import assets, frame
 from .deeper import deeper
+from .glossary import explained
 from .replies import reply_words
 
 
@@ -54,7 +55,7 @@ def direction(words: Iterable[str]) -> str:
 
 
 def run_name(run: RunName, space: Space | None) -> str:
-    return space.run_name(run) if space else f"{run} sentences"
+    return space.run_name(run) if space else f"trained on {run} sentences"
 
 
 def json(value: Any) -> str:
@@ -107,6 +108,7 @@ templates = Environment(
 _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands, class_name]
 _filters += [
     after,
+    explained,
     prose,
     reply_words,
     run_name,
@@ -128,7 +130,7 @@ _filters += [
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED}
 templates.globals |= {"CENSORED": CENSORED, "STAND_IN": STAND_IN}
-_functions: list[Any] = [zip, enumerate, frame.sections, frame.tabs, frame.subtabs]
+_functions: list[Any] = [zip, enumerate, frame.sections, frame.tabs, frame.further]
 _functions += [frame.script_data, frame.own_work, frame.unshared_work, deeper]
 _functions += [svg.matrix, svg.strip, svg.masked, svg.largest_of, svg.typical_of]
 templates.globals |= {function.__name__: function for function in _functions}

@@ -1,12 +1,13 @@
-"""The server itself: its health, its API reference and the teacher's sign-in."""
+"""The server itself: its health, its API reference, the glossary and the teacher's sign-in."""
 
 from fastapi import APIRouter, Response
 
 from ..rendering.api_reference import api_reference
+from ..rendering.glossary import TOPICS
 from ..rendering.page import Page
 from ..rendering.responses import render
 from ..views.parameters import WRONG_KEY
-from ..views.site import REFERENCE, TEACHER
+from ..views.site import GLOSSARY, REFERENCE, TEACHER
 from .showing import shows
 
 router = APIRouter(tags=["Server"])
@@ -21,6 +22,11 @@ async def health() -> dict[str, str]:
 @shows(REFERENCE)
 def reference_page(page: Page) -> Response:
     return render(page, groups=api_reference(page.request.app.openapi()))
+
+
+@shows(GLOSSARY)
+def glossary_page(page: Page) -> Response:
+    return render(page, topics=TOPICS)
 
 
 @shows(TEACHER)

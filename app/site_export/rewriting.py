@@ -20,7 +20,7 @@ _LEFT_OUT = (
     "a[data-native], a[download], button:not([name], [data-play], [data-presents])"
 )
 _TYPED = "textarea, [type=text], [type=search]"
-_MENUS = ".brand, .sections a, .tabs a, .subtabs a, .onward a"
+_MENUS = ".brand, .sections a, .tabs a, .further a, .onward a"
 _LISTED = ":is(nav, .examples) a, a.button"
 _SERVERS_OWN = re.compile(r"hx-|data-(sets|keeps)$|form$")
 
@@ -77,8 +77,8 @@ class _Rewriter:
             else:
                 self.lost_a_control |= link.has_attr("data-sets")
                 link.extract() if id(link) in listed else _disarm(link)
-        for group in self.soup.select(".examples, .switch, .tabs, .subtabs"):
-            if len(group("a")) < (2 if group.name == "nav" else 1):
+        for group in self.soup.select(".examples, .switch, .tabs, .further"):
+            if len(group("a")) < (2 if "tabs" in group["class"] else 1):
                 group.extract()
 
     def turn_choices_into_links(self) -> None:

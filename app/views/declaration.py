@@ -71,9 +71,9 @@ class View:
     """Whether the menu takes its training step along to the other views that say so."""
     has_tab: bool = True
     under: "View | None" = None
-    """The view whose tab it shares. A second row of tabs then leads to each of them."""
-    subtab: str | None = None
-    """What that row calls it, if not by its name."""
+    """The view that raises its question, and whose tab it shares."""
+    asks: str = ""
+    """That question. It is a link at the foot of each view that shares the tab."""
     has_own_models: bool = False
     """Then it is about no experiment, whatever the rest of its section is."""
     in_lessons: bool = True

@@ -53,8 +53,9 @@ def _all_of(*names: str) -> dict[str, None]:
     return dict.fromkeys(names)
 
 
+_MAP = Section("Map", "Where do the words lie?", picks_experiment=True)
 MAP = _view(
-    Section("Map", "Where do the words lie?", picks_experiment=True),
+    _MAP,
     "/",
     "Map",
     space_map.MAP,
@@ -65,6 +66,26 @@ MAP = _view(
     exported=_all_of("projection", "labels"),
     shares_step=True,
     width="wide",
+)
+PROBE = _view(
+    _MAP,
+    "/probe",
+    "Probe",
+    *(probe.PROBE, probe.EXPERIMENTS_PROBE, p.CELL),
+    parts=("accuracy", "confusion", "mixed", "mistakes"),
+    screen="accuracy",
+    screen_with={"cell": "confusion"},
+    exported=_all_of("cell"),
+)
+_evidence = partial(_view, _MAP, exported=_all_of("vectors"))
+EVIDENCE = _evidence("/evidence", "Should I believe it?", template="evidence/all")
+_doubt = partial(_evidence, under=EVIDENCE)
+_CHEATS = ("noise", "designed", "sixty", "own")
+DOUBTS = (
+    _doubt("/evidence/cheats", "Cheats", p.ZOOM, parts=_CHEATS, screen="noise"),
+    *(_doubt(f"/evidence/{name}", name.title()) for name in ("luck", "frequency", "size", "order")),
+    _doubt("/evidence/counting", "Counting", p.VECTORS, p.ZOOM),
+    _doubt("/evidence/directions", "Directions"),
 )
 
 _words = partial(_view, Section("Words", "What is this word like?", picks_experiment=True))
@@ -77,15 +98,6 @@ NEIGHBOURS = _words(
     screen_with={"second": "similarity"},
     exported=_all_of("word", "second"),
     shares_step=True,
-)
-PROBE = _words(
-    "/probe",
-    "Probe",
-    *(probe.PROBE, probe.EXPERIMENTS_PROBE, p.CELL),
-    parts=("accuracy", "confusion", "mixed", "mistakes"),
-    screen="accuracy",
-    screen_with={"cell": "confusion"},
-    exported=_all_of("cell"),
 )
 ARITHMETIC = _words(
     "/arithmetic",
@@ -140,7 +152,50 @@ SENTENCE_MAP = _view(
     exported=_all_of("text"),
     width="wide",
 )
-OWN_SENTENCES = _private(_SENTENCES, "/sentences/own", "Your own", has_tab=True)
+OWN_SENTENCES = _private(
+    _SENTENCES,
+    "/sentences/own",
+    "Your own",
+    has_tab=True,
+    under=SEARCH,
+    asks="Can I search my own texts?",
+)
+
+_attention = partial(_view, Section("Attention", "What does it look at?", picks_experiment=True))
+HEATMAPS = _attention(
+    "/attention",
+    "Heatmaps",
+    *(attention.ATTENTION, p.ZOOM),
+    parts=("form", "model", "sentence", "heatmaps", "next", "probe"),
+    screen="form,sentence,heatmaps",
+    screen_if_long="form,sentence",
+    exported=_all_of("text", "position"),
+)
+STEPS = _attention(
+    "/attention/steps",
+    "Step by step",
+    *(walkthrough.WALKTHROUGH, p.WALK_STAGE, p.RUN),
+    parts=(
+        *("form", "picker", "embed", "scores", "arrows", "mix", "add", "predict"),
+        *("softness", "play", "diagram"),
+    ),
+    screen="form,play",
+    screen_with={"softness": "form,softness"},
+    screen_if_long="form,softness",
+    exported=_all_of("text", "softness", "stage"),
+)
+LEARN = _attention(
+    "/attention/learn",
+    "Learn",
+    *(learning.LEARNING, p.RUN),
+    parts=("form", "target", "picker", "rate", "model", "diagram"),
+    screen="form,target,picker",
+    screen_if_long="",
+    exported=_all_of("text", "rate"),
+)
+HIDE = _attention(
+    "/attention/hide", "Hide", hiding.HIDING, parts=("form",), exported=_all_of("text")
+)
 
 _write = partial(_view, Section("Write", "How does it write, and answer?", picks_experiment=True))
 WRITE = _write(
@@ -190,56 +245,6 @@ TOKENS = _write(
     exported=_all_of("text"),
 )
 
-_attention = partial(_view, Section("Attention", "What does it look at?", picks_experiment=True))
-HEATMAPS = _attention(
-    "/attention",
-    "Heatmaps",
-    *(attention.ATTENTION, p.ZOOM),
-    parts=("form", "model", "sentence", "heatmaps", "next", "probe"),
-    screen="form,sentence,heatmaps",
-    screen_if_long="form,sentence",
-    exported=_all_of("text", "position"),
-)
-STEPS = _attention(
-    "/attention/steps",
-    "Step by step",
-    *(walkthrough.WALKTHROUGH, p.WALK_STAGE, p.RUN),
-    parts=(
-        *("form", "picker", "embed", "scores", "arrows", "mix", "add", "predict"),
-        *("softness", "play", "diagram"),
-    ),
-    screen="form,play",
-    screen_with={"softness": "form,softness"},
-    screen_if_long="form,softness",
-    exported=_all_of("text", "softness", "stage"),
-)
-LEARN = _attention(
-    "/attention/learn",
-    "Learn",
-    *(learning.LEARNING, p.RUN),
-    parts=("form", "target", "picker", "rate", "model", "diagram"),
-    screen="form,target,picker",
-    screen_if_long="",
-    exported=_all_of("text", "rate"),
-)
-HIDE = _attention(
-    "/attention/hide", "Hide", hiding.HIDING, parts=("form",), exported=_all_of("text")
-)
-
-_EVIDENCE = Section("Evidence", "Should I believe it?", picks_experiment=True)
-_evidence = partial(_view, _EVIDENCE, exported=_all_of("vectors"))
-EVIDENCE = _evidence("/evidence", "All doubts", template="evidence/all")
-_CHEATS = ("noise", "designed", "sixty", "own")
-DOUBTS = (
-    _evidence("/evidence/cheats", "Cheats", p.ZOOM, parts=_CHEATS, screen="noise"),
-    *(
-        _evidence(f"/evidence/{name}", name.title())
-        for name in ("luck", "frequency", "size", "order")
-    ),
-    _evidence("/evidence/counting", "Counting", p.VECTORS, p.ZOOM),
-    _evidence("/evidence/directions", "Directions"),
-)
-
 _LAB = Section("Lab", "What goes on in a real model?")
 
 
@@ -264,7 +269,6 @@ TRANSFORMER = _lab(
     screen="diagram,controls",
     screen_with={"sums": "sums"},
     exported={"model": (ONE_HEAD, MODEL.default), "stage": None, "sums": None},
-    subtab="The whole model",
     width="wide",
 )
 DECIDED = _lab(
@@ -276,6 +280,7 @@ DECIDED = _lab(
     screen="form,waterfall",
     screen_with={"part": "skip"},
     under=TRANSFORMER,
+    asks="Which part of the model decided on the word?",
 )
 HEADS = _lab(
     "heads",
@@ -283,10 +288,14 @@ HEADS = _lab(
     *(p.DRAWING, p.HEAD_ORDER, p.ZOOM),
     path="/lab",
     parts=("ranks",),
-    subtab="Where they look",
 )
 COPYING = _lab(
-    "copying", "Find the copying heads", parts=("scores", "proof"), screen="scores", under=HEADS
+    "copying",
+    "Find the copying heads",
+    parts=("scores", "proof"),
+    screen="scores",
+    under=HEADS,
+    asks="Which heads copy what came before?",
 )
 GROW = _lab(
     "grow",
@@ -297,6 +306,7 @@ GROW = _lab(
     screen_with={"off": "off"},
     exported={"step": (0, 140, 180, 300), "off": None},
     under=HEADS,
+    asks="How does a head learn to copy?",
 )
 LAYERS = _lab(
     "layers",
@@ -304,26 +314,37 @@ LAYERS = _lab(
     parts=("guesses", "rank"),
     screen="form,guesses",
     screen_with={"word": "form,rank", "token": "form,rank"},
-    subtab="The answer forms",
 )
-MEANINGS = _lab("meanings", "Two meanings", p.LAYER, parts=("sentences",), under=LAYERS)
-FILL = _lab("fill", "Fill the blank", under=LAYERS)
+MEANINGS = _lab(
+    "meanings",
+    "Two meanings",
+    p.LAYER,
+    parts=("sentences",),
+    under=LAYERS,
+    asks="Can it tell two meanings of a word apart?",
+)
+FILL = _lab("fill", "Fill the blank", under=LAYERS, asks="Can a model fill in a blank?")
 PAIRS = _lab(
     "pairs",
     "Pairs",
     p.OTHER_MODEL,
     parts=("pair", "before", "scoreboard"),
     screen="form,pair",
-    subtab="One word decides",
 )
-DISTANCE = _lab("distance", "Distance", p.STOP, screen="form", under=PAIRS)
+DISTANCE = _lab(
+    "distance",
+    "Distance",
+    p.STOP,
+    screen="form",
+    under=PAIRS,
+    asks="Does it still work when the clue is far away?",
+)
 EFFECTS = _lab(
     "effects",
     "Effects",
     parts=("bars", "hiding"),
     screen="form,bars",
     screen_with={"hidden": "hiding"},
-    subtab="Hide tokens",
 )
 SWITCH_OFF = _lab(
     "switch_off",
@@ -333,9 +354,10 @@ SWITCH_OFF = _lab(
     screen_with={"off": "next"},
     exported=None,
     under=EFFECTS,
+    asks="What breaks when a head is switched off?",
     width="wide",
 )
-ORDER = _lab("order", "Order", under=EFFECTS)
+ORDER = _lab("order", "Order", under=EFFECTS, asks="Does the order of the words matter?")
 ANATOMY = _view(
     _LAB,
     "/lab/anatomy",
@@ -343,18 +365,25 @@ ANATOMY = _view(
     *(MODEL, p.POWER, p.PACKED_CONFIG),
     parts=("form",),
     under=TRANSFORMER,
-    subtab="Sizes",
+    asks="How big are real models?",
 )
 
 _TRAIN = Section("Train", "Can I use my own?")
 TRAIN = _view(_TRAIN, "/train", "Train", p.CORPUS, p.RECIPE, only_reads=False, width="wide")
 IMPORT = _private(_TRAIN, "/import", "Import", has_tab=True)
-EXPERIMENTS = _private(_TRAIN, "/experiments", "Your experiments and spaces", has_tab=True)
+EXPERIMENTS = _private(_TRAIN, "/experiments", "Yours", has_tab=True)
 VERSUS = _view(
-    _TRAIN, "/versus", "Side by side", p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT, in_lessons=False
+    _TRAIN,
+    "/versus",
+    "Side by side",
+    p.FIRST_EXPERIMENT,
+    p.SECOND_EXPERIMENT,
+    in_lessons=False,
+    under=EXPERIMENTS,
+    asks="How do two experiments compare?",
 )
 
-_lessons = partial(_private, Section("Lessons", "How do I teach it?"))
+_lessons = partial(_private, Section("Lessons", "How do I learn or teach it?"))
 LESSONS = _lessons("/lessons", "Lessons", template="lessons/list", has_tab=True, exported={})
 SCREEN = _lessons(
     "/lessons/{name}",
@@ -377,6 +406,7 @@ WORKSHEET = _lessons(
     exported={},
     width="narrow",
 )
+GLOSSARY = _lessons("/glossary", "Glossary", has_tab=True, exported={}, place="followed")
 ROOM = _lessons(
     "/room", "The room", p.NETWORK, template="room/screen", place="joining", has_tab=True
 )
@@ -394,12 +424,6 @@ TABS = {
     if section
 }
 """A section opens on its first."""
-
-SUBTABS = {
-    tab: [tab, *(view for view in VIEWS if view.under is tab)]
-    for tab in dict.fromkeys(view.under for view in VIEWS)
-    if tab
-}
 
 FOR_LESSONS = {view.path: view for view in VIEWS if view.in_lessons}
 EXPORTED = {view: view.exported for view in VIEWS if view.exported is not None}

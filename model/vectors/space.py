@@ -112,8 +112,8 @@ class Space:
         if self.sentences and run == "real":
             return "texts as written"
         if not self.is_dealt:
-            return "words shuffled" if self.sentences else f"{run} sentences"
-        return "real vectors" if run == "real" else "dealt at random"
+            return "words shuffled" if self.sentences else f"trained on {run} sentences"
+        return "real embeddings" if run == "real" else "handed out at random"
 
     @cached_property
     def runs(self) -> dict[RunName, VectorTable]:

@@ -52,6 +52,9 @@ READ = """() => ({
     canvases: [...document.querySelectorAll("canvas")].map(canvas => canvas.toDataURL()),
 })"""
 
+UNFOLD = """() => [...document.querySelectorAll("details.fold:not([open])")]
+    .map(fold => fold.open = true).length"""
+
 VISIT = """async address => {
     const main = document.querySelector("script[type=module]").src;
     await (await import(new URL("navigation.js", main))).visit(address);
@@ -84,7 +87,14 @@ def follow(page, address):
     page.drawn()
 
 
+def unfold(page):
+    """What is unfolded is no part of an address, so pages are compared with every fold open."""
+    if page.evaluate(UNFOLD):
+        page.drawn()
+
+
 def kinds_of_control(page):
+    unfold(page)
     return set(page.evaluate(f"Object.keys(({FIND_CONTROLS})())"))
 
 
@@ -136,6 +146,7 @@ def drag_across(page, chart):
 
 def shown(page):
     page.drawn()
+    unfold(page)
     return page.evaluate(READ)
 
 

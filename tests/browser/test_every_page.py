@@ -4,7 +4,7 @@ from wordlens.app.views.site import VIEWS
 
 from .accessibility import violations
 from .conftest import BARE, browsing
-from .operating import follow
+from .operating import follow, unfold
 
 PAGES = [
     *(view.example for view in VIEWS),
@@ -32,6 +32,7 @@ def page(request, tabs, classroom):
 @pytest.mark.parametrize("path", PAGES)
 def test_every_page_is_accessible_and_fits_its_width(page, path):
     follow(page, path)
+    unfold(page)
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     address = page.url.partition("?at=")[0]  # the inbox adds the moment that it lists

@@ -9,16 +9,13 @@ import pytest
 from wordlens.model import api
 
 from ...fixtures import pages
+from ...fixtures.pages import finding
 
 PAGES = ("/word?second=the", "/arithmetic?", "/axis?", "/two-spaces?")
 
 
 def first(pattern, page):
     return html.unescape(re.search(pattern, page.text, re.S)[1])
-
-
-def finding(page):
-    return first(r'<h1 class="finding">(.*?)</h1>', page)
 
 
 def fields(page, *names):

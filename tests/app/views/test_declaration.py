@@ -15,17 +15,16 @@ from wordlens.model.errors import InputError
 from ...fixtures.pages import soup, text_of
 
 ODD_VALUES = ("", "nan", "-1", "9" * 30, "<b>odd</b>")
-# This is written out, because a menu worked out from the declarations could never be wrong.
 # These parts show something only at such an address.
 OPENED_BY = {
     ("/transformer", "sums"): {"stage": "attention", "sums": True},
     **{("/write/ask", part): {"discovery": 3} for part in ("passages", "hiding")},
 }
+# This is written out, because a menu worked out from the declarations could never be wrong.
 MENU = {
-    "Map": {"Map": "/"},
+    "Map": {"Map": "/", "Probe": "/probe", "Should I believe it?": "/evidence"},
     "Words": {
         "Neighbours": "/word",
-        "Probe": "/probe",
         "Arithmetic": "/arithmetic",
         "Axis": "/axis",
         "Two spaces": "/two-spaces",
@@ -34,13 +33,6 @@ MENU = {
         "Compare": "/sentences",
         "Search": "/sentences/search",
         "Map": "/sentences/map",
-        "Your own": "/sentences/own",
-    },
-    "Write": {
-        "Word by word": "/write",
-        "Ask": "/write/ask",
-        "Surprise": "/write/surprise",
-        "Tokens": "/write/tokens",
     },
     "Attention": {
         "Heatmaps": "/attention",
@@ -48,15 +40,11 @@ MENU = {
         "Learn": "/attention/learn",
         "Hide": "/attention/hide",
     },
-    "Evidence": {
-        "All doubts": "/evidence",
-        "Cheats": "/evidence/cheats",
-        "Luck": "/evidence/luck",
-        "Frequency": "/evidence/frequency",
-        "Size": "/evidence/size",
-        "Order": "/evidence/order",
-        "Counting": "/evidence/counting",
-        "Directions": "/evidence/directions",
+    "Write": {
+        "Word by word": "/write",
+        "Ask": "/write/ask",
+        "Surprise": "/write/surprise",
+        "Tokens": "/write/tokens",
     },
     "Lab": {
         "Transformer": "/transformer",
@@ -68,33 +56,18 @@ MENU = {
     "Train": {
         "Train": "/train",
         "Import": "/import",
-        "Your experiments and spaces": "/experiments",
-        "Side by side": "/versus",
+        "Yours": "/experiments",
     },
-    "Lessons": {"Lessons": "/lessons", "The room": "/room"},
+    "Lessons": {"Lessons": "/lessons", "Glossary": "/glossary", "The room": "/room"},
 }
-SECOND_ROWS = {
-    "/transformer": {
-        "The whole model": "/transformer",
-        "Who decided?": "/transformer/decided",
-        "Sizes": "/lab/anatomy",
-    },
-    "/lab": {
-        "Where they look": "/lab",
-        "Find the copying heads": "/lab/copying",
-        "Watch one appear": "/lab/grow",
-    },
-    "/lab/layers": {
-        "The answer forms": "/lab/layers",
-        "Two meanings": "/lab/meanings",
-        "Fill the blank": "/lab/fill",
-    },
-    "/lab/pairs": {"One word decides": "/lab/pairs", "Distance": "/lab/distance"},
-    "/lab/effects": {
-        "Hide tokens": "/lab/effects",
-        "Switch heads off": "/lab/switch-off",
-        "Order": "/lab/order",
-    },
+FURTHER = {
+    "/sentences/search": ["/sentences/own"],
+    "/transformer": ["/transformer/decided", "/lab/anatomy"],
+    "/lab": ["/lab/copying", "/lab/grow"],
+    "/lab/layers": ["/lab/meanings", "/lab/fill"],
+    "/lab/pairs": ["/lab/distance"],
+    "/lab/effects": ["/lab/switch-off", "/lab/order"],
+    "/experiments": ["/versus"],
 }
 
 
@@ -117,7 +90,7 @@ def test_the_menu_has_each_section_and_the_tabs_in_it(site, section):
         assert links(page, "sections") == first_tabs
         assert text_of(page, "nav.sections [aria-current]") == section
         assert links(page, "tabs") == (tabs if len(tabs) > 1 else [])
-        assert links(page, "subtabs") == list(SECOND_ROWS.get(path, {}).items())
+        assert [address for _, address in links(page, "further")] == FURTHER.get(path, [])
 
 
 def test_tabs_pass_on_what_their_views_share_and_sections_only_the_experiment(site):
