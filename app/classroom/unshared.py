@@ -9,10 +9,10 @@ from urllib.parse import parse_qs
 from ...model.errors import WordlensError
 from ...model.results.two_spaces import OTHER_SPACE
 from ...model.sentences.search import SET
-from ...model.storage.library import DEFAULT_EXPERIMENT, Library
+from ...model.storage.library import Library
 from ...model.storage.sharing import OwnWork, own_work
 from ..views import parameters as p
-from ..views.declaration import LABELS, Query, View, subject_named
+from ..views.declaration import LABELS, Query, View
 from .lesson_file import Lesson
 
 _NAMING_ANOTHER = (OTHER_SPACE, SET, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
@@ -21,7 +21,7 @@ _NAMING_ANOTHER = (OTHER_SPACE, SET, p.FIRST_EXPERIMENT, p.SECOND_EXPERIMENT)
 def unshared_in_view(seen: Library, view: View, query: Query) -> list[OwnWork]:
     names = [naming.read(query) for naming in _NAMING_ANOTHER if naming in view.parameters]
     if view.picks_experiment:
-        names.insert(0, subject_named(query) or DEFAULT_EXPERIMENT)
+        names.insert(0, view.subject(query, seen.whole))
     found = (_unshared(seen, name, LABELS.read(query)) for name in names if name)
     return list(dict.fromkeys(filter(None, found)))
 

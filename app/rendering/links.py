@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from ...model.results.inputs import STEP
 from ..figures.style import Palette
 from ..views.declaration import EXPERIMENT, LABELS, SPACE, Query, View, subject_named
+from ..views.site import FOR_LESSONS
 from . import assets
 from .selection import Selection
 
@@ -61,9 +62,10 @@ class Links:
     def carried(self) -> dict[str, str]:
         """The choices that follow the visitor from page to page. A wrong one is left behind."""
         chosen, carried = self.chosen, {}
-        if subject_named(self.query) and chosen.label_sets is not None:
+        has_labels = chosen.labels_name and chosen.labels_name in (chosen.label_sets or ())
+        if (has_labels or subject_named(self.query)) and chosen.label_sets is not None:
             carried[chosen.field] = chosen.name
-        if chosen.labels_name and chosen.labels_name in (chosen.label_sets or ()):
+        if has_labels and chosen.labels_name:
             carried[LABELS.name] = chosen.labels_name
         return carried
 
@@ -76,6 +78,13 @@ class Links:
         # A link that names an experiment or a space leaves the present one behind.
         left = dict.fromkeys(_SUBJECTS if _SUBJECTS & query.keys() else ())
         return self.plain(path, **self.carried | left | query)
+
+    def about(self, path: str, /, **query: Any) -> str:
+        """Another view of the experiment or space that is shown here, whatever it opens on."""
+        view, chosen = FOR_LESSONS[path], self.chosen
+        if view.subject({}, chosen.library) != chosen.name:
+            query = {chosen.field: chosen.name} | query
+        return self.url(path, **query)
 
     def api(self, route: str, **query: Any) -> str:
         """The route's `{name}` becomes that of the chosen experiment or space."""
@@ -91,7 +100,7 @@ class Links:
 
     @cached_property
     def _to_a_word(self) -> str:
-        return self.url("/word", **self.step, word="")
+        return self.about("/word", **self.step, word="")
 
     def here(self, /, **changes: Any) -> str:
         """This address with some parameters changed, and without those that they outdate."""

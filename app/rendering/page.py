@@ -56,12 +56,11 @@ class Page:
         self.visitor = STRANGER if self.is_framed else visitor_of(request.scope)
         self.votes = OwnVotes(self.visitor.seat.id if self.visitor.seat else None)
         self.cache = CacheConditions()
-        self.chosen = Selection(
-            self.library,
-            subject_named(self.query) or DEFAULT_EXPERIMENT,
-            LABELS.read(self.query) or None,
-            (SPACE if SPACE.read(self.query) else EXPERIMENT).name,
-        )
+        named = subject_named(self.query)
+        subject = view.subject(self.query, self.library) if view else named or DEFAULT_EXPERIMENT
+        is_space = SPACE.read(self.query) or (not named and subject != DEFAULT_EXPERIMENT)
+        field = (SPACE if is_space else EXPERIMENT).name
+        self.chosen = Selection(self.library, subject, LABELS.read(self.query) or None, field)
         show = self.query.get("show", [""])[-1]
         self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
         self.whole = not self.parts or self._wrong_part is not None

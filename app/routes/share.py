@@ -7,12 +7,12 @@ from fastapi import Response
 from markupsafe import Markup
 
 from ...model.errors import InputError, blaming
-from ...model.storage.library import DEFAULT_EXPERIMENT
+from ...model.storage.library import DEFAULT_EXPERIMENT, Library
 from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..rendering.responses import render
 from ..views import parameters as p
-from ..views.declaration import EXPERIMENT, FRAMED, Query, View, subject_named, view_at
+from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View, subject_named, view_at
 from ..views.site import SCREEN, SHARE, VIEWS
 from .showing import shows
 
@@ -51,7 +51,7 @@ def share_page(page: Page) -> Response:
         display_options=DISPLAY_OPTIONS,
         use=use,
         has_both=all(uses.values()),
-        code=_screen(view, query, parts)
+        code=_screen(view, query, parts, page.library)
         if use == "screen"
         else str(_FRAME.format(origin + framed, f"Wordlens: {view.name}")),
         preview=framed if view.only_reads else None,
@@ -71,14 +71,15 @@ def _named(address: str) -> tuple[View, str, Query]:
     return view, view.path.format(name=lesson), taken
 
 
-def _screen(view: View, query: Query, parts: list[str]) -> str:
+def _screen(view: View, query: Query, parts: list[str], library: Library) -> str:
     # A lesson drops a blank value, so an emptied field is written as a space.
     kept = {
         name: [value or " " for value in values if value or view.takes[name].typed]
         for name, values in query.items()
     }
     if view.picks_experiment and not subject_named(kept):
-        kept[EXPERIMENT.name] = [DEFAULT_EXPERIMENT]  # the lesson may name another
+        subject = view.subject(kept, library)  # it is written down, as the lesson may name another
+        kept[(EXPERIMENT if subject == DEFAULT_EXPERIMENT else SPACE).name] = [subject]
     address = f"{view.path}?{urlencode(kept | {'show': [','.join(parts)]}, doseq=True, safe=',')}"
     return (
         f"[[screen]]\ntitle = {json.dumps(view.name)}\n"

@@ -12,7 +12,8 @@ from ...model.errors import InputError
 from ...model.questions import Parameter as Parameter
 from ...model.questions import Query as Query
 from ...model.questions import Question
-from ...model.results.inputs import SENTENCE
+from ...model.results.inputs import SENTENCE, STEP
+from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
 from ...model.text.tokens import normalise, words_of
 
 COMMON_PARTS = ("finding", "examples", "real", "plain", "main")
@@ -69,6 +70,8 @@ class View:
     """
     shares_step: bool = False
     """Whether the menu takes its training step along to the other views that say so."""
+    opens_on_everyday: bool = False
+    """Whether it shows `everyday`, and not the usual experiment, if its address names neither."""
     has_tab: bool = True
     under: "View | None" = None
     """The view that raises its question, and whose tab it shares."""
@@ -115,6 +118,16 @@ class View:
         }
         others = (name for name in dropped[EXPERIMENT.name] if name != SPACE.name)
         return dropped | {SPACE.name: [EXPERIMENT.name, *others]}
+
+    def subject(self, query: Query, library: Library) -> str:
+        """The experiment or space that it shows. A step or labels can call for the experiment."""
+        if named := subject_named(query):
+            return named
+        if not self.opens_on_everyday or any(query.get(STEP.name, ())):
+            return DEFAULT_EXPERIMENT
+        everyday, labels = library.name_of_shipped(EVERYDAY), LABELS.read(query)
+        fits = not labels or labels in library.label_set_titles(library.space(everyday))
+        return everyday if fits else DEFAULT_EXPERIMENT
 
     def screen_parts(self, query: Query) -> list[str]:
         asked_for = (self.screen_with.get(name) for name, values in query.items() if any(values))

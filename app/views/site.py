@@ -97,6 +97,7 @@ NEIGHBOURS = _words(
     screen="neighbours",
     screen_with={"second": "similarity"},
     exported=_all_of("word", "second"),
+    opens_on_everyday=True,
     shares_step=True,
 )
 ARITHMETIC = _words(
@@ -106,9 +107,15 @@ ARITHMETIC = _words(
     parts=("form", "arrows", "controls"),
     screen="form,arrows",
     exported=_all_of("sum"),
+    opens_on_everyday=True,
 )
 AXIS = _words(
-    "/axis", "Axis", axis.AXIS, p.ZOOM, exported=_all_of("start", "end", "words", "against")
+    "/axis",
+    "Axis",
+    axis.AXIS,
+    p.ZOOM,
+    exported=_all_of("start", "end", "words", "against"),
+    opens_on_everyday=True,
 )
 TWO_SPACES = _words(
     "/two-spaces",
