@@ -1,15 +1,18 @@
 """What the frame around every view needs: the menu, data for the scripts, and share switches."""
 
 import json
+from functools import partial
 from typing import NamedTuple
 
 from ...model.errors import InputError
-from ...model.lab.questions import MODEL
+from ...model.lab.files.model_files import is_downloaded
+from ...model.lab.questions import MODEL, ONE_HEAD
+from ...model.lab.transformer.recording import TOKEN_LIMIT
 from ...model.sentences.search import SET
 from ...model.storage import sharing
-from ..views.declaration import CHOICES, Section, View
+from ..views.declaration import CHOICES, Query, Section, View
 from ..views.parameters import ZOOM
-from ..views.site import TABS, VIEWS
+from ..views.site import TABS, TRANSFORMER, VIEWS
 from .links import Links
 from .page import Page
 
@@ -23,38 +26,58 @@ class Link(NamedTuple):
     hint: str | None = None
 
 
-def sections(links: Links) -> tuple[Link, ...]:
-    return tuple(_section(links, section, tabs[0]) for section, tabs in TABS.items())
+def sections(page: Page) -> tuple[Link, ...]:
+    return tuple(_section(page, section, tabs[0]) for section, tabs in TABS.items())
 
 
-def _section(links: Links, section: Section, first: View) -> Link:
-    here = links.view
+def _section(page: Page, section: Section, first: View) -> Link:
+    here = page.view
     is_open = here is not None and here.section is section
     shares_step = here and here.shares_step and first.shares_step and not is_open
-    shared = links.step if shares_step else {}
-    address = links.url(first.path, **shared)
-    return Link(section.name, address, is_open, _keeps(links, *shared), section.question)
+    shared = page.links.step if shares_step else {}
+    return _link(page, first, section.name, is_open, shared)._replace(hint=section.question)
 
 
-def tabs(links: Links) -> tuple[Link, ...]:
-    here = links.view
+def tabs(page: Page) -> tuple[Link, ...]:
+    here = page.view
     if not (here and here.section and here.has_tab and len(TABS[here.section]) > 1):
         return ()
     return tuple(
-        _tab(links, view, view.name, view is (here.under or here)) for view in TABS[here.section]
+        _link(page, view, view.name, view is (here.under or here), page.links.shared_with(view))
+        for view in TABS[here.section]
     )
 
 
-def further(links: Links) -> tuple[Link, ...]:
+def further(page: Page) -> tuple[Link, ...]:
     """The rarer views that share this one's tab, each named by its question."""
-    here = links.view
+    here = page.view
     rarer = (view for view in VIEWS if here and view.asks and view.under is (here.under or here))
-    return tuple(_tab(links, view, view.asks, False) for view in rarer if view is not here)
+    return tuple(
+        _link(page, view, view.asks, False, page.links.shared_with(view))
+        for view in rarer
+        if view is not here
+    )
 
 
-def _tab(links: Links, view: View, name: str, is_current: bool) -> Link:
-    shared = links.shared_with(view)
-    return Link(name, links.url(view.path, **shared), is_current, _keeps(links, *shared))
+def _link(page: Page, view: View, name: str, is_current: bool, shared: Query) -> Link:
+    sentence = {} if view.sentence in shared else _sentence_for(page, view)
+    keeps = [name for name in shared if name not in sentence]
+    if page.view and sentence and view.sentence == page.view.sentence:
+        keeps.append(view.sentence)
+    address = page.links.url(view.path, **{**shared, **sentence})
+    return Link(name, address, is_current, _keeps(page.links, *keeps))
+
+
+def _sentence_for(page: Page, view: View) -> dict[str, str]:
+    """The reader's sentence as another view takes it, unless that view could not answer it."""
+    typed = page.query.get(page.view.sentence, [""])[-1] if page.view else ""
+    if not view.sentence or not 0 < len(typed.split()) <= TOKEN_LIMIT:
+        return {}
+    sentence = {view.sentence: typed}
+    in_lab = view.section is TRANSFORMER.section
+    if not in_lab or page.cache.watch(partial(is_downloaded, MODEL.default)):
+        return sentence
+    return sentence | {MODEL.name: ONE_HEAD} if TRANSFORMER in (view, view.under) else {}
 
 
 def _keeps(links: Links, *shared: str) -> str:

@@ -70,6 +70,8 @@ class View:
     """
     shares_step: bool = False
     """Whether the menu takes its training step along to the other views that say so."""
+    sentence: str = ""
+    """The parameter that holds the reader's sentence, which the menu takes to other views."""
     opens_on_everyday: bool = False
     """Whether it shows `everyday`, and not the usual experiment, if its address names neither."""
     has_tab: bool = True

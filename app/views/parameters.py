@@ -146,7 +146,9 @@ SECOND_EXPERIMENT = Parameter("b", str, SHIPPED[1])
 # Lessons and the room
 SCREEN = Parameter("screen", int, 1)
 GUESS: Parameter[int | None] = Parameter("guess", int, None, stale_after=("screen",))
-STATE = Parameter("state", str, "", stale_after=("screen",))
+OWN_SENTENCE = typed("text", "")
+"""What a learner has typed, for a lesson that takes one sentence through all its screens."""
+STATE = Parameter("state", str, "", stale_after=("screen", "text"))
 """What has been changed in a screen's view, as a query string."""
 ANSWERS = Parameter("answers", bool, False)
 NETWORK = Parameter("network", int, 0)

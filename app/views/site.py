@@ -168,7 +168,8 @@ OWN_SENTENCES = _private(
     asks="Can I search my own texts?",
 )
 
-_attention = partial(_view, Section("Attention", "What does it look at?", picks_experiment=True))
+_ATTENTION = Section("Attention", "What does it look at?", picks_experiment=True)
+_attention = partial(_view, _ATTENTION, sentence="text")
 HEATMAPS = _attention(
     "/attention",
     "Heatmaps",
@@ -209,6 +210,7 @@ WRITE = _write(
     "/write",
     "Word by word",
     *(writing.WRITE, ngram_writing.NGRAMS, p.PLACE, WRITING.model, KEPT_TOKENS, p.TOKEN_PICKS),
+    sentence="text",
     parts=("form", "controls", "odds", "lab", "cut", "ngram"),
     screen="controls,odds",
     screen_with={"n": "controls,ngram", "model": "controls,lab"},
@@ -237,6 +239,7 @@ SURPRISE = _write(
     "/write/surprise",
     "Surprise",
     *(surprise.SURPRISE.model, surprise.SURPRISE, ONE_HEAD_SURPRISE, p.READ_TOKEN),
+    sentence="text",
     parts=("form", "perplexity", "expected"),
     screen="form,perplexity",
     screen_with={"at": "expected"},
@@ -246,6 +249,7 @@ TOKENS = _write(
     "/write/tokens",
     "Tokens",
     *(CUTTING, p.OPENED_TOKEN, p.MERGES_DONE, p.OTHER_TOKENIZERS),
+    sentence="text",
     parts=("form", "shuffled", "languages", "merges", "models"),
     screen="form,shuffled",
     screen_with={"stage": "merges", "token": "merges", "models": "models"},
@@ -272,6 +276,7 @@ TRANSFORMER = _lab(
     "Transformer",
     *(one_head.ONE_HEAD_JOURNEY, one_head.ONE_HEAD_SUMS, p.SUMS, p.RUN),
     path="/transformer",
+    sentence="prompt",
     parts=("diagram", "controls", "sums", "models"),
     screen="diagram,controls",
     screen_with={"sums": "sums"},
@@ -283,6 +288,7 @@ DECIDED = _lab(
     "Who decided?",
     *(one_head.ONE_HEAD_SPLIT, one_head.ONE_HEAD_SKIP, p.RUN),
     path="/transformer/decided",
+    sentence="prompt",
     parts=("waterfall", "skip"),
     screen="form,waterfall",
     screen_with={"part": "skip"},
@@ -294,6 +300,7 @@ HEADS = _lab(
     "Heads",
     *(p.DRAWING, p.HEAD_ORDER, p.ZOOM),
     path="/lab",
+    sentence="text",
     parts=("ranks",),
 )
 COPYING = _lab(
@@ -318,6 +325,7 @@ GROW = _lab(
 LAYERS = _lab(
     "layers",
     "Layers",
+    sentence="prompt",
     parts=("guesses", "rank"),
     screen="form,guesses",
     screen_with={"word": "form,rank", "token": "form,rank"},
@@ -395,7 +403,8 @@ LESSONS = _lessons("/lessons", "Lessons", template="lessons/list", has_tab=True,
 SCREEN = _lessons(
     "/lessons/{name}",
     "A lesson",
-    *(p.SCREEN, p.GUESS, p.STATE),
+    *(p.SCREEN, p.GUESS, p.STATE, p.OWN_SENTENCE),
+    sentence="text",
     template="lessons/screen",
     exported={},
     only_reads=True,
