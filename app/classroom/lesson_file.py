@@ -3,7 +3,7 @@
 import re
 import tomllib
 from typing import Annotated, Any, Self
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote_plus, urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -20,12 +20,15 @@ from pydantic import (
 from ...model.errors import InputError, WordlensError
 from ...model.storage.library import DEFAULT_EXPERIMENT, Library
 from ..views.declaration import View
+from ..views.parameters import own_path
 from ..views.site import FOR_LESSONS
 from .facts import Facts
 from .lesson_lines import line_of, syntax_fault
 from .migrations import migrated
 
 MAX_CHARACTERS = 200_000
+SENTENCE = "{sentence}"
+"""In an address, it stands for the sentence that the learner has typed."""
 _BEHIND_A_VOTE: dict[str, Any] = {"correct": "", "reveal": "", "view": "", "table": []}
 
 
@@ -51,6 +54,8 @@ class Screen(_TomlTable):
     table: list[_TableRow] = Field([], max_length=12)
     """Its rows, the headings first."""
     view: str = ""
+    links: dict[str, Annotated[str, AfterValidator(own_path)]] = Field({}, max_length=8)
+    """Pages to go on to, each under the words that offer it."""
     minutes: float = Field(2, gt=0, le=120)
     notes: FilledText = ""
     options: list[FilledText] = Field([], max_length=6)
@@ -118,6 +123,10 @@ class Lesson(_TomlTable):
     needs: FilledText = ""
     """What students should have from other lessons."""
     experiment: str = DEFAULT_EXPERIMENT
+    sentence: str = ""
+    """With one, the first screen lets the learner type their own in its place."""
+    examples: list[str] = Field([], max_length=6)
+    """Other sentences that the first screen offers."""
     preparation: FilledText = ""
     screen: list[Screen] = Field(min_length=1, max_length=100)
     task: list[WorksheetTask] = []
@@ -138,8 +147,17 @@ class Lesson(_TomlTable):
         tasks = [task.model_copy(update={"answer": ""}) for task in self.task]
         return self.model_copy(update={"preparation": "", "screen": screens, "task": tasks})
 
-    def query_of(self, screen: Screen) -> dict[str, list[str]]:
-        return {"experiment": [self.experiment], **screen.query, "show": [",".join(screen.parts)]}
+    def query_of(self, screen: Screen, typed: str = "") -> dict[str, list[str]]:
+        sentence = typed.strip() or self.sentence or SENTENCE
+        written = {
+            name: [value.replace(SENTENCE, sentence) for value in values]
+            for name, values in screen.query.items()
+        }
+        return {"experiment": [self.experiment], **written, "show": [",".join(screen.parts)]}
+
+    def links_of(self, screen: Screen, typed: str) -> dict[str, str]:
+        sentence = quote_plus(typed.strip() or self.sentence)
+        return {title: link.replace(SENTENCE, sentence) for title, link in screen.links.items()}
 
     def of_view(self, number: int, fault: str) -> str:
         """What is wrong with a screen's view, and where to mend it."""

@@ -16,6 +16,7 @@ from .unshared import unshared_in_lesson
 
 SHIPPED_FOLDER = Path(__file__).with_name("lessons")
 SHIPPED_LESSONS = (
+    "tour",
     "meaning",
     "nouns",
     "chatbot",

@@ -149,8 +149,9 @@ def _lacks_live_training(page: Page, screen: Screen) -> bool:
 def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     """The screen's view as the lesson wrote it, with what has been changed in it since."""
     view = screen.declared
+    typed = page.value(parameters.OWN_SENTENCE)
     changes = parse_qs(page.value(parameters.STATE), keep_blank_values=True)
-    query = with_changes(view, lesson.query_of(screen), changes)
+    query = with_changes(view, lesson.query_of(screen, typed), changes)
     nest = Nest(changes, lambda state: page.links.here(state=state))
     nested = Page(page.request, page.services, view, query, nest)
     nested.cache = page.cache
