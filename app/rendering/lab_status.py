@@ -16,8 +16,8 @@ from .page import Page
 POLL_MILLISECONDS = 400
 DOWNLOAD_POLL_MILLISECONDS = 1000
 
-_STORED = ("Stored", "Computed earlier by the same code")
-_LIVE = ("Live", "Computed on this machine")
+_STORED = ("Stored", "This answer was worked out in advance by the same code")
+_LIVE = ("Live", "This answer was worked out on this computer")
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def lab_status(
     source = _source(answers)
     running = next((f"Running {answer.model.title}." for answer in answers if answer.running), None)
     if running and not source:
-        running += " The first use takes a few seconds to load."
+        running += " The first time, it takes a few seconds to load."
     downloading = any(absent.download and absent.download.active for absent in missing)
     idle_poll = DOWNLOAD_POLL_MILLISECONDS if downloading else None
     errors = [error, *(answer.error for answer in answers)]
