@@ -88,12 +88,14 @@ function inputsOf(chart) {
 }
 
 function redrawIfChanged(chart) {
+  if (chart.closest("details:not([open])")) return; // it is drawn when it is unfolded
   if (drawn.get(chart.firstElementChild) !== inputsOf(chart)) redraw(chart);
 }
 
 const resizes = new ResizeObserver((entries) => {
   for (const { target } of entries) if (target.isConnected) redrawIfChanged(target.parentElement);
 });
+document.addEventListener("toggle", updateCharts, true);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts(document));
 
 /** The chart as it is shown now. */

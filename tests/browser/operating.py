@@ -40,7 +40,7 @@ READ = """() => ({
         .map(svg => svg.textContent),
     fields: [...document.querySelectorAll("input, select, textarea")]
         .map(field => [field.name, field.value, field.checked, field.disabled]),
-    charts: [...document.querySelectorAll(".plot")].filter(plot => plot.offsetWidth)
+    charts: [...document.querySelectorAll(".plot")].filter(plot => plot.checkVisibility())
         .map(({ ariaLabel, data, layout: { xaxis, yaxis, annotations } }) => ({
             name: ariaLabel,
             data: data.map(({ x, y, z, text, visible }) =>
