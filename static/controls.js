@@ -137,7 +137,9 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   if (control.matches("button")) change(control, { [control.name]: control.value || null });
   else if (control.dataset.sets) change(control, JSON.parse(control.dataset.sets));
-  else visit(destination(control));
+  else if ("stays" in control.dataset) {
+    revise(destination(control).href, true).then(revealing(control));
+  } else visit(destination(control));
 });
 
 function isNative(control) {

@@ -395,7 +395,7 @@ VERSUS = _view(
     p.SECOND_EXPERIMENT,
     in_lessons=False,
     under=EXPERIMENTS,
-    asks="How do two experiments compare?",
+    asks="How do two models compare?",
 )
 
 _lessons = partial(_private, Section("Lessons", "How do I learn or teach it?"))
