@@ -4,6 +4,10 @@ import base64
 import re
 import string
 import zlib
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
 
 from ...model.errors import InputError
 
@@ -44,3 +48,12 @@ def unpack_rows(packed: str) -> list[int]:
             row, gap = row + gap + 1, 0
             rows.append(row)
     return rows
+
+
+def pack_rows(rows: Iterable[int]) -> str:
+    """The reverse of `unpack_rows`."""
+    packed = ""
+    for before, row in pairwise([-1, *sorted(set(rows))]):
+        *higher, last = (int(digit, 32) for digit in np.base_repr(row - before - 1, 32))
+        packed += "".join(_ALPHABET[32 + digit] for digit in higher) + _ALPHABET[last]
+    return packed
