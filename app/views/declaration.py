@@ -81,6 +81,8 @@ class View:
     """That question. It is a link at the foot of each view that shares the tab."""
     has_own_models: bool = False
     """Then it is about no experiment, whatever the rest of its section is."""
+    picker_in_masthead: bool = True
+    """False where the experiment is only a part of the page, and is picked beside that part."""
     in_lessons: bool = True
     only_reads: bool = True
     """Whether a stranger finds nothing in it that trains, votes or changes what is stored."""
