@@ -121,6 +121,7 @@ TWO_SPACES = _words(
     "/two-spaces",
     "Two spaces",
     two_spaces.COMPARISON,
+    opens_on_everyday=True,
     parts=("form", "neighbours", "average", "moved"),
     screen="neighbours",
 )
