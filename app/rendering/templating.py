@@ -30,7 +30,7 @@ from ...model.text.censoring import CENSORED, STAND_IN
 from ...model.text.corpus import UNKNOWN
 from ...model.text.direction import is_right_to_left
 from ...model.text.encodings import ENCODINGS, encoding_title
-from ...model.text.labels import class_name
+from ...model.text.labels import class_name, plain_title
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
 from ..figures import svg
@@ -109,6 +109,7 @@ _filters: list[Any] = [percent, probability, fixed, signed, duration, thousands,
 _filters += [
     after,
     explained,
+    plain_title,
     prose,
     reply_words,
     run_name,
