@@ -30,7 +30,9 @@ export function drawing(figure) {
   return () => {
     const lit = litStage();
     const hasMoved = lit?.getClientRects().length && lit.textContent !== before;
-    if (hasMoved && !document.getElementById("sums")) {
+    const { top, bottom } = figure.getBoundingClientRect();
+    const isInSight = top >= 0 && bottom <= innerHeight;
+    if (hasMoved && !isInSight && !document.getElementById("sums")) {
       scrollBy(0, lit.getBoundingClientRect().top - innerHeight * 0.35);
     }
     before = lit?.textContent;

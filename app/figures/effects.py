@@ -13,13 +13,14 @@ def effect_bars(
     effect: Sequence[float],
     hidden: Collection[int] = (),
     scales: tuple[float, float] | None = None,
+    last_mark: str = " (itself)",
 ) -> dict[str, Figure]:
     """The last token has attention, its own, and no effect: it makes the prediction.
 
     `scales` are the largest weight and effect, where two runs must share their axes.
     """
     most_paid, most_moved = scales or (max(attention), max(map(abs, effect)))
-    ticks = word_axis([*tokens[:-1], f"{tokens[-1]} (itself)"], -0.5, len(tokens) - 0.5)
+    ticks = word_axis([*tokens[:-1], tokens[-1] + last_mark], -0.5, len(tokens) - 0.5)
 
     def bars(name: str, title: str, values: Sequence[float], colour: str, axis: Spec) -> Figure:
         places = list(range(len(values)))
@@ -44,7 +45,7 @@ def effect_bars(
     return {
         "attention": bars(
             "attention",
-            "The attention that the last position pays each token",
+            "The attention that the last token pays to each token",
             attention,
             "var(--bar)",
             {
@@ -56,7 +57,7 @@ def effect_bars(
         ),
         "effect": bars(
             "effect",
-            "The change in the contrast when each token is hidden, in nats",
+            "How far hiding each token moves the guess, in logits",
             effect,
             INK,
             {"range": [-reach, reach], "zeroline": True, "hoverformat": ".2f", "nticks": 5},

@@ -136,7 +136,7 @@ def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
     return {
         run: heatmap(
             f"heatmap-{run}",
-            f"Attention weights, {run} run at step {attention.step:,}",
+            f"Attention weights, trained on {run} sentences for {attention.step:,} steps",
             tokens,
             in_run.weights,
             attention.position,

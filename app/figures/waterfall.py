@@ -105,9 +105,13 @@ def _waterfall(
             "whole": titles,
             "tickangle": 0,
             "showgrid": False,
-            "title": {"text": "block" if is_deep else ""},
+            "title": {"text": "the model's blocks, first to last" if is_deep else ""},
         },
-        "yaxis": {"range": span, "zeroline": True, "title": {"text": "logits", "standoff": 6}},
+        "yaxis": {
+            "range": span,
+            "zeroline": True,
+            "title": {"text": "lead in score (logits)", "standoff": 6},
+        },
     }
     title = f"What each part adds to {' over '.join(words)}"
     return Figure(f"waterfall-{run}", title, ("run", "part", "adds"), [steps, joins, *key], layout)

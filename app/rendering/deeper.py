@@ -14,20 +14,26 @@ def deeper(links: Links, journey: Journey, prompt: str, stage: Stage) -> tuple[s
     small = {"experiment": DEFAULT_EXPERIMENT}
     match stage:
         case "tokens":
-            return "How text is cut", links.url(site.TOKENS.path, text=prompt, **small)
+            return "See how text is cut up", links.url(site.TOKENS.path, text=prompt, **small)
         case "embeddings":
             subject = small if is_small else {"space": EVERYDAY}
-            return "Words on a map", links.url(site.MAP.path, words=prompt, **subject)
+            return "See these words on a map", links.url(site.MAP.path, words=prompt, **subject)
         case "attention" if is_small:
-            return "Step by step", links.url(site.STEPS.path, text=prompt, position=at, **small)
+            return "See attention step by step", links.url(
+                site.STEPS.path, text=prompt, position=at, **small
+            )
         case "attention":
             head = {"model": journey.model, "head": f"{journey.layer}.{journey.head}"}
-            return "Every head", links.url(site.HEADS.path, text=prompt, position=at, **head)
+            return "See every head", links.url(site.HEADS.path, text=prompt, position=at, **head)
         case "feed-forward":
             part = {"model": journey.model, "part": f"{stage}-{journey.layer}"}
-            return "Skip it", links.url(site.DECIDED.path, prompt=prompt, **part)
+            return "Try skipping this part", links.url(site.DECIDED.path, prompt=prompt, **part)
         case "norm" | "blocks":
-            return "Layer by layer", links.url(site.LAYERS.path, prompt=prompt, model=journey.model)
+            return "See its guess after each layer", links.url(
+                site.LAYERS.path, prompt=prompt, model=journey.model
+            )
         case "output":
             model = None if is_small else journey.model
-            return "Let it write", links.url(site.WRITE.path, text=prompt, model=model, **small)
+            return "Let it keep writing", links.url(
+                site.WRITE.path, text=prompt, model=model, **small
+            )

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from ...model.experiment.record import RunName
 from ...model.lab.transformer.stages import Stage
+from ...model.results.attention import Attention
 from ...model.results.hiding import Hiding
 from ...model.results.inputs import by_run
 from ...model.results.learning import RATES, Learning
@@ -56,10 +57,14 @@ def _before_and_after_training(page: Page) -> dict[int, str]:
 
 @shows(site.HEATMAPS)
 def heatmaps_page(page: Page) -> Response:
-    models = _before_and_after_training(page)
-    return question_page(
-        page, lambda result: {"heatmaps": attention_heatmaps(result)}, models=models
-    )
+    def show(attention: Attention) -> Context:
+        is_alone = "real" in page.parts
+        return {
+            "finding": attention.finding_without_control if is_alone else attention.finding,
+            "heatmaps": attention_heatmaps(attention),
+        }
+
+    return question_page(page, show, models=_before_and_after_training(page))
 
 
 @shows(site.STEPS)
@@ -75,6 +80,7 @@ def steps_page(page: Page) -> Response:
         parts = [stage, *["arrows"] * (stage == "scores")] if page.whole else page.parts
         return {
             "parts": parts,
+            "stage": stage,
             "stages": list(LIT_AT),
             "diagrams": _walk_diagrams(page, walk, stage) if page.shows("diagram") else {},
             "own": own,
@@ -112,6 +118,6 @@ def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:
         max(abs(effect) for in_run in runs.values() for effect in in_run.effect),
     )
     return {
-        run: effect_bars(run, words, paid[run], in_run.effect, hiding.hidden, scales)
+        run: effect_bars(run, words, paid[run], in_run.effect, hiding.hidden, scales, last_mark="")
         for run, in_run in runs.items()
     }

@@ -38,6 +38,10 @@ class Attention(Readable):
     step: int
     runs: dict[RunName, AttentionInRun]
 
+    @property
+    def finding_without_control(self) -> str:
+        return _finding(self.tokens, self.position, self.step, {"real": self.runs["real"]})
+
 
 def attend(
     experiment: Experiment,
@@ -81,22 +85,21 @@ def _finding(
 ) -> str:
     word = tokens[position].text
     if position == 0:
-        return f"“{word}” comes first, so in both runs it can attend only to itself."
+        return f"“{word}” comes first, so the model can pay attention only to that word itself."
 
     def favourite(run: RunName) -> str:
         weights = runs[run].weights[position]
         top = int(np.argmax(weights))
-        return f"{'itself' if top == position else f'“{tokens[top].text}”'} ({weights[top]:.0%})"
+        whom = "that word itself" if top == position else f"“{tokens[top].text}”"
+        return f"{whom} ({weights[top]:.0%})"
 
+    model = "the untrained model" if step == 0 else "the model"
+    said = f"When {model} reads “{word}”, it pays most attention to {favourite('real')}."
+    if "shuffled" not in runs:
+        return said
     if step == 0:
-        return (
-            "Before training the two runs are one model, "
-            f"and “{word}” attends most to {favourite('real')}."
-        )
-    return (
-        f"“{word}” attends most to {favourite('real')} in the real run, and to "
-        f"{favourite('shuffled')} in the shuffled one; an even spread is {1 / (position + 1):.0%}."
-    )
+        return f"{said} Before training, its control is exactly the same."
+    return f"{said} Trained on shuffled sentences, it picks {favourite('shuffled')}."
 
 
 ATTENTION = Question("attention", attend, (SENTENCE, POSITION, STEP), examples=sentence_examples)

@@ -14,8 +14,9 @@ from ..text.labels import LabelSet
 from ..text.user_input import Token, find_word, read_sentence
 from .findings import weights_against_effects
 from .inputs import SENTENCE, sentence_examples
+from .numbers import probability
 from .ranks import chance_agreement, rank_agreement
-from .words import Prediction, likeliest
+from .words import Prediction, likeliest, spoken
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def hide_words(
     ids, earlier = sentence.ids, range(len(sentence.ids) - 1)
     with blaming("text"):
         if not earlier:
-            raise InputError("Type at least two words: one to hide and one to predict from.")
+            raise InputError("Type at least two words, so that one is left when you hide another.")
     with blaming("hidden"):
         if not set(hidden) <= set(earlier):
             raise InputError(f"Only the words at positions 0 to {earlier[-1]} can be hidden.")
@@ -72,7 +73,7 @@ def hide_words(
     first, second = (word or next(spare) for word in typed)
     with blaming("second"):
         if first == second:
-            raise InputError("The two answers must be different words.")
+            raise InputError("The two words to compare must be different.")
 
     runs = {}
     for name, reading in readings.items():
@@ -92,15 +93,34 @@ def hide_words(
             own_attention,
         )
     texts, real = [token.text for token in sentence.tokens], runs["real"]
-    said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
+    if hidden:
+        usual = likeliest(readings["real"].next_after(-1), corpus, labels, 1)[0]
+        finding = _without([texts[at] for at in set(hidden)], real.hidden_next[0], usual)
+    else:
+        said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
+        finding = f"As the model guesses the next word, {said}"
     return Hiding(
-        f"In the real run, {said}",
+        finding,
         sentence.tokens,
         sentence.dropped,
         [corpus.vocabulary[first], corpus.vocabulary[second]],
         sorted(set(hidden)),
         chance_agreement(len(earlier)),
         runs,
+    )
+
+
+def _without(hidden: list[str], guess: Prediction, usual: Prediction) -> str:
+    what = f"“{hidden[0]}”" if len(hidden) == 1 else "those words"
+    now, before = probability(guess.probability), probability(usual.probability)
+    if guess.word == usual.word:
+        return (
+            f"With {what} hidden, the model still expects {spoken(guess.word)} next, "
+            f"with a chance of {now}. With nothing hidden, it is {before}."
+        )
+    return (
+        f"With {what} hidden, the model expects {spoken(guess.word)} next ({now}). "
+        f"With nothing hidden, it expects {spoken(usual.word)} ({before})."
     )
 
 

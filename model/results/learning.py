@@ -46,18 +46,18 @@ class Learning:
         if self.position == 0:
             return "The first word can look only at itself, so its weight stays at 100%."
         if (at := change.gained_most) is None:
-            return "In the real run, no word gained enough weight to show."
+            return "Attention hardly moved: no word gained enough of it to show."
         before, after = change.before, change.after
         angle = _moved(before.angles[at], after.angles[at], "closed", "opened", 1, "°")
         score = _moved(before.scores[at], after.scores[at], "fell", "rose", 2)
         said = (
-            f"In the real run, “{self.tokens[at].text}” gained the most weight. "
-            f"Its angle {angle}, and its score {score}."
+            f"In the model that read real sentences, “{self.tokens[at].text}” gained the most "
+            f"attention. Between its key and the query, the angle {angle}, and its score {score}."
         )
         if score.startswith("fell"):
             return f"{said} It gained because the other scores, taken together, fell further."
         if score.startswith("rose") and angle.startswith("opened"):
-            return f"{said} The score rose because the lengths changed."
+            return f"{said} The score rose because the query and key changed in length."
         return said
 
 
@@ -75,7 +75,9 @@ def learn(
     """
     with blaming("rate"):
         if not 0 < rate <= 1:
-            raise InputError(f"The step size must be above 0 and at most 1, not {rate}.")
+            raise InputError(
+                f"The learning rate, or step size, must be above 0 and at most 1, not {rate}."
+            )
     corpus = experiment.corpus
     sentence = read_sentence(text, corpus, experiment.recipe.context)
     if position is None and not target.strip():
@@ -94,23 +96,19 @@ def learn(
         for name, run in experiment.runs.items()
     }
     word, step = corpus.vocabulary[answer], experiment.runs["real"].at(step).step
-    finding = _finding(sentence.tokens, word, runs["real"])
+    finding = _finding(word, runs["real"])
     if not follows:
-        finding = f"No word follows, so the commonest stands in. {finding}"
+        finding = f"Nothing follows your word, so we use the commonest one. {finding}"
     return Learning(finding, sentence.tokens, sentence.dropped, at, word, rate, step, runs)
 
 
-def _finding(tokens: list[Token], target: str, change: Change) -> str:
-    before, after = change.before, change.after
-    told = (
-        f"Told only that {spoken(target)} comes next, the real run takes one step: that word's "
-        f"probability goes from {probability(before.probability)} "
-        f"to {probability(after.probability)}"
-    )
-    gained = change.gained_most
-    attention = "hardly moves" if gained is None else f"shifts toward “{tokens[gained].text}”"
-    overshot = " The step was too big, and made the guess worse." * (after.loss > before.loss)
-    return f"{told}, and the attention {attention}.{overshot}"
+def _finding(target: str, change: Change) -> str:
+    old, new = (probability(moment.probability) for moment in (change.before, change.after))
+    overshot = change.after.loss > change.before.loss
+    way = "lowers" if overshot else "raises"
+    step = "This training step is too big, and" if overshot else "One training step"
+    moved = f"only slightly, so it stays at {new}" if old == new else f"from {old} to {new}"
+    return f"We tell the model that {spoken(target)} comes next. {step} {way} its chance {moved}."
 
 
 def _moved(old: float, new: float, down: str, up: str, digits: int, unit: str = "") -> str:

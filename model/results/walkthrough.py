@@ -13,6 +13,7 @@ from ..questions import Argument, Parameter, Question
 from ..text.labels import LabelSet
 from ..text.user_input import Token, read_sentence
 from .inputs import POSITION, SENTENCE, by_run, sentence_examples
+from .numbers import probability
 from .words import Prediction, likeliest, spoken
 
 Softness = Literal["even", "trained", "sharp", "hard"]
@@ -143,18 +144,18 @@ def _shares(weights: Sequence[float], count: int) -> Floats:
 
 
 def _finding(word: str, run: WalkInRun) -> str:
-    best, alone, changed = run.next[0], run.next_without_attention[0], run.changed_next[0]
+    best, alone, changed = (
+        f"{spoken(guesses[0].word)} ({probability(guesses[0].probability)})"
+        for guesses in (run.next, run.next_without_attention, run.changed_next)
+    )
     if run.is_changed:
         return (
-            f"With these weights, the real run expects {spoken(changed.word)} "
-            f"({changed.probability:.0%}) after “{word}”. As trained, it expects "
-            f"{spoken(best.word)} ({best.probability:.0%})."
+            f"With these attention weights, the model expects {changed} after “{word}”. "
+            f"With its own, it expects {best}."
         )
-    with_it = f"After “{word}”, the real run expects {spoken(best.word)} ({best.probability:.0%})"
-    if alone.word == best.word:
-        return f"{with_it}; without attention it still does ({alone.probability:.0%})."
+    still = "still " * (run.next[0].word == run.next_without_attention[0].word)
     return (
-        f"{with_it}; without attention it would say {spoken(alone.word)} ({alone.probability:.0%})."
+        f"After “{word}”, the model expects {best}. Without attention, it would {still}say {alone}."
     )
 
 

@@ -1,5 +1,6 @@
 """The diagram and the growing heads, as a teacher and a student use them."""
 
+import re
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -55,10 +56,10 @@ def test_a_phone_shows_one_model_at_a_time_and_follows_the_stage(visit):
     page = visit("/attention/steps", 360, 740)
     for address in ("/attention/steps", "/attention/learn", "/transformer?model=one-head"):
         follow(page, address)
-        titles = page.locator(".run-title:visible").all_inner_texts()
-        assert {title.strip() for title in titles} == {"Real sentences"}
+        drawn = page.locator(".diagram:visible")
+        expect(drawn).to_have_attribute("aria-label", re.compile("real sentences"))
         page.click("#run-1")
-        expect(page.locator(".run-title:visible").first).to_contain_text("Shuffled")
+        expect(drawn).to_have_attribute("aria-label", re.compile("shuffled sentences"))
         assert page.locator(".diagram:visible").count() == 1 and "run=shuffled" in page.url
     follow(page, "/transformer?stage=blocks")
     page.keyboard.press("PageDown")

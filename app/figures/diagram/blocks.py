@@ -77,10 +77,10 @@ def _attention(drawing: Drawing) -> None:
         drawing.name("norm", 2 * (reads - start - 24))
         drawing.norm((reads - 8, drawing.lanes[0] - 10), own_lane - drawing.lanes[0] + 20)
     # On a phone, the one-head model has room for this name only beyond the head.
-    drawing.along = reads + (90 if canvas.is_upright and not shape.norm else 10)
+    drawing.along = reads + canvas.length(10, 10 if shape.norm else 52)
     drawing.name("attention", 120 if shape.norm else 60)
 
-    meets = (reads + 78, (drawing.lanes[0] + own_lane) / 2)
+    meets = (reads + canvas.length(78, 44), (drawing.lanes[0] + own_lane) / 2)
     edge = meets[1] - WIDEST_FAN / 2
     for lane, weight in zip(drawing.lanes, journey.weights, strict=True):
         width = weight * WIDEST_FAN
@@ -89,14 +89,14 @@ def _attention(drawing: Drawing) -> None:
         edge += width
     marks += _named_sources(drawing, names_end)
 
-    joins = meets[0] + 50
+    joins = meets[0] + canvas.length(50, 40)
     added = drawing.width(journey.added[f"attention-{journey.layer}"])
     marks += drawing.stream("attention", added, (meets[0] + 8, meets[1]), (joins, drawing.road_at))
     for behind in reversed(range(min(shape.heads, 4))):
         corner = (meets[0] + 2.5 * behind, meets[1] - WIDEST_FAN / 2 - 3 - 2.5 * behind)
         marks.append(canvas.box("head", corner, (9, WIDEST_FAN + 6), 3))
     if shape.heads > 1:
-        spot = (meets[0] + 30, 46) if canvas.is_upright else (meets[0] + 26, meets[1] - 44)
+        spot = (meets[0] + 26, 46) if canvas.is_upright else (meets[0] + 26, meets[1] - 44)
         marks.append(canvas.text("note", spot, f"head {journey.head} of {shape.heads}"))
     drawing.join(joins, before, after)
     # On a phone, this has to fit between the names of two stages.

@@ -19,6 +19,10 @@ class Canvas:
     def xy(self, point: Point) -> Point:
         return (point[1], point[0]) if self.is_upright else point
 
+    def length(self, level: float, upright: float) -> float:
+        """A phone has less room along the flow."""
+        return upright if self.is_upright else level
+
     def _at(self, point: Point) -> str:
         return "{:.4g} {:.4g}".format(*self.xy(point))
 

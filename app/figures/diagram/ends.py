@@ -4,7 +4,7 @@ from markupsafe import escape
 
 from ....model.results.numbers import probability
 from ....model.text.corpus import UNKNOWN
-from ..svg import label, largest_of
+from ..svg import LONGEST_LABEL, label, largest_of
 from .drawing import ACROSS, Drawing
 
 WIDEST_GUESS = 50
@@ -14,17 +14,19 @@ def draw_tokens(drawing: Drawing) -> None:
     canvas, journey, marks = drawing.canvas, drawing.journey, drawing.marks["tokens"]
     drawing.name("tokens", 88, needs_room=True)
     start, height = drawing.along, min(drawing.row_height - 1, 24)
+    letters = min(max(len(token.strip()) for token in journey.tokens), LONGEST_LABEL)
+    length = canvas.length(86, min(7 * letters + 14, 86))
     for at, (token, row) in enumerate(zip(journey.tokens, drawing.rows, strict=True)):
-        corner, size = (start + 1, row - height / 2), (86, height)
+        corner, size = (start + 1, row - height / 2), (length, height)
         kind = "later" if at > journey.position else "followed" if at == journey.position else ""
         if kind == "followed":
             marks.append(canvas.box(kind, corner, size))
         else:
             drawing.pick(corner, size, f"Follow “{token.strip()}”", position=at)
         marks.append(
-            canvas.text(f"token-name {kind}", (start + 82, row), label(token), "end", True)
+            canvas.text(f"token-name {kind}", (start + length - 4, row), label(token), "end", True)
         )
-    drawing.along += 92
+    drawing.along += length + canvas.length(6, 2)
 
 
 def draw_embeddings(drawing: Drawing) -> None:
@@ -33,14 +35,15 @@ def draw_embeddings(drawing: Drawing) -> None:
     drawing.name("embeddings", 96, needs_room=True)
     tables = [table for table in (journey.embeddings, journey.positions) if table is not None]
     start, top = drawing.along, drawing.rows[0] - drawing.row_height / 2
-    length, largest = 38 if len(tables) > 1 else 88, largest_of(*tables)
+    whole, largest = canvas.length(88, 52), largest_of(*tables)
+    length = whole / 2 - 6 if len(tables) > 1 else whole
     for at, table in enumerate(tables):
         size = (length / table.shape[1], drawing.row_height)
-        marks.append(canvas.cells(table, largest, (start + 50 * at, top), size))
+        marks.append(canvas.cells(table, largest, (start + (length + 12) * at, top), size))
     if len(tables) > 1:
-        marks += [canvas.text("sign", (start + 43.6, row), "+") for row in drawing.rows]
+        marks += [canvas.text("sign", (start + whole / 2 - 0.4, row), "+") for row in drawing.rows]
 
-    start, end = start + 90, start + 130
+    start, end = start + whole + 2, start + whole + canvas.length(42, 30)
     for row, lane in zip(drawing.rows, drawing.lanes[:-1], strict=False):
         marks.append(canvas.line("lane", (start, row), (end, lane)))
     own = [(start, drawing.rows[journey.position]), (end, drawing.road_at)]
@@ -54,7 +57,7 @@ def draw_output(drawing: Drawing) -> None:
     canvas, journey, marks = drawing.canvas, drawing.journey, drawing.marks["output"]
     drawing.name("output", 170)
     start, road = drawing.along + 14, drawing.width(journey.stream[-1])
-    end = start + (84 if canvas.is_upright else 50)
+    end = start + canvas.length(50, 56)
     drawing.road.append((start - 6 * bool(drawing.shape.norm), journey.stream[-1]))
     if drawing.shape.norm:
         drawing.norm((start - 7, drawing.road_at - road / 2 - 6), road + 12)
@@ -86,4 +89,4 @@ def draw_output(drawing: Drawing) -> None:
             marks.append(
                 canvas.text(f"note {kind}", (end + 7, middle + 9), escape(figure), "start")
             )
-    drawing.along = end + (40 if canvas.is_upright else 106)
+    drawing.along = end + canvas.length(106, 38)

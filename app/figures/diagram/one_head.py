@@ -36,7 +36,7 @@ def walk_diagrams(
                 stream=[journey.stream[0], after],
                 added=dict.fromkeys(journey.added, added),
             )
-        title = f"“{tokens[-1].text}” on its way through the {run} run"
+        title = f"“{tokens[-1].text}” on its way through the model trained on {run} sentences"
         # The folded rows no longer stand at their positions, so they cannot be picked.
         diagrams[run] = diagram(
             _folded(journey), title, lit, link if len(tokens) <= TOKEN_LIMIT else None
@@ -53,7 +53,9 @@ def learning_diagrams(experiment: Experiment, learning: Learning) -> dict[RunNam
             _folded(_with(experiment, journey, own.weights, [(learning.target, own.probability)]))
             for own in (change.before, change.after)
         )
-        diagrams[run] = diagram(after, f"One training step in the {run} run", earlier=before)
+        diagrams[run] = diagram(
+            after, f"One more step for the model trained on {run} sentences", earlier=before
+        )
     return diagrams
 
 

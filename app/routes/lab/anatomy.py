@@ -79,7 +79,7 @@ def anatomy_page(page: Page) -> Response:
         anatomy = pasted_anatomy(Pasted(config)) if config else listed_anatomy(page.services, model)
         return {
             "result": anatomy,
-            "finding": ("In the pasted config: " if config else "") + anatomy_finding(anatomy),
+            "finding": anatomy_finding(anatomy),
             "bars": parameter_bars(anatomy),
             "kinds": LAYER_KINDS,
             "largest_part": max(
@@ -143,7 +143,7 @@ def parameter_bars(anatomy: Anatomy) -> Figure | None:
         for place, (name, count) in enumerate(known.items())
         for text, x, side in (
             (name, 0, "left"),
-            (f"{count:,}" if count < 10**10 else rough(count), 1, "right"),
+            (rough(count), 1, "right"),
         )
     ]
     layout = {

@@ -23,7 +23,7 @@ from ....model.lab.transformer.parts import (
     skip_finding,
 )
 from ....model.lab.transformer.recording import Shape, chosen
-from ....model.lab.transformer.stages import stages_of
+from ....model.lab.transformer.stages import journey_finding, stages_of
 from ....model.lab.transformer.sums import OpenedSums
 from ....model.questions import Question, call_with
 from ....model.results.findings import quoted
@@ -37,7 +37,6 @@ from ..showing import shows
 from ..threads import in_thread
 from .asking import ONE_PASS_SECONDS, Answers, lab_page
 
-ONE_HEAD_TITLE = "The one-head model"
 Runs = Mapping[RunName, Any]
 """A pretrained model has only the real one."""
 InBothKinds = list[tuple[LabQuestion[Any], Question[Any]]]
@@ -56,12 +55,18 @@ async def transformer_page(page: Page) -> Response:
         title = f"{quoted(journey.tokens[journey.position])} on its way through the model"
         drawn = {
             run: diagram(
-                own, f"{title}, {run} run" if len(journeys) > 1 else title, stage, page.links.change
+                own,
+                f"{title} trained on {run} sentences" if len(journeys) > 1 else title,
+                stage,
+                page.links.change,
             )
             for run, own in journeys.items()
             if page.shows("diagram")
         }
-        return {
+        without_control = (
+            {"finding": journey_finding(journey, stage)} if "real" in page.parts else {}
+        )
+        return without_control | {
             "journeys": journeys,
             "diagrams": drawn,
             "sums": sums,
@@ -101,7 +106,9 @@ async def _either_kind(
 ) -> Response:
     """`show` gets the results of the first question, and those of any second one."""
     lab, first = page.services.lab, questions[0][0]
-    models = {ONE_HEAD: ONE_HEAD_TITLE} | lab.titles_of_those_with(first.needs)
+    models = {ONE_HEAD: page.listings.title(DEFAULT_EXPERIMENT)} | lab.titles_of_those_with(
+        first.needs
+    )
 
     def show_pretrained(result: Any, answers: Answers) -> Context:
         second: Runs = {}

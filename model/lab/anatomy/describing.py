@@ -17,7 +17,7 @@ from .results import Anatomy, LayerAnatomy, PathRow
 
 Count = TypeVar("Count")
 
-BASE_2017_TITLE = "The 2017 base model"
+BASE_2017_TITLE = "The first transformer, from 2017"
 BULKY_ENTRIES, BULKY_CHARACTERS = 8, 1000
 CONFIG_CHARACTER_LIMIT = 200_000
 LENGTH_LIMIT = 10_000_000

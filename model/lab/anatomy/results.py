@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from ...results.numbers import rough
+
 
 @dataclass(frozen=True)
 class LayerAnatomy:
@@ -46,9 +48,15 @@ def anatomy_finding(anatomy: Anatomy) -> str:
     if unknown := found["unknown"]:
         which = "its" if unknown == layers else f"{unknown} of its"
         return f"{uncounted}, since it does not know what {which} {layers} layers are made of."
-    how_many = {0: "none of", layers: "all"}.get(found["full"], f"{found['full']} of")
-    kinds = f"{how_many} its {layers} layers use full attention"
-    if not anatomy.attention or not anatomy.feed_forward:
-        return f"{uncounted}, but it can tell that {kinds}."
-    share = anatomy.attention / (anatomy.attention + anatomy.feed_forward)
-    return f"Attention holds {share:.0%} of the parameters in this model's layers, and {kinds}."
+    attention, feed_forward = anatomy.attention, anatomy.feed_forward
+    if not attention or not feed_forward:
+        how_many = {0: "none of", layers: "all"}.get(found["full"], f"{found['full']} of")
+        return (
+            f"{uncounted}, but it can tell that {how_many} its {layers} layers use full attention."
+        )
+    hold = "one layer holds" if layers == 1 else f"{layers} layers hold"
+    most = "are in the feed-forward parts" if feed_forward > attention else "are used for attention"
+    return (
+        f"This model's {hold} about {rough(attention + feed_forward)} learned numbers, called "
+        f"parameters. {'Half' if attention == feed_forward else 'Most'} of them {most}."
+    )

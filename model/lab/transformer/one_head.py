@@ -10,7 +10,6 @@ from ...arrays import Floats
 from ...errors import blaming
 from ...experiment.record import Experiment, RunName
 from ...questions import Question, Result
-from ...results.findings import quoted
 from ...results.numbers import probability
 from ...results.words import spoken
 from ...text.user_input import Token, find_word, read_sentence
@@ -28,7 +27,7 @@ from .parts import (
     split_finding,
 )
 from .recording import TOKEN_LIMIT, Attention, Block, Part, Recording, Shape
-from .stages import Stage, favourite, journey_finding
+from .stages import Stage, ending, favourite, journey_finding
 from .sums import OpenedSums, open_sums, sums_of
 
 
@@ -122,20 +121,16 @@ def trace_one_head(
     """One word's way through the one-head model, as the Transformer page draws it."""
 
     def finding(real: Journey, shuffled: Journey) -> str:
-        word = quoted(real.tokens[real.position])
+        said, control = journey_finding(real, stage), "Trained on shuffled sentences, it"
         if stage == "attention" and real.position:
-            return (
-                f"Attention lets {word} gather from the words so far. It takes most from "
-                f"{favourite(real)} after training on real sentences, and from "
-                f"{favourite(shuffled)} after shuffled ones."
-            )
+            return f"{said} {control} takes most from {favourite(shuffled)}."
         if stage not in (None, "output"):
-            return journey_finding(real, stage)
+            return said
         best = (run.next.guesses[0] for run in (real, shuffled))
-        said = [f"{spoken(guess.text)} ({probability(guess.probability)})" for guess in best]
+        own, other = (f"{spoken(guess.text)} ({probability(guess.probability)})" for guess in best)
         return (
-            f"After {word}, the model that read real sentences "
-            f"expects {said[0]}. The one that read them shuffled expects {said[1]}."
+            f"After {ending(real)}, this small transformer expects {own}. "
+            f"{control} expects {other}."
         )
 
     return _in_runs(experiment, prompt, lambda own, _: follow(flow_of(own), position), finding)

@@ -73,7 +73,7 @@ def choose_pair(
 ) -> Pair:
     """The two tokens to compare. A blank candidate is the model's best guess besides the other."""
     if len(candidates) != 2:
-        raise InputError("Give exactly two candidates.")
+        raise InputError("Give exactly two candidates to compare.")
     tokens: list[int | None] = []
     for field, word in zip(("first", "second"), candidates, strict=True):
         with blaming(field):
@@ -169,8 +169,8 @@ def split_finding(result: BlockResult) -> str:
         for guess in result.candidates[:: 1 if result.contrast >= 0 else -1]
     )
     return (
-        f"{_subject(result.model)} prefers {' to '.join(chances)}. The biggest direct push that "
-        f"way comes from {_strongest(pushes, result.contrast)}."
+        f"{_subject(result.model)} prefers {' to '.join(chances)} as the next word. The biggest "
+        f"push that way comes from {_strongest(pushes, result.contrast)}."
     )
 
 
@@ -195,7 +195,7 @@ def skip_finding(result: SkipResult) -> str:
     return (
         f"{_subject(result.model)} gives {word} a chance of {intact}. "
         f"Without {part_title(result.part, result.model)}, that becomes {skipped}. "
-        f"After a random change of the same size, it is {random} on average."
+        f"A random change of the same size makes it {random}, on average."
     )
 
 
@@ -205,6 +205,6 @@ def against_its_bar(result: SkipResult) -> str:
     if abs(change + result.direct) < CLEAR_DIFFERENCE:
         return ""
     return (
-        f"Losing its bar would move the total by {signed(-result.direct)}, but the total moves by "
-        f"{signed(change)}, because the rest of the model reacts when the part is missing."
+        f"From its bar alone, you would expect the total to move by {signed(-result.direct)}. It "
+        f"moves by {signed(change)}, because the later parts react when this one is missing."
     )

@@ -3,8 +3,9 @@
 from typing import Literal
 
 from ...results.findings import quoted
-from ...results.numbers import fixed, percent, probability
+from ...results.numbers import percent, probability
 from ...results.words import spoken_token
+from ..questions import ONE_HEAD
 from .journey import Journey
 from .recording import Shape
 
@@ -18,6 +19,7 @@ STAGES: dict[Stage, str] = {
     "blocks": "More blocks",
     "output": "Probabilities",
 }
+WORDS_QUOTED = 5
 _ADDED_BY_LARGE_MODELS: dict[Stage, str] = {
     "norm": "has no layer norm. Deep models need it to keep their numbers in a steady range.",
     "feed-forward": "has no feed-forward layer. Large models have one after each attention step.",
@@ -32,70 +34,83 @@ def stages_of(shape: Shape) -> list[Stage]:
 def journey_finding(journey: Journey, stage: Stage | None = None) -> str:
     """What happens to the followed token at this stage, or else in the whole model."""
     shape, at = journey.shape, journey.position
-    word, best = quoted(journey.tokens[at]), journey.next.guesses[0]
+    word, best = named(journey, at), journey.next.guesses[0]
     guess = f"{spoken_token(best.text)} ({probability(best.probability)})"
     if stage and stage not in stages_of(shape):
-        return f"The one-head model {_ADDED_BY_LARGE_MODELS[stage]}"
+        return f"This small model {_ADDED_BY_LARGE_MODELS[stage]}"
     match stage:
         case "tokens":
             return (
-                f"The text is cut into {_counted(len(journey.tokens), 'token')} from a fixed list "
-                f"of {shape.vocabulary:,}. We follow {word}, which is number {journey.ids[at]:,}."
+                f"First, the text is cut into {_counted(len(journey.tokens), 'token')}. We follow "
+                f"{word}, which the model knows only as number {journey.ids[at]:,} in its list."
             )
         case "embeddings":
             place = (
-                "Its position is marked later, inside attention."
+                "Its place in the sentence is marked later, inside attention."
                 if shape.is_rotary
-                else "A second list, for its position, is added to it."
+                else "A second list is added, to say where it stands in the sentence."
             )
-            return f"{word} becomes a list of {shape.width:,} numbers, its embedding. {place}"
+            return (
+                f"{word} becomes a list of {shape.width:,} numbers, called its embedding. {place}"
+            )
         case "norm":
             return (
-                f"Before a part reads the numbers of {word}, {shape.norm} rescales a copy of them "
-                "to a standard size. The originals carry on along the road."
+                f"To keep the numbers of {word} from growing too big, {shape.norm} rescales a copy "
+                "of them. The originals carry on along the blue road."
             )
         case "attention":
             return _attention_finding(journey, word)
         case "feed-forward":
             return (
-                f"The feed-forward layer works on {word} alone. It widens {shape.width:,} numbers "
-                f"to {shape.units:,}, narrows them again, and adds the result to the road."
+                f"The feed-forward part works on {word} alone. It spreads its {shape.width:,} "
+                f"numbers out to {shape.units:,}, squeezes them back, and adds them to the road."
             )
         case "blocks":
-            growth = fixed(journey.stream[-1] / max(journey.stream[0], 1e-9), 0)
             return (
-                f"Attention and a feed-forward layer make a block, and this model has "
-                f"{shape.layers}. Each adds to the road, so the vector of {word} ends {growth} "
-                "times as long."
+                f"Attention and feed-forward together make one block, and this model has "
+                f"{shape.layers} of them. Each one adds to the numbers of {word} on the road."
             )
         case "output":
             return (
                 f"The final numbers give each of the {shape.vocabulary:,} tokens a score, and "
                 f"softmax turns the scores into probabilities. The best guess is {guess}."
             )
-    through = _counted(shape.layers, "block") if shape.units else "one attention step"
     return (
-        f"This transformer passes {_counted(at + 1, 'token')} through {through}, "
-        f"and its best guess after {word} is {guess}."
+        "A transformer turns words into numbers to guess the next word. "
+        f"After {ending(journey)}, this one expects {guess}."
     )
 
 
 def _attention_finding(journey: Journey, word: str) -> str:
-    at = journey.position
-    if at == 0:
-        return f"Attention looks back at earlier tokens. {word} is first, so it sees only itself."
-    who = f"Head {journey.head}" if journey.shape.heads > 1 else "The head"
+    if journey.position == 0:
+        return f"Attention looks back at earlier words. {word} is first, so it sees only itself."
+    who = "This head" if journey.shape.heads > 1 else "It"
     return (
-        f"Attention lets {word} gather from the tokens so far. {who} takes most from "
-        f"{favourite(journey)}, where an even share would be {percent(1 / (at + 1))}."
+        f"Attention lets {word} gather information from the words so far. "
+        f"{who} takes most from {favourite(journey)}."
     )
 
 
 def favourite(journey: Journey) -> str:
     """The token that gets the most attention, with its weight."""
     top = journey.weights.index(weight := max(journey.weights))
-    whom = "itself" if top == journey.position else quoted(journey.tokens[top])
-    return f"{whom} ({percent(weight)})"
+    return f"{'itself' if top == journey.position else named(journey, top)} ({percent(weight)})"
+
+
+def named(journey: Journey, at: int) -> str:
+    return quoted(_texts(journey)[at])
+
+
+def ending(journey: Journey) -> str:
+    """The last few words up to the followed token, from which a reader can guess too."""
+    between = " " if journey.model == ONE_HEAD else ""
+    words = between.join(_texts(journey)[: journey.position + 1]).split(" ")
+    return quoted("…" * (len(words) > WORDS_QUOTED) + " ".join(words[-WORDS_QUOTED:]))
+
+
+def _texts(journey: Journey) -> list[str]:
+    """Without the mark that the picture gives to an unknown word."""
+    return [token.removesuffix(" (?)") for token in journey.tokens]
 
 
 def _counted(count: int, thing: str) -> str:

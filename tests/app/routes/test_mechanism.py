@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from urllib.parse import unquote_plus
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ import torch
 
 from wordlens.model.network.one_head import OneHead
 from wordlens.model.results.arrows import key_places
+
+from ...fixtures.pages import soup
 
 TEXT = "She was very happy to see"
 API = "/api/experiments/reference/attention"
@@ -150,6 +153,16 @@ def test_the_bars_of_attention_paid_add_up_with_the_last_word_s_own(client):
         figure["data"][0]["y"] for figure in figures if figure["title"].startswith("The attention")
     ]
     assert [(len(bars), round(sum(bars), 2)) for bars in paid] == [(5, 1), (5, 1)]
+
+
+def test_a_typo_is_offered_its_spelling_and_slang_is_offered_a_model_that_reads_it(client):
+    typed = "Zara has wifi, my freind"
+    notice = soup(client.get("/attention", params={"text": typed})).select_one(".caveats")
+    assert "four old novels, so it does not know Zara?, wifi? or freind?." in " ".join(
+        notice.text.split()
+    )
+    offers = [unquote_plus(link["href"]) for link in notice.select("a")]
+    assert offers == ["/attention?text=Zara has wifi, my friend", f"/lab?text={typed}"]
 
 
 @pytest.mark.parametrize("text", ["not", "she could not", "the dog saw the other old dog"])

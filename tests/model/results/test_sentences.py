@@ -4,6 +4,7 @@ import pytest
 
 from wordlens.model.results.findings import weights_against_effects
 from wordlens.model.results.hiding import hide_words
+from wordlens.model.results.numbers import probability
 from wordlens.model.results.walkthrough import walk_through
 
 
@@ -23,7 +24,15 @@ def test_the_last_words_attention_to_itself_is_counted(reference):
         assert len(run.attention) == len(run.effect) == 4
         assert sum(run.attention) + run.own_attention == pytest.approx(1)
     assert result.runs["real"].own_attention == pytest.approx(0.41, abs=0.005)
-    assert result.finding.startswith("In the real run, “cat” attends most to itself (41%). Of the")
+    assert "“cat” attends most to itself (41%). Of the" in result.finding
+
+
+def test_once_a_word_is_hidden_the_finding_gives_the_guess_with_and_without_it(reference):
+    usual, changed = (hide_words(reference, None, "I do not", hidden=at) for at in ([], [1]))
+    now, _, before = changed.finding.partition("With nothing hidden")
+    assert now.startswith("With “do” hidden")
+    for said, result in ((now, changed), (before, usual)):
+        assert probability(result.runs["real"].hidden_next[0].probability) in said
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_every_stage_opens_and_links_onward_with_the_sentence(without_models, mo
             "/transformer", params={"model": model, "stage": stage, "sums": 1}
         )
         if model == ONE_HEAD and stage in ("norm", "feed-forward", "blocks"):
-            assert finding(page).startswith("The one-head model") and "<math" not in page.text
+            assert finding(page).startswith("This small model") and "<math" not in page.text
             continue
         assert soup(page).select("#sums math") or stage == "tokens"
         address = soup(page).select(".onward-links a")[-1]["href"]
@@ -109,6 +109,16 @@ def test_beside_the_shuffled_run_the_sentences_say_which_run_they_mean(without_m
         assert sentence.text.startswith("The model that read real sentences")
 
 
+@pytest.mark.parametrize("address", ["/attention?text=", "/transformer?model=one-head&prompt="])
+def test_a_finding_speaks_of_the_control_only_where_it_is_shown(without_models, address):
+    for stage in ("", "&stage=attention"):
+        both, alone = (
+            soup(without_models.get(f"{address}I+do+not{stage}&show=finding{part}")).h1.text
+            for part in ("", ",real")
+        )
+        assert "shuffled" in both and "shuffled" not in alone
+
+
 def test_a_sentence_that_needs_a_download_is_offered_to_the_one_head_model(without_models):
     typed = "<b>my</b> dog & {{7*7}}"
     page = soup(without_models.get("/transformer", params={"prompt": typed}))
@@ -150,7 +160,7 @@ def test_a_lesson_that_trains_from_another_seed_needs_no_download(without_models
 def test_step_by_step_shows_one_stage_with_its_formula_and_folds_a_long_sentence(without_models):
     text = "she was very happy " * 10
     page = soup(without_models.get("/attention/steps", params={"text": text, "stage": "mix"}))
-    assert [heading.text for heading in page.select(".stage-heading h2")] == ["3Mix the values"]
+    assert [heading.text for heading in page.select(".stage-heading h2")] == ["3Mix what they hand over"]
     assert len(page.select("math")) == 1 and not page.select("[type=range]")
     picture = page.select_one(".level")
     assert picture.select_one(".token-name").text == "first 17"
@@ -162,7 +172,7 @@ def test_the_diagram_follows_the_weights_that_were_set_and_the_step_that_was_tak
     picture = page.select_one(".level")
     assert [name.text for name in picture.select(".source-name")] == ["She 100%"]
     assert picture.select_one(".guess-name.best").text == page.select_one("#outcome-real th").text
-    assert f"“{picture.select_one('.guess-name.best').text}”" in page.h1.text.partition("As")[0]
+    assert f"“{picture.select_one('.guess-name.best').text}”" in page.h1.text.partition("With its own")[0]
 
     page = soup(without_models.get("/attention/learn?text=She+could+not+help"))
     assert page.select_one(".level .note.best").text == page.select(".readings b")[1].text
