@@ -21,8 +21,8 @@ SHIPPED_LESSONS = (
     "nouns",
     "chatbot",
     "attention",
-    "context",
     "transformer",
+    "context",
     "search",
     "hallucination",
 )

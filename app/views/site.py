@@ -312,7 +312,7 @@ COPYING = _lab(
     parts=("scores", "proof"),
     screen="scores",
     under=HEADS,
-    asks="Which heads copy what came before?",
+    asks="How does a model copy what came before?",
 )
 GROW = _lab(
     "grow",
@@ -323,7 +323,7 @@ GROW = _lab(
     screen_with={"off": "off"},
     exported={"step": (0, 140, 180, 300), "off": None},
     under=HEADS,
-    asks="How does a head learn to copy?",
+    asks="How does a model learn to copy?",
 )
 LAYERS = _lab(
     "layers",
@@ -339,7 +339,7 @@ MEANINGS = _lab(
     p.LAYER,
     parts=("sentences",),
     under=LAYERS,
-    asks="Can it tell two meanings of a word apart?",
+    asks="Can a model tell two meanings apart?",
 )
 FILL = _lab("fill", "Fill the blank", under=LAYERS, asks="Can a model fill in a blank?")
 PAIRS = _lab(
@@ -355,7 +355,7 @@ DISTANCE = _lab(
     p.STOP,
     screen="form",
     under=PAIRS,
-    asks="Does it still work when the clue is far away?",
+    asks="Can a model use a faraway clue?",
 )
 EFFECTS = _lab(
     "effects",
@@ -372,10 +372,10 @@ SWITCH_OFF = _lab(
     screen_with={"off": "next"},
     exported=None,
     under=EFFECTS,
-    asks="What breaks when a head is switched off?",
+    asks="What if part of a model is switched off?",
     width="wide",
 )
-ORDER = _lab("order", "Order", under=EFFECTS, asks="Does the order of the words matter?")
+ORDER = _lab("order", "Order", under=EFFECTS, asks="Does a model notice word order?")
 ANATOMY = _view(
     _LAB,
     "/lab/anatomy",

@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse
 from markupsafe import Markup
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
+from ...classroom.course import routes_through
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.lesson_folders import (
     LessonEntry,
@@ -44,8 +45,10 @@ class LessonListing:
 @shows(site.LESSONS)
 async def lessons_page(page: Page) -> Response:
     listing, folder = vars(await list_lessons(page)), page.library.lessons
-    is_locked = _hides_answers(page)
-    return await in_thread(render, page, **listing, folder=folder, is_locked=is_locked)
+    routes, is_locked = routes_through(listing["lessons"]), _hides_answers(page)
+    return await in_thread(
+        render, page, **listing, routes=routes, folder=folder, is_locked=is_locked
+    )
 
 
 @router.get("/api/lessons")
