@@ -126,7 +126,7 @@ def _sum(drawing: Drawing, colour: str) -> tuple[list[Spec], list[Spec]]:
         _line([total, answer.place], ACCENT, 1.5, "2px,4px"),
         _spots("words", stops, colour, "circle", 8),
         _spots("the sum", [("the sum", total)], colour, "circle-open", 11),
-        _spots("the answer's shadow", [(answer.word, answer.place)], ACCENT, "star", 15),
+        _spots("the nearest word", [(answer.word, answer.place)], ACCENT, "star", 15),
     ]
     arrows = [_arrow(step.start, step.end, colour, 6) for step in steps if step.start != step.end]
     return data, [*arrows, *words]

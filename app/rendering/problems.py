@@ -1,5 +1,6 @@
 """An error as a page shows it: its status, and the ways on that it can offer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -14,7 +15,7 @@ from ...model.errors import (
     WordlensError,
 )
 from ..classroom.join_limits import TryLaterError
-from ..views.site import SENTENCE_MAP
+from ..views.site import SENTENCE_MAP, TOKENS
 from .page import Page
 
 _STATUSES = {
@@ -40,7 +41,9 @@ class Problem:
     reset: Markup | None
     """A link that drops the field, where it is not one that can simply be typed again."""
     elsewhere: tuple[str, Markup] | None
-    """A space that has the missing words, and a link to this view of it."""
+    """The title of a model that has the missing words, and a link to this view of it."""
+    tokens: str | None
+    """Where no other model has them, the address at which GPT-2 cuts them into tokens."""
     sentence_map: str | None
     """The address of a set's own map, where the set was given to a view that needs words."""
 
@@ -52,16 +55,26 @@ class Problem:
         is_typed = parameter is not None and parameter.typed
         can_reset = field in links.query and not offered and not is_typed
         missing = error.words if isinstance(error, NotFoundError) else ()
-        may_look_elsewhere = missing and page.view and page.view.takes_spaces
-        is_elsewhere = may_look_elsewhere and page.listings.everyday_has(missing)
-        space = page.listings.everyday if is_elsewhere else None
+        elsewhere = offer_of(missing, page)
+        has_tokens = missing and not elsewhere and page.view and page.whole
         return cls(
             str(error),
             error.field,
             {value: links.change(**{field: value}) for value in offered},
             links.change(**{field: None}) if can_reset else None,
-            (space, links.change(space=space)) if space else None,
+            elsewhere,
+            links.plain(TOKENS.path, text=" ".join(missing)) if has_tokens else None,
             links.plain(SENTENCE_MAP.path, set=error.name)
             if isinstance(error, NeedsWordsError)
             else None,
         )
+
+
+def offer_of(missing: Sequence[str], page: Page, /, **kept: str) -> tuple[str, Markup] | None:
+    """The title of a model that has the missing words, and a link that keeps what was typed."""
+    view, listings = page.view, page.listings
+    if not (missing and view and view.picks_experiment):
+        return None
+    if name := listings.knowing(missing, () if view.takes_spaces else listings.spaces):
+        return listings.title(name), page.links.change(**listings.naming(name), **kept)
+    return None

@@ -144,7 +144,7 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
     for run, table in space.runs.items():
         total = steps(terms, space.word_list, table).sum(axis=0)
         if run == "real" and np.linalg.norm(total) < 1e-5:
-            raise InputError("These words cancel out, so the sum points nowhere.")
+            raise InputError("These words cancel out, so nothing is left of the sum.")
         cosines = table.cosines(total)
         answers = closest(cosines, space, labels, inputs)
         drawing = draw(space, run, terms, answers[0].word)
@@ -160,7 +160,7 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
     expected = expected_answer(as_analogy(terms), space.word_list)
     return Arithmetic(
         written(terms),
-        _finding(written(terms), c, real, enough, expected),
+        _finding(written(terms), real, enough, expected),
         c,
         enough is not None,
         expected,
@@ -171,9 +171,7 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
     )
 
 
-def _finding(
-    sum: str, c: str, real: ArithmeticInRun, enough: str | None, expected: str | None
-) -> str:
+def _finding(sum: str, real: ArithmeticInRun, enough: str | None, expected: str | None) -> str:
     """`enough` is an added word that gives the answer by itself."""
     answer, nearest = real.answers[0].word, real.with_inputs[0].word
     gives = f"“{sum}” gives “{answer}”"
@@ -181,16 +179,12 @@ def _finding(
     if is_wrong:
         gives += f", where a person would say “{expected}”"
     if enough:
-        return (
-            f"{gives}, {'and' if is_wrong else 'but'} the arithmetic added nothing: "
-            f"“{enough}” alone gives “{answer}” too."
-        )
+        return f"{gives}. The sum added nothing, because “{enough}” alone leads to “{answer}” too."
     if is_wrong:
         return f"{gives}."
-    gives += f", while “{c}” alone gives “{real.only_c[0].word}”"
     if nearest == answer:
-        return f"{gives}; “{answer}” wins even with the sum's own words allowed."
-    return f"{gives}; but if the sum's own words are allowed, “{nearest}” wins."
+        return f"{gives}, even when the words in the sum are allowed to win."
+    return f"{gives}, as long as “{nearest}” itself is not allowed to be the answer."
 
 
 SUM = Question("arithmetic", arithmetic, (typed("sum", None),))

@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..vectors.space import Space
 from ..vectors.sums import Term, as_analogy, steps
 from ..vectors.table import RunName
-from .numbers import fixed, percent
+from .numbers import percent
 
 PlanePoint = tuple[float, float]
 
@@ -33,7 +33,7 @@ class Spot:
 @dataclass(frozen=True)
 class Drawing:
     plane: str
-    """Which plane is drawn and what it leaves out, as a sentence."""
+    """What the flat picture leaves out, as a sentence."""
     arrows: list[Arrow]
     """The last one ends at the sum."""
     inputs: list[Spot]
@@ -59,8 +59,7 @@ def _parallelogram(words: Sequence[str], unit: Floats, answer: str, vector: Floa
     )
     off, step = _distance(vector - unit[0], plane), f"{words[1]} − {words[0]}"
     return Drawing(
-        f"The plane through “{words[0]}”, “{words[1]}” and “{words[2]}”, so the arrows are exact. "
-        + _shadow(answer, off),
+        _flatness(answer, off),
         [Arrow(step, a, b), Arrow(step, c, total)],
         [Spot(word, place) for word, place in zip(words, (a, b, c), strict=True)],
         Spot(answer, _place(vector - unit[0], plane)),
@@ -76,17 +75,15 @@ def _chain(terms: Sequence[Term], signed: Floats, answer: str, vector: Floats) -
     plane = _plane(across, up if signed[0] @ up >= 0 else -up)
     stops = [(0.0, 0.0), *(_place(stop, plane) for stop in signed.cumsum(axis=0))]
     kept = float(np.linalg.norm(signed @ plane, axis=1).mean())
-    seen = "so the arrows are exact" if kept > 0.995 else f"at {percent(kept)} of their length"
+    shrunk = f" The arrows show only {percent(kept)} of their length." if kept <= 0.995 else ""
     off = _distance(vector, plane)
     names, key = [f"{'+' if term.sign > 0 else '−'} {term.word}" for term in terms], ""
     if len(names) > MOST_NAMED:
         numbered = (f"({at}) {name}" for at, name in enumerate(names, 1))
-        key = f" The arrows: {', '.join(numbered)}."
+        key = f" The steps are {', '.join(numbered)}."
         names = [str(at + 1) for at in range(len(names))]
     return Drawing(
-        f"A plane that holds the sum and as much of the words as it can, {seen}. "
-        + _shadow(answer, off)
-        + key,
+        _flatness(answer, off) + shrunk + key,
         [Arrow(*arrow) for arrow in zip(names, stops, stops[1:], strict=False)],
         [],
         Spot(answer, _place(vector, plane)),
@@ -113,10 +110,10 @@ def _widest_beside(across: Floats, vectors: Floats) -> Floats:
     return direction
 
 
-def _shadow(answer: str, off: float) -> str:
+def _flatness(answer: str, off: float) -> str:
     if off < 0.005:
-        return f"“{answer}” lies in it too."
-    return f"“{answer}” lies {fixed(off)} outside it, and you see its shadow."
+        return f"“{answer}” is just as far from the sum as it looks."
+    return f"The picture is flat, so “{answer}” is further from the sum than it looks."
 
 
 def _plane(across: Floats, up: Floats) -> Floats:

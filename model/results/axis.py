@@ -15,6 +15,7 @@ from ..text.word_list import WordList
 from ..vectors.space import Space
 from ..vectors.table import RunName
 from .luck import RARE, Histogram, portion, share_below, usual_range
+from .neighbours import listed
 from .readable import Readable
 from .words import Neighbour, closest, label_of
 
@@ -140,6 +141,8 @@ class Along(Readable):
     """Typed, but not in the space."""
     left_out: list[str]
     """Typed words that were dropped because they make the axis, or are in both groups."""
+    leading: list[str]
+    """The first word of each group, by which the finding names it."""
     test: Statistic | None
     """The one that the finding rests on. None where no words were given."""
     random_groups: int
@@ -196,23 +199,23 @@ def along_axis(
     }
     names = [space.words[row] for row in first.ids], [space.words[row] for row in second.ids]
     test = _telling(tests["real"])
+    leading = [space.words[group[0]] for group in groups]
     if test is None:
         finding = _ends_finding(space, second.ids, runs)
     else:
-        named = [_named(space, group) for group in groups]
-        finding = _finding(runs["real"], test, names[0][0], names[1][0], named)
+        finding = _finding(runs["real"], test, names[0][0], names[1][0], leading)
     kept = {row for group in groups for row in group}
     asked = (row for group in typed for row in group.ids)
     left_out = dict.fromkeys(space.words[row] for row in asked if row not in kept)
     missing = dict.fromkeys(word for group in (first, second, *typed) for word in group.missing)
-    return Along(finding, *names, list(missing), list(left_out), test, len(drawn), runs)
+    return Along(finding, *names, list(missing), list(left_out), leading, test, len(drawn), runs)
 
 
 @blaming("end")
 def _axis_cosines(space: Space, start: list[int], end: list[int]) -> dict[RunName, Floats]:
     """Every word's cosine with the axis."""
     if set(start) == set(end):
-        raise InputError("The two groups have the same words, so no axis runs between them.")
+        raise InputError("Both ends have the same words, so no line runs between them.")
     return {run: table.cosines(table.axis(start, end)) for run, table in space.runs.items()}
 
 
@@ -223,11 +226,10 @@ def _furthest(cosines: Floats, space: Space, labels: LabelSet | None, own: list[
 
 
 def _ends_finding(space: Space, end: list[int], runs: dict[RunName, AlongInRun]) -> str:
-    real, control = (
-        ", ".join(f"“{near.word}”" for near in in_run.ends[1][:3]) for in_run in runs.values()
-    )
+    real, control = (listed([near.word for near in run.ends[1][:3]]) for run in runs.values())
     return (
-        f"Furthest toward {_named(space, end)} are {real}; {space.in_control} they are {control}."
+        f"The words that lean furthest toward “{space.words[end[0]]}” are {real}. "
+        f"{space.in_control.capitalize()}, they are {control}."
     )
 
 
@@ -235,7 +237,7 @@ def _group(space: Space, name: str, typed: str, own: Sequence[int] = ()) -> Grou
     with blaming(name):
         group = find_words(typed, space.word_list, GROUP_LIMIT)
         if set(group.ids) <= set(own):
-            raise InputError("These words make the axis, so they say nothing about it. Try others.")
+            raise InputError("These words make the axis, so they must lie at its ends. Try others.")
     return group
 
 
@@ -291,36 +293,37 @@ def _telling(tests: dict[Statistic, AgainstRandom]) -> Statistic | None:
     return next(iter(tests), None)
 
 
-def _finding(real: AlongInRun, test: Statistic, start: str, end: str, named: list[str]) -> str:
+def _finding(real: AlongInRun, test: Statistic, start: str, end: str, leading: list[str]) -> str:
     found, count = real.tests[test], len(real.words)
     toward = end if found.side > 0 else start
     most = portion(found.percentile if found.side > 0 else 1 - found.percentile)
-    axis = f"Along “{start}” → “{end}”"
+    axis = f"the line from “{start}” to “{end}”"
     if test == "gap":
-        (one, other), lie = named, "lie" if len(real.against) > 1 else "lies"
+        one, other = (
+            f"{'words like ' * (len(group) > 1)}“{word}”"
+            for word, group in zip(leading, (real.words, real.against), strict=True)
+        )
+        is_one = len(real.against) == 1
         if not found.side:
-            return f"{axis}, {other} {lie} no further from {one} than random groups often do."
+            lie = "lies" if is_one else "lie"
+            return f"On {axis}, {other} {lie} no further from {one} than random words often do."
         return (
-            f"{axis}, {other} {lie} further toward “{toward}” than {one}: "
-            f"a wider gap than in {most} of the random groups."
+            f"{other[0].upper()}{other[1:]} lean{'s' * is_one} more toward “{toward}” than {one}. "
+            f"The gap is wider than in {most} of our tries with random words."
         )
     if count == 1:
         word = f"“{real.words[0].word}”"
         if not found.side:
-            return f"{axis}, {word} lies where many words picked at random do."
-        return f"{axis}, {word} lies further toward “{toward}” than {most} of the random words."
-    run = f"{axis}, these {count} words run from “{real.words[0].word}” to “{real.words[-1].word}”"
+            return f"On {axis}, {word} lies where many words picked at random do."
+        return (
+            f"{word} leans further toward “{toward}” than {most} of the words we picked at random."
+        )
+    run = f"On {axis}, these words run from “{real.words[0].word}” to “{real.words[-1].word}”."
     if test == "lean":
-        return f"{run}, and lie further toward “{toward}” than {most} of the random groups."
+        return f"{run} Together they lean more toward “{toward}” than {most} of our random groups."
     if found.side > 0:
-        return f"{run}, and are more spread out than {most} of the random groups."
-    return (
-        f"{run}, but as a group are no more spread out or one-sided than random groups often are."
-    )
-
-
-def _named(space: Space, group: list[int]) -> str:
-    return f"“{space.words[group[0]]}”{' and its group' if len(group) > 1 else ''}"
+        return f"{run} They are more spread out than {most} of our random groups."
+    return f"{run} But they are no more spread out or one-sided than random words often are."
 
 
 _GROUP = "Some words, with spaces or commas between them."

@@ -1,5 +1,6 @@
 """One word of a space: its neighbours and its class, beside the control's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -19,6 +20,9 @@ from .words import Neighbour, label_of, nearest_words, probe_reading
 
 Among = Literal["all", "measured"]
 
+# Model-written: words whose neighbours anyone can judge.
+VIVID_WORDS = ("guitar", "pizza", "Monday", "purple")
+
 
 @dataclass(frozen=True)
 class NeighboursInRun:
@@ -37,6 +41,8 @@ class Neighbours(Readable):
     label: str | None
     measured: bool
     note: str | None
+    same_label: str | None
+    """How many of the neighbours have its label, beside the control and chance, as a sentence."""
     runs: dict[RunName, NeighboursInRun]
 
 
@@ -60,58 +66,71 @@ def neighbours(
     measured = labels is not None and row in labels.measured
     return Neighbours(
         word,
-        _finding(space, row, labels, only, runs),
+        _finding(space, word, runs),
         runs["real"].neighbours,
         row - space.first_word + 1,
         label,
         measured,
         None if measured or labels is None else _why_unmeasured(space, row, labels),
+        _same_label(space, row, labels, only, runs) if labels else None,
         runs,
     )
 
 
-def _finding(
+def _finding(space: Space, word: str, runs: dict[RunName, NeighboursInRun]) -> str:
+    real, control = (
+        listed([near.word for near in in_run.neighbours[:count]])
+        for in_run, count in zip(runs.values(), (3, 2), strict=True)
+    )
+    return (
+        f"The words nearest to “{word}” are {real}. "
+        f"{space.in_control.capitalize()}, they are {control}."
+    )
+
+
+def listed(words: Sequence[str]) -> str:
+    """As in “a”, “b” and “c”."""
+    *others, last = (f"“{word}”" for word in words)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _same_label(
     space: Space,
     row: int,
-    labels: LabelSet | None,
+    labels: LabelSet,
     only: Ints | None,
     runs: dict[RunName, NeighboursInRun],
-) -> str:
-    word, real, shuffled = space.words[row], runs["real"].neighbours, runs["shuffled"].neighbours
-    if space.is_dealt:
-        return (
-            f"The words nearest to “{word}” are “{real[0].word}” and “{real[1].word}”. With the "
-            f"vectors dealt at random they are “{shuffled[0].word}” and “{shuffled[1].word}”."
-        )
-    if labels is None or (label := labels.class_of(row)) is None:
-        return (
-            f"The word nearest to “{word}” is “{real[0].word}” in the real run, "
-            f"and “{shuffled[0].word}” in the shuffled one."
-        )
+) -> str | None:
+    if (label := labels.class_of(row)) is None:
+        return None
     share = neighbours_chance(
         labels, np.array([row]), space.word_list.ids if only is None else only
     )
-    same = [sum(neighbour.label == label for neighbour in run) for run in (real, shuffled)]
+    real, control = ([near.label for near in in_run.neighbours] for in_run in runs.values())
     return (
-        f"Of the {len(real)} words nearest to “{word}”, {same[0]} share its class, "
-        f"{class_name(label)}, against {same[1]} in the shuffled run "
-        f"and {share * len(real):.1f} by chance."
+        f"“{space.words[row]}” is labelled “{class_name(label)}”, and it shares that label with "
+        f"{real.count(label) or 'none'} of its {len(real)} neighbours. In the control it shares "
+        f"it with {control.count(label) or 'none'}, against {share * len(real):.1f} by chance."
     )
 
 
 def _why_unmeasured(space: Space, row: int, labels: LabelSet) -> str:
     word = space.words[row]
     if labels.class_of(row) is None:
-        is_usual = labels.name == WORD_CLASS and len(labels.classes) == 4
-        count = "four" if is_usual else len(labels.classes)
-        return f"“{word}” is outside the {count} measured classes, so the probe gives it no class."
+        groups = "types of word" if labels.name == WORD_CLASS else "groups"
+        return (
+            f"“{word}” is in none of the {len(labels.classes)} {groups} that we measure, "
+            "so the probe makes no guess about it."
+        )
     if space.counts is not None and space.counts[row] < MIN_MEASURED_COUNT:
-        return f"“{word}” occurs under {MIN_MEASURED_COUNT} times, so the measures leave it out."
-    return f"The measures use only the commonest words of each class, and leave “{word}” out."
+        return f"“{word}” occurs under {MIN_MEASURED_COUNT} times, so our scores leave it out."
+    return f"Our scores use only the commonest words with each label, so they leave “{word}” out."
 
 
 def word_examples(space: Space, labels: LabelSet | None) -> Examples:
-    words = {word: {"word": word} for word in example_words(space.word_list, labels)}
+    first, *rest = example_words(space.word_list, labels)
+    vivid = (word for word in VIVID_WORDS if word in space.word_list.index)
+    words = {word: {"word": word} for word in [*dict.fromkeys((first, *vivid, *rest))][:5]}
     pairs = example_pairs(space.word_list)
     return words | {f"{a} & {b}": {"word": a, "second": b} for a, b in pairs}
 

@@ -12,7 +12,6 @@ from ..vectors.remembering import remembered
 from ..vectors.space import Space
 from ..vectors.table import RunName
 from .luck import RARE, Histogram, portion, share_below, usual_range
-from .numbers import fixed
 from .readable import Readable
 
 RANDOM_PAIRS = 20_000
@@ -72,20 +71,19 @@ def example_pairs(words: WordList) -> list[tuple[str, str]]:
 
 def _finding(a: str, b: str, real: SimilarityInRun) -> str:
     if a == b:
-        return f"“{a}” points the same way as itself: an angle of 0°, and a cosine of 1."
+        return f"“{a}” points exactly the same way as itself, so the angle is 0°."
     verdict = "about as alike as two words picked at random"
-    if real.percentile >= 1 - RARE:
-        verdict = f"more alike than {portion(real.percentile)} of the random pairs"
-    elif real.percentile <= RARE:
-        verdict = f"less alike than {portion(1 - real.percentile)} of the random pairs"
-    elif real.percentile >= 0.75:
+    if real.percentile >= 0.75:
         verdict = (
-            f"more alike than {portion(real.percentile)} of the random pairs, which may be luck"
+            f"more alike than {portion(real.percentile)} of the pairs that we picked at random"
         )
+        verdict += ", which may be luck" * (real.percentile < 1 - RARE)
+    elif real.percentile <= RARE:
+        less = portion(1 - real.percentile)
+        verdict = f"less alike than {less} of the pairs that we picked at random"
     elif real.percentile <= 0.25:
         verdict = "no more alike than two words picked at random"
-    apart = f"{real.degrees:.0f}° apart, a cosine of {fixed(real.cosine)}"
-    return f"“{a}” and “{b}” are {apart}: {verdict}."
+    return f"“{a}” and “{b}” are {real.degrees:.0f}° apart. That makes them {verdict}."
 
 
 @remembered

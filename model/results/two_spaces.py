@@ -137,9 +137,11 @@ def _find(typed: str, both: BothSpaces) -> int:
     try:
         return find_word(typed, common)
     except NotFoundError as error:
-        lacking = [side for side in both if row_of(typed.strip(), side.words) is None]
-        where = " or ".join(f"“{side.name}”" for side in lacking or both)
-        said = f"“{typed.strip()}” is not in {where}, and both spaces must have it."
+        first, second = (row_of(typed.strip(), side.words) is None for side in both)
+        lacking = "neither does"
+        if first != second:
+            lacking = f"the {'first' if first else 'second'} one does not"
+        said = f"Both models need to know the word “{typed.strip()}”, but {lacking}."
         raise NotFoundError(said, error.suggestions) from error
 
 
@@ -186,28 +188,27 @@ def _moved(here: ComparedSpace, there: ComparedSpace) -> list[Moved]:
 
 
 def _finding(word: str, between: Overlap, two_seeds: list[Overlap], chance: float) -> str:
-    first, second = between.spaces
-    keeps = (
-        f"From “{first}” to “{second}”, “{word}” keeps {between.shared or 'none'} "
-        f"of its {NEIGHBOURS} neighbours"
+    def counted(shared: int) -> str:
+        return {0: "none", NEIGHBOURS: "all"}.get(shared, str(shared))
+
+    agree = (
+        f"The two models agree on {counted(between.shared)} "
+        f"of the {NEIGHBOURS} words nearest to “{word}”."
     )
     if chance >= 1:
-        keeps += f" (with so few words, chance keeps {chance:.0f})"
+        agree += f" With so few words, they would agree on {chance:.0f} by chance."
     if not two_seeds:
-        return f"{keeps}; how many luck alone would change is unknown."
-    floor = two_seeds[0]
-    again = f"training “{floor.spaces[0]}” again keeps"
-    if between.shared > floor.shared:
-        kept = floor.shared or "none"
-        return f"{keeps}, while {again} {kept}: no more change than a new seed brings."
-    if floor.shared - between.shared >= CLEARLY_FEWER:
-        return f"{keeps}, while {again} {floor.shared}: more change than a new seed brings."
+        return f"{agree} Neither was trained twice, so we cannot tell what luck alone would change."
+    floor = two_seeds[0].shared
+    only = "only " if 0 < floor < 5 else ""
+    again = f"One model, trained twice, agrees with itself on {only}{counted(floor)}"
+    if between.shared > floor:
+        return f"{agree} {again}, so luck alone changes more than this."
+    if floor - between.shared >= CLEARLY_FEWER:
+        return f"{agree} {again}, so the difference is probably more than luck."
     if between.shared == NEIGHBOURS:
-        return f"{keeps}, as many as {again}."
-    count = f"{'only ' if floor.shared < 5 else ''}{floor.shared}"
-    if floor.shared == between.shared:
-        count = "no more" if floor.shared else "none either"
-    return f"{keeps}, but {again} {count}, so the change may be luck."
+        return f"{agree} So does one model that is trained twice."
+    return f"{agree} {again}, so the difference may be luck."
 
 
 def _compare_with(space: Space, library: Library, other: str, word: str | None = None) -> TwoSpaces:

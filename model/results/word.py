@@ -39,6 +39,7 @@ class Word(Readable):
     label: str | None
     measured: bool
     note: str | None
+    same_label: str | None
     tags: dict[str, int]
     """How often the tagger gave the word each class."""
     runs: dict[RunName, WordInRun]
@@ -73,6 +74,7 @@ def look_up(
         label=found.label,
         measured=found.measured,
         note=found.note,
+        same_label=found.same_label,
         tags=corpus.tags.universal.get(found.word, {}) if corpus.tags else {},
         runs=runs,
         lines=_lines(word_id, corpus) if corpus.may_be_quoted else [],

@@ -169,7 +169,7 @@ def _finding(best: ByMeaning, keywords: list[ByKeyword], is_weak: bool) -> str:
     if is_weak:
         return (
             f"Even the best match is weak ({fixed(best.cosine)} out of 1), so the answer is "
-            "probably not here. A search by meaning always returns something."
+            "probably not here. Searching by meaning always finds something."
         )
     sharing = many(len(best.shared), "word") if best.shared else "no words"
     rank = next((at for at, found in enumerate(keywords, 1) if found.row == best.row), None)
@@ -178,6 +178,6 @@ def _finding(best: ByMeaning, keywords: list[ByKeyword], is_weak: bool) -> str:
     else:
         control = "puts it first too" if rank == 1 else f"puts it at number {rank}"
     return (
-        f"The best match by meaning shares {sharing} with your question. "
-        f"A search by keyword {control}."
+        f"Searching by meaning finds a text that shares {sharing} with your question. "
+        f"Searching by keyword {control}."
     )

@@ -58,7 +58,7 @@ def summarise_texts(space: Space, labels: LabelSet | None = None) -> SentenceSum
     if (theirs := labels) and len(theirs.measured) >= FEWEST_MEASURED:
         found = once(_known(part), theirs.hash, lambda: _agreement(part, theirs))
         if (ceiling := best_neighbours(theirs)) < 0.95:
-            notes.append(f"With classes this small, no method could pass {percent(ceiling)}.")
+            notes.append(f"With groups this small, no method could pass {percent(ceiling)}.")
     return SentenceSummary(
         space.name,
         _finding(found, labels) if found and labels else _without_labels(space),
@@ -103,10 +103,12 @@ def _nearest_by_keyword(part: Space, rows: Ints) -> Ints:
 
 def _finding(found: Agreement, labels: LabelSet) -> str:
     groups = clearly_above(found.real, found.chance, len(labels.measured))
-    opening = "These texts group" if groups else "These texts do not clearly group"
+    opening = f"These texts do not clearly group by “{labels.title}”"
+    if groups:
+        opening = f"Texts with the same “{labels.title}” end up close together"
     return (
-        f"{opening} by “{labels.title}”: {percent(found.real)} of a text's neighbours "
-        f"have its label, against {percent(found.chance)} by chance."
+        f"{opening}: {percent(found.real)} of a text's neighbours share its label, "
+        f"against {percent(found.chance)} by chance."
     )
 
 
@@ -118,7 +120,7 @@ def word_order_finding(summary: SentenceSummary) -> str | None:
     kept = (found.shuffled - found.chance) / (found.real - found.chance)
     matters = "little" if kept > 0.8 else "somewhat" if kept > 0.5 else "a great deal"
     return (
-        f"With each text's words shuffled it is {percent(found.shuffled)}, "
+        f"With each text's words shuffled, the score is {percent(found.shuffled)}, "
         f"so word order matters {matters} here."
     )
 

@@ -105,16 +105,16 @@ def find_word(typed: str, words: WordList) -> int:
     parts = words_of(normalise(shown))
     if len(parts) > 1:
         listed = " and ".join(f"“{word}”" for word in parts)
-        reads = f": the model reads it as {listed}" if words.first else ""
+        reads = f". It reads it as {listed}" if words.first else ""
         known = [word for word in dict.fromkeys(parts) if words.place(word) is not None]
         known[:0] = words.keys_for(shown)[:3]
         raise NotFoundError(
-            f"“{shown}” is not in this vocabulary as one word{reads}.",
+            f"This model does not know “{shown}” as one word{reads}.",
             known or example_words(words),
         )
     near = [*words.near_spellings(parts[0]), *words.completions(parts[0], 3)] if parts else []
     raise NotFoundError(
-        f"“{shown}” is not in this vocabulary.",
+        f"This model does not know the word “{shown}”.",
         list(dict.fromkeys(near)) or example_words(words),
         [shown],
     )
@@ -139,9 +139,9 @@ def find_words(typed: str, words: WordList, limit: int) -> Group:
     rows = {piece: row_of(piece, words) for piece in pieces}
     missing = [piece for piece, row in rows.items() if row is None]
     if len(missing) == len(pieces):
-        said = f"None of “{' '.join(missing)[:80]}” is in this vocabulary."
+        said = f"This model knows none of the words “{' '.join(missing)[:80]}”."
         if len(missing) == 1:
-            said = f"“{missing[0][:80]}” is not in this vocabulary."
+            said = f"This model does not know the word “{missing[0][:80]}”."
         raise NotFoundError(said, words.near_spellings(missing[0], 3), missing)
     return Group(list(dict.fromkeys(row for row in rows.values() if row is not None)), missing)
 

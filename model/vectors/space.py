@@ -105,8 +105,10 @@ class Space:
     def in_control(self) -> str:
         """How a sentence says that a figure is the control's."""
         if self.is_dealt:
-            return "with the vectors dealt at random"
-        return "with their words shuffled" if self.sentences else "in the shuffled run"
+            return "with the embeddings handed out at random"
+        if self.sentences:
+            return "with their words shuffled"
+        return "in the model trained on shuffled sentences"
 
     def run_name(self, run: RunName) -> str:
         if self.sentences and run == "real":

@@ -40,11 +40,11 @@ async def compare_page(page: Page) -> Response:
 
     def show(result: Compared, answers: Answers) -> Context:
         first, words = result.sentences[anchor], answers.get("words")
+        names = {at: shortened(text, 44) for at, text in enumerate(result.sentences)}
         return {
             "other": other,
-            "others": {
-                at: shortened(result.sentences[at], 44) for at in sorted(result.others(anchor))
-            },
+            "names": names,
+            "others": {at: name for at, name in names.items() if at != anchor},
             "pieces": [
                 marked(text, shared_words(text, first) * (at != anchor), result.cut_off.get(at))
                 for at, text in enumerate(result.sentences)

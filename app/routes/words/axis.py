@@ -11,9 +11,10 @@ from ...figures.figure import Figure, Spec, literal, named_ticks, point_label, s
 from ...figures.maps import word_marks
 from ...figures.style import INK, RUN_COLOURS, Palette
 from ...rendering.page import Page
+from ...rendering.problems import offer_of
 from ...rendering.responses import Context
 from ...views.site import AXIS
-from ..questions import question_page
+from ..questions import opening, question_page
 from ..showing import shows
 
 
@@ -22,9 +23,12 @@ def axis_page(page: Page) -> Response:
     space, labels = page.chosen.space, page.chosen.labels
 
     def show(along: Along) -> Context:
+        asked, _ = opening(page, AXIS.questions[0])
+        offer = offer_of(along.missing, page, **asked | changes)
         if along.test is None:
-            return {"figures": word_clouds(along, space, labels)}
+            return {"offer": offer, "figures": word_clouds(along, space, labels)}
         return {
+            "offer": offer,
             "figures": word_bars(along, space),
             "random": random_groups(along, space, along.test),
         }
@@ -42,8 +46,7 @@ def _elsewhere(page: Page) -> dict[str, dict[str, str]]:
     """The example about bias, where this space lacks its words."""
     if JOBS in example_axes(page.chosen.space.word_list) or not page.listings.can_offer_everyday:
         return {}
-    everyday = page.listings.everyday
-    return {f"{JOBS}, in {everyday}": vars(EXAMPLES[JOBS]) | {"space": everyday}}
+    return {f"{JOBS}, in GPT-2": vars(EXAMPLES[JOBS]) | {"space": page.listings.everyday}}
 
 
 def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
@@ -71,7 +74,7 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
             "barmode": "overlay",
             "bargap": 0.35,
         }
-        title = f"Along “{along.start[0]}” → “{along.end[0]}”, {space.run_name(run)}"
+        title = f"From “{along.start[0]}” to “{along.end[0]}”, {space.run_name(run)}"
         figures[run] = Figure(f"along-{run}", title, ("group", "cosine", "word"), data, layout)
     return figures
 
@@ -133,9 +136,9 @@ def random_groups(along: Along, space: Space, test: Statistic) -> dict[RunName, 
 def word_clouds(along: Along, space: Space, labels: LabelSet | None) -> dict[RunName, Figure]:
     """Too many words for a row each, so they are spread upward by how common they are."""
     rows = [space.word_list.index[word.word] for word in along.runs["real"].words]
-    up, heights = "place in the list", [row - space.first_word + 1 for row in rows]
+    up, heights = "rank in the word list", [row - space.first_word + 1 for row in rows]
     if space.counts is not None:
-        up, heights = "times seen", space.counts[rows].tolist()
+        up, heights = "times it occurs in the text", space.counts[rows].tolist()
     reach = 1.08 * max(abs(word.cosine) for in_run in along.runs.values() for word in in_run.words)
     ends = literal(f"← {shortened(along.start[0])}   ·   {shortened(along.end[0])} →")
     title = {"text": f"<b>{ends}</b>", "font": {"color": INK}}

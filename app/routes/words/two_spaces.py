@@ -1,5 +1,7 @@
 """Two spaces: one word's neighbours in each, and the words that moved most."""
 
+from collections.abc import Callable
+
 from fastapi import Response
 from markupsafe import Markup
 
@@ -7,12 +9,11 @@ from ....model.errors import WordlensError
 from ....model.results.two_spaces import OPENING_WORD, Overlap, TwoSpaces, can_compare
 from ....model.storage.library import MELVILLE, SHIPPED
 from ....model.text.user_input import row_of
-from ....model.vectors.space import Space
 from ...figures.figure import Figure, Spec, marked_line, shortened
 from ...figures.style import INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
-from ...views.site import TWO_SPACES
+from ...views.site import NEIGHBOURS, TOKENS, TWO_SPACES
 from ..questions import question_page
 from ..showing import shows
 
@@ -30,7 +31,8 @@ def two_spaces_page(page: Page) -> Response:
 
     def show(found: TwoSpaces) -> Context:
         shown = {"word": found.word} if word is None else {}
-        return {"other": page.library.space(name), "figure": overlap_figure(found), **shown}
+        figure = overlap_figure(found, page.listings.title)
+        return {"other": page.library.space(name), "figure": figure, **shown}
 
     return question_page(
         page,
@@ -39,9 +41,9 @@ def two_spaces_page(page: Page) -> Response:
         {"other": name},
         word=word or "",
         other_name=name,
-        others={offered: offered for offered in listed if offered in names},
+        others={offered: title for offered, title in listed.items() if offered in names},
         examples=_examples(page),
-        everyday=_in_everyday(page, word, name) if word and name in names else None,
+        way_on=_way_on(page, word.strip(), name) if word and name in names else None,
     )
 
 
@@ -63,48 +65,57 @@ def _meets(page: Page, name: str) -> bool:
 def _examples(page: Page) -> dict[str, dict[str, str]]:
     austen, melville = {"experiment": SHIPPED[1]}, page.library.name_of_shipped(MELVILLE)
     offered = {
-        "sea in Austen and Melville": austen | {"other": melville},
-        "in Melville and everyday": {"space": melville, "other": page.listings.everyday},
-        "in Austen and everyday": austen | {"other": page.listings.everyday},
+        "Austen and Moby-Dick": austen | {"other": melville},
+        "Moby-Dick and GPT-2": {"space": melville, "other": page.listings.everyday},
+        "Austen and GPT-2": austen | {"other": page.listings.everyday},
     }
     return {name: changes | {"word": OPENING_WORD} for name, changes in offered.items()}
 
 
-def _in_everyday(page: Page, word: str, other: str) -> Markup | None:
-    """A link that swaps `everyday` for the space that lacks the word, or else to its Word page."""
-
-    def has(space: Space) -> bool:
-        return row_of(word.strip(), space.word_list) is not None
-
-    everyday = page.listings.everyday
-    if everyday not in page.listings.spaces:
+def _way_on(page: Page, word: str, other: str) -> tuple[str, Markup] | None:
+    """For a word that either space lacks, the text and the attributes of a link that keeps it."""
+    listings, links, names = page.listings, page.links, (page.chosen.name, other)
+    having = [
+        name for name in names if row_of(word, page.library.space(name).word_list) is not None
+    ]
+    if len(having) == len(names) or not word:
         return None
-    here, there = has(page.chosen.space), has(page.library.space(other))
-    if (here and there) or not has(page.library.space(everyday)):
-        return None
-    if here != there and everyday not in (page.chosen.name, other):
-        changes = {"other": everyday} if here else {"space": everyday, "other": other}
-        return page.links.change(**changes)
-    address = page.links.plain("/word", space=everyday, word=word)
-    return Markup('href="{}"').format(address)
+    third = listings.knowing([word], names)
+    if having and third:
+        is_here = having[0] == page.chosen.name
+        changes = {"other": third} if is_here else listings.naming(third) | {"other": other}
+        return f"Compare with {listings.title(third)}", links.change(**changes)
+    text, address = "See how GPT-2 cuts it into tokens", links.plain(TOKENS.path, text=word)
+    if name := having[0] if having else third:
+        text = f"Look it up in {listings.title(name)}"
+        address = links.plain(NEIGHBOURS.path, word=word, **listings.naming(name))
+    return text, Markup('href="{}"').format(address)
 
 
-def overlap_figure(found: TwoSpaces) -> Figure:
+def overlap_figure(found: TwoSpaces, title_of: Callable[[str], str]) -> Figure:
     def line(name: str, overlap: Overlap, colour: str, dash: str, symbol: str) -> Spec:
         kept = range(len(overlap.shares))
         return marked_line(name, kept, overlap.shares, colour, symbol, 7, dash=dash)
 
     looks = (("6px,3px", "x"), ("2px,3px", "square-open"))
-    data = [line("the two spaces", found.between, INK, "solid", "circle")]
+    data = [line("the two models", found.between, INK, "solid", "circle")]
     data += [
-        line(f"two seeds of {shortened(seeds.spaces[0])}", seeds, "var(--control)", *look)
+        line(f"{shortened(title_of(seeds.spaces[0]), 30)}, twice", seeds, "var(--control)", *look)
         for seeds, look in zip(found.two_seeds, looks, strict=False)
     ]
     layout = {
-        "xaxis": {"dtick": 1, "showgrid": False, "title": {"text": "neighbours kept, of 10"}},
-        "yaxis": {"rangemode": "tozero", "tickformat": ".0%", "title": {"text": "of the words"}},
+        "xaxis": {
+            "dtick": 1,
+            "showgrid": False,
+            "title": {"text": "neighbours in common, out of 10"},
+        },
+        "yaxis": {
+            "rangemode": "tozero",
+            "tickformat": ".0%",
+            "title": {"text": "share of all words"},
+        },
         "showlegend": True,
     }
-    first, second = found.between.spaces
+    first, second = map(title_of, found.between.spaces)
     title = f"Neighbours that {found.compared:,} words keep from “{first}” to “{second}”"
     return Figure("overlap", title, ("between", "neighbours kept", "share of words"), data, layout)

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Response
 
 from ....model.errors import blaming
 from ....model.experiment.record import latest_step
-from ....model.results.inputs import STEP
-from ....model.results.neighbours import NEIGHBOURS_OF
+from ....model.results.inputs import STEP, WORD
+from ....model.results.neighbours import NEIGHBOURS_OF, VIVID_WORDS
 from ....model.results.numbers import thousands
 from ....model.results.similarity import Similarity, similarity
 from ....model.results.word import LOOK_UP, Word
@@ -14,6 +14,7 @@ from ...figures.arrows import angle_figures
 from ...rendering.page import Page, Paged
 from ...rendering.responses import Context, render_template
 from ...rendering.selection import Chosen
+from ...views.declaration import subject_named
 from ...views.parameters import SECOND_OF_PAIR
 from ...views.site import NEIGHBOURS
 from ..questions import question_page
@@ -28,19 +29,26 @@ router = APIRouter(tags=["Words"])
 
 @shows(NEIGHBOURS)
 def word_page(page: Page) -> Response:
+    labels = page.chosen.labels
+    form = {"is_word_class": labels is not None and labels.name == WORD_CLASS, "tagged": {}}
     if (experiment := page.chosen.trained) is None:
-        return question_page(page, lambda near: _pair(page, near.word), NEIGHBOURS_OF, tagged={})
+        # An address that names its space opens on that space's first example.
+        is_opening = page.value(WORD) is None and not subject_named(page.query)
+        first = {WORD.name: VIVID_WORDS[0]} if is_opening else {}
+        return question_page(
+            page, lambda near: _pair(page, near.word), NEIGHBOURS_OF, first, **form
+        )
 
     def show(found: Word) -> Context:
         return {
-            "tagged": _tag_counts(found, page.chosen.labels),
+            "tagged": _tag_counts(found, labels),
             **_pair(page, found.word, found.step),
         }
 
     # The map brings a step of its own, and has many more of them than have stored weights.
     step = latest_step(experiment.stored_steps, page.value(STEP))
     steps = {stored: thousands(stored) for stored in experiment.stored_steps}
-    return question_page(page, show, LOOK_UP, {"step": step}, steps=steps)
+    return question_page(page, show, LOOK_UP, {"step": step}, steps=steps, **form)
 
 
 def _pair(page: Page, word: str, step: int | None = None) -> Context:

@@ -174,10 +174,7 @@ def compare_finding(result: Compared, anchor: int = 0) -> str:
         sharing = f"They have {many(common, 'word')} in common."
     if not rest:
         return f"The model gives these two sentences a similarity of {score} out of 1. {sharing}"
-    return (
-        f"To the model, {briefly_quoted(first)} is most like {briefly_quoted(second)}, "
-        f"with a similarity of {score} out of 1. {sharing}"
-    )
+    return f"To the model, {briefly_quoted(first)} is most like {briefly_quoted(second)}. {sharing}"
 
 
 def left_out_finding(result: LeftOutInTurn) -> str:

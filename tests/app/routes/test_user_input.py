@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 import unicodedata
 
 import numpy as np
@@ -63,7 +64,7 @@ def test_the_offered_sentences_have_no_unknown_word(attention, page):
 @pytest.mark.parametrize("typed", [" Emma ", "EMMA", "emma.", "“Emma!”", "_emma_"])
 def test_case_space_and_punctuation_do_not_hide_a_word(word, page, typed):
     assert word(typed).json()["word"] == "emma"
-    assert "nearest to “emma”" in page("/word", word=typed).h1.text
+    assert "nearest to “emma”" in page("/word", experiment="reference", word=typed).h1.text
 
 
 def test_a_curly_apostrophe_is_a_straight_one(attention, word):
@@ -77,10 +78,12 @@ def test_a_curly_apostrophe_is_a_straight_one(attention, word):
 def test_a_word_outside_the_vocabulary_gets_suggestions(word, page, typed):
     reply = word(typed)
     assert reply.status_code == 404
-    assert f"“{typed}” is not in this vocabulary" in reply.json()["detail"]
+    assert f"“{typed}”" in reply.json()["detail"] and "does not know" in reply.json()["detail"]
     suggested = reply.json()["suggestions"][0]
     assert word(suggested).json()["word"] == suggested
-    assert page("/word", word=typed).select_one(".error a").text == suggested
+    assert (
+        page("/word", experiment="reference", word=typed).select_one(".error a").text == suggested
+    )
 
 
 def test_completions_match_literally(page):
@@ -99,7 +102,7 @@ def test_a_slip_suggests_the_word(word):
 
 def test_a_word_outside_the_classes_has_neighbours_and_no_probe(word):
     the = word("the").json()
-    assert "outside the four measured classes" in the["note"]
+    assert "in none of the 4 types of word" in the["note"]
     assert [(len(run["neighbours"]), run["probe"]) for run in the["runs"].values()] == [
         (10, None)
     ] * 2
@@ -157,7 +160,7 @@ def test_a_word_of_5000_letters_gets_the_limit(word):
 
 def test_the_longest_word_of_the_dictionary_is_just_not_in_this_vocabulary(word):
     reply = word("pneumonoultramicroscopicsilicovolcanoconiosis")
-    assert (reply.status_code, "is not in this vocabulary" in reply.text) == (404, True)
+    assert (reply.status_code, "does not know the word" in reply.text) == (404, True)
 
 
 @pytest.mark.parametrize(
@@ -167,7 +170,7 @@ def test_the_longest_word_of_the_dictionary_is_just_not_in_this_vocabulary(word)
         ("experiments/reference/attention?text=", "more than 30 accents"),
         ("experiments/reference/write?text=", "more than 30 accents"),
         ("experiments/reference/tokens?text=", "GPT-2 cuts this text"),
-        ("spaces/reference/axis?end=old&start=", "is not in this vocabulary"),
+        ("spaces/reference/axis?end=old&start=", "does not know the word"),
     ],
 )
 def test_a_tall_stack_of_accents_is_never_sorted(client, monkeypatch, path, said):
@@ -188,7 +191,7 @@ def test_markup_is_shown_as_typed(page, typed):
     for path in ("/word", "/"):
         shown = page(path, word=typed)
         assert shown.select_one("input[name=word]")["value"] == typed
-        assert f"“{typed}” is not in this vocabulary" in shown.main.text
+        assert re.search(f"does not know (the word )?“{re.escape(typed)}”", shown.main.text)
 
     shown = page("/attention", text=f"she {typed}")
     field = shown.select_one("[name=text]")

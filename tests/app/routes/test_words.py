@@ -6,10 +6,12 @@ import re
 import numpy as np
 import pytest
 
+from wordlens.app.rendering import listings
 from wordlens.model import api
 
 from ...fixtures import pages
 from ...fixtures.pages import finding
+from ..classroom.visitors import KEY
 
 PAGES = ("/word?second=the", "/arithmetic?", "/axis?", "/two-spaces?")
 
@@ -58,7 +60,7 @@ def test_the_sum_and_the_blanks_follow_each_other(client):
         ("/word?second=pizza", "second"),
         ("/arithmetic?sum=pizza-Italy%2BJapan", "sum"),
         ("/arithmetic?c=pizza", "c"),
-        ("/arithmetic", None),
+        ("/arithmetic?", None),
         ("/axis?words=pizza", "words"),
         ("/axis?words=pizza+tea", None),
         ("/two-spaces?word=pizza", "word"),
@@ -67,14 +69,49 @@ def test_the_sum_and_the_blanks_follow_each_other(client):
     ],
 )
 def test_everyday_is_one_click_away(client, address, field):
-    page = client.get(address)
+    page = client.get(f"{address}&experiment=reference")
     assert page.headers.get("X-Field") == field
     there = client.get(first(r'class="button primary" href="(.*?)"', page)).raise_for_status()
     assert "everyday" in str(there.url) and "button primary" not in there.text
 
 
+@pytest.mark.parametrize(
+    ("address", "offered"),
+    [
+        ("/word?word=ferrars", "/word?word=ferrars&experiment=reference"),
+        ("/arithmetic?sum=ahab%2Bsea", "/arithmetic?sum=ahab%2Bsea&space=melville"),
+        ("/two-spaces?word=ferrars", "/word?word=ferrars&experiment=reference"),
+    ],
+)
+def test_a_word_that_everyday_lacks_is_offered_where_it_is_known(client, address, offered):
+    assert pages.link(client.get(address), "main .primary") == offered
+    assert client.get(offered).status_code == 200
+
+
+def test_a_word_that_nothing_knows_is_offered_as_tokens(client):
+    assert pages.link(client.get("/word?word=rizz"), ".kindly a") == "/write/tokens?text=rizz"
+
+
+def test_own_work_is_offered_only_if_it_is_small_and_may_be_seen(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr(listings, "MOST_NUMBERS_SEARCHED", 100)
+    for name, dimensions in (("slang", 2), ("vast", 50)):
+        words = [f"{name}{letter}" for letter in "abcdefghijkl"]
+        vectors = np.random.default_rng(0).normal(size=(12, dimensions))
+        api.Library(tmp_path / "home").save_space(api.make_space(name, words, vectors))
+    site, key = serve(classroom=True, key=KEY), {"Authorization": f"Bearer {KEY}"}
+    assert "space=slang" not in site.get("/word?word=slanga").text
+    assert pages.link(site.get("/word?word=slanga", headers=key), ".primary").endswith("=slang")
+    assert not pages.soup(site.get("/word?word=vasta", headers=key)).select(".error .primary")
+
+
+def test_a_named_space_keeps_its_opening_word_and_links_stay_in_the_space(client):
+    assert "“happy”" in finding(client.get("/word?space=everyday"))
+    page = client.get("/word")
+    assert pages.link(page, ".ways-on a") == "/?space=everyday&word=guitar"
+
+
 def test_typed_groups_are_read_as_the_model_reads_and_drop_the_examples_second(client):
-    assert client.get("/axis?start=don't&end=do").status_code == 200
+    assert client.get("/axis?experiment=reference&start=don't&end=do").status_code == 200
     assert client.get("/axis?space=everyday&words=nurse").status_code == 200
 
 
@@ -93,5 +130,5 @@ def test_a_space_of_odd_words_opens_everywhere_and_stays_text(serve, tmp_path):
 
 def test_the_word_page_says_that_neighbours_carry_prejudice(client):
     page = client.get("/word?space=everyday&word=Muslim")
-    assert "prejudices" in pages.text_of(page, "main > .notice")
-    assert pages.link(page, "main > .notice a") == "/axis?space=everyday"
+    assert "prejudices" in pages.text_of(page, ".prejudice")
+    assert pages.link(page, ".prejudice a") == "/axis?space=everyday"

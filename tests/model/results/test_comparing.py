@@ -55,12 +55,12 @@ def leaning():
 @pytest.mark.parametrize(
     ("words", "against", "test", "said"),
     [
-        ("w2 w3 w4 w5", "w6 w7 w8 w9", "gap", "“w6” and its group lie further toward “w1”"),
-        ("w6 w7 w8 w9", "w2 w3 w4 w5", "gap", "“w2” and its group lie further toward “w0”"),
+        ("w2 w3 w4 w5", "w6 w7 w8 w9", "gap", "Words like “w6” lean more toward “w1”"),
+        ("w6 w7 w8 w9", "w2 w3 w4 w5", "gap", "Words like “w2” lean more toward “w0”"),
         ("w2 w3 w6 w7", "w4 w5 w8 w9", "gap", "no further from"),
         ("w2 w3 w6 w7", "", "spread", "are more spread out than all"),
-        ("w2 w3 w4 w5", "", "lean", "lie further toward “w0” than all"),
-        ("w6", "", "lean", "“w6” lies further toward “w1”"),
+        ("w2 w3 w4 w5", "", "lean", "lean more toward “w0” than all"),
+        ("w6", "", "lean", "“w6” leans further toward “w1”"),
         (" ".join(f"w{row}" for row in range(100, 120)), "", "spread", "no more spread out"),
     ],
 )
@@ -124,8 +124,10 @@ def test_an_axis_needs_words_left_over_for_its_random_groups():
 def test_a_word_that_keeps_more_than_a_new_seed_does_has_not_changed():
     space = noise()
     found = api.compare_spaces(replace(space, twin=noise(seed=1).vectors), noise(name="same"), "w5")
-    assert found.finding.endswith("no more change than a new seed brings.")
-    assert "chance keeps 9" in api.compare_spaces(noise(12), noise(12, seed=1, name="b")).finding
+    assert found.finding.endswith("luck alone changes more than this.")
+    assert (
+        "agree on 9 by chance" in api.compare_spaces(noise(12), noise(12, seed=1, name="b")).finding
+    )
 
 
 def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
@@ -137,14 +139,14 @@ def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
     )
     assert (same.common, same.between.shared, same.between.average) == (200, 10, 10)
     assert same.moved == [] and same.floor_unknown == ["noise", "turned"]
-    assert "unknown" in same.finding
+    assert "we cannot tell" in same.finding
 
     turned[42] *= -1
     changed = api.compare_spaces(
         replace(space, twin=space.vectors), api.make_space("b", words, turned)
     )
     assert (changed.word, changed.moved[0].shared, changed.moved[0].two_seeds) == ("w42", 0, 10)
-    assert "more change than a new seed" in changed.finding
+    assert "probably more than luck" in changed.finding
 
 
 def test_overlaps_are_those_of_a_plain_count_and_a_noisy_seed_explains_them():

@@ -103,7 +103,8 @@ def test_the_finding_says_when_the_arithmetic_added_nothing():
     assert needed.runs["real"].drawing.answer_off_plane == pytest.approx(0, abs=1e-6)
 
     idle = api.analogy(designed(**square), "man", "king", "woman")
-    assert idle.added_nothing and "added nothing: “woman” alone gives “queen”" in idle.finding
+    assert idle.added_nothing
+    assert "added nothing, because “woman” alone leads to “queen”" in idle.finding
 
 
 def test_the_arrows_have_their_true_lengths_and_the_shadow_its_distance(everyday):

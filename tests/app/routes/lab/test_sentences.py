@@ -174,7 +174,7 @@ def test_picked_sentences_land_on_the_map_together_and_are_never_saved(teacher, 
 
 def test_a_search_leads_to_the_same_results_on_the_map(without_models):
     search = without_models.get(SEARCH.path)
-    landed = without_models.get(link(search, ".onward a"))
+    landed = without_models.get(link(search, ".ways-on a"))
     texts = (
         [text.text for text in soup(page).select(".results .text")[:5]] for page in (search, landed)
     )
