@@ -1,12 +1,12 @@
-"""Evidence: the doubts about the claim, and the charts that go with each."""
+"""Evidence: one page of doubts about the claim, and the charts of the doubt that is open."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import pairwise
 
 from fastapi import APIRouter, Response
 
 from ...model.evidence.argument import QUESTIONS, DoubtName, Evidence, argue, stored_checks
 from ...model.evidence.records import Band, Cheats, Design, Points, Seeds, SweepPoint
+from ...model.evidence.verdicts import LUCKY_SHARE, RULE, TELLS_APART
 from ...model.experiment.record import RUNS, RunName
 from ...model.storage.library import SHIPPED
 from ...model.text.labels import WORD_CLASS
@@ -37,7 +37,13 @@ from .threads import in_thread
 router = APIRouter(tags=["Evidence"])
 
 _DOUBT_OF = dict(zip(DOUBTS, QUESTIONS, strict=True))
-_NEXT_DOUBT = dict(pairwise(QUESTIONS))
+_VECTOR_TITLES = {
+    "input": "The model, next word",
+    "output": "The model, word before",
+    "joined": "The model, both sides",
+    "next": "Counting, next word",
+    "counted": "Counting, both sides",
+}
 _MARKERS: dict[RunName, Spec] = {
     "real": {"color": RUN_COLOURS["real"], "size": 7},
     "shuffled": {"color": RUN_COLOURS["shuffled"], "size": 7, "symbol": "x"},
@@ -66,15 +72,17 @@ def _render(page: Page, job: Job | None) -> Response:
         page,
         result=evidence,
         checks=evidence.checks,
-        doubt=evidence.doubts[doubt] if doubt else None,
-        following=_NEXT_DOUBT.get(doubt) if doubt else None,
+        opened=doubt,
         figures=_figures(doubt, evidence, page.chosen, vectors) if doubt else {},
         vectors=vectors,
+        vector_titles=_VECTOR_TITLES,
         measures=MEASURES,
+        rule=RULE,
+        lucky_share=LUCKY_SHARE,
+        tells_apart=TELLS_APART,
         checking=checking,
         failure=job.error if job else None,
-        unmeasured="Not measured yet." if labels else "This experiment has no labels to measure.",
-        elsewhere=None if is_shipped else "Measured on the shipped novels' word classes.",
+        is_shipped=is_shipped,
     )
 
 
@@ -101,10 +109,13 @@ def _figures(
     if doubt == "luck" and evidence.seeds:
         return {measure: _seeds(evidence.seeds, measure) for measure in MEASURES}
     if doubt == "size":
-        widths = _sweep("widths", "numbers a word", ".0f", sweeps.widths, sweeps.chance)
-        return widths | _sweep("shares", "share of the text", ".0%", sweeps.shares, sweeps.chance)
+        widths = _sweep("widths", "numbers for each word", ".0f", sweeps.widths, sweeps.chance)
+        return widths | _sweep(
+            "shares", "share of the text read", ".0%", sweeps.shares, sweeps.chance
+        )
     if doubt == "order":
-        return _sweep("windows", "words shuffled together", ".0f", sweeps.windows, sweeps.chance)
+        along = "words shuffled at a time (1 is the real order)"
+        return _sweep("windows", along, ".0f", sweeps.windows, sweeps.chance)
     if checks and doubt == "frequency":
         return _frequency(checks.frequency.bands)
     if checks and labels and doubt == "counting":
@@ -114,7 +125,7 @@ def _figures(
         maps: dict[str, Figure] = {}
         for run, points in kind.points.items():
             marks = _marks(words, classes, points, labels.classes)
-            maps[run] = _map(f"vectors-{run}", f"{kind.title}, {run} run", marks)
+            maps[run] = _map(f"vectors-{run}", f"{_VECTOR_TITLES[kind.name]}, {run} text", marks)
         return maps
     return {}
 
@@ -141,9 +152,9 @@ def _cheats(cheats: Cheats) -> Iterator[Figure]:
     noise, designed, sixty = cheats.noise, cheats.designed, cheats.sixty
     groups = [f"group {cluster + 1}" for cluster in noise.clusters]
     marks = _marks(noise.words, groups, noise.points, sorted(set(groups)))
-    yield _map("clusters", "Noise, coloured by k-means", marks)
+    yield _map("clusters", "Random numbers, coloured by k-means", marks)
     marks = _marks(noise.words, noise.classes, noise.points)
-    yield _map("noise", "The same noise, by word class", marks)
+    yield _map("noise", "The same random numbers, by type of word", marks)
 
     for name, design in (("grammatical", designed.grammatical), ("arbitrary", designed.arbitrary)):
         marks = _marks(designed.words, designed.classes, design.points)
@@ -155,7 +166,7 @@ def _cheats(cheats: Cheats) -> Iterator[Figure]:
     lines = [run_line(run, sixty.steps, loss) for run, loss in sixty.loss.items()]
     lines.append(chance_line([0, sixty.steps[-1]], [sixty.chance_loss] * 2))
     title = "The loss on sixty sentences"
-    x, y = {"title": {"text": "step"}}, {"rangemode": "tozero"}
+    x, y = {"title": {"text": "training step"}}, {"rangemode": "tozero"}
     layout = {"xaxis": x, "yaxis": y, "showlegend": True}
     yield Figure("sixty-loss", title, ("run", "step", "loss"), lines, layout)
 
@@ -184,7 +195,7 @@ def _seeds(recipes: Sequence[Seeds], measure: str) -> Figure:
         "showlegend": True,
     }
     data = [*map(dots, RUNS), chance_ticks(range(len(recipes)), levels, across=True)]
-    title = f"{measure.capitalize()} for each seed"
+    title = f"The {measure} score for each seed"
     return Figure(f"seeds-{measure}", title, ("run", measure, "recipe"), data, layout)
 
 
@@ -214,7 +225,7 @@ def _lines(
 def _sweep(
     name: str, along: str, digits: str, points: Sequence[SweepPoint], chance: Shares
 ) -> dict[str, Figure]:
-    ticks = [format(point.setting, digits) if point.setting else "sentence" for point in points]
+    ticks = [format(point.setting, digits) if point.setting else "all" for point in points]
     figures = {}
     for measure in MEASURES:
         id = f"{name}-{measure}"
@@ -231,6 +242,10 @@ def _frequency(bands: Sequence[Band]) -> dict[str, Figure]:
     for measure in MEASURES:
         runs = {run: [band.runs[run][measure] for band in bands] for run in RUNS}
         levels = [band.chance[measure] for band in bands]
-        figures[measure] = _lines(f"bands-{measure}", measure, "times seen", ticks, runs, levels)
+        figures[measure] = _lines(
+            f"bands-{measure}", measure, "times the word occurs", ticks, runs, levels
+        )
     moved = {run: [band.moved[run] for band in bands] for run in RUNS}
-    return figures | {"moved": _lines("moved", "distance moved", "times seen", ticks, moved, None)}
+    return figures | {
+        "moved": _lines("moved", "distance moved", "times the word occurs", ticks, moved, None)
+    }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..experiment.record import Experiment
+from ..results.findings import clearly_above, verdict
 from ..results.summary import summarise
 from ..storage.library import SHIPPED
 from ..storage.shipped import read_shipped
@@ -12,18 +13,18 @@ from ..training.recipes import RECIPES
 from ..vectors.measures import chance
 from . import verdicts
 from .records import Cheats, Checks, Seeds, Sweeps
-from .verdicts import Verdict
+from .verdicts import Verdict, clauses
 
 DoubtName = Literal["cheats", "luck", "frequency", "size", "order", "counting", "directions"]
 
 QUESTIONS: dict[DoubtName, str] = {
-    "cheats": "Can a demonstration like this be faked?",
-    "luck": "Is it luck?",
-    "frequency": "Is it just frequency?",
-    "size": "Does it take a big model, or a big text?",
-    "order": "How much word order is needed?",
-    "counting": "Does it need a neural network?",
-    "directions": "Is word class all that it learns?",
+    "cheats": "Could the groups be faked?",
+    "luck": "Did the words group just by luck?",
+    "frequency": "Does it just sort common words from rare ones?",
+    "size": "Does it take a big model or a long text?",
+    "order": "Does word order really matter?",
+    "counting": "Does it even need a neural network?",
+    "directions": "Is that all the model learns?",
 }
 
 
@@ -39,8 +40,13 @@ class Doubt:
 @dataclass(frozen=True)
 class Evidence:
     claim: str
+    headline: str
+    """The claim without its figures."""
+    scores: dict[str, float]
+    """The neighbours score of each run, and by chance. Empty if there are no labels."""
     words: int
     doubts: dict[DoubtName, Doubt]
+    conclusion: str
     checks: Checks | None
     cheats: Cheats
     seeds: list[Seeds]
@@ -84,10 +90,40 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
         name: Doubt(asked, found.get(name), name not in general)
         for name, asked in QUESTIONS.items()
     }
-    title = labels.title if labels else None
+    headline = "This model's words have no labels, so we cannot measure how it groups them"
+    scores: dict[str, float] = {}
+    if labels:
+        scores = {run: outcome.neighbours or 0 for run, outcome in summary.runs.items()}
+        scores["chance"] = chance(labels).neighbours
+        headline = verdict(scores["real"], scores["shuffled"], scores["chance"], labels)
     return Evidence(
-        summary.finding, words, doubts, checks, cheats, [*seeds.values()], sweeps, title
+        summary.finding,
+        f"{headline}.",
+        scores,
+        words,
+        doubts,
+        _conclusion(found, scores, words),
+        checks,
+        cheats,
+        [*seeds.values()],
+        sweeps,
+        labels.title if labels else None,
     )
+
+
+def _conclusion(found: dict[str, Verdict], scores: dict[str, float], words: int) -> str:
+    if "luck" not in found:
+        own = "This model has not been tested, so there is no conclusion about it"
+    elif not clearly_above(scores["real"], max(scores["shuffled"], scores["chance"]), words):
+        own = "This model does not beat both its control and chance, so there is no claim to defend"
+    else:
+        is_safe = not any(each.is_worrying for each in found.values())
+        own = (
+            f"The claim {'stands' if is_safe else 'is still in doubt'}: "
+            f"{clauses(found['luck'], found['frequency'])}. "
+            f"{clauses(found['directions'], found['counting']).capitalize()}"
+        )
+    return f"{own}. In separate tests, {clauses(found['cheats'], found['size'], found['order'])}."
 
 
 def _stored_seeds(labels: LabelSet | None) -> dict[str, Seeds]:

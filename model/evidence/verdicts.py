@@ -3,15 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..results.findings import clearly_above
+from ..results.findings import SMALLEST_GAP, STANDARD_ERRORS, clearly_above
 from .records import Cheats, Checks, Seeds, SweepPoint, Sweeps
+
+LUCKY_SHARE = 0.05
+"""Luck is ruled out only if fewer than this share of the random labellings do as well."""
+RULE = (
+    f"One score “beats” another only if it leads by more than {SMALLEST_GAP * 100:g} percentage "
+    f"points, and also by more than {STANDARD_ERRORS} standard errors. Anything closer is a “draw”."
+)
+"""`clearly_above`, as a page states it."""
+TELLS_APART = {
+    "number": "singular from plural",
+    "verb-form": "one form of a verb from another",
+    "proper-noun": "names from other nouns",
+}
+"""What a probe does on each of the other built-in label sets."""
+_OF_SWEEPS = "We trained separate small models on four novels"
 
 
 @dataclass(frozen=True)
 class Verdict:
     answer: str
-    """In a word or two."""
+    """In a few words."""
     reason: str
+    upshot: str
+    """What it adds to the conclusion, as a clause."""
+    is_worrying: bool = False
+    """Whether the grouping may have another cause than the one that is claimed."""
 
 
 def on_cheats(cheats: Cheats) -> Verdict:
@@ -24,135 +43,135 @@ def on_cheats(cheats: Cheats) -> Verdict:
         ),
         not clearly_above(own.on_unseen_words, own.chance, own.words),
     ]
+    caught = "all" if all(exposed) else f"only {sum(exposed)}"
     return Verdict(
-        "Easily" if any(exposed) else "Not these",
-        "Pure noise can be painted into tidy groups, and a probe can score "
-        f"{own.on_training_words:.0%} on labels that mean nothing. {sum(exposed)} of "
-        f"{len(exposed)} such tricks collapse under a fair check.",
+        "Fakes get caught" if all(exposed) else "It could be",
+        "It is easy to make words look neatly grouped when they are not. "
+        f"We tried {len(exposed)} tricks, and a fair check caught {caught} of them.",
+        f"fair checks caught {caught} of our tricks",
     )
 
 
 def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
     null = checks.luck.nulls["neighbours"]
     real, shuffled = checks.luck.intervals["neighbours"].values()
-    holds = null.as_good < 0.05 * null.permutations and real.low > shuffled.high
+    holds = null.as_good < LUCKY_SHARE * null.permutations and real.low > shuffled.high
     reason = (
-        f"The labels were dealt out at random {null.permutations:,} times, and "
-        f"{null.as_good or 'none'} of those matched the true {real.value:.0%} on neighbours."
+        f"We labelled the words at random {null.permutations:,} times, and "
+        f"{null.as_good or 'none'} of those tries fitted the model's groups as well as the true "
+        "labels do."
     )
     if real.low <= shuffled.high:
-        reason += f" But the shuffled run's {shuffled.value:.0%} is too close to tell apart."
+        reason += " The model is not safely ahead of the one that read shuffled sentences."
     if seeds:
         own, control = (
             [seed.runs[run].neighbours or 0 for seed in seeds.results]
             for run in ("real", "shuffled")
         )
-        holds &= min(own) > max(control)
+        always = min(own) > max(control)
+        holds &= always
         reason += (
-            f" Over {len(own)} seeds (random starts), real runs score {min(own):.0%} to "
-            f"{max(own):.0%}, and shuffled ones {min(control):.0%} to {max(control):.0%}."
+            f" We also trained from {len(own)} random starts (seeds), and real sentences "
+            f"{'always scored' if always else 'did not always score'} higher than shuffled ones."
         )
-    return Verdict("No" if holds else "It may be", reason)
+    if holds:
+        return Verdict("No", reason, "the grouping is not luck")
+    return Verdict("It may be", reason, "the grouping may be luck", is_worrying=True)
 
 
 def on_frequency(checks: Checks, words: int) -> Verdict:
-    frequency, real = checks.frequency, checks.luck.intervals["probe"]["real"].value
+    real, counts = checks.luck.intervals["probe"]["real"].value, checks.frequency.probe_on_counts
     reason = (
-        f"A probe told only how often each word occurs scores {frequency.probe_on_counts:.0%}, "
-        f"against {real:.0%} from its vector and {checks.chance.probe:.0%} by chance."
+        f"A simple rule (a probe) labels {real:.0%} of words correctly from the model's "
+        f"embeddings. If it is told only how common each word is, it gets {counts:.0%}."
     )
-    for rarest in frequency.bands[:1]:
-        reason += (
-            f" On words seen {rarest.least} to {rarest.most} times, the vectors give "
-            f"{rarest.runs['real'].probe:.0%} (chance {rarest.chance.probe:.0%})."
-        )
-    return Verdict(
-        "No" if clearly_above(real, frequency.probe_on_counts, words) else "It may be", reason
-    )
+    if clearly_above(real, counts, words):
+        return Verdict("No", reason, "it is not just about how common words are")
+    return Verdict("It may be", reason, "it may only reflect how common words are", True)
 
 
 def on_size(sweeps: Sweeps) -> Verdict:
-    def first_to_work(points: Sequence[SweepPoint]) -> tuple[float | None, str] | None:
+    def first_to_work(points: Sequence[SweepPoint]) -> float | None:
         for point in points:
             real, shuffled = _neighbours(point)
             if clearly_above(real, shuffled, sweeps.words):
-                return point.setting, f"{real:.0%} against {shuffled:.0%}"
+                return point.setting
         return None
 
     width, share = first_to_work(sweeps.widths), first_to_work(sweeps.shares)
     if width is None or share is None:
-        return _of_sweeps(
-            sweeps, "Unclear", "no width, or no share of the text, clearly beats its control."
-        )
-    return _of_sweeps(
-        sweeps,
-        "Yes" if width[0] == sweeps.widths[-1].setting or share[0] == 1 else "No",
-        f"the real run clearly beats its control with {width[0]:.0f} numbers a word "
-        f"({width[1]} on neighbours), and with {share[0]:.0%} of the text ({share[1]}).",
+        failed = "size of model" if width is None else "amount of text"
+        reason = f"{_OF_SWEEPS}. Real sentences did not beat shuffled ones at any {failed}."
+        return Verdict("Unclear", reason, "the effect of size was unclear")
+    reason = (
+        f"{_OF_SWEEPS}. Real sentences start to beat shuffled ones with {width:.0f} numbers for "
+        f"each word, or with {share:.0%} of the text."
     )
+    if width == sweeps.widths[-1].setting or share == 1:
+        return Verdict("Yes", reason, "it took our biggest model or the whole text")
+    return Verdict("No", reason, "even a tiny model began to group the words")
 
 
 def on_order(sweeps: Sweeps) -> Verdict:
     shares = {point.setting: _neighbours(point)[0] for point in sweeps.windows}
-    intact, swapped, gone = shares[1], shares[2], shares[None]
+    intact, gone = shares[1], shares[None]
+    tried = f"{_OF_SWEEPS}, with the words shuffled more and more."
     if not clearly_above(intact, gone, sweeps.words):
-        return _of_sweeps(
-            sweeps, "None", f"shuffling takes neighbours only from {intact:.0%} to {gone:.0%}."
-        )
+        reason = f"{tried} The real order does not beat fully shuffled sentences."
+        return Verdict("No", reason, "word order made no clear difference")
     halved = next(size for size, share in shares.items() if share - gone <= (intact - gone) / 2)
-    return _of_sweeps(
-        sweeps,
-        "Short range" if halved else "A little",
-        f"shuffling within pairs of words takes neighbours from {intact:.0%} to {swapped:.0%}, and "
-        f"within {f'groups of {halved:.0f}' if halved else 'sentences'} at least half of the gain "
-        f"is gone. Fully shuffled gives {gone:.0%}, and chance {sweeps.chance.neighbours:.0%}.",
-    )
+    shuffling = f"just {halved:.0f} words at a time" if halved else "whole sentences"
+    reason = f"{tried} Shuffling {shuffling} loses at least half of what the real order adds."
+    return Verdict("Yes", reason, "word order mattered")
 
 
 def on_counting(checks: Checks, words: int) -> Verdict:
     """Like for like: the model's input side learns only from the next word."""
     real = {kind.name: kind.runs["real"].neighbours for kind in checks.vectors}
-    both_sides, one_side = (real["counted"], real["joined"]), (real["next"], real["input"])
+    one_side, both_sides = (real["next"], real["input"]), (real["counted"], real["joined"])
 
-    def said(counted: float, model: float) -> str:
-        outcome = "loses" if clearly_above(model, counted, words) else "draws"
-        outcome = "wins" if clearly_above(counted, model, words) else outcome
-        return f"{outcome} ({counted:.0%} against {model:.0%})"
+    def outcome(counted: float, model: float) -> str:
+        if clearly_above(counted, model, words):
+            return "beats"
+        return "loses to" if clearly_above(model, counted, words) else "draws with"
 
-    pairs = both_sides, one_side
-    kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
-    works = any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up)
-    return Verdict(
-        "No" if works else "It helps" if len(kept_up) < 2 else "Unclear",
-        "Simply counting which words stand side by side was set against the model. On neighbours "
-        f"it {said(*both_sides)} when each uses both sides of a word, and {said(*one_side)} when "
-        f"each uses only the next word. Chance is {checks.chance.neighbours:.0%}.",
+    reason = (
+        "We grouped the words by simply counting which ones stand side by side. Counting "
+        f"{outcome(*one_side)} the model when both use only the next word, and "
+        f"{outcome(*both_sides)} it when both use the word before as well."
     )
+    pairs = one_side, both_sides
+    kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
+    if any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up):
+        return Verdict("No", reason, "simple counting can do the same job")
+    if len(kept_up) < len(pairs):
+        return Verdict("It helps", reason, "simple counting falls short of it")
+    return Verdict("Unclear", reason, "simple counting finds no clear groups")
 
 
 def on_directions(checks: Checks) -> Verdict:
     if not checks.directions:
-        return Verdict(
-            "Untested", "This text has no other built-in label sets. Try an axis of your own."
-        )
-    said, found = [], False
+        reason = "This text has no other built-in labels to test."
+        return Verdict("Not tested", reason, "the model was tested on nothing else")
+    can: list[str] = []
+    cannot: list[str] = []
     for direction in checks.directions:
         (real, shuffled), level = direction.balanced.values(), direction.balanced_chance
-        found |= clearly_above(real, max(shuffled, level), direction.words)
-        controls = f"shuffled {shuffled:.0%}, chance {level:.0%}"
-        said.append(f"{real:.0%} on {direction.title} ({controls})")
-    return Verdict(
-        "No" if found else "Unclear",
-        f"With each class counting equally, a probe scores {'; '.join(said)}.",
-    )
+        beats = clearly_above(real, max(shuffled, level), direction.words)
+        (can if beats else cannot).append(TELLS_APART[direction.name])
+    reason = "We asked a simple rule (a probe) what else the embeddings hold."
+    if can:
+        reason += f" It can tell {', and '.join(can)}."
+    if cannot:
+        reason += f" It does not beat its controls at telling {', or '.join(cannot)}."
+    if can:
+        return Verdict("No", reason, "the model picks up other grammar too")
+    return Verdict("Unclear", reason, "the model shows no other grammar clearly")
 
 
-def _of_sweeps(sweeps: Sweeps, answer: str, found: str) -> Verdict:
-    return Verdict(
-        answer,
-        f"With the “{sweeps.recipe}” recipe on the novels' word classes, {found} "
-        "These are separate runs, so their figures differ from this experiment's.",
-    )
+def clauses(*verdicts: Verdict) -> str:
+    *first, last = (verdict.upshot for verdict in verdicts)
+    return f"{', '.join(first)}, and {last}"
 
 
 def _neighbours(point: SweepPoint) -> list[float]:

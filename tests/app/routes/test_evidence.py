@@ -2,7 +2,31 @@ import json
 
 import pytest
 
+from wordlens.model.evidence.argument import QUESTIONS
+
+from ...fixtures.pages import soup, text_of
 from ...fixtures.samples import LABEL_FILE, designed_text
+
+
+def test_a_doubts_address_is_the_whole_argument_with_only_that_doubt_open(client):
+    closed, opened = (soup(client.get(path)) for path in ("/evidence", "/evidence/order"))
+    assert closed.main["data-key"] == opened.main["data-key"]
+    for page in (closed, opened):
+        assert [link.span.text for link in page.select(".doubt")] == [*QUESTIONS.values()]
+        assert page.select_one("#conclusion").text.startswith("The claim stands")
+    assert not closed.select("[data-opened], .chart")
+    assert [doubt["id"] for doubt in opened.select("[data-opened]")] == ["doubt-order"]
+    assert opened.select(".chart") == opened.select("#doubt-order .chart") != []
+    assert opened.select_one("#doubt-order .doubt")["href"] == "/evidence"
+
+    alone = soup(client.get("/evidence/order?show=finding"))
+    assert QUESTIONS["order"] in alone.h1.text and not alone.select(".doubts, #conclusion")
+
+
+@pytest.mark.parametrize("path", ["/evidence/counting", "/evidence/size", "/versus"])
+def test_the_rule_stands_unfolded_beside_the_word_beats(client, path):
+    shown = text_of(client.get(path), ":is([data-opened], #result) > .fine")
+    assert "more than 5 percentage points, and also by more than 2 standard errors" in shown
 
 
 @pytest.mark.slow
@@ -19,7 +43,7 @@ def test_your_own_text_gets_seeds_and_its_own_checks(command, serve, tmp_path):
     assert "Putting the doubts" in client.get("/evidence?experiment=own").text
     evidence = client.get("/api/experiments/own/evidence").json()
     assert evidence["seeds"][0]["results"] == seeds
-    assert "Over 3 seeds" in evidence["doubts"]["luck"]["verdict"]["reason"]
+    assert "from 3 random starts" in evidence["doubts"]["luck"]["verdict"]["reason"]
     for doubt in evidence["doubts"]:
         page = client.get(f"/evidence/{doubt}?experiment=own")
         assert (page.status_code, "Not measured" in page.text) == (200, False)

@@ -150,16 +150,17 @@ def test_verdicts_turn_with_the_figures(checks):
 
     sweeps = read_shipped("evidence/sweeps", Sweeps)
     flat = [replace(point, runs=sweeps.windows[0].runs) for point in sweeps.windows]
-    assert verdicts.on_order(sweeps).answer == "Short range"
-    assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "None"
+    assert verdicts.on_order(sweeps).answer == "Yes"
+    assert "Shuffling just 3 words at a time" in verdicts.on_order(sweeps).reason
+    assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "No"
     assert verdicts.on_size(replace(sweeps, shares=sweeps.shares[-1:])).answer == "Yes"
 
 
 def test_counting_is_compared_like_for_like(checks):
     verdict = verdicts.on_counting(checks, 1320)
     assert verdict.answer == "No"
-    assert "draws (88% against 85%) when each uses both sides" in verdict.reason
-    assert "wins (72% against 64%) when each uses only the next word" in verdict.reason
+    assert "beats the model when both use only the next word" in verdict.reason  # 72% and 64%
+    assert "draws with it when both use the word before as well" in verdict.reason  # 88% and 85%
 
 
 @pytest.mark.parametrize(
@@ -179,8 +180,20 @@ def test_the_answer_on_counting_follows_the_figures(checks, counted, model, answ
 @pytest.mark.parametrize("doubt", ["size", "order"])
 def test_the_sweeps_verdicts_say_what_they_were_measured_on(reference, word_class, doubt):
     reason = argue(reference, word_class, None).doubts[doubt].verdict.reason
-    assert reason.startswith("With the “quick” recipe on the novels' word classes, ")
-    assert reason.endswith("their figures differ from this experiment's.")
+    assert reason.startswith("We trained separate small models on four novels")
+
+
+def test_the_conclusion_follows_the_verdicts(reference, word_class, checks):
+    def concluded(checks):
+        return argue(reference, word_class, checks).conclusion
+
+    assert concluded(checks).startswith("The claim stands: the grouping is not luck, and it is not")
+    common = replace(checks, frequency=replace(checks.frequency, probe_on_counts=0.82))
+    assert concluded(common).startswith("The claim is still in doubt: ")
+    assert "it may only reflect how common words are" in concluded(common)
+    assert concluded(None).startswith("This model has not been tested")
+    verb_form = Library().labels(reference, "verb-form")
+    assert "no claim to defend" in argue(reference, verb_form, checks).conclusion
 
 
 def test_seeds_are_shown_only_for_the_label_set_that_they_were_measured_on(reference, word_class):
