@@ -1,8 +1,10 @@
 """Two experiments, side by side."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from .numbers import percent
+from ..text.labels import WORD_CLASS, plain_title
+from .findings import clearly_above
 from .summary import Summary
 
 
@@ -14,23 +16,33 @@ class Versus:
     experiments: tuple[Summary, Summary]
 
 
-def versus(first: Summary, second: Summary) -> Versus:
-    titles = {side.labels.title if side.labels else None for side in (first, second)}
-
-    def said(summary: Summary, is_brief: bool = False) -> str:
-        real, shuffled = (run.neighbours for run in summary.runs.values())
-        if summary.labels is None:
-            return f"“{summary.name}” has no labels to measure"
-        controls = f"({percent(shuffled)} shuffled, {percent(summary.chance.neighbours)} by chance)"
-        if is_brief:
-            return f"in “{summary.name}”, {percent(real)} {controls}"
-        return (
-            f"in “{summary.name}”, measured by {summary.labels.title}, {percent(real)} of "
-            f"neighbours share a class {controls}"
-        )
-
-    finding = f"{said(first)}; {said(second, is_brief=len(titles) == 1)}."
-    if first.recipe != second.recipe:
-        finding += " Their recipes differ."
+def versus(first: Summary, second: Summary, title: Callable[[str], str] = str) -> Versus:
+    """`title` gives what the finding calls the experiment of each name."""
     same = first.provenance.corpus_hash == second.provenance.corpus_hash
-    return Versus(finding[0].upper() + finding[1:], same, (first, second))
+    finding = _finding(first, second, same, title)
+    if first.recipe != second.recipe:
+        finding += " Their training settings differ."
+    return Versus(finding, same, (first, second))
+
+
+def _finding(
+    first: Summary, second: Summary, same_corpus: bool, title: Callable[[str], str]
+) -> str:
+    if first.labels is None or second.labels is None:
+        bare = second if first.labels else first
+        return f"“{title(bare.name)}” has no labels, so we cannot say which groups words better."
+    if not same_corpus:
+        return "These models read different texts, so compare each one with its own control."
+    if first.labels.name != second.labels.name:
+        return "These models are scored on different labels, so compare each with its own control."
+
+    def score(side: Summary) -> float:
+        return side.runs["real"].neighbours or 0
+
+    ahead, behind = sorted((first, second), key=score, reverse=True)
+    beats = clearly_above(score(ahead), score(behind), first.corpus.measured)
+    by = "type" if first.labels.name == WORD_CLASS else plain_title(first.labels.title)
+    return (
+        f"“{title(ahead.name)}” {'beats' if beats else 'draws with'} “{title(behind.name)}” "
+        f"at grouping words by {by}."
+    )

@@ -12,7 +12,7 @@ from .conftest import served
 def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
     def choose(text):
         file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": text.encode()}
-        page.get_by_label("File of vectors").set_input_files(file)
+        page.get_by_label("Your file of embeddings").set_input_files(file)
 
     with served(tmp_path) as site:
         page = browse(site, "/import")
@@ -46,8 +46,8 @@ def test_a_file_is_mended_imported_explored_and_deleted(browse, tmp_path):
         expect(entry).to_have_count(0)
 
         page.goto("/import")
-        page.get_by_label("or a bundle").set_input_files(EXPERIMENT)
+        page.get_by_label("or a Wordlens bundle").set_input_files(EXPERIMENT)
         page.get_by_role("button", name="Import").click()
-        expect(page.get_by_text("“frozen” is an experiment, trained on emma.txt")).to_be_visible()
+        expect(page.get_by_text("“frozen” is a model, trained on emma.txt")).to_be_visible()
         page.locator(".job", has_text="frozen").get_by_role("link", name="Explore it").click()
         expect(page).to_have_url(f"{site.url}/?experiment=frozen")

@@ -122,7 +122,7 @@ async def _start(request: Request, services: Services) -> Job:
 def _given(form: Received, services: Services) -> ImportRequest:
     with blaming("file"):
         if (file := form.files.get("file")) is None:
-            raise InputError("Choose a file of word vectors, or a bundle.")
+            raise InputError("Choose a file of embeddings, or a bundle.")
     with blaming("limit"):
         try:
             limit = int(typed) if (typed := form.fields.get("limit")) else None

@@ -3,8 +3,10 @@
 from fastapi import APIRouter, Response
 
 from ....model.errors import blaming
+from ....model.evidence.verdicts import RULE
 from ....model.results.summary import summarise
 from ....model.results.versus import Versus, versus
+from ....model.text.labels import plain_title
 from ...figures.curves import summary_measures
 from ...rendering.page import Page
 from ...rendering.responses import Context, render
@@ -27,8 +29,9 @@ def versus_page(page: Page) -> Response:
         titles |= page.library.label_set_titles(page.library.space(b))
         used = [side.labels.name for side in both.experiments if side.labels]
         return {
-            "result": both,
-            "label_sets": titles,
+            "result": versus(*both.experiments, page.listings.title),
+            "rule": RULE,
+            "label_sets": {name: plain_title(title) for name, title in titles.items()},
             "chosen_labels": page.chosen.labels_name
             if page.chosen.labels_name in used
             else [*used, ""][0],

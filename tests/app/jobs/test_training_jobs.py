@@ -55,7 +55,7 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
 
     reloaded = client.get("/train").text
     assert "of 20,000" in reloaded
-    assert "Waiting, number 1 in the queue" in reloaded
+    assert "Waiting. It is number 1 in the queue" in reloaded
     assert "Real" in reloaded and "Shuffled" in reloaded and "löwe" in reloaded
     assert client.post(f"/train/{long['id']}/stop").status_code == 200
 
@@ -96,7 +96,7 @@ def test_the_page_shows_runs_that_are_caught_while_recording_a_step(serve, jobs_
         job.progress = look
         pages.append(client.get("/train"))
     assert [page.status_code for page in pages] == [200] * 4
-    assert ["held out (thin lines)" in page.text for page in pages] == [False, True, True, True]
+    assert ["on new text (thin lines)" in page.text for page in pages] == [False, True, True, True]
     assert ['data-series="shuffled, held out"' in page.text for page in pages[2:]] == [False, True]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from wordlens.model.storage.library import Library
 
+from ...fixtures.pages import text_of
 from ...fixtures.samples import LABEL_FILE, tiny_experiment
 
 TINY = "/api/experiments/tiny"
@@ -124,7 +125,11 @@ def test_versus_shows_both_summaries(serve, home):
     both = client.get("/api/versus?a=tiny&b=reference").json()
     alone = [client.get(f"/api/experiments/{name}").json() for name in ("tiny", "reference")]
     assert (both["experiments"], both["same_corpus"]) == (alone, False)
-    assert both["finding"] in client.get("/versus?a=tiny&b=reference").text
+    assert both["finding"].startswith("These models read different texts")
+    assert text_of(client.get("/versus?a=tiny&b=reference"), "h1") == both["finding"]
+    for other, outcome in {"tuned": "“tuned” beats", "reference": "“reference” draws with"}.items():
+        finding = client.get(f"/api/versus?a=reference&b={other}").json()["finding"]
+        assert finding.startswith(f"{outcome} “reference” at grouping words by type.")
     assert client.get("/api/versus?a=tiny&b=tiny").json()["same_corpus"]
     assert client.get("/api/versus?a=tiny&b=nothing").status_code == 404
 

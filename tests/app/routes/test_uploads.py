@@ -99,7 +99,7 @@ def test_a_gutenberg_download_loses_its_licence_and_keeps_its_italics(train, ser
 def test_another_language_keeps_its_letters_and_works_without_labels(train, serve, text, word):
     summary, client = train(text), serve()
     assert (summary["labels"], summary["runs"]["real"]["probe"]) == (None, None)
-    assert "Add a word,class file" in client.get("/?experiment=mine").text
+    assert "Add labels" in client.get("/?experiment=mine").text
     found = client.get("/api/experiments/mine/word", params={"word": word}).json()
     assert (found["word"], len(found["runs"]["real"]["neighbours"])) == (word.lower(), 10)
     assert word.lower() in client.get("/api/experiments/mine/map").json()["words"]
