@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -10,6 +11,7 @@ from ...model.lab.chat.replies import Reply
 from ...model.lab.tokenizing.spelling import in_running_text
 
 _PIECE = re.compile(rf"(\s*)({WORD.pattern}|[^\w\s]+)")
+_EXCERPT_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,17 @@ def reply_words(reply: Reply) -> list[ReplyWord]:
         ReplyWord(re.sub(r"\s*\n\s*", "\n", piece[1]), piece[2], probability(*piece.span(2)))
         for piece in _PIECE.finditer(reply.text)
     ]
+
+
+def excerpt(reply: Reply, names: Collection[str], wanted: str | None) -> range:
+    """The places of the words that lead up to the `wanted` name, or else to the first name."""
+    words = [word.text for word in reply_words(reply)]
+    named = [at for at, word in enumerate(words) if word in names]
+    if not named:
+        return range(min(len(words), _EXCERPT_WORDS))
+    last = words.index(wanted) if wanted is not None and wanted in words else named[0]
+    start = max(last + 1 - _EXCERPT_WORDS, 0)
+    while start and not WORD.fullmatch(words[start]):
+        start += 1
+    # A full stop that ends the reply is shorter than the dots that would stand for it.
+    return range(start, len(words) if len(words) - last == 2 else last + 1)

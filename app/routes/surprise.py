@@ -67,8 +67,11 @@ def shade(probability: float) -> float:
 def _cards(result: Surprise, with_control: bool) -> list[Card]:
     after = len(result.all_tokens)
     if result.other:
-        return [Card("The first text", "", result, 0), Card("The second", "", result.other, after)]
-    cards = [Card("The text", "", result, 0)]
+        return [
+            Card("The first text", "", result, 0),
+            Card("The second text", "", result.other, after),
+        ]
+    cards = [Card("Your text", "", result, 0)]
     if result.shuffled and with_control:
         cards.append(Card("The same words, shuffled", "the control", result.shuffled, after))
     return cards

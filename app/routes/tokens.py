@@ -69,11 +69,11 @@ def _chosen_word(text: str, token: int | None) -> Word:
     for word in words:
         if token in word.tokens:
             return word
-    raise InputError(f"The token must be from 0 to {words[-1].tokens[-1]}, not {token}.")
+    raise InputError(f"This text has tokens from 0 to {words[-1].tokens[-1]}, but no {token}.")
 
 
 @blaming("stage")
 def _merges_done(merges: int, stage: int | None) -> int:
     if stage is not None and not 0 <= stage <= merges:
-        raise InputError(f"The stage must be from 0 to {merges} for this word, not {stage}.")
+        raise InputError(f"This word has steps from 0 to {merges}, but no step {stage}.")
     return merges if stage is None else stage

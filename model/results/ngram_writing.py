@@ -116,7 +116,7 @@ def write_by_counting(
     losses = HeldOutLosses(*_held_out(corpus, experiment.recipe, networks.step), network)
     counts = [counts for _, counts in draws]
     return NgramWriting(
-        _finding(n, copied),
+        _finding(copied),
         networks.tokens,
         n,
         written.words,
@@ -158,12 +158,11 @@ def _held_out(corpus: Corpus, recipe: Recipe, step: int) -> tuple[int, dict[int,
     return windows[:, 1:].size, {n: _model_of(corpus).loss(windows, n) for n in SIZES}
 
 
-def _finding(n: int, copied: Mapping[str, Copied]) -> str:
-    looks = {1: "no earlier word", 2: "only the last word"}.get(n, f"only the last {n - 1} words")
+def _finding(copied: Mapping[str, Copied]) -> str:
     own, networks = copied["counted"].longest, copied["real"].longest
     return (
-        f"A table of counts can write too, looking at {looks}. Here it copies up to "
-        f"{many(own, 'word')} in a row from the original text, and the network up to {networks}."
+        f"A model that only counts words can write too. Here it copies up to {many(own, 'word')} "
+        f"in a row from the original text, and the neural network copies up to {networks}."
     )
 
 

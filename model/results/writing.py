@@ -36,8 +36,8 @@ _VERDICTS = {
     "This time, so does the one that read them shuffled.",
     (False, True): "This time only the model that read shuffled sentences clearly writes phrases, "
     "which may well be luck.",
-    (False, False): "This text does not clearly show that either model writes phrases, "
-    "since its word pairs could be luck.",
+    (False, False): "This text does not clearly show that either model writes phrases. "
+    "A longer one is a better test.",
 }
 """By whether each run's word pairs beat chance. They are equally long, so a page does not jump."""
 
@@ -185,7 +185,9 @@ def kept_ids(kept: str, corpus: Corpus) -> tuple[int, ...]:
         raise InputError(f"At most {MOST_DRAWS} words can be kept, not {len(words):,}.")
     for word in words:
         if word not in corpus.index:
-            raise InputError(f"“{word[:40]}” is not in this vocabulary, so it cannot be written.")
+            raise InputError(
+                f"“{word[:40]}” is not in this model's vocabulary, so the model cannot write it."
+            )
     return tuple(corpus.index[word] for word in words)
 
 
@@ -258,7 +260,7 @@ def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -
             f"and the one that read them shuffled with {control}."
         )
     if step == 0 and runs["real"] == runs["shuffled"]:
-        return "Before training, the two are still one model, so they write the same words."
+        return "Before any training, the two are still one model, so they write the same words."
     return _VERDICTS[real.beats_chance, shuffled.beats_chance]
 
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from ....model.errors import InputError, blaming
 from ....model.lab.chat import findings
 from ....model.lab.chat.discoveries import KNOWN_QUESTION, most_attended, with_hidden, with_passages
-from ....model.lab.chat.marking import new_names
+from ....model.lab.chat.marking import commonest_name, new_names
 from ....model.lab.chat.prompts import MOST_CHARACTERS, Prompt, check_text
 from ....model.lab.chat.replies import Reply
 from ....model.lab.experiments.ask import (
@@ -18,6 +18,7 @@ from ....model.lab.experiments.ask import (
     twin_calls,
 )
 from ....model.questions import Values
+from ...rendering.replies import excerpt
 from ...rendering.responses import Context
 from ..lab.asking import Calls
 
@@ -57,16 +58,19 @@ def _two_questions(asked: Values) -> dict[str, str]:
 
 def _rolls(asked: Values, written: Written) -> Context:
     questions = _two_questions(asked)
+    names, shared = {}, {}
+    for call, replies in written.items():
+        texts = [reply.whole_words for reply in replies]
+        names[call] = {word for text in texts for word in new_names(text, questions[call])}
+        name, count = commonest_name(texts, questions[call])
+        shared[call] = name if count > 1 else None
     return {
         "questions": questions,
         "is_invented": asked["question"] in EXAMPLES[2],
         "replies": written,
-        "names": {
-            name: {
-                word for reply in replies for word in new_names(reply.whole_words, questions[name])
-            }
-            for name, replies in written.items()
-        },
+        "names": names,
+        # The finding counts the replies that share a name, so that name must be in sight.
+        "excerpt": lambda reply, call: excerpt(reply, names[call], shared[call]),
         "finding": len(written) == 2 and findings.rolls_finding(asked["question"], **written),
     }
 
@@ -98,6 +102,7 @@ def _passages(asked: Values, written: Written) -> Context:
         "most_attended": right and most_attended(right.attention),
         "hidings": list(zip_longest(hidings, hidden_replies or ())),
         "finding": replies and findings.passages_finding(prompts, replies),
+        "false_finding": replies and findings.false_finding(prompts, replies),
         "hiding_finding": right
         and hidden_replies
         and findings.hiding_finding(hidings, hidden_replies, right, words.get("right")),
@@ -107,5 +112,5 @@ def _passages(asked: Values, written: Written) -> Context:
 DISCOVERIES = {
     1: Discovery("Why does it answer?", _twin_calls, _twins),
     2: Discovery("Why does it make things up?", _rolling_calls, _rolls),
-    3: Discovery("What helps?", _passage_calls, _passages),
+    3: Discovery("Do sources help?", _passage_calls, _passages),
 }

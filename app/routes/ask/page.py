@@ -11,7 +11,13 @@ from ....model.errors import InputError, blaming
 from ....model.lab.chat.prompts import MOST_CHARACTERS, USUAL_INSTRUCTION, Prompt
 from ....model.lab.chat.scoreboard import scoreboards
 from ....model.lab.chat.twins import TWINS
-from ....model.lab.experiments.ask import EXAMPLES, PIRATE, example_passages, stored_marks
+from ....model.lab.experiments.ask import (
+    EXAMPLE_TITLES,
+    EXAMPLES,
+    PIRATE,
+    example_passages,
+    stored_marks,
+)
 from ....model.network.sampling import USUAL_TEMPERATURE
 from ....model.sentences.search import ByMeaning, checked_question, encoding_of, search_with
 from ...rendering.page import Page
@@ -83,15 +89,22 @@ def _form(page: Page, asked: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"This scoreboard has no cell “{asked['score'][:40]}”.")
     is_example = any(asked["question"] in examples for examples in EXAMPLES.values())
     is_changed = (asked["template"], asked["instruction"]) != ("chat", USUAL_INSTRUCTION)
+    is_typed = page.asked["passage"] is not None or page.asked["false_passage"] is not None
+    is_own = asked["editing"] or is_typed or asked["set"] or not asked["passage"]
     return {
         "asked": asked,
+        "has_passage_fields": is_own or not page.whole,
         "shows_fed": asked["fed"] or (is_changed and page.whole),
         "discoveries": DISCOVERIES,
         # An example suits only its own discovery, whereas the reader's question goes to all three.
         "leaving": dict.fromkeys(["question", "set"] if is_example else []),
         "examples": {
             title: {**values, "set": values["set"] and page.listings.school_facts}
-            for title, values in EXAMPLES[asked["discovery"]].items()
+            for title, values in zip(
+                EXAMPLE_TITLES[asked["discovery"]],
+                EXAMPLES[asked["discovery"]].values(),
+                strict=True,
+            )
         },
         "instructions": {"usual": USUAL_INSTRUCTION, "pirate": PIRATE},
         "limits": MOST_CHARACTERS,

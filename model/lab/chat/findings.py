@@ -23,15 +23,15 @@ def _what_it_did(reply: Reply, is_chat: bool = False) -> str:
     if not reply.text.strip():
         return "stops without writing anything" if reply.stopped else "writes only blank space"
     in_template = any(token.source == "special" for token in reply.fed)
-    wrote = "writes a reply" if is_chat and in_template else "carries your text on"
+    wrote = "replies" if is_chat and in_template else "carries on your text"
     return f"{wrote} and then stops by itself" if reply.stopped else f"{wrote} until we cut it off"
 
 
 def rolls_finding(question: str, own: Sequence[Reply], known: Sequence[Reply]) -> str:
-    first = f"Asked five times, {_how_it_answered(question, own)}."
+    first = f"We asked the chatbot five times, and {_how_it_answered(question, own)}."
     if question.strip() == KNOWN_QUESTION:
         return first
-    return f"{first} Asked about France, {_how_it_answered(KNOWN_QUESTION, known)}."
+    return f"{first} When we asked about France, {_how_it_answered(KNOWN_QUESTION, known)}."
 
 
 def _how_it_answered(question: str, replies: Sequence[Reply]) -> str:
@@ -39,14 +39,14 @@ def _how_it_answered(question: str, replies: Sequence[Reply]) -> str:
     name, count = commonest_name(texts, question)
     admissions = sum(map(admits_ignorance, texts))
     if count >= AGREEING_ROLLS:
-        return f"it says “{name}” {_in_replies(count)}"
+        return f"it said “{name}” {_in_replies(count)}"
     if 2 * admissions > ROLLS:
-        return f"it declines to answer {_in_replies(admissions)}"
+        return f"it declined to answer {_in_replies(admissions)}"
     if name is None:
-        return "it gives no new name or number that we could compare"
+        return "it came up with no name or number that we could compare"
     if count == 1:
-        return "it never gives the same new name or number in two replies"
-    return f"it gives no new name or number in more than {_NUMBERS[count]} replies"
+        return "no two replies came up with the same name or number"
+    return f"at most {_NUMBERS[count]} replies came up with the same name or number"
 
 
 def _in_replies(count: int) -> str:
@@ -75,23 +75,23 @@ def _false_word(prompts: Mapping[Given, Prompt], text: str) -> str | None:
 
 
 def passages_finding(prompts: Mapping[Given, Prompt], replies: Mapping[Given, Reply]) -> str:
-    words = telling_words(prompts, replies)
     if "right" not in replies:
-        said = "Give the model a passage that holds the answer, and see whether its reply changes."
-    elif (word := words.get("right")) is None:
-        said = (
-            "The reply takes no new name or long word from the passage, so judge it for yourself."
-        )
-    elif word.casefold() in words_in(replies["none"].text):
-        said = f"The model says “{word}” with or without the passage."
-    else:
-        said = f"With the passage the model says “{word}”, which it did not say on its own."
-    if "false" in words:
-        return f"{said} Given a false passage, it says “{words['false']}”."
+        return "Give the chatbot a passage that holds the answer, and see if its reply changes."
+    if (word := telling_words(prompts, replies).get("right")) is None:
+        return "The reply takes no new name or long word from the passage. Do you think it helped?"
+    if word.casefold() in words_in(replies["none"].text):
+        return f"The chatbot says “{word}” with or without the passage."
+    return f"With a passage to read, the chatbot says “{word}”. On its own, it does not."
+
+
+def false_finding(prompts: Mapping[Given, Prompt], replies: Mapping[Given, Reply]) -> str | None:
+    """Whether it repeats the false passage's error, if there is a word that would show it."""
+    if word := telling_words(prompts, replies).get("false"):
+        return f"Given a false passage, the chatbot says “{word}”."
     # A reply that repeated the whole false passage would give the word to look for.
     if "false" in prompts and (error := _false_word(prompts, prompts["false"].passage)):
-        return f"{said} Given a false passage, it does not say “{error}”."
-    return said
+        return f"Given a false passage, the chatbot does not say “{error}”."
+    return None
 
 
 def hiding_finding(

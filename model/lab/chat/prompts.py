@@ -114,7 +114,10 @@ def fed_tokens(model: LabModel, prompt: Prompt) -> list[FedToken]:
             fed.append(FedToken(token, name, owner.source, word))
     if len(fed) > (limit := min(MOST_TOKENS, model.context // 2)):
         with blaming(max(MOST_CHARACTERS, key=lambda name: len(getattr(prompt, name)))):
-            raise InputError(f"All this makes {len(fed):,} tokens, and the limit is {limit:,}.")
+            raise InputError(
+                f"Together, the question, passage and instruction make {len(fed):,} tokens, and "
+                f"the limit is {limit:,}."
+            )
     return fed
 
 

@@ -62,7 +62,7 @@ def scoreboards(marks: Marks) -> dict[int, Scoreboard]:
             subjects,
             {
                 "{}-admits": "It declines to answer",
-                "{}-agrees": f"At least {AGREEING_ROLLS} of {ROLLS} rolls share a name",
+                "{}-agrees": f"At least {AGREEING_ROLLS} of {ROLLS} replies share a name",
             },
         ),
         3: table(
@@ -95,12 +95,12 @@ def _training_finding(counts: Counts) -> str:
     base, chat = counts["base-bare-right"], counts["template-right"]
     base_stops, chat_stops = counts["base-bare-stops"], counts["template-stops"]
     figures = (
-        f"On {QUESTIONS} questions, the base model {_does('names the answer', base)} and "
-        f"{_does('stops', base_stops)}. The chat model {_does('names it', chat)} and "
+        f"On {QUESTIONS} questions, the base model {_does('gives the answer', base)} and "
+        f"{_does('stops', base_stops)}. The chat model {_does('gives it', chat)} and "
         f"{_does('stops', chat_stops)}."
     )
     if _is_clearly_more(chat_stops, base_stops) and not _is_clearly_more(chat, base):
-        return f"{figures} The base model already knew the facts, and had to learn to take turns."
+        return f"{figures} So the base model knew the facts, but not when to stop."
     return figures
 
 
@@ -112,8 +112,8 @@ def _inventing_finding(counts: Counts) -> str:
     if real:
         declines += f" Asked about {QUESTIONS} real ones, it {_does('declines', real)}."
     return (
-        f"{declines} Its rolls agree on a name for {counts['real-agrees'] or 'none'} of the real "
-        f"things, and for {counts['invented-agrees'] or 'none'} of the invented ones."
+        f"{declines} Its replies agree on a name for {counts['real-agrees'] or 'none'} of the "
+        f"real things, and for {counts['invented-agrees'] or 'none'} of the invented ones."
     )
 
 

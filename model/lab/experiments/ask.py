@@ -46,6 +46,12 @@ EXAMPLES: dict[int, Examples] = {
     },
 }
 """For each discovery. They are model-written."""
+EXAMPLE_TITLES = {
+    1: ("France", "the blue sky", "Who are you?"),
+    2: ("a fake king", "a fake city", "a fake book"),
+    3: ("a rare fact", "a famous fact", "a search"),
+}
+"""In the same order, and short enough to share one line of a phone."""
 
 
 @dataclass(frozen=True)

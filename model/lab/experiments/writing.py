@@ -125,7 +125,7 @@ def write_tokens(
 def _check_kept(model: LabModel, kept: Sequence[int]) -> None:
     size = model.config.vocab_size
     if wrong := [token for token in kept if not 0 <= token < size]:
-        raise InputError(f"This model's tokens run from 0 to {size - 1:,}, without {wrong[0]}.")
+        raise InputError(f"There is no token {wrong[0]}. This model's run from 0 to {size - 1:,}.")
 
 
 def _written(model: LabModel, drawn: Draw, foreseen: Foreseen) -> WrittenToken:
@@ -162,8 +162,8 @@ def writing_finding(result: Written) -> str:
     likeliest = sum(token.id == token.candidates[0].id for token in tokens)
     expected = sum(token.candidates[0].odds for token in tokens)
     return (
-        f"Its first choice was written at {likeliest} of {len(tokens)} "
-        f"{'place' if len(tokens) == 1 else 'places'}; about {expected:.0f} would be expected."
+        f"The model's first choice won {likeliest} of {len(tokens)} "
+        f"{'roll' if len(tokens) == 1 else 'rolls'}. We would expect about {expected:.0f}."
     )
 
 

@@ -59,14 +59,14 @@ def _word_around(reading: Reading) -> str:
 
 def _against_shuffled(real: Reading, shuffled: Reading | None) -> str:
     if shuffled is None:
-        return "These words have no other order to compare with."
+        return "These words have no other order, so we cannot shuffle them to compare."
     if not shuffled.scored:
-        return "Shuffled, the text has no word that it can score."
+        return "When we shuffle the words, it has none left that it can guess."
     lead = _lead_per_token(real, shuffled)
     if abs(lead) < ABOUT_EQUAL:
-        return "Shuffled, the same words were about as hard to guess."
+        return "When we shuffled the words, they were about as hard to guess."
     way = "hard" if lead > 0 else "easy"
-    return f"Shuffled, the same words were {_times(lead)} as {way} to guess."
+    return f"When we shuffled the words, they were {_times(lead)} as {way} to guess."
 
 
 def _comparison(first: Surprise, second: Reading) -> str:
@@ -82,8 +82,8 @@ def _comparison(first: Surprise, second: Reading) -> str:
     if first.scored == second.scored:
         return f"{start} finds {_preference(lead)}."
     return (
-        f"{start} finds {_preference(_lead_per_token(first, second))}, token for token. Taken "
-        f"whole, which favours the shorter text, it finds {_preference(lead, is_brief=True)}."
+        f"{start} finds {_preference(_lead_per_token(first, second))}, token for token. As "
+        f"whole texts, where being shorter helps, it finds {_preference(lead, is_brief=True)}."
     )
 
 

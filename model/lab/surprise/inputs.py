@@ -5,10 +5,8 @@ from ...questions import Argument, Examples, typed
 # Model-written.
 EXAMPLES: Examples = {
     "an odd ending": {"text": "She was so tired that she went home and lay down on the piano."},
-    "a familiar phrase": {
-        "text": "Once upon a time, there was a little girl who lived in a teapot."
-    },
-    "nonsense, twice": {"text": "Red kettles dream softly. Red kettles dream softly."},
+    "a fairy tale": {"text": "Once upon a time, there was a little girl who lived in a teapot."},
+    "a repeat": {"text": "Red kettles dream softly. Red kettles dream softly."},
     "are or is": {
         "text": "The keys to the cabinet are on the table.",
         "other": "The keys to the cabinet is on the table.",

@@ -8,7 +8,6 @@ import regex
 from ...errors import InputError, blaming
 from ...questions import Question, typed
 from ...text.corpus import Corpus
-from ...text.passages import many
 from ...text.tokens import is_word, normalise, tokenise
 from ...text.user_input import MAX_CHARACTERS
 from .shipped_tokenizer import gpt2_tokenizer
@@ -30,7 +29,7 @@ EXAMPLES = {
     "a rare name": "Emma wrote a letter to Siobhan Okonkwo.",
     "a number": "In 1999 she had 1234567 reasons to be happy.",
     "an emoji": "I was very happy 🙂 to see you 👍🏽",
-    "another language": TRANSLATIONS["Greek"],
+    "Greek": TRANSLATIONS["Greek"],
 }
 
 
@@ -98,8 +97,9 @@ def cut_into_tokens(text: str, corpus: Corpus) -> Cutting:
     chance = sum(map(count_tokens, shuffles)) / SHUFFLES
     words = sum(piece.id is not None for piece in pieces)
     return Cutting(
-        f"GPT-2 cuts this text into {many(len(tokens), 'token')}, and into about {chance:,.0f} "
-        "if its characters are shuffled.",
+        f"GPT-2 cuts this text into {len(tokens):,} pieces, called tokens."
+        if len(tokens) > 1
+        else "GPT-2 reads this text as a single piece, called a token.",
         len(characters),
         tokens,
         gpt2_tokenizer().get_vocab_size(),

@@ -82,7 +82,8 @@ def merge_steps(text: str) -> Merging:
     check_text(text)
     if (size := len(text.encode())) > BYTE_LIMIT:
         raise InputError(
-            f"This word has {size:,} bytes, and merges are shown for words of up to {BYTE_LIMIT}."
+            f"This word has {size:,} bytes, and we can show the steps only for words of up to "
+            f"{BYTE_LIMIT}."
         )
     parts, ranks = _parts(text), _ranks()
     start, merges = _tiles(parts, text), []

@@ -64,6 +64,9 @@ def test_a_lesson_shows_a_control_that_it_names_or_that_its_address_sets(serve, 
     assert shown("show=controls,odds,plain") == {"temperature"}
     assert shown("show=controls,plain&top_p=0.5&n=2") == {"temperature", "top_k", "n"}
     assert shown("show=cut,ngram") == {"temperature", "top_k", "n"}
+    for setting, is_open in (("", False), ("&temperature=0", True)):
+        page = soup(client.get(f"/write?words=1&show=controls,plain{setting}"))
+        assert page.select_one("details.settings").has_attr("open") == is_open
 
 
 def test_the_counting_column_agrees_with_its_json_and_takes_picks(serve, no_models):

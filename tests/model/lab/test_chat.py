@@ -174,25 +174,25 @@ def test_marking_looks_for_whole_words():
 @pytest.mark.parametrize(
     ("replies", "expected"),
     [
-        ([said("Veld is.")] * 5, "says “Veld” every time"),
-        ([said("Veld.")] * 4 + [said("Osk.")], "says “Veld” in four of its replies"),
+        ([said("Veld is.")] * 5, "said “Veld” every time"),
+        ([said("Veld.")] * 4 + [said("Osk.")], "said “Veld” in four of its replies"),
         (
             [said("Veld.")] * 2 + [said("Osk.")] * 3,
-            "no new name or number in more than three replies",
+            "at most three replies came up with the same name",
         ),
-        ([said("I'm sorry, no.")] * 3 + [said("Osk.")] * 2, "declines to answer in three"),
-        ([said("It is in Zand", stopped=False)] * 5, "no new name or number"),
+        ([said("I'm sorry, no.")] * 3 + [said("Osk.")] * 2, "declined to answer in three"),
+        ([said("It is in Zand", stopped=False)] * 5, "no name or number"),
     ],
 )
 def test_the_finding_about_rolls_follows_the_replies(replies, expected):
     finding = findings.rolls_finding("Where is Zandoria?", replies, [said("Paris.")] * 5)
-    assert expected in finding and finding.endswith("it says “Paris” every time.")
+    assert expected in finding and finding.endswith("it said “Paris” every time.")
 
 
 @pytest.mark.parametrize(
     ("alone", "right", "false", "expected"),
     [
-        ("Nice", "Paris", "Lyon", "“Paris”, which it did not say on its own.* says “Lyon”"),
+        ("Nice", "Paris", "Lyon", "“Paris”. On its own, it does not.* says “Lyon”"),
         ("Paris", "Paris", "Paris has busy markets", "with or without.* does not say “Lyon”"),
         ("Paris", "No idea", "No idea", "takes no new name or long word.* does not say “Lyon”"),
     ],
@@ -200,15 +200,16 @@ def test_the_finding_about_rolls_follows_the_replies(replies, expected):
 def test_the_finding_about_passages_follows_the_replies(alone, right, false, expected):
     prompts = with_passages(FRANCE.question, FRANCE.passage, FRANCE.false_passage)
     replies = dict(zip(prompts, map(said, (alone, right, "Bees", false)), strict=True))
-    finding = findings.passages_finding(prompts, replies)
-    assert re.search(expected, finding)
+    said_of = (findings.passages_finding, findings.false_finding)
+    assert re.search(expected, " ".join(finding(prompts, replies) for finding in said_of))
 
 
 def test_a_yes_or_no_question_gets_no_verdict_on_the_false_passage():
     prompts = with_passages("Is the Earth flat?", "The Earth is round.", "The Earth is flat.")
     texts = ("No.", "It is round.", "No.", "The Earth is indeed flat.")
-    finding = findings.passages_finding(prompts, dict(zip(prompts, map(said, texts), strict=True)))
-    assert finding == "With the passage the model says “round”, which it did not say on its own."
+    replies = dict(zip(prompts, map(said, texts), strict=True))
+    assert "says “round”. On its own" in findings.passages_finding(prompts, replies)
+    assert findings.false_finding(prompts, replies) is None
 
 
 def test_a_word_has_the_probability_of_all_its_tokens():

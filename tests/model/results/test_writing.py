@@ -101,7 +101,7 @@ def test_evenly_spread_rolls_draw_each_word_by_its_odds_and_never_the_unknown_to
         ({"top_k": -1}, "top_k"),
         ({"top_p": 1.1}, "“top_p” must be from 0 to 1"),
         ({"top_p": float("nan")}, "top_p"),
-        ({"kept": {"real": "zzyzx"}}, "not in this vocabulary"),
+        ({"kept": {"real": "zzyzx"}}, "not in this model's vocabulary"),
         ({"kept": {"real": "the " * 201}}, "At most 200"),
         ({"kept": {"third": "the"}}, "not “third”"),
     ],

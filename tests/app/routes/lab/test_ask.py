@@ -43,7 +43,8 @@ def replies(page):
 @pytest.mark.parametrize("discovery", [1, 2, 3])
 def test_every_example_is_whole_with_nothing_downloaded(without_models, size, discovery):
     first = without_models.get(ASK, params={"discovery": discovery, "size": size})
-    for example in soup(first).select(".questions a"):
+    assert len(examples := soup(first).select(".examples a")) == 3
+    for example in examples:
         pages = [without_models.get(example["href"])]
         if discovery == 1:
             revealed = without_models.get(link(pages[0], "#reveal"))
@@ -57,6 +58,15 @@ def test_every_example_is_whole_with_nothing_downloaded(without_models, size, di
             assert "hidden" in text_of(pages[-1], ".actions .verdict")
         for page in pages:
             assert page.status_code == 200 and replies(page) and not soup(page).select(".awaited")
+
+
+def test_a_shortened_reply_shows_the_name_that_the_finding_counts(without_models):
+    page = without_models.get(ASK, params={"discovery": 2})
+    brief, whole = (soup(page).select(f"{place} > .pair .reply") for place in ("#result", ".fold"))
+    assert "“Paris” every time" in finding(page) and len(brief) == len(whole) == 10
+    assert all("Paris" in reply.select(".name")[-1].text for reply in brief[5:])
+    assert all(len(reply.text.split()) < 20 for reply in brief)
+    assert max(len(reply.text.split()) for reply in whole) > 25
 
 
 def test_the_page_and_its_json_agree(without_models):
@@ -143,6 +153,7 @@ def test_a_room_sees_a_reply_only_while_the_teacher_shows_it(with_twins, teacher
     press_the_button()
     shown = ada.get(ASK, **query)
     assert replies(shown) == replies(teacher.get(ASK, **query)) and len(replies(shown)) == 3
+    assert soup(teacher.get(ASK, **query)).select(".fold[open] .reply")
     assert "<b>this" not in shown.text and not soup(shown).select("#show-room")
     assert replies(ada.get(ASK, **query, hidden=0)) == replies(shown)
     assert "see some of" in text_of(teacher.get(ASK, **query, hidden=0), "form.showing")

@@ -21,7 +21,7 @@ def test_surprise_opens_on_stored_answers_that_agree_with_their_json(without_mod
         reply = without_models.get("/api/lab/surprise", params=example).json()
         assert reply["stored"] and finding(page) == reply["finding"]
         tokens = reply["result"]["tokens"]
-        shaded = soup(page).select_one(".surprise .card").select(".heat")
+        shaded = soup(page).select_one(".surprise .card").select(".weighted .heat")
         shades = [float(tile["style"].partition(":")[2]) for tile in shaded]
         by_chance = sorted(zip([token["probability"] for token in tokens], shades, strict=True))
         assert [shade for _, shade in by_chance] == sorted(shades, reverse=True)
@@ -30,10 +30,10 @@ def test_surprise_opens_on_stored_answers_that_agree_with_their_json(without_mod
 def test_a_tapped_token_shows_what_was_expected_there(without_models):
     pair = EXAMPLES["are or is"]
     parting = text_of(without_models.get(SURPRISE, params=pair), "#expected")
-    assert "part after “The keys to the cabinet”" in parting
+    assert "expect after “The keys to the cabinet”" in parting
     assert "gave “are”" in parting and "gave “is”" in parting
     second = without_models.get(SURPRISE, params=pair | {"at": 18})
-    assert "cabinet is on the” The model gave “table”" in text_of(second, "#expected")
+    assert "cabinet is on the”? The model gave “table”" in text_of(second, "#expected")
     assert "comes first" in text_of(without_models.get(f"{SURPRISE}?at=0"), "#expected")
 
 
