@@ -58,6 +58,8 @@ HEADS_TEXTS = (
     "When Mary and John went to the shop, John gave a drink to",
     "The keys to the old cabinet in the hall",
 )
+TITLES = dict(zip(HEADS_TEXTS, ("suitcase", "red fox", "Mary and John", "keys"), strict=True))
+"""Short names, for the links that offer them."""
 ORDER_TEXT, REPEATING_TEXT = HEADS_TEXTS[:2]
 WHOLE_MODEL_PROMPTS = {
     HEADS_TEXTS[2]: ("Mary", "John"),
@@ -102,8 +104,8 @@ def deciding_words(pair: Pair) -> list[str]:
     choices = _choices(pair.sentence, "sentence")
     if len(choices) != 1:
         raise InputError(
-            "The sentence needs exactly one deciding word, written like [big/small]; "
-            f"it has {len(choices)}."
+            "The sentence needs exactly one word that changes, written like [big/small]. "
+            f"Yours has {len(choices)}."
         )
     return choices[0]
 

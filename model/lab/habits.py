@@ -55,7 +55,7 @@ class Habit:
 
 
 HABITS: dict[Pattern, Habit] = {
-    "previous": Habit("previous token", "the previous token"),
+    "previous": Habit("previous token", "the token just before"),
     "first": Habit("first token", "the first token", is_parking=True),
     "repeated": Habit("same token", "other copies of the same token"),
     "induction": Habit("induction", "the token that came next last time"),
@@ -100,13 +100,14 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
     heads = result.layers[layer].heads
     own = _mean(heads) if head is None else heads[head]
     if not (leads := _leads(own, result.uniform)):
-        return "A single token has nothing to attend to but itself."
-    pattern = habit_of(own, result.uniform) or max(leads, key=leads.__getitem__)
-    who = "The average head" if head is None else f"Head {head}"
+        return "A single token has nothing to look at but itself. Type a few more words."
+    habit = habit_of(own, result.uniform)
+    pattern = habit or max(leads, key=leads.__getitem__)
+    who = "The average head in this layer" if head is None else "This attention head"
     paid, even = (getattr(scores, pattern) for scores in (own, result.uniform))
     return (
-        f"{who} of layer {layer} pays {paid:.0%} of its attention to {HABITS[pattern].target}; "
-        f"an even spread would pay {even:.0%}."
+        f"{who} has {'a habit' if habit else 'no strong habit here'}: it gives {paid:.0%} of its "
+        f"attention to {HABITS[pattern].target}, against {even:.0%} by chance."
     )
 
 

@@ -20,7 +20,7 @@ def name_of(head: Head) -> str:
 def head_named(name: str, among: Collection[Head]) -> Head:
     written = re.fullmatch(r"(\d{1,4})\.(\d{1,4})", name.strip())
     if not written or (head := (int(written[1]), int(written[2]))) not in among:
-        raise InputError(f"This model has no head “{name[:20]}”. Write one as layer.head, from 0.")
+        raise InputError(f"This model has no head “{name[:20]}”. For head 5 of layer 2, write 2.5.")
     return head
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..questions import Parameter, typed
-from .examples import DEFAULT_PAIR, Pair, find_pair, question_for, written_pair
+from .examples import CHOICE, DEFAULT_PAIR, Pair, find_pair, question_for, written_pair
 
 _DESCRIPTIONS = {
     "sentence": "With one `[big/small]`.",
@@ -46,6 +46,11 @@ class PairForm:
             for answer in (self.first, self.second)
             if answer in self.example.candidates and answer.casefold() not in text
         ]
+
+    @property
+    def pieces(self) -> list[str]:
+        """The sentence and its question, in threes: some text, then the two words of a choice."""
+        return CHOICE.split(f"{self.sentence} {self.question}")
 
     def pair(self) -> Pair:
         candidates = (self.first, self.second)

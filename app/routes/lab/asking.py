@@ -30,7 +30,7 @@ class Asked:
 
     answers: Answers
     status: LabStatus
-    """For `fragments/lab/status.html`."""
+    """For `fragments/lab/progress.html` and `origin.html`."""
     error: WordlensError | None
     """Why a call was refused, or else why the first one failed with no stored answer."""
     trimmed: str | None

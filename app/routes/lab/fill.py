@@ -2,6 +2,7 @@
 
 from fastapi import Response
 
+from ....model.lab.tokenizing.spelling import BLANKS
 from ...rendering.page import Page
 from ...views import site
 from ..showing import shows
@@ -10,4 +11,5 @@ from .asking import ONE_PASS_SECONDS, lab_page
 
 @shows(site.FILL)
 async def fill_page(page: Page) -> Response:
-    return await lab_page(page, wait=ONE_PASS_SECONDS)
+    around = BLANKS.split(page.asked["text"], maxsplit=1)
+    return await lab_page(page, wait=ONE_PASS_SECONDS, around_blank=around)

@@ -54,7 +54,8 @@ async def heads_page(page: Page) -> Response:
         )
         return {
             **heads_context(own.result, opened, [draw], None if sort == "layer" else sort),
-            "orders": {"layer": "layer"} | {habit: HABITS[habit].name for habit in opened.ranked},
+            "orders": {"layer": "their layer"}
+            | {habit: HABITS[habit].name for habit in opened.ranked},
             "beside": beside,
             "other_sight": other,
             "sight_finding": sight_finding(opened.sight, own.model.title),

@@ -25,10 +25,10 @@ async def layers_page(page: Page) -> Response:
 def rank_figure(token: FollowedToken, vocabulary: int) -> Figure:
     """Rank 1 is at the top, on a log scale."""
     layers = list(range(len(token.ranks)))
-    marked = {"name": "this prompt", "mode": "lines+markers", "marker": {"size": 7}}
+    marked = {"name": "this text", "mode": "lines+markers", "marker": {"size": 7}}
     data = [run_line("real", layers, token.ranks, **marked)]
     if token.shuffled_ranks:
-        data.append(run_line("shuffled", layers, token.shuffled_ranks))
+        data.append(run_line("shuffled", layers, token.shuffled_ranks, name="words shuffled"))
     data.append(chance_line(layers, [vocabulary // 2] * len(layers)))
     ranks = [10**power for power in range(len(str(vocabulary)))]
     y = {"type": "log", "range": [math.log10(vocabulary) + 0.1, -0.15], "tickvals": ranks}
@@ -39,7 +39,7 @@ def rank_figure(token: FollowedToken, vocabulary: int) -> Figure:
         data,
         {
             "xaxis": layer_axis(len(layers)),
-            "yaxis": y | {"tickformat": ",d", "title": {"text": "rank"}},
+            "yaxis": y | {"tickformat": ",d", "title": {"text": "place among the guesses"}},
             "showlegend": True,
         },
     )

@@ -29,8 +29,9 @@ async def meanings_page(page: Page) -> Response:
             "sentences": lines_of(one) + lines_of(another),
         }
 
-    most = f"{SENTENCE_LIMIT} in all, of up to {SENTENCE_TOKEN_LIMIT} tokens"
-    return await lab_page(page, show, wait=ONE_PASS_SECONDS, most=most)
+    limits = {"most_sentences": SENTENCE_LIMIT, "most_tokens": SENTENCE_TOKEN_LIMIT}
+    firsts = [next(iter(lines_of(page.asked[name])), "") for name in ("one", "another")]
+    return await lab_page(page, show, wait=ONE_PASS_SECONDS, limits=limits, firsts=firsts)
 
 
 def meanings_figure(meanings: Meanings, layer: int) -> Figure:
@@ -42,12 +43,16 @@ def meanings_figure(meanings: Meanings, layer: int) -> Figure:
     marker = {"type": "line", "x0": layer, "x1": layer, "yref": "paper", "y0": 0, "y1": 1}
     return Figure(
         "meanings",
-        f"How alike the vectors of “{context.word}” are after each layer",
+        f"How alike the embeddings of “{context.word}” are after each layer",
         ("series", "layers passed", "cosine"),
         data,
         {
             "xaxis": layer_axis(len(layers)),
-            "yaxis": {"title": {"text": "how alike"}, "tickformat": ".1f", "hoverformat": ".3f"},
+            "yaxis": {
+                "title": {"text": "cosine similarity"},
+                "tickformat": ".1f",
+                "hoverformat": ".3f",
+            },
             "shapes": [marker | {"layer": "below", "line": {"color": "var(--wash)", "width": 14}}],
             "showlegend": True,
         },

@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from ....model.lab.experiments.order import OnAndOff, OrderResult
+from ....model.lab.experiments.order import ROUNDING, OnAndOff, OrderResult
 from ...figures.figure import Figure, marked_line
 from ...figures.style import ACCENT, INK
 from ...rendering.page import Page
@@ -16,25 +16,35 @@ from .asking import lab_page
 async def order_page(page: Page) -> Response:
     def show(result: OrderResult) -> Context:
         sides = ("with_positions", "without_positions")
-        return {"figures": {side: order_figure(result, side) for side in sides}}
+        changes = {side: _changes(result, side) for side in sides}
+        return {
+            "changes": {side: (first[0], whole[-1]) for side, (first, whole) in changes.items()},
+            "figures": {side: order_figure(side, *changes[side]) for side in sides},
+        }
 
-    return await lab_page(page, show)
+    return await lab_page(page, show, rounding=ROUNDING)
 
 
-def order_figure(result: OrderResult, side: str) -> Figure:
-    """Each gap as a share of its output's size, on a log scale, so that rounding noise shows."""
+def _changes(result: OrderResult, side: str) -> tuple[list[float], list[float]]:
+    """Each attention step's gap, and each whole layer's, as a share of its output's size."""
 
     def share(gap: OnAndOff, scale: OnAndOff) -> float:
         return max(float(getattr(gap, side) / max(getattr(scale, side), 1e-30)), 1e-8)
 
-    layers = range(len(result.layers))
-    attention = [share(layer.attention_gap, layer.attention_scale) for layer in result.layers]
-    whole = [share(layer.block_gap, layer.block_scale) for layer in result.layers]
+    return (
+        [share(layer.attention_gap, layer.attention_scale) for layer in result.layers],
+        [share(layer.block_gap, layer.block_scale) for layer in result.layers],
+    )
+
+
+def order_figure(side: str, attention: list[float], whole: list[float]) -> Figure:
+    """On a log scale, so that rounding noise shows."""
+    layers = range(len(whole))
     data = [
         marked_line("attention step", layers, attention, INK),
         marked_line("whole layer", layers, whole, ACCENT, "square", 5, width=1.5, dash="dot"),
     ]
-    ticks = {"tickvals": [1e-7, 1e-4, 1e-2, 1], "ticktext": ["rounding", "0.01%", "1%", "100%"]}
+    ticks = {"tickvals": [1e-7, 1e-4, 1e-2, 1], "ticktext": ["about 0", "0.01%", "1%", "100%"]}
     layout = {
         "xaxis": {"title": {"text": "layer"}, "showgrid": False},
         "yaxis": ticks | {"type": "log", "range": [-8.3, 0.9], "hoverformat": ".2~%"},

@@ -7,7 +7,8 @@ from fastapi import Response
 from ....model.lab.experiments.switch_off import (
     SWITCHED_OFF_LIMIT,
     AblationResult,
-    switching_off_finding,
+    control_of,
+    outcome_of,
 )
 from ....model.lab.head_names import highest_first, in_order, name_of
 from ...figures.figure import Figure, Spec, point_label
@@ -25,13 +26,16 @@ async def switch_off_page(page: Page) -> Response:
         result: AblationResult, answers: Answers, position: int | None, off: list[str]
     ) -> Context:
         position, switched = result.position(position), answers["switch-off"]
-        return {
+        shown: Context = {
             "position": position,
             "off": in_order(off),
             "switched": switched,
-            "outcome": switched.result and switching_off_finding(switched.result),
             "figure": attention_against_effect(result, position),
         }
+        if off and switched.result:
+            outcome = outcome_of(switched.result)
+            return {**shown, "finding": outcome, "control": control_of(switched.result)}
+        return shown
 
     return await lab_page(page, show, wait=ONE_PASS_SECONDS, most_off=SWITCHED_OFF_LIMIT)
 
@@ -71,7 +75,7 @@ def attention_against_effect(result: AblationResult, position: int) -> Figure:
         [trace],
         {
             "xaxis": _around("attention paid", shares) | {"tickformat": ".0%", "showgrid": False},
-            "yaxis": _around("effect", effects) | {"zeroline": True},
+            "yaxis": _around("effect of switching off", effects) | {"zeroline": True},
             "annotations": labels,
             "hovermode": "closest",
         },

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
@@ -106,18 +105,21 @@ def odds_of(loss: float) -> float:
 
 
 def induction_finding(result: InductionResult) -> str:
-    intact, top = (probability(odds_of(loss)) for loss in (result.loss, result.top.value))
-    others = probability(odds_of(fmean(draw.value for draw in result.draws)))
-    count = len(result.top.heads)
+    losses = (result.first_copy_loss, result.loss, result.top.value)
+    unseen, intact, top = (probability(odds_of(loss)) for loss in losses)
     if result.first_copy_loss - result.loss < CLEAR_LOSS:
-        verdict = "This model does not clearly copy"
-    elif result.top.value - max(result.loss, *(draw.value for draw in result.draws)) < CLEAR_LOSS:
-        verdict = f"The top {count} heads do not clearly do the copying alone"
-    else:
-        verdict = f"Copying leans on {count} of {sum(map(len, result.score))} heads"
+        return (
+            f"This model does not clearly copy. Its chance of a right guess is {unseen} the first "
+            f"time, and {intact} the second time."
+        )
+    if result.top.value - max(result.loss, *(draw.value for draw in result.draws)) < CLEAR_LOSS:
+        return (
+            "The attention heads that seem to copy do not clearly matter more than others. Without "
+            f"them, the chance of a right guess goes from {intact} to {top}."
+        )
     return (
-        f"{verdict}: the right token gets {intact} with every head on, {top} without the top "
-        f"{count}, and {others} without {count} others."
+        "Copying depends on a handful of attention heads. Switch them off, and the chance of a "
+        f"right guess falls from {intact} to {top}."
     )
 
 

@@ -86,11 +86,11 @@ def _lengths_that_fit(model: LabModel, pair: Pair, most_words: int) -> list[int]
 def distance_finding(result: DistanceResult) -> str:
     points = result.points
     if not points:
-        return "How far does the deciding word reach?"
+        return "The model is starting with the shortest distance."
     return (
-        f"With up to {points[-1].filler_words:,} words before the question, the model gets the "
-        f"pair right at {sum(point.right for point in points)} of {len(points)} distances. "
-        f"Chance is one in four.{other_choices_note(result.pair)}"
+        f"The model gets both answers right at {sum(point.right for point in points)} of "
+        f"{len(points)} distances. Tossing two coins would work one time in four."
+        + other_choices_note(result.pair)
     )
 
 

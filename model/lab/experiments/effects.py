@@ -119,9 +119,7 @@ def hide_tokens(
 def _encode(model: LabModel, prompt: str) -> Encoded:
     text = encode_prompt(model, prompt)
     if len(text.ids) < 2:
-        raise InputError(
-            "Knock-out needs at least two tokens: one to hide and one to predict from."
-        )
+        raise InputError("Type at least two tokens, so that there is an earlier one to hide.")
     return text
 
 

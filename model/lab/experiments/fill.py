@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from ...errors import InputError, blaming
 from ...questions import typed
 from ...results.findings import quoted
-from ...results.numbers import probability
 from ..files.catalogue import DEFAULT_ENCODER, LACKS
 from ..guesses import Guess
 from ..questions import LabQuestion
@@ -18,6 +17,7 @@ FILL_TEXTS = (
     "She put the [MASK] in the oven and baked it for an hour.",
     "The suitcase would not fit in the car because the [MASK] was too small.",
 )
+_TITLES = ("postman", "France", "oven", "suitcase")
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,12 @@ def fill_blank(model: LabModel, text: str) -> FillResult:
 
 def fill_finding(result: FillResult) -> str:
     best, blind = result.top[0], result.without_later[0]
-    fills = f"The model fills the blank with {quoted(best.text)} ({probability(best.probability)})."
+    fills = f"The model fills the blank with {quoted(best.text)}."
     if not result.later:
-        return f"{fills} Nothing follows the blank, so there is nothing to hide."
-    odds = probability(result.best_without_later)
+        return f"{fills} No words follow the blank, so there is nothing to hide."
     if best.id == blind.id:
-        return f"{fills} With what follows the blank hidden, it still does ({odds})."
-    return (
-        f"{fills} With what follows the blank hidden, it gives that {odds}, "
-        f"and says {quoted(blind.text)}."
-    )
+        return f"{fills} It still does if we hide the words after the blank."
+    return f"{fills} If we hide the words after the blank, it guesses {quoted(blind.text)} instead."
 
 
 FILL = LabQuestion(
@@ -78,6 +74,6 @@ FILL = LabQuestion(
     needs="blank",
     text="text",
     finding=fill_finding,
-    examples={text: {"text": text} for text in FILL_TEXTS},
+    examples={title: {"text": text} for title, text in zip(_TITLES, FILL_TEXTS, strict=True)},
     stored_for=(DEFAULT_ENCODER,),
 )

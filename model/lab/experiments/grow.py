@@ -204,19 +204,16 @@ def try_sequence(
 def grow_finding(seen: SeenGrowth) -> str:
     deep, shallow = (percent(seen.accuracy(name)) for name in SIZES)
     if seen.off:
-        count = len(seen.off.heads)
-        these = f"{count} heads" if count > 1 else f"head {seen.off.heads[0]}"
+        these = "those heads" if len(seen.off.heads) > 1 else "that head"
         return (
-            f"With {these} switched off, the model with two layers gets "
-            f"{percent(seen.off.accuracy)} right. It gets {deep} with every head on, and "
-            f"{percent(seen.off.random)} after a random change of the same size."
+            f"With {these} switched off, the model with two layers copies correctly "
+            f"{percent(seen.off.accuracy)} of the time. After a random change of the same size, "
+            f"it gets {percent(seen.off.random)}."
         )
-    grown = [len(run.copying_heads) for run in seen.runs.values()]
-    heads = f"{grown[0]} copying head{'s' * (grown[0] > 1)}" if grown[0] else "no copying head"
+    when = {0: "Before training", seen.planned: "After training"}.get(seen.step, "So far")
     return (
-        f"After {seen.step} steps, the model with two layers guesses {deep} of the repeats in "
-        f"random loops, and has {heads}. The model with one layer gets {shallow}, and "
-        f"has {grown[1] or 'none'}."
+        f"{when}, the model with two layers copies correctly {deep} of the time. The model with "
+        f"one layer gets {shallow}."
     )
 
 

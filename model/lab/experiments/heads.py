@@ -11,7 +11,7 @@ from ...arrays import Floats
 from ...errors import blaming
 from ...questions import Parameter, Values, typed
 from ...results.findings import quoted
-from ..examples import HEADS_TEXTS, WHOLE_MODEL_PROMPTS
+from ..examples import HEADS_TEXTS, TITLES, WHOLE_MODEL_PROMPTS
 from ..files.catalogue import DEFAULT_ENCODER, DEFAULT_MODEL
 from ..habits import (
     HeadScores,
@@ -167,7 +167,7 @@ def score_heads(weights: Floats, ids: list[int], looks_ahead: bool = False) -> l
 
 
 def title_of(layer: int, head: int | None) -> str:
-    return f"Layer {layer}, {'mean of its heads' if head is None else f'head {head}'}"
+    return f"Layer {layer}, {'average of its heads' if head is None else f'head {head}'}"
 
 
 @blaming("head")
@@ -227,8 +227,8 @@ def _sight(maps: HeadMaps, asked: int | None) -> Sight:
 def sight_finding(sight: Sight, title: str) -> str:
     word, later = quoted(sight.tokens[sight.position]), f"{sight.later:.0%}"
     return (
-        f"In {title}, {word} sees both ways: on average its heads pay {later} of their attention "
-        "to the words after it. A next-word model pays them nothing."
+        f"In {title}, {word} can look both ways, and on average {later} of its attention goes to "
+        "the words after it. A model that writes cannot see those at all."
     )
 
 
@@ -254,7 +254,7 @@ HEADS = LabQuestion(
     text="text",
     present=open_head,
     finding=lambda opened: opened.finding,
-    examples={text: {"text": text} for text in HEADS_TEXTS},
+    examples={TITLES[text]: {"text": text} for text in HEADS_TEXTS},
     stored_for=(*BOTH_FAMILIES, DEFAULT_ENCODER),
     stored=_stored,
     methods=("GET",),

@@ -31,6 +31,7 @@ LAYERS_PROMPTS = (
     HEADS_TEXTS[1],
     "Monday, Tuesday, Wednesday,",
 )
+_TITLES = ("Mary", "Eiffel Tower", "red fox", "Monday")
 GUESSES = 5
 
 
@@ -154,7 +155,7 @@ def _ranks(logits: torch.Tensor, tokens: list[int]) -> torch.Tensor:
 
 
 def after(layers: int) -> str:
-    return f"after {layers} layer{'s' * (layers > 1)}" if layers else "in the embeddings"
+    return f"after {layers} layer{'s' * (layers > 1)}" if layers else "before the first layer"
 
 
 def layers_until_it_leads(token: FollowedToken) -> int:
@@ -164,21 +165,16 @@ def layers_until_it_leads(token: FollowedToken) -> int:
 def layers_finding(result: LayersResult, word: str = "", token: int | None = None) -> str:
     followed = result.choose(word, token)
     ranks, word = followed.ranks, quoted(followed.text)
-    start = f"{word} starts at rank {ranks[0]:,}"
-    if ranks[-1] == 1:
-        since = layers_until_it_leads(followed)
-        story = f"{word} is the best guess from start to end."
-        if since:
-            story = (
-                f"{start}, and takes the lead for good after {since} of {len(ranks) - 1} layers."
-            )
-    else:
+    if ranks[-1] > 1:
         winner = quoted(result.layers[-1].top[0].text)
-        leads = f", leads {after(ranks.index(1))}," if 1 in ranks[1:] and ranks[0] > 1 else ""
-        story = f"{start}{leads} and ends at rank {ranks[-1]:,}; the model says {winner}."
-    if followed.shuffled_ranks is None:
-        return story
-    return f"{story} With the words shuffled, it ends at rank {followed.shuffled_ranks[-1]:,}."
+        leads = f" is the best guess {after(ranks.index(1))}, but" if 1 in ranks else ""
+        return f"{word}{leads} ends up as guess number {ranks[-1]:,}. The model says {winner}."
+    if since := layers_until_it_leads(followed):
+        return (
+            f"The model tries other guesses first, and settles on {word} after {since} of its "
+            f"{len(ranks) - 1} layers."
+        )
+    return f"{word} is the model's best guess from the start, and no layer changes its mind."
 
 
 def _without_the_word(call: Call[LayersResult]) -> Call[LayersResult]:
@@ -209,7 +205,7 @@ LAYERS = LabQuestion(
     text="prompt",
     check=blaming("word")(check_candidate),
     finding=layers_finding,
-    examples={prompt: {"prompt": prompt} for prompt in LAYERS_PROMPTS},
+    examples={title: {"prompt": text} for title, text in zip(_TITLES, LAYERS_PROMPTS, strict=True)},
     stored_for=(*BOTH_FAMILIES, DEFAULT_ENCODER),
     stored=_stored,
     or_stored=_without_the_word,

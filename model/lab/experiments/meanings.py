@@ -130,19 +130,17 @@ def meanings_part(meanings: Meanings) -> bool:
 
 def meanings_finding(meanings: Meanings) -> str:
     at, word = meanings.widest, f"“{meanings.context.word}”"
-    across, baseline = meanings.across[at], meanings.context.baseline[at]
-    control = "" if baseline is None else f" Other words score {fixed(baseline)}."
     if meanings.within is None:
         return (
-            f"The two vectors of {word} start {fixed(meanings.across[0])} alike, and are least "
-            f"alike {after(at)}: {fixed(across)}.{control}"
+            f"The two uses of {word} are least alike {after(at)}, with a cosine similarity of "
+            f"{fixed(meanings.across[at])}."
         )
-    within = meanings.within[at]
-    parts = "part" if meanings_part(meanings) else "do not clearly part"
-    return (
-        f"The two meanings of {word} {parts}: {after(at)} its vectors are {fixed(within)} alike "
-        f"within a meaning, and {fixed(across)} across the two.{control}"
-    )
+    if meanings_part(meanings):
+        return (
+            f"The model gives the two meanings of {word} different numbers. The gap between them "
+            f"is widest {after(at)}."
+        )
+    return f"No layer of the model clearly separates these two meanings of {word}."
 
 
 def check_sentences(word: str, sentences: Sequence[str]) -> None:
@@ -150,7 +148,7 @@ def check_sentences(word: str, sentences: Sequence[str]) -> None:
         check_length(word, CANDIDATE_TOKEN_LIMIT)
     with blaming("sentences"):
         if not 2 <= len(sentences) <= SENTENCE_LIMIT:
-            raise InputError(f"Give 2 to {SENTENCE_LIMIT} sentences; there are {len(sentences):,}.")
+            raise InputError(f"Give 2 to {SENTENCE_LIMIT} sentences, not {len(sentences):,}.")
         for sentence in sentences:
             check_length(sentence, SENTENCE_TOKEN_LIMIT)
             span_of(word, sentence)

@@ -144,10 +144,10 @@ def first_step_notices_order(result: OrderResult) -> bool:
 
 def order_finding(result: OrderResult) -> str:
     if first_step_notices_order(result):
-        return "Even with its position table off, this model's first attention step notices order."
-    blind = "With the position table off, the first attention step cannot tell shuffled text apart"
+        return "Even without the words' positions, the first attention step notices a shuffle."
+    blind = "Without the words' positions, the first attention step cannot notice a shuffle"
     if _is_more_than_rounding(result.layers[-1].block_gap, result.layers[-1].block_scale):
-        return f"{blind}. Later layers can."
+        return f"{blind}, although the last layer still can."
     return f"{blind}, and neither can the last layer."
 
 

@@ -187,8 +187,8 @@ def _score(
 def pair_verdict(score: PairScore, candidates: Sequence[str]) -> str:
     first, second = (candidates[contrast <= 0] for contrast in score.contrasts)
     if score.right:
-        return "gets both halves right"
-    return f"says “{first}” both times" if first == second else "gets both halves wrong"
+        return "gets both right"
+    return f"says “{first}” both times" if first == second else "gets both wrong"
 
 
 def pairs_finding(results: Sequence[PairResult], titles: Mapping[str, str]) -> str:
@@ -203,7 +203,7 @@ def pairs_finding(results: Sequence[PairResult], titles: Mapping[str, str]) -> s
         )
         earlier = verdict
     return (
-        f"When “{first}” becomes “{second}”, the answer should flip: {', and '.join(said)}."
+        f"Changing “{first}” to “{second}” should change the answer. {', and '.join(said)}."
         + other_choices_note(results[0].pair)
     )
 

@@ -13,7 +13,7 @@ from ...questions import Argument, Parameter, Values
 from ...results.findings import quoted
 from ...results.numbers import fixed
 from ...results.ranks import chance_agreement, rank_agreement
-from ..examples import HEADS_TEXTS
+from ..examples import HEADS_TEXTS, TITLES
 from ..guesses import Candidate, ScoredPrediction
 from ..head_names import (
     Grid,
@@ -210,31 +210,38 @@ def ablation_finding(result: AblationResult, position: int | None = None) -> str
     )
     effect, word = result.effect[strongest[0]][strongest[1]], quoted(result.tokens[position])
     favoured = result.candidates[effect < 0].text
-    matters = f"without it, the odds shift {_times(abs(effect))} times toward “{favoured}”"
-    looks = f"Head {watcher[1]} of layer {watcher[0]} looks hardest at {word}"
-    if strongest == watcher:
-        return f"{looks}, and also matters most: {matters}."
-    return f"{looks}, but head {strongest[1]} of layer {strongest[0]} matters most: {matters}."
-
-
-def switching_off_finding(off: SwitchedOff) -> str:
-    count = len(off.off)
-    if not count:
-        return f"With every head on, the model finds {_preference(off, off.before.contrast)}."
-    these = f"head {off.off[0]}" if count == 1 else f"these {count} heads"
-    moved = abs(off.after.contrast - off.before.contrast)
-    matched = sum(abs(draw.value - off.before.contrast) >= moved for draw in off.draws)
+    matters = (
+        f"Head {strongest[1]} of layer {strongest[0]} matters most: switching it off pushes the "
+        f"model towards “{favoured}”."
+    )
     return (
-        f"Without {these}, the model finds {_preference(off, off.after.contrast)}; intact, "
-        f"{_changed_from(off)}. {matched or 'None'} of {len(off.draws)} random picks from "
-        f"the same layer{'s' * (count > 1)} change{'s' * (matched < 2)} it as much."
+        f"{matters} {'It also' if strongest == watcher else 'Another head'} looks most at {word}."
     )
 
 
-def _changed_from(off: SwitchedOff) -> str:
+def switching_off_finding(off: SwitchedOff) -> str:
+    return f"{outcome_of(off)} {control_of(off)}" if off.off else outcome_of(off)
+
+
+def outcome_of(off: SwitchedOff) -> str:
+    before, after = (_preference(off, side.contrast) for side in (off.before, off.after))
+    if not off.off:
+        return f"With every head on, the model finds {before}."
     if (off.before.contrast >= 0) == (off.after.contrast >= 0):
-        return f"{_times(abs(off.before.contrast))} times"
-    return _preference(off, off.before.contrast)
+        before = f"it is {_times(abs(off.before.contrast))} times"
+    else:
+        before = f"it prefers “{off.candidates[off.before.contrast < 0].text}”"
+    these = "those heads" if len(off.off) > 1 else "that head"
+    return f"Without {these}, the model finds {after}. With every head on, {before}."
+
+
+def control_of(off: SwitchedOff) -> str:
+    moved = abs(off.after.contrast - off.before.contrast)
+    matched = sum(abs(draw.value - off.before.contrast) >= moved for draw in off.draws)
+    return (
+        f"Switching off as many heads at random changed the answer this much in "
+        f"{matched or 'none'} of {len(off.draws)} tries."
+    )
 
 
 def _times(nats: float) -> str:
@@ -271,7 +278,7 @@ ABLATION = LabQuestion(
     text="prompt",
     token_limit=ABLATION_TOKEN_LIMIT,
     finding=ablation_finding,
-    examples={prompt: {**example, "off": None} for prompt, example in _EXAMPLES.items()},
+    examples={TITLES[prompt]: {**example, "off": None} for prompt, example in _EXAMPLES.items()},
 )
 SWITCH_OFF = LabQuestion(
     "switch-off",

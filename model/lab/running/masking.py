@@ -22,7 +22,7 @@ def run_variants(model: LabModel, ids: list[int], variants: Sequence[Set[int]]) 
     with blaming("model"):
         if not takes_positions or getattr(model.config, "alibi", False):
             raise InputError(
-                f"Knock-out is not valid on {model.name}: it cannot be told to keep the other "
+                f"Tokens cannot be hidden from {model.name}: it cannot be told to keep the other "
                 "tokens' positions fixed while one is hidden."
             )
     packed = can_pack(model, len(ids))
@@ -59,7 +59,7 @@ def check_mask(
     # Written so that a NaN fails.
     if not check.from_alone <= max(ROUNDING, MASK_LEAK_SHARE * check.from_intact):
         raise InputError(
-            f"Knock-out is not valid on {model.name}: the mask check failed. With all other "
+            f"Tokens cannot be hidden from {model.name}: the mask check failed. With all other "
             f"tokens hidden, the last token's prediction is still {check.from_alone:.2g} in total "
             "variation from that of the token alone."
         )

@@ -154,7 +154,7 @@ class Candidates:
             return None
         return (
             f"“{self.first.text}” and “{self.second.text}” begin with the same token, "
-            f"“{self.first.tokens[0]}”, so first-token scoring cannot tell them apart."
+            f"“{self.first.tokens[0]}”, so the model's next guess cannot tell them apart."
         )
 
     def contrast(self, scores: torch.Tensor) -> float:
@@ -166,13 +166,13 @@ def encode_candidates(
     model: LabModel, candidates: Sequence[str], *, by_first_token: bool = True
 ) -> Candidates:
     if len(candidates) != 2:
-        raise InputError("Give exactly two candidates.")
+        raise InputError("Give exactly two answers to compare.")
     with blaming("first"):
         first = encode_candidate(model, candidates[0])
     with blaming("second"):
         encoded = Candidates(first, encode_candidate(model, candidates[1]))
         if first.ids == encoded.second.ids:
-            raise InputError(f"Both candidates are the same, “{first.text}”. Give two that differ.")
+            raise InputError(f"Both answers are the same, “{first.text}”. Give two that differ.")
         if by_first_token and (refusal := encoded.refusal()):
             raise InputError(refusal)
     return encoded
@@ -180,10 +180,10 @@ def encode_candidates(
 
 def encode_candidate(model: LabModel, candidate: str) -> Encoded:
     if not candidate.strip():
-        raise InputError("Give exactly two candidates, neither of them empty.")
+        raise InputError("Give exactly two answers to compare, and leave neither empty.")
     word = encode_word(model, " ".join(candidate.split()))
     if not 0 < len(word.ids) <= CANDIDATE_TOKEN_LIMIT:
-        raise InputError(f"A candidate must have 1 to {CANDIDATE_TOKEN_LIMIT} tokens.")
+        raise InputError(f"An answer must have 1 to {CANDIDATE_TOKEN_LIMIT} tokens.")
     return word
 
 

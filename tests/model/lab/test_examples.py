@@ -24,8 +24,8 @@ def test_spaces_in_brackets_a_fixed_question_and_a_bare_answer():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"sentence": "It was big."}, "it has 0"),
-        ({"sentence": "[a/b] [c/d]"}, "it has 2"),
+        ({"sentence": "It was big."}, "Yours has 0"),
+        ({"sentence": "[a/b] [c/d]"}, "Yours has 2"),
         ({"sentence": "It was [big/small"}, "sentence has brackets"),
         ({"sentence": "[a/b/c]"}, "sentence has brackets"),
         ({"sentence": "[big/ ]"}, "two different words"),

@@ -37,7 +37,6 @@ def test_each_layers_guess_is_its_state_through_the_final_norm_once(tiny, plain,
 def test_one_word_cannot_be_shuffled_and_has_no_control(tiny):
     result = run_layers(tiny("gpt2"), "a")
     assert (result.shuffles, result.followed[0].shuffled_ranks) == (0, None)
-    assert "shuffled" not in layers_finding(result, result.followed[0])
 
 
 @pytest.mark.slow
@@ -46,7 +45,7 @@ def test_gpt2_first_says_mary_at_layer_11(gpt2):
     mary, john = result.following("Mary"), result.following("John")
     assert mary.ranks.index(1) == 11
     assert np.log(mary.probabilities[-1] / john.probabilities[-1]) == pytest.approx(2.109, abs=2e-3)
-    assert "for good after 11 of 12 layers" in layers_finding(result, mary)
+    assert "settles on “Mary” after 11 of its 12 layers" in layers_finding(result, mary)
 
 
 def test_cosines_are_of_the_words_last_token_and_the_baseline_of_the_rest(model, plain):

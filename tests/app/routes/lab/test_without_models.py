@@ -10,6 +10,7 @@ from wordlens.app.views.site import ANATOMY, VIEWS
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
 from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 
+from ....fixtures.pages import soup
 from .conftest import jobs
 
 PROMPTS, CANDIDATES = prompts_of(DEFAULT_PAIR), DEFAULT_PAIR.candidates
@@ -29,9 +30,10 @@ def test_each_view_opens_on_a_stored_example_with_its_finding_and_json_version(
     assert ">Stored<" in page.text and 'class="finding"' in page.text
     megabytes = {"/lab/fill": ["441"], "/lab/grow": []}.get(path, ["551"])
     assert re.findall(r"Download it \((\d+) MB\)", page.text)[:1] == megabytes
-    assert "What this does not show" in page.text
+    folded = soup(page).select_one("details.method:not([open])").text
+    assert "What this does not show" in folded and "Stored" in folded
     as_json = without_models.get(links(page, r'href="(/api/lab/[^"/]*)"')[-1]).json()
-    assert as_json["stored"] and as_json["finding"].rstrip(".") in html.unescape(page.text)
+    assert as_json["stored"] and as_json["finding"].rstrip(".") in soup(page).h1.text
     assert jobs(without_models) == []
 
 
@@ -47,9 +49,31 @@ def test_every_example_that_a_view_offers_is_stored(without_models):
         ] == []
 
 
+@pytest.mark.parametrize(
+    ("address", "is_open"),
+    [
+        ("/lab/meanings?word=bank", False),
+        ("/lab/meanings?word=river", True),
+        ("/lab/pairs?pair=fox", False),
+        ("/lab/pairs?sentence=no+brackets", True),
+        (f"/lab?model={DEFAULT_ENCODER}", True),
+    ],
+)
+def test_fields_unfold_when_they_hold_more_than_an_example(without_models, address, is_open):
+    fold = soup(without_models.get(address)).select_one(".lab-settings details")
+    assert fold.has_attr("open") == is_open
+
+
+def test_switching_heads_off_changes_the_headline_and_brings_its_control(without_models):
+    offer = soup(without_models.get("/lab/switch-off")).select_one(".switches a")["href"]
+    page = soup(without_models.get(offer))
+    assert page.h1.text.startswith("Without those heads") and "of 8 tries" in page.text
+
+
 def test_other_questions_say_what_is_missing(without_models):
-    page = without_models.get("/lab", params={"text": "my own words"}).text
-    assert "the stored examples" in page and 'class="finding"' not in page
+    page = soup(without_models.get("/lab", params={"text": "my own words"}))
+    assert "The ready-made examples" in page.select_one(".missing").text and page.h1 is None
+    assert page.select_one(".instead a")["href"] == "/attention?text=my+own+words"
     reply = without_models.post(
         "/api/lab/pair", json={"prompts": PROMPTS, "candidates": CANDIDATES}
     )
