@@ -187,7 +187,7 @@ def _export_site(library: Library, options: Namespace) -> None:
 
     if options.label_set or options.run != "real":
         raise InputError("A site holds both runs and every label set, so choose neither.")
-    check_folder(options.out, ["index.html"])  # better known before the minutes of work
+    check_folder(options.out, ["index.html"])  # better known before the work
     with unserved(library, options.uncensored) as (services, loop), progress_bar() as bar:
         site = loop.call(make_site, services, options.name, bar, options.with_lines)
     write_site(options.out, site.files)

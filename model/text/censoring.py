@@ -62,6 +62,8 @@ def censor_pieces(pieces: Sequence[str]) -> list[str]:
     """The pieces of one text, each with a stand-in for its part of any offensive word or phrase."""
     text = "".join(pieces)
     hidden = {at for start, end in offensive_spans(text) for at in range(start, end)}
+    if not hidden:
+        return list(pieces)
     shown = []
     for start, end in pairwise(accumulate(map(len, pieces), initial=0)):
         runs = groupby(range(start, end), lambda at: at in hidden and not text[at].isspace())
