@@ -8,6 +8,8 @@ const ALPHA = { faint: 0.32, usual: 0.72 };
 const TEXTS_NAMED_UNDER = 0.6;
 const FEWEST_NAMES = 12;
 const ROOM_FOR_A_WORD = 9; // in square ems: with this much for each mark, all are offered a name
+const UNFAMILIAR_NAMED_UNDER = 3; // times as crowded as that
+const TYPED_LARGE_UNDER = 0.5;
 
 /**
  * `panes` have a run, a size, a view, the words' x and y, and the corners that their buttons take.
@@ -153,6 +155,8 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   const margin = isSparse ? 0.5 : Math.min(fill * 0.03 + 0.08, 0.28) * em * (map.pick ? 3 : 1);
   const plain = { size: em * (fill < 0.3 ? 0.92 : 0.78), weight: 400, family, colour: "ink" };
   const quiet = { ...plain, colour: "muted" };
+  const large = { ...plain, size: em * (fill < TYPED_LARGE_UNDER / 2 ? 1.3 : 1.05), weight: 600 };
+  const typed = new Set(fill < TYPED_LARGE_UNDER ? map.typed : []);
   const { radii } = scenes[0];
   const distances = isSparse ? [3, em, em * 2] : [2];
   const markOf = ({ x, y }, word) => [x[word], y[word], 0, 0];
@@ -170,13 +174,13 @@ function nameWords(map, scenes, { em, family }, fill, before) {
   const named = new Set(map.texts?.typed);
 
   /** `isKnot` sets a name well away from its mark, at the end of a line. */
-  function offer(word, isKnot = false) {
+  function offer(word, isKnot = false, style = plain) {
     if (word === undefined || named.has(word)) return;
     const needs = (scene) => scene.alpha[word] && !scene.leading.includes(word);
     const isCovered = (scene) => needs(scene) && scene.room.isTakenAt(scene.x[word], scene.y[word]);
     if (!scenes.some(needs) || (!isSparse && !isKnot && scenes.some(isCovered))) return;
     const text = nameOf(map, word, scenes[0]);
-    const size = sizeOf(text, plain);
+    const size = sizeOf(text, style);
     const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((gap) => gap + radii[word]);
     const places = [];
     for (const [at, scene] of scenes.entries()) {
@@ -189,13 +193,18 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     named.add(word);
     for (const [scene, found] of places) {
       const isQuiet = scene.alpha[word] < ALPHA.usual - 0.01;
-      addName(scene, word, text, isQuiet ? quiet : plain, found, margin);
+      addName(scene, word, text, isQuiet && style === plain ? quiet : style, found, margin);
       scene.room.take(markOf(scene, word), radii[word]);
       scene.alpha[word] = isQuiet ? ALPHA.usual : 1;
     }
   }
 
-  const others = map.region.length && !isSparse ? [] : map.words.keys();
+  const passed = new Set(fill < UNFAMILIAR_NAMED_UNDER ? [] : map.unfamiliar);
+  const others = map.region.length && !isSparse
+    ? []
+    : [...map.words.keys()].filter((word) => !passed.has(word));
+  // One that finds no room in large type is offered again with the rest.
+  for (const word of typed) offer(word, false, large);
   const inTurn = [...sides.flatMap((side) => [...side.keys()]), ...map.region, ...others];
   for (const word of inTurn) offer(word);
   // Before training, all the marks may lie in one knot that has no room around it.

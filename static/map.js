@@ -81,7 +81,7 @@ export function map(root) {
   };
 }
 
-const named = (step) => `step ${step.toLocaleString("en")}`;
+const named = (step) => `training step ${step.toLocaleString("en")}`;
 
 function play(root, slider, preview) {
   let timer = null;

@@ -50,7 +50,7 @@ def probe_bars(probe: Probe, palette: Palette, space: Space) -> dict[RunName, Fi
     return {
         run: class_bars(
             f"probe-{run}",
-            f"Probe accuracy for each class, {space.run_name(run)}, with chance",
+            f"How often the probe is right for each group, {space.run_name(run)}, with chance",
             [(row.name, row.words, row.accuracy, row.chance) for row in in_run.classes],
             "accuracy",
             palette,
@@ -63,7 +63,7 @@ def neighbour_bars(labels: LabelSummary, palette: Palette, space: Space) -> dict
     return {
         run: class_bars(
             f"neighbours-{run}",
-            f"Neighbours of the same class, for each class, {space.run_name(run)}, with chance",
+            f"How many neighbours are in the same group, {space.run_name(run)}, with chance",
             [(row.name, row.words, row.neighbours[run], row.chance) for row in labels.classes],
             "neighbours",
             palette,

@@ -14,7 +14,7 @@ from .style import RUN_COLOURS
 Curves = Mapping[RunName, Mapping[str, Curve]]
 
 MEANINGS = {name: measure.question for name, measure in MEASURES.items()}
-MEANINGS["loss"] = "Surprise at the next word"
+MEANINGS["loss"] = "How bad are its guesses?"
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ...model.experiment.map_frames import WordMap, rounded
 from ...model.results.map_layout import MapLayout
 from ...model.results.space_map import Picked
 from ...model.sentences.layout import RegionName
+from ...model.text.english import everyday_words
 from ...model.text.labels import class_name
 from ...model.vectors.table import RunName
 from .figure import as_attribute
@@ -87,6 +88,10 @@ class WordMaps:
     paths: dict[int, dict[RunName, list[list[float]]]] = field(default_factory=dict)
     """Through all frames, for the picked word and for those that the map's history lacks."""
     texts: OfTexts | None = None
+    typed: list[int] = field(default_factory=list)
+    """The places of the words that were typed to be mapped alone."""
+    unfamiliar: list[int] = field(default_factory=list)
+    """The places of names and odd words, which a crowded map leaves unnamed."""
 
     @property
     def attribute(self) -> Markup:
@@ -121,7 +126,8 @@ def word_maps(
         held = np.arange(len(rows))
     held = np.append(held, np.flatnonzero(np.isin(rows, list(region))))
     order = np.concatenate([order, np.arange(own.stop, len(rows))])
-    whole = edges([points[:, held] for points in frames.values()], 0.16 if layout.ends else 0.04)
+    spare = 0.16 if layout.ends or layout.is_listed else 0.04
+    whole = edges([points[:, held] for points in frames.values()], spare)
 
     paths = {run: points[:, order] for run, points in frames.items()}
     palette = Palette(labels.classes if labels else ())
@@ -140,6 +146,8 @@ def word_maps(
         rows=rows[order].tolist(),
         region=np.flatnonzero(np.isin(rows[order], list(region))).tolist(),
         ends=[space.words[end[0]] + "…" * (len(end) > 1) for end in layout.ends],
+        typed=np.flatnonzero(np.isin(rows[order], layout.typed)).tolist(),
+        unfamiliar=[] if layout.ends else _unfamiliar([words[at] for at in order]),
     )
     if picked:
         found = _pick(maps, picked, paths["real"][maps.frame])
@@ -159,12 +167,15 @@ def live_maps(live: WordMap, palette: Palette) -> WordMaps:
     """Words stay in order of frequency, so that the same ones are named from frame to frame."""
     whole, count = [-live.reach, live.reach] * 2, len(live.words)
     runs = {
-        run: Pane(f"{run} sentences", *finely(np.array([frames.x[-1], frames.y[-1]]), whole))
+        run: Pane(
+            f"trained on {run} sentences", *finely(np.array([frames.x[-1], frames.y[-1]]), whole)
+        )
         for run, frames in live.runs.items()
     }
     kind_of, kinds = marker_groups(live.classes, palette)
     title, step = f"PCA map of {count:,} words", live.steps[-1]
-    return WordMaps(title, step, live.words, count, kind_of, kinds, runs, whole, is_live=True)
+    maps = WordMaps(title, step, live.words, count, kind_of, kinds, runs, whole, is_live=True)
+    return replace(maps, unfamiliar=_unfamiliar(live.words))
 
 
 def marker_groups(
@@ -178,7 +189,7 @@ def marker_groups(
     labels = sorted(sizes, key=lambda label: (label is not None, -sizes[label]))
     kinds = [
         MarkerGroup(
-            class_name(label or ("no class" if len(labels) > 1 else item)),
+            class_name(label or (f"other {item}s" if len(labels) > 1 else item)),
             palette(label).colour,
             palette(label).shape,
             label is None and len(labels) > 1 and sizes[None] > CROWD,
@@ -207,6 +218,13 @@ def _telling_first(words: list[str], classes: Sequence[str | None], points: Floa
         (label is None) + (len(word) < 3) for word, label in zip(words, classes, strict=True)
     ]
     return np.argsort(np.arange(count) - far_out + 2 * count * np.array(says_less), kind="stable")
+
+
+def _unfamiliar(words: Sequence[str]) -> list[int]:
+    """Those that are not everyday English, unless the map is mostly of another language."""
+    known = everyday_words()
+    places = [at for at, word in enumerate(words) if word not in known or len(word) < 2]
+    return places if len(places) < len(words) / 2 else []
 
 
 def _outermost(frames: PointsByRun, among: Ints) -> list[int]:

@@ -3,31 +3,35 @@
 import math
 from collections.abc import Sequence
 
-from ..text.labels import WORD_CLASS, LabelSet
+from ..text.labels import WORD_CLASS, LabelSet, plain_title
 from ..text.passages import shortened
 from .numbers import percent
 
 SMALLEST_GAP = 0.05
+STANDARD_ERRORS = 2
 
 
 def clearly_above(share: float, other: float, words: int) -> bool:
     """Whether it leads by more than five percentage points, and by two standard errors."""
     middle = (share + other) / 2
-    return share - other > max(SMALLEST_GAP, 2 * math.sqrt(middle * (1 - middle) / words))
+    standard_error = math.sqrt(middle * (1 - middle) / words)
+    return share - other > max(SMALLEST_GAP, STANDARD_ERRORS * standard_error)
 
 
 def verdict(real: float, shuffled: float, chance: float, labels: LabelSet) -> str:
     """What a measure says about the real run, given its control and its chance level."""
-    words = len(labels.measured)
+    words, title = len(labels.measured), plain_title(labels.title)
     if not clearly_above(real, chance, words):
-        return f"No clear grouping by {labels.title} shows here"
+        return f"No clear grouping by {title} shows here"
     if not clearly_above(real, shuffled, words):
-        return f"Words group by {labels.title}, but word order is not clearly the cause"
-    return f"Just by guessing the next word, the model groups words by {_plainly(labels)}"
+        return f"Words group by {title}, but word order is not clearly the cause"
+    plainly = "type" if labels.name == WORD_CLASS else title
+    return f"Just by guessing the next word, the model groups words by {plainly}"
 
 
-def _plainly(labels: LabelSet) -> str:
-    return "class" if labels.name == WORD_CLASS else labels.title
+def neighbours_alike(share: float, labels: LabelSet) -> str:
+    alike = "are of the same type" if labels.name == WORD_CLASS else "are in its group"
+    return f"{percent(share)} of a word's neighbours {alike}"
 
 
 def most_attended_and_decisive(

@@ -15,9 +15,12 @@ from ..vectors.projection import MOST_MAPPED, Axes
 from ..vectors.remembering import once, remembered
 from ..vectors.space import Space
 from ..vectors.table import RunName, VectorTable
+from .words import nearest_words
 
 ENDS = ("left", "right", "down", "up")
 MOST_LISTED, FEWEST_LISTED, MOST_AT_AN_END = 200, 3, 50
+COMPANIONS = 5
+"""With too few typed words to span a map, each brings this many of its neighbours."""
 MOST_ADDED = 1000
 """A label set of up to this many words is mapped whole, however rare they are."""
 
@@ -43,9 +46,14 @@ class MapLayout:
     """The share that lies along the axes, for PCA."""
     ends: list[list[int]] = field(default_factory=list)
     """For the user's own axes, the words at the left, the right, the bottom and the top."""
-    is_listed: bool = False
+    typed: list[int] = field(default_factory=list)
+    """The words that were typed to be mapped alone."""
     missing: list[str] = field(default_factory=list)
     """Typed words that the space lacks."""
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.typed)
 
 
 class Mapper:
@@ -73,7 +81,8 @@ class Mapper:
     ) -> MapLayout:
         """`words` are mapped alone. An end that is None gets an example."""
         space, is_listed = self.space, bool(words.strip())
-        rows, missing = _listed(space, words) if is_listed else (self.rows, [])
+        typed, missing = _listed(space, words) if is_listed else ([], [])
+        rows = _with_company(space, typed) if is_listed else self.rows
         if axes == "umap":
             layout = MapLayout(space, self.labels, axes, rows, _stored_umap(space))
         elif axes == "own":
@@ -86,7 +95,7 @@ class Mapper:
             missing = missing + lost
         else:
             layout = self._along(axes, rows, self._principal(rows)) if is_listed else self.usual()
-        return replace(layout, is_listed=is_listed, missing=missing)
+        return replace(layout, typed=typed, missing=missing)
 
     def _principal(self, rows: Ints) -> dict[RunName, Axes]:
         return {run: Axes.of(table.unit(rows)) for run, table in self.space.runs.items()}
@@ -108,15 +117,16 @@ def example_ends(space: Space) -> list[str]:
 
 
 @blaming("words")
-def _listed(space: Space, words: str) -> tuple[Ints, list[str]]:
+def _listed(space: Space, words: str) -> tuple[list[int], list[str]]:
     found = find_words(words, space.word_list, MOST_LISTED)
-    if len(found.ids) < FEWEST_LISTED:
-        said = f"A map needs {FEWEST_LISTED} words or more."
-        if found.missing:
-            lacking = f" This vocabulary lacks “{' '.join(found.missing)[:80]}”."
-            raise NotFoundError(said + lacking, words=found.missing)
-        raise InputError(said)
-    return np.sort(found.ids), found.missing
+    return found.ids, found.missing
+
+
+def _with_company(space: Space, typed: list[int]) -> Ints:
+    lonely = typed if len(typed) < FEWEST_LISTED else []
+    near = (nearest_words(row, space, None)["real"][:COMPANIONS] for row in lonely)
+    companions = [space.word_list.index[other.word] for words in near for other in words]
+    return np.unique([*typed, *companions])
 
 
 def _ends(space: Space, typed: Sequence[str | None]) -> tuple[list[list[int]], list[str]]:
@@ -126,7 +136,7 @@ def _ends(space: Space, typed: Sequence[str | None]) -> tuple[list[list[int]], l
         with blaming(name):
             found = find_words(example if text is None else text, space.word_list, MOST_AT_AN_END)
             if len(groups) % 2 and set(found.ids) == set(groups[-1]):
-                raise InputError("Both ends have the same words, so no axis runs between them.")
+                raise InputError("Both ends have the same words. Make them differ to get an axis.")
         groups.append(found.ids)
         missing += found.missing
     return groups, missing
@@ -145,5 +155,5 @@ def _axes_by_labels(space: Space) -> dict[str, dict[RunName, Axes]]:
 
 def _stored_umap(space: Space) -> Placing:
     if (points := space.umap) is None:
-        raise NotFoundError(f"The UMAP view of “{space.name}” has not been made yet.")
+        raise NotFoundError(f"The UMAP map of “{space.name}” has not been made yet.")
     return lambda run, rows: points[run][rows][None]

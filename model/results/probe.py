@@ -8,7 +8,7 @@ from ..arrays import Floats, largest
 from ..errors import InputError
 from ..experiment.record import Experiment
 from ..questions import Question
-from ..text.labels import LabelSet
+from ..text.labels import WORD_CLASS, LabelSet, plain_title
 from ..vectors.measures import chance
 from ..vectors.space import Space
 from ..vectors.table import RunName
@@ -71,7 +71,7 @@ def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
     if labels is None:
         raise InputError(
             f"“{space.name}” has no labels for a probe to learn. "
-            "Add a word,class file on the page of your experiments and spaces."
+            "You can add a file of words and their groups under Train, on the page called Yours."
         )
     words = [space.words[word] for word in labels.measured]
     runs = {
@@ -85,10 +85,12 @@ def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
     else:
         (real, shuffled), luck = (run.accuracy for run in runs.values()), level
     can = "can" if clearly_above(real, luck, len(words)) else "cannot clearly"
+    is_type = labels.name == WORD_CLASS
+    task = "guess its type" if is_type else f"sort it by {plain_title(labels.title)}"
+    evenly = ", with every group counting equally" if dominates else ""
     finding = (
-        f"A simple probe {can} read {labels.title} from a word's vector: it is right on {real:.0%} "
-        f"of unseen words{', each class counting equally' if dominates else ''}, "
-        f"against {shuffled:.0%} {space.in_control} and {luck:.0%} by chance."
+        f"Given only a model's numbers for a word, a simple rule called a probe {can} {task}. "
+        f"It is right {real:.0%} of the time{evenly}, against {shuffled:.0%} in the control."
     )
     return Probe(finding, len(words), list(labels.classes), level, even, dominates, runs)
 

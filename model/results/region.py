@@ -23,6 +23,7 @@ VISIBLE = 0.01
 PATCH_SQUARED = 8
 """Random words in a patch at a map's rim, under three deviations out, already have a mean cosine
 of about this over the number of dimensions."""
+_UNCLEAR = "not clearly more alike"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Closeness:
 @dataclass(frozen=True)
 class Region(Readable):
     finding: str
+    headline: str
+    """The finding without its figures."""
     draws: int
     runs: dict[RunName, Closeness]
     """Empty for one word."""
@@ -71,9 +74,8 @@ def examine_region(
         raise InputError(f"This region has {space.item}s that “{space.name}” lacks.")
     members = [Member(space.words[row], label_of(row, labels)) for row in rows]
     if len(rows) == 1:
-        return Region(
-            f"That is one {space.item}. Choose more to see how alike they are.", 0, {}, members
-        )
+        said = f"That is one {space.item}. Choose more to see how alike they are."
+        return Region(said, said, 0, {}, members)
 
     pool, random = np.union1d(pool, rows), np.random.default_rng(0)
     sets = np.zeros((1 + DRAWS, len(pool)), dtype=np.float32)
@@ -85,7 +87,14 @@ def examine_region(
         own, *others = _mean_cosines(sets, table.unit(pool)).tolist()
         as_close = sum(other >= own - 1e-6 for other in others)
         runs[run] = Closeness(own, float(np.mean(others)), as_close)
-    return Region(_finding(space, len(rows), runs, is_patch), DRAWS, runs, members)
+    real, control = runs["real"], runs["shuffled"]
+    headline = _headline(space, len(rows), runs, is_patch)
+    finding = (
+        f"{headline} Their average cosine similarity is {fixed(real.cosine)}, against "
+        f"{fixed(real.random)} for random {space.item}s. The control's is "
+        f"{fixed(control.cosine)}, against {fixed(control.random)}."
+    )
+    return Region(finding, headline, DRAWS, runs, members)
 
 
 def _mean_cosines(sets: Floats, unit: Floats) -> Floats:
@@ -95,24 +104,21 @@ def _mean_cosines(sets: Floats, unit: Floats) -> Floats:
     return means
 
 
-def _finding(space: Space, size: int, runs: dict[RunName, Closeness], is_patch: bool) -> str:
+def _headline(space: Space, size: int, runs: dict[RunName, Closeness], is_patch: bool) -> str:
     head_start = PATCH_SQUARED / space.dimensions if is_patch else 0
 
     def verdict(found: Closeness) -> str:
         lead = found.cosine - found.random
         if found.as_close > RARE * DRAWS or lead < VISIBLE:
-            return "not clearly more alike"
+            return _UNCLEAR
         return "more alike" if lead > max(head_start, SMALLEST_GAP) else "a little more alike"
 
-    real, control = runs["real"], runs["shuffled"]
-    is_slight = is_patch and verdict(real) == "a little more alike"
-    where = space.in_control[0].upper() + space.in_control[1:]
-    in_control = f"they are {verdict(control)}:"
-    if space.sentences and verdict(real) == verdict(control):
-        in_control = "it is"
+    real, control = verdict(runs["real"]), verdict(runs["shuffled"])
+    is_slight = is_patch and real == "a little more alike"
+    where = "With their words shuffled" if space.sentences else "In the control"
     return (
-        f"These {size:,} {space.item}s are {verdict(real)} than random {space.item}s"
-        f"{', as any patch of a map can be' if is_slight else ''}: their average cosine is "
-        f"{fixed(real.cosine)}, against {fixed(real.random)}. {where} {in_control} "
-        f"{fixed(control.cosine)}, against {fixed(control.random)}."
+        f"These {size:,} {space.item}s are {real} than random {space.item}s"
+        f"{', as any patch of a map can be' if is_slight else ''}. "
+        f"{where}, they are {control}{' either' if real == control == _UNCLEAR else ''}"
+        f"{' too' if real == control != _UNCLEAR else ''}."
     )

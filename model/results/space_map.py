@@ -15,7 +15,6 @@ from ..text.user_input import find_word
 from ..vectors.space import Space
 from ..vectors.table import RunName
 from .map_layout import ENDS, MapLayout, Mapper
-from .numbers import fixed
 from .readable import Readable
 from .words import Neighbour, label_of, nearest_words
 
@@ -93,6 +92,17 @@ def finding_of(layout: MapLayout, shown: Ints) -> str | None:
     return _of_a_list(layout.space, shown) if layout.is_listed and len(shown) > 1 else None
 
 
+def finding_of_pick(picked: Picked, step: int | None) -> str:
+    def nearest_three(near: list[Neighbour]) -> str:
+        return "“{}”, “{}” and “{}”".format(*(neighbour.word for neighbour in near))
+
+    real, control = map(nearest_three, picked.neighbours[picked.stored_step(step)].values())
+    return (
+        f"The words most like “{picked.word}”, its neighbours, are {real}. "
+        f"In the control, they are {control}."
+    )
+
+
 def _of_own_axes(layout: MapLayout, others: Ints) -> str:
     words = layout.space.words
     real, control = (
@@ -101,8 +111,8 @@ def _of_own_axes(layout: MapLayout, others: Ints) -> str:
     )
     right, up = (words[layout.ends[end][0]] for end in (1, 3))
     return (
-        f"Furthest toward “{right}” lies “{real[0]}”, and furthest toward “{up}” lies “{real[1]}”; "
-        f"{layout.space.in_control} they are “{control[0]}” and “{control[1]}”."
+        f"Furthest toward “{right}” lies “{real[0]}”, and furthest toward “{up}” lies “{real[1]}”. "
+        f"In the control, they are “{control[0]}” and “{control[1]}”."
     )
 
 
@@ -113,11 +123,11 @@ def _of_a_list(space: Space, rows: Ints) -> str:
         np.fill_diagonal(cosines, -np.inf)
         pair = np.unravel_index(cosines.argmax(), cosines.shape)
         first, second = (space.words[rows[at]] for at in pair)
-        return f"“{first}” and “{second}” (cosine {fixed(float(cosines[pair]))})"
+        return f"“{first}” and “{second}”"
 
     return (
-        f"Of these {len(rows)} words, the most alike are {closest_pair('real')}; "
-        f"{space.in_control} they are {closest_pair('shuffled')}."
+        f"Of these {len(rows)} words, the most alike are {closest_pair('real')}. "
+        f"In the control, they are {closest_pair('shuffled')}."
     )
 
 

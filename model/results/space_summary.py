@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..text.labels import LabelSet
+from ..text.labels import WORD_CLASS, LabelSet, plain_title
 from ..vectors.measures import (
     ByMeasure,
     Measures,
@@ -13,7 +13,7 @@ from ..vectors.measures import (
 )
 from ..vectors.space import Space
 from ..vectors.table import RunName
-from .findings import clearly_above
+from .findings import clearly_above, neighbours_alike
 from .numbers import percent
 from .readable import Readable
 
@@ -78,6 +78,18 @@ def summarise_space(space: Space, labels: LabelSet | None = None) -> SpaceSummar
     )
 
 
+def map_finding(summary: SpaceSummary) -> str:
+    """What the space's map shows, in a sentence without figures."""
+    opening = "Chatbots store each word as a list of numbers, called an embedding"
+    if summary.labels is None or summary.chance is None:
+        return f"{opening}, and this map places each word by its list."
+    real, control = (shares.neighbours for shares in summary.runs.values())
+    groups = clearly_above(real, max(control, summary.chance.neighbours), summary.measured)
+    link, gather = ("and", "gather") if groups else ("but", "do not clearly gather")
+    title = "type" if summary.labels.name == WORD_CLASS else plain_title(summary.labels.title)
+    return f"{opening}, {link} when we draw these on a map, the words {gather} by {title}."
+
+
 def summarise_labels(labels: LabelSet, measures: dict[RunName, Measures]) -> LabelSummary:
     def of_class(place: int) -> ClassSummary:
         words = labels.measured[labels.truth == place]
@@ -98,7 +110,7 @@ def too_few(labels: LabelSet, reason: str) -> list[str]:
         return []
     warning = f"Few words {reason} ({len(labels.measured)}), so these figures are rough."
     if (ceiling := best_neighbours(labels)) < 0.95:
-        warning += f" With classes this small, neighbours cannot pass {ceiling:.0%}."
+        warning += f" With groups this small, the score for neighbours cannot pass {ceiling:.0%}."
     return [warning]
 
 
@@ -113,6 +125,6 @@ def _finding(space: Space, labels: LabelSet | None, measures: dict[RunName, Meas
     groups = clearly_above(real, max(control, level), len(labels.measured))
     opening = "These words group" if groups else "These words do not clearly group"
     return (
-        f"{opening} by {labels.title}: {percent(real)} of a word's neighbours share its class, "
+        f"{opening} by {plain_title(labels.title)}: {neighbours_alike(real, labels)}, "
         f"against {percent(control)} {space.in_control} and {percent(level)} by chance."
     )

@@ -13,9 +13,9 @@ from ..experiment.record import (
     SeedResult,
     latest_step,
 )
-from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet
+from ..text.labels import MIN_MEASURED_COUNT, WORD_CLASS, LabelSet, class_name, plain_title
 from ..vectors.measures import chance
-from .findings import verdict
+from .findings import clearly_above, neighbours_alike, verdict
 from .numbers import fixed, percent
 from .readable import Readable
 from .space_summary import LabelSummary, summarise_labels, too_few
@@ -90,19 +90,40 @@ def summarise(experiment: Experiment, labels: LabelSet | None) -> Summary:
 
 
 def finding_at(summary: Summary, step: int) -> str:
-    """The finding as it stood at a step of training, or at the latest one measured before it."""
-    last = summary.recipe.steps
-    if step >= last:
-        return summary.finding
-    measure = "neighbours" if summary.labels else _headline_loss(summary.runs)
-    curves = [run.curves[measure] for run in summary.runs.values()]
+    """What the map shows at a step of training, in a sentence without figures."""
+    is_final = step >= summary.recipe.steps
+    if step == 0:
+        return (
+            "Before a small model starts guessing the next word, as chatbots do, "
+            "its map of words is completely random."
+        )
+    opening = (
+        "Just by guessing the next word, as chatbots do, a small model "
+        f"{'made' if is_final else 'is making'} this map of words"
+    )
+    labels, level = summary.labels, summary.chance.neighbours
+    if labels is None or level is None:
+        return f"{opening}."
+    curves = [run.curves["neighbours"] for run in summary.runs.values()]
     step = latest_step(curves[0].steps, step)
     real, shuffled = (curve.values[curve.steps.index(step)] for curve in curves)
-    if summary.labels:
-        said = _of_neighbours(real, shuffled, summary.chance.neighbours)
-    else:
-        said = _of_loss(measure, "is", real, shuffled)
-    return f"At step {step:,} of {last:,}, {said}."
+    title, words = plain_title(labels.title), summary.corpus.measured
+    if not clearly_above(real, level, words):
+        return (
+            f"{opening}, but they are not {'' if is_final else 'yet '}clearly grouped by {title}."
+        )
+    if not clearly_above(real, shuffled, words):
+        return f"{opening}, which groups them by {title}, but not clearly better than the control."
+    return f"{opening} and {'learned' if is_final else 'learning'} to {_skill(labels)}."
+
+
+def _skill(labels: LabelSummary) -> str:
+    """It names the first two types of word only if each of them stands apart in the end."""
+    named = labels.classes[:2]
+    are_apart = all(clearly_above(row.neighbours["real"], row.chance, row.words) for row in named)
+    if labels.name == WORD_CLASS and are_apart:
+        return "tell {}s from {}s".format(*(class_name(row.name) for row in named))
+    return f"group them by {plain_title(labels.title)}"
 
 
 def _seeds(
@@ -119,38 +140,27 @@ def _finding(
     runs: dict[RunName, RunSummary], scores: dict[RunName, Scores], labels: LabelSet | None
 ) -> str:
     if labels is None:
-        measure = _headline_loss(runs)
+        is_held_out = "held_out_loss" in runs["real"].curves
+        measure = "held_out_loss" if is_held_out else "loss"
+        text = "held-out text, which it never trained on," if is_held_out else "its training text"
         real, shuffled = (run.curves[measure].values[-1] for run in runs.values())
-        said = _of_loss(measure, "ends at", real, shuffled)
-        return f"{said[0].upper()}{said[1:]}."
+        return (
+            f"The model's loss on {text} ends at {fixed(real)} with real sentences and "
+            f"{fixed(shuffled)} with shuffled ones; there are no labels to say how it groups "
+            "the words."
+        )
     real, shuffled = (scored.final.neighbours for scored in scores.values())
     level = chance(labels).neighbours
-    return f"{verdict(real, shuffled, level, labels)}: {_of_neighbours(real, shuffled, level)}."
-
-
-def _headline_loss(runs: dict[RunName, RunSummary]) -> str:
-    return "held_out_loss" if "held_out_loss" in runs["real"].curves else "loss"
-
-
-def _of_loss(measure: str, verb: str, real: float, shuffled: float) -> str:
-    text = "held-out text, which it never trained on," if measure != "loss" else "its training text"
     return (
-        f"the model's loss on {text} {verb} {fixed(real)} with real sentences and "
-        f"{fixed(shuffled)} with shuffled ones; there are no labels to say how it groups the words"
-    )
-
-
-def _of_neighbours(real: float, shuffled: float, level: float | None) -> str:
-    return (
-        f"{percent(real)} of a word's neighbours share its class, against {percent(shuffled)} "
-        f"with the sentences shuffled and {percent(level)} by chance"
+        f"{verdict(real, shuffled, level, labels)}: {neighbours_alike(real, labels)}, "
+        f"against {percent(shuffled)} with the sentences shuffled and {percent(level)} by chance."
     )
 
 
 def _warnings(experiment: Experiment, labels: LabelSet | None) -> list[str]:
     if labels is None and experiment.corpus.tags:
         return [
-            f"Too few words occur {MIN_MEASURED_COUNT} times or more to measure word classes. "
+            f"Too few words occur {MIN_MEASURED_COUNT} times or more to measure types of word. "
             "A longer text would give measures."
         ]
     if labels is None:

@@ -57,6 +57,7 @@ _FROM_TAGS = {
     ),
 }
 BUILT_IN = tuple(_FROM_TAGS)
+_PLAIN_TITLES = {"word class": "type of word", "number": "singular or plural"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +134,8 @@ def label_set(
         measured = _commonest_of_each_class(measured, labels)
         notes = [
             *notes,
-            f"{labelled:,} words have a class. The measures use {len(measured):,} of them: "
-            "the commonest of each class, in proportion.",
+            f"{labelled:,} words have a label. The measures use {len(measured):,} of them, "
+            "taking the commonest of each group in proportion to its size.",
         ]
     return LabelSet(name, title, source, tuple(classes), labels, measured, tuple(notes))
 
@@ -168,8 +169,8 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
         sizes = Counter(table.get(word) for word in frequent)
         large = [label for label in classes if sizes[label] >= MIN_CLASS_SIZE]
         notes = [
-            f"The class “{class_name(label)}” is left out: under {MIN_CLASS_SIZE} of its words "
-            f"occur {MIN_MEASURED_COUNT} times or more."
+            f"The group “{class_name(label)}” is left out, because fewer than {MIN_CLASS_SIZE} of "
+            f"its words occur {MIN_MEASURED_COUNT} times or more."
             for label in classes
             if label not in large
         ]
@@ -185,3 +186,8 @@ def tagged_label_sets(corpus: Corpus) -> dict[str, LabelSet]:
 def class_name(label: str) -> str:
     """A class as it is said in a sentence."""
     return TAG_NAMES.get(label, label)
+
+
+def plain_title(title: str) -> str:
+    """A label set's title, for a reader who knows no grammar."""
+    return _PLAIN_TITLES.get(title, title)

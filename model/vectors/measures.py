@@ -89,12 +89,12 @@ class Measure:
 
 MEASURES = {
     "neighbours": Measure(
-        "Same class nearby?",
+        "Are nearby words the same type?",
         score=lambda vectors, probabilities, truth: neighbour_agreement(vectors, truth),
         chance=lambda labels, words: neighbours_chance(labels, words, labels.measured),
     ),
     "probe": Measure(
-        "Can a rule tell its class?",
+        "Can a simple rule guess the type?",
         score=lambda vectors, probabilities, truth: probabilities.argmax(axis=1) == truth,
         chance=lambda labels, words: float(np.bincount(labels.labels[words]).max() / len(words)),
     ),

@@ -9,12 +9,19 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from wordlens.model.text.english import everyday_words
+
 from .conftest import BARE, BLANK
 from .operating import assert_as_fresh, follow, on_map, saved
 
 EVERYDAY = "/?space=everyday&labels=topics"
 OWN = f"{EVERYDAY}&projection=own&left=disadvantage+poor&right=internationally+rich"
 NAMED = "[real, control].map(scene => scene.labels.map(label => [label.text, label.box]))"
+# The words in sight, apart from the menus and those that are drawn on the maps.
+FIRST_WORDS = """() => [...document.querySelectorAll("main :not(nav *, .word-map *, .unseen)")]
+    .filter(part => part.checkVisibility() && part.getBoundingClientRect().top < innerHeight)
+    .flatMap(part => [part.placeholder, ...[...part.childNodes].map(node => node.nodeValue)])
+    .flatMap(text => text?.match(/\\S*\\w\\S*/g) ?? [])"""
 
 
 def address(page):
@@ -40,11 +47,23 @@ def assert_apart(labels):
         assert min(x + w, x2 + w2) <= max(x, x2) or min(y + h, y2 + h2) <= max(y, y2), (one, other)
 
 
-def test_it_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (1024, 768)])
+def test_the_first_screen_has_the_map_play_the_tour_and_few_words(visit, width, height):
+    page = visit(BARE, width)
+    page.set_viewport_size({"width": width, "height": height})
+    follow(page, "/")
+    for part in ("h1", "#map-real", "[data-play]", "main a[href='/lessons/tour']"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#map-shuffled")).to_be_in_viewport(ratio=0.5)
+    words = page.evaluate(FIRST_WORDS)
+    assert "chatbots" in words and len(words) <= 50, words
+    assert not any("%" in word for word in words)
+    named = {word for word, _ in on_map(page, NAMED)[0]}
+    assert len(named) >= 12 and named <= everyday_words().keys()
+
+
+def test_dragging_and_playing_wait_for_no_reply(browse, site):
     page = browse(site)
-    for part in ("h1", "#map-real", "#step", "#curve-neighbours", "#curve-probe", ".invitation"):
-        box = page.locator(part).bounding_box()
-        assert box["y"] + box["height"] <= 720, part
     trained = on_map(page, "real.x[0]")
     page.route("**/*", lambda route: None)  # no request is answered
     page.evaluate("""() => {
@@ -52,13 +71,11 @@ def test_it_fits_the_first_screen_and_dragging_waits_for_no_reply(browse, site):
         slider.dispatchEvent(new Event("input", { bubbles: true }));
     }""")
     expect(page.locator("[data-measure=neighbours] [data-series=real]")).to_have_text("34%")
-    expect(page.locator("h1")).to_contain_text("At step 0 of 4,000, 34% of")
+    expect(page.locator("h1")).to_contain_text("its map of words is completely random")
     assert on_map(page, "real.x[0]") != trained
     page.click("[data-play]")
-    expect(page.locator("output")).not_to_have_text("step 0")
-    said = "[...document.querySelectorAll('output, h1')].map(part => part.textContent)"
-    headline, step = page.evaluate(said)
-    assert headline.startswith(f"At {step} of 4,000")
+    expect(page.locator("output")).not_to_have_text("training step 0")
+    expect(page.locator("h1")).to_contain_text("a small model is making this map")
 
 
 def test_it_has_its_words_before_plotly_arrives(browse, site):
@@ -125,7 +142,7 @@ def test_search_flies_to_a_word_and_a_click_stays_where_it_is(visit, other):
     page = visit("/?zoom=map_-1_1_-1_1")
     page.fill("#word", "pizza")
     page.press("#word", "Enter")
-    page.click(".error >> text=Look in everyday")
+    page.click(".error .button")
     expect(page.locator(".marked")).to_contain_text("Nearest to pizza")
     off_centre = "[real, control].map(scene => scene.x[map.pick.word] - scene.size.width / 2)"
     assert on_map(page, off_centre) == pytest.approx([0, 0], abs=0.1)
@@ -145,7 +162,7 @@ def test_search_flies_to_a_word_and_a_click_stays_where_it_is(visit, other):
 
 
 def test_what_is_asked_for_comes_into_view(visit):
-    page = visit("/?space=everyday&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
+    page = visit("/?space=everyday&projection=pca&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
     page.press("#word", "Enter")
     assert "zoom" not in address(page)
     drag(page, "real", (150, 130), (280, 240))
@@ -157,7 +174,7 @@ def test_what_is_asked_for_comes_into_view(visit):
 
 
 def test_a_regions_rare_words_are_drawn_and_saved_with_or_without_the_search(visit):
-    page = visit("/?space=everyday&word=pizza&tool=box")
+    page = visit("/?space=everyday&projection=pca&word=pizza&tool=box")
     drag(page, "real", (100, 80), (330, 290))
     page.wait_for_selector(".region")
     listed = set(page.locator(".region .word").all_inner_texts())
@@ -180,13 +197,13 @@ def test_the_address_restores_the_word_the_filter_and_the_step(visit):
     page.uncheck("[name=hide][value=VERB]")
     page.locator("#step").fill("10")
     page.reload()
-    expect(page.locator("output")).to_have_text("step 1,000")
+    expect(page.locator("output")).to_have_text("training step 1,000")
     assert on_map(page, "control.labels[0].text") == "sister"
     assert on_map(page, "map.kinds.filter(kind => kind.hidden).map(kind => kind.name)") == ["verb"]
     page.click(".sections >> text=Words")
     expect(page.locator("ul.lines")).to_be_visible()
     page.go_back()
-    expect(page.locator("output")).to_have_text("step 1,000")
+    expect(page.locator("output")).to_have_text("training step 1,000")
 
 
 @pytest.mark.parametrize(
@@ -213,7 +230,7 @@ def test_a_region_lights_up_in_both_maps_and_is_listed(visit, other, tool, path,
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert sorted(row["word"] for row in rows) == sorted(inside)
     assert_as_fresh(page, other)
-    page.click("text=Clear the region")
+    page.click("text=Clear the selection")
     assert "region" not in address(page)
 
 

@@ -5,6 +5,8 @@ import re
 
 from wordlens.model.evidence.checks import PERMUTATIONS
 
+from ...fixtures.pages import finding
+
 
 def test_luck_shows_seeds_only_beside_their_own_label_set(serve, jobs_at_once, monkeypatch):
     monkeypatch.setitem(PERMUTATIONS, "probe", 1)  # each trains five probes, and none is read here
@@ -30,7 +32,8 @@ def test_downloads_have_the_chosen_classes(client):
 def test_side_by_side_measures_both_by_the_chosen_set(client, serve, home):
     as_json = client.get("/api/versus?a=reference&b=tuned&labels=number").json()
     assert [side["labels"]["name"] for side in as_json["experiments"]] == ["number", "number"]
-    assert as_json["finding"] in client.get("/versus?labels=number").text
+    assert "singular or plural" in as_json["finding"]
+    assert "singular or plural" in finding(client.get("/versus?labels=number"))
     mixed = serve().get("/api/versus?a=tiny&b=tuned&labels=number").json()
     assert [side["labels"]["name"] for side in mixed["experiments"]] == ["things", "number"]
 

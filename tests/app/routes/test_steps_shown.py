@@ -41,10 +41,10 @@ def test_a_regions_headline_names_the_step_that_it_was_measured_at(client):
     [
         ("/?step=800&word=happy", ".marked .word"),
         ("/?step=800", ".sections a[href^='/word']"),
-        ("/?step=800", ".onward a"),
+        ("/?step=800", ".onward a[href^='/word']"),
         ("/?step=1900", ".sections a[href^='/word']"),
         ("/?step=1900&word=happy", ".marked .word"),
-        ("/word?step=800", ".lede a[href^='/?']"),
+        ("/word?step=800", "#result a[href^='/?']"),
         ("/word?step=800", ".sections a"),
         ("/word?step=800", ".bars .word"),
         ("/attention?step=800", ".bars .word"),
