@@ -200,8 +200,8 @@ def _finding(word: str, between: Overlap, two_seeds: list[Overlap], chance: floa
     if not two_seeds:
         return f"{agree} Neither was trained twice, so we cannot tell what luck alone would change."
     floor = two_seeds[0].shared
-    only = "only " if 0 < floor < 5 else ""
-    again = f"One model, trained twice, agrees with itself on {only}{counted(floor)}"
+    only, rest = "only " * (0 < floor < 5), " of them" * (floor in (0, NEIGHBOURS))
+    again = f"One model, trained twice, agrees with itself on {only}{counted(floor)}{rest}"
     if between.shared > floor:
         return f"{agree} {again}, so luck alone changes more than this."
     if floor - between.shared >= CLEARLY_FEWER:

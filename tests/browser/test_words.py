@@ -30,9 +30,9 @@ def test_no_word_lies_on_another_on_a_phone(visit):
     page = visit(BARE, 360)
     pairs = ("word=happy&second=happy", "word=disappointment&second=circumstances")
     for address in (
-        *(f"/arithmetic?sum={quote(text)}" for text in SUMS),
-        *(f"/word?{pair}" for pair in pairs),
-        "/axis?start=disappointment&end=circumstances&words=acquaintance",
+        *(f"/arithmetic?experiment=reference&sum={quote(text)}" for text in SUMS),
+        *(f"/word?experiment=reference&{pair}" for pair in pairs),
+        "/axis?experiment=reference&start=disappointment&end=circumstances&words=acquaintance",
     ):
         follow(page, address)
         assert_apart(page.evaluate(BOXES), address)
@@ -41,8 +41,8 @@ def test_no_word_lies_on_another_on_a_phone(visit):
 def test_labels_keep_apart_in_a_font_that_is_wider_and_taller(browse, site):
     page = browse(site, BARE, 360, before=LARGE_FONT)
     for address in (
-        f"/arithmetic?sum={quote(SUMS[2])}",
-        "/axis?start=common&end=women&words=acquaintance",
+        f"/arithmetic?experiment=reference&sum={quote(SUMS[2])}",
+        "/axis?experiment=reference&start=common&end=women&words=acquaintance",
         "/attention/steps?stage=scores",
     ):
         follow(page, address)
@@ -50,7 +50,7 @@ def test_labels_keep_apart_in_a_font_that_is_wider_and_taller(browse, site):
 
 
 def test_labels_keep_apart_in_a_saved_picture(browse, site):
-    page = browse(site, f"/arithmetic?sum={quote(SUMS[1])}")
+    page = browse(site, f"/arithmetic?experiment=reference&sum={quote(SUMS[1])}")
     picture = saved(page, "sum-real", "Save as SVG")
     page.set_content(f"<div class='plot'>{picture.content.decode()}</div>")
     assert_apart(page.evaluate(BOXES), picture.name)

@@ -84,10 +84,10 @@ def _way_on(page: Page, word: str, other: str) -> tuple[str, Markup] | None:
     if having and third:
         is_here = having[0] == page.chosen.name
         changes = {"other": third} if is_here else listings.naming(third) | {"other": other}
-        return f"Compare with {listings.title(third)}", links.change(**changes)
+        return f"Compare with “{listings.title(third)}”", links.change(**changes)
     text, address = "See how GPT-2 cuts it into tokens", links.plain(TOKENS.path, text=word)
     if name := having[0] if having else third:
-        text = f"Look it up in {listings.title(name)}"
+        text = f"Look it up in “{listings.title(name)}”"
         address = links.plain(NEIGHBOURS.path, word=word, **listings.naming(name))
     return text, Markup('href="{}"').format(address)
 
