@@ -1,14 +1,21 @@
 import html
 import re
 import socket
+from urllib.parse import urlencode
 
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from wordlens.app.classroom.course import routes_through
 from wordlens.app.classroom.lesson_file import read_lesson
-from wordlens.app.classroom.lesson_folders import SHIPPED_FOLDER, SHIPPED_LESSONS, open_lesson
+from wordlens.app.classroom.lesson_folders import (
+    SHIPPED_FOLDER,
+    SHIPPED_LESSONS,
+    lesson_entries,
+    open_lesson,
+)
 from wordlens.model.errors import InputError
 from wordlens.model.storage.library import SHIPPED_ONLY, Library
 
@@ -36,7 +43,7 @@ def save(tmp_path):
     return write
 
 
-@pytest.mark.parametrize("name", SHIPPED_LESSONS)
+@pytest.mark.parametrize("name", [name for name in SHIPPED_LESSONS if name != "tour"])
 def test_a_shipped_lesson_is_whole(name):
     lesson = open_lesson(Library(), name)
     assert 18 <= lesson.minutes <= 22
@@ -61,9 +68,50 @@ def test_a_shipped_lesson_needs_no_download_and_no_jargon(serve, no_models, name
         assert re.findall(JARGON, lesson.get_text(" "), re.I) == [], number
 
 
+@pytest.mark.parametrize("name", SHIPPED_LESSONS)
+def test_a_learner_types_something_of_their_own_before_the_first_control(serve, no_models, name):
+    client = serve()
+
+    def shown(number, **query):
+        page = client.get(f"/lessons/{name}", params={"screen": number, "guess": 0, **query})
+        return BeautifulSoup(page.raise_for_status().text, "lxml").select_one(".lesson")
+
+    for number, screen in enumerate(open_lesson(Library(), name).screen, 1):
+        lesson = shown(number)
+        seen = lesson.select_one(".idea") if screen.view and "real" in screen.parts else lesson
+        assert not re.search("control|shuffl|at random", seen.get_text(), re.I), number
+        if box := lesson.select_one(".own-sentence input, #query :is(#text, #prompt, #word)"):
+            break
+    assert re.search(r"\btype\b", screen.title + screen.text + screen.reveal, re.I)
+    own = {box["name"]: "garden" if box["name"] == "word" else "Zara lost my garden"}
+    query = own if box.find_parent(class_="own-sentence") else {"state": urlencode(own)}
+    view = shown(number, **query).select_one(".view")
+    assert not view.select(".missing, .error:not(:empty)")
+    assert str(view.select_one("#result")) != str(lesson.select_one("#result"))
+
+
+def test_the_routes_take_one_hour_and_five_and_the_longer_has_every_lesson(client):
+    short, long = routes_through(lesson_entries(Library()))
+    for route, hours in ((short, 1), (long, 5)):
+        assert [sum(one.minutes for one in hour) for hour in route.hours] == [60] * hours
+    taken = [one.path for hour in long.hours for one in hour if one.kind == "lesson"]
+    assert taken == [f"/lessons/{name}" for name in SHIPPED_LESSONS]
+    page = BeautifulSoup(client.get("/lessons").text, "lxml")
+    assert page.select_one("main a.button")["href"] == "/lessons/tour"
+    assert "165 minutes of lessons" in page.select_one("#five-hours").text
+    assert "/lessons/tour/worksheet" not in str(page) + client.get("/lessons/tour/notes").text
+
+
+def test_a_route_follows_a_teachers_copy_and_passes_over_a_broken_one(serve, save):
+    save(LESSON, "chatbot")
+    save("title = ", "hallucination")
+    hour = BeautifulSoup(serve().get("/lessons").text, "lxml").select_one("#one-hour").text
+    assert "Tiere und Orte" in hour and "24 minutes in all" in hour
+
+
 def test_the_first_lesson_keeps_its_space_when_an_experiment_has_taken_the_name(serve, home):
     Library(home).rename("tiny", "everyday")
-    page = serve().get("/lessons/meaning?screen=5").text
+    page = serve().get("/lessons/meaning?screen=3").text
     assert 'data-subject="everyday (shipped)"' in page and ">pasta<" in page
 
 
@@ -88,7 +136,7 @@ def test_figures_come_from_the_named_experiment_and_text_stays_text(serve, save)
         assert expected in client.get(f"/lessons/{experiment}").text
         screen = client.get(f"/lessons/{experiment}?screen=2").text
         assert f'data-subject="{experiment}"' in screen.partition("<main")[2]
-        assert "Which class does its vector" in screen
+        assert "Do its numbers show what type of word" in screen
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
@@ -122,7 +170,7 @@ def test_an_edited_copy_takes_a_shipped_lessons_place(serve, save):
         ),
         ("nearest:sister", "angle:cat", "Line 5: This figure needs two words or more"),
         ("nearest:sister", "gpt2_writes:9 Hi", "Line 5: Write a temperature from 0 to 2"),
-        (":sister", ":zzyzx", "Line 5: “zzyzx” is not in this vocabulary"),
+        (":sister", ":zzyzx", "Line 5: This model does not know the word “zzyzx”"),
         ("/word?", "/lessons?", "Line 9: “/lessons?word=light&show=probe” is not a view"),
         ("/word?", "//other.example/word?", "is not a view"),
         ("&show=probe", "", "Line 9: A view needs show="),
@@ -169,7 +217,8 @@ def test_alone_the_answer_waits_for_a_guess(client):
 
 def test_the_worksheet_has_its_answers_only_when_asked(client):
     answer = "It destroys their order."
-    assert answer not in client.get("/lessons/nouns/worksheet").text
+    blank = client.get("/lessons/nouns/worksheet").text
+    assert answer not in blank and "<span>Name</span>" in blank
     assert answer in client.get("/lessons/nouns/worksheet?answers=true").text
     assert "18.5–20" in client.get("/lessons/nouns/notes").text
 
@@ -206,7 +255,7 @@ def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(
         page = client.get(path)
         assert (page.status_code, warning in page.text) == (200, True), path
         assert "Line 9, screen 2: " in page.text, path
-    assert "Which class does its vector" in page.text
+    assert "Do its numbers show what type of word" in page.text
     status, printed, _ = command("check", "--port", 0)
     assert (status, warning in printed) == (status_before, True)
 
@@ -214,7 +263,7 @@ def test_a_slip_in_a_view_is_a_warning_and_the_lesson_opens(
 @pytest.mark.parametrize(
     ("view", "warning"),
     [
-        ("/word?word=hapy", "“hapy” is not in this vocabulary. Try happy"),
+        ("/word?word=hapy", "does not know the word “hapy”. Try happy"),
         ("/attention?step=7", "step"),
         ("/?space=evryday", "no experiment or space called “evryday”"),
         ("/?labels=colours", "no label set “colours”"),
@@ -249,18 +298,22 @@ def test_checking_views_starts_no_work_and_follows_what_is_stored(serve, save, h
 
 @pytest.mark.parametrize(
     "view",
-    ["/arithmetic?space=everyday&a=cat&b=cats&c=dog", "/lab/pairs?first=box", "/word?word=a"],
+    ["/arithmetic?space=everyday&a=cat&b=cats&c=dog", "/lab/pairs?first=box", "/word?space=everyday"],
 )
 def test_an_example_in_a_lesson_shows_what_it_shows_on_the_page(serve, save, jobs_wait, view):
     save(f'title = "x"\n[[screen]]\ntitle = "x"\nview = "{view}&show=form,examples,finding,pair"')
     client = serve()
 
-    def after_an_example(address):
+    def examples(address):
         page = BeautifulSoup(client.get(address).text, "html.parser")
-        shown = BeautifulSoup(client.get(page.select(".examples a")[1]["href"]).text, "html.parser")
-        return shown.select_one(".finding").text
+        return {link.text: link["href"] for link in page.select(".examples a")}
 
-    assert after_an_example("/lessons/mine") == after_an_example(view)
+    def finding(address):
+        return BeautifulSoup(client.get(address).text, "html.parser").select_one(".finding").text
+
+    in_lesson, on_page = examples("/lessons/mine"), examples(view)
+    second = list(in_lesson)[1]
+    assert finding(in_lesson[second]) == finding(on_page[second])
 
 
 def test_a_lesson_follows_a_label_set_that_is_replaced_under_its_name(serve, save, home):
