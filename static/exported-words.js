@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { complain } from "./errors.js";
+import { keepWayBack } from "./exported-lesson.js";
 import { address } from "./navigation.js";
 import { request } from "./requests.js";
 
@@ -53,13 +54,22 @@ async function pageOf(typed, box) {
   if (at < 0) return missing(typed, words);
   const pack = await download(box, packs[Math.floor(at / each)]);
   const pages = await new Response(pack.pipeThrough(new DecompressionStream("gzip"))).json();
-  return element("template", { innerHTML: pages[at % each] }).content;
+  return withFolds(element("template", { innerHTML: pages[at % each] }).content);
 }
 
-function wayBack({ searchParams }) {
-  const href = searchParams.get("from") ?? "";
-  const link = element("a", { className: "button primary", href }, "Back to the lesson");
-  return /^lessons-[\w-]+\.html$/.test(href) ? [element("p", { className: "starts" }, link)] : [];
+/** A pack has the parts unfolded, as a lesson shows them. Each heading begins a fold. */
+function withFolds(page) {
+  let fold = null;
+  for (const part of [...page.children]) {
+    if (part.matches("h2")) {
+      const title = element("summary", {}, part.firstChild.textContent.trim());
+      part.before(fold = element("details", { className: "fold" }, title));
+      part.firstChild.remove();
+      if (!part.textContent.trim()) part.remove();
+    }
+    if (part.parentNode) fold?.append(part);
+  }
+  return page;
 }
 
 async function show() {
@@ -72,7 +82,9 @@ async function show() {
   if (box.shown !== typed) field.value = box.shown = typed;
   try {
     const page = await pageOf(typed, box);
-    if (asked.href === address().href) box.replaceChildren(...wayBack(asked), page);
+    if (asked.href !== address().href) return;
+    box.replaceChildren(page);
+    keepWayBack();
   } catch {
     if (asked.href !== address().href) return;
     complain(

@@ -5,12 +5,11 @@ import "./exported-address.js"; // before the widgets, which read what it puts i
 import "./main.js";
 import "./exported-words.js";
 import { addressOf } from "./dom.js";
+import { withWayBack } from "./exported-lesson.js";
 import { address, revealing, revise, visit } from "./navigation.js";
 
 function lookUp(page, word) {
-  const file = address().pathname.split("/").pop();
-  const from = document.querySelector(".lesson") ? file : address().searchParams.get("from");
-  visit(`${page}?${new URLSearchParams({ word, ...(from && { from }) })}`);
+  visit(withWayBack(new URL(`${page}?${new URLSearchParams({ word })}`, address())));
 }
 
 /** Heard on the way down, so that the app's own handlers never get what this one deals with. */
@@ -31,7 +30,7 @@ intercept("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
 
 intercept("submit", ({ target: form }) => {
   if (!form.matches(".look-up")) return false;
-  lookUp(form.action, form.elements.word.value);
+  lookUp(form.getAttribute("action"), form.elements.word.value);
   return true;
 });
 

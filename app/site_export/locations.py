@@ -2,15 +2,22 @@
 
 import hashlib
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlencode
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qs, urlencode
 
-from ...model.errors import InputError
+from ...model.errors import WordlensError
 from ...model.results.inputs import WORD
-from ...model.storage.library import DEFAULT_EXPERIMENT
-from ..views.declaration import EXPERIMENT, LABELS, Query, View, subject_named, view_at
+from ...model.storage.library import SHIPPED_ONLY, Library
+from ..classroom.lesson_file import Lesson
+from ..classroom.lesson_folders import open_lesson
+from ..rendering.links import UNSET, with_changes
+from ..views import parameters
+from ..views.declaration import EXPERIMENT, LABELS, Parameter, Query, View, view_at
 from ..views.parameters import STATE
-from ..views.site import EXPORTED, NEIGHBOURS
+from ..views.site import EXPORTED, NEIGHBOURS, SCREEN
 
 
 @dataclass(frozen=True)
@@ -22,27 +29,31 @@ class Location:
     settings: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @classmethod
-    def at(cls, address: str, usual: str = DEFAULT_EXPERIMENT) -> "Location | None":
-        """None if no site has that view. `usual` is its subject if the address names none."""
+    def at(cls, address: str, library: Library = SHIPPED_ONLY) -> "Location | None":
+        """None if no site has that view."""
         if (found := view_at(address, EXPORTED)) is None:
             return None
         view, lesson, query = found
-        parameters = [*view.parameters, *[LABELS] * (LABELS.name in EXPORTED[view])]
+        taken = [*view.parameters, *[LABELS] * (LABELS.name in EXPORTED[view])]
         try:
-            subject = (subject_named(query) or usual) if view.picks_experiment else ""
-            changed = [field.name for field in parameters if field.read(query) != field.default]
-        except InputError:
+            if view is SCREEN and STATE.read(query):
+                query = _with_fewest_changes(query, open_lesson(library, lesson))
+            subject = view.subject(query, library) if view.picks_experiment else ""
+            changed = _differing(taken, {}, query)
+        except WordlensError:
             return None
-        settings = {name: tuple(query[name]) for name in changed}
-        if STATE in parameters and STATE.name in settings:
-            changes = parse_qsl(STATE.read(query), keep_blank_values=True)
-            settings[STATE.name] = (urlencode(sorted(changes)),)
-        return cls(view, subject, lesson, tuple(settings.items()))
+        return cls(view, subject, lesson, tuple((name, tuple(query[name])) for name in changed))
 
     @property
     def query(self) -> Query:
         subject = {EXPERIMENT.name: [self.subject]} if self.subject else {}
         return {**subject, **dict(self.settings)}
+
+    def asked(self, library: Library) -> Query:
+        """Leaves out a subject that the view opens on anyway. The menu then does not take it
+        along, and so opens each other view at its best."""
+        settings = dict(self.settings)
+        return settings if self.view.subject(settings, library) == self.subject else self.query
 
     @property
     def word(self) -> str | None:
@@ -50,10 +61,35 @@ class Location:
         is_lone = self.view is NEIGHBOURS and [name for name, _ in self.settings] == [WORD.name]
         return WORD.read(self.query) if is_lone else None
 
-    @property
+    @cached_property
     def file(self) -> str:
         path = self.view.path.format(name=self.lesson)
         return f"{file_stem(path.strip('/') or 'map', (path, self.query))}.html"
+
+
+Locate = Callable[[str], Location | None]
+"""`Location.at` for one export, remembering its answers: most addresses are on many pages."""
+
+
+def _with_fewest_changes(query: Query, lesson: Lesson) -> Query:
+    """One spelling for a screen whose view has been changed, whatever the way there.
+
+    It forgets which guess was made, or each guess would need every such page again.
+    """
+    screen = lesson.screen[parameters.SCREEN.read(query) - 1]
+    view, before = screen.declared, lesson.query_of(screen, parameters.OWN_SENTENCE.read(query))
+    after = with_changes(view, before, parse_qs(STATE.read(query), keep_blank_values=True))
+    changed = _differing(view.takes.values(), before, after)
+    state = {name: after[name] for name in changed if name in after}
+    state[UNSET] = [name for name in changed if name not in after]
+    guess = {parameters.GUESS.name: ["-1"]} if screen.options else {}
+    return {**query, **guess, STATE.name: [urlencode(state, doseq=True)]}
+
+
+def _differing(taken: Iterable[Parameter[Any]], one: Query, other: Query) -> list[str]:
+    """The names of those that have another value, and not just another spelling."""
+    respelt = (field for field in taken if one.get(field.name) != other.get(field.name))
+    return [field.name for field in respelt if field.read(one) != field.read(other)]
 
 
 def file_stem(title: str, identity: object) -> str:

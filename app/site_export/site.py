@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from urllib.parse import quote
+from functools import cache, partial
+from itertools import product
+from urllib.parse import quote, urlencode
 
 from pydantic_core import to_json
 
@@ -25,8 +27,9 @@ from .crawling import PAGES_A_REPORT, Rendered, crawl
 from .links import ABOUT, SiteLinks
 from .locations import Location, file_stem
 from .rewriting import standing_alone
-from .site_library import SiteLibrary
-from .word_packs import packed, words_of
+from .site_library import Source
+from .word_packs import WordPacks
+from .workers import workers
 
 MOST_BYTES = 50_000_000
 
@@ -45,39 +48,51 @@ class Site:
 async def make_site(
     services: Services, name: str, report: Report, with_lines: bool = False
 ) -> Site:
-    every_lesson = await checked_lessons(services)
-    services = replace(services, library=SiteLibrary(services.library, name, with_lines)).censored
+    source = Source(services.settings, name, with_lines)
+    with workers() as pool:
+        return await _made(services, source, WordPacks(source, pool), report)
+
+
+async def _made(whole: Services, source: Source, packs: WordPacks, report: Report) -> Site:
+    services = source.within(whole)
     library = services.library
-    library.space(name).require_words()
-    name, experiment = library.space(name).name, library.trained(name)
+    library.space(source.name).require_words()
+    name, experiment = library.space(source.name).name, library.trained(source.name)
     subjects = [name, library.name_of_shipped(EVERYDAY)]
+    for subject in subjects:
+        packs.begin(subject)
     if experiment:
         # The evidence's pages start no work here, and show only what has been measured by then.
         report(Progress("Putting the doubts to it"))
         await evidence_result(services, Selection(library, name, None))
     else:
         subjects.append(DEFAULT_EXPERIMENT)  # for the views that need a trained model
-    tabs = [view.path for view in EXPORTED if view.has_tab]
-    starts = [Location.at(path, subject) for path in tabs for subject in subjects]
-    starts += [
-        Location.at(address) for entry in lesson_entries(library) for address in _addresses(entry)
+    starts: list[Location | None] = [
+        Location(view, subject if view.picks_experiment else "")
+        for view in EXPORTED
+        if view.has_tab
+        for subject in subjects
     ]
+    lessons = (address for entry in lesson_entries(library) for address in _addresses(entry))
+    locate = cache(partial(Location.at, library=library))
+    starts += map(locate, lessons)
     if experiment and not experiment.corpus.may_be_quoted:
         subjects.append(DEFAULT_EXPERIMENT)  # it writes in place of a model that could recite
         starts.append(Location(site.WRITE, DEFAULT_EXPERIMENT))
-    pages = await crawl(services, filter(None, starts), report)
+    pages = await crawl(services, filter(None, starts), locate, report)
 
-    looked_up = (page.subject for page in pages if page == Location(site.NEIGHBOURS, page.subject))
-    words = {subject: words_of(library, subject, subject == name) for subject in looked_up}
-    links = SiteLinks(subjects, pages, {subject: set(words[subject]) for subject in words})
+    for page in pages:
+        if page == Location(site.NEIGHBOURS, page.subject):
+            packs.begin(page.subject)
+    words = packs.words
+    links = SiteLinks(locate, subjects, pages, {subject: set(words[subject]) for subject in words})
     files = {name: file.read_bytes() for name, file in FILES.items()}
     for done, (location, rendered) in enumerate(pages.items()):
         if done % PAGES_A_REPORT == 0:
             report(Progress("Linking the pages", done / len(pages)))
         frames = _add_frames(files, rendered)
         files[links.file(location)] = standing_alone(location, rendered, links, frames).encode()
-    for subject, listed in words.items():
-        files |= await packed(services, subject, listed, links, report)
+    files |= await packs.files(report)
 
     shown = dict.fromkeys(rendered.shown.chosen.name for rendered in pages.values())
     corpora = [found.corpus for found in map(library.trained, shown) if found]
@@ -92,6 +107,7 @@ async def make_site(
             f"The site would take {size / 1e6:.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
             "Move some lessons out of the lessons folder, or remove some label sets."
         )
+    every_lesson = await checked_lessons(whole)
     own_lessons = [_as_exported(library, entry) for entry in every_lesson if entry.own]
     return Site(files, texts, unquoted, own_lessons)
 
@@ -102,13 +118,14 @@ def _as_exported(library: Library, entry: LessonEntry) -> LessonEntry:
 
 
 def _addresses(entry: LessonEntry) -> Iterator[str]:
-    """The lesson's worksheet, and each of its screens before and after each guess."""
-    assert entry.lesson
-    yield quote(site.WORKSHEET.path.format(name=entry.name))
-    path = quote(site.SCREEN.path.format(name=entry.name))
-    for number, screen in enumerate(entry.lesson.screen, 1):
+    """The lesson's worksheet, and each screen for each example, before and after each guess."""
+    lesson, path = entry.opened(), quote(site.SCREEN.path.format(name=entry.name))
+    if lesson.task:
+        yield quote(site.WORKSHEET.path.format(name=entry.name))
+    for text, (number, screen) in product(["", *lesson.examples], enumerate(lesson.screen, 1)):
+        yield from lesson.links_of(screen, text).values()
         for guess in ["", *(range(-1, len(screen.options)) if screen.options else ())]:
-            yield f"{path}?screen={number}&guess={guess}"
+            yield f"{path}?{urlencode({'screen': number, 'guess': guess, 'text': text})}"
 
 
 def _add_frames(files: dict[str, bytes], rendered: Rendered) -> str | None:

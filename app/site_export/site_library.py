@@ -1,11 +1,37 @@
 """The library that a site is made from, which has only what may be exported."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...model.experiment.record import Experiment
 from ...model.storage.library import Library
 from ...model.storage.sharing import SharedLibrary, is_shipped_text
+from ..factory import create_app
+from ..services import Services
+from ..settings import Settings
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a site is made from, in a form that can be sent to another process."""
+
+    settings: Settings
+    name: str
+    with_lines: bool
+
+    def within(self, services: Services) -> Services:
+        library = SiteLibrary(services.library, self.name, self.with_lines)
+        return replace(services, library=library).censored
+
+    @property
+    def services(self) -> Services:
+        """This process's own. No work is ever started on them, so there is nothing to close."""
+        return _opened(self)
+
+
+@lru_cache(1)
+def _opened(source: Source) -> Services:
+    return source.within(create_app(source.settings).state.services)
 
 
 class SiteLibrary(SharedLibrary):

@@ -2,13 +2,18 @@
 
 import gzip
 import re
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import AsyncMock
+from urllib.parse import urlencode
 
 import pytest
+from bs4 import BeautifulSoup
 
 from wordlens.app.classroom import lesson_folders
 from wordlens.app.site_export import site as site_export
+from wordlens.app.site_export import word_packs
 from wordlens.app.site_export.folder import write_site
+from wordlens.app.site_export.locations import Location
 from wordlens.app.site_export.word_packs import COMMONEST, words_of
 from wordlens.app.views.site import EXPORTED, HEATMAPS, LESSONS, MAP, NEIGHBOURS, WRITE
 from wordlens.model.errors import ConflictError
@@ -25,7 +30,8 @@ def export(command, monkeypatch, tmp_path):
     for view in EXPORTED:
         monkeypatch.setitem(EXPORTED, view, {})
     monkeypatch.setattr(lesson_folders, "SHIPPED_LESSONS", ())
-    monkeypatch.setattr(site_export, "words_of", lambda *asked: words_of(*asked)[:3])
+    monkeypatch.setattr(word_packs, "words_of", lambda *asked: words_of(*asked)[:3])
+    monkeypatch.setattr(site_export, "workers", ThreadPoolExecutor)  # processes start slowly
     return lambda *asked: command("export", *asked, "--format", "site", "--out", tmp_path / "out")
 
 
@@ -41,6 +47,28 @@ def test_it_says_whose_lines_it_publishes(export, tmp_path):
     assert 'data-subject="melville"' in (tmp_path / "out/index.html").read_text("utf-8")
     assert "(c) 2019 OpenAI" in (tmp_path / "out/NOTICES.txt").read_text("utf-8")
     assert "Plotly Technologies" in (tmp_path / "out/plotly-notices.txt").read_text("utf-8")
+
+
+def test_words_open_on_everyday_unless_the_reader_comes_from_their_own_map(export, tmp_path):
+    def menu(file):
+        page = BeautifulSoup((tmp_path / "out" / file).read_text("utf-8"), "lxml")
+        return {link.text: link["href"] for link in page.select(".sections a, .pickers a")}
+
+    everyday = Location(NEIGHBOURS, "everyday").file
+    export("reference")
+    assert menu("index.html")["Words"] == everyday
+    export("melville")
+    own = Location(NEIGHBOURS, "melville").file
+    assert (menu("index.html")["Words"], menu("about.html")["Words"]) == (own, everyday)
+    assert menu(everyday)["Map"] == "index.html" and own in menu(everyday).values()
+
+
+def test_a_changed_screen_has_one_file_however_it_was_reached():
+    def at(guess, state):
+        return Location.at(f"/lessons/chatbot?screen=5&guess={guess}&{urlencode({'state': state})}")
+
+    assert at(0, "seed=1") == at(2, "temperature=0.0&seed=1&unset=at") != at(0, "seed=2")
+    assert at(0, "temperature=0") == Location.at("/lessons/chatbot?screen=5&guess=-1")
 
 
 def exported(folder):

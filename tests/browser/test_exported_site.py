@@ -11,8 +11,9 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from wordlens.app.classroom import lesson_folders
+from wordlens.app.classroom.lesson_folders import open_lesson
 from wordlens.app.cli.arguments import main
-from wordlens.app.site_export import site as site_export
+from wordlens.app.site_export import word_packs
 from wordlens.app.site_export.locations import Location
 from wordlens.app.views import site as views
 from wordlens.app.views.site import EXPORTED
@@ -37,18 +38,18 @@ title = "Unstored"
 view = "/lab/order?text=words+of+my+own&show=main"
 """
 WORKING = "a[href], [data-presents], [data-play], [data-previewed], .look-up input, .look-up button"
-WORKING += ", details.folded > summary"
+WORKING += ", details > summary"
 
 
 @contextmanager
 def smaller(kept):
-    """With fewer choices, lessons and words than a real one, which takes minutes."""
-    all_words = site_export.words_of
+    """With fewer choices, lessons and words than a real one, which takes most of a minute."""
+    all_words = word_packs.words_of
     with pytest.MonkeyPatch.context() as patch:
         for view in [view for view in EXPORTED if view not in kept]:
             patch.setitem(EXPORTED, view, {})
-        patch.setattr(lesson_folders, "SHIPPED_LESSONS", ("nouns",))
-        patch.setattr(site_export, "words_of", lambda *asked: all_words(*asked)[:200])
+        patch.setattr(lesson_folders, "SHIPPED_LESSONS", ("tour", "nouns"))
+        patch.setattr(word_packs, "words_of", lambda *asked: all_words(*asked)[:200])
         yield patch
 
 
@@ -75,9 +76,10 @@ def test_every_page_has_only_controls_that_work_and_files_that_are_there(exporte
     }
     for name in sorted(file for file in files if file.endswith(".html")):
         text = (exported.folder / name).read_text("utf-8")
-        soup = BeautifulSoup(text, "html.parser")
+        soup = BeautifulSoup(text, "lxml")
         controls = soup.select("a, button, input, select, textarea, summary")
         assert [control for control in controls if not control.css.match(WORKING)] == [], name
+        assert all(fold.summary.find_next_sibling() for fold in soup.select("details")), name
         named = re.findall(r' (?:href|src|action|data-frames|data-words)="([^"?#]+)', text)
         assert set(named) <= files, name
         assert not re.search(r" hx-|data-polls|Warning|private-book", text), name
@@ -108,7 +110,7 @@ def test_a_word_is_looked_up_as_the_app_shows_it(browse, exported, site):
     page, other = browse(exported, PATH, 360, 640), browse(exported, BLANK)
     page.fill(".look-up input", " EMMA.")
     page.press(".look-up input", "Enter")
-    app = browse(site, "/word?word=emma")
+    app = browse(site, "/word?word=emma&experiment=reference")
     for part in (".finding", "#result .bars", ".lines"):
         expect(page.locator(part)).to_have_text(
             app.locator(part).all_text_contents(), use_inner_text=False
@@ -127,12 +129,36 @@ def test_a_word_is_looked_up_as_the_app_shows_it(browse, exported, site):
     expect(page.locator("#result .error")).to_be_visible()
 
 
+def test_the_tour_keeps_its_example_and_a_term_leads_to_the_glossary_and_back(browse, exported):
+    page = browse(exported, PATH + Location.at("/lessons").file, 360, 640)
+    page.click("text=Take the five-minute tour")
+    page.click(".own-sentence .examples a")
+    tour = open_lesson(Library(), "tour")
+    expect(page.locator(".own-sentence .fixed")).to_have_text(tour.examples[0])
+    page.click("a.defined >> text=tokens")
+    page.click("text=See all the terms")
+    expect(page.locator(":target")).to_contain_text("token")
+    page.click("text=Back to the lesson")
+    for screen in tour.screen[:-1]:
+        expect(page.locator(".lesson h1")).to_have_text(screen.title)
+        assert "cannot show" not in page.inner_text(".view")
+        assert tour.examples[0].split()[1] in page.inner_html(".view")
+        page.click(".turning >> text=Next")
+    page.click("text=Finish")
+    expect(page.locator("#one-hour")).to_be_visible()
+    expect(page.locator(".way-back")).to_be_hidden()
+
+
 def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, exported):
     page = browse(exported, PATH + Location.at("/lessons/nouns?screen=3").file, 360, 640)
     page.keyboard.press("PageDown")
     expect(page.locator("#map-real canvas")).to_be_visible()
     page.fill(".look-up input", "emma")
     page.click(".look-up button")
+    for step in ("#result a.word", ".sections >> text=Attention", ".tabs >> text=Learn"):
+        page.click(step)
+    expect(page).to_have_title(re.compile("Learn"))
+    page.reload()
     page.click("text=Back to the lesson")
     page.click("text=Next")
     page.click("text=just see the answer")
