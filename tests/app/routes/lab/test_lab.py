@@ -183,14 +183,13 @@ def test_every_view_copes_with_a_hybrid(lab, tiny_folder):
     model = tiny_folder("qwen3_5_text")
     said = {view: settled(lab, f"/lab{view}", model=model, other=model) for view in VIEWS}
     assert "linear attention layer: it forms no matrix" in said[""].text
-    assert "Only layers 1, 3 have attention weights" in said["/effects"].text
+    assert "Only layers 1, 3 have attention weights" in soup(said["/effects"]).text
     assert "has no position table" in said.pop("/order").text
     assert {page.status_code for page in said.values()} == {200}
     assert [view for view, page in said.items() if 'class="finding"' not in page.text] == []
-    assert (
-        "2 of its 4 layers use full attention"
-        in lab.get("/lab/anatomy", params={"model": model}).text
-    )
+    anatomy = lab.get("/api/lab/anatomy", params={"model": model}).json()
+    assert [layer["kind"] == "full" for layer in anatomy["layers"]] == [False, True] * 2
+    assert "4 layers" in soup(lab.get("/lab/anatomy", params={"model": model})).h1.text
 
 
 def test_typed_text_stays_text(lab, tiny_folder):
@@ -238,7 +237,7 @@ def test_a_pasted_config_goes_into_the_address_without_its_bulk(client):
 
     labels = {number: f"label {number**5}" for number in range(2000)}
     address = json.loads(paste(id2label=labels).headers["HX-Trigger"])["go-to"]
-    assert len(address) < 200 and "its 3 layers" in client.get(address).text
+    assert len(address) < 200 and "3 layers" in soup(client.get(address)).h1.text
     needed = paste(text_config={"hidden_size": 8, "num_hidden_layers": 5, "id2label": labels})
     assert (needed.status_code, "address holds 8,000" in needed.text) == (422, True)
     assert "half of a character" in paste(model_type="\ud800").text
