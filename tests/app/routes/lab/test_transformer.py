@@ -160,7 +160,9 @@ def test_a_lesson_that_trains_from_another_seed_needs_no_download(without_models
 def test_step_by_step_shows_one_stage_with_its_formula_and_folds_a_long_sentence(without_models):
     text = "she was very happy " * 10
     page = soup(without_models.get("/attention/steps", params={"text": text, "stage": "mix"}))
-    assert [heading.text for heading in page.select(".stage-heading h2")] == ["3Mix what they hand over"]
+    assert [heading.text for heading in page.select(".stage-heading h2")] == [
+        "3Mix what they hand over"
+    ]
     assert len(page.select("math")) == 1 and not page.select("[type=range]")
     picture = page.select_one(".level")
     assert picture.select_one(".token-name").text == "first 17"
@@ -172,7 +174,10 @@ def test_the_diagram_follows_the_weights_that_were_set_and_the_step_that_was_tak
     picture = page.select_one(".level")
     assert [name.text for name in picture.select(".source-name")] == ["She 100%"]
     assert picture.select_one(".guess-name.best").text == page.select_one("#outcome-real th").text
-    assert f"“{picture.select_one('.guess-name.best').text}”" in page.h1.text.partition("With its own")[0]
+    assert (
+        f"“{picture.select_one('.guess-name.best').text}”"
+        in page.h1.text.partition("With its own")[0]
+    )
 
     page = soup(without_models.get("/attention/learn?text=She+could+not+help"))
     assert page.select_one(".level .note.best").text == page.select(".readings b")[1].text
