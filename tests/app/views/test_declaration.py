@@ -18,6 +18,7 @@ ODD_VALUES = ("", "nan", "-1", "9" * 30, "<b>odd</b>")
 # These parts show something only at such an address.
 OPENED_BY = {
     ("/transformer", "sums"): {"stage": "attention", "sums": True},
+    **{("/word", part): {"experiment": "reference"} for part in ("next", "lines")},
     **{("/write/ask", part): {"discovery": 3} for part in ("passages", "hiding")},
 }
 # This is written out, because a menu worked out from the declarations could never be wrong.
