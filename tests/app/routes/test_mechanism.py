@@ -130,7 +130,7 @@ def test_an_effect_is_the_change_when_that_words_weight_is_shared_out(client, re
     [
         ("steps", {"real": [0.5, 0.5]}, "Give 6 weights"),
         ("steps", {"real": ["nan"] * 6}, "from 0 to 1"),
-        ("learn", {"target": "zzyzx"}, "not in this vocabulary"),
+        ("learn", {"target": "zzyzx"}, "does not know the word “zzyzx”"),
         ("learn", {"rate": "inf"}, "step size"),
         ("hide", {"text": "hello"}, "at least two words"),
         ("hide", {"hidden": 5}, "positions 0 to 4"),
