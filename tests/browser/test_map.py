@@ -165,7 +165,7 @@ def test_what_is_asked_for_comes_into_view(visit):
     page = visit("/?space=everyday&projection=pca&word=pizza&zoom=map_0_0.02_0_0.02&tool=box")
     page.press("#word", "Enter")
     assert "zoom" not in address(page)
-    drag(page, "real", (150, 130), (280, 240))
+    drag(page, "real", (240, 150), (370, 260))
     expect(page.locator(".region .word", has_text="pizza")).to_have_count(1)
     page.fill("#words", "cat dog horse car bus")
     page.press("#words", "Enter")
@@ -175,7 +175,7 @@ def test_what_is_asked_for_comes_into_view(visit):
 
 def test_a_regions_rare_words_are_drawn_and_saved_with_or_without_the_search(visit):
     page = visit("/?space=everyday&projection=pca&word=pizza&tool=box")
-    drag(page, "real", (100, 80), (330, 290))
+    drag(page, "real", (190, 100), (420, 310))
     page.wait_for_selector(".region")
     listed = set(page.locator(".region .word").all_inner_texts())
     assert on_map(page, "map.region.some(word => word >= map.mapped)")
@@ -209,8 +209,8 @@ def test_the_address_restores_the_word_the_filter_and_the_step(visit):
 @pytest.mark.parametrize(
     ("tool", "path", "holds"),
     [
-        ("box", [(40, 30), (200, 130)], "x > 40 && x < 200 && y > 30 && y < 130"),
-        ("lasso", [(10, 10), (310, 10), (10, 310)], "x > 10 && y > 10 && x + y < 320"),
+        ("box", [(100, 30), (290, 150)], "x > 100 && x < 290 && y > 30 && y < 150"),
+        ("lasso", [(90, 10), (430, 10), (90, 350)], "x > 90 && y > 10 && x + y < 440"),
     ],
 )
 def test_a_region_lights_up_in_both_maps_and_is_listed(visit, other, tool, path, holds):
