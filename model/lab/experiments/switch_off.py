@@ -228,7 +228,7 @@ def outcome_of(off: SwitchedOff) -> str:
     if not off.off:
         return f"With every head on, the model finds {before}."
     if (off.before.contrast >= 0) == (off.after.contrast >= 0):
-        before = f"it is {_times(abs(off.before.contrast))} times"
+        before = f"that is {_times(abs(off.before.contrast))} times"
     else:
         before = f"it prefers “{off.candidates[off.before.contrast < 0].text}”"
     these = "those heads" if len(off.off) > 1 else "that head"
