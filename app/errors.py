@@ -31,7 +31,9 @@ async def refuse_half_characters(request: Request) -> None:
         try:
             json.dumps(await request.json(), ensure_ascii=False).encode()
         except UnicodeEncodeError as error:
-            raise InputError("The text holds half of a character. Type it again.") from error
+            raise InputError(
+                "The text has half of a character in it, perhaps a broken emoji. Type it again."
+            ) from error
         except (ValueError, RecursionError):
             pass  # a route that needs this body says what is wrong with it
 

@@ -2,7 +2,8 @@
 
 import { element } from "./dom.js";
 
-export const UNREACHABLE = "The server cannot be reached. Is it still running?";
+export const UNREACHABLE =
+  "The server cannot be reached. Check the Wi-Fi, and that Wordlens is still running.";
 
 const formOf = (source) => source.form ?? source.closest("form");
 const isBackground = (source) => source.matches("[data-background]");

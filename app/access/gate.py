@@ -26,7 +26,10 @@ SECURITY_HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 KEY_COOKIE_PREFIX = "wordlens_key_"
-NEEDS_KEY = "This needs the teacher key. Open the link that the server printed when it started."
+NEEDS_KEY = (
+    "Only the teacher can do this. If that is you, open the link with the teacher key, which "
+    "Wordlens printed when it started."
+)
 
 
 def route_path(request: Request) -> str:

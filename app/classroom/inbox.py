@@ -68,7 +68,7 @@ class Inbox:
         if same := next((earlier for earlier in own if earlier.text == sent.text), None):
             return same
         if len(own) >= SENT_PER_SEAT:
-            self.remove(own[0].id, "The student has sent newer ones.")
+            self.remove(own[0].id, "The student has since sent newer ones, which took its place.")
         self._waiting.append(InboxRow(sent, seat_id, self._next_moment()))
         return sent
 

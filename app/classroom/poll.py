@@ -19,11 +19,11 @@ class Poll:
 
     def __post_init__(self) -> None:
         if not self.question.strip() or not 2 <= len(self.options) <= 6:
-            raise InputError("A question needs some words, and from two to six options.")
+            raise InputError("Type a question, and give it from two to six options.")
         if self.correct and self.correct not in self.options:
             raise InputError("The right answer must be one of the options, spelt the same.")
         if not set(self.votes.values()) <= set(range(len(self.options))):
-            raise InputError("A vote is for none of the options.")
+            raise InputError("One of the votes is for an option that does not exist.")
 
     @property
     def tally(self) -> list[int]:

@@ -158,7 +158,9 @@ class JobQueue:
         for job in self.jobs:
             if job.id == job_id:
                 return job
-        raise NotFoundError("There is no such job. The server may have restarted since.")
+        raise NotFoundError(
+            "There is no such job. Wordlens may have restarted since it began, so start it again."
+        )
 
     def stop(self, job: Job) -> None:
         with self._changed:
@@ -200,7 +202,8 @@ class JobQueue:
                     self._receive(self._worker.connection.recv_bytes())
             except (EOFError, OSError):
                 self._end_worker(
-                    "The worker process ended before its work did, perhaps for lack of memory."
+                    "The worker process ended before its work did, perhaps because the computer "
+                    "ran out of memory."
                 )
             except Exception as error:  # if this thread ended, every later job would wait for ever
                 self._end_worker(logged(error))

@@ -105,7 +105,10 @@ class OnDemand:
         who, is_seated = asker.get().limited_as or "", asker.get().is_seated
         own = sum(job.active and job.title == who for job in self.queue.jobs)
         if who and own >= (JOBS_PER_SEAT if is_seated else JOBS_PER_CROWD):
-            raise UnavailableError("This browser already has several questions in the lab's queue.")
+            raise UnavailableError(
+                "The model is still working on your earlier questions. Wait a moment, and then "
+                "try again."
+            )
         return self.queue.submit("on demand", who, task, key)
 
     def peek(self, key: Hashable) -> Job | None:

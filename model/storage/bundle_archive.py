@@ -140,7 +140,7 @@ def _fault(entry: ZipInfo) -> str | None:
     if ".." in re.split(r"[/\\]", name) or re.match(r"[/\\]|[A-Za-z]:", name):
         return "leads outside the bundle"
     if not name or re.search(r"[\\\0]", name):
-        return "has a backslash in its name" if "\\" in name else "is no name for a file"
+        return "has a backslash in its name" if "\\" in name else "is not a valid file name"
     if stat.S_ISLNK(entry.external_attr >> 16):
         return "is a link to another file"
     if entry.flag_bits & _ENCRYPTED:

@@ -71,7 +71,9 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
     """The space with its figures measured again, and whether the stored ones were right."""
     manifest = read_space_manifest(folder)
     if not is_file_name(manifest.key):
-        raise StorageError(f"Its space has the key {quoted(manifest.key)}, which cannot be one.")
+        raise StorageError(
+            f"Its space has the key {quoted(manifest.key)}, which is not a valid key."
+        )
     if manifest.words * manifest.dimensions > MAX_NUMBERS:
         raise StorageError(f"Its space has more than the limit of {MAX_NUMBERS:,} numbers.")
     with _checking("words and their vectors"):
@@ -103,7 +105,9 @@ def checked_space(folder: Path, tables: Sequence[LabelTable]) -> tuple[Space, bo
 def checked_table(file: Path) -> LabelTable:
     table = LABEL_TABLE.read(file)
     if not is_file_name(table.name):
-        raise StorageError(f"A label set in it is called {quoted(table.name)}, which is no name.")
+        raise StorageError(
+            f"A label set in it is called {quoted(table.name)}, which is not a valid name."
+        )
     with _checking("label sets"):
         _require(_fits_a_reply(table))
     return table
@@ -227,4 +231,4 @@ def _check_measures(
 def _check_optional(file: Path, arrays: Collection[NDArray[Any]]) -> None:
     """The readers pass over one that does not fit, and here that would lose it in silence."""
     if file.exists() and not (arrays and all(map(_is_usable, arrays))):
-        raise StorageError(f"{file.name} does not fit its words.")
+        raise StorageError(f"{file.name} does not match its list of words.")

@@ -194,7 +194,7 @@ def check_contents(folder: Path, checksums: Mapping[str, str]) -> None:
 def _listed_file(folder: Path, name: str) -> Path:
     """A manifest may have come from anyone, and must not lead out of its folder."""
     if not is_file_name(name):
-        raise StorageError(f"The manifest lists {quoted(name)}, which is no file of its folder.")
+        raise StorageError(f"The manifest lists {quoted(name)}, which is not a file in its folder.")
     return folder / name
 
 

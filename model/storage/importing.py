@@ -66,7 +66,7 @@ class ImportRequest:
         """What an import would read. `is_start` says that these are only the files' first bytes."""
         file = self.file
         if is_bundle(file):
-            said = f"“{file.name}” is a bundle, which comes whole and needs no preview."
+            said = f"“{file.name}” is a bundle, which is imported as it is and needs no preview."
             with blaming("file"):
                 raise InputError(said)
         rows = min(self.most_words, START_ROWS) if is_start else self.most_words

@@ -124,7 +124,9 @@ class Library:
             if self._space_name(name):
                 if isinstance(entry := self.entry(name), SpaceEntry) and entry.is_sentences:
                     raise NeedsWordsError(name)
-                said = f"This needs a trained model, and “{name}” has only words and their vectors."
+                said = (
+                    f"This needs a trained model, and “{name}” has only words and their embeddings."
+                )
             raise NotFoundError(said, [folder.name for folder in self._folders().values()])
         with _opening(f"The experiment “{name}”"):
             experiment = _experiment(folder, folder_stamp(folder))
@@ -232,7 +234,7 @@ class Library:
         """A name in any letter case will find a thing, but must not be enough to lose it."""
         spelt = self._space_name(name) or self.folder(name).name
         if composed(spelt) != composed(name):
-            raise NotFoundError(f"Nothing is called “{name}”, with just those capitals.", [spelt])
+            raise NotFoundError(f"Nothing is called “{name}”. Check the capital letters.", [spelt])
 
     def own_folder(self, name: str) -> Path:
         folder = self.folder(name)

@@ -56,7 +56,8 @@ class Document:
         if self.is_guessed:
             doubts.append(
                 f"“{self.name}” was read as {encoding_title(self.encoding)}. That is a guess, "
-                "because it is not valid UTF-8. If its letters look wrong, name its encoding."
+                "because it is not valid UTF-8. If its letters look wrong, say which encoding it "
+                "uses."
             )
         if unread := self.text.count("\ufffd"):
             doubts.append(
@@ -95,7 +96,7 @@ def check_word_count(words: int) -> None:
     if words < MIN_WORDS:
         raise InputError(
             f"This text has {words:,} words. Training needs at least {MIN_WORDS:,}, "
-            "and word classes show clearly from about 100,000: one long novel."
+            "and the types of word show clearly from about 100,000 words, which is one long novel."
         )
 
 

@@ -135,21 +135,21 @@ def _large_classes(
     ranked = sorted(sizes, key=lambda label: (-sizes[label], label))
     large = [label for label in ranked if sizes[label] >= MIN_CLASS_SIZE]
     small = [
-        f"The class “{label}” has too few {counted}: {sizes[label]}, where each class needs "
+        f"The class “{label}” has too few {counted}: {sizes[label]}, and each class needs "
         f"{MIN_CLASS_SIZE}."
         for label in ranked[len(large) :]
     ]
     if not sizes:
-        fault = f"“{file}” has no lines of the form word,class."
+        fault = f"“{file}” has no line with a word and its class, such as “cat,animal”."
     elif len(sizes) > MAX_CLASSES:
         fault = (
             f"“{file}” has {len(sizes):,} classes, and the limit is {MAX_CLASSES}. "
             "Does each line hold a word and then its class?"
         )
     elif len(sizes) == 1:
-        fault = f"“{file}” has only one class, “{ranked[0]}”, and a measure needs at least two."
+        fault = f"“{file}” has only one class, “{ranked[0]}”, and a comparison needs at least two."
     elif len(large) < 2:
-        fault = f"{small[0]} A measure needs two classes."
+        fault = f"{small[0]} That leaves fewer than two classes to compare."
     else:
         return large, [f"{note} It was left out." for note in small]
     raise InputError(" ".join([fault, *doubts]))

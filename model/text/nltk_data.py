@@ -46,7 +46,7 @@ def require(*resources: str) -> None:
             remedy = _download(package)
             if not is_present(resource):
                 raise UnavailableError(
-                    f"NLTK's “{package}” data is not on this machine and could not be downloaded. "
+                    f"NLTK's “{package}” data is not on this computer and could not be downloaded. "
                     + remedy
                 )
 

@@ -50,7 +50,7 @@ def pdf(file: TextFile) -> Document:
             f"“{file.name}” has a lot of {fault}, which cannot be read reliably from a PDF. "
             + _SAVE_OTHERWISE
         )
-    note = f"Pages of “{file.name}” with no text: {pages.count([]):,} of {len(pages):,}."
+    note = f"Some pages of “{file.name}” have no text: {pages.count([]):,} of {len(pages):,}."
     return file.unpacked("a PDF", _passages(pages), *([note] if [] in pages else []))
 
 

@@ -49,7 +49,9 @@ def typed_lines(typed: str) -> list[str]:
 
 def check_count(rows: int, source: str) -> None:
     if rows > MAX_TEXTS:
-        raise InputError(f"A set may have {MAX_TEXTS:,} texts, and there are more in {source}.")
+        raise InputError(
+            f"A set may have at most {MAX_TEXTS:,} texts, and there are more in {source}."
+        )
 
 
 def usable_texts(
@@ -75,7 +77,7 @@ def usable_texts(
             check_count(len(kept), source)
     notes = [*notes, *(_left_out(rows, place, fault) for fault, rows in faulty.items())]
     if len(kept) < MIN_TEXTS:
-        said = f"A set needs {MIN_TEXTS} texts or more, and {source} gives {len(kept)}."
+        said = f"A set needs {MIN_TEXTS} texts or more, and {source} has only {len(kept)}."
         raise InputError(" ".join([said, *notes]))
     rows = list(kept.values())
     tidied = {name: [one_line(column[row]) for row in rows] for name, column in columns.items()}
@@ -85,8 +87,8 @@ def usable_texts(
         filled = dict(list(filled.items())[:MAX_COLUMNS])
     if unused := [f"“{name}”" for name, column in filled.items() if not gives_classes(column)]:
         notes.append(
-            f"To colour the map, a column needs from 2 to {MAX_CLASSES} values that recur. "
-            f"These are only shown beside the texts: {', '.join(unused)}."
+            f"To colour the map, a column needs from 2 to {MAX_CLASSES} values that each appear "
+            f"more than once. These are only shown beside the texts: {', '.join(unused)}."
         )
     return Texts(source, list(kept), filled, tuple(notes), rows)
 

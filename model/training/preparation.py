@@ -20,8 +20,8 @@ from ..text.sentences import split_document
 from ..text.tagging import borrow_tags, tag
 
 _NOT_ENGLISH = (
-    "This text does not look like English, so it has no word-class labels. "
-    "Add a word,class file to colour the map and measure it."
+    "This text does not look like English, so we cannot tell its nouns from its verbs. "
+    "Add a label file, with lines such as “cat,animal”, to colour the map and measure it."
 )
 _CAPITALS = "Much of this text is in capitals, so its words are labelled as if it were not."
 

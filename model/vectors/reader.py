@@ -107,7 +107,9 @@ def _add_words_or_texts(
 @blaming("limit")
 def check_limit(limit: int) -> None:
     if limit < MIN_WORDS:
-        raise InputError(f"A space needs {MIN_WORDS} words, so the limit cannot be {limit}.")
+        raise InputError(
+            f"A space needs at least {MIN_WORDS} words, so the limit cannot be {limit}."
+        )
 
 
 def check_start(path: UserFile, has_metadata: bool, limit: int, encoding: str | None) -> None:

@@ -22,7 +22,7 @@ SMALLEST, LARGEST = 1e-12, 1e12
 
 BLOCK_NUMBERS = 100_000
 MOST_SET_ASIDE = 4  # more columns of whole numbers than this must be dimensions
-_ZEROS = "every number is zero, which points nowhere"
+_ZEROS = "every number is zero, so the vector has no direction"
 _NOT_FINITE = "a number is missing (nan), infinite or over a trillion"
 _TOTALS = "it is the sum of the rows above it"
 _DIMENSION = re.compile(r"(?i)d(im(ension)?)?[ _.]?\d+")  # R and pandas call any column V1 or 0

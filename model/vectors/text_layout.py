@@ -175,7 +175,10 @@ def _read_heading(
                 column.heading = name
             is_usual = names[0].lower() in (*USUAL_HEADINGS, "0") and "1" in names
             if names[-1].isdecimal() and not is_usual:
-                notes.append(f"Line {number} was read as a heading, since its numbers rise.")
+                notes.append(
+                    f"Line {number} was read as a heading, because its numbers just go up from "
+                    "left to right."
+                )
         elif number == above[-1][0] and line[0] != "#" and is_row:
             return number, notes  # the first row, which may be too short
         else:

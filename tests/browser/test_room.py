@@ -233,7 +233,7 @@ def test_a_pick_shows_and_one_key_goes_back(school, teacher, phone):
     expect(inbox.locator("html")).to_have_class(re.compile("presenting"))
     inbox.click("text=show them")
     inbox.click("text=Show the room >> nth=0")
-    expect(inbox.locator(".card .error").first).to_contain_text("never learned this word")
+    expect(inbox.locator(".card .error").first).to_contain_text("does not know this word")
     are_at("The end", teacher, phone)
 
     inbox.click("text=Show it from the bigger word list")
@@ -265,7 +265,7 @@ def test_nothing_moves_the_inbox_under_the_pointer(teacher, phone):
     before = boxes()
     phone.request.post("/api/room/send", data={"text": "nobody has read this"})
     teacher.click("text=Show the room >> nth=1")
-    expect(teacher.locator(".card .error").nth(1)).to_contain_text("never learned this word")
+    expect(teacher.locator(".card .error").nth(1)).to_contain_text("does not know this word")
     teacher.click("text=Show the room >> nth=2")
     expect(teacher.get_by_text("what you picked")).to_be_visible()
     expect(phone.locator("#text")).to_have_value("he was sad")

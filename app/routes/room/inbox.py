@@ -87,7 +87,8 @@ def _address_of_question(page: Page, question: str, query: Query) -> str:
     models = TWINS[SIZE.read(query)]
     if not all(map(is_downloaded, models)):
         raise UnavailableError(
-            "The chatbot needs its models for a new question. Download them under Ask."
+            "The chatbot cannot answer a new question until its models are on this computer. "
+            "Download them under Ask."
         )
     stale = ASK.outdates["question"]
     kept = {name: query[name] for name in ASK.takes if name in query and name not in stale}
@@ -118,7 +119,7 @@ def _check_word(page: Page, word: str) -> None:
         is_common = page.listings.everyday_has([word])
         advice = "Try the bigger word list." if is_common else "Pick another."
         raise NotFoundError(
-            f"The model never learned this word, so the room has not seen it. {advice}"
+            f"The model does not know this word, so it was not shown to the room. {advice}"
         )
 
 
@@ -130,5 +131,5 @@ def _check_sentence(page: Page, text: str) -> None:
         has_words = words_of(normalise(text))
         cause = error if has_words else "It has no words, and the model reads only letters."
         raise InputError(
-            f"The model cannot read this, so the room has not seen it. {cause}"
+            f"The model cannot read this, so it was not shown to the room. {cause}"
         ) from error

@@ -61,6 +61,7 @@ def _checked_set(page: Page) -> str | None:
     model = page.services.lab.find(model_of(page.library.space(name or page.listings.school_facts)))
     if not is_downloaded(model.name):
         raise UnavailableError(
-            f"The map needs {model.title} to place a new sentence. Download it under Sentences."
+            f"The map needs {model.title} before it can place a new sentence. Download it under "
+            "Sentences."
         )
     return name

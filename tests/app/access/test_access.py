@@ -115,7 +115,7 @@ def test_the_teachers_link_signs_in_and_leaves_the_address_bar(reachable):
     page = reachable.get(f"/train?experiment=tiny&key={KEY}")
     assert str(page.url) == "http://localhost/train?experiment=tiny"
     assert "HttpOnly" in page.history[0].headers["set-cookie"]
-    assert "Train both runs" in page.text
+    assert "Start training" in page.text
     assert write(reachable) == 200
 
 

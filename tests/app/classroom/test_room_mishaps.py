@@ -223,7 +223,7 @@ def test_the_teacher_clears_idle_seats_with_their_open_votes(teacher, student, p
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("zzzqq", "never learned"),
+        ("zzzqq", "does not know"),
         ("1 + 2 🙂", "no words"),
         ("a " + "w" * 150, "100 letters"),
     ],
@@ -232,7 +232,7 @@ def test_what_a_view_would_refuse_stays_in_the_inbox(teacher, student, text, cau
     teacher.post("show", address="/probe")
     sent = student().post("send", text=text).json()
     refusal = teacher.submit(f"/room/inbox/{sent['id']}", shown=True).text
-    assert cause in refusal and "the room has not seen it" in refusal
+    assert cause in refusal and "was not shown to the room" in refusal
     state = teacher.get("/api/room").json()
     assert (state["address"], state["inbox"]) == ("/probe", [sent])
 

@@ -136,8 +136,8 @@ def shorter(values):
 SPACE_FORGERIES = [
     ("space.json", put("format", value=3), "space.json is in format 3"),
     ("space.json", put("key", value="../../x"), "the key “../../x”"),
-    ("space.json", put("sizes", "../labels-1.json", value=509), "no file of its folder"),
-    ("space.json", put("checksums", "../x", value=""), "no file of its folder"),
+    ("space.json", put("sizes", "../labels-1.json", value=509), "not a file in its folder"),
+    ("space.json", put("checksums", "../x", value=""), "not a file in its folder"),
     ("space.json", put("words", value=13), "about the words"),
     ("space.json", put("dimensions", value=10**9), "limit of 1,000,000,000 numbers"),
     ("space.json", put("source", value="\ud83d"), "about the words"),
@@ -155,7 +155,7 @@ SPACE_FORGERIES = [
         put("measured/kind", value=lambda rows: rows[::-1].copy()),
         "label sets",
     ),
-    ("umap.safetensors", put("real", value=shorter), "umap.safetensors does not fit"),
+    ("umap.safetensors", put("real", value=shorter), "umap.safetensors does not match"),
     ("labels-1.json", put("name", value="../../x"), "is called “../../x”"),
     ("labels-1.json", put("written", value={"fig": ["a", 1]}), "has only one class"),
 ]

@@ -73,7 +73,7 @@ def test_one_label_set_however_excel_encodes_it(encoding):
         (LABEL_FILE + "katze\nmaus,\n", "left out: 2, from line 13"),
         (LABEL_FILE + "katze,tier\nrom,ort\n", "2 of the 14 words in “things.csv” are not in"),
         (LABEL_FILE + "am,wo\nbeim,wo\n", "“wo” has too few of its words in this vocabulary: 2"),
-        ("am,wo\nbeim,wo\n" + LABEL_FILE, "where each class needs 5. It was left out."),
+        ("am,wo\nbeim,wo\n" + LABEL_FILE, "and each class needs 5. It was left out."),
     ],
     ids=["heading", "order", "short lines", "unknown words", "tiny class", "tiny class first"],
 )
@@ -88,7 +88,7 @@ def test_whatever_is_guessed_or_left_out_is_noted(text, note):
     ("text", "message"),
     [
         (lines("{},tier"), "only one class, “tier”"),
-        (lines("{},tier") + "am,wo\nbeim,wo\n", "class “wo” has too few words: 2, where .* 5"),
+        (lines("{},tier") + "am,wo\nbeim,wo\n", "class “wo” has too few words: 2, and .* 5"),
         (LABEL_FILE + "hund,ort\n", "“hund” is in two classes: “tier” and, on line 13, “ort”"),
         (LABEL_FILE + "Hund,ort\n", "“hund” is in two classes: “tier” and, on line 13, “ort”"),
         (lines("{},tier") + classes(1), "“class a” has too few of its words in this vocabulary: 0"),
@@ -97,8 +97,8 @@ def test_whatever_is_guessed_or_left_out_is_noted(text, note):
         (LABEL_FILE + '",tier\nein,tier\n",ort\n', "mark .* on line 13 .* is not closed"),
         (lines("{},{},{n}"), "Line 1 has more than two cells"),
         (LABEL_FILE + '"der,tier\nein,tier\nam,ort\n', "quotation mark .* is not closed"),
-        (lines("{}"), "no lines of the form word,class"),
-        ("word,class\n", "no lines of the form word,class"),
+        (lines("{}"), "no line with a word and its class"),
+        ("word,class\n", "no line with a word and its class"),
         (classes(21), "21 classes, and the limit is 20"),
         (LABEL_FILE + f"am,{'x' * 41}", "line 13 is over 40 characters"),
         ("x" * 200_000, "cannot be read as a table"),

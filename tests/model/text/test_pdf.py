@@ -212,7 +212,7 @@ def test_a_pdf_that_opens_without_a_password_is_read():
 
 
 def test_the_pages_that_are_only_pictures_are_counted():
-    assert "with no text: 2 of 3." in read(pdf_files.pdf([ENGLISH], blank_pages=2)).notes[0]
+    assert "have no text: 2 of 3." in read(pdf_files.pdf([ENGLISH], blank_pages=2)).notes[0]
 
 
 @pytest.mark.parametrize(

@@ -168,7 +168,7 @@ def test_what_cannot_be_read_says_why(content, options, cause):
 def test_too_many_texts_are_refused(monkeypatch, limited):
     monkeypatch.setattr(text_lists, "MAX_TEXTS", 11)
     monkeypatch.setattr(*limited, 11)
-    with pytest.raises(InputError, match="may have 11 texts"):
+    with pytest.raises(InputError, match="may have at most 11 texts"):
         read(delimited())
 
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from wordlens.model.api import examine_probe
 from wordlens.model.experiment.record import Outcome
-from wordlens.model.results.summary import summarise
+from wordlens.model.results.summary import finding_at, summarise
 from wordlens.model.results.versus import versus
 from wordlens.model.results.word import look_up
 from wordlens.model.storage.library import Library
@@ -78,10 +78,10 @@ def test_label_sets_from_the_tags(reference, name, word, label):
 @pytest.mark.parametrize(
     ("real", "shuffled", "opening", "probe"),
     [
-        ("real", "shuffled", "Just by guessing the next word, the model groups", "probe can read"),
-        ("real", "real", "Words group by word class, but word order is not", "probe can read"),
-        ("shuffled", "shuffled", "No clear grouping", "cannot clearly read"),
-        ("shuffled", "real", "No clear grouping", "cannot clearly read"),
+        ("real", "shuffled", "Just by guessing the next word, the model groups", "can guess"),
+        ("real", "real", "Words group by type of word, but word order is not", "can guess"),
+        ("shuffled", "shuffled", "No clear grouping", "cannot clearly guess"),
+        ("shuffled", "real", "No clear grouping", "cannot clearly guess"),
     ],
 )
 def test_findings_follow_the_figures(reference, word_class, real, shuffled, opening, probe):
@@ -91,6 +91,7 @@ def test_findings_follow_the_figures(reference, word_class, real, shuffled, open
     assert f": {summary.runs['real'].neighbours:.0%} of a word's" in summary.finding
     assert f"against {summary.runs['shuffled'].neighbours:.0%} with" in summary.finding
     assert probe in examine_probe(experiment.space(), word_class).finding
+    assert ("learned to" in finding_at(summary, 4000)) == opening.startswith("Just")
 
 
 def test_a_probe_that_always_names_the_largest_class_is_not_praised(reference):
@@ -99,8 +100,8 @@ def test_a_probe_that_always_names_the_largest_class_is_not_praised(reference):
     space = replace(reference.space(), known_scores={number.hash: {"real": lazy, "shuffled": lazy}})
     probe = examine_probe(space, number)
     assert probe.runs["real"].accuracy == pytest.approx(probe.chance)
-    assert "cannot clearly read number" in probe.finding
-    assert "50% of unseen words, each class counting equally" in probe.finding
+    assert "cannot clearly sort it by singular or plural" in probe.finding
+    assert "50% of the time, with every group counting equally" in probe.finding
 
 
 def test_the_confusion_matrix_holds_every_word_once(reference, word_class):
@@ -116,17 +117,16 @@ def test_without_labels_nothing_is_claimed_about_classes(reference, word_class):
     assert "there are no labels" in bare.finding
     assert (bare.runs["real"].neighbours, bare.chance.probe) == (None, None)
     both = versus(bare, summarise(reference, word_class))
-    assert both.finding.startswith("“tiny” has no labels to measure; in “reference”,")
+    assert both.finding.startswith("“tiny” has no labels, so we cannot say")
     assert not both.same_corpus
 
 
-def test_side_by_side_names_each_label_set_and_says_when_recipes_differ(reference, word_class):
+def test_side_by_side_says_when_the_labels_or_the_recipes_differ(reference, word_class):
     tuned = Library().open("tuned")
     by_class = summarise(reference, word_class)
     finding = versus(by_class, summarise(tuned, Library().labels(tuned, "number"))).finding
-    assert "by word class, 64% of neighbours" in finding
-    assert "measured by number" in finding and finding.endswith("Their recipes differ.")
-    assert "recipes" not in versus(by_class, by_class).finding
+    assert "scored on different labels" in finding and finding.endswith("settings differ.")
+    assert versus(by_class, by_class).finding.endswith("“reference” at grouping words by type.")
 
 
 def test_small_classes_get_a_warning_with_the_best_score_that_they_allow(library):
@@ -150,5 +150,6 @@ def test_chance_for_one_class_or_one_word_leaves_the_word_itself_out(library):
     labels = library.labels(experiment)
     classes = summarise(experiment, labels).labels.classes
     assert [label.chance for label in classes] == pytest.approx([5 / 11, 5 / 11])
-    assert look_up(experiment, labels, "hund", among="measured").finding.endswith("4.5 by chance.")
-    assert look_up(experiment, labels, "hund").finding.endswith("2.1 by chance.")  # 5 of 24
+    among_measured = look_up(experiment, labels, "hund", among="measured")
+    assert among_measured.same_label.endswith("4.5 by chance.")
+    assert look_up(experiment, labels, "hund").same_label.endswith("2.1 by chance.")  # 5 of 24

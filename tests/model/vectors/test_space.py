@@ -46,7 +46,7 @@ def test_neighbours_are_by_cosine_in_the_space_and_in_its_dealt_control(space):
             (WORDS[row], approx(cosines[row], abs=1e-5)) for row in nearest
         ]
     assert sorted(space.runs["shuffled"].rows(slice(None))[:, 0]) == sorted(space.vectors[:, 0])
-    assert "dealt at random" in found.finding
+    assert "handed out at random" in found.finding
 
 
 def test_cosines_are_the_same_in_many_blocks_and_threads(space, monkeypatch):
@@ -94,7 +94,7 @@ def test_a_region_is_its_mean_cosine_against_random_sets(space):
     assert region.runs["real"].cosine == approx(np.mean([a @ b for a, b in combinations(unit, 2)]))
     assert (region.runs["real"].as_close, region.runs["real"].random) == (0, approx(0, abs=0.01))
     assert region.finding.startswith("These 6 words are more alike")
-    assert "at random they are not clearly more alike" in region.finding
+    assert "In the control, they are not clearly more alike" in region.finding
     fillers = api.closeness(space, " ".join(WORDS[-30:]))
     assert fillers.finding.startswith("These 30 words are not clearly more alike")
 
