@@ -17,7 +17,7 @@ def test_luck_shows_seeds_only_beside_their_own_label_set(serve, jobs_at_once, m
         client.get(f"/evidence/luck{query}").text for query in ("", "?labels=number")
     )
     assert "one mark for each seed" in by_class and "one mark for each seed" not in by_number
-    assert "No other seeds were measured on number" in by_number
+    assert "No other seeds were measured on singular or plural" in by_number
     assert '<option selected value="number">' in by_number
 
 
