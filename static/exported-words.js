@@ -54,22 +54,7 @@ async function pageOf(typed, box) {
   if (at < 0) return missing(typed, words);
   const pack = await download(box, packs[Math.floor(at / each)]);
   const pages = await new Response(pack.pipeThrough(new DecompressionStream("gzip"))).json();
-  return withFolds(element("template", { innerHTML: pages[at % each] }).content);
-}
-
-/** A pack has the parts unfolded, as a lesson shows them. Each heading begins a fold. */
-function withFolds(page) {
-  let fold = null;
-  for (const part of [...page.children]) {
-    if (part.matches("h2")) {
-      const title = element("summary", {}, part.firstChild.textContent.trim());
-      part.before(fold = element("details", { className: "fold" }, title));
-      part.firstChild.remove();
-      if (!part.textContent.trim()) part.remove();
-    }
-    if (part.parentNode) fold?.append(part);
-  }
-  return page;
+  return element("template", { innerHTML: pages[at % each] }).content;
 }
 
 async function show() {

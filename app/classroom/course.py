@@ -27,10 +27,10 @@ class Route:
         return sum(one.minutes for hour in self.hours for one in hour if kind in (None, one.kind))
 
 
-_SUMS = Activity("Find a word sum that works, and one that fails", site.ARITHMETIC.path, 15)
-_SCALE = Activity("Line words up between two opposites", site.AXIS.path, 10)
-_SENTENCE = Activity("Follow a sentence through a transformer", site.TRANSFORMER.path, 15)
-_DOUBTS = Activity("Pick a doubt, and see how it was tested", site.EVIDENCE.path, 15)
+_SUMS = Activity("find a word sum that works, and one that fails", site.ARITHMETIC.path, 15)
+_SCALE = Activity("line words up between two opposites", site.AXIS.path, 10)
+_SENTENCE = Activity("follow a sentence through a transformer", site.TRANSFORMER.path, 15)
+_DOUBTS = Activity("pick a doubt, and see how it was tested", site.EVIDENCE.path, 15)
 
 _Hour = tuple[str | Activity, ...]
 """A lesson is given by its name."""

@@ -52,9 +52,11 @@ async def crawl(
         root = parsed(rendered.html)
         if not rendered.needs_server(root):
             view = select(root, ".view")[0] if page.nested else root
+            for left_out in select(view, ".needs-server"):
+                left_out.drop_tree()
             offered = locations_offered(view, rendered.shown, locate)
             leads = [lead for lead in offered if lead.word is None]
-            if select(view, WORD_SEARCH):
+            if select(view, f"{WORD_SEARCH}, div[data-tool]"):
                 leads.append(Location(NEIGHBOURS, rendered.shown.chosen.name))
             queue += [lead for lead in dict.fromkeys(leads) if lead not in seen]
             seen.update(leads)

@@ -11,6 +11,10 @@ from .locations import Locate, Location
 ABOUT = "about.html"
 
 
+def word_address(subject: str, word: str) -> str:
+    return f"{Location(NEIGHBOURS, subject).file}?word={quote_plus(word)}"
+
+
 @dataclass(frozen=True)
 class SiteLinks:
     locate: Locate
@@ -27,8 +31,7 @@ class SiteLinks:
     def to(self, location: Location | None) -> str | None:
         if location and location.word is not None:
             is_there = location.word in self.words.get(location.subject, ())
-            look_up = Location(NEIGHBOURS, location.subject).file
-            return f"{look_up}?word={quote_plus(location.word)}" if is_there else None
+            return word_address(location.subject, location.word) if is_there else None
         return self.file(location) if location and location in self.locations else None
 
     def to_address(self, address: str, in_menu: bool = False) -> str | None:

@@ -23,8 +23,9 @@ _LEFT_OUT = (
 )
 _TYPED = "textarea, input:is([type=text], [type=search])"
 _MENUS = "a.brand, :is(.sections, .tabs, .further, .onward) a"
-_LISTED = ":is(nav, .examples) a, a.button"
-_PICTURES = "svg, canvas, img, [data-figure]"
+_LISTED = ":is(nav, .examples, .ways-on) a, a.button"
+_FOLDS_OF_CONTROLS = "details:not(.method):has(:is(input, select, textarea, button, [data-sets]))"
+_WORTH_UNFOLDING = ":is(svg, canvas, table, ol, ul, [data-figure]), a:not(.defined), form"
 _SERVERS_OWN = XPath(
     "//@*[starts-with(name(), 'hx-') or contains(' data-sets data-keeps form ', "
     "concat(' ', name(), ' '))]"
@@ -40,10 +41,12 @@ def standing_alone(
         page.fill(".view", "no_view")
     elif rendered.shown.lacks:
         page.fill(OPTIONAL_MODEL, "no_result")
+    folds = page.all(_FOLDS_OF_CONTROLS)
     page.drop_what_needs_a_server()
     page.relink()
     page.turn_choices_into_links()
     page.fix_fields()
+    page.drop_emptied(folds)
     if location == Location(NEIGHBOURS, location.subject):
         word = next((field.get("value") for field in page.all(WORD_SEARCH)), "")
         for_any_word = page.all("#result > .prejudice")
@@ -124,10 +127,14 @@ class _Rewriter:
             else:
                 around(field, "label").drop_tree()
 
-    def finish(self, frames: str | None) -> None:
+    def drop_emptied(self, folds_of_controls: list[Element]) -> None:
+        """A fold goes if it has nothing left, or only the labels and hints of its controls."""
         for fold in reversed(self.all("details")):
-            if _has_only_its_title(fold):
+            is_spent = fold in folds_of_controls or _has_only_its_title(fold)
+            if is_spent and not select(fold, _WORTH_UNFOLDING):
                 fold.drop_tree()
+
+    def finish(self, frames: str | None) -> None:
         self.fill("footer", "footer")
         if not self.all("main > .lesson"):
             self.root.body.append(_made("way_back"))
@@ -160,7 +167,7 @@ def _made(macro: str, **values: Any) -> Element:
 
 def _has_only_its_title(fold: Element) -> bool:
     title = "".join(summary.text_content() for summary in fold.iterchildren("summary"))
-    return fold.text_content().split() == title.split() and not select(fold, _PICTURES)
+    return fold.text_content().split() == title.split()
 
 
 def _switch(control: Element, choices: list[Alternative], files: list[str | None]) -> None:

@@ -29,7 +29,7 @@ from .locations import Location, file_stem
 from .rewriting import standing_alone
 from .site_library import Source
 from .word_packs import WordPacks
-from .workers import workers
+from .worker import worker
 
 MOST_BYTES = 50_000_000
 
@@ -49,7 +49,7 @@ async def make_site(
     services: Services, name: str, report: Report, with_lines: bool = False
 ) -> Site:
     source = Source(services.settings, name, with_lines)
-    with workers() as pool:
+    with worker() as pool:
         return await _made(services, source, WordPacks(source, pool), report)
 
 

@@ -2,20 +2,24 @@
 
 import asyncio
 import gzip
-import html
 import re
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from functools import lru_cache, partial
+from functools import cache, lru_cache
+from typing import Any
 
 from pydantic_core import to_json
 
 from ...model.progress import Progress, Report
+from ...model.results.neighbours import neighbours
+from ...model.results.word import look_up
 from ...model.storage.library import Library
+from ...model.text.labels import WORD_CLASS
 from ..rendering.selection import Selection
-from ..routes.showing import respond
+from ..rendering.templating import templates
 from ..routes.unattended import unattended
 from ..views.site import GLOSSARY, NEIGHBOURS
-from .links import SiteLinks
+from .links import word_address
 from .locations import Location, file_stem
 from .site_library import Source
 
@@ -23,8 +27,6 @@ MOST_OF_A_SPACE, MOST_OF_AN_EXPERIMENT = 20_000, 10_000
 """An experiment's word takes twice the room, with its next words and its lines."""
 COMMONEST = 5000
 WORDS_A_PACK = 64
-_PARTS = "finding,neighbours,probe,next,lines"
-_LINK = re.compile(r'<a\b([^>]*?) href="([^"]*)"([^>]*)>(.*?)</a>', re.DOTALL)
 
 
 def words_of(library: Library, name: str, is_exported: bool) -> list[str]:
@@ -42,10 +44,10 @@ def list_file(subject: str) -> str:
 
 
 class WordPacks:
-    """Workers make the packs, so that a site's pages can be rendered meanwhile."""
+    """A worker makes the packs, so that a site's pages can be rendered meanwhile."""
 
-    def __init__(self, source: Source, workers: Executor) -> None:
-        self._source, self._workers = source, workers
+    def __init__(self, source: Source, worker: Executor) -> None:
+        self._source, self._worker = source, worker
         self._packs: dict[str, Future[bytes]] = {}
         self._lists: dict[str, bytes] = {}
         self.words: dict[str, tuple[str, ...]] = {}
@@ -59,7 +61,7 @@ class WordPacks:
         words = self.words[subject] = tuple(words_of(library, subject, is_exported))
         # Not named .gz, which some hosts would unpack and others not.
         packs = {
-            f"{file_stem('words', (subject, start))}.bin": self._workers.submit(
+            f"{file_stem('words', (subject, start))}.bin": self._worker.submit(
                 _pack, self._source, subject, words, start
             )
             for start in range(0, len(words), WORDS_A_PACK)
@@ -77,30 +79,27 @@ class WordPacks:
 
 
 def _pack(source: Source, subject: str, words: tuple[str, ...], start: int) -> bytes:
-    services, links = source.services, _links(source, subject, words)
-    chosen = Selection(services.library, subject, None)
-
-    def relinked(link: re.Match[str]) -> str:
-        file = links.to_address(html.unescape(link[2]))
-        return f'<a{link[1]} href="{file}"{link[3]}>{link[4]}</a>' if file else link[4]
-
-    async def rendered(word: str) -> str:
-        page = unattended(
-            services, NEIGHBOURS, {"experiment": [subject], "word": [word], "show": [_PARTS]}
-        )
-        page.chosen = chosen  # which need not be opened again for each word
-        text = bytes((await respond(page)).body).decode()
-        result, _, note = text.partition('<div id="result">')[2].rpartition("</div>")
-        return re.sub(r"\n\s+", "\n", _LINK.sub(relinked, result) + note.strip())
-
-    async def pages() -> list[str]:
-        return [await rendered(word) for word in words[start : start + WORDS_A_PACK]]
-
-    return gzip.compress(to_json(asyncio.run(pages())), compresslevel=6, mtime=0)
+    pages = map(_renderer(source, subject, words), words[start : start + WORDS_A_PACK])
+    return gzip.compress(to_json(list(pages)), compresslevel=6, mtime=0)
 
 
 @lru_cache(1)
-def _links(source: Source, subject: str, words: tuple[str, ...]) -> SiteLinks:
-    """A word's page links only to other words, and to the glossary."""
-    locate = partial(Location.at, library=source.services.library)
-    return SiteLinks(locate, [subject], [Location(GLOSSARY)], {subject: set(words)})
+def _renderer(source: Source, subject: str, words: tuple[str, ...]) -> Callable[[str], str]:
+    """It has a template of its own, since the view's whole page takes twice as long."""
+    page = unattended(source.services, NEIGHBOURS, Location(NEIGHBOURS, subject).query)
+    space, trained, labels = page.chosen.space, page.chosen.trained, page.chosen.labels
+    macros: Any = templates.get_template("macros/exported_word.html").module
+    is_word_class, listed = labels is not None and labels.name == WORD_CLASS, set(words)
+    glossary = f'href="{page.links.plain(GLOSSARY.path)}#', f'href="{Location(GLOSSARY).file}#'
+
+    @cache
+    def named(word: str, label: str | None) -> Any:
+        file = word_address(subject, word) if word in listed else None
+        return macros.name(word, label, file, page.chosen.palette)
+
+    def rendered(word: str) -> str:
+        found = look_up(trained, labels, word) if trained else neighbours(space, word, labels)
+        html = str(macros.noted(macros.word(page, found, named, is_word_class)))
+        return re.sub(r"\n\s+", "\n", html.replace(*glossary))
+
+    return rendered

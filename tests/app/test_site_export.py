@@ -31,7 +31,7 @@ def export(command, monkeypatch, tmp_path):
         monkeypatch.setitem(EXPORTED, view, {})
     monkeypatch.setattr(lesson_folders, "SHIPPED_LESSONS", ())
     monkeypatch.setattr(word_packs, "words_of", lambda *asked: words_of(*asked)[:3])
-    monkeypatch.setattr(site_export, "workers", ThreadPoolExecutor)  # processes start slowly
+    monkeypatch.setattr(site_export, "worker", ThreadPoolExecutor)  # a process starts slowly
     return lambda *asked: command("export", *asked, "--format", "site", "--out", tmp_path / "out")
 
 

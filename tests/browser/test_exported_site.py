@@ -111,7 +111,7 @@ def test_a_word_is_looked_up_as_the_app_shows_it(browse, exported, site):
     page.fill(".look-up input", " EMMA.")
     page.press(".look-up input", "Enter")
     app = browse(site, "/word?word=emma&experiment=reference")
-    for part in (".finding", "#result .bars", ".lines"):
+    for part in (".finding", "#result .bars", ".lines", ".said-first", ".fold .bars"):
         expect(page.locator(part)).to_have_text(
             app.locator(part).all_text_contents(), use_inner_text=False
         )
@@ -140,7 +140,7 @@ def test_the_tour_keeps_its_example_and_a_term_leads_to_the_glossary_and_back(br
     expect(page.locator(":target")).to_contain_text("token")
     page.click("text=Back to the lesson")
     for screen in tour.screen[:-1]:
-        expect(page.locator(".lesson h1")).to_have_text(screen.title)
+        expect(page.locator(".idea h1")).to_have_text(screen.title)
         assert "cannot show" not in page.inner_text(".view")
         assert tour.examples[0].split()[1] in page.inner_html(".view")
         page.click(".turning >> text=Next")
@@ -169,6 +169,8 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, export
     page.click("text=Start Mine <b>")
     for control in ("Roll again", "0"):
         written = page.locator(".written").first.inner_text()
+        if control == "0":
+            page.click(".view summary")
         page.click(f".view >> text='{control}'")
         expect(page.locator(".written").first).not_to_have_text(written, use_inner_text=True)
     expect(page.locator("[data-optional-model]")).to_contain_text("no stored result")
@@ -179,7 +181,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, export
 
     for step in (".sections >> text=Lab", ".upright .stage-name >> text=Tokens"):
         page.click(step)
-    expect(page.locator("h1")).to_contain_text("The text is cut into 14 tokens")
+    expect(page.locator("h1")).to_contain_text("the text is cut into 14 tokens")
 
     for step in (".sections >> text=Write", ".tabs >> text=Tokens", "text=a number"):
         page.click(step)

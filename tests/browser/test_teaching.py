@@ -17,7 +17,7 @@ def overflow(page):
 
 
 def is_at(page, screen):
-    expect(page.locator(".lesson h1")).to_have_text(screen.title)
+    expect(page.locator(".idea h1")).to_have_text(screen.title)
     page.drawn()
 
 
@@ -47,6 +47,14 @@ def test_every_screen_fits_a_projector_and_a_clicker_steps_through(browse, site,
         assert overflow(page) == [0, 0], screen.title
         assert page.locator(".view .error:not(:empty)").count() == 0, screen.title
         assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") >= size[1] / 52
+        while page.locator(".view [data-step-to=next]").count():  # the stages of a diagram
+            shown = page.inner_html(".view")
+            page.keyboard.press("PageDown")
+            page.wait_for_function(
+                "before => document.querySelector('.view').innerHTML !== before", arg=shown
+            )
+            page.drawn()
+            assert overflow(page) == [0, 0], screen.title
         page.keyboard.press("PageDown")
 
 
@@ -93,9 +101,9 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
         if number == 2:  # the phone sleeps through a screen, and the laptop wanders off
             is_at(teacher, screen)
             is_at(laptop, screen)
-            laptop.click(".sections >> text=Words")
+            laptop.click(".sections >> text=Map")
             laptop.click(".tabs >> text=Probe")
-            expect(laptop.locator(".confusion").first).to_be_visible()
+            expect(laptop).to_have_title(re.compile("Probe"))
             teacher.keyboard.press("PageDown")
             expect(teacher.locator(".tally")).to_be_visible()
             phone.context.set_offline(False)
@@ -115,7 +123,7 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
                 page.drawn()
             expect(phone.locator(".poll")).to_contain_text("You said “No”")
         if screen.view.startswith("/train"):
-            teacher.click("text=Train both runs")
+            teacher.click("text=Start training")
             expect(phone.locator("#map-real canvas")).to_be_visible()
             teacher.request.delete(
                 f"/api/jobs/{teacher.request.get('/api/jobs').json()['jobs'][0]['id']}"

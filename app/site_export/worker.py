@@ -1,4 +1,4 @@
-"""The processes that look a site's words up, while the first one renders its pages."""
+"""The process that looks a site's words up, while the first one renders its pages."""
 
 import multiprocessing
 import os
@@ -11,16 +11,12 @@ from contextlib import contextmanager
 import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, which must be there to be limited
 from threadpoolctl import threadpool_limits
 
-MOST_WORKERS = 4
-"""Each takes a few seconds to start, and has its own copy of the app."""
-
 
 @contextmanager
-def workers() -> Iterator[Executor]:
-    count, context = min(os.cpu_count() or 1, MOST_WORKERS), multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(count, context, _begin)
+def worker() -> Iterator[Executor]:
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
     try:
-        # Every core has a process to run, so threads would only wait for each other.
+        # A page is too little work to share out, and idle threads would spin.
         with threadpool_limits(1, user_api="blas"):
             yield pool
     finally:
@@ -34,7 +30,7 @@ def _begin() -> None:
 
 
 def _end_with_the_command() -> None:
-    """A command that is killed outright cannot end its workers."""
+    """A command that is killed outright cannot end its worker."""
     command = multiprocessing.parent_process()
     assert command
     command.join()
