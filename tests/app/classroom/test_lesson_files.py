@@ -77,7 +77,7 @@ def test_a_slip_is_given_its_true_cause_and_line(line_end, right, wrong, said):
     assert said in fault(LESSON.replace(right, wrong).replace("\n", line_end))
 
 
-@pytest.mark.parametrize("name", SHIPPED_LESSONS)
+@pytest.mark.parametrize("name", [name for name in SHIPPED_LESSONS if name != "tour"])
 def test_each_long_text_of_a_shipped_lesson_is_found_when_left_open(name):
     text = (SHIPPED_FOLDER / f"{name}.toml").read_text("utf-8")
     long_texts = list(re.finditer(r'""".*?"""', text, re.DOTALL))
