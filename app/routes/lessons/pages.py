@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse
 from markupsafe import Markup
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
+from ....model.storage.library import EVERYDAY, SHIPPED_ONLY
 from ...classroom.course import routes_through
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.lesson_folders import (
@@ -46,9 +47,14 @@ class LessonListing:
 async def lessons_page(page: Page) -> Response:
     listing, folder = vars(await list_lessons(page)), page.library.lessons
     routes, is_locked = routes_through(listing["lessons"]), _hides_answers(page)
-    return await in_thread(
-        render, page, **listing, routes=routes, folder=folder, is_locked=is_locked
-    )
+    shown = {"routes": routes, "folder": folder, "is_locked": is_locked}
+    return await in_thread(lambda: render(page, **listing, **shown, dog=_first_numbers("dog")))
+
+
+def _first_numbers(word: str) -> list[float]:
+    """The start of its embedding, for the picture of the tour."""
+    space = SHIPPED_ONLY.space(EVERYDAY)
+    return list(space.runs["real"].rows(space.word_list.index[word])[:2].tolist())
 
 
 @router.get("/api/lessons")
