@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from wordlens.app.classroom.facts import Facts
+from wordlens.app.classroom.lesson_file import read_lesson
 from wordlens.app.classroom.lesson_folders import open_lesson
 from wordlens.app.views.site import FOR_LESSONS, VIEWS
 from wordlens.model.api import Library
@@ -94,12 +95,14 @@ def test_the_lesson_manual_names_every_figure(reference, word_class):
     assert [name for name in [*facts.figures, *facts.look_ups] if name not in documented] == []
 
 
-def test_the_lesson_manuals_example_opens(tmp_path):
-    (example,) = re.findall(r"```toml\n(.*?)```", doc("teaching"), re.S)
+def test_the_lesson_manuals_examples_open(tmp_path):
+    example, with_a_sentence = re.findall(r"```toml\n(.*?)```", doc("teaching"), re.S)
     (tmp_path / "lessons").mkdir()
     (tmp_path / "lessons/example.toml").write_text(example, "utf-8")
     (screen,) = open_lesson(Library(tmp_path), "example").screen
     assert screen.correct in screen.options
+    lesson = read_lesson(with_a_sentence, Library(tmp_path))
+    assert lesson.query_of(lesson.screen[0], "my cat")["text"] == ["my cat"]
 
 
 def test_the_manuals_list_the_views_as_they_are_declared():

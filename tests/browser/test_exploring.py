@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ..fixtures.samples import LABEL_FILE, designed_text
-from .operating import follow, saved, until
+from .operating import follow, saved, unfold, until
 
 
 def test_typing_keeps_the_caret_and_a_late_reply_never_wins(visit):
@@ -97,12 +97,13 @@ DARKEST_KEY_OF_LAST_ROW = """async (head) => {
 def test_the_lab_without_a_model(visit):
     page = visit("/lab")
     page.check("[name=head][value='5.1']")
-    expect(page.locator("h1")).to_contain_text("Head 1 of layer 5 pays")
+    expect(page.locator("#one-head h2")).to_contain_text("Layer 5, head 1")
     # Head 11 of layer 4 attends to the token before, and head 1 of layer 0 to the token itself.
     assert page.evaluate(DARKEST_KEY_OF_LAST_ROW, "4.11") == -2
     assert page.evaluate(DARKEST_KEY_OF_LAST_ROW, "0.1") == -1
     page.click("nav >> text=Transformer")
-    page.click("nav >> text=Sizes")
+    page.click("nav >> text=How big are real models?")
+    unfold(page)
     page.locator("#power").fill("13")
     expect(page.locator("#paths")).to_contain_text("n = 8,192 tokens")
 
@@ -114,16 +115,16 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page = browse(site, "/train")
     page.select_option("#corpus", "own")
     page.fill("[name=text]", "Too short.")
-    page.click("text=Train both runs")
+    page.click("text=Start training")
     expect(page.locator("[data-error~=text]")).to_contain_text("at least 5,000")
 
     page.fill("[name=text]", "")
     expect(page.locator("[data-error~=text]")).to_be_empty()
     page.set_input_files("[name=files]", tmp_path / "text.txt")
-    page.click("text=Size, steps")
+    page.click("text=More settings")
     page.set_input_files("[name=labels]", tmp_path / "things.csv")
     page.fill("[name=steps]", "20000")
-    page.click("text=Train both runs")
+    page.click("text=Start training")
     expect(page.locator("#map-shuffled canvas[aria-label]")).to_be_visible()
     page.reload()
     page.click("button:text-is('Stop')")
@@ -131,20 +132,20 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
 
     page.select_option("#corpus", "own")
     page.set_input_files("[name=files]", tmp_path / "text.txt")
-    page.click("text=Size, steps")
+    page.click("text=More settings")
     page.set_input_files("[name=labels]", tmp_path / "things.csv")
     page.fill("[name=steps]", "20")
-    page.click("text=Train both runs")
+    page.click("text=Start training")
     page.click("text=Explore it")
     expect(page).to_have_url(re.compile("experiment=quick-1"))
     expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
     assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV").content
 
-    page.click("footer >> text=Your experiments and spaces")
+    page.click("footer >> text=Your models")
     page.click("text=Rename or delete")
     page.fill("[name=to]", "Bär")
     page.click("button:text-is('Rename')")
-    expect(page.locator(".entry h2 a").nth(2)).to_have_text("Bär")
+    expect(page.locator(".entry h2 a").first).to_have_text("Bär")
     page.once("dialog", lambda dialog: dialog.accept())
     page.click("text=Rename or delete")
     page.click("button:text-is('Delete')")

@@ -96,7 +96,7 @@ def test_the_map_plays_and_zooms_and_its_address_keeps_both(browse, exported):
         assert_as_fresh(page, other)
     assert re.search(r"step=\d+.*zoom=map", page.url)
     page.go_back()
-    assert page.locator(".player output").inner_text() != "step 4,000"
+    assert page.locator(".player output").inner_text() != "training step 4,000"
     assert on_map(page, "real.x[0]") != trained
     assert violations(page) == []
 

@@ -10,7 +10,7 @@ from wordlens.model.storage.library import Library
 from ..fixtures.old_iphone import LATER_IN_SCRIPTS, without_later_styles
 from ..fixtures.samples import designed_text, tiny_experiment
 from .conftest import BLANK, served
-from .operating import assert_as_fresh, follow, on_map, operate, plotted, until
+from .operating import assert_as_fresh, follow, on_map, operate, plotted, unfold, until
 
 LONG = "she had been very much pleased with the house and with all that she saw in it"
 
@@ -100,10 +100,12 @@ def test_a_new_sentence_is_shown_whole_and_outlasts_a_wrong_field(visit):
     assert plotted(page, "heatmap-real", "layout.xaxis.range") == whole
 
     follow(page, "/attention/hide")
+    unfold(page)
     typed(page, "#first", "zzzz")
     typed(page, "#text", "he was not")
     page.reload()
     expect(page.locator("#first")).to_have_attribute("aria-invalid", "true")
+    unfold(page)
     typed(page, "#first", "happy")
     expect(page.locator(".hiding label")).to_have_text(["he", "was", "not"])
 
@@ -114,10 +116,10 @@ def test_a_late_reply_never_replaces_another_page(visit, site):
     with page.expect_request(re.compile("text=slow")):
         page.fill("#text", "slow")
     with page.expect_event("requestfailed"):  # aborted
-        page.click(".sections >> text=Evidence")
+        page.click(".sections >> text=Lessons")
     held[0].continue_()
     page.drawn()
-    assert page.url == f"{site.url}/evidence" and page.locator("#text").count() == 0
+    assert page.url == f"{site.url}/lessons" and page.locator("#text").count() == 0
 
 
 def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(visit):
@@ -126,7 +128,7 @@ def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(visit):
     with page.expect_request(re.compile(r"text=he\+was")):
         page.fill("#text", "he was not")
     page.click("#position-5")
-    expect(page.locator("h1")).to_contain_text("“not” attends")
+    expect(page.locator("h1")).to_contain_text("reads “not”")
     assert "position" not in page.url
 
 
@@ -220,11 +222,11 @@ def own_site(tmp_path):
 def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     page = browse(own_site, "/train?corpus=own")
     page.fill("[name=text]", designed_text())
-    page.click("text=Size, steps")
+    page.click("text=More settings")
     page.fill("[name=steps]", "20000")
     for name in ("first", "second"):
         page.fill("[name=name]", name)
-        page.click("text=Train both runs")
+        page.click("text=Start training")
         expect(page.locator(".job h2")).to_have_text([name])
         page.click("button:text-is('Stop')")
         expect(page.locator(".job")).to_contain_text("Stopped")
@@ -240,5 +242,6 @@ def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     assert on_map(page, "real.labels.length") > 0
 
     own_site.stop()
-    page.click("text=UMAP >> nth=0")
+    unfold(page)
+    page.click("text=In groups (UMAP)")
     expect(page.locator("#page-error")).to_contain_text("The server cannot be reached")

@@ -55,6 +55,6 @@ def test_no_word_breaks_inside_a_cell_on_a_phone(visit):
 
 def test_a_right_to_left_sentence_starts_on_the_right(visit):
     page = visit("/attention?text=הכלב+ראה+חתול")
-    for words in (".tokens label", ".weighted >> nth=0 >> > span", "#heatmap-real .xtick"):
+    for words in (".weighted >> nth=0 >> > label", "#heatmap-real .xtick"):
         first, second, third = (page.locator(words).nth(at).bounding_box()["x"] for at in range(3))
         assert first > second > third, words

@@ -54,7 +54,7 @@ def test_the_field_and_suggestions_survive_the_trip_from_a_worker(reference):
     with server, worker:
         worker.send(raised.value)
         error = server.recv()
-    assert (type(error), str(error)) == (NotFoundError, "“hapy” is not in this vocabulary.")
+    assert (type(error), str(error)) == (NotFoundError, "This model does not know the word “hapy”.")
     assert (error.field, error.suggestions[0]) == ("target", "happy")
 
 

@@ -53,7 +53,7 @@ def test_play_moves_the_map_and_pause_keeps_the_step(browse):
     assert page.driver.execute_script(COLOURS, canvas) > 100
     before = canvas.screenshot_as_png
     page.find("[data-play]").click()
-    page.until(lambda: page.find("output").text != "step 0")
+    page.until(lambda: page.find("output").text != "training step 0")
     page.click("[data-play]", "Pause")
     paused_at = page.find("output").text
     assert canvas.screenshot_as_png != before

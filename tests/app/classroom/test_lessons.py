@@ -298,7 +298,11 @@ def test_checking_views_starts_no_work_and_follows_what_is_stored(serve, save, h
 
 @pytest.mark.parametrize(
     "view",
-    ["/arithmetic?space=everyday&a=cat&b=cats&c=dog", "/lab/pairs?first=box", "/word?space=everyday"],
+    [
+        "/arithmetic?space=everyday&a=cat&b=cats&c=dog",
+        "/lab/pairs?first=box",
+        "/word?space=everyday",
+    ],
 )
 def test_an_example_in_a_lesson_shows_what_it_shows_on_the_page(serve, save, jobs_wait, view):
     save(f'title = "x"\n[[screen]]\ntitle = "x"\nview = "{view}&show=form,examples,finding,pair"')

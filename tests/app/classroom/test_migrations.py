@@ -20,13 +20,13 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 FROZEN = FIXTURES / "format-1-deleted-pages/old.toml"
 HOUSE, SEE = "house letter friend day room word", "see take give make tell find"
 
-# How each of the first five screens' findings began while `/evidence/axis` existed.
+# The words that each of the first five screens found while `/evidence/axis` existed.
 OLD_FINDINGS = [
-    "Furthest toward “see” and its group are “persuade”, “bring”, “giving”;",
-    "Furthest toward “walked” are “walking”, “hurried”, “came”;",
-    "Furthest toward “see” and its group are “do”, “get”, “be”;",
-    "Along “he” → “she”, these 3 words run from “house” to “father”,",
-    "Along “house” → “see”, these 2 words run from “father” to “mother”,",
+    "The words that lean furthest toward “see” are “persuade”, “bring” and “giving”.",
+    "The words that lean furthest toward “walked” are “walking”, “hurried” and “came”.",
+    "The words that lean furthest toward “see” are “do”, “get” and “be”.",
+    "On the line from “he” to “she”, these words run from “house” to “father”.",
+    "On the line from “house” to “see”, these words run from “father” to “mother”.",
 ]
 
 
@@ -41,7 +41,8 @@ def one_screen(view, experiment="reference"):
 
 
 def axis_fields(page):
-    return [field["value"].strip() for field in soup(page).select(".axis-form input")]
+    names = ("start", "end", "words", "against")
+    return [soup(page).find(id=name)["value"].strip() for name in names]
 
 
 def test_each_screen_shows_what_it_did_and_the_file_stays_as_it_is(serve, lesson_file, no_models):
@@ -78,7 +79,7 @@ def test_the_axis_opens_as_it_did_on_ones_own_work(serve, lesson_file, experimen
     lesson_file.write_text(one_screen(f"/evidence/axis?{query}&show=finding", experiment))
     page = serve().get("/lessons/old")
     assert axis_fields(page) == [*ends, "", ""]
-    assert finding(page).startswith(f"Furthest toward “{ends[1]}”")
+    assert finding(page).startswith(f"The words that lean furthest toward “{ends[1]}”")
 
 
 def test_the_map_is_the_shipped_one_where_an_experiment_has_taken_its_name(home, lesson_file):
@@ -99,7 +100,7 @@ def test_the_teachers_own_mistakes_are_still_reported(serve, lesson_file):
 
 def test_check_finds_nothing_wrong(command, lesson_file, no_models, loopback_only):
     printed = command("check", "--port", 0)[1]
-    assert "ok   All 9 lessons open." in printed
+    assert "ok   All 10 lessons open." in printed
     assert "ok   Every view in the lessons opens." in printed
 
 

@@ -11,6 +11,7 @@ from wordlens.model.errors import UnavailableError
 from wordlens.model.storage.library import Library
 from wordlens.model.storage.sharing import share
 
+from ...fixtures.pages import finding
 from ...fixtures.samples import label_table
 from ..classroom.visitors import KEY, Browser
 
@@ -85,10 +86,7 @@ def test_each_role_experiment_and_label_set_has_its_own_page(teacher, phones):
         assert "<html" not in program.get("/word?show=main").text
         assert 'data-role="teacher"' in teacher.get("/word").text
         addresses = ("/probe", "/probe?labels=number", "/probe?experiment=tuned")
-        assert (
-            len({phones[0].get(address).text.partition("<h1")[2][:300] for address in addresses})
-            == 3
-        )
+        assert len({finding(phones[0].get(address)) for address in addresses}) == 3
 
 
 def test_the_teachers_bar_keeps_counting(teacher, phones):

@@ -9,6 +9,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from ...fixtures.pages import finding
+
 REFERENCE = "/api/experiments/reference"
 
 
@@ -135,7 +137,7 @@ def test_an_error_is_a_sentence_that_names_the_cause(client, path, status, cause
 def test_each_page_opens_on_a_finding(serve, home, path, experiment):
     page = serve().get(path, params={"experiment": experiment})
     assert page.status_code == 200
-    assert re.search(r'<h1 class="finding">[^<]{40,}\.</h1>', page.text)
+    assert re.fullmatch(r".{40,}\.", finding(page))
     assert f'href="/word?experiment={experiment}"' in page.text
 
 

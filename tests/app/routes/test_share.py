@@ -54,14 +54,14 @@ def test_no_other_reply_may_be_framed(site, address):
 
 
 def test_a_framed_page_is_a_strangers_even_for_the_teacher(site):
-    button = "Train both runs"
+    button = "Start training"
     assert button in site.get("/lessons/nouns?screen=5").text
     assert button not in site.get("/lessons/nouns?screen=5&show=framed", headers=OPENED).text
 
 
 def test_an_embed_names_the_public_address(serve):
     client = serve(public_url="https://school.example/lens")
-    code = code_behind(client, '/lens/attention?text=she+"was"+<b>', "Embed")
+    code = code_behind(client, '/lens/attention?text=she+"was"+<b>', "Embed this view")
     source = BeautifulSoup(code, "html.parser").iframe["src"]
     assert source.startswith("https://school.example/lens/attention?text=she+%22was%22+%3Cb%3E&")
     assert may_be_framed(client.get(source.removeprefix("https://school.example"), headers=OPENED))

@@ -20,23 +20,17 @@ def test_umap_shows_only_the_last_step(reference, word_class):
 
 def test_the_finding_at_a_step(reference, word_class):
     summary = summarise(reference, word_class)
-    real, shuffled = (
-        scores.measures[1000].neighbours for scores in reference.scores(word_class).values()
-    )
-    assert finding_at(summary, 1050) == (
-        f"At step 1,000 of 4,000, {real:.0%} of a word's neighbours share its class, "
-        f"against {shuffled:.0%} with the sentences shuffled and 34% by chance."
-    )
-    assert finding_at(summary, 4000) == summary.finding
+    assert finding_at(summary, 0).endswith("is completely random.")
+    assert finding_at(summary, 100).endswith("not yet clearly grouped by type of word.")
+    assert finding_at(summary, 1050).endswith("and learning to tell nouns from verbs.")
+    assert finding_at(summary, 4000).endswith("and learned to tell nouns from verbs.")
 
 
 def test_a_label_set_added_later_is_measured_only_where_weights_are_stored(reference):
-    summary = summarise(reference, Library().labels(reference, "number"))
-    assert finding_at(summary, 1900).startswith("At step 800 of 4,000, ")
+    summary = summarise(reference, Library().labels(reference, "proper-noun"))
+    assert 1900 not in summary.runs["real"].curves["neighbours"].steps
+    assert finding_at(summary, 1900) == finding_at(summary, 800) != finding_at(summary, 4000)
 
 
-def test_without_labels_the_finding_at_a_step_gives_the_loss(reference):
-    loss = reference.runs["real"].history.loss[10]
-    assert finding_at(summarise(reference, None), 1000).startswith(
-        f"At step 1,000 of 4,000, the model's loss on its training text is {loss:.2f} with real"
-    )
+def test_without_labels_the_finding_at_a_step_claims_no_grouping(reference):
+    assert finding_at(summarise(reference, None), 1000).endswith("is making this map of words.")

@@ -43,7 +43,8 @@ def replies(page):
 @pytest.mark.parametrize("discovery", [1, 2, 3])
 def test_every_example_is_whole_with_nothing_downloaded(without_models, size, discovery):
     first = without_models.get(ASK, params={"discovery": discovery, "size": size})
-    assert len(examples := soup(first).select(".examples a")) == 3
+    examples = soup(first).select(".examples a")
+    assert len(examples) == 3
     for example in examples:
         pages = [without_models.get(example["href"])]
         if discovery == 1:
