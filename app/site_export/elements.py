@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from typing import TypeAlias
 
 from lxml.cssselect import CSSSelector
 from lxml.html import HtmlElement, document_fromstring, tostring
 
-Element = HtmlElement
+Element: TypeAlias = HtmlElement
 
 _compiled = cache(CSSSelector)
 

@@ -40,7 +40,7 @@ def map_page(page: Page) -> Response:
     pins = _open_on_islands(page)
     chosen, mapper, labels = page.chosen, page.chosen.mapper, page.chosen.labels
     word, words = page.value(p.MARKED_WORD), page.asked["words"]
-    axes = pins.get("projection") or page.asked["projection"]
+    axes = (page.asked | pins)["projection"]
     ends = [page.asked[end] for end in ENDS]
     awaits_umap = axes == "umap" and chosen.space.umap is None
 

@@ -51,4 +51,5 @@ def versus_result(services: Served, a: str, b: str, labels: LabelsName = None) -
         with blaming(field):
             services.library.open(name)
         sides.append(choose_if_there(services.library, name, labels))
-    return versus(*(summarise(side.experiment, side.labels) for side in sides))
+    first, second = (summarise(side.experiment, side.labels) for side in sides)
+    return versus(first, second)
