@@ -52,6 +52,12 @@ def explained(html: str, page: Page) -> Markup:
     return _linked(str(escape(html)), page.links.plain(GLOSSARY.path))
 
 
+def with_controls_explained(content: Markup, page: Page) -> Markup:
+    """Cards are titled by macros that know no page, so their note “the control” is linked here."""
+    note = Markup("<small>the control</small>")
+    return content.replace(note, explained(note, page))
+
+
 def _linked(html: str, glossary: str) -> Markup:
     seen = set()
 

@@ -36,7 +36,7 @@ from ...model.vectors.table import RunName
 from ..figures import svg
 from . import assets, frame
 from .deeper import deeper
-from .glossary import explained
+from .glossary import explained, with_controls_explained
 from .replies import reply_words
 
 
@@ -127,6 +127,7 @@ _filters += [
     likeliest,
     code_spans,
     reused,
+    with_controls_explained,
 ]
 templates.filters |= {function.__name__: function for function in _filters}
 templates.globals |= {"UNKNOWN": UNKNOWN, "SHIPPED": SHIPPED}
