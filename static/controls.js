@@ -117,8 +117,11 @@ document.addEventListener("change", ({ target: field }) => {
 });
 
 // Enter in a search box asks again even for the same word, which a map may have moved away from.
-document.addEventListener("keydown", ({ target: field, key, isComposing }) => {
-  if (key !== "Enter" || isComposing || field.type !== "search" || !isAddressed(field)) return;
+document.addEventListener("keydown", (event) => {
+  const { target: field, key, isComposing } = event;
+  if (key !== "Enter" || isComposing || !isAddressed(field)) return;
+  if (field.matches("textarea.sentence-box")) event.preventDefault(); // it holds a single line
+  else if (field.type !== "search") return;
   edited.add(field);
   send(field);
 });
