@@ -427,7 +427,7 @@ WORKSHEET = _lessons(
 )
 GLOSSARY = _lessons("/glossary", "Glossary", has_tab=True, exported={}, place="followed")
 ROOM = _lessons(
-    "/room", "The room", p.NETWORK, template="room/screen", place="joining", has_tab=True
+    "/room", "Classroom", p.NETWORK, template="room/screen", place="joining", has_tab=True
 )
 JOIN = _lessons("/join", "Join", template="room/join", place="joining", width="narrow")
 QUESTION = _lessons("/room/question", "A question", p.POLL, p.BACK, place="followed")

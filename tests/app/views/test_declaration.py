@@ -59,7 +59,7 @@ MENU = {
         "Import": "/import",
         "Yours": "/experiments",
     },
-    "Lessons": {"Lessons": "/lessons", "Glossary": "/glossary", "The room": "/room"},
+    "Lessons": {"Lessons": "/lessons", "Glossary": "/glossary", "Classroom": "/room"},
 }
 FURTHER = {
     "/sentences/search": ["/sentences/own"],
