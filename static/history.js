@@ -1,4 +1,4 @@
-// The browser's history: writes that are paced, and each entry's scroll position.
+// The browser's history: writes that are paced, and the reader's place in each entry.
 
 // Safari throws after 100 writes in 30 seconds. A burst and then this pace stay under that.
 const BURST = 20;
@@ -10,7 +10,7 @@ let entry = history.state?.entry ?? newEntry();
 
 /** Put an address in the bar, as a new step for Back or in place of the present one. */
 export function record(address, isStep) {
-  if (isStep && !waiting?.isStep) saveScroll();
+  if (isStep && !waiting?.isStep) savePlace();
   const wasWaiting = waiting;
   waiting = { address, isStep: isStep || waiting?.isStep };
   if (wasWaiting) return;
@@ -19,13 +19,13 @@ export function record(address, isStep) {
   else write();
 }
 
-/** After Back or Forward, `show` gets the place to which that entry was scrolled. */
+/** After Back or Forward, `show` gets a function that returns to the reader's place in that entry. */
 export function onReturn(show) {
   addEventListener("popstate", () => {
-    saveScroll();
+    savePlace();
     waiting = null;
     entry = history.state?.entry ?? newEntry();
-    show(Number(sessionStorage.getItem(`scroll-${entry}`)));
+    show(returnToPlace);
   });
 }
 
@@ -44,16 +44,24 @@ function newEntry() {
   return Math.random().toString(36).slice(2);
 }
 
-function saveScroll() {
-  sessionStorage.setItem(`scroll-${entry}`, scrollY);
+const folds = () => [...document.querySelectorAll("details.fold")];
+
+/** How far a page is scrolled means little without the folds that were open. */
+function savePlace() {
+  const open = folds().filter((fold) => fold.open).map((fold) => fold.dataset.key);
+  sessionStorage.setItem(`place-${entry}`, JSON.stringify({ top: scrollY, open }));
+}
+
+function returnToPlace() {
+  const { top = 0, open = [] } = JSON.parse(sessionStorage.getItem(`place-${entry}`) ?? "{}");
+  for (const fold of folds()) fold.open ||= open.includes(fold.dataset.key);
+  scrollTo(0, top);
 }
 
 history.replaceState({ entry }, "");
 // A reload, or coming back from another site, is the browser's own to restore.
 addEventListener("pagehide", () => {
-  saveScroll();
+  savePlace();
   history.scrollRestoration = "auto";
 });
-if (history.scrollRestoration === "manual") {
-  scrollTo(0, Number(sessionStorage.getItem(`scroll-${entry}`)));
-}
+if (history.scrollRestoration === "manual") returnToPlace();

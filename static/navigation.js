@@ -134,12 +134,12 @@ function withoutHash(target) {
   return new URL(target, location.href).href.split("#")[0];
 }
 
-onReturn((scrolled) => {
+onReturn((returnToPlace) => {
   const target = withoutHash(location.href);
   if (target === current && !loading) return; // only the part after # differs
   announce(document, "page-leaving");
   current = target; // the bar has changed already, whether or not the page arrives
-  load(target, { after: () => scrollTo(0, scrolled) });
+  load(target, { after: returnToPlace });
 });
 
 // After a write, the server says where to go, or that this page has changed.

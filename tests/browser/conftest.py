@@ -33,7 +33,8 @@ MOST_IDLE_TABS = 8
 DRAWN = """async () => {
     const isQuiet = () => !document.querySelector("html:is(.loading, .sending), #checking")
         && [...document.querySelectorAll(".chart")]
-            .every(chart => !chart.checkVisibility() || chart.querySelector("svg"))
+            .every(chart => !chart.offsetWidth || chart.closest("details:not([open])")
+                || chart.querySelector("svg"))
         && !document.querySelector(`[data-widget=map]:not([data-ready]), canvas[data-moving],
             .word-map:empty`);
     // Three frames in a row, since a chart is drawn in the frame after its page arrives.

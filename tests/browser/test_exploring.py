@@ -103,6 +103,7 @@ def test_the_lab_without_a_model(visit):
     assert page.evaluate(DARKEST_KEY_OF_LAST_ROW, "0.1") == -1
     page.click("nav >> text=Transformer")
     page.click("nav >> text=How big are real models?")
+    page.drawn()
     unfold(page)
     page.locator("#power").fill("13")
     expect(page.locator("#paths")).to_contain_text("n = 8,192 tokens")
@@ -138,6 +139,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.click("text=Start training")
     page.click("text=Explore it")
     expect(page).to_have_url(re.compile("experiment=quick-1"))
+    unfold(page)
     expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
     assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV").content
 

@@ -40,6 +40,7 @@ def typed(page, field, text):
 
 def test_a_cell_of_the_confusion_matrix_lists_its_words(visit):
     page = visit("/probe")
+    unfold(page)
     cell = page.locator("#cell-real-2-1")
     cell.click()
     expect(cell).to_have_attribute("aria-pressed", "true")
@@ -52,6 +53,7 @@ def test_an_example_replaces_what_was_typed(visit, other):
     fields |= {"/lab/pairs": "#sentence", "/lab/distance": "#sentence"}
     for path, field in fields.items():
         page = visit(path)
+        unfold(page)
         at_opening = page.input_value(field)
         page.fill(field, "typed")  # and no pause: the example is clicked before it is sent
         page.locator(".examples a").last.click()
@@ -141,6 +143,7 @@ def test_back_gives_the_previous_word_and_the_same_place(visit):
     expect(page.locator("#word")).to_have_value("walked")
 
     follow(page, "/probe")
+    unfold(page)
     link = page.locator("a.word").last
     link.scroll_into_view_if_needed()
     place = page.evaluate("scrollY")
@@ -174,6 +177,7 @@ def test_an_old_iphone_can_drag_a_slider_for_long(browse, classroom):
     page.tap("text=Join the room >> nth=0")
     expect(page.locator(".room-bar")).to_be_visible()
     follow(page, "/lab/anatomy")
+    unfold(page)
     page.locator("#power").evaluate("""slider => {
         for (let move = 0; move < 150; move++) {
             slider.value = 2 + move % 12;

@@ -66,7 +66,9 @@ def test_a_picked_word_or_sentence_fits(browse, classroom):
     for text in ("sister", "She was very happy to see her old friend again", LONGEST):
         sent = teacher.request.post("/api/room/send", data={"text": text}).json()
         teacher.request.post(f"/room/inbox/{sent['id']}", form={"shown": "true"})
-        expect(teacher.locator("main input").first).to_have_value(re.compile(text[:20]))
+        expect(teacher.locator("main :is(input, textarea)").first).to_have_value(
+            re.compile(text[:20])
+        )
         teacher.drawn()
         assert teacher.evaluate(FITS), text
     teacher.request.post("/room/empty")

@@ -141,7 +141,7 @@ def test_a_phone_that_has_to_wait_gets_in_by_itself(teacher, phone):
     expect(bar(teacher, "Someone is waiting to join")).to_be_visible()
     teacher.click("text=They are my class")
     expect(phone.locator("h1")).to_have_text("You are in.")
-    expect(bar(teacher, "from one address")).to_contain_text(str(SEATS_PER_ADDRESS + 1))
+    expect(bar(teacher, "at one address")).to_contain_text(str(SEATS_PER_ADDRESS + 1))
 
 
 def test_what_is_being_typed_outlasts_a_turn_of_the_page(teacher, phone):

@@ -14,9 +14,10 @@ BLOCK_STORAGE = """if (top !== self) Object.defineProperty(globalThis, "sessionS
 
 
 def test_a_copied_frame_works_on_another_site_and_never_leaves_its_view(browse, site, tmp_path):
-    page = browse(site, "/word?word=sister", before=BLOCK_STORAGE)
+    page = browse(site, "/word?experiment=reference&word=sister", before=BLOCK_STORAGE)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.click("footer >> text=Embed")
+    page.click("text=Choose which parts to show")
     page.click("#without-lines")
     expect(page.locator("#code")).not_to_contain_text("lines")
     page.click("[data-copies]")

@@ -3,11 +3,12 @@
 from playwright.sync_api import expect
 
 from .conftest import BARE
-from .operating import assert_as_fresh, follow
+from .operating import assert_as_fresh, follow, unfold
 
 
 def test_a_field_whose_default_follows_another_stays_as_it_is_shown(visit, other):
     page = visit("/axis")
+    unfold(page)
     first, second = page.input_value("#words"), page.input_value("#against")
     page.fill("#words", f"{first} gentleman")
     page.press("#words", "Enter")
@@ -21,7 +22,8 @@ def test_a_field_whose_default_follows_another_stays_as_it_is_shown(visit, other
     expect(page.locator(".finding")).to_contain_text("walk")
     assert page.input_value("[name=position]:checked") == "2"
 
-    follow(page, "/word")
+    follow(page, "/word?experiment=reference")
+    unfold(page)
     word = page.input_value("#word")
     page.select_option("#pick-labels", "number")
     page.drawn()

@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from .operating import HURRIED, assert_as_fresh, follow
+from .operating import HURRIED, assert_as_fresh, follow, unfold
 
 LIT = ".diagram:visible .current"
 
@@ -80,6 +80,7 @@ def test_a_click_on_a_bar_skips_that_part(visit):
 @pytest.mark.slow
 def test_a_new_seed_trains_live_and_stays_where_it_is_stopped(visit, other):
     page = visit("/lab/grow?step=100")
+    unfold(page)
     page.click("#new-seed")
     expect(page.locator(".source")).to_contain_text("0 of 300", timeout=60_000)
     expect(page.locator(".stamp")).to_have_text("Live")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .operating import assert_as_fresh, follow, plotted
+from .operating import assert_as_fresh, follow, plotted, unfold
 
 
 def written(page, column):
@@ -72,6 +72,7 @@ def test_the_strip_is_cut_while_the_slider_is_still_held(visit, other):
 @pytest.mark.slow
 def test_the_saved_heads_show_any_head_as_the_server_does(browse, site, other, tmp_path):
     page = browse(site, "/lab")
+    unfold(page)
     with page.expect_download() as download:
         page.click("text=Save as one file")
     download.value.save_as(tmp_path / "heads.html")
