@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from fastapi import Response
 
-from ....model.lab.experiments.distance import DistanceResult
+from ....model.lab.experiments.distance import FILLER_LENGTHS, DistanceResult
 from ....model.lab.pair_form import PAIR_FIELDS, PairForm
 from ...figures.figure import Figure, marked_line, named_ticks
 from ...figures.style import ACCENT, INK
@@ -22,7 +22,9 @@ async def distance_page(page: Page) -> Response:
         return {"figures": distance_figures(result), "points": points}
 
     form = PairForm.filled_in(*map(page.value, PAIR_FIELDS))
-    return await lab_page(page, show, stopped=page.asked["stop"], form=form)
+    return await lab_page(
+        page, show, stopped=page.asked["stop"], form=form, usual_lengths=FILLER_LENGTHS
+    )
 
 
 def distance_figures(result: DistanceResult) -> dict[str, Figure]:

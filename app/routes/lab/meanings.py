@@ -9,13 +9,15 @@ from ....model.lab.experiments.meanings import (
     lines_of,
 )
 from ...figures.figure import Figure, marked_line, run_line
-from ...figures.style import ACCENT, INK
+from ...figures.style import INK
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
 from ..showing import shows
 from .asking import ONE_PASS_SECONDS, lab_page
 from .layers import layer_axis
+
+APART = "var(--class-6)"  # the accent is too like the ink in a thin line
 
 
 @shows(site.MEANINGS)
@@ -30,16 +32,15 @@ async def meanings_page(page: Page) -> Response:
         }
 
     limits = {"most_sentences": SENTENCE_LIMIT, "most_tokens": SENTENCE_TOKEN_LIMIT}
-    firsts = [next(iter(lines_of(page.asked[name])), "") for name in ("one", "another")]
-    return await lab_page(page, show, wait=ONE_PASS_SECONDS, limits=limits, firsts=firsts)
+    return await lab_page(page, show, wait=ONE_PASS_SECONDS, limits=limits)
 
 
 def meanings_figure(meanings: Meanings, layer: int) -> Figure:
     layers, context = list(range(len(meanings.across))), meanings.context
     data = [marked_line("same meaning", layers, meanings.within, INK)] if meanings.within else []
-    data.append(marked_line("different meanings", layers, meanings.across, ACCENT, "square"))
+    data.append(marked_line("different meanings", layers, meanings.across, APART, "square"))
     if baseline := [cosine for cosine in context.baseline if cosine is not None]:
-        data.append(run_line("shuffled", layers, baseline, name="other words"))
+        data.append(run_line("shuffled", layers, baseline, name="unrelated words"))
     marker = {"type": "line", "x0": layer, "x1": layer, "yref": "paper", "y0": 0, "y1": 1}
     return Figure(
         "meanings",

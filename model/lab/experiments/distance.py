@@ -12,7 +12,7 @@ from ..running.long_prompts import Reader
 from ..running.models import LabModel
 from ..running.tokens import encode, encode_candidates, encode_prompt, shared_length
 from ..steps import Steps
-from .pairs import PAIR, other_choices_note, pair_score
+from .pairs import PAIR, other_choices_note, pair_score, pair_verdict
 
 FILLER_LENGTHS = (0, 32, 128, 512, 2048, 8192)
 
@@ -87,11 +87,24 @@ def distance_finding(result: DistanceResult) -> str:
     points = result.points
     if not points:
         return "The model is starting with the shortest distance."
-    return (
-        f"The model gets both answers right at {sum(point.right for point in points)} of "
-        f"{len(points)} distances. Tossing two coins would work one time in four."
-        + other_choices_note(result.pair)
-    )
+    return _reach(points, result.pair) + other_choices_note(result.pair)
+
+
+def _reach(points: list[DistancePoint], pair: Pair) -> str:
+    """A riddle that fails with no words in between says nothing about distance."""
+    nearest, *further = points
+    if not nearest.right:
+        verdict = pair_verdict(pair_score(nearest.contrasts), pair.candidates)
+        fails = f"The model cannot use this clue even from close by: it {verdict}."
+        if any(point.right for point in further):
+            return f"{fails} So getting it right from further away may be luck."
+        return f"{fails} So this riddle cannot show what distance does."
+    solves = "The model solves this riddle with the clue close by"
+    if lost := next((point for point in further if not point.right), None):
+        return f"{solves}, but fails with {lost.filler_words:,} words in between."
+    if further:
+        return f"{solves}, and still does with {further[-1].filler_words:,} words in between."
+    return f"{solves}."
 
 
 DISTANCE: LabQuestion[DistanceResult] = LabQuestion(

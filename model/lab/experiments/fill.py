@@ -18,6 +18,8 @@ FILL_TEXTS = (
     "The suitcase would not fit in the car because the [MASK] was too small.",
 )
 _TITLES = ("postman", "France", "oven", "suitcase")
+CLOSE = 2 / 3
+"""A runner-up with this share of the best guess's probability is named beside it."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +60,18 @@ def fill_blank(model: LabModel, text: str) -> FillResult:
 
 
 def fill_finding(result: FillResult) -> str:
-    best, blind = result.top[0], result.without_later[0]
+    (best, *others), blind = result.top, result.without_later[0]
     fills = f"The model fills the blank with {quoted(best.text)}."
     if not result.later:
         return f"{fills} No words follow the blank, so there is nothing to hide."
     if best.id == blind.id:
         return f"{fills} It still does if we hide the words after the blank."
-    return f"{fills} If we hide the words after the blank, it guesses {quoted(blind.text)} instead."
+    close = [guess for guess in others[:1] if guess.probability >= CLOSE * best.probability]
+    guessed = " or ".join(quoted(guess.text) for guess in (best, *close) if guess.id != blind.id)
+    return (
+        f"The words after the blank are a clue. With them, the model guesses {guessed}. "
+        f"Without them, it guesses {quoted(blind.text)}."
+    )
 
 
 FILL = LabQuestion(

@@ -170,8 +170,9 @@ def layers_finding(result: LayersResult, word: str = "", token: int | None = Non
         leads = f" is the best guess {after(ranks.index(1))}, but" if 1 in ranks else ""
         return f"{word}{leads} ends up as guess number {ranks[-1]:,}. The model says {winner}."
     if since := layers_until_it_leads(followed):
+        how = "The answer forms step by step. " if since > 1 else ""
         return (
-            f"The model tries other guesses first, and settles on {word} after {since} of its "
+            f"{how}The model tries other guesses, and settles on {word} after {since} of its "
             f"{len(ranks) - 1} layers."
         )
     return f"{word} is the model's best guess from the start, and no layer changes its mind."

@@ -137,8 +137,8 @@ def meanings_finding(meanings: Meanings) -> str:
         )
     if meanings_part(meanings):
         return (
-            f"The model gives the two meanings of {word} different numbers. The gap between them "
-            f"is widest {after(at)}."
+            f"The model tells the two meanings of {word} apart. The same word gets different "
+            "numbers, depending on the words around it."
         )
     return f"No layer of the model clearly separates these two meanings of {word}."
 

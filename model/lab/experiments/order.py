@@ -139,20 +139,20 @@ def _position_table(model: LabModel) -> torch.nn.Module:
 
 
 def first_step_notices_order(result: OrderResult) -> bool:
-    return _is_more_than_rounding(result.first_attention_gap, result.first_attention_scale)
+    gap, scale = result.first_attention_gap, result.first_attention_scale
+    return gap.without_positions > ROUNDING * scale.without_positions
 
 
 def order_finding(result: OrderResult) -> str:
     if first_step_notices_order(result):
-        return "Even without the words' positions, the first attention step notices a shuffle."
-    blind = "Without the words' positions, the first attention step cannot notice a shuffle"
-    if _is_more_than_rounding(result.layers[-1].block_gap, result.layers[-1].block_scale):
-        return f"{blind}, although the last layer still can."
-    return f"{blind}, and neither can the last layer."
-
-
-def _is_more_than_rounding(gap: OnAndOff, scale: OnAndOff) -> bool:
-    return gap.without_positions > ROUNDING * scale.without_positions
+        return "Even without position numbers, the model's first attention step notices a shuffle."
+    gap, scale = result.first_attention_gap, result.first_attention_scale
+    if gap.with_positions <= ROUNDING * scale.with_positions:
+        return "The model's first attention step misses this shuffle, even with position numbers."
+    return (
+        "The model notices word order with the help of position numbers. Without them, its first "
+        "attention step cannot tell a sentence from its shuffle."
+    )
 
 
 ORDER = LabQuestion(

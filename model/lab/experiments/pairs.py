@@ -8,6 +8,7 @@ from ...errors import InputError, blaming
 from ...questions import Argument, Parameter
 from ..differences import PositionDifference, differences
 from ..examples import OFFERED_PAIRS, PAIRS, Pair, deciding_words, longer_part, prompts_of
+from ..files.catalogue import BUILT_IN_MODELS
 from ..guesses import Candidate
 from ..limits import TOKEN_LIMIT
 from ..pair_form import PAIR_FIELDS, PairForm
@@ -19,6 +20,8 @@ from ..running.tokens import Candidates, Encoded, encode_candidates, encode_prom
 from ..steps import Steps, in_steps
 
 LONGEST_PROMPT = 8192
+SMALL_CHATBOTS = {model.name for model in BUILT_IN_MODELS if model.name.endswith("-Instruct")}
+_TITLES = {"councilmen": "protest"}
 
 
 @dataclass(frozen=True)
@@ -198,9 +201,8 @@ def pairs_finding(results: Sequence[PairResult], titles: Mapping[str, str]) -> s
     for model, result in {result.model: result for result in results}.items():
         candidates = [candidate.text for candidate in result.candidates]
         verdict = pair_verdict(result.first_token or result.whole, candidates)
-        said.append(
-            f"so does {titles[model]}" if verdict == earlier else f"{titles[model]} {verdict}"
-        )
+        title = f"{titles[model]} (a small chatbot)" if model in SMALL_CHATBOTS else titles[model]
+        said.append(f"so does {title}" if verdict == earlier else f"{title} {verdict}")
         earlier = verdict
     return (
         f"Changing “{first}” to “{second}” should change the answer. {', and '.join(said)}."
@@ -222,7 +224,7 @@ PAIR = LabQuestion(
     run_pair,
     (Argument("pair", PAIR_FIELDS, lambda *values: PairForm.filled_in(*values).pair()),),
     finding=lambda result, titles: pairs_finding([result], titles),
-    examples={pair.name: {"pair": pair.name} for pair in OFFERED_PAIRS},
+    examples={_TITLES.get(pair.name, pair.name): {"pair": pair.name} for pair in OFFERED_PAIRS},
     stored_for=SMALL_MODELS,
     stored=lambda model: [{"pair": pair.name} for pair in PAIRS],
     methods=("GET",),

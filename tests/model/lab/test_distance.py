@@ -3,7 +3,12 @@ from dataclasses import replace
 import pytest
 
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
-from wordlens.model.lab.experiments.distance import distance_steps
+from wordlens.model.lab.experiments.distance import (
+    DistancePoint,
+    DistanceResult,
+    distance_finding,
+    distance_steps,
+)
 from wordlens.model.lab.steps import run_to_end
 
 
@@ -65,3 +70,24 @@ def test_gpt2_starts_from_the_plain_pair(gpt2):
     points = run_to_end(distance_steps(gpt2, DEFAULT_PAIR, most_words=32)).points
     assert points[0].contrasts == pytest.approx([2.694, 3.059], abs=1e-3)
     assert [(point.filler_words, point.right) for point in points] == [(0, False), (32, False)]
+
+
+@pytest.mark.parametrize(
+    ("solved", "ending"),
+    [
+        (
+            (False, True),
+            "“suitcase” both times. So getting it right from further away may be luck.",
+        ),
+        ((False, False), "So this riddle cannot show what distance does."),
+        ((True, False, True), "close by, but fails with 32 words in between."),
+        ((True, True), "close by, and still does with 32 words in between."),
+        ((True,), "with the clue close by."),
+    ],
+)
+def test_the_finding_credits_distance_only_if_the_riddle_is_solved_nearby(solved, ending):
+    points = [
+        DistancePoint(32 * at, 0, [1, -1 if right else 1], 2 * right, right)
+        for at, right in enumerate(solved)
+    ]
+    assert distance_finding(DistanceResult("", DEFAULT_PAIR, 0, [], points, [])).endswith(ending)
