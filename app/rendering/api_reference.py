@@ -1,5 +1,6 @@
 """The API reference, read out of the OpenAPI schema so that it cannot go stale."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,15 @@ class Route:
     description: str
     takes: list[Field]
     returns: list[Field]
+
+    @property
+    def summary(self) -> str:
+        """The first sentence of the description."""
+        return re.split(r"(?<=\.)\s+(?=[A-Z`])", self.description, maxsplit=1)[0]
+
+    @property
+    def details(self) -> str:
+        return self.description.removeprefix(self.summary).strip()
 
 
 def api_reference(openapi: Schema) -> dict[str, list[Route]]:

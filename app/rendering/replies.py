@@ -44,12 +44,17 @@ def reply_words(reply: Reply) -> list[ReplyWord]:
 
 
 def excerpt(reply: Reply, names: Collection[str], wanted: str | None) -> range:
-    """The places of the words that lead up to the `wanted` name, or else to the first name."""
+    """The places of the words that lead up to the `wanted` name, or else to the first name.
+
+    Only the wanted name is worth starting in the middle of a sentence for.
+    """
     words = [word.text for word in reply_words(reply)]
-    named = [at for at, word in enumerate(words) if word in names]
+    named = [at for at, word in enumerate(words) if word == wanted] or [
+        at for at, word in enumerate(words[:_EXCERPT_WORDS]) if word in names
+    ]
     if not named:
         return range(min(len(words), _EXCERPT_WORDS))
-    last = words.index(wanted) if wanted is not None and wanted in words else named[0]
+    last = named[0]
     start = max(last + 1 - _EXCERPT_WORDS, 0)
     while start and not WORD.fullmatch(words[start]):
         start += 1

@@ -11,6 +11,7 @@ from ...model.storage.library import DEFAULT_EXPERIMENT, Library
 from ..classroom.network import join_urls
 from ..rendering.page import Page
 from ..rendering.responses import render
+from ..settings import is_loopback
 from ..views import parameters as p
 from ..views.declaration import EXPERIMENT, FRAMED, SPACE, Query, View, subject_named, view_at
 from ..views.site import SCREEN, SHARE, VIEWS
@@ -56,6 +57,8 @@ def share_page(page: Page) -> Response:
         else str(_FRAME.format(origin + framed, f"Wordlens: {view.name}")),
         preview=framed if view.only_reads else None,
         unshared=page.services.unshared_at(page.value(p.SHARED)) if page.visitor.has_key else [],
+        is_local=is_loopback(urlsplit(reached).hostname or ""),
+        exported=DEFAULT_EXPERIMENT,
         is_public=settings.public_url is not None,
     )
 

@@ -30,10 +30,10 @@ from .inputs import STEP, by_run
 
 USUAL_WORDS = 20
 _VERDICTS = {
-    (True, False): "The model that read real sentences writes phrases. "
-    "The one that read them shuffled writes a jumble.",
-    (True, True): "The model that read real sentences writes phrases. "
-    "This time, so does the one that read them shuffled.",
+    (True, False): "Our tiny model writes phrases, though rarely sense. "
+    "Trained on shuffled sentences, it writes only a jumble.",
+    (True, True): "Our tiny model writes phrases, though rarely sense. "
+    "This time, so does the one that read shuffled sentences.",
     (False, True): "This time only the model that read shuffled sentences clearly writes phrases, "
     "which may well be luck.",
     (False, False): "This text does not clearly show that either model writes phrases. "
@@ -79,6 +79,8 @@ class WordPairs:
     """How many of them stand side by side somewhere in the corpus."""
     chance: float
     """How many would be found, on average, if the drawn words were paired at random."""
+    missing: list[int]
+    """The places, from 0, of the words that end a pair which was not found."""
 
     @property
     def beats_chance(self) -> bool:
@@ -245,7 +247,8 @@ def _pairs(last_typed: int, written: Sequence[WrittenWord], corpus: Corpus) -> W
     ids = np.array([last_typed, *(corpus.index[word.word] for word in written)])
     counted = np.array([not word.picked for word in written]) & (ids[:-1] > 0)
     found = corpus.has_pairs(ids[:-1][counted, None], ids[1:][counted])  # every first, every second
-    return WordPairs(len(found), int(found.trace()), float(found.sum() / max(len(found), 1)))
+    chance, missing = found.sum() / max(len(found), 1), np.flatnonzero(counted)[~found.diagonal()]
+    return WordPairs(len(found), int(found.trace()), float(chance), missing.tolist())
 
 
 def _finding(last_typed: str, step: int, runs: Mapping[RunName, WritingInRun]) -> str:

@@ -7,8 +7,9 @@ from itertools import zip_longest
 from ....model.errors import InputError, blaming
 from ....model.lab.chat import findings
 from ....model.lab.chat.discoveries import KNOWN_QUESTION, most_attended, with_hidden, with_passages
-from ....model.lab.chat.marking import commonest_name, new_names
+from ....model.lab.chat.marking import commonest_name, names_answer, new_names
 from ....model.lab.chat.prompts import MOST_CHARACTERS, Prompt, check_text
+from ....model.lab.chat.quiz import QUIZ, SEARCHED
 from ....model.lab.chat.replies import Reply
 from ....model.lab.experiments.ask import (
     EXAMPLES,
@@ -24,6 +25,7 @@ from ..lab.asking import Calls
 
 Written = dict[str, list[Reply]]
 """The replies to each call, as far as they have got. A call with none yet is left out."""
+_TRUE_ANSWERS = {own.question: own.answer for own in (*QUIZ["real"], SEARCHED)}
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,12 @@ def _passages(asked: Values, written: Written) -> Context:
     words, right = findings.telling_words(prompts, replies), replies.get("right")
     hidings = with_hidden(prompts["right"], asked["hidden"]) if asked["hidden"] else []
     hidden_replies = written.get("hiding")
+    answer = _TRUE_ANSWERS.get(asked["question"].strip())
     return {
+        "answer": answer,
+        "correct": [
+            given for given, own in replies.items() if answer and names_answer(own.text, answer)
+        ],
         "prompts": prompts,
         "replies": replies,
         "telling": words,

@@ -80,7 +80,7 @@ def test_a_learner_types_something_of_their_own_before_the_first_control(serve, 
         lesson = shown(number)
         seen = lesson.select_one(".idea") if screen.view and "real" in screen.parts else lesson
         assert not re.search("control|shuffl|at random", seen.get_text(), re.I), number
-        if box := lesson.select_one(".own-sentence input, #query :is(#text, #prompt, #word)"):
+        if box := lesson.select_one(".own-sentence textarea, #query :is(#text, #prompt, #word)"):
             break
     assert re.search(r"\btype\b", screen.title + screen.text + screen.reveal, re.I)
     own = {box["name"]: "garden" if box["name"] == "word" else "Zara lost my garden"}
@@ -106,7 +106,7 @@ def test_a_route_follows_a_teachers_copy_and_passes_over_a_broken_one(serve, sav
     save(LESSON, "chatbot")
     save("title = ", "hallucination")
     hour = BeautifulSoup(serve().get("/lessons").text, "lxml").select_one("#one-hour").text
-    assert "Tiere und Orte" in hour and "24 minutes in all" in hour
+    assert "Tiere und Orte" in hour and "If you have 24 minutes" in hour
 
 
 def test_the_first_lesson_keeps_its_space_when_an_experiment_has_taken_the_name(serve, home):

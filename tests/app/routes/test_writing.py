@@ -69,6 +69,15 @@ def test_a_lesson_shows_a_control_that_it_names_or_that_its_address_sets(serve, 
         assert page.select_one("details.settings").has_attr("open") == is_open
 
 
+def test_the_red_words_are_those_that_end_a_pair_which_was_not_found(serve, no_models):
+    client = serve()
+    page = client.get("/write")
+    for run, written in client.get(link(page, ".twin a")).json()["runs"].items():
+        pairs = written["pairs"]
+        red = [int(word["value"]) for word in soup(page).select(f".odd[id^={run}-]")]
+        assert red == pairs["missing"] and len(red) == pairs["count"] - pairs["found"] > 0
+
+
 def test_the_counting_column_agrees_with_its_json_and_takes_picks(serve, no_models):
     client = serve()
     page = client.get("/write?experiment=tuned&n=4")

@@ -65,7 +65,7 @@ def test_only_the_trained_real_run_writes_more_of_the_texts_word_pairs_than_luck
 
 
 def test_the_finding_speaks_of_phrases_only_where_the_word_pairs_beat_chance(reference):
-    assert "writes phrases. The one that read them shuffled" in write(reference, START, 60).finding
+    assert "it writes only a jumble" in write(reference, START, 60).finding
     assert "does not clearly show" in write(reference, START, 60, temperature=10).finding
 
 

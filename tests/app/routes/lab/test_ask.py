@@ -85,13 +85,23 @@ def test_the_page_and_its_json_agree(without_models):
     assert len(counted) == score["count"] and board["finding"] in text_of(page, ".scoreboard")
 
 
+def test_a_reply_is_marked_only_where_the_true_answer_is_known(without_models):
+    def markings(question):
+        page = without_models.get(ASK, params={"discovery": 3, "question": question})
+        return [marking.text for marking in soup(page).select(".marking")]
+
+    unaided, aided, *_ = markings("What is the capital of Palau?")
+    assert "✗ The right answer is Ngerulmud" in unaided and "✓" in aided
+    assert markings("What is the capital of Zandoria?") == []
+
+
 def test_the_readers_question_goes_to_the_next_discovery_and_an_example_does_not(without_models):
     def next_question(question):
         page = without_models.get(ASK, params={"question": question})
         return soup(without_models.get(link(page, "#next-discovery"))).select_one("#question")
 
-    assert next_question(OWN)["value"] == OWN
-    assert "Zandoria" in next_question("Who are you?")["value"]
+    assert next_question(OWN).text.strip() == OWN
+    assert "Zandoria" in next_question("Who are you?").text
 
 
 @pytest.mark.parametrize(
