@@ -24,7 +24,8 @@ export function drawing(figure) {
     },
   }));
 
-  // On a phone the picture is taller than the screen, so the page follows the stage.
+  // On a phone the picture is taller than the screen, so the page follows the stage,
+  // unless that would scroll away what is written about it.
   const litStage = () => figure.querySelector(".upright .current");
   let before = litStage()?.textContent;
   return () => {
@@ -32,7 +33,7 @@ export function drawing(figure) {
     const hasMoved = lit?.getClientRects().length && lit.textContent !== before;
     const { top, bottom } = figure.getBoundingClientRect();
     const isInSight = top >= 0 && bottom <= innerHeight;
-    if (hasMoved && !isInSight && !document.getElementById("sums")) {
+    if (hasMoved && !isInSight && !document.querySelector("#sums, .stage-heading")) {
       scrollBy(0, lit.getBoundingClientRect().top - innerHeight * 0.35);
     }
     before = lit?.textContent;

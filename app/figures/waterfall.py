@@ -14,6 +14,9 @@ from .style import INK, MUTED, PART_COLOURS
 
 BAR_WIDTH = 0.86
 MOST_BLOCKS_NUMBERED = 6
+PUSHES_LISTED = 6
+BIAS = "fixed liking"
+"""On a page, “bias” would be read as prejudice."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,20 @@ def waterfalls(splits: Mapping[RunName, BlockResult], skipped: str | None) -> di
     return {run: _waterfall(run, splits[run], bars[run], span, skipped) for run in splits}
 
 
+def largest_pushes(split: BlockResult) -> list[tuple[str, str, float]]:
+    """Each one's name, title and size, for a screen on which the waterfall's bars are too thin."""
+    titles = {name: part_title(name, split.model).removeprefix("the ") for name in split.parts}
+    titles |= {"embedding": "the last word itself", BIAS: "a fixed liking, whatever the sentence"}
+    bars = sorted(_bars(split)[:-1], key=lambda bar: -abs(bar.size))
+    return [(bar.name, titles[bar.name], bar.size) for bar in bars[:PUSHES_LISTED]]
+
+
 def _bars(split: BlockResult) -> list[_Bar]:
     """The first and the last two stand apart from the blocks, where their names have room."""
     apart, bars = max(len(split.parts) / 5.5, 1), [_Bar("embedding", 0, 0, split.embedding)]
     for at, (name, size) in enumerate(split.parts.items()):
         bars.append(_Bar(name, apart + at, bars[-1].end, size))
-    bars.append(_Bar("bias", bars[-1].place + apart, bars[-1].end, split.bias))
+    bars.append(_Bar(BIAS, bars[-1].place + apart, bars[-1].end, split.bias))
     return [*bars, _Bar("total", bars[-1].place + apart, 0, split.contrast)]
 
 
@@ -101,7 +112,9 @@ def _waterfall(
         "xaxis": {
             "range": [-apart * 0.6, bars[-1].place + apart * 0.6],
             "tickvals": steps["x"],
-            "ticktext": ["start", *_block_numbers(split), "bias", "total"] if is_deep else titles,
+            "ticktext": ["start", *_block_numbers(split), "fixed<br>liking", "total"]
+            if is_deep
+            else titles,
             "whole": titles,
             "tickangle": 0,
             "showgrid": False,
@@ -110,7 +123,7 @@ def _waterfall(
         "yaxis": {
             "range": span,
             "zeroline": True,
-            "title": {"text": "lead in score (logits)", "standoff": 6},
+            "title": {"text": "lead in score", "standoff": 6},
         },
     }
     title = f"What each part adds to {' over '.join(words)}"
@@ -123,13 +136,15 @@ def _block_numbers(split: BlockResult) -> list[str]:
 
 
 def _notes(bars: list[_Bar], words: list[str], is_deep: bool) -> list[Spec]:
-    """Among many bars, only the largest and the total have room for their figures."""
-    named = [max(bars[:-1], key=lambda bar: abs(bar.size)), bars[-1]] if is_deep else bars
+    """Among many bars, only the largest part and the last two have room for their figures."""
+    largest = max(bars[1:-2], key=lambda bar: abs(bar.size))
+    named = [largest, *bars[-2:]] if is_deep else bars
+    block = {largest.name: f"block {largest.name.rpartition('-')[2]}<br>"} if is_deep else {}
     corner = {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "font": {"color": INK}}
     return [
         *(
             {"x": bar.place, "y": max(bar.base, bar.end), "yanchor": "bottom"}
-            | {"text": signed(bar.size)}
+            | {"text": block.get(bar.name, "") + signed(bar.size)}
             for bar in named
         ),
         corner | {"y": 1, "yanchor": "top", "text": f"↑ toward {literal(words[0])}"},

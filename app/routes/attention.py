@@ -10,8 +10,9 @@ from ...model.lab.transformer.stages import Stage
 from ...model.results.attention import Attention
 from ...model.results.hiding import Hiding
 from ...model.results.inputs import by_run
-from ...model.results.learning import RATES, Learning
+from ...model.results.learning import RATES, Learning, small_chance
 from ...model.results.walkthrough import LOOK_UPS, OWN_WEIGHTS, Walkthrough
+from ...model.text.tokens import words_of
 from ..figures.arrows import key_figures
 from ..figures.diagram.one_head import learning_diagrams, walk_diagrams
 from ..figures.diagram.whole import Diagram
@@ -34,6 +35,8 @@ LIT_AT: dict[WalkStage, Stage | None] = {
     "play": None,
 }
 """The stages of Step by step, each with the part of the diagram that it is about."""
+HINGING = ("I do not", "She could not")
+"""Beginnings whose next word is likely to hang on an earlier one, which Hide offers first."""
 
 
 def _to_stage(page: Page, stage: Stage | None = None, **changes: int) -> Markup:
@@ -78,7 +81,9 @@ def steps_page(page: Page) -> Response:
         own = by_run(real, shuffled)
         stage = stage or ("play" if walk.is_changed else "embed")
         parts = [stage, *["arrows"] * (stage == "scores")] if page.whole else page.parts
+        is_on_the_way = page.whole and stage != "predict" and not walk.is_changed
         return {
+            "finding": walk.opening if is_on_the_way else walk.finding,
             "parts": parts,
             "stage": stage,
             "stages": list(LIT_AT),
@@ -102,12 +107,21 @@ def learn_page(page: Page) -> Response:
         is_drawn = page.shows("diagram")
         return {"diagrams": learning_diagrams(page.chosen.experiment, learning) if is_drawn else {}}
 
-    return question_page(page, show, rates=rates, models=_before_and_after_training(page))
+    return question_page(
+        page, show, rates=rates, small_chance=small_chance, models=_before_and_after_training(page)
+    )
 
 
 @shows(site.HIDE)
 def hide_page(page: Page) -> Response:
-    return question_page(page, lambda result: {"bars": run_effect_bars(result)})
+    def show(hiding: Hiding) -> Context:
+        # A lesson's screen has only the charts, so its finding is about them.
+        finding = hiding.finding if page.whole or hiding.hidden else hiding.account
+        known = page.chosen.experiment.corpus.index.keys()
+        telling = {text: {"text": text} for text in HINGING if set(words_of(text)) <= known}
+        return {"finding": finding, "bars": run_effect_bars(hiding), "telling": telling}
+
+    return question_page(page, show)
 
 
 def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:

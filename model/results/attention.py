@@ -94,12 +94,15 @@ def _finding(
         return f"{whom} ({weights[top]:.0%})"
 
     model = "the untrained model" if step == 0 else "the model"
-    said = f"When {model} reads “{word}”, it pays most attention to {favourite('real')}."
+    said = (
+        f"To guess what follows “{word}”, {model} looks back over the words so far. "
+        f"It pays most attention to {favourite('real')}."
+    )
     if "shuffled" not in runs:
         return said
     if step == 0:
         return f"{said} Before training, its control is exactly the same."
-    return f"{said} Trained on shuffled sentences, it picks {favourite('shuffled')}."
+    return f"{said} Trained on shuffled sentences, it looks most at {favourite('shuffled')}."
 
 
 ATTENTION = Question("attention", attend, (SENTENCE, POSITION, STEP), examples=sentence_examples)

@@ -18,6 +18,9 @@ from .numbers import probability
 from .ranks import chance_agreement, rank_agreement
 from .words import Prediction, likeliest, spoken
 
+SMALL_CHANGE = 0.2
+"""As a share of the chance with nothing hidden."""
+
 
 @dataclass(frozen=True)
 class HidingInRun:
@@ -30,6 +33,16 @@ class HidingInRun:
     hidden_next: list[Prediction]
     own_attention: float
     """What the last word pays to itself. With `attention` it sums to 1."""
+    chance: float
+    """These three are for the `guess`: with nothing hidden, the chosen words, and each in turn."""
+    hidden_chance: float
+    chance_without: list[float]
+
+    @property
+    def most_needed(self) -> list[int]:
+        """The places of the words, starting with the one whose hiding moves that chance most."""
+        moved = [abs(without - self.chance) for without in self.chance_without]
+        return sorted(range(len(moved)), key=lambda at: -moved[at])
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,22 @@ class Hiding:
     hidden: list[int]
     rho_chance: float
     runs: dict[RunName, HidingInRun]
+    guess: str
+    """The next word that the real run expects most, with nothing hidden."""
+
+    @property
+    def largest_chance(self) -> float:
+        """In either run, for a shared scale."""
+        runs = self.runs.values()
+        return max(max(1e-30, run.chance, run.hidden_chance, *run.chance_without) for run in runs)
+
+    @property
+    def account(self) -> str:
+        """Whether the word with the most attention is the one that matters to the contrast."""
+        texts, real = [token.text for token in self.tokens], self.runs["real"]
+        said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
+        first, second = self.candidates
+        return f"As the model chooses between “{first}” and “{second}”, {said}"
 
 
 def hide_words(
@@ -75,7 +104,8 @@ def hide_words(
         if first == second:
             raise InputError("The two words to compare must be different.")
 
-    runs = {}
+    usual = likeliest(readings["real"].next_after(-1), corpus, labels, 1)[0]
+    guess, runs = corpus.index.get(usual.word, 0), {}
     for name, reading in readings.items():
         streams = reading.streams_hiding([[], hidden, *([at] for at in earlier)])
         # Softmax divides both by the same sum, so two scores differ as their log-probabilities do.
@@ -83,6 +113,9 @@ def hide_words(
         intact, changed, *without_each = (scores[:, 0] - scores[:, 1]).tolist()
         effect = [contrast - intact for contrast in without_each]
         *attention, own_attention = reading.weights[-1].tolist()
+        chance, hidden_chance, *chance_without = (
+            float(reading.predict(stream)[guess]) for stream in streams
+        )
         runs[name] = HidingInRun(
             intact,
             attention,
@@ -91,14 +124,15 @@ def hide_words(
             changed,
             likeliest(reading.predict(streams[1]), corpus, labels, 5),
             own_attention,
+            chance,
+            hidden_chance,
+            chance_without,
         )
     texts, real = [token.text for token in sentence.tokens], runs["real"]
     if hidden:
-        usual = likeliest(readings["real"].next_after(-1), corpus, labels, 1)[0]
         finding = _without([texts[at] for at in set(hidden)], real.hidden_next[0], usual)
     else:
-        said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
-        finding = f"As the model guesses the next word, {said}"
+        finding = _most_needed(texts, usual, real)
     return Hiding(
         finding,
         sentence.tokens,
@@ -107,6 +141,25 @@ def hide_words(
         sorted(set(hidden)),
         chance_agreement(len(earlier)),
         runs,
+        usual.word,
+    )
+
+
+def _most_needed(texts: list[str], usual: Prediction, real: HidingInRun) -> str:
+    at = real.most_needed[0]
+    before, after = probability(real.chance), probability(real.chance_without[at])
+    said = f"The model guesses that {spoken(usual.word)} comes next ({before})."
+    if before == after:
+        return f"{said} Hiding any one earlier word hardly changes that."
+    if abs(real.chance_without[at] - real.chance) < SMALL_CHANGE * real.chance:
+        return (
+            f"{said} That guess does not hang on any one earlier word. "
+            f"Hiding “{texts[at]}” moves it most, and only to {after}."
+        )
+    way = "falls" if real.chance_without[at] < real.chance else "rises"
+    return (
+        f"{said} Of the earlier words, “{texts[at]}” matters most: hide it, "
+        f"and that chance {way} to {after}."
     )
 
 

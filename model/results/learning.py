@@ -8,7 +8,7 @@ from ..network.one_step import Moment, before_and_after
 from ..questions import Parameter, Question, typed
 from ..text.user_input import Token, find_word, read_sentence
 from .inputs import POSITION, SENTENCE, STEP, sentence_examples
-from .numbers import fixed, probability
+from .numbers import fixed, percent, probability
 from .words import spoken
 
 RATES = (0.001, 0.01, 0.1)
@@ -103,12 +103,22 @@ def learn(
 
 
 def _finding(target: str, change: Change) -> str:
-    old, new = (probability(moment.probability) for moment in (change.before, change.after))
+    old, new = (small_chance(moment.probability) for moment in (change.before, change.after))
     overshot = change.after.loss > change.before.loss
     way = "lowers" if overshot else "raises"
-    step = "This training step is too big, and" if overshot else "One training step"
+    step = "but this training step is too big, and" if overshot else "and one training step"
     moved = f"only slightly, so it stays at {new}" if old == new else f"from {old} to {new}"
-    return f"We tell the model that {spoken(target)} comes next. {step} {way} its chance {moved}."
+    return (
+        f"A model learns by small nudges. We tell it that {spoken(target)} comes next, "
+        f"{step} {way} its chance {moved}."
+    )
+
+
+def small_chance(share: float) -> str:
+    """One step often moves a chance by less than a tenth of a percentage point."""
+    if share >= 0.0095:
+        return probability(share)
+    return percent(share, 2) if share >= 0.00005 else "<0.01%"
 
 
 def _moved(old: float, new: float, down: str, up: str, digits: int, unit: str = "") -> str:

@@ -70,6 +70,15 @@ class Walkthrough:
     def is_changed(self) -> bool:
         return any(run.is_changed for run in self.runs.values())
 
+    @property
+    def opening(self) -> str:
+        """The finding for the stages that come before the guess is made."""
+        word, best = self.tokens[self.position].text, self.runs["real"].next[0]
+        return (
+            f"After “{word}”, the model guesses {spoken(best.word)} "
+            f"({probability(best.probability)}). Here is how it gets there, step by step."
+        )
+
     def largest(self, *names: str) -> float:
         """The size of the largest number under these names in either run, for a shared scale."""
         found = [getattr(run, name) for run in self.runs.values() for name in names]

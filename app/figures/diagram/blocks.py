@@ -43,6 +43,7 @@ def _small_blocks(drawing: Drawing, layers: range, length: float) -> None:
     if length >= SMALL_BLOCKS / 2:
         drawing.name("blocks", length, needs_room=True)
     pitch, dots = length / len(layers), defaultdict[float, list[Point]](list)
+    fin_scale = _fin_scale(drawing)
     for layer in layers:
         start = drawing.along
         for lane, weight in zip(drawing.lanes, journey.mean_weights[layer].tolist(), strict=True):
@@ -51,7 +52,7 @@ def _small_blocks(drawing: Drawing, layers: range, length: float) -> None:
         for second, kind in enumerate(("attention", "feed-forward")):
             side, begins = (-1, 1)[second], start + pitch * 0.2 * second
             edge = drawing.width(journey.stream[2 * layer + 1 + second]) / 2
-            reach = edge + drawing.width(journey.added[f"{kind}-{layer}"]) * 1.5
+            reach = edge + drawing.width(journey.added[f"{kind}-{layer}"]) * fin_scale
             base, tip = (drawing.road_at + side * away for away in (edge * 0.6, reach))
             marks.append(canvas.fin(kind, begins, begins + min(pitch, 24), base, tip))
         drawing.along += pitch
@@ -63,11 +64,22 @@ def _small_blocks(drawing: Drawing, layers: range, length: float) -> None:
     drawing.along += 4
 
 
+def _fin_scale(drawing: Drawing) -> float:
+    """One scale for every block, at which no attention fin reaches the other tokens' lanes."""
+    journey, room = drawing.journey, drawing.road_at - drawing.lanes[-1] - 2
+    scales = (
+        (room - drawing.width(journey.stream[2 * layer + 1]) / 2)
+        / max(drawing.width(journey.added[f"attention-{layer}"]), 1e-9)
+        for layer in range(drawing.shape.layers)
+    )
+    return min(1.5, *scales)
+
+
 def _attention(drawing: Drawing) -> None:
     canvas, journey, marks = drawing.canvas, drawing.journey, drawing.marks["attention"]
     shape, start, own_lane = drawing.shape, drawing.along, drawing.lanes[-1]
     before, after = journey.stream[2 * journey.layer : 2 * journey.layer + 2]
-    names_end = start + (128 if drawing.earlier else 88 if shape.norm else 72)
+    names_end = start + (canvas.length(168, 150) if drawing.earlier else 88 if shape.norm else 72)
     reads = names_end + (12 if shape.norm else 4)
 
     copied = drawing.marks["norm" if shape.norm else "attention"]
@@ -96,15 +108,13 @@ def _attention(drawing: Drawing) -> None:
         corner = (meets[0] + 2.5 * behind, meets[1] - WIDEST_FAN / 2 - 3 - 2.5 * behind)
         marks.append(canvas.box("head", corner, (9, WIDEST_FAN + 6), 3))
     if shape.heads > 1:
-        spot = (meets[0] + 26, 46) if canvas.is_upright else (meets[0] + 26, meets[1] - 44)
-        marks.append(canvas.text("note", spot, f"head {journey.head} of {shape.heads}"))
+        spot = (meets[0] + 26, 54) if canvas.is_upright else (meets[0] + 26, meets[1] - 44)
+        marks.append(canvas.text("note", spot, f"one of {shape.heads} heads"))
     drawing.join(joins, before, after)
     # On a phone, this has to fit between the names of two stages.
-    along, name = (start + joins) / 2, "the road (residual stream)"
-    if canvas.is_upright and shape.norm:
-        along, name = start + 72, "the road"
+    along = start + 78 if canvas.is_upright and shape.norm else (start + joins) / 2
     beside = (along, drawing.road_at + 12 + drawing.width(before) / 2)
-    drawing.over.append(canvas.text("note", beside, name, turns=True))
+    drawing.over.append(canvas.text("note", beside, "residual stream", turns=True))
     drawing.along = joins + 8
 
 

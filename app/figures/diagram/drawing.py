@@ -56,7 +56,7 @@ class Drawing:
     def name(self, stage: Stage, length: float, needs_room: bool = False) -> None:
         """On a phone a stage's name stands at its start, and otherwise over its middle."""
         self.names[stage] = self.along + (18 if self.canvas.is_upright else length / 2)
-        self.along += NAME_HEIGHT * (needs_room and self.canvas.is_upright)
+        self.along += (NAME_HEIGHT + 5) * (needs_room and self.canvas.is_upright)
 
     def pick(self, corner: Point, size: Point, hint: str, **changes: int) -> None:
         """For the pointer. The page has a list for each of these, which the keyboard can use."""

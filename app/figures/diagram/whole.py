@@ -22,7 +22,11 @@ class Diagram:
     """Both of them. The styles show the one that suits the screen."""
     rows: Markup
     """Its numbers, as the attribute from which a script makes its table and its CSV file."""
-    is_half: bool
+    journey: Journey
+
+    @property
+    def is_half(self) -> bool:
+        return not self.journey.shape.units
 
 
 def diagram(
@@ -35,7 +39,7 @@ def diagram(
     """With `earlier`, the labels say how the weights and probabilities have changed since then."""
     drawings = (Drawing(Canvas(upright), journey, lit, link, earlier) for upright in (False, True))
     both = Markup("".join(_svg(drawing, title) for drawing in drawings))
-    return Diagram(title, both, as_attribute(list(_rows(journey))), not journey.shape.units)
+    return Diagram(title, both, as_attribute(list(_rows(journey))), journey)
 
 
 def _svg(drawing: Drawing, title: str) -> str:
@@ -46,7 +50,10 @@ def _svg(drawing: Drawing, title: str) -> str:
     road = canvas.ribbon("stream road", *stops) + drawing.pulse(stops[0][:2], stops[-1][:2])
 
     def look(stage: Stage) -> str:
-        return "part lit" if stage == lit else "part dim" if lit in stages else "part"
+        if lit is None or lit not in stages:
+            return "part"
+        is_ahead = stage in stages[stages.index(lit) + 1 :]
+        return "part lit" if stage == lit else "part dim ahead" if is_ahead else "part dim"
 
     # A screen reader hears each stage's name, and then what happens there.
     marks = [*drawing.under]
@@ -54,7 +61,9 @@ def _svg(drawing: Drawing, title: str) -> str:
         said = journey_finding(drawing.journey, stage)
         part = tag("g", look(stage), "".join(drawing.marks[stage]), role="img", aria_label=said)
         marks += [_name(drawing, stage, stage == lit) if stage in drawing.names else "", part]
-    marks.append(tag("g", look("blocks"), road + "".join(drawing.over), aria_hidden="true"))
+    is_reached = lit not in ("tokens", "embeddings")
+    road_look = look("blocks").removesuffix(" ahead") if is_reached else look("output")
+    marks.append(tag("g", road_look, road + "".join(drawing.over), aria_hidden="true"))
     marks.append(tag("g", "picks needs-server", "".join(drawing.picks), aria_hidden="true"))
 
     if canvas.is_upright:

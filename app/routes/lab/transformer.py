@@ -23,13 +23,13 @@ from ....model.lab.transformer.parts import (
     skip_finding,
 )
 from ....model.lab.transformer.recording import Shape, chosen
-from ....model.lab.transformer.stages import journey_finding, stages_of
+from ....model.lab.transformer.stages import journey_finding, last_words, stages_of
 from ....model.lab.transformer.sums import OpenedSums
 from ....model.questions import Question, call_with
 from ....model.results.findings import quoted
 from ....model.storage.library import DEFAULT_EXPERIMENT, SHIPPED_ONLY
 from ...figures.diagram.whole import diagram
-from ...figures.waterfall import waterfalls
+from ...figures.waterfall import largest_pushes, waterfalls
 from ...rendering.page import Page
 from ...rendering.responses import Context, render
 from ...views import site
@@ -69,6 +69,7 @@ async def transformer_page(page: Page) -> Response:
         return without_control | {
             "journeys": journeys,
             "diagrams": drawn,
+            "words": last_words(journey.model, journey.tokens[: journey.position + 1]),
             "sums": sums,
             "stages": stages_of(journey.shape),
             "shapes": _usual_shapes() | {journey.model: journey.shape},
@@ -87,6 +88,7 @@ async def decided_page(page: Page) -> Response:
         return {
             "splits": splits,
             "waterfalls": waterfalls(splits, skipped.part if skipped else None),
+            "pushes": {run: largest_pushes(own) for run, own in splits.items()},
             "skips": skips,
             "skip_finding": skipped and skip_finding(skipped),
             "against_its_bar": skipped and against_its_bar(skipped),

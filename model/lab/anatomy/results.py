@@ -54,9 +54,9 @@ def anatomy_finding(anatomy: Anatomy) -> str:
         return (
             f"{uncounted}, but it can tell that {how_many} its {layers} layers use full attention."
         )
-    hold = "one layer holds" if layers == 1 else f"{layers} layers hold"
-    most = "are in the feed-forward parts" if feed_forward > attention else "are used for attention"
+    total = attention + feed_forward + (anatomy.embedding or 0)
+    where = "its three main parts" if anatomy.embedding else "its layers"
     return (
-        f"This model's {hold} about {rough(attention + feed_forward)} learned numbers, called "
-        f"parameters. {'Half' if attention == feed_forward else 'Most'} of them {most}."
+        "A model keeps all that it knows in numbers, called parameters. "
+        f"This one has about {rough(total)} of them in {where}."
     )

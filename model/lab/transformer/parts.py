@@ -13,6 +13,7 @@ from ...results.words import spoken_token
 from ..guesses import Guess
 from ..questions import ONE_HEAD
 from .recording import Part, Recording
+from .stages import last_words
 
 DRAWS = 5
 GUESSES = 3
@@ -163,13 +164,15 @@ def part_title(name: str, model: str) -> str:
 
 def split_finding(result: BlockResult) -> str:
     pushes = {part_title(name, result.model): share for name, share in result.parts.items()}
-    pushes |= {"the last token's own embedding": result.embedding, "the bias": result.bias}
+    pushes["the last token's own embedding"] = result.embedding
+    pushes["its fixed liking for that word, whatever the sentence"] = result.bias
     chances = (
         f"{spoken_token(guess.text)} ({probability(guess.probability)})"
         for guess in result.candidates[:: 1 if result.contrast >= 0 else -1]
     )
     return (
-        f"{_subject(result.model)} prefers {' to '.join(chances)} as the next word. The biggest "
+        f"{_subject(result.model)} prefers {' to '.join(chances)} in "
+        f"“{last_words(result.model, result.tokens).strip()} ___”. The biggest "
         f"push that way comes from {_strongest(pushes, result.contrast)}."
     )
 

@@ -55,20 +55,20 @@ def journey_finding(journey: Journey, stage: Stage | None = None) -> str:
             )
         case "norm":
             return (
-                f"To keep the numbers of {word} from growing too big, {shape.norm} rescales a copy "
-                "of them. The originals carry on along the blue road."
+                f"The thick blue line, the residual stream, carries the numbers of {word}. To keep "
+                f"them from growing too big, {shape.norm} rescales the copy that each part reads."
             )
         case "attention":
             return _attention_finding(journey, word)
         case "feed-forward":
             return (
                 f"The feed-forward part works on {word} alone. It spreads its {shape.width:,} "
-                f"numbers out to {shape.units:,}, squeezes them back, and adds them to the road."
+                f"numbers out to {shape.units:,}, squeezes them back, and adds the result."
             )
         case "blocks":
             return (
                 f"Attention and feed-forward together make one block, and this model has "
-                f"{shape.layers} of them. Each one adds to the numbers of {word} on the road."
+                f"{shape.layers} of them. Each one adds to the numbers of {word}."
             )
         case "output":
             return (
@@ -98,19 +98,23 @@ def favourite(journey: Journey) -> str:
 
 
 def named(journey: Journey, at: int) -> str:
-    return quoted(_texts(journey)[at])
+    return quoted(_texts(journey.tokens)[at])
 
 
 def ending(journey: Journey) -> str:
     """The last few words up to the followed token, from which a reader can guess too."""
-    between = " " if journey.model == ONE_HEAD else ""
-    words = between.join(_texts(journey)[: journey.position + 1]).split(" ")
-    return quoted("…" * (len(words) > WORDS_QUOTED) + " ".join(words[-WORDS_QUOTED:]))
+    return quoted(last_words(journey.model, journey.tokens[: journey.position + 1]))
 
 
-def _texts(journey: Journey) -> list[str]:
+def last_words(model: str, tokens: list[str]) -> str:
+    words = (" " if model == ONE_HEAD else "").join(_texts(tokens)).split(" ")
+    is_long = len(words) > WORDS_QUOTED + 1  # dropping a single word would save nothing
+    return "…" + " ".join(words[-WORDS_QUOTED:]) if is_long else " ".join(words)
+
+
+def _texts(tokens: list[str]) -> list[str]:
     """Without the mark that the picture gives to an unknown word."""
-    return [token.removesuffix(" (?)") for token in journey.tokens]
+    return [token.removesuffix(" (?)") for token in tokens]
 
 
 def _counted(count: int, thing: str) -> str:

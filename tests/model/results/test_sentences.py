@@ -24,7 +24,17 @@ def test_the_last_words_attention_to_itself_is_counted(reference):
         assert len(run.attention) == len(run.effect) == 4
         assert sum(run.attention) + run.own_attention == pytest.approx(1)
     assert result.runs["real"].own_attention == pytest.approx(0.41, abs=0.005)
-    assert "“cat” attends most to itself (41%). Of the" in result.finding
+    assert "“cat” attends most to itself (41%). Of the" in result.account
+
+
+def test_the_word_that_the_guess_needs_most_is_found_by_hiding_each_in_turn(reference):
+    result = hide_words(reference, None, "I do not")
+    real, without = result.runs["real"], hide_words(reference, None, "I do not", hidden=[1])
+    assert real.chance == pytest.approx(real.hidden_next[0].probability)
+    assert real.chance_without[1] == pytest.approx(without.runs["real"].hidden_chance)
+    assert "“do” matters most: hide it, and that chance falls to 0.7%" in result.finding
+    weak = hide_words(reference, None, "She was very happy to see her old friend again")
+    assert "does not hang on any one earlier word" in weak.finding
 
 
 def test_once_a_word_is_hidden_the_finding_gives_the_guess_with_and_without_it(reference):

@@ -123,7 +123,7 @@ def test_a_sentence_that_needs_a_download_is_offered_to_the_one_head_model(witho
     typed = "<b>my</b> dog & {{7*7}}"
     page = soup(without_models.get("/transformer", params={"prompt": typed}))
     drawn = soup(without_models.get(page.select_one(".notice a.primary")["href"]))
-    assert drawn.select_one("#prompt")["value"] == typed
+    assert drawn.select_one("#prompt").text.strip() == typed
     names = [name.text for name in drawn.select(".level .token-name")]
     assert names[:4] == ["b (?)", "my", "b (?)", "dog (?)"] and len(drawn.select(".drawing")) == 2
 
@@ -161,7 +161,7 @@ def test_step_by_step_shows_one_stage_with_its_formula_and_folds_a_long_sentence
     text = "she was very happy " * 10
     page = soup(without_models.get("/attention/steps", params={"text": text, "stage": "mix"}))
     assert [heading.text for heading in page.select(".stage-heading h2")] == [
-        "3Mix what they hand over"
+        "Step 3 of 6 Mix what they hand over"
     ]
     assert len(page.select("math")) == 1 and not page.select("[type=range]")
     picture = page.select_one(".level")
@@ -181,3 +181,11 @@ def test_the_diagram_follows_the_weights_that_were_set_and_the_step_that_was_tak
 
     page = soup(without_models.get("/attention/learn?text=She+could+not+help"))
     assert page.select_one(".level .note.best").text == page.select(".readings b")[1].text
+
+
+def test_the_overview_gives_the_guess_and_makes_way_for_the_stages(without_models):
+    page = soup(without_models.get("/transformer"))
+    assert page.select_one(".overview th").text == page.select_one(".guess-name.best").text
+    opened = soup(without_models.get(page.select_one(".overview .attention a")["href"]))
+    assert not opened.select(".overview") and opened.select(".ahead .guess-name")
+    assert opened.select(".source-name") and not opened.select(".ahead .source-name")
