@@ -181,7 +181,9 @@ function nameWords(map, scenes, { em, family }, fill, before) {
     if (!scenes.some(needs) || (!isSparse && !isKnot && scenes.some(isCovered))) return;
     const text = nameOf(map, word, scenes[0]);
     const size = sizeOf(text, style);
-    const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((gap) => gap + radii[word]);
+    // Close to a large word, a ring would be read as one of its letters.
+    const clear = radii[word] + (style === large ? em * 0.4 : 0);
+    const away = (isKnot ? [2, em * 2.5, em * 4.5] : distances).map((gap) => gap + clear);
     const places = [];
     for (const [at, scene] of scenes.entries()) {
       if (!needs(scene)) continue;

@@ -6,6 +6,7 @@ from ...model.experiment.record import RunName
 from ...model.results.probe import Probe
 from ...model.results.space_summary import LabelSummary
 from ...model.text.labels import class_name
+from ...model.text.passages import many
 from ...model.vectors.space import Space
 from .figure import Figure, chance_ticks, named_ticks, share_axis
 from .style import Palette
@@ -19,7 +20,7 @@ def class_bars(
     palette: Palette,
 ) -> Figure:
     """One bar for each (class, words, share, chance)."""
-    labels, sizes, shares, chances = zip(*classes, strict=True)
+    labels, _, shares, chances = zip(*classes, strict=True)
     places = list(range(len(labels)))
     bars = {
         "type": "bar",
@@ -31,13 +32,13 @@ def class_bars(
         "marker": {"color": [palette(label).colour for label in labels]},
         "hovertemplate": "%{x}<extra></extra>",
     }
-    names = [f"{class_name(label)} ({size:,})" for label, size in zip(labels, sizes, strict=True)]
+    names = [f"{class_name(label)} ({many(size, 'word')})" for label, size, *_ in classes]
     values = [
         {"x": max(share, level), "y": place, "text": f"{share:.0%}", "xanchor": "left", "xshift": 5}
         for place, share, level in zip(places, shares, chances, strict=True)
     ]
     layout = {
-        "xaxis": share_axis(1.22, dtick=0.25),
+        "xaxis": share_axis(1.22, dtick=0.5),
         "yaxis": named_ticks(names) | {"range": [len(labels) - 0.5, -0.5]},
         "annotations": values,
         "hovermode": "closest",

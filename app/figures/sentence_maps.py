@@ -70,5 +70,5 @@ def sentence_maps(
         rows=rows,
         region=np.flatnonzero(np.isin(rows, list(chosen))).tolist(),
         pick=pick,
-        texts=OfTexts([*own], region_names(part)),
+        texts=OfTexts([*own], region_names(part, labels)),
     )

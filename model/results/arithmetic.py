@@ -95,6 +95,8 @@ class ArithmeticInRun:
     """The same, with its own words allowed."""
     only_c: list[Neighbour]
     """The words nearest to `c` alone, with the sum's words left out."""
+    catch: str
+    """Whether the answer wins only because the sum's words are left out, as a sentence."""
     drawing: Drawing = field(repr=False)
 
 
@@ -148,9 +150,9 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
         cosines = table.cosines(total)
         answers = closest(cosines, space, labels, inputs)
         drawing = draw(space, run, terms, answers[0].word)
-        runs[run] = ArithmeticInRun(
-            answers, closest(cosines, space, labels), nearest_to(c, run), drawing
-        )
+        with_inputs = closest(cosines, space, labels)
+        catch = _catch(answers[0].word, with_inputs[0].word)
+        runs[run] = ArithmeticInRun(answers, with_inputs, nearest_to(c, run), catch, drawing)
 
     real = runs["real"]
     alone = {c: real.only_c} | {word: nearest_to(word, "real") for word in earlier if word != c}
@@ -160,7 +162,7 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
     expected = expected_answer(as_analogy(terms), space.word_list)
     return Arithmetic(
         written(terms),
-        _finding(written(terms), real, enough, expected),
+        _finding(written(terms), real.answers[0].word, enough, expected),
         c,
         enough is not None,
         expected,
@@ -171,20 +173,21 @@ def _work_out(space: Space, terms: Sequence[Term], labels: LabelSet | None) -> A
     )
 
 
-def _finding(sum: str, real: ArithmeticInRun, enough: str | None, expected: str | None) -> str:
+def _finding(sum: str, answer: str, enough: str | None, expected: str | None) -> str:
     """`enough` is an added word that gives the answer by itself."""
-    answer, nearest = real.answers[0].word, real.with_inputs[0].word
     gives = f"“{sum}” gives “{answer}”"
     is_wrong = expected is not None and not is_same(answer, expected)
     if is_wrong:
         gives += f", where a person would say “{expected}”"
     if enough:
         return f"{gives}. The sum added nothing, because “{enough}” alone leads to “{answer}” too."
-    if is_wrong:
-        return f"{gives}."
+    return f"{gives}." if is_wrong else f"You can do sums with words: {gives}."
+
+
+def _catch(answer: str, nearest: str) -> str:
     if nearest == answer:
-        return f"{gives}, even when the words in the sum are allowed to win."
-    return f"{gives}, as long as “{nearest}” itself is not allowed to be the answer."
+        return f"“{answer}” is the nearest word of all, even counting the words in the sum."
+    return f"The catch is that “{nearest}” is really nearer, but we skip the words in the sum."
 
 
 SUM = Question("arithmetic", arithmetic, (typed("sum", None),))

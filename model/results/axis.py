@@ -307,9 +307,10 @@ def _finding(real: AlongInRun, test: Statistic, start: str, end: str, leading: l
         if not found.side:
             lie = "lies" if is_one else "lie"
             return f"On {axis}, {other} {lie} no further from {one} than random words often do."
+        apart = "They lie" if is_one and count == 1 else "As groups, they lie"
         return (
             f"{other[0].upper()}{other[1:]} lean{'s' * is_one} more toward “{toward}” than {one}. "
-            f"The gap is wider than in {most} of our tries with random words."
+            f"{apart} further apart than {most} of our random picks."
         )
     if count == 1:
         word = f"“{real.words[0].word}”"

@@ -64,9 +64,10 @@ def neighbours(
         for run, nearest in nearest_words(row, space, labels, only).items()
     }
     measured = labels is not None and row in labels.measured
+    closest = [near.word for near in runs["real"].neighbours[:3]]
     return Neighbours(
         word,
-        _finding(space, word, runs),
+        f"To the model, “{word}” is most like {listed(closest)}.",
         runs["real"].neighbours,
         row - space.first_word + 1,
         label,
@@ -74,17 +75,6 @@ def neighbours(
         None if measured or labels is None else _why_unmeasured(space, row, labels),
         _same_label(space, row, labels, only, runs) if labels else None,
         runs,
-    )
-
-
-def _finding(space: Space, word: str, runs: dict[RunName, NeighboursInRun]) -> str:
-    real, control = (
-        listed([near.word for near in in_run.neighbours[:count]])
-        for in_run, count in zip(runs.values(), (3, 2), strict=True)
-    )
-    return (
-        f"The words nearest to “{word}” are {real}. "
-        f"{space.in_control.capitalize()}, they are {control}."
     )
 
 

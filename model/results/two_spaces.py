@@ -60,6 +60,8 @@ class Moved:
 class TwoSpaces(Readable):
     word: str
     finding: str
+    verdict: str
+    """Whether the difference is more than a second seed makes, as a sentence."""
     common: int
     """How many words both have. Only those can be neighbours."""
     compared: int
@@ -104,7 +106,8 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
 
     return TwoSpaces(
         here.word(place),
-        _finding(here.word(place), between, two_seeds, NEIGHBOURS**2 / (common - 1)),
+        _finding(here.word(place), between.shared, NEIGHBOURS**2 / (common - 1)),
+        _verdict(between.shared, two_seeds),
         common,
         len(here.near),
         NEIGHBOURS**2 / (len(here.near) - 1),
@@ -187,28 +190,29 @@ def _moved(here: ComparedSpace, there: ComparedSpace) -> list[Moved]:
     ]
 
 
-def _finding(word: str, between: Overlap, two_seeds: list[Overlap], chance: float) -> str:
-    def counted(shared: int) -> str:
-        return {0: "none", NEIGHBOURS: "all"}.get(shared, str(shared))
-
-    agree = (
-        f"The two models agree on {counted(between.shared)} "
-        f"of the {NEIGHBOURS} words nearest to “{word}”."
-    )
+def _finding(word: str, shared: int, chance: float) -> str:
+    count = {0: "none", NEIGHBOURS: "all"}.get(shared, str(shared))
+    agree = f"agree on {count} of the {NEIGHBOURS} words most like"
     if chance >= 1:
-        agree += f" With so few words, they would agree on {chance:.0f} by chance."
+        return (
+            f"These two models {agree} “{word}”. "
+            f"With so few words, they would agree on {chance:.0f} by chance."
+        )
+    ideas = "different ideas" if 2 * shared < NEIGHBOURS else "a similar idea"
+    return f"These two models have {ideas} of “{word}”. They {agree} it."
+
+
+def _verdict(shared: int, two_seeds: list[Overlap]) -> str:
     if not two_seeds:
-        return f"{agree} Neither was trained twice, so we cannot tell what luck alone would change."
+        return "Neither model was trained twice, so we cannot tell what luck alone would change."
     floor = two_seeds[0].shared
-    only, rest = "only " * (0 < floor < 5), " of them" * (floor in (0, NEIGHBOURS))
-    again = f"One model, trained twice, agrees with itself on {only}{counted(floor)}{rest}"
-    if between.shared > floor:
-        return f"{agree} {again}, so luck alone changes more than this."
-    if floor - between.shared >= CLEARLY_FEWER:
-        return f"{agree} {again}, so the difference is probably more than luck."
-    if between.shared == NEIGHBOURS:
-        return f"{agree} So does one model that is trained twice."
-    return f"{agree} {again}, so the difference may be luck."
+    if shared > floor:
+        return "So luck alone changes more than this."
+    if floor - shared >= CLEARLY_FEWER:
+        return "So the difference is probably more than luck."
+    if shared == NEIGHBOURS:
+        return "So luck changes nothing here either."
+    return "So luck alone could change a list this much."
 
 
 def _compare_with(space: Space, library: Library, other: str, word: str | None = None) -> TwoSpaces:

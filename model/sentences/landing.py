@@ -134,14 +134,14 @@ def landing_finding(
     labels: LabelSet | None, picked: Landed | None, added: list[Landed]
 ) -> str | None:
     if picked is None:
-        said = "Each new sentence lands beside the texts most like it, even if none is very close."
+        said = "Each new sentence lands beside those most like it, even if none is very close."
         return said if added else None
     brief, count = briefly_quoted(picked.text), len(picked.nearest)
     if picked.is_weak:
-        return f"{brief} has to land somewhere, but even its nearest text is not very like it."
+        return f"{brief} has to land somewhere, but even its nearest sentence is not very like it."
     found = Counter(labels.class_of(near.row) for near in picked.nearest) if labels else Counter()
     label, most = next(((label, n) for label, n in found.most_common() if label), (None, 0))
     if 2 * most <= count:
-        return f"The lines lead from {brief} to the {count} texts that are most like it."
+        return f"The lines lead from {brief} to the {count} sentences that are most like it."
     share = f"All {count}" if most == count else f"{most} of the {count}"
-    return f"{share} texts that are most like {brief} are labelled “{label}”."
+    return f"{share} sentences that are most like {brief} are labelled “{label}”."

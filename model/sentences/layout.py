@@ -1,5 +1,6 @@
 """Where a set's texts lie on its map, and what the regions of that map are called."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,6 +14,7 @@ from ..progress import Progress, Report, ignore
 from ..storage.library import Library
 from ..text.keywords import keywords_of, shuffled
 from ..text.labels import LabelSet
+from ..text.passages import shortened
 from ..vectors.projection import Axes, aligned
 from ..vectors.remembering import remembered
 from ..vectors.sentence_set import SentenceLayout, mapped_rows
@@ -24,6 +26,8 @@ from .search import check_model, keyword_index
 
 FEWEST_FOR_UMAP = 30
 MOST_REGIONS = 24
+MOST_OF_A_LABEL = 2
+"""A label that leads in more patches than this cannot tell them apart, so words name them."""
 LUCK = 3.5
 """A word names a region only if its count there is this many standard deviations above chance."""
 
@@ -33,6 +37,9 @@ class RegionName:
     name: str
     x: float
     y: float
+
+
+_Patch = tuple[Ints, RegionName]
 
 
 @remembered
@@ -109,9 +116,34 @@ def store_layout(library: Library, name: str, identity: str, device: str, report
     library.save_layout(name, identity, layout)
 
 
+def region_names(part: Space, labels: LabelSet | None = None) -> dict[RunName, list[RegionName]]:
+    """The largest first. A label that gathers in one place names it, and words name the rest."""
+    theirs = part.label_sets[labels.name] if labels else None
+
+    def named(patches: list[_Patch]) -> list[RegionName]:
+        leading = [_leading_label(rows, theirs) for rows, _ in patches]
+        regions: dict[str, RegionName] = {}
+        for (_, region), label in zip(patches, leading, strict=True):
+            if label and leading.count(label) <= MOST_OF_A_LABEL:
+                region = replace(region, name=shortened(label, 24))
+            if region.name:
+                regions.setdefault(region.name, region)
+        return list(regions.values())
+
+    return {run: named(patches) for run, patches in _patches(part).items()}
+
+
+def _leading_label(rows: Ints, labels: LabelSet | None) -> str | None:
+    """The one that more than half of these texts have."""
+    if labels is None:
+        return None
+    label, count = Counter(map(labels.class_of, rows.tolist())).most_common(1)[0]
+    return label if 2 * count > len(rows) else None
+
+
 @remembered
-def region_names(part: Space) -> dict[RunName, list[RegionName]]:
-    """Cuts each map into patches, named by words that are common there and rare elsewhere."""
+def _patches(part: Space) -> dict[RunName, list[_Patch]]:
+    """Cuts each map into patches, named by any words that are common there and rare elsewhere."""
     from sklearn.cluster import KMeans
 
     if part.size < FEWEST_FOR_UMAP:
@@ -127,15 +159,16 @@ def region_names(part: Space) -> dict[RunName, list[RegionName]]:
         yield from (f"{best}, {other}" for other in others)
         yield best
 
-    def named(points: Floats) -> list[RegionName]:
+    def named(points: Floats) -> list[_Patch]:
         count = min(round(np.sqrt(part.size) * 0.6), MOST_REGIONS, len(np.unique(points, axis=0)))
         patches = KMeans(count, n_init=4, random_state=0).fit_predict(points)
         groups = (np.flatnonzero(patches == at) for at in range(count))
-        middles: dict[str, list[float]] = {}
-        for rows in sorted(groups, key=len, reverse=True):
-            if name := next((name for name in names_for(rows) if name not in middles), ""):
-                middles[name] = np.median(points[rows], axis=0).tolist()
-        return [RegionName(name, *middle) for name, middle in middles.items()]
+        found: list[_Patch] = []
+        for rows in sorted(filter(len, groups), key=len, reverse=True):
+            taken = {region.name for _, region in found}
+            name = next((name for name in names_for(rows) if name not in taken), "")
+            found.append((rows, RegionName(name, *np.median(points[rows], axis=0).tolist())))
+        return found
 
     return {run: named(points) for run, points in places(part).items()}
 

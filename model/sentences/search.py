@@ -178,6 +178,6 @@ def _finding(best: ByMeaning, keywords: list[ByKeyword], is_weak: bool) -> str:
     else:
         control = "puts it first too" if rank == 1 else f"puts it at number {rank}"
     return (
-        f"Searching by meaning finds a text that shares {sharing} with your question. "
+        f"Searching by meaning finds a sentence that shares {sharing} with your question. "
         f"Searching by keyword {control}."
     )

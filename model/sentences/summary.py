@@ -1,5 +1,6 @@
 """A set of sentences in figures: whether like texts have like labels, beside three controls."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -103,11 +104,13 @@ def _nearest_by_keyword(part: Space, rows: Ints) -> Ints:
 
 def _finding(found: Agreement, labels: LabelSet) -> str:
     groups = clearly_above(found.real, found.chance, len(labels.measured))
-    opening = f"These texts do not clearly group by “{labels.title}”"
+    # A column's heading reads as part of the sentence only if it is one ordinary word.
+    title = labels.title if re.fullmatch("[a-z]{3,}", labels.title) else f"“{labels.title}”"
+    opening = f"These sentences do not clearly group by {title}"
     if groups:
-        opening = f"Texts with the same “{labels.title}” end up close together"
+        opening = f"Without being told, the model sorts these sentences by {title}"
     return (
-        f"{opening}: {percent(found.real)} of a text's neighbours share its label, "
+        f"{opening}: {percent(found.real)} of neighbours match, "
         f"against {percent(found.chance)} by chance."
     )
 
@@ -120,7 +123,7 @@ def word_order_finding(summary: SentenceSummary) -> str | None:
     kept = (found.shuffled - found.chance) / (found.real - found.chance)
     matters = "little" if kept > 0.8 else "somewhat" if kept > 0.5 else "a great deal"
     return (
-        f"With each text's words shuffled, the score is {percent(found.shuffled)}, "
+        f"With each sentence's words shuffled, the score is {percent(found.shuffled)}, "
         f"so word order matters {matters} here."
     )
 

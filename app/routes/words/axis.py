@@ -69,7 +69,7 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
             "yaxis": named_ticks([*map(shortened, words)])
             | {"range": [len(words) - 0.4, -3.2], "tickfont": {"color": INK}},
             "shapes": [band | {"line": {"width": 0}}],
-            "annotations": _ends(along, reach),
+            "annotations": [*_ends(along, reach), _band_name(in_run.usual)],
             "hovermode": "closest",
             "barmode": "overlay",
             "bargap": 0.35,
@@ -86,6 +86,11 @@ def _ends(along: Along, reach: float) -> list[Spec]:
         point_label(f"<b>← {start}</b>", (-reach, -1.2), "right"),
         point_label(f"<b>{end} →</b>", (reach, -1.2), "left", "above left"),
     ]
+
+
+def _band_name(usual: tuple[float, float]) -> Spec:
+    name: Spec = {"text": "95% of single words", "font": {"color": "var(--muted)"}}
+    return name | {"x": sum(usual) / 2, "y": -2.6, "showarrow": False, "bgcolor": "var(--faint)"}
 
 
 def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spec:

@@ -124,7 +124,7 @@ def test_an_axis_needs_words_left_over_for_its_random_groups():
 def test_a_word_that_keeps_more_than_a_new_seed_does_has_not_changed():
     space = noise()
     found = api.compare_spaces(replace(space, twin=noise(seed=1).vectors), noise(name="same"), "w5")
-    assert found.finding.endswith("luck alone changes more than this.")
+    assert found.verdict.endswith("luck alone changes more than this.")
     assert (
         "agree on 9 by chance" in api.compare_spaces(noise(12), noise(12, seed=1, name="b")).finding
     )
@@ -139,14 +139,14 @@ def test_turning_a_space_moves_nothing_and_one_changed_word_moves_most():
     )
     assert (same.common, same.between.shared, same.between.average) == (200, 10, 10)
     assert same.moved == [] and same.floor_unknown == ["noise", "turned"]
-    assert "we cannot tell" in same.finding
+    assert "a similar idea" in same.finding and "we cannot tell" in same.verdict
 
     turned[42] *= -1
     changed = api.compare_spaces(
         replace(space, twin=space.vectors), api.make_space("b", words, turned)
     )
     assert (changed.word, changed.moved[0].shared, changed.moved[0].two_seeds) == ("w42", 0, 10)
-    assert "probably more than luck" in changed.finding
+    assert "different ideas" in changed.finding and "probably more than luck" in changed.verdict
 
 
 def test_overlaps_are_those_of_a_plain_count_and_a_noisy_seed_explains_them():
@@ -157,7 +157,7 @@ def test_overlaps_are_those_of_a_plain_count_and_a_noisy_seed_explains_them():
         kept = [len(set(a) & set(b)) for a, b in zip(here, theirs, strict=True)]
         assert (both.shared, both.average) == (kept[5], pytest.approx(np.mean(kept)))
     assert found.between.average == pytest.approx(found.chance, abs=0.1)
-    assert "may be luck" in found.finding
+    assert "luck alone could change" in found.verdict
 
 
 def test_a_word_beyond_the_cap_has_its_true_neighbours(monkeypatch):

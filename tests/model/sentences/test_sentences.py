@@ -189,6 +189,15 @@ def test_a_region_is_named_by_words_of_the_texts_around_it(facts):
         assert region.name.split(", ")[0] in around
 
 
+def test_a_label_that_gathers_in_one_place_names_it(facts):
+    part, topics = mapped_part(facts), facts.label_sets["topic"]
+    regions = region_names(part, topics)["real"]
+    assert sorted(region.name for region in regions) == sorted(topics.classes)
+    for region in regions:
+        away = np.linalg.norm(places(part)["real"] - [region.x, region.y], axis=1)
+        assert [topics.class_of(row) for row in np.argsort(away)[:10]].count(region.name) > 5
+
+
 @pytest.mark.slow
 def test_the_real_model_gives_the_stored_vectors_and_runs_the_manual(facts, tmp_path, monkeypatch):
     try:

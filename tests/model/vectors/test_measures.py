@@ -78,10 +78,10 @@ def test_label_sets_from_the_tags(reference, name, word, label):
 @pytest.mark.parametrize(
     ("real", "shuffled", "opening", "probe"),
     [
-        ("real", "shuffled", "Just by guessing the next word, the model groups", "can guess"),
-        ("real", "real", "Words group by type of word, but word order is not", "can guess"),
-        ("shuffled", "shuffled", "No clear grouping", "cannot clearly guess"),
-        ("shuffled", "real", "No clear grouping", "cannot clearly guess"),
+        ("real", "shuffled", "Just by guessing the next word, the model groups", "can tell nouns"),
+        ("real", "real", "Words group by type of word, but word order is not", "can tell nouns"),
+        ("shuffled", "shuffled", "No clear grouping", "cannot clearly sort"),
+        ("shuffled", "real", "No clear grouping", "cannot clearly sort"),
     ],
 )
 def test_findings_follow_the_figures(reference, word_class, real, shuffled, opening, probe):
@@ -100,7 +100,7 @@ def test_a_probe_that_always_names_the_largest_class_is_not_praised(reference):
     space = replace(reference.space(), known_scores={number.hash: {"real": lazy, "shuffled": lazy}})
     probe = examine_probe(space, number)
     assert probe.runs["real"].accuracy == pytest.approx(probe.chance)
-    assert "cannot clearly sort it by singular or plural" in probe.finding
+    assert "cannot clearly sort words by singular or plural" in probe.finding
     assert "50% of the time, with every group counting equally" in probe.finding
 
 
