@@ -49,18 +49,22 @@ class HeadsResult:
 class Habit:
     name: str
     target: str
+    looks: str
+    """Where such a head looks, in everyday words."""
     is_parking: bool = False
     """Whether heads do this when they have nothing to fetch. Any other habit then counts first."""
     needs_later: bool = False
 
 
 HABITS: dict[Pattern, Habit] = {
-    "previous": Habit("previous token", "the token just before"),
-    "first": Habit("first token", "the first token", is_parking=True),
-    "repeated": Habit("same token", "other copies of the same token"),
-    "induction": Habit("induction", "the token that came next last time"),
-    "following": Habit("next token", "the next token", needs_later=True),
-    "last": Habit("last token", "the last token", is_parking=True, needs_later=True),
+    "previous": Habit("previous token", "the token just before", "one word back"),
+    "first": Habit("first token", "the first token", "at the start", is_parking=True),
+    "repeated": Habit("same token", "other copies of the same token", "for repeats"),
+    "induction": Habit(
+        "induction", "the token that came next last time", "at what came next last time"
+    ),
+    "following": Habit("next token", "the next token", "one word ahead", needs_later=True),
+    "last": Habit("last token", "the last token", "at the end", is_parking=True, needs_later=True),
 }
 
 
@@ -103,11 +107,11 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
         return "A single token has nothing to look at but itself. Type a few more words."
     habit = habit_of(own, result.uniform)
     pattern = habit or max(leads, key=leads.__getitem__)
-    who = "The average head in this layer" if head is None else "This attention head"
+    who = "The average head in this layer" if head is None else "This part of the model"
     paid, even = (getattr(scores, pattern) for scores in (own, result.uniform))
     return (
-        f"{who} has {'a habit' if habit else 'no strong habit here'}: it gives {paid:.0%} of its "
-        f"attention to {HABITS[pattern].target}, against {even:.0%} by chance."
+        f"{who} {'looks' if habit else 'has no strong habit here. It looks'} "
+        f"{HABITS[pattern].looks} with {paid:.0%} of its attention ({even:.0%} by chance)."
     )
 
 

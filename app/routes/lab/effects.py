@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from fastapi import Response
 
-from ....model.lab.experiments.effects import KnockoutResult
+from ....model.lab.experiments.effects import KnockoutResult, token_named
+from ....model.results.findings import most_attended_and_decisive
 from ....model.results.numbers import share_of_two
 from ...figures.effects import effect_bars
 from ...figures.figure import Figure
@@ -24,9 +25,26 @@ async def effects_page(page: Page) -> Response:
         if page.is_plain:
             bars["effect"] = in_shares(bars["effect"], result.contrast)
         some_layers = layers if len(layers) <= layers[-1] else None
-        return {"bars": bars, "hidden": sorted(set(hidden)), "some_layers": some_layers}
+        return {
+            "bars": bars,
+            "hidden": sorted(set(hidden)),
+            "some_layers": some_layers,
+            **_before_and_after(result),
+        }
 
     return await lab_page(page, show)
+
+
+def _before_and_after(result: KnockoutResult) -> Context:
+    """The chance of the model's own answer, and without each token that the finding names."""
+    sign = 1 if result.contrast >= 0 else -1
+    answer, other = result.candidates[::sign]
+    without = [
+        (token_named(result.tokens, at), share_of_two(sign * (result.contrast + result.effect[at])))
+        for at in most_attended_and_decisive(result.attention_mean, result.effect)
+    ]
+    intact = share_of_two(abs(result.contrast))
+    return {"answer": answer.text, "other": other.text, "intact": intact, "without": without}
 
 
 def in_shares(effects: Figure, contrast: float) -> Figure:

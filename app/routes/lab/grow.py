@@ -51,7 +51,6 @@ async def grow_page(page: Page) -> Response:
         lambda: {"grow": GROW.ask_from(page.asked)},
         stopped=page.asked["stop"],
         titles=TITLES,
-        drawn_as=DRAWN_AS,
         next_seed=(page.asked["seed"] + 1) % (LARGEST_SEED + 1),
         step_size=SAVED_EVERY,
         tests=TEST_SEQUENCES,
@@ -89,11 +88,13 @@ def _curves(seen: SeenGrowth, seeds: SeedsResult) -> Figure:
         for name, run in runs.items()
         if seed != seen.seed
     ]
+    if others:
+        others[0] |= {"name": "other tries", "showlegend": True, "legendrank": 2000}
     own = [line(name, run.accuracy, seen.seed) for name, run in seen.runs.items()]
     layout = {
         "xaxis": {
             "range": [-4, seen.planned + 16],
-            "title": {"text": "training step"},
+            "title": {"text": "practice (training steps)"},
             "showgrid": False,
         },
         "yaxis": share_axis(),

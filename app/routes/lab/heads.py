@@ -19,6 +19,7 @@ from ....model.lab.experiments.heads import (
 from ....model.lab.files.catalogue import DEFAULT_MODEL, ListedModel
 from ....model.lab.habits import HABITS, Pattern, head_finding, ranked_by, scores_of
 from ....model.lab.head_names import Head, name_of
+from ....model.text.direction import is_right_to_left
 from ...figures.figure import as_attribute
 from ...figures.heatmaps import heatmap, strands, thumbnails
 from ...rendering.downloads import ANY, File, send_shared
@@ -33,6 +34,7 @@ from .asking import ONE_PASS_SECONDS, Answers, Calls, lab_page
 
 DRAWINGS = {"grid": heatmap, "lines": strands}
 SAVED_SCALE = 10_000
+MOST_WITH_ARROWS = 20
 
 router = APIRouter(tags=["Lab"])
 
@@ -49,6 +51,11 @@ async def heads_page(page: Page) -> Response:
     def show(opened: OpenedHead, answers: Answers, draw: str, sort: Any) -> Context:
         own, beside = answers["heads"], answers.get("beside")
         assert own.result
+        if page.whole and page.asked["position"] is None and not opened.sight.looks_ahead:
+            opened = open_head(own.result, opened.name, _last_word(opened.sight.tokens))
+        # A text that repeats nothing cannot show every habit, so a stored one stands in.
+        spare = page.services.lab.before_running(HEADS.ask(own.call.model, text=REPEATING_TEXT))
+        shown_by = {REPEATING_TEXT: open_head(spare.result)} if spare.result else {}
         other = (
             beside and beside.result and same_sight(opened.sight, opened.all_heads, beside.result)
         )
@@ -56,12 +63,34 @@ async def heads_page(page: Page) -> Response:
             **heads_context(own.result, opened, [draw], None if sort == "layer" else sort),
             "orders": {"layer": "their layer"}
             | {habit: HABITS[habit].name for habit in opened.ranked},
+            "showcase": _showcase(shown_by | {own.call.text: opened}),
+            "with_arrows": page.whole and draw == "grid" and _fits_arrows(opened.sight.tokens),
             "beside": beside,
             "other_sight": other,
             "sight_finding": sight_finding(opened.sight, own.model.title),
         }
 
     return await lab_page(page, show, calls, wait=ONE_PASS_SECONDS, repeating_text=REPEATING_TEXT)
+
+
+def _fits_arrows(tokens: list[str]) -> bool:
+    return 1 < len(tokens) <= MOST_WITH_ARROWS and not is_right_to_left(tokens)
+
+
+def _last_word(tokens: list[str]) -> int | None:
+    """A full stop makes a poor example of a word that looks at others."""
+    return max((at for at, token in enumerate(tokens) if token.strip().isalnum()), default=None)
+
+
+def _showcase(by_text: dict[str, OpenedHead]) -> dict[Pattern, dict[str, str]]:
+    """For each habit, a head that has it, on the last of these texts that shows it."""
+    return {
+        habit: {"text": text, "head": name}
+        for text, opened in by_text.items()
+        for habit, ranked in opened.ranked.items()
+        for best in ranked[::-1]
+        if opened.habits.get(name := name_of((best.layer, best.head))) == habit
+    }
 
 
 @router.get("/api/lab/heads/file", response_class=Response)

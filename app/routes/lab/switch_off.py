@@ -7,6 +7,7 @@ from fastapi import Response
 from ....model.lab.experiments.switch_off import (
     SWITCHED_OFF_LIMIT,
     AblationResult,
+    ablation_finding,
     control_of,
     outcome_of,
 )
@@ -30,11 +31,14 @@ async def switch_off_page(page: Page) -> Response:
             "position": position,
             "off": in_order(off),
             "switched": switched,
+            "strongest_head": ablation_finding(result, position),
             "figure": attention_against_effect(result, position),
         }
         if off and switched.result:
             outcome = outcome_of(switched.result)
             return {**shown, "finding": outcome, "control": control_of(switched.result)}
+        if page.whole and switched.result:
+            return {**shown, "finding": outcome_of(switched.result)}
         return shown
 
     return await lab_page(page, show, wait=ONE_PASS_SECONDS, most_off=SWITCHED_OFF_LIMIT)

@@ -118,7 +118,7 @@ def induction_finding(result: InductionResult) -> str:
             f"them, the chance of a right guess goes from {intact} to {top}."
         )
     return (
-        "Copying depends on a handful of attention heads. Switch them off, and the chance of a "
+        "A few small parts, called induction heads, do the copying. Without them, the chance of a "
         f"right guess falls from {intact} to {top}."
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import InputError, blaming
 from ...questions import Argument, Values, typed
-from ...results.findings import weights_against_effects
+from ...results.findings import most_attended_and_decisive, quoted, visible
 from ...results.hiding import HIDDEN
 from ...results.ranks import chance_agreement, rank_agreement
 from ..examples import CLASSIC_PAIRS, DEFAULT_PAIR, prompts_of
@@ -123,10 +123,21 @@ def _encode(model: LabModel, prompt: str) -> Encoded:
     return text
 
 
+def token_named(tokens: Sequence[str], at: int) -> str:
+    """Says which one is meant, if the text has it more than once."""
+    same = [place for place, token in enumerate(tokens) if visible(token) == visible(tokens[at])]
+    which = {same[0]: "the first ", same[-1]: "the last "}.get(at, "a later ") if same[1:] else ""
+    return which + quoted(tokens[at])
+
+
 def knockout_finding(result: KnockoutResult) -> str:
-    return weights_against_effects(
-        result.tokens, result.attention_mean, result.effect, result.own_attention
-    )
+    attended, decisive = most_attended_and_decisive(result.attention_mean, result.effect)
+    looks = f"model looks most at {token_named(result.tokens, attended)}"
+    is_own_most = result.own_attention > result.attention_mean[attended]
+    looks = f"Apart from the last word, the {looks}" if is_own_most else f"The {looks}"
+    if attended == decisive:
+        return f"{looks}, and its answer also depends most on that."
+    return f"{looks}, but its answer depends most on {token_named(result.tokens, decisive)}."
 
 
 def prompt_and_candidates(example: Values) -> tuple[Argument, Argument]:

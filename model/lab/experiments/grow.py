@@ -27,6 +27,8 @@ SIZES: dict[ModelName, tuple[int, int]] = {"two_layers": (2, 4), "one_layer": (1
 STEPS, SAVED_EVERY, STEPS_IN_A_SLICE = 300, 20, 5
 TEST_SEQUENCES, DRAWS, SEEDS = 64, 3, 5
 LARGEST_SEED = 2**32 - 1
+LEARNT = 0.8
+"""The accuracy from which a model is said to have learnt to copy."""
 
 SEQUENCES = {
     "ten letters": "Q W E R T Y U I O P",
@@ -209,6 +211,11 @@ def grow_finding(seen: SeenGrowth) -> str:
             f"With {these} switched off, the model with two layers copies correctly "
             f"{percent(seen.off.accuracy)} of the time. After a random change of the same size, "
             f"it gets {percent(seen.off.random)}."
+        )
+    if seen.accuracy("two_layers") >= LEARNT > seen.accuracy("one_layer"):
+        return (
+            f"The model with two layers has taught itself to copy, and gets {deep} right. The one "
+            f"with a single layer gets only {shallow}."
         )
     when = {0: "Before training", seen.planned: "After training"}.get(seen.step, "So far")
     return (

@@ -214,9 +214,8 @@ def ablation_finding(result: AblationResult, position: int | None = None) -> str
         f"Head {strongest[1]} of layer {strongest[0]} matters most: switching it off pushes the "
         f"model towards “{favoured}”."
     )
-    return (
-        f"{matters} {'It also' if strongest == watcher else 'Another head'} looks most at {word}."
-    )
+    who = "It also" if strongest == watcher else f"Head {watcher[1]} of layer {watcher[0]}"
+    return f"{matters} {who} looks most at {word}."
 
 
 def switching_off_finding(off: SwitchedOff) -> str:
@@ -226,7 +225,7 @@ def switching_off_finding(off: SwitchedOff) -> str:
 def outcome_of(off: SwitchedOff) -> str:
     before, after = (_preference(off, side.contrast) for side in (off.before, off.after))
     if not off.off:
-        return f"With every head on, the model finds {before}."
+        return f"With all its parts switched on, the model finds {before}."
     if (off.before.contrast >= 0) == (off.after.contrast >= 0):
         before = f"that is {_times(abs(off.before.contrast))} times"
     else:

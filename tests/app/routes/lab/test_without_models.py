@@ -8,6 +8,7 @@ import pytest
 
 from wordlens.app.views.site import ANATOMY, VIEWS
 from wordlens.model.lab.examples import DEFAULT_PAIR, prompts_of
+from wordlens.model.lab.experiments.effects import KNOCKOUT
 from wordlens.model.lab.files.catalogue import BUILT_IN_MODELS, DEFAULT_ENCODER
 
 from ....fixtures.pages import soup
@@ -34,7 +35,9 @@ def test_each_view_opens_on_a_stored_example_with_its_finding_and_json_version(
     assert "Stored" in folded
     assert "What this does not show" in folded or path.startswith("/transformer")
     as_json = without_models.get(links(page, r'href="(/api/lab/[^"/]*)"')[-1]).json()
-    assert as_json["stored"] and as_json["finding"].rstrip(".") in soup(page).h1.text
+    # That page opens on the answer with every head on, and names the strongest head further down.
+    said = soup(page).main if path == "/lab/switch-off" else soup(page).h1
+    assert as_json["stored"] and as_json["finding"].rstrip(".") in said.text
     assert jobs(without_models) == []
 
 
@@ -69,6 +72,27 @@ def test_switching_heads_off_changes_the_headline_and_brings_its_control(without
     offer = soup(without_models.get("/lab/switch-off")).select_one(".switches a")["href"]
     page = soup(without_models.get(offer))
     assert page.h1.text.startswith("Without those heads") and "of 8 tries" in page.text
+
+
+def test_each_habit_that_is_offered_opens_a_head_that_has_it(without_models):
+    offers = soup(without_models.get("/lab")).select(".showcase a")
+    assert len(offers) == 4
+    for offer in offers:
+        page = soup(without_models.get(offer["href"]))
+        assert f"model looks {offer.text} with" in page.h1.text and page.select(".head-arrows .tip")
+
+
+@pytest.mark.parametrize(
+    ("example", "hidden"),
+    [
+        ("suitcase", ["the first “The”: 94% → 90%", "“suitcase”: 94% → 0.2%"]),
+        ("councilmen", ["the first “The”: 81% → 53%", "“demonstrators”: 81% → 1.9%"]),
+    ],
+)
+def test_hiding_is_told_as_the_chance_of_the_models_own_answer(without_models, example, hidden):
+    page = soup(without_models.get("/lab/effects", params=KNOCKOUT.examples[example]))
+    said = [" ".join(line.text.split()) for line in page.select(".hidden-then")]
+    assert said == [f"Hide {line}" for line in hidden]
 
 
 def test_other_questions_say_what_is_missing(without_models):
