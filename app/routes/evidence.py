@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fastapi import APIRouter, Response
 
 from ...model.evidence.argument import QUESTIONS, DoubtName, Evidence, argue, stored_checks
+from ...model.evidence.example import typical_word
 from ...model.evidence.records import Band, Cheats, Design, Points, Seeds, SweepPoint
-from ...model.evidence.verdicts import LUCKY_SHARE, RULE, TELLS_APART
+from ...model.evidence.verdicts import LUCKY_SHARE, RULE, TELLS_APART, smallest_enough
 from ...model.experiment.record import RUNS, RunName
 from ...model.storage.library import SHIPPED
 from ...model.text.labels import WORD_CLASS
@@ -68,11 +69,17 @@ def _render(page: Page, job: Job | None) -> Response:
     evidence = argue(experiment, labels, job.result if job else stored_checks(experiment, labels))
     vectors = VECTORS.read(page.query)
     is_shipped = page.chosen.name in SHIPPED and labels is not None and labels.name == WORD_CLASS
+    example = None
+    if labels and page.whole:
+        example = typical_word(experiment, labels, evidence.scores["real"])
     return render(
         page,
         result=evidence,
         checks=evidence.checks,
         opened=doubt,
+        example=example,
+        enough=smallest_enough(evidence.sweeps),
+        novels_length=len(page.library.open(SHIPPED[0]).corpus.ids) if doubt == "size" else None,
         figures=_figures(doubt, evidence, page.chosen, vectors) if doubt else {},
         vectors=vectors,
         vector_titles=_VECTOR_TITLES,
@@ -114,7 +121,7 @@ def _figures(
             "shares", "share of the text read", ".0%", sweeps.shares, sweeps.chance
         )
     if doubt == "order":
-        along = "words shuffled at a time (1 is the real order)"
+        along = "words shuffled at a time"
         return _sweep("windows", along, ".0f", sweeps.windows, sweeps.chance)
     if checks and doubt == "frequency":
         return _frequency(checks.frequency.bands)
@@ -226,6 +233,8 @@ def _sweep(
     name: str, along: str, digits: str, points: Sequence[SweepPoint], chance: Shares
 ) -> dict[str, Figure]:
     ticks = [format(point.setting, digits) if point.setting else "all" for point in points]
+    if name == "windows":
+        ticks[0] = "none"
     figures = {}
     for measure in MEASURES:
         id = f"{name}-{measure}"

@@ -8,7 +8,7 @@ from ..results.findings import clearly_above, verdict
 from ..results.summary import summarise
 from ..storage.library import SHIPPED
 from ..storage.shipped import read_shipped
-from ..text.labels import WORD_CLASS, LabelSet
+from ..text.labels import WORD_CLASS, LabelSet, plain_title
 from ..training.recipes import RECIPES
 from ..vectors.measures import chance
 from . import verdicts
@@ -20,11 +20,11 @@ DoubtName = Literal["cheats", "luck", "frequency", "size", "order", "counting", 
 QUESTIONS: dict[DoubtName, str] = {
     "cheats": "Could the groups be faked?",
     "luck": "Did the words group just by luck?",
-    "frequency": "Does it just sort common words from rare ones?",
+    "frequency": "Does the model just sort common words from rare ones?",
     "size": "Does it take a big model or a long text?",
     "order": "Does word order really matter?",
     "counting": "Does it even need a neural network?",
-    "directions": "Is that all the model learns?",
+    "directions": "Does the model learn other grammar too?",
 }
 
 
@@ -79,10 +79,13 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
         "order": verdicts.on_order(sweeps),
     }
     found = dict(general)
+    is_by_type = labels is None or labels.name == WORD_CLASS
+    title = plain_title(labels.title) if labels else ""
     if checks:
+        kinds = verdicts.TYPES if is_by_type else title
         found |= {
-            "luck": verdicts.on_luck(checks, own),
-            "frequency": verdicts.on_frequency(checks, words),
+            "luck": verdicts.on_luck(checks, own, kinds),
+            "frequency": verdicts.on_frequency(checks, words, kinds),
             "counting": verdicts.on_counting(checks, words),
             "directions": verdicts.on_directions(checks),
         }
@@ -102,7 +105,7 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
         scores,
         words,
         doubts,
-        _conclusion(found, scores, words),
+        _conclusion(found, scores, words, "type" if is_by_type else title),
         checks,
         cheats,
         [*seeds.values()],
@@ -111,19 +114,24 @@ def argue(experiment: Experiment, labels: LabelSet | None, checks: Checks | None
     )
 
 
-def _conclusion(found: dict[str, Verdict], scores: dict[str, float], words: int) -> str:
+def _conclusion(found: dict[str, Verdict], scores: dict[str, float], words: int, by: str) -> str:
     if "luck" not in found:
         own = "This model has not been tested, so there is no conclusion about it"
     elif not clearly_above(scores["real"], max(scores["shuffled"], scores["chance"]), words):
-        own = "This model does not beat both its control and chance, so there is no claim to defend"
+        own = f"This model does not beat both its control and chance at grouping words by {by}"
     else:
         is_safe = not any(each.is_worrying for each in found.values())
         own = (
-            f"The claim {'stands' if is_safe else 'is still in doubt'}: "
+            f"The model {'really does' if is_safe else 'seems to'} group words by {by}"
+            f"{': ' if is_safe else ', but there is still doubt: '}"
             f"{clauses(found['luck'], found['frequency'])}. "
             f"{clauses(found['directions'], found['counting']).capitalize()}"
         )
-    return f"{own}. In separate tests, {clauses(found['cheats'], found['size'], found['order'])}."
+    size, order, cheats = (found[name].upshot for name in ("size", "order", "cheats"))
+    return (
+        f"{own}.\nIn separate tests on four novels, {order}. {size.capitalize()}.\n"
+        f"{cheats.capitalize()}."
+    )
 
 
 def _stored_seeds(labels: LabelSet | None) -> dict[str, Seeds]:

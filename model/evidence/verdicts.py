@@ -1,6 +1,5 @@
 """Each doubt's verdict, chosen by the figures."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..results.findings import SMALLEST_GAP, STANDARD_ERRORS, clearly_above
@@ -10,7 +9,7 @@ LUCKY_SHARE = 0.05
 """Luck is ruled out only if fewer than this share of the random labellings do as well."""
 RULE = (
     f"One score “beats” another only if it leads by more than {SMALLEST_GAP * 100:g} percentage "
-    f"points, and also by more than {STANDARD_ERRORS} standard errors. Anything closer is a “draw”."
+    f"points, and also by more than {STANDARD_ERRORS} standard errors. Anything closer is a “tie”."
 )
 """`clearly_above`, as a page states it."""
 TELLS_APART = {
@@ -19,7 +18,12 @@ TELLS_APART = {
     "proper-noun": "names from other nouns",
 }
 """What a probe does on each of the other built-in label sets."""
-_OF_SWEEPS = "We trained separate small models on four novels"
+TYPES = "noun, verb and so on"
+"""What the labels are, unless another label set is chosen."""
+_OF_SWEEPS = (
+    "These are separate small models, trained quickly on four novels, so their scores differ from "
+    "the main model's."
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Verdict:
     answer: str
     """In a few words."""
     reason: str
+    """The point. A second line, if there is one, is a further test or a caveat."""
     upshot: str
     """What it adds to the conclusion, as a clause."""
     is_worrying: bool = False
@@ -48,17 +53,17 @@ def on_cheats(cheats: Cheats) -> Verdict:
         "Fakes get caught" if all(exposed) else "It could be",
         "It is easy to make words look neatly grouped when they are not. "
         f"We tried {len(exposed)} tricks, and a fair check caught {caught} of them.",
-        f"fair checks caught {caught} of our tricks",
+        "neat groups are easy to fake, so always ask for a fair check",
     )
 
 
-def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
+def on_luck(checks: Checks, seeds: Seeds | None, labels: str = TYPES) -> Verdict:
     null = checks.luck.nulls["neighbours"]
     real, shuffled = checks.luck.intervals["neighbours"].values()
     holds = null.as_good < LUCKY_SHARE * null.permutations and real.low > shuffled.high
     reason = (
-        f"We labelled the words at random {null.permutations:,} times, and "
-        f"{null.as_good or 'none'} of those tries fitted the model's groups as well as the true "
+        f"We dealt the labels ({labels}) out to the words at random, {null.permutations:,} times. "
+        f"{null.as_good or 'None'} of those tries fitted the model's groups as well as the true "
         "labels do."
     )
     if real.low <= shuffled.high:
@@ -71,58 +76,66 @@ def on_luck(checks: Checks, seeds: Seeds | None) -> Verdict:
         always = min(own) > max(control)
         holds &= always
         reason += (
-            f" We also trained from {len(own)} random starts (seeds), and real sentences "
+            f"\nWe also trained it from {len(own)} random starts (seeds). Real sentences "
             f"{'always scored' if always else 'did not always score'} higher than shuffled ones."
         )
     if holds:
-        return Verdict("No", reason, "the grouping is not luck")
-    return Verdict("It may be", reason, "the grouping may be luck", is_worrying=True)
+        return Verdict("No", f"Luck does not explain the groups. {reason}", "it is not luck")
+    return Verdict("It may be", reason, "it may be luck", is_worrying=True)
 
 
-def on_frequency(checks: Checks, words: int) -> Verdict:
+def on_frequency(checks: Checks, words: int, labels: str = TYPES) -> Verdict:
     real, counts = checks.luck.intervals["probe"]["real"].value, checks.frequency.probe_on_counts
     reason = (
-        f"A simple rule (a probe) labels {real:.0%} of words correctly from the model's "
-        f"embeddings. If it is told only how common each word is, it gets {counts:.0%}."
+        f"A program guessed each word's label ({labels}). It got {real:.0%} right from what the "
+        f"model learned, and {counts:.0%} from only how common the word is."
     )
     if clearly_above(real, counts, words):
+        reason = f"The model knows more than how common a word is. {reason}"
         return Verdict("No", reason, "it is not just about how common words are")
     return Verdict("It may be", reason, "it may only reflect how common words are", True)
 
 
-def on_size(sweeps: Sweeps) -> Verdict:
-    def first_to_work(points: Sequence[SweepPoint]) -> float | None:
-        for point in points:
-            real, shuffled = _neighbours(point)
-            if clearly_above(real, shuffled, sweeps.words):
-                return point.setting
-        return None
-
-    width, share = first_to_work(sweeps.widths), first_to_work(sweeps.shares)
-    if width is None or share is None:
-        failed = "size of model" if width is None else "amount of text"
-        reason = f"{_OF_SWEEPS}. Real sentences did not beat shuffled ones at any {failed}."
-        return Verdict("Unclear", reason, "the effect of size was unclear")
-    reason = (
-        f"{_OF_SWEEPS}. Real sentences start to beat shuffled ones with {width:.0f} numbers for "
-        f"each word, or with {share:.0%} of the text."
+def smallest_enough(sweeps: Sweeps) -> SweepPoint:
+    """The narrowest model that no wider one beats."""
+    best = max(_neighbours(point)[0] for point in sweeps.widths)
+    return next(
+        point
+        for point in sweeps.widths
+        if not clearly_above(best, _neighbours(point)[0], sweeps.words)
     )
-    if width == sweeps.widths[-1].setting or share == 1:
-        return Verdict("Yes", reason, "it took our biggest model or the whole text")
-    return Verdict("No", reason, "even a tiny model began to group the words")
+
+
+def on_size(sweeps: Sweeps) -> Verdict:
+    enough = smallest_enough(sweeps)
+    (small, control), short, long = map(_neighbours, (enough, sweeps.shares[0], sweeps.shares[-1]))
+    if not clearly_above(small, control, sweeps.words):
+        reason = f"Real sentences did not clearly beat shuffled ones here.\n{_OF_SWEEPS}"
+        return Verdict("Unclear", reason, "the effect of size was unclear")
+    needs_size = enough is sweeps.widths[-1]
+    needs_text = clearly_above(long[0], short[0], sweeps.words)
+    model = "it took our biggest model" if needs_size else "a tiny model was enough"
+    text = "more text clearly helped" if needs_text else "more text made no clear difference"
+    upshot = f"{model}, {'and' if needs_size == needs_text else 'but'} {text}"
+    reason = (
+        f"{upshot.capitalize()}. The score was {short[0]:.0%} after our shortest text, and "
+        f"{long[0]:.0%} after our longest.\n{_OF_SWEEPS}"
+    )
+    answers = ("A big model", "Both") if needs_size else ("No", "A long text")
+    return Verdict(answers[needs_text], reason, upshot)
 
 
 def on_order(sweeps: Sweeps) -> Verdict:
     shares = {point.setting: _neighbours(point)[0] for point in sweeps.windows}
     intact, gone = shares[1], shares[None]
-    tried = f"{_OF_SWEEPS}, with the words shuffled more and more."
+    scored = (
+        f"The score is {intact:.0%} when the model reads the words in their real order, and "
+        f"{gone:.0%} when each sentence is fully shuffled.\n{_OF_SWEEPS}"
+    )
     if not clearly_above(intact, gone, sweeps.words):
-        reason = f"{tried} The real order does not beat fully shuffled sentences."
+        reason = f"Shuffling the words makes no clear difference. {scored}"
         return Verdict("No", reason, "word order made no clear difference")
-    halved = next(size for size, share in shares.items() if share - gone <= (intact - gone) / 2)
-    shuffling = f"just {halved:.0f} words at a time" if halved else "whole sentences"
-    reason = f"{tried} Shuffling {shuffling} loses at least half of what the real order adds."
-    return Verdict("Yes", reason, "word order mattered")
+    return Verdict("Yes", f"Shuffling the words spoils the groups. {scored}", "word order mattered")
 
 
 def on_counting(checks: Checks, words: int) -> Verdict:
@@ -133,20 +146,25 @@ def on_counting(checks: Checks, words: int) -> Verdict:
     def outcome(counted: float, model: float) -> str:
         if clearly_above(counted, model, words):
             return "beats"
-        return "loses to" if clearly_above(model, counted, words) else "draws with"
+        return "loses to" if clearly_above(model, counted, words) else "ties with"
 
-    reason = (
-        "We grouped the words by simply counting which ones stand side by side. Counting "
-        f"{outcome(*one_side)} the model when both use only the next word, and "
-        f"{outcome(*both_sides)} it when both use the word before as well."
-    )
+    def verdict(answer: str, point: str, upshot: str) -> Verdict:
+        reason = (
+            f"Simply counting which words stand side by side {point}.\n"
+            f"Counting {outcome(*one_side)} the model when both use only the next word, and "
+            f"{outcome(*both_sides)} it when both use the word before as well."
+        )
+        return Verdict(answer, reason, upshot)
+
     pairs = one_side, both_sides
     kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
     if any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up):
-        return Verdict("No", reason, "simple counting can do the same job")
+        point = "can group them as well as the model does, with no training at all"
+        return verdict("No", point, "simple counting can do the same job")
     if len(kept_up) < len(pairs):
-        return Verdict("It helps", reason, "simple counting falls short of it")
-    return Verdict("Unclear", reason, "simple counting finds no clear groups")
+        point = "groups them less well than the model does"
+        return verdict("It helps", point, "simple counting falls short of it")
+    return verdict("Unclear", "finds no clear groups", "simple counting finds no clear groups")
 
 
 def on_directions(checks: Checks) -> Verdict:
@@ -159,13 +177,14 @@ def on_directions(checks: Checks) -> Verdict:
         (real, shuffled), level = direction.balanced.values(), direction.balanced_chance
         beats = clearly_above(real, max(shuffled, level), direction.words)
         (can if beats else cannot).append(TELLS_APART[direction.name])
-    reason = "We asked a simple rule (a probe) what else the embeddings hold."
+    said = []
     if can:
-        reason += f" It can tell {', and '.join(can)}."
+        said.append(f"What the model learned is enough to tell {', and '.join(can)}.")
     if cannot:
-        reason += f" It does not beat its controls at telling {', or '.join(cannot)}."
+        said.append(f"We found no clear sign that it can tell {', or '.join(cannot)}.")
+    reason = " ".join(said)
     if can:
-        return Verdict("No", reason, "the model picks up other grammar too")
+        return Verdict("Yes", reason, "the model picks up other grammar too")
     return Verdict("Unclear", reason, "the model shows no other grammar clearly")
 
 

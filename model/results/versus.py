@@ -1,11 +1,17 @@
 """Two experiments, side by side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from ..text.labels import WORD_CLASS, plain_title
 from .findings import clearly_above
 from .summary import Summary
+
+_LESS_AND_MORE = {
+    "dim": ("fewer numbers for each word", "more numbers for each word"),
+    "steps": ("fewer training steps", "more training steps"),
+    "learning_rate": ("a lower learning rate", "a higher learning rate"),
+}
 
 
 @dataclass(frozen=True)
@@ -20,9 +26,32 @@ def versus(first: Summary, second: Summary, title: Callable[[str], str] = str) -
     """`title` gives what the finding calls the experiment of each name."""
     same = first.provenance.corpus_hash == second.provenance.corpus_hash
     finding = _finding(first, second, same, title)
-    if first.recipe != second.recipe:
+    if first.recipe != second.recipe and not is_comparable(first, second):
         finding += " Their training settings differ."
     return Versus(finding, same, (first, second))
+
+
+def is_comparable(first: Summary, second: Summary) -> bool:
+    """Whether both are scored on the same words, by the same labels."""
+    return (
+        first.provenance.corpus_hash == second.provenance.corpus_hash
+        and first.labels is not None
+        and second.labels is not None
+        and first.labels.name == second.labels.name
+    )
+
+
+def what_differs(first: Summary, second: Summary) -> str:
+    """How the second model's training settings differ from the first's. Empty if they do not."""
+    old, new = asdict(first.recipe), asdict(second.recipe)
+    changed = [name for name in old if name != "name" and old[name] != new[name]]
+    said = [pair[new[name] > old[name]] for name, pair in _LESS_AND_MORE.items() if name in changed]
+    if others := len(changed) - len(said):
+        said.append(f"{others} {'other ' * bool(said)}changed setting{'s' * (others > 1)}")
+    if not said:
+        return ""
+    listed = f"{', '.join(said[:-1])} and {said[-1]}" if said[1:] else said[0]
+    return f"The second model had {listed}."
 
 
 def _finding(
@@ -42,7 +71,14 @@ def _finding(
     ahead, behind = sorted((first, second), key=score, reverse=True)
     beats = clearly_above(score(ahead), score(behind), first.corpus.measured)
     by = "type" if first.labels.name == WORD_CLASS else plain_title(first.labels.title)
+    if what_differs(first, second):
+        winner = "first" if ahead is first else "second"
+        outcome = f"The {winner} beats the other" if beats else "They tie"
+        return (
+            "These two models read the same text, but were trained differently. "
+            f"{outcome} at grouping words by {by}."
+        )
     return (
-        f"“{title(ahead.name)}” {'beats' if beats else 'draws with'} “{title(behind.name)}” "
+        f"“{title(ahead.name)}” {'beats' if beats else 'ties with'} “{title(behind.name)}” "
         f"at grouping words by {by}."
     )

@@ -30,6 +30,8 @@ from .jobs import JobStatus, previewed, queue_context
 
 OWN_TEXT = "own"
 _CORPORA = {name: title[0].upper() + title[1:] for name, (title, _) in SHIPPED_CORPORA.items()}
+# The full title does not fit a phone's list.
+_SHORT_TITLES = {"novels": "Four novels (Austen, Carroll)"}
 _GUTENBERG = {
     name: title[0].upper() + title[1:]
     for name, title in GUTENBERG.items()
@@ -108,7 +110,7 @@ def train_page(page: Page) -> Response:
         page,
         corpus=corpus,
         is_own=corpus == OWN_TEXT,
-        corpora=_CORPORA | ({OWN_TEXT: "My own text…"} if page.whole else {}),
+        corpora=_CORPORA | _SHORT_TITLES | ({OWN_TEXT: "My own text…"} if page.whole else {}),
         gutenberg=_GUTENBERG if page.whole else {},
         recipe=page.value(RECIPE),
         limits=_LIMITS,

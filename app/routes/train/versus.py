@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from ....model.errors import blaming
 from ....model.evidence.verdicts import RULE
 from ....model.results.summary import summarise
-from ....model.results.versus import Versus, versus
+from ....model.results.versus import Versus, is_comparable, versus, what_differs
 from ....model.text.labels import plain_title
 from ...figures.curves import summary_measures
 from ...rendering.page import Page
@@ -31,6 +31,8 @@ def versus_page(page: Page) -> Response:
         return {
             "result": versus(*both.experiments, page.listings.title),
             "rule": RULE,
+            "is_comparable": is_comparable(*both.experiments),
+            "difference": what_differs(*both.experiments),
             "label_sets": {name: plain_title(title) for name, title in titles.items()},
             "chosen_labels": page.chosen.labels_name
             if page.chosen.labels_name in used

@@ -13,19 +13,20 @@ def test_a_doubts_address_is_the_whole_argument_with_only_that_doubt_open(client
     assert closed.main["data-key"] == opened.main["data-key"]
     for page in (closed, opened):
         assert [link.span.text for link in page.select(".doubt")] == [*QUESTIONS.values()]
-        assert page.select_one("#conclusion").text.startswith("The claim stands")
+        assert page.select_one("#conclusion").text.startswith("The model really does group")
     assert not closed.select("[data-opened], .chart")
     assert [doubt["id"] for doubt in opened.select("[data-opened]")] == ["doubt-order"]
     assert opened.select(".chart") == opened.select("#doubt-order .chart") != []
+    assert "nouns with nouns" in opened.select_one("#doubt-order .claim").text
     assert opened.select_one("#doubt-order .doubt")["href"] == "/evidence"
 
     alone = soup(client.get("/evidence/order?show=finding"))
     assert QUESTIONS["order"] in alone.h1.text and not alone.select(".doubts, #conclusion")
 
 
-@pytest.mark.parametrize("path", ["/evidence/counting", "/evidence/size", "/versus"])
+@pytest.mark.parametrize("path", ["/evidence/counting", "/versus"])
 def test_the_rule_stands_unfolded_beside_the_word_beats(client, path):
-    shown = text_of(client.get(path), ":is([data-opened], #result) > .fine")
+    shown = text_of(client.get(path), ":is([data-opened], #result) > .fine:last-of-type")
     assert "more than 5 percentage points, and also by more than 2 standard errors" in shown
 
 

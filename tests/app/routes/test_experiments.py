@@ -127,9 +127,16 @@ def test_versus_shows_both_summaries(serve, home):
     assert (both["experiments"], both["same_corpus"]) == (alone, False)
     assert both["finding"].startswith("These models read different texts")
     assert text_of(client.get("/versus?a=tiny&b=reference"), "h1") == both["finding"]
-    for other, outcome in {"tuned": "“tuned” beats", "reference": "“reference” draws with"}.items():
-        finding = client.get(f"/api/versus?a=reference&b={other}").json()["finding"]
-        assert finding.startswith(f"{outcome} “reference” at grouping words by type.")
+    for (a, b), outcome in {
+        ("reference", "tuned"): "trained differently. The second beats the other",
+        ("tuned", "reference"): "trained differently. The first beats the other",
+        ("reference", "reference"): "“reference” ties with “reference”",
+    }.items():
+        finding = client.get(f"/api/versus?a={a}&b={b}").json()["finding"]
+        assert finding.endswith(f"{outcome} at grouping words by type.")
+    assert text_of(client.get("/versus?a=tuned&b=reference"), ".lede").startswith(
+        "The second model had fewer training steps, a lower learning rate and 9 other"
+    )
     assert client.get("/api/versus?a=tiny&b=tiny").json()["same_corpus"]
     assert client.get("/api/versus?a=tiny&b=nothing").status_code == 404
 

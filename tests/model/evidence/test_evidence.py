@@ -7,6 +7,7 @@ from wordlens.model.evidence import cheats, verdicts
 from wordlens.model.evidence.argument import argue, stored_checks
 from wordlens.model.evidence.checks import check_steps
 from wordlens.model.evidence.counting import ppmi
+from wordlens.model.evidence.example import typical_word
 from wordlens.model.evidence.records import Cheats, Interval, Seeds, Sweeps
 from wordlens.model.evidence.sweeps import share_of
 from wordlens.model.experiment.record import Outcome, SeedResult
@@ -14,7 +15,7 @@ from wordlens.model.storage.atomic_files import ARTIFACTS
 from wordlens.model.storage.library import SHIPPED, Library
 from wordlens.model.storage.shipped import read_shipped
 from wordlens.model.training.recipes import RECIPES
-from wordlens.model.vectors.measures import Shares, chance
+from wordlens.model.vectors.measures import Shares, chance, nearest
 
 
 @pytest.fixture(scope="module")
@@ -151,21 +152,27 @@ def test_verdicts_turn_with_the_figures(checks):
     sweeps = read_shipped("evidence/sweeps", Sweeps)
     flat = [replace(point, runs=sweeps.windows[0].runs) for point in sweeps.windows]
     assert verdicts.on_order(sweeps).answer == "Yes"
-    assert "Shuffling just 3 words at a time" in verdicts.on_order(sweeps).reason
+    assert (
+        "is 76% when the model reads the words in their real order"
+        in verdicts.on_order(sweeps).reason
+    )
     assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "No"
-    assert verdicts.on_size(replace(sweeps, shares=sweeps.shares[-1:])).answer == "Yes"
+    assert verdicts.smallest_enough(sweeps).setting == 8
+    assert verdicts.on_size(sweeps).answer == "A long text"
+    assert verdicts.on_size(replace(sweeps, shares=sweeps.shares[-1:])).answer == "No"
+    assert verdicts.on_size(replace(sweeps, widths=sweeps.widths[:2])).answer == "Both"
 
 
 def test_counting_is_compared_like_for_like(checks):
     verdict = verdicts.on_counting(checks, 1320)
     assert verdict.answer == "No"
     assert "beats the model when both use only the next word" in verdict.reason  # 72% and 64%
-    assert "draws with it when both use the word before as well" in verdict.reason  # 88% and 85%
+    assert "ties with it when both use the word before as well" in verdict.reason  # 88% and 85%
 
 
 @pytest.mark.parametrize(
     ("counted", "model", "answer", "outcome"),
-    [(0.6, 0.8, "It helps", "loses"), (0.8, 0.8, "No", "draws"), (0.35, 0.35, "Unclear", "draws")],
+    [(0.6, 0.8, "It helps", "loses"), (0.8, 0.8, "No", "ties"), (0.35, 0.35, "Unclear", "ties")],
 )
 def test_the_answer_on_counting_follows_the_figures(checks, counted, model, answer, outcome):
     shares = {"next": counted, "counted": counted}
@@ -180,20 +187,30 @@ def test_the_answer_on_counting_follows_the_figures(checks, counted, model, answ
 @pytest.mark.parametrize("doubt", ["size", "order"])
 def test_the_sweeps_verdicts_say_what_they_were_measured_on(reference, word_class, doubt):
     reason = argue(reference, word_class, None).doubts[doubt].verdict.reason
-    assert reason.startswith("We trained separate small models on four novels")
+    assert "separate small models, trained quickly on four novels" in reason
+
+
+def test_the_example_word_is_typical_and_has_the_neighbours_that_are_scored(reference, word_class):
+    example = typical_word(reference, word_class, 0.64)
+    assert (example.label, sum(example.neighbours.values())) == ("NOUN", 6)
+    words = [reference.corpus.vocabulary[row] for row in word_class.measured]
+    scored = nearest(reference.runs["real"].final.embeddings[word_class.measured])
+    assert set(example.neighbours) == {words[at] for at in scored[words.index(example.word)]}
 
 
 def test_the_conclusion_follows_the_verdicts(reference, word_class, checks):
     def concluded(checks):
         return argue(reference, word_class, checks).conclusion
 
-    assert concluded(checks).startswith("The claim stands: the grouping is not luck, and it is not")
+    assert concluded(checks).startswith("The model really does group words by type: it is not luck")
     common = replace(checks, frequency=replace(checks.frequency, probe_on_counts=0.82))
-    assert concluded(common).startswith("The claim is still in doubt: ")
+    assert concluded(common).startswith(
+        "The model seems to group words by type, but there is still"
+    )
     assert "it may only reflect how common words are" in concluded(common)
     assert concluded(None).startswith("This model has not been tested")
     verb_form = Library().labels(reference, "verb-form")
-    assert "no claim to defend" in argue(reference, verb_form, checks).conclusion
+    assert "does not beat both its control" in argue(reference, verb_form, checks).conclusion
 
 
 def test_seeds_are_shown_only_for_the_label_set_that_they_were_measured_on(reference, word_class):
