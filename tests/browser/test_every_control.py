@@ -21,7 +21,7 @@ ADDRESSES = [
     "/transformer?model=one-head&stage=attention",
     *UNFOLDED,
     # Views inside a lesson, and the ways on from an error.
-    *("/lessons/nouns?screen=4", "/lessons/attention?screen=10&guess=0"),
+    *("/lessons/nouns?screen=4", "/lessons/attention?screen=10&guess=0", "/lessons/tour"),
     *("/word?word=hapy", "/probe?experiment=gone"),
 ]
 

@@ -56,7 +56,7 @@ def test_an_example_replaces_what_was_typed(visit, other):
         unfold(page)
         at_opening = page.input_value(field)
         page.fill(field, "typed")  # and no pause: the example is clicked before it is sent
-        page.locator(".examples a").last.click()
+        page.locator(".examples").first.locator("a").last.click()
         assert_as_fresh(page, other)
         assert page.input_value(field) not in ("typed", at_opening), path
 
@@ -130,7 +130,7 @@ def test_a_word_of_the_old_sentence_cannot_be_picked_for_the_new_one(visit):
     with page.expect_request(re.compile(r"text=he\+was")):
         page.fill("#text", "he was not")
     page.click("#position-5")
-    expect(page.locator("h1")).to_contain_text("reads “not”")
+    expect(page.locator("h1")).to_contain_text("follows “not”")
     assert "position" not in page.url
 
 

@@ -54,7 +54,11 @@ def test_the_picture_saves_as_it_is_shown(visit):
 
 def test_a_phone_shows_one_model_at_a_time_and_follows_the_stage(visit):
     page = visit("/attention/steps", 360, 740)
-    for address in ("/attention/steps", "/attention/learn", "/transformer?model=one-head"):
+    for address in (
+        "/attention/steps?stage=scores",
+        "/attention/learn?run=real",
+        "/transformer?model=one-head&stage=attention",
+    ):
         follow(page, address)
         drawn = page.locator(".diagram:visible")
         expect(drawn).to_have_attribute("aria-label", re.compile("real sentences"))

@@ -64,7 +64,7 @@ def test_the_offered_sentences_have_no_unknown_word(attention, page):
 @pytest.mark.parametrize("typed", [" Emma ", "EMMA", "emma.", "“Emma!”", "_emma_"])
 def test_case_space_and_punctuation_do_not_hide_a_word(word, page, typed):
     assert word(typed).json()["word"] == "emma"
-    assert "nearest to “emma”" in page("/word", experiment="reference", word=typed).h1.text
+    assert "“emma” is most like" in page("/word", experiment="reference", word=typed).h1.text
 
 
 def test_a_curly_apostrophe_is_a_straight_one(attention, word):
@@ -195,7 +195,7 @@ def test_markup_is_shown_as_typed(page, typed):
 
     shown = page("/attention", text=f"she {typed}")
     field = shown.select_one("[name=text]")
-    assert field.get("value", field.text) == f"she {typed}"
+    assert field.text.removeprefix("\n") == f"she {typed}"
     assert not shown.select("a[href='//x']") + shown.find_all("b", string="x")
     dropped = shown.select_one(".notice code").text
     assert dropped.replace(" ", "") == "".join(
