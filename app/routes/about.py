@@ -15,7 +15,7 @@ router = APIRouter(tags=["Server"])
 
 @router.get("/healthz")
 async def health() -> dict[str, str]:
-    """200 once the server can serve."""
+    """Says whether the server is ready, with a status of 200."""
     return {"status": "ok"}
 
 

@@ -112,7 +112,7 @@ class Space:
 
     def run_name(self, run: RunName) -> str:
         if self.sentences and run == "real":
-            return "texts as written"
+            return "sentences as written"
         if not self.is_dealt:
             return "words shuffled" if self.sentences else f"trained on {run} sentences"
         return "real embeddings" if run == "real" else "handed out at random"
