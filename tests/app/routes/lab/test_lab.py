@@ -189,7 +189,8 @@ def test_every_view_copes_with_a_hybrid(lab, tiny_folder):
     assert [view for view, page in said.items() if 'class="finding"' not in page.text] == []
     anatomy = lab.get("/api/lab/anatomy", params={"model": model}).json()
     assert [layer["kind"] == "full" for layer in anatomy["layers"]] == [False, True] * 2
-    assert "4 layers" in soup(lab.get("/lab/anatomy", params={"model": model})).h1.text
+    anatomy = soup(lab.get("/lab/anatomy", params={"model": model}))
+    assert sum(map(int, re.findall(r"<b>(\d+) ×</b>", str(anatomy)))) == 4
 
 
 def test_typed_text_stays_text(lab, tiny_folder):
