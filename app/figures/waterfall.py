@@ -44,7 +44,7 @@ def waterfalls(splits: Mapping[RunName, BlockResult], skipped: str | None) -> di
 def largest_pushes(split: BlockResult) -> list[tuple[str, str, float]]:
     """Each one's name, title and size, for a screen on which the waterfall's bars are too thin."""
     titles = {name: part_title(name, split.model).removeprefix("the ") for name in split.parts}
-    titles |= {"embedding": "the last word itself", BIAS: "a fixed liking, whatever the sentence"}
+    titles |= {"embedding": "the last word itself", BIAS: "the bias, a fixed liking for one word"}
     bars = sorted(_bars(split)[:-1], key=lambda bar: -abs(bar.size))
     return [(bar.name, titles[bar.name], bar.size) for bar in bars[:PUSHES_LISTED]]
 

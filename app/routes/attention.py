@@ -22,6 +22,7 @@ from ..figures.heatmaps import attention_heatmaps
 from ..rendering.page import Page
 from ..rendering.responses import Context
 from ..views import site
+from ..views.declaration import subject_named
 from ..views.parameters import WalkStage
 from .questions import question_page
 from .showing import shows
@@ -121,7 +122,9 @@ def hide_page(page: Page) -> Response:
         telling = {text: {"text": text} for text in HINGING if set(words_of(text)) <= known}
         return {"finding": finding, "bars": run_effect_bars(hiding), "telling": telling}
 
-    return question_page(page, show)
+    # A lesson, or an address that names its experiment, keeps the section's usual sentence.
+    is_opening = page.whole and not (subject_named(page.query) or "text" in page.query)
+    return question_page(page, show, None, {"text": HINGING[0]} if is_opening else None)
 
 
 def run_effect_bars(hiding: Hiding) -> dict[RunName, dict[str, Figure]]:

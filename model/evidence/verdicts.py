@@ -87,11 +87,12 @@ def on_luck(checks: Checks, seeds: Seeds | None, labels: str = TYPES) -> Verdict
 def on_frequency(checks: Checks, words: int, labels: str = TYPES) -> Verdict:
     real, counts = checks.luck.intervals["probe"]["real"].value, checks.frequency.probe_on_counts
     reason = (
-        f"A program guessed each word's label ({labels}). It got {real:.0%} right from what the "
-        f"model learned, and {counts:.0%} from only how common the word is."
+        f"Perhaps a word's label ({labels}) just goes with how common the word is. Knowing only "
+        f"that, we can guess {counts:.0%} of the labels. Knowing what the model learned, we can "
+        f"guess {real:.0%}."
     )
     if clearly_above(real, counts, words):
-        reason = f"The model knows more than how common a word is. {reason}"
+        reason = f"{reason} So the model has learned something more."
         return Verdict("No", reason, "it is not just about how common words are")
     return Verdict("It may be", reason, "it may only reflect how common words are", True)
 
@@ -118,8 +119,8 @@ def on_size(sweeps: Sweeps) -> Verdict:
     text = "more text clearly helped" if needs_text else "more text made no clear difference"
     upshot = f"{model}, {'and' if needs_size == needs_text else 'but'} {text}"
     reason = (
-        f"{upshot.capitalize()}. The score was {short[0]:.0%} after our shortest text, and "
-        f"{long[0]:.0%} after our longest.\n{_OF_SWEEPS}"
+        f"{upshot.capitalize()}. After our shortest text, {short[0]:.0%} of a word's neighbours "
+        f"were of its own type. After our longest, {long[0]:.0%} were.\n{_OF_SWEEPS}"
     )
     answers = ("A big model", "Both") if needs_size else ("No", "A long text")
     return Verdict(answers[needs_text], reason, upshot)
@@ -129,8 +130,9 @@ def on_order(sweeps: Sweeps) -> Verdict:
     shares = {point.setting: _neighbours(point)[0] for point in sweeps.windows}
     intact, gone = shares[1], shares[None]
     scored = (
-        f"The score is {intact:.0%} when the model reads the words in their real order, and "
-        f"{gone:.0%} when each sentence is fully shuffled.\n{_OF_SWEEPS}"
+        f"When the model reads the words in their real order, {intact:.0%} of a word's neighbours "
+        f"are of its own type. When we jumble the words of each sentence, {gone:.0%} are."
+        f"\n{_OF_SWEEPS}"
     )
     if not clearly_above(intact, gone, sweeps.words):
         reason = f"Shuffling the words makes no clear difference. {scored}"
@@ -159,7 +161,7 @@ def on_counting(checks: Checks, words: int) -> Verdict:
     pairs = one_side, both_sides
     kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
     if any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up):
-        point = "can group them as well as the model does, with no training at all"
+        point = "can group them at least as well as the model does, so the clues are in the text"
         return verdict("No", point, "simple counting can do the same job")
     if len(kept_up) < len(pairs):
         point = "groups them less well than the model does"

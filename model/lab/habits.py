@@ -107,11 +107,12 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
         return "A single token has nothing to look at but itself. Type a few more words."
     habit = habit_of(own, result.uniform)
     pattern = habit or max(leads, key=leads.__getitem__)
-    who = "The average head in this layer" if head is None else "This part of the model"
+    who = "The average head in this layer" if head is None else "One part of the model"
     paid, even = (getattr(scores, pattern) for scores in (own, result.uniform))
     return (
         f"{who} {'looks' if habit else 'has no strong habit here. It looks'} "
-        f"{HABITS[pattern].looks} with {paid:.0%} of its attention ({even:.0%} by chance)."
+        f"{HABITS[pattern].looks} with {paid:.0%} of its attention, where an even share "
+        f"would be {even:.0%}."
     )
 
 

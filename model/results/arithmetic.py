@@ -187,7 +187,7 @@ def _finding(sum: str, answer: str, enough: str | None, expected: str | None) ->
 def _catch(answer: str, nearest: str) -> str:
     if nearest == answer:
         return f"“{answer}” is the nearest word of all, even counting the words in the sum."
-    return f"The catch is that “{nearest}” is really nearer, but we skip the words in the sum."
+    return f"The words that you typed do not count as answers. If they did, “{nearest}” would win."
 
 
 SUM = Question("arithmetic", arithmetic, (typed("sum", None),))

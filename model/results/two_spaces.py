@@ -198,8 +198,7 @@ def _finding(word: str, shared: int, chance: float) -> str:
             f"These two models {agree} “{word}”. "
             f"With so few words, they would agree on {chance:.0f} by chance."
         )
-    ideas = "different ideas" if 2 * shared < NEIGHBOURS else "a similar idea"
-    return f"These two models have {ideas} of “{word}”. They {agree} it."
+    return f"We asked two models about “{word}”, and they {agree} it."
 
 
 def _verdict(shared: int, two_seeds: list[Overlap]) -> str:

@@ -30,9 +30,9 @@ from .inputs import STEP, by_run
 
 USUAL_WORDS = 20
 _VERDICTS = {
-    (True, False): "Our tiny model writes phrases, though rarely sense. "
+    (True, False): "Our tiny model writes real phrases, though they rarely make sense. "
     "Trained on shuffled sentences, it writes only a jumble.",
-    (True, True): "Our tiny model writes phrases, though rarely sense. "
+    (True, True): "Our tiny model writes real phrases, though they rarely make sense. "
     "This time, so does the one that read shuffled sentences.",
     (False, True): "This time only the model that read shuffled sentences clearly writes phrases, "
     "which may well be luck.",

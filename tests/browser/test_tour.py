@@ -14,7 +14,7 @@ def test_a_sentence_is_carried_through_the_tour_and_a_term_explains_itself(visit
     page.fill("#text", "Siobhan was lowkey very")
     page.tap(".turning >> text=Next")  # before the pause that would have sent it
     expect(page.locator(".view")).to_contain_text("“lowkey”")
-    for title in ("looks back", "a transformer", "picks a word"):
+    for title in ("looks back", "A transformer", "picks a word"):
         page.tap(".turning >> text=Next")
         expect(page.locator("h1")).to_contain_text(title)
     page.tap("#next-word")

@@ -41,6 +41,7 @@ def test_a_long_list_is_one_stop_for_tab_and_the_arrows_move_within_it(visit):
     assert focus_after("Shift+Tab", "Shift+Tab") == "real-39"
     assert focus_after("Shift+Tab") == "step"
     follow(page, "/lab/switch-off")
+    unfold(page)
     page.focus("[id='off-0.0']")
     assert focus_after("ArrowDown", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp") == "off-2.1"
 
