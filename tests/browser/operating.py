@@ -52,8 +52,11 @@ READ = """() => ({
     canvases: [...document.querySelectorAll("canvas")].map(canvas => canvas.toDataURL()),
 })"""
 
-UNFOLD = """() => [...document.querySelectorAll("details.fold:not([open])")]
-    .map(fold => fold.open = true).length"""
+# Opens the folds that hold such a thing, closes the others, and counts those that moved.
+UNFOLD = """holding => [...document.querySelectorAll("details.fold")]
+    .filter(fold => fold.open !== Boolean(fold.querySelector(holding)))
+    .map(fold => fold.open = !fold.open).length"""
+CONTROLS = ":is(input, select, textarea, button, a[data-sets]):not(.chart *, .word-map *)"
 
 VISIT = """async address => {
     const main = document.querySelector("script[type=module]").src;
@@ -87,14 +90,13 @@ def follow(page, address):
     page.drawn()
 
 
-def unfold(page):
-    """What is unfolded is no part of an address, so pages are compared with every fold open."""
-    if page.evaluate(UNFOLD):
+def unfold(page, holding="*"):
+    if page.evaluate(UNFOLD, holding):
         page.drawn()
 
 
 def kinds_of_control(page):
-    unfold(page)
+    unfold(page, CONTROLS)
     return set(page.evaluate(f"Object.keys(({FIND_CONTROLS})())"))
 
 
@@ -145,8 +147,9 @@ def drag_across(page, chart):
 
 
 def shown(page):
+    """What is unfolded is no part of an address, so pages are read with the same folds open."""
     page.drawn()
-    unfold(page)
+    unfold(page, CONTROLS)
     return page.evaluate(READ)
 
 

@@ -140,7 +140,7 @@ def test_train_on_an_upload_then_rename_and_delete(browse, site, tmp_path):
     page.click("text=Explore it")
     expect(page).to_have_url(re.compile("experiment=quick-1"))
     unfold(page)
-    expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6)")
+    expect(page.locator("#neighbours-real .ytick").first).to_have_text("=<b>%{x}</b> (6 words)")
     assert b'"\'=<b>%{x}</b>"' in saved(page, "map-real", "Save as CSV").content
 
     page.click("footer >> text=Your models")

@@ -179,7 +179,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, export
     page.click(".view >> text=get the full app")
     expect(page.locator("h1")).to_contain_text("a copy of Wordlens")
 
-    for step in (".sections >> text=Lab", ".upright .stage-name >> text=Tokens"):
+    for step in (".sections >> text=Lab", "text=Next step"):
         page.click(step)
     expect(page.locator("h1")).to_contain_text("the text is cut into 14 tokens")
 

@@ -41,8 +41,8 @@ def one_screen(view, experiment="reference"):
 
 
 def axis_fields(page):
-    names = ("start", "end", "words", "against")
-    return [soup(page).find(id=name)["value"].strip() for name in names]
+    fields = (soup(page).find(id=name) for name in ("start", "end", "words", "against"))
+    return [field.get("value", field.text).strip() for field in fields]
 
 
 def test_each_screen_shows_what_it_did_and_the_file_stays_as_it_is(serve, lesson_file, no_models):

@@ -37,7 +37,7 @@ def test_every_screen_has_its_picture_and_passes_the_sentence_on(serve, no_model
 def test_a_sentence_that_a_screen_cannot_take_can_be_changed_there(client):
     assert not soup(client.get("/lessons/tour?screen=3")).select(".own-sentence")
     page = soup(client.get("/lessons/tour?screen=3&text=123"))
-    assert page.select_one(".own-sentence input")["value"] == "123"
+    assert page.select_one(".own-sentence textarea").text.strip() == "123"
     assert page.select_one(".view .error").text.strip()
 
 

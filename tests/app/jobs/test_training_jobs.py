@@ -56,7 +56,7 @@ def test_a_job_is_watched_and_stopped_and_the_next_is_saved(serve, tmp_path):
     reloaded = client.get("/train").text
     assert "of 20,000" in reloaded
     assert "Waiting. It is number 1 in the queue" in reloaded
-    assert "Real" in reloaded and "Shuffled" in reloaded and "löwe" in reloaded
+    assert all(said in reloaded for said in ("real sentences", "shuffled sentences", "löwe"))
     assert client.post(f"/train/{long['id']}/stop").status_code == 200
 
     assert [ended(client, job)["state"] for job in (long, short)] == ["stopped", "done"]

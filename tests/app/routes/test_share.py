@@ -81,11 +81,14 @@ def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp
     (tmp_path / "home/lessons/mine.toml").write_text(lesson, "utf-8")
     assert site.get("/api/lessons").json()["lessons"][-1]["warnings"] == []
     for number, address in enumerate(addresses, 1):
-        said, copied = (
-            parsed(site.get(path)).select_one(".finding").text
-            for path in (address, f"/lessons/mine?screen={number}")
+        page, screen = (
+            parsed(site.get(path)) for path in (address, f"/lessons/mine?screen={number}")
         )
-        assert copied == said, address
+        copied = screen.select_one(".finding").text
+        if doubt := page.select_one("[data-opened]"):  # its page is headed by the claim
+            assert copied.strip().splitlines()[-1].strip() in doubt.text, address
+        else:
+            assert copied == page.select_one(".finding").text, address
 
 
 @pytest.mark.parametrize("view", ["/experiments", "//other.example/", "javascript:alert(1)"])

@@ -46,7 +46,7 @@ def test_neighbours_are_by_cosine_in_the_space_and_in_its_dealt_control(space):
             (WORDS[row], approx(cosines[row], abs=1e-5)) for row in nearest
         ]
     assert sorted(space.runs["shuffled"].rows(slice(None))[:, 0]) == sorted(space.vectors[:, 0])
-    assert "handed out at random" in found.finding
+    assert f"“{found.neighbours[0].word}”" in found.finding
 
 
 def test_cosines_are_the_same_in_many_blocks_and_threads(space, monkeypatch):

@@ -24,7 +24,7 @@ def test_a_download_stays_in_sight_and_can_be_stopped_and_retried(hub, serve):
     job = start()
     hub.half_way()
     for text in ("my own words", "", "too long " * 99):
-        assert "Stop downloading" in page(text) and f'value="{text}"' in page(text)
+        assert "Stop downloading" in page(text) and f"{text}</textarea>" in page(text)
     assert client.delete(f"/api/lab/downloads/{job}").json()["state"] == "stopped"
     assert hub.unfinished() == []
 
