@@ -1,7 +1,7 @@
 """The links on one page: to other pages, and to itself with something changed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode
@@ -57,6 +57,8 @@ class Links:
     view: View | None
     chosen: Selection
     nest: Nest | None = None
+    opened_on: dict[str, Any] = field(default_factory=dict)
+    """The example that the page took for itself, which a lesson or a frame would not."""
 
     @cached_property
     def carried(self) -> dict[str, str]:
@@ -128,7 +130,8 @@ class Links:
     @property
     def bare(self) -> str:
         """This address as a lesson's file writes it: without the prefix, and without `show=`."""
-        return self.plain(self.path, **{**self.query, "show": None}).removeprefix(self.prefix)
+        query = {**self.opened_on, **self.query, "show": None}
+        return self.plain(self.path, **query).removeprefix(self.prefix)
 
     @property
     def step(self) -> dict[str, Sequence[str]]:

@@ -56,6 +56,8 @@ def question_page(
     question = question or page.view.questions[0]
     asked, examples = opening(page, question)
     asked |= changes or {}
+    typed = {parameter.name for parameter in question.parameters if parameter.typed}
+    page.links.opened_on = {name: asked[name] for name in typed.intersection(changes or ())}
 
     def answer() -> Context:
         result = _call(question.compute, page.chosen, question.arguments(asked))

@@ -70,7 +70,13 @@ def test_an_embed_names_the_public_address(serve):
 @pytest.mark.slow
 def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp_path):
     addresses = [
-        *(path for path in FOR_LESSONS if path != "/train"),
+        *(
+            path
+            for path in FOR_LESSONS
+            if path not in ("/train", "/attention/steps", "/attention/hide", "/lab/switch-off")
+        ),
+        # Their screens show a later stage or a folded chart, and say what that shows.
+        *("/attention/steps?stage=play", "/attention/hide?hidden=1"),
         "/axis?space=everyday&words=&against=",
         '/write/tokens?text="a"+\\+{b}+猫',
         "/?hide=NOUN&hide=VERB&step=0",
