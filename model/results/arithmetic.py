@@ -181,13 +181,16 @@ def _finding(sum: str, answer: str, enough: str | None, expected: str | None) ->
         gives += f", where a person would say “{expected}”"
     if enough:
         return f"{gives}. The sum added nothing, because “{enough}” alone leads to “{answer}” too."
-    return f"{gives}." if is_wrong else f"You can do sums with words: {gives}."
+    return f"You can do sums with words: {gives}." if expected and not is_wrong else f"{gives}."
 
 
 def _catch(answer: str, nearest: str) -> str:
     if nearest == answer:
         return f"“{answer}” is the nearest word of all, even counting the words in the sum."
-    return f"The words that you typed do not count as answers. If they did, “{nearest}” would win."
+    return (
+        f"“{answer}” is the nearest new word. We skip “{nearest}”, which is nearer still, because "
+        "it is part of the sum."
+    )
 
 
 SUM = Question("arithmetic", arithmetic, (typed("sum", None),))

@@ -113,7 +113,7 @@ def _widest_beside(across: Floats, vectors: Floats) -> Floats:
 def _flatness(answer: str, off: float) -> str:
     if off < 0.005:
         return f"“{answer}” is just as far from the sum as it looks."
-    return f"The drawing makes “{answer}” look closer than it is."
+    return f"The picture is flat, so “{answer}” is further from the sum than it looks."
 
 
 def _plane(across: Floats, up: Floats) -> Floats:

@@ -308,8 +308,10 @@ def _finding(real: AlongInRun, test: Statistic, start: str, end: str, leading: l
             lie = "lies" if is_one else "lie"
             return f"On {axis}, {other} {lie} no further from {one} than random words often do."
         apart = "They lie" if is_one and count == 1 else "As groups, they lie"
+        do = "does" if len(real.words) == 1 else "do"
         return (
-            f"{other[0].upper()}{other[1:]} lean{'s' * is_one} more toward “{toward}” than {one}. "
+            f"{other[0].upper()}{other[1:]} lean{'s' * is_one} more toward “{toward}” than {one} "
+            f"{do}. "
             f"{apart} further apart than {most} of our random picks."
         )
     if count == 1:

@@ -66,10 +66,7 @@ class Hiding:
     @property
     def account(self) -> str:
         """Whether the word with the most attention is the one that matters to the contrast."""
-        texts, real = [token.text for token in self.tokens], self.runs["real"]
-        said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
-        first, second = self.candidates
-        return f"As the model chooses between “{first}” and “{second}”, {said}"
+        return _account([token.text for token in self.tokens], self.candidates, self.runs["real"])
 
 
 def hide_words(
@@ -129,7 +126,10 @@ def hide_words(
             chance_without,
         )
     texts, real = [token.text for token in sentence.tokens], runs["real"]
-    if hidden:
+    compared = [corpus.vocabulary[first], corpus.vocabulary[second]]
+    if any(typed):
+        finding = _account(texts, compared, real)
+    elif hidden:
         finding = _without([texts[at] for at in set(hidden)], real.hidden_next[0], usual)
     else:
         finding = _most_needed(texts, usual, real)
@@ -137,12 +137,17 @@ def hide_words(
         finding,
         sentence.tokens,
         sentence.dropped,
-        [corpus.vocabulary[first], corpus.vocabulary[second]],
+        compared,
         sorted(set(hidden)),
         chance_agreement(len(earlier)),
         runs,
         usual.word,
     )
+
+
+def _account(texts: list[str], compared: list[str], real: HidingInRun) -> str:
+    said = weights_against_effects(texts, real.attention, real.effect, real.own_attention)
+    return f"As the model chooses between “{compared[0]}” and “{compared[1]}”, {said}"
 
 
 def _most_needed(texts: list[str], usual: Prediction, real: HidingInRun) -> str:

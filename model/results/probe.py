@@ -90,6 +90,8 @@ def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
         f"{', with every group counting equally' * dominates}, "
         f"against {shuffled:.0%} in the control."
     )
+    if not clearly_above(real, shuffled, len(words)):
+        finding += f" That is no clear lead over the control. Luck would score {luck:.0%}."
     return Probe(finding, len(words), list(labels.classes), level, even, dominates, runs)
 
 

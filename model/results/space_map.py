@@ -89,6 +89,10 @@ def finding_of(layout: MapLayout, shown: Ints) -> str | None:
     others = np.setdiff1d(shown, [row for end in layout.ends for row in end])
     if layout.ends and len(others):
         return _of_own_axes(layout, others)
+    if layout.is_listed and len(layout.rows) > len(layout.typed):
+        # The real model chose these neighbours, so the control cannot be judged on them.
+        typed = " and ".join(f"“{layout.space.words[row]}”" for row in layout.typed)
+        return f"A map needs more words than {typed}, so we added some of the most similar ones."
     return _of_a_list(layout.space, shown) if layout.is_listed and len(shown) > 1 else None
 
 

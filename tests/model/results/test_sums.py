@@ -130,5 +130,5 @@ def test_which_examples_work_is_found_out_from_the_space(everyday, reference):
     assert here["king − man + woman"] and not there["king − man + woman"]
     assert not all(here.values()) and "Paris − France + Japan" not in there
     famous = api.arithmetic(everyday, "king-man+woman")
-    assert famous.finding.endswith("“queen”.") and "“king” is really" in famous.runs["real"].catch
+    assert famous.finding.endswith("“queen”.") and "We skip “king”" in famous.runs["real"].catch
     assert "would say “queen”" in api.arithmetic(reference.space(), "king-man+woman").finding
