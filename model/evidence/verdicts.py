@@ -51,7 +51,7 @@ def on_cheats(cheats: Cheats) -> Verdict:
     caught = "all" if all(exposed) else f"only {sum(exposed)}"
     return Verdict(
         "Fakes get caught" if all(exposed) else "It could be",
-        "It is easy to make words look neatly grouped when they are not. "
+        "A map of words can look neatly sorted when it is not, so a picture alone proves nothing. "
         f"We tried {len(exposed)} tricks, and a fair check caught {caught} of them.",
         "neat groups are easy to fake, so always ask for a fair check",
     )
@@ -62,8 +62,8 @@ def on_luck(checks: Checks, seeds: Seeds | None, labels: str = TYPES) -> Verdict
     real, shuffled = checks.luck.intervals["neighbours"].values()
     holds = null.as_good < LUCKY_SHARE * null.permutations and real.low > shuffled.high
     reason = (
-        f"We dealt the labels ({labels}) out to the words at random, {null.permutations:,} times. "
-        f"{null.as_good or 'None'} of those tries fitted the model's groups as well as the true "
+        f"We gave the words random labels ({labels}), {null.permutations:,} times over. "
+        f"{null.as_good or 'None'} of those tries matched the model's groups as well as the true "
         "labels do."
     )
     if real.low <= shuffled.high:
@@ -80,7 +80,8 @@ def on_luck(checks: Checks, seeds: Seeds | None, labels: str = TYPES) -> Verdict
             f"{'always scored' if always else 'did not always score'} higher than shuffled ones."
         )
     if holds:
-        return Verdict("No", f"Luck does not explain the groups. {reason}", "it is not luck")
+        point = "It is no accident that the model puts words of the same kind together."
+        return Verdict("No", f"{point} {reason}", "it is not luck")
     return Verdict("It may be", reason, "it may be luck", is_worrying=True)
 
 
@@ -119,8 +120,9 @@ def on_size(sweeps: Sweeps) -> Verdict:
     text = "more text clearly helped" if needs_text else "more text made no clear difference"
     upshot = f"{model}, {'and' if needs_size == needs_text else 'but'} {text}"
     reason = (
-        f"{upshot.capitalize()}. After our shortest text, {short[0]:.0%} of a word's neighbours "
-        f"were of its own type. After our longest, {long[0]:.0%} were.\n{_OF_SWEEPS}"
+        f"{upshot.capitalize()}. After our shortest text, {short[0]:.0%} of the words that it "
+        f"found most alike were of the same type. After our longest, {long[0]:.0%} were."
+        f"\n{_OF_SWEEPS}"
     )
     answers = ("A big model", "Both") if needs_size else ("No", "A long text")
     return Verdict(answers[needs_text], reason, upshot)
@@ -130,8 +132,9 @@ def on_order(sweeps: Sweeps) -> Verdict:
     shares = {point.setting: _neighbours(point)[0] for point in sweeps.windows}
     intact, gone = shares[1], shares[None]
     scored = (
-        f"When the model reads the words in their real order, {intact:.0%} of a word's neighbours "
-        f"are of its own type. When we jumble the words of each sentence, {gone:.0%} are."
+        f"When the model reads the words in their real order, {intact:.0%} of the words that it "
+        "finds most alike are of the same type. When we jumble the words of each sentence, "
+        f"{gone:.0%} are."
         f"\n{_OF_SWEEPS}"
     )
     if not clearly_above(intact, gone, sweeps.words):
@@ -152,7 +155,8 @@ def on_counting(checks: Checks, words: int) -> Verdict:
 
     def verdict(answer: str, point: str, upshot: str) -> Verdict:
         reason = (
-            f"Simply counting which words stand side by side {point}.\n"
+            "Words of one type keep the same company, as “cat” and “dog” both follow “the”. "
+            f"Simply counting each word's company {point}.\n"
             f"Counting {outcome(*one_side)} the model when both use only the next word, and "
             f"{outcome(*both_sides)} it when both use the word before as well."
         )
@@ -161,10 +165,10 @@ def on_counting(checks: Checks, words: int) -> Verdict:
     pairs = one_side, both_sides
     kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
     if any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up):
-        point = "can group them at least as well as the model does, so the clues are in the text"
+        point = "can sort words at least as well as the model does"
         return verdict("No", point, "simple counting can do the same job")
     if len(kept_up) < len(pairs):
-        point = "groups them less well than the model does"
+        point = "sorts words less well than the model does"
         return verdict("It helps", point, "simple counting falls short of it")
     return verdict("Unclear", "finds no clear groups", "simple counting finds no clear groups")
 

@@ -67,9 +67,9 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
         layout = {
             "xaxis": {"range": [-reach, reach], "zeroline": True, "showgrid": False},
             "yaxis": named_ticks([*map(shortened, words)])
-            | {"range": [len(words) - 0.4, -4], "tickfont": {"color": INK}},
+            | {"range": [len(words) + 1.2, -3.2], "tickfont": {"color": INK}},
             "shapes": [band | {"line": {"width": 0}}],
-            "annotations": [*_ends(along, reach), _band_name(in_run.usual)],
+            "annotations": [*_ends(along, reach), _band_name(in_run.usual, len(words))],
             "hovermode": "closest",
             "barmode": "overlay",
             "bargap": 0.35,
@@ -88,9 +88,14 @@ def _ends(along: Along, reach: float) -> list[Spec]:
     ]
 
 
-def _band_name(usual: tuple[float, float]) -> Spec:
-    name: Spec = {"text": "95% of single words", "font": {"color": "var(--muted)"}}
-    return name | {"x": sum(usual) / 2, "y": -3.4, "showarrow": False, "bgcolor": "var(--faint)"}
+def _band_name(usual: tuple[float, float], rows: int) -> Spec:
+    name: Spec = {"text": "95% of words fall here", "font": {"color": "var(--muted)"}}
+    return name | {
+        "x": sum(usual) / 2,
+        "y": rows + 0.3,
+        "showarrow": False,
+        "bgcolor": "var(--faint)",
+    }
 
 
 def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spec:

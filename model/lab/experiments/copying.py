@@ -118,7 +118,7 @@ def induction_finding(result: InductionResult) -> str:
             f"them, the chance of a right guess goes from {intact} to {top}."
         )
     return (
-        "A few small parts, called induction heads, do the copying. Without them, the chance of a "
+        "A few copying heads, or induction heads, do this job. Without them, the chance of a "
         f"right guess falls from {intact} to {top}."
     )
 

@@ -152,10 +152,7 @@ def test_verdicts_turn_with_the_figures(checks):
     sweeps = read_shipped("evidence/sweeps", Sweeps)
     flat = [replace(point, runs=sweeps.windows[0].runs) for point in sweeps.windows]
     assert verdicts.on_order(sweeps).answer == "Yes"
-    assert (
-        "is 76% when the model reads the words in their real order"
-        in verdicts.on_order(sweeps).reason
-    )
+    assert "in their real order, 76% of the words" in verdicts.on_order(sweeps).reason
     assert verdicts.on_order(replace(sweeps, windows=flat)).answer == "No"
     assert verdicts.smallest_enough(sweeps).setting == 8
     assert verdicts.on_size(sweeps).answer == "A long text"
