@@ -167,7 +167,7 @@ def _made(macro: str, **values: Any) -> Element:
 
 def _has_only_its_title(fold: Element) -> bool:
     title = "".join(summary.text_content() for summary in fold.iterchildren("summary"))
-    return fold.text_content().split() == title.split()
+    return str(fold.text_content()).split() == title.split()
 
 
 def _switch(control: Element, choices: list[Alternative], files: list[str | None]) -> None:

@@ -8,6 +8,7 @@ from fastapi import Response
 from fastapi.responses import RedirectResponse
 
 from ....model.errors import NotFoundError, WordlensError, blaming
+from ....model.experiment.map_frames import MapAxes
 from ....model.experiment.record import Experiment, latest_step
 from ....model.results.map_layout import ENDS, MapLayout, example_ends
 from ....model.results.region import examine_region
@@ -40,7 +41,7 @@ def map_page(page: Page) -> Response:
     pins = _open_on_islands(page)
     chosen, mapper, labels = page.chosen, page.chosen.mapper, page.chosen.labels
     word, words = page.value(p.MARKED_WORD), page.asked["words"]
-    axes = (page.asked | pins)["projection"]
+    axes: MapAxes = "umap" if pins else page.asked["projection"]
     ends = [page.asked[end] for end in ENDS]
     awaits_umap = axes == "umap" and chosen.space.umap is None
 
