@@ -166,7 +166,7 @@ def on_counting(checks: Checks, words: int) -> Verdict:
     kept_up = [counted for counted, model in pairs if not clearly_above(model, counted, words)]
     if any(clearly_above(counted, checks.chance.neighbours, words) for counted in kept_up):
         point = "can sort words at least as well as the model does"
-        return verdict("No", point, "simple counting can do the same job")
+        return verdict("No", point, "simple counting finds the groups too")
     if len(kept_up) < len(pairs):
         point = "sorts words less well than the model does"
         return verdict("It helps", point, "simple counting falls short of it")

@@ -112,7 +112,7 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
     return (
         f"{who} {'looks' if habit else 'has no strong habit here. It looks'} "
         f"{HABITS[pattern].looks} with {paid:.0%} of its attention, where an even share "
-        f"would be {even:.0%}."
+        f"would average {even:.0%}."
     )
 
 

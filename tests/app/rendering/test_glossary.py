@@ -18,7 +18,7 @@ PAGE = SimpleNamespace(links=SimpleNamespace(plain=lambda path: path))
     [
         ("Tokens become embeddings, and a token has one.", ["Tokens", "embeddings"]),
         ("The logit lens reads each attention\n  head.", ["logit lens", "attention\n  head"]),
-        ("The headline is about a one-head model.", []),
+        ("The headline is about a one-head network.", []),
         ("You typed “my head” at this temperature.", ["temperature"]),
         (Markup('<a href="/">a token</a> <bdi>loss</bdi> <i title="seed">probe</i>'), ["probe"]),
         ("<b>ſeed</b>", []),

@@ -76,7 +76,7 @@ def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp
             if path not in ("/train", "/attention/steps", "/attention/hide", "/lab/switch-off")
         ),
         # Their screens show a later stage or a folded chart, and say what that shows.
-        *("/attention/steps?stage=play", "/attention/hide?hidden=1"),
+        *("/attention/steps?stage=predict", "/attention/hide?hidden=1"),
         "/axis?space=everyday&words=&against=",
         '/write/tokens?text="a"+\\+{b}+猫',
         "/?hide=NOUN&hide=VERB&step=0",
