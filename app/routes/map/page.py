@@ -15,7 +15,6 @@ from ....model.results.region import examine_region
 from ....model.results.space_map import Picked, finding_of, finding_of_pick, pick
 from ....model.results.space_summary import map_finding, summarise_space
 from ....model.results.summary import finding_at, summarise
-from ....model.text.labels import plain_title
 from ....model.vectors.measures import MEASURES
 from ....model.vectors.projection import MOST_MAPPED
 from ...figures.bars import neighbour_bars
@@ -82,9 +81,6 @@ def map_page(page: Page) -> Response:
         if labels
         else [],
         "no_class": NO_CLASS if -1 in on_map else None,
-        "label_sets": {
-            name: plain_title(title) for name, title in (chosen.label_sets or {}).items()
-        },
         "pins": pins,
         "missing": _as_words(missing),
         "tool": page.value(p.TOOL),

@@ -6,7 +6,6 @@ from ....model.errors import blaming
 from ....model.evidence.verdicts import RULE
 from ....model.results.summary import summarise
 from ....model.results.versus import Versus, is_comparable, versus, what_differs
-from ....model.text.labels import plain_title
 from ...figures.curves import summary_measures
 from ...rendering.page import Page
 from ...rendering.responses import Context, render
@@ -33,7 +32,7 @@ def versus_page(page: Page) -> Response:
             "rule": RULE,
             "is_comparable": is_comparable(*both.experiments),
             "difference": what_differs(*both.experiments),
-            "label_sets": {name: plain_title(title) for name, title in titles.items()},
+            "label_sets": titles,
             "chosen_labels": page.chosen.labels_name
             if page.chosen.labels_name in used
             else [*used, ""][0],

@@ -3,7 +3,6 @@
 from fastapi import Response
 
 from ....model.results.probe import examine_probe
-from ....model.text.labels import plain_title
 from ...figures.bars import probe_bars
 from ...rendering.page import Page
 from ...rendering.responses import render
@@ -16,6 +15,5 @@ from ..showing import shows
 def probe_page(page: Page) -> Response:
     probe = examine_probe(page.chosen.space, page.chosen.labels)
     bars = probe_bars(probe, page.chosen.palette, page.chosen.space)
-    titles = {name: plain_title(title) for name, title in (page.chosen.label_sets or {}).items()}
     cell = probe.cell(page.value(CELL))
-    return render(page, result=probe, bars=bars, cell=cell, label_sets=titles)
+    return render(page, result=probe, bars=bars, cell=cell)
