@@ -15,6 +15,7 @@ from ..text.user_input import find_word
 from ..vectors.space import Space
 from ..vectors.table import RunName
 from .map_layout import ENDS, MapLayout, Mapper
+from .neighbours import listed
 from .readable import Readable
 from .words import Neighbour, label_of, nearest_words
 
@@ -98,7 +99,7 @@ def finding_of(layout: MapLayout, shown: Ints) -> str | None:
 
 def finding_of_pick(picked: Picked, step: int | None) -> str:
     def nearest_three(near: list[Neighbour]) -> str:
-        return "“{}”, “{}” and “{}”".format(*(neighbour.word for neighbour in near))
+        return listed([neighbour.word for neighbour in near[:3]])
 
     real, control = map(nearest_three, picked.neighbours[picked.stored_step(step)].values())
     return (
