@@ -63,13 +63,11 @@ class Links:
     @cached_property
     def carried(self) -> dict[str, str]:
         """The choices that follow the visitor from page to page. A wrong one is left behind."""
-        chosen, carried = self.chosen, {}
-        has_labels = chosen.labels_name and chosen.labels_name in (chosen.label_sets or ())
-        if (has_labels or subject_named(self.query)) and chosen.label_sets is not None:
-            carried[chosen.field] = chosen.name
-        if has_labels and chosen.labels_name:
-            carried[LABELS.name] = chosen.labels_name
-        return carried
+        chosen = self.chosen
+        if chosen.labels_name and chosen.labels_name in (chosen.label_sets or ()):
+            return {chosen.field: chosen.name, LABELS.name: chosen.labels_name}
+        is_chosen = subject_named(self.query) and chosen.label_sets is not None
+        return {chosen.field: chosen.name} if is_chosen else {}
 
     def plain(self, path: str, /, **query: Any) -> str:
         given = {name: value for name, value in query.items() if value is not None}
