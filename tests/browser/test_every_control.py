@@ -25,8 +25,6 @@ ADDRESSES = [
     *("/word?word=hapy", "/probe?experiment=gone"),
 ]
 
-# The fields are sent as they are typed, so these buttons find nothing left to send.
-RESENDING = {"submit Run", "submit Look up", "submit Search"}
 # The same pickers stand on most views. They are operated on the map, which has them both.
 SHARED, SHARED_AT = {"select-one experiment", "select-one labels"}, "/"
 
@@ -48,12 +46,10 @@ def test_every_control_leads_to_what_its_address_shows(visit, other, address):
         used.add(kind)
         before, was_at = before or shown(page), page.url
         operate(page, kind)
-        after = None
-        if kind not in RESENDING:
-            assert page.url != was_at, f"“{kind}” is not in the address of {address}"
-            after = assert_as_fresh(page, other, by_way_of=BARE)
-            assert after != before, f"“{kind}” does nothing"
+        assert page.url != was_at, f"“{kind}” is not in the address of {address}"
+        after = assert_as_fresh(page, other, by_way_of=BARE)
+        assert after != before, f"“{kind}” does nothing"
         before = after
-    if used - RESENDING:
+    if used:
         page.go_back()
         assert_as_fresh(page, other)
