@@ -17,6 +17,8 @@ SEATS_PER_ADDRESS = 4
 JOINS_AT_ONCE = 40
 SECONDS_A_JOIN = 1
 LONGEST_WAIT_SECONDS = 4
+LET_IN_SECONDS = 120
+"""Nobody waits for a turn for this long after the teacher has let the class in."""
 ENOUGH_LOCAL_ADDRESSES = 4
 """Once browsers have joined from this many local addresses, phones evidently have their own."""
 
@@ -57,16 +59,20 @@ class JoinLimits:
 
     def reset(self) -> None:
         """For the next class. The addresses seen are kept, since it is on the same network."""
-        self.shares_addresses = False
-        """Whether the teacher has said that the class shares its network addresses."""
+        self.let_in(False)
         self._booked_until = 0.0
+
+    def let_in(self, is_class: bool) -> None:
+        """The teacher has said whether the browsers that are waiting are the class."""
+        self._shares_addresses = is_class
+        self._open_until = time.monotonic() + LET_IN_SECONDS if is_class else 0.0
 
     def note_joined(self, address: str) -> None:
         if len(self._local_addresses) < ENOUGH_LOCAL_ADDRESSES and _is_local(address):
             self._local_addresses.add(address)
 
     def may_be_shared(self, address: str) -> bool:
-        if self.shares_addresses or address in (THIS_MACHINE, self.teachers_address):
+        if self._shares_addresses or address in (THIS_MACHINE, self.teachers_address):
             return True
         if self._has_public_url and not _is_local(address):
             return True  # a school reaches the internet through a few addresses
@@ -77,6 +83,8 @@ class JoinLimits:
     async def wait_for_turn(self) -> None:
         """Turns go in order of arrival, so a script that loops cannot take them all."""
         now = time.monotonic()
+        if now < self._open_until:
+            return
         booked_until = max(self._booked_until, now) + SECONDS_A_JOIN
         wait = booked_until - now - JOINS_AT_ONCE * SECONDS_A_JOIN
         if wait > LONGEST_WAIT_SECONDS:

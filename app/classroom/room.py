@@ -136,10 +136,14 @@ class Room:
 
     async def admit(self, address: str, is_forwarded: bool) -> str:
         """Join within the limits. A forwarded address could be forged, so it waits its turn too."""
-        self._make_room(address)  # so that a browser which will be refused takes no turn
-        if is_forwarded or self.join_limits.may_be_shared(address):
-            await self.join_limits.wait_for_turn()
-        ticket = self.join(address)
+        try:
+            self._make_room(address)  # so that a browser which will be refused takes no turn
+            if is_forwarded or self.join_limits.may_be_shared(address):
+                await self.join_limits.wait_for_turn()
+            ticket = self.join(address)
+        except TryLaterError:
+            self._held_back_at = time.time()
+            raise
         self.join_limits.note_joined(address)
         return ticket
 
@@ -172,12 +176,13 @@ class Room:
 
     @property
     def is_holding_back(self) -> bool:
-        """Whether a browser is waiting because its address holds all the seats that it may."""
+        """Whether a browser is waiting, for its turn or because its address may hold no more."""
         return self._held_back_at > time.time() - WAITING_SECONDS
 
     def judge_crowd(self, is_class: bool) -> None:
         """The teacher knows whether many browsers at one address are the class or one machine."""
-        self.join_limits.shares_addresses, self._held_back_at = is_class, 0
+        self.join_limits.let_in(is_class)
+        self._held_back_at = 0
         if not is_class:
             self._unseat(self.crowd)
 
@@ -274,7 +279,6 @@ class Room:
         gone = [seat for seat in held if seat.has_left and seat.joined < settled_by]
         needed = len(held) - SEATS_PER_ADDRESS + 1
         if len(gone) < needed:
-            self._held_back_at = time.time()
             raise TryLaterError(
                 f"{len(held)} browsers have already joined from this network address. "
                 "If they are not yours, ask your teacher to let you in."

@@ -101,7 +101,7 @@ def test_a_class_with_one_address_joins_in_turn(network, clock, settings, sender
     assert len(network.join(senders, **headers)) == AT_ONCE + 4 and clock.waits == [1, 2, 3, 4]
     clock.now += 2
     assert len(network.join(senders, **headers)) == 2
-    assert network.told() == (12, False)
+    assert network.told() == (12, True)
     assert "<b data-crowd>12</b>" in network.teacher.get("/room").text
     assert Browser(network.client).get("/api/room").json()["crowd"] is None
 
@@ -145,6 +145,18 @@ def test_the_teacher_lets_in_a_class_behind_a_router_or_removes_a_crowd(network)
     network.teacher.submit("/room/crowd", is_class=False)
     assert network.told() == (0, False) and phone.get("/api/room").json()["joined"]
     assert len(network.join([LAPTOP] * 8)) == SEATS_PER_ADDRESS
+
+
+def test_the_teacher_lets_a_full_hall_in_at_once_for_a_while(network, clock):
+    def seats_for(browsers):
+        return len(network.join(["127.0.0.1"] * browsers, **{"X-Forwarded-For": SCHOOL}))
+
+    network.start(**PUBLIC)
+    assert seats_for(12) == AT_ONCE + 4 and network.told() == (10, True)
+    network.teacher.submit("/room/crowd", is_class=True)
+    assert seats_for(20) == 20 and network.told() == (30, False)
+    clock.now += join_limits.LET_IN_SECONDS
+    assert seats_for(12) == AT_ONCE + 4
 
 
 def test_no_address_is_saved_and_seats_count_again_when_they_come_back(network):
