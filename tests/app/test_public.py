@@ -75,9 +75,10 @@ def test_every_command_flag_and_variable_is_documented():
         assert [flag for flag in flags if flag != "--home" and f"`{flag}`" not in section] == []
     files = [file for folder in ("app", "model") for file in (ROOT / folder).rglob("*.py")]
     variables = re.findall(r"WORDLENS_\w+", "".join(file.read_text("utf-8") for file in files))
-    variables += re.findall(r"ARG (\w+)", (ROOT / "Dockerfile").read_text())
     assert "WORDLENS_HOME" in variables
     assert [name for name in variables if f"`{name}`" not in doc("cli")] == []
+    build_arguments = re.findall(r"ARG (\w+)", (ROOT / "Dockerfile").read_text())
+    assert [name for name in build_arguments if f"`{name}`" not in doc("hosting")] == []
 
 
 def test_the_manual_names_every_route_in_full_and_no_other():
