@@ -1,4 +1,4 @@
-"""Evidence: one page of doubts about the claim, and the charts of the doubt that is open."""
+"""Evidence: the claim with its doubts, and a page with the charts of each doubt."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 

@@ -51,8 +51,9 @@ def on_cheats(cheats: Cheats) -> Verdict:
     caught = "all" if all(exposed) else f"only {sum(exposed)}"
     return Verdict(
         "Fakes get caught" if all(exposed) else "It could be",
-        "A map of words can look neatly sorted when it is not, so a picture alone proves nothing. "
-        f"We tried {len(exposed)} tricks, and a fair check caught {caught} of them.",
+        "A picture can look neatly sorted even when a model has learned nothing, so it pays to "
+        f"know the tricks. We faked our own result in {len(exposed)} ways, and a fair check caught "
+        f"{caught} of them.",
         "neat groups are easy to fake, so always ask for a fair check",
     )
 
@@ -88,12 +89,12 @@ def on_luck(checks: Checks, seeds: Seeds | None, labels: str = TYPES) -> Verdict
 def on_frequency(checks: Checks, words: int, labels: str = TYPES) -> Verdict:
     real, counts = checks.luck.intervals["probe"]["real"].value, checks.frequency.probe_on_counts
     reason = (
-        f"Perhaps a word's label ({labels}) just goes with how common the word is. Knowing only "
-        f"that, we can guess {counts:.0%} of the labels. Knowing what the model learned, we can "
-        f"guess {real:.0%}."
+        "If the model had only noticed which words are common, its groups would tell us nothing "
+        f"new. So we tried guessing each word's label ({labels}) from how common it is, and got "
+        f"{counts:.0%} right. From what the model learned, we got {real:.0%}."
     )
     if clearly_above(real, counts, words):
-        reason = f"{reason} So the model has learned something more."
+        reason = f"{reason} It has learned something more."
         return Verdict("No", reason, "it is not just about how common words are")
     return Verdict("It may be", reason, "it may only reflect how common words are", True)
 

@@ -8,17 +8,16 @@ from ...fixtures.pages import soup, text_of
 from ...fixtures.samples import LABEL_FILE, designed_text
 
 
-def test_a_doubts_address_is_the_whole_argument_with_only_that_doubt_open(client):
-    closed, opened = (soup(client.get(path)) for path in ("/evidence", "/evidence/order"))
-    assert closed.main["data-key"] == opened.main["data-key"]
-    for page in (closed, opened):
+def test_a_doubt_heads_its_own_page_and_leads_to_the_others(client):
+    claim, doubt = (soup(client.get(path)) for path in ("/evidence", "/evidence/order"))
+    for page in (claim, doubt):
         assert [link.span.text for link in page.select(".doubt")] == [*QUESTIONS.values()]
-        assert page.select_one("#conclusion").text.startswith("The model really does group")
-    assert not closed.select("[data-opened], .chart")
-    assert [doubt["id"] for doubt in opened.select("[data-opened]")] == ["doubt-order"]
-    assert opened.select(".chart") == opened.select("#doubt-order .chart") != []
-    assert "nouns with nouns" in opened.select_one("#doubt-order .claim").text
-    assert opened.select_one("#doubt-order .doubt")["href"] == "/evidence"
+    assert claim.select_one("#conclusion").text.startswith("The model really does group")
+    assert QUESTIONS["order"] in doubt.h1.text and doubt.select(".chart")
+    assert not claim.select(".chart") and not doubt.select("#conclusion")
+    assert [link["href"] for link in doubt.select(".doubt[aria-current=true]")] == [
+        "/evidence/order"
+    ]
 
     alone = soup(client.get("/evidence/order?show=finding"))
     assert QUESTIONS["order"] in alone.h1.text and not alone.select(".doubts, #conclusion")
@@ -26,7 +25,7 @@ def test_a_doubts_address_is_the_whole_argument_with_only_that_doubt_open(client
 
 @pytest.mark.parametrize("path", ["/evidence/counting", "/versus"])
 def test_the_rule_stands_unfolded_beside_the_word_beats(client, path):
-    shown = text_of(client.get(path), ":is([data-opened], #result) > .fine:last-of-type")
+    shown = text_of(client.get(path), "#result > .fine:last-of-type")
     assert "more than 5 percentage points, and also by more than 2 standard errors" in shown
 
 

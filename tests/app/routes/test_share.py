@@ -91,10 +91,8 @@ def test_a_copied_screen_opens_in_a_lesson_and_says_what_its_page_said(site, tmp
             parsed(site.get(path)) for path in (address, f"/lessons/mine?screen={number}")
         )
         copied = screen.select_one(".finding").text
-        if doubt := page.select_one("[data-opened]"):  # its page is headed by the claim
-            assert copied.strip().splitlines()[-1].strip() in doubt.text, address
-        else:
-            assert copied == page.select_one(".finding").text, address
+        # A screen also has the caveats that a doubt's page puts under its picture.
+        assert copied.startswith(page.select_one(".finding").text.rstrip()), address
 
 
 @pytest.mark.parametrize("view", ["/experiments", "//other.example/", "javascript:alert(1)"])
