@@ -15,13 +15,13 @@ from ...model.storage.vocabularies import MOST_REMEMBERED, stored_vocabulary
 from ...model.text.user_input import row_of
 
 _TITLES = {
-    SHIPPED[0]: "Small model, four novels",
-    SHIPPED[1]: "Small model, trained better",
-    EVERYDAY: "GPT-2, everyday words",
-    MELVILLE: "Small model, Moby-Dick",
+    SHIPPED[0]: "Small model",
+    SHIPPED[1]: "Better small model",
+    EVERYDAY: "GPT-2's words",
+    MELVILLE: "Moby-Dick model",
     SCHOOL_FACTS: "School facts",
 }
-"""What each shipped thing is. Users' own work keeps the name that they gave it."""
+"""Short enough for a phone's masthead. Users' own work keeps the name that they gave it."""
 MOST_NUMBERS_SEARCHED = 10_000_000
 """A larger space is too slow to open just to see whether it has a word."""
 

@@ -12,12 +12,12 @@ def menu(page):
 @pytest.mark.parametrize(
     ("address", "title"),
     [
-        ("/", "Small model, four novels"),
-        *((path, "GPT-2, everyday words") for path in ("/word", "/arithmetic", "/axis")),
-        ("/word?labels=topics", "GPT-2, everyday words"),
-        ("/word?experiment=reference", "Small model, four novels"),
-        ("/word?step=200", "Small model, four novels"),
-        ("/word?labels=number", "Small model, four novels"),
+        ("/", "Small model"),
+        *((path, "GPT-2's words") for path in ("/word", "/arithmetic", "/axis")),
+        ("/word?labels=topics", "GPT-2's words"),
+        ("/word?experiment=reference", "Small model"),
+        ("/word?step=200", "Small model"),
+        ("/word?labels=number", "Small model"),
     ],
 )
 def test_a_view_opens_at_its_best_unless_the_address_says_otherwise(client, address, title):
