@@ -128,6 +128,9 @@ def region_names(part: Space, labels: LabelSet | None = None) -> dict[RunName, l
                 region = replace(region, name=shortened(label, 24))
             if region.name:
                 regions.setdefault(region.name, region)
+        # Once every label has its place, words would only name the borders between them.
+        if theirs and set(theirs.classes) <= regions.keys():
+            return [region for region in regions.values() if region.name in theirs.classes]
         return list(regions.values())
 
     return {run: named(patches) for run, patches in _patches(part).items()}

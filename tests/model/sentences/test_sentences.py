@@ -191,8 +191,9 @@ def test_a_region_is_named_by_words_of_the_texts_around_it(facts):
 
 def test_a_label_that_gathers_in_one_place_names_it(facts):
     part, topics = mapped_part(facts), facts.label_sets["topic"]
-    regions = region_names(part, topics)["real"]
-    assert sorted(region.name for region in regions) == sorted(topics.classes)
+    regions, in_control = region_names(part, topics).values()
+    for named in (regions, in_control):
+        assert sorted(region.name for region in named) == sorted(topics.classes)
     for region in regions:
         away = np.linalg.norm(places(part)["real"] - [region.x, region.y], axis=1)
         assert [topics.class_of(row) for row in np.argsort(away)[:10]].count(region.name) > 5
