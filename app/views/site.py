@@ -398,7 +398,7 @@ VERSUS = _view(
     p.SECOND_EXPERIMENT,
     in_lessons=False,
     under=EXPERIMENTS,
-    asks="How do two models compare?",
+    asks="Which of two models learned better?",
 )
 
 _lessons = partial(_private, Section("Lessons", "How do I learn or teach it?"))
