@@ -35,6 +35,7 @@ class Sentences:
     layout: SentenceLayout | None = field(default=None, repr=False)
 
     def label_sets(self) -> dict[str, LabelSet]:
+        """The first is the usual one, so columns of dates or numbers come after those of names."""
         found: dict[str, LabelSet] = {}
         for number, (heading, cells) in enumerate(self.columns.items(), 1):
             if gives_classes(cells):
@@ -44,7 +45,11 @@ class Sentences:
                     else set_name(heading)
                 )
                 found[name] = _label_set(name, heading, cells)
-        return found
+        return dict(sorted(found.items(), key=lambda named: _is_numeric(named[1])))
+
+
+def _is_numeric(labels: LabelSet) -> bool:
+    return all(label[:1].isdecimal() for label in labels.classes)
 
 
 def _label_set(name: str, heading: str, cells: list[str]) -> LabelSet:

@@ -92,7 +92,6 @@ def _shown(page: Page, space: Space, added: list[Landed], question: list[Landed]
 
 @blaming(p.COLOUR.name)
 def _colouring(space: Space, name: str) -> LabelSet | None:
-    """By default, the first column that gives classes."""
     if name and name not in space.label_sets:
         said = f"“{space.name}” has no column “{name[:60]}” to colour by."
         raise NotFoundError(said, list(space.label_sets))

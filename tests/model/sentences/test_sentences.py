@@ -179,6 +179,11 @@ def test_the_included_set_shows_what_its_lesson_says(facts):
     assert all("cannot fly" in near.text for near in birds.results[:2])
 
 
+def test_a_column_of_dates_is_not_the_usual_label_set():
+    columns = {"created": ["2026-03-01", "2026-03-02"] * 6, "topic": ["post"] * 6 + ["pay"] * 6}
+    assert list(sentence_set.Sentences(None, columns).label_sets()) == ["topic", "created"]
+
+
 def test_a_region_is_named_by_words_of_the_texts_around_it(facts):
     part = mapped_part(facts)
     regions = region_names(part)["real"]
