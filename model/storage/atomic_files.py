@@ -31,12 +31,12 @@ class RecordKind(Generic[T]):
     """Each kind has its own format number, so a change to one makes no other unreadable."""
 
     def __init__(self, shape: type[T], format: int) -> None:
-        self._adapter, self._format = TypeAdapter(shape), format
+        self._adapter, self.format = TypeAdapter(shape), format
 
     def json(self, record: T, format: int | None = None) -> bytes:
         """A record that uses nothing new can name an older `format`, so older versions open it."""
         fields = self._adapter.dump_python(record, mode="json")
-        content = {"format": format or self._format, **fields}
+        content = {"format": format or self.format, **fields}
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
 
     def read(self, path: Path, unpack: Callable[[bytes], bytes] = bytes) -> T:
@@ -46,10 +46,10 @@ class RecordKind(Generic[T]):
     def parse(self, data: bytes, file: str) -> T:
         with reading(Path(file)):
             content = json.loads(data)
-            if content["format"] > self._format:
+            if content["format"] > self.format:
                 raise StorageError(
                     f"{file} is in format {content['format']}, from a newer Wordlens; "
-                    f"this one reads format {self._format}."
+                    f"this one reads format {self.format}."
                 )
             return self._adapter.validate_python(content)
 

@@ -2,23 +2,34 @@
 
 import json
 import shutil
+import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
+from wordlens.app.classroom.lesson_file import Lesson, Screen, WorksheetTask
 from wordlens.app.classroom.lesson_folders import open_lesson
+from wordlens.app.classroom.saving import _SAVED_ROOM
 from wordlens.app.jobs.journal import Journal, Note
+from wordlens.app.site_export.folder import check_folder
 from wordlens.model.errors import StorageError
 from wordlens.model.experiment.recipe import Recipe
 from wordlens.model.results.attention import attend
 from wordlens.model.results.neighbours import neighbours
 from wordlens.model.results.summary import summarise
+from wordlens.model.storage.atomic_files import RecordKind
+from wordlens.model.storage.bundle_import import import_bundle
 from wordlens.model.storage.library import Library
+from wordlens.model.storage.sharing import SharedLibrary
 
+from ...fixtures.bundles import files_of
 from ...fixtures.samples import label_table
 
-FROZEN = Path(__file__).parents[2] / "fixtures" / "format-1"
+ROOT = Path(__file__).parents[3]
+FIXTURES = ROOT / "tests" / "fixtures"
+FROZEN = FIXTURES / "format-1"
 EMMA = 32
 
 
@@ -174,3 +185,70 @@ def test_lessons_with_every_key_and_every_figure(library):
     assert (vote.parts, vote.warning) == (["neighbours", "plain"], None)
     assert (vote.notes, lesson.task[0].answer) == ("Nearest to Emma is “some”.", "12")
     assert "{" not in open_lesson(library, "figures").screen[0].text
+
+    own = open_lesson(library, "sentence")
+    assert (own.sentence, own.examples) == ("Emma was very", ["She was not"])
+    assert own.screen[0].links == {"What does it write next?": "/write?text={sentence}"}
+
+
+def test_shared_work_is_still_shared_and_the_rest_is_still_private(tmp_path):
+    home = shutil.copytree(FROZEN, tmp_path / "home")
+    shutil.copytree(FIXTURES / "format-1-shared", home, dirs_exist_ok=True)
+    shared = SharedLibrary(Library(home))
+    assert shared.labels(shared.open("frozen"), "roles").classes == ("person", "link")
+    assert "Frozen space" not in [entry.name for entry in shared.space_entries()]
+
+
+def test_the_list_of_an_exported_sites_files():
+    assert check_folder(FIXTURES / "format-1-site", []) == {"index.html", "word.html"}
+
+
+def test_every_key_of_a_lesson_is_in_a_frozen_one():
+    files = FIXTURES.glob("format-*-lesson/*.toml")
+    lessons = [tomllib.loads(file.read_text("utf-8")) for file in files]
+    screens = [screen for lesson in lessons for screen in lesson["screen"]]
+    tasks = [task for lesson in lessons for task in lesson.get("task", [])]
+    for shape, tables in ((Lesson, lessons), (Screen, screens), (WorksheetTask, tasks)):
+        assert set(shape.model_fields) - {key for table in tables for key in table} == set()
+
+
+def record_kinds():
+    """Each kind that a module declares, with the name that it has there."""
+    for file in (*ROOT.glob("app/**/*.py"), *ROOT.glob("model/**/*.py")):
+        if "RecordKind(" in file.read_text("utf-8"):
+            parts = file.relative_to(ROOT).with_suffix("").parts
+            for name, value in vars(import_module(".".join(("wordlens", *parts)))).items():
+                if isinstance(value, RecordKind):
+                    yield value, f"{file.stem}.{name}"
+
+
+def test_every_format_of_every_kind_of_record_is_read_from_a_fixture(tmp_path, monkeypatch):
+    bundles = list(FIXTURES.glob("bundle-*/*.wordlens"))
+    frozen = {file.read_bytes() for file in FIXTURES.glob("format-*/**/*.json")}
+    frozen.update(content for bundle in bundles for content in files_of(bundle).values())
+    was_read, parse = set(), RecordKind.parse
+
+    def noting(kind, data, file):
+        if data in frozen:  # an import also reads back what it has just written
+            was_read.add((kind, json.loads(data)["format"]))
+        return parse(kind, data, file)
+
+    monkeypatch.setattr(RecordKind, "parse", noting)
+    for fixture in FIXTURES.glob("format-*"):
+        library = Library(shutil.copytree(fixture, tmp_path / fixture.name))
+        for manifest in fixture.glob("experiments/*/experiment.json"):
+            library.open(manifest.parent.name)
+        for manifest in fixture.glob("spaces/*/space.json"):
+            library.space(manifest.parent.name)
+    for bundle in bundles:
+        import_bundle(Library(tmp_path / bundle.parent.name / bundle.stem), bundle)
+    for room in FIXTURES.glob("format-*-room/room.json"):
+        _SAVED_ROOM.read(room)
+    for notes in FIXTURES.glob("format-*-job"):
+        Journal(shutil.copytree(notes, tmp_path / notes.name / ".jobs").parent).take_left()
+
+    kinds = dict(record_kinds())
+    assert _SAVED_ROOM in kinds
+    formats = ((kind, number) for kind in kinds for number in range(1, kind.format + 1))
+    unread = [(kinds[kind], number) for kind, number in formats if (kind, number) not in was_read]
+    assert unread == [], "Freeze a fixture of each, and open it here."
