@@ -9,6 +9,7 @@ import { abort, request, serverLost } from "./requests.js";
 
 const RETRY_MILLISECONDS = 2000;
 const REVEALED_MARGIN = 12;
+const NARROW = matchMedia("(max-width: 700px)"); // as in the styles
 
 let current = withoutHash(location.href);
 let loading = null;
@@ -71,14 +72,26 @@ export function refresh() {
   else loading.isStale = true; // the page on its way may have been made before the change
 }
 
+/** What the reader cannot see just now. The server may leave it out, and names what it did. */
+function unseen() {
+  const layout = NARROW.matches ? "wide" : "narrow";
+  return document.querySelector("[data-lazy][open]") ? [layout] : [layout, "folds"];
+}
+
+function fetchOmitted() {
+  const omitted = document.body.dataset.omitted?.match(/\w+/g) ?? [];
+  if (omitted.some((what) => !unseen().includes(what))) refresh();
+}
+
 /** Resolves to whether the page arrived. */
-async function load(target, { before, after, retry = refresh, poll, isPassing } = {}) {
+async function load(target, { before, after, retry = refresh, poll, isPassing, isFull } = {}) {
   clearTimeout(polling);
   const own = { isPoll: Boolean(poll) };
   setLoading(own);
   // The server tells a poll by this header, and does not take it for asking again.
   const headers = { Accept: "text/html", ...(poll && { "X-Seen": poll.seen ?? "nothing" }) };
   if (isPassing) headers["X-Passing"] = "yes";
+  if (!isFull) headers["X-Unseen"] = unseen().join(" ");
   const { content, status } = await request(document.body, target, { headers, retry, read });
   if (own !== loading) return false;
   setLoading(null);
@@ -91,6 +104,7 @@ async function load(target, { before, after, retry = refresh, poll, isPassing } 
   else if (status === 429) serverLost(); // which tries again in a moment
   if (own.isStale && content) refresh();
   else keepPolling(!content);
+  if (content?.page && !loading) fetchOmitted();
   return Boolean(content);
 }
 
@@ -139,12 +153,14 @@ onReturn((returnToPlace) => {
   if (target === current && !loading) return; // only the part after # differs
   announce(document, "page-leaving");
   current = target; // the bar has changed already, whether or not the page arrives
-  load(target, { after: returnToPlace });
+  load(target, { after: returnToPlace, isFull: true }); // that place may be inside a fold
 });
 
 // After a write, the server says where to go, or that this page has changed.
 document.addEventListener("go-to", ({ detail }) => visit(detail.value));
 document.addEventListener("page-outdated", refresh);
+document.addEventListener("toggle", fetchOmitted, true);
+NARROW.addEventListener("change", fetchOmitted);
 document.addEventListener("charts-missing", () => {
   showError(document.body, UNREACHABLE, { retry: refresh });
 });

@@ -104,6 +104,7 @@ def script_data(page: Page) -> dict[str, str]:
         "data-outdates": json.dumps(page.view.outdates if page.view else {}),
         "data-zoom": json.dumps({name: list(map(float, edges)) for name, *edges in zooms}),
         "data-subject": subject,
+        "data-omitted": " ".join(sorted(page.omitted)),
     }
 
 

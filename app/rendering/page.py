@@ -1,7 +1,7 @@
 """One request for a page: what its address says, and who is asking."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args
 
 from fastapi import Depends, Request
 
@@ -28,6 +28,10 @@ from .cache_conditions import CacheConditions
 from .links import Links, Nest
 from .listings import Listings
 from .selection import Selection
+
+UNSEEN_HEADER = "X-Unseen"
+Unseen = Literal["folds", "narrow", "wide"]
+"""What a browser may say that it is not showing: the folds' content, or another screen's layout."""
 
 
 class Page:
@@ -64,6 +68,10 @@ class Page:
         show = self.query.get("show", [""])[-1]
         self.parts, self._wrong_part = view.sort_parts(show) if view else ([], None)
         self.whole = not self.parts or self._wrong_part is not None
+        said = request.headers.get(UNSEEN_HEADER, "").split() if self.whole and not nest else ()
+        self.unseen = frozenset(get_args(Unseen)).intersection(said)
+        self.omitted: set[Unseen] = set()
+        """What has been left out of it. The browser asks again before it shows any of that."""
         self.nested: Page | None = None
         """The view inside it, once a lesson's screen has been rendered."""
         self.error: WordlensError | None = None
@@ -92,6 +100,10 @@ class Page:
     def shows(self, part: str) -> bool:
         assert self.view and part in self.view.all_parts, f"{part} is undeclared"
         return self.whole or part in self.parts
+
+    def omits(self, what: Unseen) -> bool:
+        self.omitted |= self.unseen & {what}
+        return what in self.omitted
 
     @property
     def is_passing(self) -> bool:

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from ...model.errors import WordlensError
 from ..access.gate import MAY_BE_FRAMED
-from .page import Page
+from .page import UNSEEN_HEADER, Page
 from .problems import Problem, status_of
 from .templating import templates
 
@@ -43,7 +43,8 @@ def render_error(
 def render_template(page: Page, template: str, context: Context) -> Response:
     text = templates.get_template(template).render(context, page=page)
     framing = MAY_BE_FRAMED if page.is_framed and not page.whole else {}
-    return HTMLResponse(text, headers={"Vary": "Accept", "Cache-Control": "no-cache"} | framing)
+    caching = {"Vary": f"Accept, {UNSEEN_HEADER}", "Cache-Control": "no-cache"}
+    return HTMLResponse(text, headers=caching | framing)
 
 
 def go_to(page: Page, address: str) -> Response:

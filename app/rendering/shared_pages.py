@@ -46,7 +46,8 @@ class SharedPages:
         if not _is_shared(page):
             return await render(page)
         query = hashlib.sha256(page.request.scope["query_string"]).digest()  # it may be long
-        key = (page.path, query, page.is_fragment, page.is_passing, page.visitor.role, variant)
+        manner = (page.is_fragment, page.is_passing, page.unseen)
+        key = (page.path, query, manner, page.visitor.role, variant)
         made = self._kept.get(key)
         if key in self._rendering:
             # Even a page that shows work under way will do for those who waited for it.

@@ -35,9 +35,10 @@ READ = """() => ({
         .filter(part => part.checkVisibility())
         .flatMap(part => [...part.childNodes].map(node => node.nodeValue?.trim())).filter(Boolean),
     links: [...document.querySelectorAll("a[href]:not(.skip)")]
+        .filter(link => link.checkVisibility() && link.getClientRects().length)
         .map(link => link.href.baseVal ?? link.href),
     drawings: [...document.querySelectorAll(".drawing > svg, .matrix")]
-        .map(svg => svg.textContent),
+        .filter(svg => svg.checkVisibility()).map(svg => svg.textContent),
     fields: [...document.querySelectorAll("input, select, textarea")]
         .map(field => [field.name, field.value, field.checked, field.disabled]),
     charts: [...document.querySelectorAll(".plot")].filter(plot => plot.checkVisibility())

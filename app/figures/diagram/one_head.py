@@ -14,7 +14,7 @@ from ....model.lab.transformer.stages import Stage
 from ....model.results.learning import Learning
 from ....model.results.walkthrough import Walkthrough
 from .drawing import Link
-from .whole import Diagram, diagram
+from .whole import Diagram
 
 
 def walk_diagrams(
@@ -38,7 +38,7 @@ def walk_diagrams(
             )
         title = f"“{tokens[-1].text}” on its way through the model trained on {run} sentences"
         # The folded rows no longer stand at their positions, so they cannot be picked.
-        diagrams[run] = diagram(
+        diagrams[run] = Diagram(
             _folded(journey), title, lit, link if len(tokens) <= TOKEN_LIMIT else None
         )
     return diagrams
@@ -53,7 +53,7 @@ def learning_diagrams(experiment: Experiment, learning: Learning) -> dict[RunNam
             _folded(_with(experiment, journey, own.weights, [(learning.target, own.probability)]))
             for own in (change.before, change.after)
         )
-        diagrams[run] = diagram(
+        diagrams[run] = Diagram(
             after, f"One more step for the model trained on {run} sentences", earlier=before
         )
     return diagrams

@@ -1,4 +1,4 @@
-"""Puts the stages together, once for a wide screen and once for a phone."""
+"""Puts the stages together, level for a wide screen or upright for a phone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,29 +17,25 @@ from .ends import draw_embeddings, draw_output, draw_tokens
 
 @dataclass(frozen=True)
 class Diagram:
-    title: str
-    drawings: Markup
-    """Both of them. The styles show the one that suits the screen."""
-    rows: Markup
-    """Its numbers, as the attribute from which a script makes its table and its CSV file."""
     journey: Journey
+    title: str
+    lit: Stage | None = None
+    link: Link | None = None
+    earlier: Journey | None = None
+    """With this, the labels say how the weights and probabilities have changed since then."""
 
     @property
     def is_half(self) -> bool:
         return not self.journey.shape.units
 
+    @property
+    def rows(self) -> Markup:
+        """Its numbers, as the attribute from which a script makes its table and its CSV file."""
+        return as_attribute(list(_rows(self.journey)))
 
-def diagram(
-    journey: Journey,
-    title: str,
-    lit: Stage | None = None,
-    link: Link | None = None,
-    earlier: Journey | None = None,
-) -> Diagram:
-    """With `earlier`, the labels say how the weights and probabilities have changed since then."""
-    drawings = (Drawing(Canvas(upright), journey, lit, link, earlier) for upright in (False, True))
-    both = Markup("".join(_svg(drawing, title) for drawing in drawings))
-    return Diagram(title, both, as_attribute(list(_rows(journey))), journey)
+    def svg(self, is_upright: bool) -> Markup:
+        drawing = Drawing(Canvas(is_upright), self.journey, self.lit, self.link, self.earlier)
+        return Markup(_svg(drawing, self.title))
 
 
 def _svg(drawing: Drawing, title: str) -> str:

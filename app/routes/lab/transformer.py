@@ -28,7 +28,7 @@ from ....model.lab.transformer.sums import OpenedSums
 from ....model.questions import Question, call_with
 from ....model.results.findings import quoted
 from ....model.storage.library import DEFAULT_EXPERIMENT, SHIPPED_ONLY
-from ...figures.diagram.whole import diagram
+from ...figures.diagram.whole import Diagram
 from ...figures.waterfall import largest_pushes, waterfalls
 from ...rendering.page import Page
 from ...rendering.responses import Context, render
@@ -54,7 +54,7 @@ async def transformer_page(page: Page) -> Response:
             chosen(page.asked[name], count, name)
         title = f"{quoted(journey.tokens[journey.position])} on its way through the model"
         drawn = {
-            run: diagram(
+            run: Diagram(
                 own,
                 f"{title} trained on {run} sentences" if len(journeys) > 1 else title,
                 stage,

@@ -68,7 +68,7 @@ def test_a_shared_page_comes_as_the_first_did(phones, rendered):
     first, again = phones[0].get(address), phones[1].get(address)
     for name in ("content-type", "content-encoding", "content-security-policy", "cache-control"):
         assert again.headers[name] == first.headers[name]
-    assert again.headers["vary"] == first.headers["vary"] == "Accept, Accept-Encoding"
+    assert again.headers["vary"] == first.headers["vary"] == "Accept, X-Unseen, Accept-Encoding"
     phones[2].headers["Accept-Encoding"] = "identity"
     plain = phones[2].get(address)
     assert "content-encoding" not in plain.headers and plain.text == first.text
