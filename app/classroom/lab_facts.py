@@ -7,7 +7,7 @@ from ...model.errors import InputError
 from ...model.lab.examples import DEFAULT_PAIR
 from ...model.lab.experiments.distance import DISTANCE, distance_finding
 from ...model.lab.experiments.effects import KNOCKOUT
-from ...model.lab.experiments.layers import LAYERS, LAYERS_PROMPTS, layers_until_it_leads
+from ...model.lab.experiments.layers import LAYERS, LAYERS_PROMPTS, after, layers_until_it_leads
 from ...model.lab.experiments.meanings import CONTEXT, TWO_MEANINGS, Meanings, meanings_part
 from ...model.lab.experiments.order import ORDER, first_step_notices_order, order_finding
 from ...model.lab.experiments.pairs import PAIR, SCOREBOARD, pair_verdict
@@ -52,6 +52,7 @@ def lab_figures() -> dict[str, str]:
         "tower_first": tower.layers[1].top[0].text.strip(),
         "tower_last": tower.layers[-1].top[0].text.strip(),
         "tower_layers": str(found := layers_until_it_leads(tower.followed[0])),
+        "tower_leads": after(found),
         "tower_when": "Near the end" if 2 * found > len(tower.layers) else "At once",
     }
 

@@ -5,7 +5,7 @@ import math
 from fastapi import Response
 
 from ....model.lab.experiments.layers import FollowedToken, LayersResult
-from ...figures.figure import Figure, Spec, chance_line, run_line
+from ...figures.figure import Figure, Spec, chance_line, named_ticks, run_line
 from ...rendering.page import Page
 from ...rendering.responses import Context
 from ...views import site
@@ -35,7 +35,7 @@ def rank_figure(token: FollowedToken, vocabulary: int) -> Figure:
     return Figure(
         "rank",
         f"The rank of “{token.text.strip()}” after each layer",
-        ("series", "layers passed", "rank"),
+        ("series", "after layer", "rank"),
         data,
         {
             "xaxis": layer_axis(len(layers)),
@@ -46,10 +46,13 @@ def rank_figure(token: FollowedToken, vocabulary: int) -> Figure:
 
 
 def layer_axis(count: int) -> Spec:
-    return {
-        "title": {"text": "layers passed"},
+    """Its first place is for the embeddings, and layer 0 is the second."""
+    names = ["start", *map(str, range(count - 1))]
+    every = max(math.ceil(count / 7), 2)
+    return named_ticks(names) | {
+        "ticktext": [name if at % every == 0 else "" for at, name in enumerate(names)],
+        "title": {"text": "after layer"},
         "range": [-0.3, count - 0.7],
-        "dtick": math.ceil(count / 13),
         "tickangle": 0,
         "showgrid": False,
     }

@@ -45,7 +45,7 @@ def meanings_figure(meanings: Meanings, layer: int) -> Figure:
     return Figure(
         "meanings",
         f"How alike the embeddings of “{context.word}” are after each layer",
-        ("series", "layers passed", "cosine"),
+        ("series", "after layer", "cosine"),
         data,
         {
             "xaxis": layer_axis(len(layers)),

@@ -155,7 +155,8 @@ def _ranks(logits: torch.Tensor, tokens: list[int]) -> torch.Tensor:
 
 
 def after(layers: int) -> str:
-    return f"after {layers} layer{'s' * (layers > 1)}" if layers else "before the first layer"
+    """Names the last of that many layers. Every page numbers them from 0."""
+    return f"after layer {layers - 1}" if layers else "before the first layer"
 
 
 def layers_until_it_leads(token: FollowedToken) -> int:
@@ -171,10 +172,7 @@ def layers_finding(result: LayersResult, word: str = "", token: int | None = Non
         return f"{word}{leads} ends up as guess number {ranks[-1]:,}. The model says {winner}."
     if since := layers_until_it_leads(followed):
         how = "The answer forms step by step. " if since > 1 else ""
-        return (
-            f"{how}The model tries other guesses, and settles on {word} after {since} of its "
-            f"{len(ranks) - 1} layers."
-        )
+        return f"{how}The model tries other guesses, and settles on {word} {after(since)}."
     return f"{word} is the model's best guess from the start, and no layer changes its mind."
 
 

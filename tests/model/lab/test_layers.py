@@ -45,7 +45,7 @@ def test_gpt2_first_says_mary_at_layer_11(gpt2):
     mary, john = result.following("Mary"), result.following("John")
     assert mary.ranks.index(1) == 11
     assert np.log(mary.probabilities[-1] / john.probabilities[-1]) == pytest.approx(2.109, abs=2e-3)
-    assert "settles on “Mary” after 11 of its 12 layers" in layers_finding(result, mary)
+    assert "settles on “Mary” after layer 10" in layers_finding(result, mary)
 
 
 def test_cosines_are_of_the_words_last_token_and_the_baseline_of_the_rest(model, plain):
