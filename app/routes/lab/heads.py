@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -53,9 +54,6 @@ async def heads_page(page: Page) -> Response:
         assert own.result
         if page.whole and page.asked["position"] is None and not opened.sight.looks_ahead:
             opened = open_head(own.result, opened.name, _last_word(opened.sight.tokens))
-        # A text that repeats nothing cannot show every habit, so a stored one stands in.
-        spare = page.services.lab.before_running(HEADS.ask(own.call.model, text=REPEATING_TEXT))
-        shown_by = {REPEATING_TEXT: open_head(spare.result)} if spare.result else {}
         other = (
             beside and beside.result and same_sight(opened.sight, opened.all_heads, beside.result)
         )
@@ -63,7 +61,7 @@ async def heads_page(page: Page) -> Response:
             **heads_context(own.result, opened, [draw], None if sort == "layer" else sort),
             "orders": {"layer": "their layer"}
             | {habit: HABITS[habit].name for habit in opened.ranked},
-            "showcase": _showcase(shown_by | {own.call.text: opened}),
+            "showcase": _stored_showcase(own.call.model) | _showcase(own.call.text, opened),
             "with_arrows": page.whole and draw == "grid" and _fits_arrows(opened.sight.tokens),
             "beside": beside,
             "other_sight": other,
@@ -82,11 +80,17 @@ def _last_word(tokens: list[str]) -> int | None:
     return max((at for at, token in enumerate(tokens) if token.strip().isalnum()), default=None)
 
 
-def _showcase(by_text: dict[str, OpenedHead]) -> dict[Pattern, dict[str, str]]:
-    """For each habit, a head that has it, on the last of these texts that shows it."""
+@cache
+def _stored_showcase(model: str) -> dict[Pattern, dict[str, str]]:
+    """A text that repeats nothing cannot show every habit, so a stored one stands in."""
+    stored = HEADS.ask(model, text=REPEATING_TEXT).stored
+    return _showcase(REPEATING_TEXT, open_head(stored)) if stored else {}
+
+
+def _showcase(text: str, opened: OpenedHead) -> dict[Pattern, dict[str, str]]:
+    """For each habit that the text shows, a head that has it."""
     return {
         habit: {"text": text, "head": name}
-        for text, opened in by_text.items()
         for habit, ranked in opened.ranked.items()
         for best in ranked[::-1]
         if opened.habits.get(name := name_of((best.layer, best.head))) == habit
