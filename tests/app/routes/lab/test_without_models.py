@@ -79,7 +79,7 @@ def test_each_habit_that_is_offered_opens_a_head_that_has_it(without_models):
     assert len(offers) == 4
     for offer in offers:
         page = soup(without_models.get(offer["href"]))
-        assert f"model looks {offer.text} with" in page.h1.text and page.select(".head-arrows .tip")
+        assert f"head looks {offer.text} with" in page.h1.text and page.select(".head-arrows .tip")
 
 
 @pytest.mark.parametrize(
