@@ -51,8 +51,8 @@ def layer_axis(count: int) -> Spec:
     every = max(math.ceil(count / 7), 2)
     return named_ticks(names) | {
         "ticktext": [name if at % every == 0 else "" for at, name in enumerate(names)],
+        "whole": names,
         "title": {"text": "after layer"},
         "range": [-0.3, count - 0.7],
         "tickangle": 0,
-        "showgrid": False,
     }
