@@ -17,6 +17,7 @@ class Activity:
     path: str
     minutes: float
     kind: Literal["lesson", "worksheet", "exploring"] = "exploring"
+    lesson: Lesson | None = None
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,10 @@ class Route:
         return sum(one.minutes for hour in self.hours for one in hour if kind in (None, one.kind))
 
 
-_SUMS = Activity("find a word sum that works, and one that fails", site.ARITHMETIC.path, 15)
-_SCALE = Activity("line words up between two opposites", site.AXIS.path, 10)
-_SENTENCE = Activity("follow a sentence through a transformer", site.TRANSFORMER.path, 15)
-_DOUBTS = Activity("pick a doubt, and see how it was tested", site.EVIDENCE.path, 15)
+_SUMS = Activity("Explore: find a word sum that works, and one that fails", site.ARITHMETIC.path, 15)
+_SCALE = Activity("Explore: line words up between two opposites", site.AXIS.path, 10)
+_SENTENCE = Activity("Explore: follow a sentence through a transformer", site.TRANSFORMER.path, 15)
+_DOUBTS = Activity("Explore: pick a doubt, and see how it was tested", site.EVIDENCE.path, 15)
 
 _Hour = tuple[str | Activity, ...]
 """A lesson is given by its name."""
@@ -66,6 +67,6 @@ def routes_through(entries: Iterable[LessonEntry]) -> tuple[Route, Route]:
 
 def _of_a_lesson(name: str, lesson: Lesson, with_worksheet: bool) -> Iterable[Activity]:
     path, worksheet = (view.path.format(name=name) for view in (site.SCREEN, site.WORKSHEET))
-    yield Activity(lesson.title, path, lesson.minutes, "lesson")
+    yield Activity(lesson.title, path, lesson.minutes, "lesson", lesson)
     if with_worksheet and lesson.task:
         yield Activity("Its worksheet", worksheet, WORKSHEET_MINUTES, "worksheet")
