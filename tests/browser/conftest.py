@@ -11,7 +11,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from wordlens.model.storage.library import Library
+
 from ..fixtures.processes import wordlens
+from ..fixtures.samples import tiny_experiment
 from .operating import follow
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -22,10 +25,9 @@ THRIFTY = "--js-flags=--max-opt=1,--no-flush-bytecode,--min-semi-space-size=64"
 # The shell is Chromium without its window, which costs a second of each test.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Chromium logs the 4xx that answers bad input, and htmx each request that gets no reply.
+EXPECTED_ERRORS = r"status of (404|409|422)|DISCONNECTED|^htmx:(afterRequest|send\w+)$"
 # A server that a test kills refuses new requests, and resets any that was under way.
-EXPECTED_ERRORS = (
-    r"status of (404|409|422)|DISCONNECTED|REFUSED|RESET|^htmx:(afterRequest|send\w+)$"
-)
+WITH_A_KILLED_SERVER = EXPECTED_ERRORS + r"|ERR_CONNECTION_(REFUSED|RESET)"
 BLANK = "/healthz"  # it runs no script, and shares its storage with the app
 BARE = "/teacher"  # the lightest page that runs the scripts
 PHONE = {"has_touch": True, "is_mobile": True}
@@ -89,6 +91,14 @@ def classroom(tmp_path_factory):
         yield started
 
 
+@pytest.fixture
+def own_site(tmp_path):
+    """For a test that changes what is stored, or stops the server."""
+    Library(tmp_path).save(tiny_experiment())
+    with served(tmp_path) as started:
+        yield started
+
+
 class Tabs:
     """Lends out tabs, each with cookies and storage of its own, and wipes them when they return.
 
@@ -144,8 +154,9 @@ def tabs():
 
 
 @pytest.fixture
-def browse(tabs):
-    with browsing(tabs) as start:
+def browse(tabs, request):
+    is_killed = "own_site" in request.fixturenames
+    with browsing(tabs, WITH_A_KILLED_SERVER if is_killed else EXPECTED_ERRORS) as start:
         yield start
 
 

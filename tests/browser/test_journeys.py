@@ -5,11 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from wordlens.model.storage.library import Library
-
 from ..fixtures.old_iphone import LATER_IN_SCRIPTS, without_later_styles
-from ..fixtures.samples import designed_text, tiny_experiment
-from .conftest import BLANK, served
+from ..fixtures.samples import designed_text
+from .conftest import BLANK
 from .operating import assert_as_fresh, follow, on_map, operate, plotted, unfold, until
 
 LONG = "she had been very much pleased with the house and with all that she saw in it"
@@ -213,13 +211,6 @@ def test_an_old_iphone_shades_attention_on_the_heatmaps_scale(browse, site, sche
         word.evaluate("(word, share) => word.style.setProperty('--share', share)", share)
         expect(word).to_have_css("background-color", f"rgb({shade})")
         expect(word).to_have_css("color", f"rgb({ink}, {ink}, {ink})")
-
-
-@pytest.fixture
-def own_site(tmp_path):
-    Library(tmp_path).save(tiny_experiment())
-    with served(tmp_path) as started:
-        yield started
 
 
 @pytest.mark.slow

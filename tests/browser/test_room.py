@@ -10,12 +10,12 @@ from playwright.sync_api import expect
 from wordlens.app.classroom.join_limits import SEATS_PER_ADDRESS
 
 from ..fixtures.small_lesson import is_anywhere_in, write_lesson
-from .conftest import BLANK, EXPECTED_ERRORS, browsing, served
+from .conftest import BLANK, WITH_A_KILLED_SERVER, browsing, served
 from .operating import HURRIED, IMPATIENT, follow
 
 # What a browser logs when the server dies in the middle of a request, or has a new key.
 MISHAPS = (
-    r"|ERR_(CONNECTION_RESET|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
+    r"|ERR_(SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
     r"|status of (403|429)|^htmx:timeout$"
 )
 
@@ -46,7 +46,7 @@ def school(tmp_path_factory):
 
 @pytest.fixture
 def browse(tabs):
-    with browsing(tabs, EXPECTED_ERRORS + MISHAPS) as start:
+    with browsing(tabs, WITH_A_KILLED_SERVER + MISHAPS) as start:
         yield start
 
 
