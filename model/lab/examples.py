@@ -50,6 +50,14 @@ PAIRS = tuple(
 CLASSIC_PAIRS = PAIRS[:3]
 OFFERED_PAIRS = PAIRS[:8]
 DEFAULT_PAIR = PAIRS[0]
+NAME_PAIR = Pair(
+    "My sister is called [Anna/Lucy].",
+    "What is my sister called?",
+    ["Anna", "Lucy"],
+    "She is called",
+    "name",
+)
+"""It takes only memory, so it shows what distance does. It is no riddle for the scoreboard."""
 FILLER_SENTENCES = tuple((HERE / "filler.txt").read_text("utf-8").splitlines())
 
 HEADS_TEXTS = (
@@ -71,7 +79,7 @@ WHOLE_MODEL_PROMPTS = {
 
 @blaming("pair")
 def find_pair(name: str) -> Pair:
-    for pair in PAIRS:
+    for pair in (*PAIRS, NAME_PAIR):
         if pair.name == name:
             return pair
     raise NotFoundError(f"No built-in pair is named “{name[:100]}”.", [p.name for p in PAIRS])

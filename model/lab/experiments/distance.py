@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from ...errors import blaming
-from ..examples import Pair, deciding_words, filler, longer_part, prompts_of
+from ..examples import NAME_PAIR, Pair, deciding_words, filler, longer_part, prompts_of
 from ..files.catalogue import DEFAULT_MODEL
 from ..questions import SMALL_MODELS, LabQuestion
 from ..running.long_prompts import Reader
@@ -99,7 +99,7 @@ def _reach(points: list[DistancePoint], pair: Pair) -> str:
         if any(point.right for point in further):
             return f"{fails} So getting it right from further away may be luck."
         return f"{fails} So this riddle cannot show what distance does."
-    solves = "The model solves this riddle with the clue close by"
+    solves = "The model gets this right with the clue close by"
     if lost := next((point for point in further if not point.right), None):
         return f"{solves}, but fails with {lost.filler_words:,} words in between."
     if further:
@@ -107,13 +107,14 @@ def _reach(points: list[DistancePoint], pair: Pair) -> str:
     return f"{solves}."
 
 
+_EXAMPLES = {"a name": {"pair": NAME_PAIR.name}, **PAIR.examples}
 DISTANCE: LabQuestion[DistanceResult] = LabQuestion(
     "distance",
     distance_steps,
     PAIR.inputs,
     finding=distance_finding,
-    examples=PAIR.examples,
+    examples=_EXAMPLES,
     stored_for=SMALL_MODELS,
-    stored=lambda model: PAIR.examples.values() if model == DEFAULT_MODEL else [{}],
+    stored=lambda model: _EXAMPLES.values() if model == DEFAULT_MODEL else [{}],
     methods=("GET",),
 )

@@ -169,3 +169,10 @@ def test_a_prompt_that_ends_in_a_space_is_warned_of(without_models, path, field)
     assert "ends in a space" in spaced.text and "ends in a space" not in bare.text
     (mend,) = links(spaced, r"data-sets=.([^>]*).>Drop the space")
     assert json.loads(mend) == {field: "she was"}
+
+
+def test_a_riddle_that_fails_close_by_offers_a_clue_that_distance_can_test(without_models):
+    offer = soup(without_models.get("/lab/distance")).select_one("#result a.primary")["href"]
+    page = soup(without_models.get(offer))
+    assert "still does with 840 words in between" in page.h1.text
+    assert not page.select("#result a.primary, .tick.wrong")
