@@ -107,7 +107,7 @@ def head_finding(result: HeadsResult, layer: int, head: int | None) -> str:
         return "A single token has nothing to look at but itself. Type a few more words."
     habit = habit_of(own, result.uniform)
     pattern = habit or max(leads, key=leads.__getitem__)
-    who = "The average head in this layer" if head is None else "This attention head"
+    who = "The average head in this layer" if head is None else "This head"
     paid, even = (getattr(scores, pattern) for scores in (own, result.uniform))
     return (
         f"{who} {'looks' if habit else 'has no strong habit here. It looks'} "
