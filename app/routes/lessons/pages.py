@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from ....model.errors import ForbiddenError, NotFoundError, blaming
 from ....model.storage.library import EVERYDAY, SHIPPED_ONLY
-from ...classroom.course import routes_through
+from ...classroom.course import WORKSHEET_MINUTES, routes_through
 from ...classroom.lesson_file import Lesson, Screen
 from ...classroom.lesson_folders import (
     LessonEntry,
@@ -48,6 +48,7 @@ async def lessons_page(page: Page) -> Response:
     listing, folder = vars(await list_lessons(page)), page.library.lessons
     routes, is_locked = routes_through(listing["lessons"]), _hides_answers(page)
     shown = {"routes": routes, "folder": folder, "is_locked": is_locked}
+    shown["worksheet_minutes"] = WORKSHEET_MINUTES
     return await in_thread(lambda: render(page, **listing, **shown, dog=_first_numbers("dog")))
 
 
