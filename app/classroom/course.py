@@ -28,7 +28,7 @@ class Route:
         return sum(one.minutes for hour in self.hours for one in hour if kind in (None, one.kind))
 
 
-_SUMS = Activity("Explore: find a word sum that works, and one that fails", site.ARITHMETIC.path, 15)
+_SUMS = Activity("Explore: find a word sum that works and one that fails", site.ARITHMETIC.path, 15)
 _SCALE = Activity("Explore: line words up between two opposites", site.AXIS.path, 10)
 _SENTENCE = Activity("Explore: follow a sentence through a transformer", site.TRANSFORMER.path, 15)
 _DOUBTS = Activity("Explore: pick a doubt, and see how it was tested", site.EVIDENCE.path, 15)
