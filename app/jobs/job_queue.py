@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from ...model.errors import NotFoundError, UnavailableError, WordlensError
 from .journal import Journal, Note
+from .line import TEACHER, Line
 from .worker import Task, logged, serve
 
 State = Literal["queued", "running", "done", "failed", "stopped"]
@@ -49,6 +50,9 @@ class Job:
     stopping: bool = False
     is_shared: bool = False
     """Whether visitors without the key may see it."""
+    owner: str = TEACHER
+    """In whose turn a shared worker runs it."""
+    has_begun: bool = False
 
     @property
     def active(self) -> bool:
@@ -74,6 +78,8 @@ class _Worker:
         self.process = context.Process(target=serve, args=(far_end,), daemon=True)
         self.process.start()
         far_end.close()
+        self.places: dict[str, int] = {}
+        """What it was last told about the order of its jobs."""
 
     def end(self) -> None:
         self.process.kill()
@@ -84,8 +90,10 @@ class _Worker:
 class JobQueue:
     """At most `limit` jobs wait or run, and the last `remembered` finished ones stay to be read.
 
-    A `shared` worker lives on and takes its jobs in turn. Otherwise each job has a process to
-    itself, which gives its memory back at the end and can be killed at any moment.
+    The teacher's jobs are counted apart from the others, so that a class cannot shut them out.
+
+    A `shared` worker lives on, and serves the jobs' owners as a `Line` says. Otherwise each job has
+    a process to itself, which gives its memory back at the end and can be killed at any moment.
     """
 
     def __init__(
@@ -100,6 +108,7 @@ class JobQueue:
         self._journal = journal
         self._jobs: list[Job] = []
         self._sent: dict[str, Job] = {}
+        self._line = Line()
         self._worker: _Worker | None = None
         self._changed = threading.Condition()
         self._manager: threading.Thread | None = None
@@ -117,6 +126,7 @@ class JobQueue:
         key: Hashable = None,
         tidy: Callable[[], None] | None = None,
         kept: Callable[[], Any] | None = None,
+        owner: str = TEACHER,
     ) -> Job:
         """Queue a task, unless one with the same key is under way or its result is still kept."""
         with self._changed:
@@ -125,11 +135,12 @@ class JobQueue:
             for job in self._jobs if key is not None else ():
                 if job.key == key and (job.active or (self._shared and job.state == "done")):
                     return job
-            if sum(job.active for job in self._jobs) >= self.limit:
+            rivals = (job for job in self._jobs if (job.owner == TEACHER) == (owner == TEACHER))
+            if sum(job.active for job in rivals) >= self.limit:
                 raise UnavailableError(
                     f"The {self._name} queue is full, with {self.limit} jobs. Try again shortly."
                 )
-            job = Job(kind, title, key, task, tidy=tidy, kept=kept)
+            job = Job(kind, title, key, task, tidy=tidy, kept=kept, owner=owner)
             self._jobs.append(job)
             if self._journal:
                 self._journal.add(Note(job.id, kind, title, job.queued_at))
@@ -138,6 +149,13 @@ class JobQueue:
                 self._manager.start()
             self._changed.notify_all()
             return job
+
+    def places(self) -> dict[str, int]:
+        """How many people are ahead of each unfinished job, by its id."""
+        with self._changed:
+            owners = {job.id: job.owner for job in self._jobs if job.active}
+            ahead_of = self._line.places(owners.values())
+        return {job_id: ahead_of[owner] for job_id, owner in owners.items()}
 
     def recall(self, kept: Callable[[str, str], Any]) -> None:
         """List the jobs that an earlier server left unfinished.
@@ -198,6 +216,7 @@ class JobQueue:
             try:
                 self._drop_finished()
                 self._send_queued()
+                self._send_places()
                 if self._worker and self._sent and self._worker.connection.poll(LISTENING_SECONDS):
                     self._receive(self._worker.connection.recv_bytes())
             except (EOFError, OSError):
@@ -216,7 +235,7 @@ class JobQueue:
                 return
             del self._sent[job.id]
             if self._worker and job.state == "stopped":
-                self._worker.connection.send((job.id, None))
+                self._worker.connection.send(("drop", job.id))
 
     def _send_queued(self) -> None:
         for job in [job for job in self.jobs if job.state == "queued"]:
@@ -228,13 +247,25 @@ class JobQueue:
                 self._end_worker()
             self._sent[job.id] = job
             self._worker = self._worker or _Worker()
-            self._worker.connection.send((job.id, task))
+            self._send_places()
+            self._worker.connection.send(("start", (job.id, task)))
+
+    def _send_places(self) -> None:
+        if self._shared and self._worker and self._sent:
+            places = self.places()
+            if not places.items() <= self._worker.places.items():
+                self._worker.connection.send(("places", places))
+                self._worker.places = places
 
     def _receive(self, message: bytes) -> None:
         job_id, kind, payload = ForkingPickler.loads(message)
         if job := self._sent.get(job_id):
             job.size = max(job.size, len(message))
-            if kind == "progress":
+            if kind == "step":
+                job.has_begun = True
+                with self._changed:
+                    self._line.note_step(job.owner, payload)
+            elif kind == "progress":
                 job.progress = payload
                 job.reports += 1
             elif kind == "done":
@@ -250,6 +281,7 @@ class JobQueue:
                 return
             job.ended_at = next(_event_numbers)
             job.result, job.error, job.task, job.state = result, error, None, state
+            self.places()  # its owner leaves the line now, even if they ask again at once
             if self._journal:
                 is_lost = self._closed and state != "done"
                 (self._journal.leave if is_lost else self._journal.remove)(job.id)

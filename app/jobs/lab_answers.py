@@ -48,6 +48,9 @@ class Answer(Generic[Result]):
     """Why the live run failed. A stored result still stands then."""
     version: str = ""
     """Changes whenever the result or the error does."""
+    ahead: int = 0
+    """How many people are ahead of it in the queue. With a stored result, nobody has to wait."""
+    has_begun: bool = False
 
     @property
     def is_final(self) -> bool:
@@ -145,7 +148,7 @@ class LabAnswers:
         answer, job = self.before_running(call), self._work.peek(call.key)
         if job is None:
             return answer
-        return replace(self._updated(call, answer, job), running=False, error=None)
+        return replace(self._updated(call, answer, job), running=False, error=None, ahead=0)
 
     async def live(self, call: Call[Result]) -> Result:
         if (model := self._asked(call)).has_files:
@@ -189,6 +192,8 @@ class LabAnswers:
             running=state in ("queued", "running"),
             error=job.error if state == "failed" else None,
             version=f"{job.id}.{state == 'failed':d}.{0 if answer.stored else reports}",
+            ahead=0 if answer.stored else self._work.ahead_of(job),
+            has_begun=job.has_begun,
         )
 
     def _asked(self, call: Call[Any]) -> ListedModel:
@@ -202,13 +207,14 @@ class LabAnswers:
             call.model,
             partial(steps_of, call.question.compute, call.arguments),
             self._device,
+            self._work.jumps_the_queue(),
         )
 
 
 def _answer(
-    model: str, steps: Callable[..., Steps[Result]], device: str, report: Report
+    model: str, steps: Callable[..., Steps[Result]], device: str, is_urgent: bool, report: Report
 ) -> Steps[Result]:
-    return steps() if model == NO_MODEL else _models(device).steps(model, steps)
+    return steps() if model == NO_MODEL else _models(device).steps(model, steps, is_urgent)
 
 
 @cache

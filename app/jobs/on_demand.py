@@ -11,6 +11,7 @@ from starlette.requests import Request
 
 from ...model.errors import UnavailableError
 from .job_queue import Job, JobQueue
+from .line import TEACHER
 from .worker import Task
 
 FORGOTTEN_AFTER_SECONDS = 4.0
@@ -19,6 +20,8 @@ MISSED_POLLS = 3
 LONGEST_SILENCE_SECONDS = 300
 REMEMBERED_QUESTIONS = 4096
 JOBS_PER_SEAT, JOBS_PER_CROWD = 8, 24
+IN_LINE_SECONDS = 0.5
+"""A request that is behind someone else's waits no longer, so that its page can show its place."""
 POLL_HEADER = "x-seen"
 """Marks a page's poll, and says what that page shows."""
 PASSING_HEADER = "x-passing"
@@ -30,6 +33,13 @@ class Asker:
     limited_as: str | None = None
     is_seated: bool = False
     request: Request | None = None
+
+    @property
+    def name(self) -> str:
+        """Who they are in the line. Outside a room, visitors are told apart by their addresses."""
+        if self.request is None or self.request.state.has_key:
+            return TEACHER
+        return self.limited_as or (self.request.client.host if self.request.client else "unknown")
 
     @property
     def is_polling(self) -> bool:
@@ -78,13 +88,24 @@ class OnDemand:
         job = self._wanted.get(key) or self._failed_for_poll(key)
         if job is None or job.state == "stopped":
             job = self._submit(key, task)
+        if asker.get().name == TEACHER:
+            job.owner = TEACHER  # even if a student asked it first
         return self._hand_out(job)
 
     async def within(self, seconds: float, key: Hashable, task: Task) -> Job:
         """The job, once it has ended or that time has passed."""
         job = self.ask(key, task)
-        await job.settle(seconds)
+        await job.settle(min(seconds, IN_LINE_SECONDS) if self.ahead_of(job) else seconds)
         return self._hand_out(job)
+
+    def ahead_of(self, job: Job) -> int:
+        """How many people will be served before this job is."""
+        return self.queue.places().get(job.id, 0) if job.active else 0
+
+    def jumps_the_queue(self) -> bool:
+        """Whether it is the teacher who is asking, while others have work under way."""
+        others = (job for job in self.queue.jobs if job.active and job.owner != TEACHER)
+        return asker.get().name == TEACHER and any(others)
 
     def _hand_out(self, job: Job) -> Job:
         if job.state not in ("failed", "stopped"):
@@ -109,7 +130,7 @@ class OnDemand:
                 "The model is still working on your earlier questions. Wait a moment, and then "
                 "try again."
             )
-        return self.queue.submit("on demand", who, task, key)
+        return self.queue.submit("on demand", who, task, key, owner=asker.get().name)
 
     def peek(self, key: Hashable) -> Job | None:
         """The latest job with this key, without starting it or keeping it alive."""

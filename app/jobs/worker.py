@@ -1,7 +1,7 @@
 """A job queue's worker: a process that runs tasks at low priority.
 
-A task is called with a function for reporting progress. One that returns a generator is stepped
-in turn with the others, so long work cannot starve short work; what it yields is its result so far.
+A task is called with a function for reporting progress. One that returns a generator is run a step
+at a time, so that other work can come between its steps. What it yields is its result so far.
 """
 
 import os
@@ -19,6 +19,7 @@ from typing import Any
 import psutil
 
 from ...model.errors import UnavailableError, WordlensError
+from ...model.lab.steps import NO_ROOM
 
 Task = Callable[[Callable[[Any], None]], Any]
 
@@ -26,48 +27,82 @@ UNWINDING_SECONDS = 2
 
 
 def serve(connection: Connection) -> None:
-    """Receives (id, task), or (id, None) to drop one. Sends (id, kind, payload)."""
+    """Receives (kind, payload), as `Turns.obey` takes them. Sends (id, kind, payload)."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that a task's `finally` runs
     psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(connection, inbox), daemon=True).start()
 
-    turns: dict[str, Generator[None]] = {}
-    fresh: list[str] = []
+    turns = Turns(connection.send)
     while True:
-        while not (turns and inbox.empty()):
-            job, task = ForkingPickler.loads(inbox.get())
-            if task is None:
-                turns.pop(job, None)
-            else:
-                turns[job] = _slices(job, task, connection)
-                fresh.append(job)
-        # New work goes first, since most of it is short. Other work goes round.
-        fresh = [job for job in fresh if job in turns]
-        job = fresh.pop(0) if fresh else next(iter(turns))
-        slices = turns.pop(job)
-        if next(slices, "finished") is None:
-            turns[job] = slices
+        while not (turns.jobs and inbox.empty()):
+            turns.obey(*ForkingPickler.loads(inbox.get()))
+        turns.step()
 
 
-def _slices(job: str, task: Task, connection: Connection) -> Generator[None]:
-    def report(progress: Any) -> None:
-        connection.send((job, "progress", progress))
+class Turns:
+    """Runs the jobs of whoever is first in the line.
 
-    try:
-        result = task(report)
-        if isinstance(result, Generator):
-            steps, result = result, None
-            for so_far in steps:
-                if so_far is not None:
-                    report(result := so_far)
-                yield
-        connection.send((job, "done", result))
-    except WordlensError as error:
-        connection.send((job, "failed", error))
-    except Exception as error:
-        connection.send((job, "failed", UnavailableError(logged(error))))
+    Among one person's jobs, a new one goes first, since most are short. The others go round.
+    """
+
+    def __init__(self, send: Callable[[tuple[str, str, Any]], None]) -> None:
+        self.jobs: dict[str, Generator[bool]] = {}
+        self._send = send
+        self._places: dict[str, int] = {}
+        self._begun: set[str] = set()
+        self._without_room: set[str] = set()
+
+    def obey(self, kind: str, payload: Any) -> None:
+        if kind == "places":
+            self._places = payload
+        elif kind == "start":
+            job, task = payload
+            self.jobs[job] = self._steps(job, task)
+        else:
+            self._forget(payload)
+
+    def step(self) -> None:
+        job, start = min(self.jobs, key=self._rank), time.monotonic()
+        self.jobs[job] = self.jobs.pop(job)
+        self._without_room.discard(job)
+        has_worked = next(self.jobs[job], None)
+        if has_worked is None:
+            self._forget(job)
+        elif has_worked:
+            self._begun.add(job)
+            self._send((job, "step", time.monotonic() - start))
+        else:
+            self._without_room.add(job)  # it lets the others pass, so that one of them can end
+
+    def _rank(self, job: str) -> tuple[bool, int, bool]:
+        return job in self._without_room, self._places.get(job, 0), job in self._begun
+
+    def _forget(self, job: str) -> None:
+        self.jobs.pop(job, None)
+        self._begun.discard(job)
+        self._without_room.clear()
+
+    def _steps(self, job: str, task: Task) -> Generator[bool]:
+        """Yields whether the step did any work."""
+
+        def report(progress: Any) -> None:
+            self._send((job, "progress", progress))
+
+        try:
+            result = task(report)
+            if isinstance(result, Generator):
+                steps, result = result, None
+                for so_far in steps:
+                    if so_far is not None and so_far is not NO_ROOM:
+                        report(result := so_far)
+                    yield so_far is not NO_ROOM
+            self._send((job, "done", result))
+        except WordlensError as error:
+            self._send((job, "failed", error))
+        except Exception as error:
+            self._send((job, "failed", UnavailableError(logged(error))))
 
 
 def logged(error: Exception) -> str:

@@ -55,6 +55,8 @@ class LabStatus:
     source: tuple[str, str] | None
     """A stamp, and what it means."""
     running: str | None
+    """What the model is doing, or else the reader's place in the queue."""
+    is_queued: bool
     failures: list[str]
     """Why live runs failed, where their stored answers are shown instead."""
     can_retry: bool
@@ -82,14 +84,17 @@ def lab_status(
     running = next((f"Running {answer.model.title}." for answer in answers if answer.running), None)
     if running and not source:
         running += " The first time, it takes a few seconds to load."
+    if place := _place(answers):
+        running, poll_milliseconds = place, max(poll_milliseconds, POLL_MILLISECONDS)
     downloading = any(absent.download and absent.download.active for absent in missing)
     idle_poll = DOWNLOAD_POLL_MILLISECONDS if downloading else None
     errors = [error, *(answer.error for answer in answers)]
-    shown = (missing, str(error), [(answer.version, answer.running) for answer in answers])
+    shown = (missing, str(error), place, [(answer.version, answer.running) for answer in answers])
     return LabStatus(
         missing,
         source,
         running,
+        place is not None,
         list(
             dict.fromkeys(str(answer.error) for answer in answers if answer.error and answer.stored)
         ),
@@ -97,6 +102,18 @@ def lab_status(
         hashlib.sha256(repr(shown).encode()).hexdigest()[:16],
         poll_milliseconds if running else idle_poll,
     )
+
+
+def _place(answers: Sequence[Answer[Any]]) -> str | None:
+    """The reader's place in the queue, unless it is their turn."""
+    awaited = (answer for answer in answers if answer.running and not answer.stored)
+    first = min(awaited, key=lambda answer: answer.ahead, default=None)
+    if first is None or not first.ahead:
+        return None
+    paused = "Your question is paused while others take their turn. " if first.has_begun else ""
+    if first.ahead == 1:
+        return f"{paused}You are next in the queue."
+    return f"{paused}There are {first.ahead} people ahead of you in the queue."
 
 
 def _missing(page: Page, answers: Sequence[Answer[Any]], together: Sequence[str]) -> list[Missing]:

@@ -6,12 +6,14 @@ grown. It holds no lock and leaves no trace on the model between yields: drop it
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import ParamSpec, TypeAlias
+from typing import Any, ParamSpec, TypeAlias
 
 from ..questions import Result as Result
 
 Given = ParamSpec("Given")
 Steps: TypeAlias = Iterator[Result | None]
+NO_ROOM: Any = object()
+"""Yielded instead, when an experiment cannot begin until another has ended and freed its model."""
 
 
 def run_to_end(steps: Steps[Result]) -> Result:

@@ -51,7 +51,7 @@ def jobs_at_once(monkeypatch, offline):
             return [None, *(so_far for so_far in result if so_far is not None)][-1]
         return result
 
-    def submit(queue, kind, title, task, key=None, tidy=None, kept=None):
+    def submit(queue, kind, title, task, key=None, tidy=None, kept=None, owner=None):
         try:
             return Job(kind, title, key, None, state="done", result=result_of(task))
         except WordlensError as error:

@@ -1,5 +1,6 @@
 """What the lab's pages share: asking, waiting a moment, and rendering what there is so far."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -51,17 +52,22 @@ async def ask_lab(
     """Waits no longer than `wait` in all. After a refusal, the later calls have no answer."""
     lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), None
     page.cache.watch(lab.on_disk)
+
+    async def answer_to(call: Call[Any]) -> Answer[Any]:
+        if stored_only:
+            return lab.before_running(call)
+        if stopped:
+            return lab.left_off(call)
+        return await (lab.in_passing(call) if page.is_passing else lab.so_far(call, wait))
+
     try:
         asked = calls()
-        for name, call in asked.items():
-            if stored_only:
-                answers[name] = lab.before_running(call)
-            elif stopped:
-                answers[name] = lab.left_off(call)
-            elif page.is_passing:
-                answers[name] = await lab.in_passing(call)
-            else:
-                answers[name] = await lab.so_far(call, wait / len(asked))
+        # They are asked together, so that they are all answered in one turn.
+        replies = await asyncio.gather(*map(answer_to, asked.values()), return_exceptions=True)
+        for name, reply in zip(asked, replies, strict=True):
+            if isinstance(reply, BaseException):
+                raise reply
+            answers[name] = reply
         first = next(iter(answers.values()), None)
         if first and first.call.text.endswith(" ") and not first.model.is_encoder:
             trimmed = first.call.text.rstrip(" ")

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from ...errors import InputError, UnavailableError, blaming
 from ..files.catalogue import ONLY_SENTENCES, is_encoder
 from ..files.model_files import complete_folder, is_sentence_model, read_config
-from ..steps import Result, Steps
+from ..steps import NO_ROOM, Result, Steps
 from .encoders import SentenceEncoder, load_encoder
 from .late_imports import torch, transformers
 from .loading import LOCAL, failing_to_load
@@ -149,10 +149,15 @@ class LoadedModels:
         self._users: Counter[str] = Counter()
         self._lock = threading.Lock()
 
-    def steps(self, name: str, experiment: Callable[[Any], Steps[Result]]) -> Steps[Result]:
-        """The experiment, once its model fits beside those that other experiments still use."""
-        while name not in self._models and len(+self._users) >= self.limit:
-            yield None
+    def steps(
+        self, name: str, experiment: Callable[[Any], Steps[Result]], is_urgent: bool = False
+    ) -> Steps[Result]:
+        """The experiment, once its model fits beside those that other experiments still use.
+
+        An urgent one may go one model over the limit.
+        """
+        while name not in self._models and len(+self._users) >= self.limit + is_urgent:
+            yield NO_ROOM
         self._users[name] += 1
         try:
             yield from experiment(self.get(name))
@@ -163,9 +168,10 @@ class LoadedModels:
         with self._lock:
             if name not in self._models:
                 complete_folder(name)  # a missing model must not push a loaded one out
-                if len(self._models) >= self.limit:
-                    del self._models[min(self._models, key=lambda loaded: self._users[loaded] > 0)]
-                    gc.collect()  # networks hold reference cycles: free this one before the next
+                for idle in [loaded for loaded in self._models if not self._users[loaded]]:
+                    if len(self._models) >= self.limit:
+                        del self._models[idle]
+                        gc.collect()  # networks hold reference cycles: free it before the next
                 self._models[name] = load_any(name, self.device)
             self._models.move_to_end(name)
             return self._models[name]

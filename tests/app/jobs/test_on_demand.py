@@ -29,7 +29,8 @@ class Visit:
 
     def ask(self, headers=()):
         context = copy_context()
-        context.run(asker.set, Asker(request=Request({"type": "http", "headers": headers})))
+        request = Request({"type": "http", "headers": headers, "state": {"has_key": True}})
+        context.run(asker.set, Asker(request=request))
         return context.run(self.work.ask, "question", count_for_ever)
 
     def wait(self, seconds):

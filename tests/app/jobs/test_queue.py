@@ -28,8 +28,8 @@ def new_queue(monkeypatch, pytestconfig):
         queue.close()
 
 
-def submit(queue, task, *arguments, key=None):
-    return queue.submit("test", task.__name__, partial(task, *arguments), key)
+def submit(queue, task, *arguments, **more):
+    return queue.submit("test", task.__name__, partial(task, *arguments), **more)
 
 
 def ended(job):
@@ -148,6 +148,18 @@ def test_long_work_does_not_starve_short_work(new_queue):
     worker = ended(submit(queue, tasks.process_id)).result
     queue.stop(endless)
     assert ended(submit(queue, tasks.process_id)).result == worker
+
+
+def test_a_shared_worker_serves_the_teacher_and_then_each_student(new_queue, monkeypatch):
+    monkeypatch.setattr("wordlens.app.jobs.line.TURN_SECONDS", 0.05)
+    queue = new_queue(shared=True)
+    endless = submit(queue, tasks.count_for_ever, owner="ada")
+    teachers = submit(queue, tasks.count_for_ever)
+    short = submit(queue, tasks.count_to, 3, owner="bo")
+    eventually(lambda: (teachers.progress or 0) > 50)
+    assert not short.has_begun
+    queue.stop(teachers)
+    assert ended(short).result == 3 and endless.has_begun and endless.active
 
 
 def test_large_tasks_and_large_results_do_not_block_each_other(new_queue):

@@ -156,7 +156,7 @@ def test_a_lab_page_is_shared_until_a_model_arrives(
 def test_a_stored_answer_that_stands_in_for_a_refused_one_is_not_kept(
     phones, rendered, monkeypatch
 ):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise UnavailableError("The queue is full.")
 
     monkeypatch.setattr("wordlens.app.jobs.lab_answers.is_downloaded", lambda name: True)

@@ -25,7 +25,7 @@ from wordlens.model.lab.experiments.switch_off import run_ablation, switch_off
 from wordlens.model.lab.experiments.writing import write_tokens
 from wordlens.model.lab.running.long_prompts import has_cache
 from wordlens.model.lab.running.models import LoadedModels
-from wordlens.model.lab.steps import run_to_end
+from wordlens.model.lab.steps import NO_ROOM, run_to_end
 
 EXPERIMENTS = {
     "heads": lambda model, pair: run_heads(model, pair.sentence)[0],
@@ -156,6 +156,17 @@ def test_an_experiment_waits_while_the_models_in_memory_are_in_use(tiny_folder):
     models = LoadedModels(limit=1)
     names = [tiny_folder("gpt2"), tiny_folder("llama")]
     first, second = (models.steps(name, lambda model: iter([model.name] * 2)) for name in names)
-    assert (next(first), next(second), next(second)) == (names[0], None, None)
+    assert (next(first), next(second), next(second)) == (names[0], NO_ROOM, NO_ROOM)
     first.close()
     assert (next(second), models.names()) == (names[1], [names[1]])
+
+
+def test_an_urgent_experiment_gets_a_spare_place_for_its_model(tiny_folder):
+    models = LoadedModels(limit=1)
+    held, urgent, later = (tiny_folder(kind) for kind in ("gpt2", "llama", "opt"))
+    under_way = models.steps(held, lambda model: iter([model.name] * 2))
+    next(under_way)
+    assert list(models.steps(urgent, lambda model: iter([model.name]), is_urgent=True)) == [urgent]
+    assert (models.names(), list(under_way)) == ([held, urgent], [held])
+    models.get(later)
+    assert models.names() == [later]
