@@ -10,7 +10,7 @@ import torch
 NAMES = (
     *("serving", "costs", "at_once", "training", "knockout", "drawing", "classroom"),
     *("smoothness", "meaning", "importing", "reading", "writing", "ablation", "transformer"),
-    *("sentences", "asking", "agreement"),
+    *("sentences", "asking", "lab_queue", "agreement"),
 )
 
 
