@@ -44,7 +44,7 @@ class Refusal:
     """A sentence that names the cause."""
 
 
-REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal}}
+REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal}, 503: {"model": Refusal}}
 """For the API's description, where FastAPI would put its own list of a request's faults."""
 
 

@@ -1,8 +1,10 @@
-"""Generated requests for every documented route. None may make the server fail."""
+"""Generated requests for every documented route. None may fail, or get an undescribed reply."""
 
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
+from requests import Request
+from schemathesis.specs.openapi import checks
 from torch.nn.modules.module import register_module_forward_hook
 
 from wordlens.model.lab.chat.twins import TWINS, Twins
@@ -27,6 +29,11 @@ RUNNING_A_MODEL = [
     operation
     for operation in OPERATIONS
     if operation.path.startswith("/api/lab/") and not operation.path.startswith(LAB_WITHOUT_A_MODEL)
+]
+AS_DESCRIBED = [
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
 ]
 # The two causes for which the API promises a 503.
 UNAVAILABLE = ("is not downloaded", "queue is full")
@@ -92,6 +99,13 @@ def as_sendable(part):
     return str(part) if isinstance(part, int | float) else part
 
 
+def assert_is_as_described(case, reply):
+    sent = Request(reply.request.method, str(reply.request.url)).prepare()
+    headers = {name: reply.headers.get_list(name) for name in reply.headers}
+    received = schemathesis.Response(reply.status_code, headers, reply.content, sent, 0, True)
+    case.validate_response(received, checks=AS_DESCRIBED)
+
+
 def assert_no_server_error(client, case):
     if "name" in (case.path_parameters or {}):
         case.path_parameters["name"] = "reference"  # a random one would only ever be a 404
@@ -104,6 +118,7 @@ def assert_no_server_error(client, case):
         request["files"] = [(name, as_sendable(part)) for name, part in request["files"]]
     reply = client.request(**request)
     assert reply.status_code < 500 or any(cause in reply.text for cause in UNAVAILABLE), request
+    assert_is_as_described(case, reply)
 
 
 @pytest.mark.slow
@@ -181,6 +196,7 @@ def test_no_request_to_a_model_gives_a_server_error(
     sound = {"model": model} | (SOUND_QUERIES if is_get else SOUND_BODIES).get(operation.path, {})
     reply = ask(sound)
     assert reply.status_code == 200, reply.text
+    assert_is_as_described(operation.Case(), reply)
     assert forward_passes, "It answered without running the model."
     cases = generated_cases(operation)
     for case in cases:
