@@ -8,7 +8,6 @@ from urllib.parse import quote, urlencode
 
 from pydantic_core import to_json
 
-from ...model.errors import InputError
 from ...model.progress import Progress, Report
 from ...model.results.maps import word_map
 from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
@@ -30,8 +29,6 @@ from .rewriting import standing_alone
 from .site_library import Source
 from .word_packs import WordPacks
 from .worker import worker
-
-MOST_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -102,11 +99,6 @@ async def _made(whole: Services, source: Source, packs: WordPacks, report: Repor
     html = render_template(about, "pages/exported.html", {"texts": texts, "words": words}).body
     lessons_page = Rendered(pages[Location(site.LESSONS)].page, bytes(html).decode())
     files[ABOUT] = standing_alone(Location(site.LESSONS), lessons_page, links, None).encode()
-    if (size := sum(map(len, files.values()))) > MOST_BYTES:
-        raise InputError(
-            f"The site would take {size / 1e6:.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
-            "Move some lessons out of the lessons folder, or remove some label sets."
-        )
     every_lesson = await checked_lessons(whole)
     own_lessons = [_as_exported(library, entry) for entry in every_lesson if entry.own]
     return Site(files, texts, unquoted, own_lessons)

@@ -110,11 +110,9 @@ def test_a_site_leaves_out_other_work_that_is_not_shared(export, command, home, 
     [
         (("gone",), "no experiment or space called “gone”"),
         (("reference", "--run", "shuffled"), "choose neither"),
-        (("reference",), "the limit is 1 MB"),
     ],
 )
-def test_a_refused_site_writes_nothing(export, monkeypatch, tmp_path, asked, cause):
-    monkeypatch.setattr(site_export, "MOST_BYTES", 10**6)
+def test_a_refused_site_writes_nothing(export, tmp_path, asked, cause):
     status, _, said = export(*asked)
     assert status == 1 and cause in said and not (tmp_path / "out").exists()
 
