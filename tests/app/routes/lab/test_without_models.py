@@ -98,7 +98,7 @@ def test_hiding_is_told_as_the_chance_of_the_models_own_answer(without_models, e
 def test_other_questions_say_what_is_missing(without_models):
     page = soup(without_models.get("/lab", params={"text": "my own words"}))
     assert "The ready-made examples" in page.select_one(".missing").text and page.h1 is None
-    assert page.select_one(".instead a")["href"] == "/attention?text=my+own+words"
+    assert page.select_one(".missing .instead")["href"] == "/attention?text=my+own+words"
     reply = without_models.post(
         "/api/lab/pair", json={"prompts": PROMPTS, "candidates": CANDIDATES}
     )
