@@ -45,7 +45,7 @@ def _how_it_answered(question: str, replies: Sequence[Reply]) -> str:
     if name is None:
         return "it came up with no name or number that we could compare"
     if count == 1:
-        return "no two replies came up with the same name or number"
+        return "it never gave the same name or number twice"
     return f"at most {_NUMBERS[count]} replies came up with the same name or number"
 
 
