@@ -8,7 +8,10 @@ from ..questions import BOTH_FAMILIES
 from .recording import TOKEN_LIMIT
 from .stages import Stage
 
-EXAMPLES = {prompt: {"prompt": prompt} for prompt in WHOLE_MODEL_PROMPTS}
+EXAMPLES = {
+    title: {"prompt": prompt}
+    for title, prompt in zip(("Mary", "Eiffel Tower", "keys"), WHOLE_MODEL_PROMPTS, strict=True)
+}
 
 PROMPT = typed("prompt", HEADS_TEXTS[2])
 _POSITION = "The token to follow, counted from 0. By default, the last."
