@@ -90,7 +90,7 @@ def test_a_reply_is_marked_only_where_the_true_answer_is_known(without_models):
         page = without_models.get(ASK, params={"discovery": 3, "question": question})
         return [marking.text for marking in soup(page).select(".marking")]
 
-    unaided, aided, *_ = markings("What is the capital of Palau?")
+    aided, unaided, *_ = markings("What is the capital of Palau?")
     assert "the right answer, Ngerulmud" in unaided and "✓" in aided
     assert markings("What is the capital of Zandoria?") == []
 
