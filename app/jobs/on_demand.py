@@ -152,7 +152,15 @@ class OnDemand:
             self.drop_forgotten_now()
 
     def drop_forgotten_now(self) -> None:
-        for key in list(self._wanted):
-            interest = self._interests.get(key)
-            if interest is None or self._clock() > interest.ends_at:
+        """Someone who falls silent in the line keeps their place, until their turn has come."""
+        wanted = {key for key in self._wanted if self._is_wanted(key)}
+        asking = {self._wanted[key].owner for key in wanted if self._wanted[key].active}
+        ahead = self.queue.places()
+        for key in self._wanted.keys() - wanted:
+            job = self._wanted[key]
+            if job.owner in asking or not ahead.get(job.id):
                 self.queue.stop(self._wanted.pop(key))
+
+    def _is_wanted(self, key: Hashable) -> bool:
+        interest = self._interests.get(key)
+        return interest is not None and self._clock() <= interest.ends_at

@@ -64,6 +64,25 @@ def test_asking_afresh_later_is_no_sign_of_a_slow_link(visit):
     assert job.state == "stopped"
 
 
+def test_a_silent_student_keeps_their_place_until_their_turn(visit):
+    def ask(who, key):
+        context = copy_context()
+        request = Request({"type": "http", "headers": [], "state": {"has_key": False}})
+        context.run(asker.set, Asker(who, True, request))
+        return context.run(visit.work.ask, key, count_for_ever)
+
+    old, other = ask("ada", "half typed"), ask("bo", "another")
+    for _ in range(10):
+        visit.poll_after(1)
+    assert old.active and other.active
+
+    new = ask("ada", "whole")
+    visit.poll_after(1)
+    assert (old.state, visit.work.ahead_of(new), visit.work.ahead_of(other)) == ("stopped", 1, 2)
+    visit.wait(FORGOTTEN_AFTER_SECONDS + 3)
+    assert not (new.active or other.active)
+
+
 def test_a_phone_that_slept_is_not_waited_for_as_long_again(visit):
     job = visit.poll_after(LONGEST_SILENCE_SECONDS + 1)
     visit.wait(FORGOTTEN_AFTER_SECONDS + 1)
