@@ -45,10 +45,13 @@ class Visit:
     places: list[int] = field(default_factory=list)
 
 
-def wait_for(browser: Browser, address: str) -> Visit:
+def wait_for(server: Server, who: dict[str, str], address: str) -> Visit:
     """Opens a page, and polls it as `navigation.js` does until it has its answer."""
     visit, start, pause = Visit(), time.perf_counter(), 0.0
-    headers = {"Accept": "text/html", "Accept-Encoding": "identity"}
+    browser, headers = (
+        Browser(server, **who),
+        {"Accept": "text/html", "Accept-Encoding": "identity"},
+    )
     while visit.seconds < GIVING_UP_SECONDS:
         status, content = browser.ask(address, **headers)
         visit.seconds, page = time.perf_counter() - start, content.decode()
@@ -63,23 +66,23 @@ def wait_for(browser: Browser, address: str) -> Visit:
     return visit
 
 
-def joined(server: Server) -> Browser:
+def joined(server: Server) -> dict[str, str]:
     """With the teacher key, or all these joins from one address would be slowed."""
     student = Browser(server)
     student.ask("/api/room/join", {}, **TEACHER)
-    return student
+    return student.headers
 
 
 def in_a_room(server: Server, name: str, path: str) -> Iterator[Row]:
     addresses = (path + quote_plus(sentence) for sentence in SENTENCES)
-    teacher = Browser(server, **TEACHER)
-    wait_for(teacher, next(addresses))  # loads the model
-    alone = statistics.median(wait_for(teacher, next(addresses)).seconds for _ in range(5))
+    teacher = partial(wait_for, server, TEACHER)
+    teacher(next(addresses))  # loads the model
+    alone = statistics.median(teacher(next(addresses)).seconds for _ in range(5))
     students = [joined(server) for _ in range(STUDENTS)]
     with ThreadPoolExecutor(STUDENTS) as pool:
-        asking = pool.map(wait_for, students, addresses)
+        asking = pool.map(partial(wait_for, server), students, addresses)
         time.sleep(TEACHER_AFTER_SECONDS)
-        teachers = wait_for(teacher, next(addresses))
+        teachers = teacher(next(addresses))
         visits = list(asking)
     waits = [visit.seconds for visit in visits]
     yield f"{name}, seconds for one question alone", alone, ""
