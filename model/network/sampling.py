@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, softmax
+from ..arrays import Floats
 from ..errors import InputError, blaming
 
 MOST_DRAWS = 200
@@ -93,29 +93,31 @@ def draw(
     A `top_k` of 0 or None, and a `top_p` of 1, cut nothing. At temperature 0 neither has an effect.
     """
     allowed = scores[first:]
-    ranked = np.sort(allowed)[::-1]  # sorting the scores alone is far quicker than with their ids
+    ranked = -np.sort(-allowed)  # sorting the scores alone is far quicker than with their ids
     odds = uncut = _odds(ranked, temperature)
     left = _left_after_cut(ranked, uncut, top_k, top_p) if temperature else len(ranked)
-    share = float(uncut[:left].sum())
-    if left < len(ranked):
+    if is_cut := left < len(ranked):
+        share = float(uncut[:left].sum())
         odds = np.pad(uncut[:left] / share, (0, len(ranked) - left))
     ends = odds.cumsum()
     top = scores.max()
     total = np.exp(scores - top).sum(dtype=np.float64)
 
-    rolled = taken = int(np.searchsorted(ends, roll * ends[-1], side="right"))
+    rolled = taken = int(ends.searchsorted(roll * ends[-1], side="right"))
     if kept is not None:
         taken = int((allowed > scores[kept]).sum() + (scores[first:kept] == scores[kept]).sum())
     ranks = sorted({*range(min(LIKELIEST, len(ranked))), rolled, taken})
     probabilities = (np.exp(ranked[ranks] - top) / total).tolist()
-    stretches = {}
-    for rank, probability in zip(ranks, probabilities, strict=True):
-        # Words of equal score stand in the order of their ids.
-        equal = np.flatnonzero(allowed == ranked[rank])
-        word = first + int(equal[rank - np.count_nonzero(allowed > ranked[rank])])
-        start = float(ends[rank - 1]) if rank else 0.0
-        stretches[rank] = Stretch(word, probability, float(odds[rank]), start)
-    cut = Cut(left, share, uncut[ranks].tolist()) if left < len(ranked) else None
+    # Only the words up to the last of these are put in order. Equal scores go by their ids.
+    leading = (allowed >= ranked[ranks[-1]]).nonzero()[0]
+    words = leading[(-allowed[leading]).argsort(kind="stable")]
+    stretches = {
+        rank: Stretch(
+            first + words.item(rank), given, odds.item(rank), ends.item(rank - 1) if rank else 0.0
+        )
+        for rank, given in zip(ranks, probabilities, strict=True)
+    }
+    cut = Cut(left, share, uncut[ranks].tolist()) if is_cut else None
     return Draw(roll, list(stretches.values()), stretches[rolled], stretches[taken], cut)
 
 
@@ -135,4 +137,5 @@ def _odds(ranked: Floats, temperature: float) -> Floats:
     if temperature == 0:
         return np.eye(1, len(ranked)).ravel()
     with np.errstate(over="ignore"):
-        return softmax((ranked.astype(np.float64) - ranked[0]) / temperature)
+        raised: Floats = np.exp((ranked.astype(np.float64) - ranked[0]) / temperature)
+    return raised / raised.sum()

@@ -27,8 +27,9 @@ class SentencePass:
         # `matches` is queries @ keys.T and `mixed` is weights @ values. Multiplied in this order,
         # neither needs a key or a value for every word.
         matches = self.queries @ model["key.weight"] @ self.held.T  # (T, T)
-        places, dim = np.arange(length), self.held.shape[1]
-        self.scores = np.where(places > places[attending, None], -np.inf, matches / math.sqrt(dim))
+        self.scores = matches / math.sqrt(self.held.shape[1])
+        if not last_only:
+            self.scores = np.where(np.tri(length, dtype=bool), self.scores, -np.inf)
         self.weights = softmax(self.scores)
         self.mixed = self.weights @ self.held @ model["value.weight"].T  # (T, D)
         self.stream = self.held[attending] + self.mixed
