@@ -9,7 +9,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from inspect import signature
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
+from weakref import WeakKeyDictionary
 
+from cachetools import cached
 from pydantic import TypeAdapter, ValidationError
 
 from .errors import InputError, blaming
@@ -125,6 +127,7 @@ class Question(Generic[Result]):
         }
 
 
+@cached(WeakKeyDictionary(), key=lambda function: function)
 def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     """The names of its parameters, each with its default or else with `...`."""
     return {
