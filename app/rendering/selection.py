@@ -31,7 +31,7 @@ class Selection:
 
     @cached_property
     def experiment(self) -> Experiment:
-        return self.library.open(self.name)
+        return self.trained or self.library.open(self.name)  # which says why there is none
 
     @property
     def corpus(self) -> Corpus:
@@ -46,7 +46,7 @@ class Selection:
     @cached_property
     def space(self) -> Space:
         with blaming(self.field):
-            return self.library.space(self.name)
+            return self.trained.space() if self.trained else self.library.space(self.name)
 
     def space_at(self, step: int | None) -> Space:
         """A step needs a trained model."""
