@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup, escape
@@ -58,6 +59,7 @@ def with_controls_explained(content: Markup, page: Page) -> Markup:
     return content.replace(note, explained(note, page))
 
 
+@lru_cache(512)  # most passages are the same on every load
 def _linked(html: str, glossary: str) -> Markup:
     seen = set()
 
