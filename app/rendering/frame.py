@@ -1,8 +1,9 @@
 """What the frame around every view needs: the menu, data for the scripts, and share switches."""
 
 import json
-from functools import partial
 from typing import NamedTuple
+
+from cachetools.func import ttl_cache
 
 from ...model.errors import InputError
 from ...model.lab.files.model_files import is_downloaded
@@ -75,9 +76,15 @@ def _sentence_for(page: Page, view: View) -> dict[str, str]:
         return {}
     sentence = {view.sentence: typed}
     in_lab = view.section is TRANSFORMER.section
-    if not in_lab or page.cache.watch(partial(is_downloaded, MODEL.default)):
+    if not in_lab or page.cache.watch(_has_usual_model):
         return sentence
     return sentence | {MODEL.name: ONE_HEAD} if TRANSFORMER in (view, view.under) else {}
+
+
+@ttl_cache(1, ttl=1)
+def _has_usual_model() -> bool:
+    """Checking its files takes as long as a page's own work, and a link may be a second late."""
+    return is_downloaded(MODEL.default)
 
 
 def _keeps(links: Links, *shared: str) -> str:
