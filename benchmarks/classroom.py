@@ -5,7 +5,8 @@ import gc
 import random
 import statistics
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from urllib.parse import quote_plus
@@ -13,19 +14,22 @@ from urllib.parse import quote_plus
 from wordlens.app.cli.listening import allow_many_connections
 from wordlens.model.lab.api import DEFAULT_MODEL, download
 
-from .students import ROUND_SECONDS, SENTENCES, WHOLE_PAGE, Connection, Record, Student
-from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, serving
+from .habits import ROUND_SECONDS, SENTENCES, Habits, reading, tireless
+from .students import WHOLE_PAGE, Connection, Record, Student
+from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, release, serving
 
 SECONDS = 32
 ROUNDS = 3
+HALL = 300
+EARLIER_RELEASE = "6716921"
 LAB_USERS = 5
 FLOOD_CONNECTIONS = 16
 SECONDS_A_SCREEN = 6
 
 
-async def lab_user(tab: Connection, end: float, record: Record) -> None:
+async def lab_user(tab: Connection, end: float, record: Record, chance: random.Random) -> None:
     while (start := time.monotonic()) < end:
-        body = {"prompt": " ".join(random.choice(SENTENCES)), "candidates": ["her", "him"]}
+        body = {"prompt": " ".join(chance.choice(SENTENCES)), "candidates": ["her", "him"]}
         await tab.ask("/api/lab/knockout", body)
         record.lab_answers.append(time.monotonic() - start)
         await asyncio.sleep(min(3, end - time.monotonic()))
@@ -65,13 +69,14 @@ async def count_from_when_all_have_begun(server: Server, record: Record) -> None
 class Classroom:
     server: Server
 
-    def lesson(self, students: int, flooded: bool = False) -> Record:
+    def lesson(self, habits: Habits, students: int, seed: int, flooded: bool = False) -> Record:
+        """Give a server each seed only once, or its cache would answer."""
         teacher = Browser(self.server, **TEACHER)
         teacher.ask("/room/empty", "")
         question = {"question": "Nouns?", "options": ["Yes", "No"]}
         poll = teacher.json("/api/room/ask", question)["poll"]
         job = teacher.json("/api/train", "recipe=reference&steps=20000")["id"]
-        record = asyncio.run(self._sit(students, poll, flooded))
+        record = asyncio.run(self._sit(habits, students, seed, poll, flooded))
         teacher = Browser(self.server, **TEACHER)
         if teacher.json(f"/api/jobs/{job}")["state"] != "running":
             record.errors.append("the training job did not last")
@@ -85,9 +90,9 @@ class Classroom:
         )
         return record
 
-    async def _sit(self, count: int, poll: str, flooded: bool) -> Record:
+    async def _sit(self, habits: Habits, count: int, seed: int, poll: str, flooded: bool) -> Record:
         record, server = Record(), self.server
-        everyone = [Student(server, record, number) for number in range(count + 1)]
+        everyone = [Student(server, record, number, seed) for number in range(count + 1)]
         for student in everyone:
             await student.join()
         *students, flooder = everyone
@@ -98,8 +103,11 @@ class Classroom:
             teach(own_tabs[0], end),
             project(own_tabs[1], end),
             *(student.follow(end) for student in students),
-            *(student.work(poll, end) for student in students),
-            *(lab_user(student.new_tab(), end, record) for student in students[:LAB_USERS]),
+            *(student.work(habits, poll, end) for student in students),
+            *(
+                lab_user(student.new_tab(), end, record, random.Random(f"{at} {seed}"))
+                for at, student in enumerate(students[:LAB_USERS])
+            ),
             *(flood(flooder.new_tab(), end) for _ in range(FLOOD_CONNECTIONS * flooded)),
         )
         for student in everyone:
@@ -115,30 +123,50 @@ def measure() -> Iterator[Row]:
     gc.freeze()  # a full collection here would stall every student at once
     with serving("--classroom") as server:
         room = _warmed_up(server)
-        yield from _described("200 students", [room.lesson(200) for _ in range(ROUNDS)])
-
-        small, flooded = room.lesson(60), room.lesson(60, flooded=True)
-        yield from _described("60 students", [small])
-        yield "60 students and one who floods, 95th percentile in ms", flooded.p95, ""
-        for students in (120, 160, 300, 500):
-            yield from _described(f"{students} students", [room.lesson(students)])
+        yield from _readers(room)
+        yield from _against_earlier_release(room)
+        small, flooded = room.lesson(tireless, 60, 20), room.lesson(tireless, 60, 21, flooded=True)
+        yield from _described("60 tireless students", [small])
+        yield "The same and one who floods, 95th percentile in ms", flooded.p95, ""
         yield "Resident MB at the end", server.megabytes, "under 800"
 
         with serving("--classroom", program=PLAIN_SERVER, WITHOUT="undisturbed threads") as plain:
-            rooms, pages = (room, _warmed_up(plain)), [0, 0]
-            for side in (0, 1, 1, 0):
-                pages[side] += len(rooms[side].lesson(120).pages)
-        yield "120 students, pages × those with Starlette's own threads", pages[0] / pages[1], ""
+            pages = [
+                len(each.lesson(tireless, HALL, 30).pages) for each in (room, _warmed_up(plain))
+            ]
+        yield "Tireless, pages × those with Starlette's own threads", pages[0] / pages[1], ""
+
+
+def _readers(room: Classroom) -> Iterator[Row]:
+    seeds = iter(range(1, 10))
+    records: dict[int, list[Record]] = defaultdict(list)
+    for students in (*[30, HALL] * ROUNDS, 400, 500):
+        records[students].append(room.lesson(reading, students, next(seeds)))
+    for students, own in records.items():
+        yield from _described(f"{students} readers", own)
+    few, many = (statistics.median(record.p95 for record in records[size]) for size in (30, HALL))
+    yield f"{HALL} readers, 95th percentile × that of 30", many / few, "at most 3"
+
+
+def _against_earlier_release(room: Classroom) -> Iterator[Row]:
+    with release(EARLIER_RELEASE) as source, serving("--classroom", PYTHONPATH=source) as server:
+        rooms = (room, _warmed_up(server))
+        rounds = [[each.lesson(tireless, HALL, 10 + at) for each in rooms] for at in range(ROUNDS)]
+    ours, theirs = zip(*rounds, strict=True)
+    yield from _described(f"{HALL} tireless students", ours)
+    yield from _described(f"The same on {EARLIER_RELEASE}", theirs)
+    gain = statistics.median(len(own.pages) / len(other.pages) for own, other in rounds)
+    yield f"Pages a second, × {EARLIER_RELEASE}", gain, "at least 1.5"
 
 
 def _warmed_up(server: Server) -> Classroom:
     Browser(server).ask("/api/lab/order", {"text": "load the model first"})
     room = Classroom(server)
-    room.lesson(20)  # so that the server has loaded what it imports late
+    room.lesson(reading, 40, 0)  # so that the server has loaded what it imports late
     return room
 
 
-def _described(who: str, records: list[Record]) -> Iterator[Row]:
+def _described(who: str, records: Sequence[Record]) -> Iterator[Row]:
     middle = sorted(records, key=lambda record: record.p95)[len(records) // 2]
     yield f"{who}, 95th percentile in ms", middle.p95, ""
     yield f"{who}, pages a second", len(middle.pages) / SECONDS, ""

@@ -7,18 +7,16 @@ import statistics
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
-from wordlens.model.api import Library, shipped_corpus
-from wordlens.model.text.user_input import example_sentences
-
+from .habits import ROUND_SECONDS, Action, Habits
 from .tools import TEACHER, Server
 
-SENTENCES = [text.split() for text in example_sentences(shipped_corpus("novels"), 5000)]
-EVERYDAY_WORDS = Library().space("everyday").words[:5000]
-ROUND_SECONDS = 16
-"""About how long a student takes to do each thing once. They begin spread over as long."""
 WHOLE_PAGE = {"Accept": "text/html"}
+UNSEEN = ("wide folds", "narrow folds", "wide folds", "narrow folds", "wide")
+"""What their browsers say that they are not showing. Three in five are phones, and one in five
+has something unfolded."""
 
 
 @dataclass
@@ -37,7 +35,9 @@ class Record:
 
     @property
     def p95(self) -> float:
-        return statistics.quantiles(self.pages, n=20)[-1] * 1000
+        """In milliseconds, without the cached pages and completions, which would flatter it."""
+        own = (self.seconds[doing] for doing in self.seconds.keys() - {"following", "completing"})
+        return statistics.quantiles(chain(*own), n=20)[-1] * 1000
 
 
 class Connection:
@@ -81,12 +81,16 @@ class Connection:
 
 
 class Student:
-    """Follows the teacher in one tab, and works in another. A real one does only one at a time."""
+    """Follows the teacher in one tab, and works in another. A real one does only one at a time.
 
-    def __init__(self, server: Server, record: Record, number: int) -> None:
+    Its requests depend only on its number and the seed, so that any two servers get the same ones.
+    """
+
+    def __init__(self, server: Server, record: Record, number: int, seed: int) -> None:
         self._server, self._record, self._number = server, record, number
-        self._chance = random.Random(f"{number} {time.time()}")  # or a later run would be cached
-        self._tabs = [Connection(server, record, {})]
+        self._chance = random.Random(f"{number} {seed}")
+        self._polls_at = self._chance.random()
+        self._tabs = [Connection(server, record, {"X-Unseen": UNSEEN[number % len(UNSEEN)]})]
 
     async def join(self) -> None:
         """With the teacher key, or all these joins from one address would be slowed."""
@@ -102,45 +106,30 @@ class Student:
 
     async def follow(self, end: float) -> None:
         tab, reached = self._tabs[0], None
-        await asyncio.sleep(self._chance.random())
+        await asyncio.sleep(self._polls_at)
         while (start := time.monotonic()) < end:
             room = json.loads(await tab.ask("/api/room") or "null")
             if room and room["version"] != reached:
                 reached = room["version"]
-                await self._page(tab, "following", room["address"], end)
+                await self._take(tab, Action("following", room["address"], 0))
             await asyncio.sleep(start + 1 - time.monotonic())
 
-    async def work(self, poll: str, end: float) -> None:
-        """Types a word every half second, looks one up, writes, searches and votes, in turn."""
+    async def work(self, habits: Habits, poll: str, end: float) -> None:
+        """Goes through a round of actions and votes, again and again."""
         tab, chance = self.new_tab(), self._chance
-
-        async def page(doing: str, path: str, pause: float) -> None:
-            await self._page(tab, doing, path, end)
-            await self._pause(pause, end)
-
         await asyncio.sleep(chance.uniform(0, ROUND_SECONDS))
-        while time.monotonic() < end:
-            words = chance.choice(SENTENCES)
-            for typed in range(1, len(words) + 1):
-                await page("typing", f"/attention?text={'+'.join(words[:typed])}", 0.5)
-            await page("looking up", f"/word?word={chance.choice(words)}", 2)
-            for seed in range(2):
-                await page("writing", f"/write?text={'+'.join(words[:4])}&seed={seed}", 2)
-            word = chance.choice(EVERYDAY_WORDS)
-            for typed in range(1, 4):
-                await page(
-                    "completing", f"/word/completions?word={word[:typed]}&space=everyday", 0.2
-                )
-            await page("searching", f"/word?word={word}&space=everyday", 2)
+        while True:
+            for action in habits(chance):
+                if time.monotonic() >= end:
+                    return
+                await self._take(tab, action)
+                pause = chance.uniform(0.5, 1.5) * action.pause
+                await asyncio.sleep(min(pause, end - time.monotonic()))
             option = chance.randrange(2)
             if await tab.ask("/api/room/vote", {"poll": poll, "option": option}):
                 self._record.votes[self._number] = option
-            await self._pause(3, end)
 
-    async def _page(self, tab: Connection, doing: str, path: str, end: float) -> None:
-        if (start := time.monotonic()) < end:
-            await tab.ask(path, **WHOLE_PAGE)
-            self._record.seconds[doing].append(time.monotonic() - start)
-
-    async def _pause(self, seconds: float, end: float) -> None:
-        await asyncio.sleep(min(self._chance.uniform(0.5, 1.5) * seconds, end - time.monotonic()))
+    async def _take(self, tab: Connection, action: Action) -> None:
+        start = time.monotonic()
+        await tab.ask(action.address, **WHOLE_PAGE)
+        self._record.seconds[action.doing].append(time.monotonic() - start)

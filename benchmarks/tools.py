@@ -87,6 +87,15 @@ def serving(*flags: str, program: Sequence[str] = WORDLENS, **variables: str) ->
             yield server
 
 
+@contextmanager
+def release(commit: str) -> Iterator[str]:
+    """The PYTHONPATH under which a server runs that commit's code, with today's libraries."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], capture_output=True, check=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield f"{folder}/.typing"
+
+
 class Browser:
     """The standard library's client, since a heavier one would take the server's processor time."""
 
