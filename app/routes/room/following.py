@@ -1,5 +1,6 @@
 """Where the room is. It follows only to what is shared: an address can quote a private text."""
 
+import asyncio
 from contextlib import suppress
 from urllib.parse import parse_qs, parse_qsl, urlencode
 
@@ -7,6 +8,7 @@ from cachetools import TTLCache
 from starlette.concurrency import run_in_threadpool
 
 from ....model.errors import ConflictError, NotFoundError, WordlensError
+from ....model.storage.sharing import OwnWork
 from ...classroom.lesson_folders import lesson_files, open_lesson
 from ...classroom.poll import Poll
 from ...classroom.room import NOT_OPEN, Room
@@ -19,7 +21,7 @@ from ...views.site import SCREEN, VIEWS
 
 _CHOICES = {choice.name for choice in CHOICES}
 # Every phone asks every second. Sharing by command does not change the room's version.
-_recently_checked = TTLCache[tuple[str, str], bool](maxsize=8, ttl=2)
+_recently_checked = TTLCache[tuple[str, str], asyncio.Task[list[OwnWork]]](maxsize=8, ttl=2)
 
 
 def address_for_the_room(services: Services, address: str) -> str:
@@ -41,11 +43,11 @@ async def address_to_follow(services: Services, room: Room) -> str | None:
     if (address := room.presentation.address) is None:
         return None
     key = (address, room.presentation.version)
-    if (is_private := _recently_checked.get(key)) is None:
+    if (check := _recently_checked.get(key)) is None:
         path = address.removeprefix(services.settings.prefix)
-        unshared = await run_in_threadpool(services.unshared_at, path)
-        is_private = _recently_checked[key] = bool(unshared)
-    return None if is_private else address
+        check = asyncio.create_task(run_in_threadpool(services.unshared_at, path))
+        _recently_checked[key] = check  # phones that ask meanwhile wait for the same check
+    return None if await asyncio.shield(check) else address
 
 
 async def visible_poll(services: Services, room: Room, id: str) -> Poll:
