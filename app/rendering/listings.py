@@ -33,6 +33,11 @@ class Listings:
         self.everyday, self.school_facts = _shipped_names(library, stamp)
         self.can_offer_everyday = chosen != self.everyday and self.everyday in self.spaces
 
+    @property
+    def offered(self) -> tuple[object, ...]:
+        """The picker's experiments, spaces and choice, in a form that can be a cache's key."""
+        return tuple(self.experiments.items()), tuple(self.spaces.items()), self._chosen
+
     def title(self, name: str) -> str:
         return (self.experiments | self.spaces | self.sets).get(name, name)
 
