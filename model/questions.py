@@ -7,9 +7,8 @@ question names is called with those of the values at hand that its own parameter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from inspect import signature
+from inspect import signature, unwrap
 from typing import Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
-from weakref import WeakKeyDictionary
 
 from cachetools import cached
 from pydantic import TypeAdapter, ValidationError
@@ -127,7 +126,6 @@ class Question(Generic[Result]):
         }
 
 
-@cached(WeakKeyDictionary(), key=lambda function: function)
 def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     """The names of its parameters, each with its default or else with `...`."""
     return {
@@ -136,10 +134,16 @@ def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     }
 
 
+@cached({}, key=lambda function: getattr(unwrap(function), "__code__", function))
+def parameter_names(function: Callable[..., Any]) -> list[str]:
+    """Remembered by its code, since a route makes its inner functions anew for each page."""
+    return list(signature(function).parameters)
+
+
 def named_by(function: Callable[..., Any], values: Values) -> dict[str, Any]:
-    return {name: values[name] for name in defaults_of(function) if name in values}
+    return {name: values[name] for name in parameter_names(function) if name in values}
 
 
 def call_with(function: Callable[..., Result], values: Values, *first: Any) -> Result:
-    named = list(defaults_of(function))[len(first) :]
+    named = parameter_names(function)[len(first) :]
     return function(*first, **{name: values[name] for name in named if name in values})

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from ...model.lab.questions import LabQuestion
-from ...model.questions import Examples, Question, Result, Values, call_with, defaults_of
+from ...model.questions import Examples, Question, Result, Values, call_with, defaults_of, parameter_names
 from ..rendering.page import Page
 from ..rendering.responses import Context, render
 from ..rendering.selection import Chosen, Selection
@@ -20,7 +20,8 @@ router = APIRouter()
 
 
 def _call(function: Callable[..., Result], chosen: Selection, values: Values) -> Result:
-    subjects = {name: getattr(chosen, name) for name in defaults_of(function) if name in _SUBJECTS}
+    named = parameter_names(function)
+    subjects = {name: getattr(chosen, name) for name in named if name in _SUBJECTS}
     if subjects:
         chosen.space.require_words()
     return call_with(function, {**values, **subjects})
