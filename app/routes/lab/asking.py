@@ -51,7 +51,6 @@ async def ask_lab(
 ) -> Asked:
     """Waits no longer than `wait` in all. After a refusal, the later calls have no answer."""
     lab, answers, trimmed = page.services.lab, dict[str, Answer[Any]](), None
-    page.cache.watch(lab.on_disk)
 
     async def answer_to(call: Call[Any]) -> Answer[Any]:
         if stored_only:
@@ -61,7 +60,8 @@ async def ask_lab(
         return await (lab.in_passing(call) if page.is_passing else lab.so_far(call, wait))
 
     try:
-        asked = calls()
+        if asked := calls():
+            page.cache.watch(lab.on_disk)
         # They are asked together, so that they are all answered in one turn.
         replies = await asyncio.gather(*map(answer_to, asked.values()), return_exceptions=True)
         for name, reply in zip(asked, replies, strict=True):
