@@ -29,7 +29,10 @@ FILES = {
     "NOTICES.txt": STATIC.parent / "model/shipping/NOTICES.txt",
     **{file.name: file for file in sorted(STATIC.glob("*.*"))},
 }
-STYLESHEETS = [name for name in FILES if name.endswith(".css")]
+STYLES = "styles.css"
+"""All the style sheets as one file, which spares each phone in a hall two dozen requests."""
+_SHEETS = [name for name in FILES if name.endswith(".css")]
+SERVED = [STYLES, *(name for name in FILES if name not in _SHEETS)]
 # Not `mimetypes`: on Windows it asks the registry, and browsers refuse what that calls plain text.
 _MEDIA_TYPES = {
     ".js": "text/javascript",
@@ -68,13 +71,17 @@ class Compressed:
         return Response(self.body, 200, headers | {"Content-Encoding": "gzip"}, self.media_type)
 
 
+def content_of(name: str) -> bytes:
+    return b"\n".join(FILES[part].read_bytes() for part in (_SHEETS if name == STYLES else [name]))
+
+
 @cache
 def compressed(name: str) -> Compressed:
-    return Compressed.of(FILES[name].read_bytes(), _MEDIA_TYPES.get(FILES[name].suffix))
+    return Compressed.of(content_of(name), _MEDIA_TYPES.get(Path(name).suffix))
 
 
 @router.get("/static/{version}/{name}")
 def asset(request: Request, version: str, name: str) -> Response:
-    if name not in FILES:
+    if name not in SERVED:
         raise NotFoundError(f"There is no file “{name[:80]}”.")
     return compressed(name).response(request, _FOR_GOOD)

@@ -19,7 +19,7 @@ from ..figures.curves import summary_measures
 from ..figures.heatmaps import attention_heatmaps
 from ..figures.style import Palette
 from ..figures.word_maps import word_maps
-from .assets import FILES, STYLESHEETS
+from .assets import STYLES, content_of
 from .templating import templates
 
 _IMPORT = re.compile(r'^import \{\s*(?:\w+,\s*)*\w*\s*\} from "\./(.+)";', re.MULTILINE)
@@ -51,7 +51,7 @@ def one_file(template: str, module: str, **context: Any) -> str:
     """It carries the styles, the charts' scripts, and that `module` with all that it imports."""
     return templates.get_template(template).render(
         context,
-        styles=_inline(*STYLESHEETS),
+        styles=_inline(STYLES),
         plotly=_inline("plotly.min.js"),
         plotly_notices=_inline("plotly-notices.txt"),
         scripts=Markup("\n".join(map(_enclosed, _with_their_imports("charts.js", module)))),
@@ -78,6 +78,5 @@ def _enclosed(module: str) -> str:
     return f"const {{ {names} }} = (() => {{ {source} return {{ {names} }}; }})();"
 
 
-def _inline(*names: str) -> Markup:
-    text = "\n".join(FILES[name].read_text(encoding="utf-8") for name in names)
-    return Markup(text.replace("</script", "<\\/script"))
+def _inline(name: str) -> Markup:
+    return Markup(content_of(name).decode().replace("</script", "<\\/script"))

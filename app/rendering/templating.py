@@ -34,7 +34,7 @@ from ...model.text.labels import class_name, plain_title
 from ...model.vectors.space import Space
 from ...model.vectors.table import RunName
 from ..figures import svg
-from . import assets, frame
+from . import frame
 from .deeper import deeper
 from .glossary import explained, with_controls_explained
 from .replies import reply_words
@@ -136,7 +136,6 @@ _functions: list[Any] = [zip, enumerate, frame.sections, frame.tabs, frame.furth
 _functions += [frame.script_data, frame.own_work, frame.unshared_work, deeper]
 _functions += [svg.matrix, svg.strip, svg.masked, svg.largest_of, svg.typical_of]
 templates.globals |= {function.__name__: function for function in _functions}
-templates.globals |= {"stylesheets": assets.STYLESHEETS}
 templates.globals |= {"HABITS": HABITS}
 templates.globals |= {
     "ENCODINGS": {

@@ -13,7 +13,7 @@ from ...model.results.maps import word_map
 from ...model.storage.library import DEFAULT_EXPERIMENT, EVERYDAY, Library
 from ..classroom.lesson_folders import LessonEntry, lesson_entries
 from ..classroom.unshared import why_hidden
-from ..rendering.assets import FILES
+from ..rendering.assets import SERVED, content_of
 from ..rendering.responses import render_template
 from ..rendering.selection import Selection
 from ..routes.evidence import evidence_result
@@ -83,7 +83,7 @@ async def _made(whole: Services, source: Source, packs: WordPacks, report: Repor
             packs.begin(page.subject)
     words = packs.words
     links = SiteLinks(locate, subjects, pages, {subject: set(words[subject]) for subject in words})
-    files = {name: file.read_bytes() for name, file in FILES.items()}
+    files = {name: content_of(name) for name in SERVED}
     for done, (location, rendered) in enumerate(pages.items()):
         if done % PAGES_A_REPORT == 0:
             report(Progress("Linking the pages", done / len(pages)))
