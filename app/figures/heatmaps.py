@@ -4,7 +4,6 @@ import base64
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from textwrap import shorten
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from ...model.arrays import Floats
 from ...model.experiment.record import RunName
 from ...model.results.attention import Attention
 from ...model.text.direction import is_right_to_left
-from .figure import Figure, Spec, named_ticks, word_axis
+from .figure import Figure, Spec, named_ticks, shortened, word_axis
 from .style import HEAT, INK
 
 ZOOMS_ABOVE = 12
@@ -128,7 +127,7 @@ def _cells(weights: Sequence[Sequence[float]], looks_ahead: bool) -> list[list[f
 
 
 def _titled(title: str, tokens: Sequence[str]) -> str:
-    return f"{title}, on “{shorten(' '.join(tokens), 50, placeholder=' …')}”"
+    return f"{title}, on “{shortened(' '.join(tokens), 50)}”"
 
 
 def attention_heatmaps(attention: Attention) -> dict[RunName, Figure]:
