@@ -52,6 +52,7 @@ def question_page(
     """Answers the view's first question, or this one, with any `changes` to the address's values.
 
     `show` gets the result, and adds to what the template gets. It may also name any parameter.
+    A question that names `brief` need not then work out what only the page's folds show.
     """
     assert page.view
     question = question or page.view.questions[0]
@@ -61,7 +62,8 @@ def question_page(
     page.links.opened_on = {name: asked[name] for name in typed.intersection(changes or ())}
 
     def answer() -> Context:
-        result = _call(question.compute, page.chosen, question.arguments(asked))
+        arguments = question.arguments(asked) | {"brief": page.omits("folds")}
+        result = _call(question.compute, page.chosen, arguments)
         json_address = page.links.api(_path(question), **asked)
         return {
             "result": result,

@@ -49,8 +49,13 @@ def attend(
     text: str,
     position: int | None = None,
     step: int | None = None,
+    *,
+    brief: bool = False,
 ) -> Attention:
-    """Both runs' attention weights on a sentence, and their next words."""
+    """Both runs' attention weights on a sentence, and their next words.
+
+    A `brief` result has only the weights.
+    """
     corpus = experiment.corpus
     sentence = read_sentence(text, corpus, experiment.recipe.context)
     position, step = sentence.position(position), experiment.runs["real"].at(step).step
@@ -66,8 +71,8 @@ def attend(
         reading = run.at(step).read(sentence.ids)
         runs[name] = AttentionInRun(
             reading.weights.tolist(),
-            likeliest(reading.next_after(position), corpus, labels),
-            [guess(name, word) for word in sentence.ids],
+            [] if brief else likeliest(reading.next_after(position), corpus, labels),
+            [] if brief else [guess(name, word) for word in sentence.ids],
         )
     return Attention(
         _finding(sentence.tokens, position, step, runs),

@@ -52,8 +52,13 @@ def look_up(
     word: str,
     step: int | None = None,
     among: Among = "all",
+    *,
+    brief: bool = False,
 ) -> Word:
-    """A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`."""
+    """A word's neighbours, probe reading and next words in both runs. 404 with `suggestions`.
+
+    A `brief` result has no next words, and no lines from the text.
+    """
     corpus, step = experiment.corpus, experiment.runs["real"].at(step).step
     found = neighbours(experiment.space(step), word, labels, among)
     word_id = corpus.index[found.word]
@@ -61,7 +66,7 @@ def look_up(
         name: WordInRun(
             found.runs[name].neighbours,
             found.runs[name].probe,
-            likeliest(run.at(step).read([word_id]).next_after(0), corpus, labels),
+            [] if brief else likeliest(run.at(step).read([word_id]).next_after(0), corpus, labels),
         )
         for name, run in experiment.runs.items()
     }
@@ -77,7 +82,7 @@ def look_up(
         same_label=found.same_label,
         tags=corpus.tags.universal.get(found.word, {}) if corpus.tags else {},
         runs=runs,
-        lines=_lines(word_id, corpus) if corpus.may_be_quoted else [],
+        lines=_lines(word_id, corpus) if corpus.may_be_quoted and not brief else [],
     )
 
 
