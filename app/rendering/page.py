@@ -8,7 +8,7 @@ from fastapi import Depends, Request
 from ...model.errors import InputError, WordlensError, blaming
 from ...model.lab.files.catalogue import ListedModel
 from ...model.questions import Value
-from ...model.storage.library import DEFAULT_EXPERIMENT
+from ...model.storage.library import DEFAULT_EXPERIMENT, SHIPPED
 from ..access.gate import route_path
 from ..classroom.poll import OwnVotes
 from ..classroom.visitors import STRANGER, visitor_of
@@ -108,6 +108,12 @@ class Page:
     @property
     def is_passing(self) -> bool:
         return PASSING_HEADER in self.request.headers
+
+    @property
+    def shows_shipped(self) -> bool:
+        """Users' own spaces may be huge, and their label sets may not be scored yet."""
+        chosen = self.chosen
+        return chosen.labels_name is None and chosen.name in (*SHIPPED, self.listings.everyday)
 
     @property
     def is_plain(self) -> bool:

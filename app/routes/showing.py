@@ -12,7 +12,7 @@ from ..rendering.responses import render_error
 from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
-from .threads import in_thread
+from .threads import in_thread, runner
 
 Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
 
@@ -44,11 +44,11 @@ def shows(
 async def respond(page: Page) -> Response:
     """The page's view, or what is wrong with its address. A lesson calls this for its view too."""
     assert page.view
-    handler = _handlers[page.view]
+    handler, run = _handlers[page.view], runner(page.view.is_quick and page.shows_shipped)
     try:
         page.check_address()
         is_async = iscoroutinefunction(handler)
-        response: Response = await (handler(page) if is_async else in_thread(handler, page))
+        response: Response = await (handler(page) if is_async else run(handler, page))
     except WordlensError as error:
         return await in_thread(render_error, page, error)
     return response

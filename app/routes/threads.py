@@ -2,7 +2,8 @@
 
 Python runs one thread at a time, and threads that run together spend much of it handing over.
 So the event loop waits for as long as an ordinary page takes, and only then goes on. This makes no
-difference to one visitor, but a full class gets far more pages a second.
+difference to one visitor, but a full class gets far more pages a second. A page that is known to
+be quick gets no thread at all, since handing it over would add a quarter to its time.
 """
 
 import asyncio
@@ -10,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 from anyio.lowlevel import RunVar
 
@@ -39,6 +40,23 @@ async def in_thread(
         with suppress(TimeoutError):
             future.exception(ORDINARY_SECONDS)
     return future.result() if future.done() else await asyncio.wrap_future(future)
+
+
+async def _on_loop(
+    work: Callable[Given, Result], /, *given: Given.args, **named: Given.kwargs
+) -> Result:
+    await _wait_in_line()
+    return work(*given, **named)
+
+
+class Runner(Protocol):
+    async def __call__(
+        self, work: Callable[Given, Result], /, *given: Given.args, **named: Given.kwargs
+    ) -> Result: ...
+
+
+def runner(is_quick: bool) -> Runner:
+    return _on_loop if is_quick else in_thread
 
 
 async def _wait_in_line() -> None:

@@ -43,7 +43,7 @@ from ..views import site
 from .lab.asking import Asked, Calls, ask_lab
 from .questions import opening, question_page
 from .showing import shows
-from .threads import in_thread
+from .threads import runner
 
 WAIT_SECONDS = 0.1
 POLL_MILLISECONDS = 150
@@ -132,7 +132,9 @@ def _stored_tokens(query: dict[str, Any]) -> int:
 
 @shows(site.WRITE)
 async def write_page(page: Page) -> Response:
-    asked, examples = await in_thread(opening, page, WRITE)
+    # The n-gram model has a text to count first.
+    run_work = runner(page.shows_shipped and "n" not in page.query and "ngram" not in page.parts)
+    asked, examples = await run_work(opening, page, WRITE)
     for run in RUNS:
         asked[f"{run}_picks"] = picks_among(asked[run].split(), asked[f"{run}_picks"])
     writer = await ask_writer(page, asked["text"]) if page.shows("lab") else None
@@ -148,9 +150,9 @@ async def write_page(page: Page) -> Response:
         "refusal": None,
     }
     reaches_lab = writer and not writer.asked.error and asked["text"].strip()
-    if reaches_lab and (refusal := await in_thread(_refusal, page, asked["text"])):
+    if reaches_lab and (refusal := await run_work(_refusal, page, asked["text"])):
         form |= {"asked": asked, "examples": examples, "refusal": refusal}
-        return await in_thread(render, page, lambda: {"result": None, "counting": None}, **form)
+        return await run_work(render, page, lambda: {"result": None, "counting": None}, **form)
 
     def show(writing: Writing, at: int) -> Context:
         corpus, counting = page.chosen.corpus, _counting(page, asked, at, writer)
@@ -161,7 +163,7 @@ async def write_page(page: Page) -> Response:
             **counting,
         }
 
-    return await in_thread(question_page, page, show, WRITE, asked, **form)
+    return await run_work(question_page, page, show, WRITE, asked, **form)
 
 
 def _refusal(page: Page, text: str) -> str | None:

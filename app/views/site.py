@@ -99,6 +99,7 @@ NEIGHBOURS = _words(
     exported=_all_of("word", "second"),
     opens_on_everyday=True,
     shares_step=True,
+    is_quick=True,
 )
 ARITHMETIC = _words(
     "/arithmetic",
@@ -170,7 +171,7 @@ OWN_SENTENCES = _private(
 )
 
 _ATTENTION = Section("Attention", "What does it look at?", picks_experiment=True)
-_attention = partial(_view, _ATTENTION, sentence="text")
+_attention = partial(_view, _ATTENTION, sentence="text", is_quick=True)
 HEATMAPS = _attention(
     "/attention",
     "Heatmaps",

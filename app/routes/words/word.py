@@ -20,7 +20,7 @@ from ...views.site import NEIGHBOURS
 from ..questions import question_page
 from ..showing import shows
 from ..signatures import Step
-from ..threads import in_thread
+from ..threads import runner
 
 SIMILARITY = "/api/spaces/{name}/similarity"
 
@@ -71,7 +71,8 @@ def _tag_counts(found: Word, labels: LabelSet | None) -> dict[str, int]:
 
 @router.get("/word/completions", include_in_schema=False)
 async def completions(page: Paged, word: str = "") -> Response:
-    words = await in_thread(lambda: page.chosen.space.word_list.completions(word.strip()))
+    run = runner(page.shows_shipped)
+    words = await run(lambda: page.chosen.space.word_list.completions(word.strip()))
     return render_template(page, "fragments/completions.html", {"words": words})
 
 
