@@ -104,7 +104,7 @@ class Question(Generic[Result]):
             returned, _none = get_args(*get_args(returned))
         return cast(type[Result], returned)
 
-    @property
+    @cached_property
     def takes_spaces(self) -> bool:
         """Whether any space can answer it, so that it needs no trained model."""
         return bool(defaults_of(self.compute).keys() & {"space", "mapper"})

@@ -113,6 +113,8 @@ def walk_through(
         def after(vector: Floats) -> list[Prediction]:
             return likeliest(reading.predict(vector), experiment.corpus, labels, SHOWN)
 
+        usual = after(reading.stream[at])
+        is_usual = not given and softness == "trained"
         return WalkInRun(
             embedding=snapshot.embeddings[sentence.ids[at]].tolist(),
             position=snapshot.weights["position.weight"][at].tolist(),
@@ -124,10 +126,10 @@ def walk_through(
             values=reading.values.tolist(),
             mixed=reading.mixed[at].tolist(),
             stream=reading.stream[at].tolist(),
-            next=after(reading.stream[at]),
+            next=usual,
             next_without_attention=after(reading.held[at]),
             changed_weights=changed.tolist(),
-            changed_next=after(reading.stream_with(changed)),
+            changed_next=usual if is_usual else after(reading.stream_with(changed)),
             look_up=OWN_WEIGHTS if given else LOOK_UPS[softness],
         )
 
