@@ -5,7 +5,8 @@ from functools import cache, partial
 from fastapi import Response
 from markupsafe import Markup
 
-from ...model.experiment.record import RunName
+from ...model.experiment.record import Experiment, RunName
+from ...model.lab.transformer.journey import FIRST_NUMBERS
 from ...model.lab.transformer.stages import Stage
 from ...model.results.attention import Attention
 from ...model.results.hiding import Hiding
@@ -36,6 +37,7 @@ LIT_AT: dict[WalkStage, Stage | None] = {
     "play": None,
 }
 """The stages of Step by step, each with the part of the diagram that it is about."""
+TABLE_ROWS = 10
 HINGING = ("I do not", "She could not")
 """Beginnings whose next word is likely to hang on an earlier one, which Hide offers first."""
 
@@ -53,6 +55,16 @@ def _walk_diagrams(page: Page, walk: Walkthrough, stage: WalkStage) -> dict[RunN
         return walk_diagrams(page.chosen.experiment, walk)
     link = cache(partial(_to_stage, page))  # all four drawings have the same links
     return walk_diagrams(page.chosen.experiment, walk, LIT_AT[stage], link)
+
+
+def _first_numbers(experiment: Experiment, walk: Walkthrough) -> dict[RunName, list[list[float]]]:
+    """The start of the embedding of each of the last few words."""
+    tokens = walk.tokens[: walk.position + 1][-TABLE_ROWS:]
+    ids = [experiment.corpus.index.get(token.word, 0) for token in tokens]
+    return {
+        name: run.final.embeddings[ids, :FIRST_NUMBERS].tolist()
+        for name, run in experiment.runs.items()
+    }
 
 
 def _before_and_after_training(page: Page) -> dict[int, str]:
@@ -83,12 +95,18 @@ def steps_page(page: Page) -> Response:
         stage = stage or ("play" if walk.is_changed else "embed")
         parts = [stage, *["arrows"] * (stage == "scores")] if page.whole else page.parts
         is_on_the_way = page.whole and stage != "predict" and not walk.is_changed
+        # At the first stage, a phone shows a table of numbers in place of the diagram.
+        is_opening = page.whole and stage == "embed"
+        has_diagram = page.shows("diagram") and not (is_opening and page.omits("wide"))
+        has_table = is_opening and not page.omits("narrow")
         return {
+            "is_opening": is_opening,
+            "first_numbers": _first_numbers(page.chosen.experiment, walk) if has_table else {},
             "finding": walk.opening if is_on_the_way else walk.finding,
             "parts": parts,
             "stage": stage,
             "stages": list(LIT_AT),
-            "diagrams": _walk_diagrams(page, walk, stage) if page.shows("diagram") else {},
+            "diagrams": _walk_diagrams(page, walk, stage) if has_diagram else {},
             "own": own,
             "keys": key_figures(walk) if "arrows" in parts else None,
             # As they were dragged: scaled to sum to 1, they would slide from under the finger.
