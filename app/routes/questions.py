@@ -6,7 +6,15 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from ...model.lab.questions import LabQuestion
-from ...model.questions import Examples, Question, Result, Values, call_with, defaults_of, parameter_names
+from ...model.questions import (
+    Examples,
+    Question,
+    Result,
+    Values,
+    call_with,
+    defaults_of,
+    parameter_names,
+)
 from ..rendering.page import Page
 from ..rendering.responses import Context, render
 from ..rendering.selection import Chosen, Selection
