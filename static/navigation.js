@@ -27,17 +27,9 @@ export function visit(target, retry = () => visit(target)) {
       record(reached, reached !== current);
       current = reached;
     },
-    after() {
-      scrollTo(0, 0);
-      showOpened();
-    },
+    after: () => scrollTo(0, 0),
     retry,
   });
-}
-
-/** An address may open something that is far down its page. */
-function showOpened() {
-  document.querySelector("[data-opened]")?.scrollIntoView();
 }
 
 /** Give up a visit whose page has not arrived. */
@@ -167,6 +159,4 @@ document.addEventListener("charts-missing", () => {
 document.addEventListener("server-back", () => loading || retryButton()?.click());
 // Another tab may have deleted or trained something meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-// After a reload or Back, the browser returns to where the reader was.
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") showOpened();
 keepPolling();
