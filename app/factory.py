@@ -45,7 +45,7 @@ OPEN_WRITES = {
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
-    on_demand = OnDemand(JobQueue("lab", limit=64, remembered=256, shared=True))
+    on_demand = OnDemand(JobQueue("lab", limit=1024, remembered=256, shared=True))
     library = Library(settings.home)
     training = JobQueue("training", limit=5, remembered=5, journal=Journal(library.home))
     classroom = Room(settings.prefix, bool(settings.public_url)) if settings.has_room else None
