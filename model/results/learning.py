@@ -96,20 +96,20 @@ def learn(
         for name, run in experiment.runs.items()
     }
     word, step = corpus.vocabulary[answer], experiment.runs["real"].at(step).step
-    finding = _finding(word, runs["real"])
+    finding = _finding(sentence.tokens[at].text, word, runs["real"])
     if not follows:
         finding = f"Nothing follows your word, so we use the commonest one. {finding}"
     return Learning(finding, sentence.tokens, sentence.dropped, at, word, rate, step, runs)
 
 
-def _finding(target: str, change: Change) -> str:
+def _finding(last: str, target: str, change: Change) -> str:
     old, new = (small_chance(moment.probability) for moment in (change.before, change.after))
     overshot = change.after.loss > change.before.loss
     way = "lowers" if overshot else "raises"
     step = "but this training step is too big, and" if overshot else "and one training step"
     moved = f"only slightly, so it stays at {new}" if old == new else f"from {old} to {new}"
     return (
-        f"A model learns by small nudges. We tell it that {spoken(target)} comes next, "
+        f"A model learns by small nudges. We tell it that {spoken(target)} follows “{last}”, "
         f"{step} {way} its chance {moved}."
     )
 
