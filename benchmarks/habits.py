@@ -11,6 +11,7 @@ SENTENCES = [text.split() for text in example_sentences(shipped_corpus("novels")
 EVERYDAY_WORDS = Library().space("everyday").words[:5000]
 ROUND_SECONDS = 16
 """About how long a tireless student's round takes. Students begin spread over as long."""
+STAGES = ("embed", "scores", "mix", "add", "predict", "play")
 BURST, TYPING_SECONDS, SECONDS_AN_ACTION = 4, 0.5, 3
 
 
@@ -40,12 +41,14 @@ def reading(chance: Random) -> Iterator[Action]:
     """A burst of four actions on one of four pages, and then time to read."""
     path = chance.choice(("/write", "/attention/steps", "/attention", "/word"))
     words, rest = chance.choice(SENTENCES), BURST * SECONDS_AN_ACTION - (BURST - 1) * TYPING_SECONDS
+    stage = f"&stage={chance.choice(STAGES)}" * (path == "/attention/steps")
     for left in reversed(range(BURST)):
         pause = TYPING_SECONDS if left else rest
         if path == "/word":
             yield from _search(chance, pause - 0.2, letters=1)
         else:
-            yield Action(path, f"{path}?text={'+'.join(words[: len(words) - left])}", pause)
+            text = "+".join(words[: len(words) - left])
+            yield Action(path, f"{path}?text={text}{stage}", pause)
 
 
 def _search(chance: Random, pause: float, letters: int = 3) -> Iterator[Action]:

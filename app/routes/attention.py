@@ -95,13 +95,11 @@ def steps_page(page: Page) -> Response:
         stage = stage or ("play" if walk.is_changed else "embed")
         parts = [stage, *["arrows"] * (stage == "scores")] if page.whole else page.parts
         is_on_the_way = page.whole and stage != "predict" and not walk.is_changed
-        # At the first stage, a phone shows a table of numbers in place of the diagram.
+        # The first stage is about numbers, and a diagram would show none.
         is_opening = page.whole and stage == "embed"
-        has_diagram = page.shows("diagram") and not (is_opening and page.omits("wide"))
-        has_table = is_opening and not page.omits("narrow")
+        has_diagram = page.shows("diagram") and not is_opening
         return {
-            "is_opening": is_opening,
-            "first_numbers": _first_numbers(page.chosen.experiment, walk) if has_table else {},
+            "first_numbers": _first_numbers(page.chosen.experiment, walk) if is_opening else {},
             "finding": walk.opening if is_on_the_way else walk.finding,
             "parts": parts,
             "stage": stage,

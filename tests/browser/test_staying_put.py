@@ -51,8 +51,8 @@ def test_a_result_that_would_be_off_the_screen_comes_into_view(visit):
 
 def test_what_an_update_left_out_arrives_when_it_is_looked_at(visit):
     page = visit(BARE, 390, 700)
-    follow(page, "/attention/steps?text=she+was+happy")
-    expect(page.locator(".diagram, .method p")).to_have_count(0)
+    follow(page, "/attention/steps?text=she+was+happy&stage=mix")
+    expect(page.locator(".diagram.level, .method p")).to_have_count(0)
     page.click(".method summary")
     expect(page.locator(".method")).to_contain_text("residual stream")
     page.set_viewport_size({"width": 1280, "height": 720})

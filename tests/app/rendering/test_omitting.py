@@ -5,7 +5,7 @@ import pytest
 
 ADDRESSES = (
     "/attention",
-    "/attention/steps",
+    "/attention/steps?stage=mix",
     "/attention/learn",
     "/write",
     "/word",
@@ -27,7 +27,7 @@ def words_besides(page, hidden):
 @pytest.mark.parametrize("address", ADDRESSES)
 @pytest.mark.parametrize(
     ("unseen", "hidden"),
-    [("narrow", ".upright, .instead-on-phones"), ("wide", ".level, .instead-on-phones + .drawing")],
+    [("narrow", ".upright"), ("wide", ".level")],
 )
 def test_only_what_cannot_be_seen_is_left_out(client, address, unseen, hidden):
     full, lighter = load(client, address), load(client, address, f"{unseen} folds")
