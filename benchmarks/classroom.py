@@ -16,7 +16,7 @@ from wordlens.model.lab.api import DEFAULT_MODEL, download
 
 from .habits import ROUND_SECONDS, SENTENCES, Habits, reading, tireless
 from .students import WHOLE_PAGE, Connection, Record, Student
-from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, release, serving
+from .tools import PLAIN_SERVER, TEACHER, WORKER_SERVER, Browser, Row, Server, release, serving
 
 SECONDS = 32
 ROUNDS = 3
@@ -124,17 +124,17 @@ def measure() -> Iterator[Row]:
     with serving("--classroom") as server:
         room = _warmed_up(server)
         yield from _readers(room)
-        yield from _against_earlier_release(room)
+        yield from _against_others(room)
         small, flooded = room.lesson(tireless, 60, 20), room.lesson(tireless, 60, 21, flooded=True)
         yield from _described("60 tireless students", [small])
         yield "The same and one who floods, 95th percentile in ms", flooded.p95, ""
         yield "Resident MB at the end", server.megabytes, "under 800"
 
-        with serving("--classroom", program=PLAIN_SERVER, WITHOUT="undisturbed threads") as plain:
-            pages = [
-                len(each.lesson(tireless, HALL, 30).pages) for each in (room, _warmed_up(plain))
-            ]
-        yield "Tireless, pages × those with Starlette's own threads", pages[0] / pages[1], ""
+        for seed, trick in enumerate(("undisturbed threads", "quick pages"), 30):
+            with serving("--classroom", program=PLAIN_SERVER, WITHOUT=trick) as plain:
+                rooms = (room, _warmed_up(plain))
+                ours, other = (each.lesson(tireless, HALL, seed) for each in rooms)
+            yield f"Tireless, pages × those without {trick}", len(ours.pages) / len(other.pages), ""
 
 
 def _readers(room: Classroom) -> Iterator[Row]:
@@ -148,15 +148,25 @@ def _readers(room: Classroom) -> Iterator[Row]:
     yield f"{HALL} readers, 95th percentile × that of 30", many / few, "at most 3"
 
 
-def _against_earlier_release(room: Classroom) -> Iterator[Row]:
-    with release(EARLIER_RELEASE) as source, serving("--classroom", PYTHONPATH=source) as server:
-        rooms = (room, _warmed_up(server))
+def _against_others(room: Classroom) -> Iterator[Row]:
+    with (
+        release(EARLIER_RELEASE) as source,
+        serving("--classroom", PYTHONPATH=source) as earlier,
+        serving("--classroom", program=WORKER_SERVER) as with_workers,
+    ):
+        rooms = (room, _warmed_up(earlier), _warmed_up(with_workers))
         rounds = [[each.lesson(tireless, HALL, 10 + at) for each in rooms] for at in range(ROUNDS)]
-    ours, theirs = zip(*rounds, strict=True)
+    ours, theirs, workers = zip(*rounds, strict=True)
     yield from _described(f"{HALL} tireless students", ours)
     yield from _described(f"The same on {EARLIER_RELEASE}", theirs)
-    gain = statistics.median(len(own.pages) / len(other.pages) for own, other in rounds)
-    yield f"Pages a second, × {EARLIER_RELEASE}", gain, "at least 1.5"
+    yield from _described("The same with worker processes", workers)
+    yield f"Pages a second, × {EARLIER_RELEASE}", _gain(ours, theirs), "at least 1.5"
+    yield "Pages a second with workers, × without", _gain(workers, ours), "at least 1.5, to be kept"
+
+
+def _gain(ours: Sequence[Record], others: Sequence[Record]) -> float:
+    pairs = zip(ours, others, strict=True)
+    return statistics.median(len(own.pages) / len(other.pages) for own, other in pairs)
 
 
 def _warmed_up(server: Server) -> Classroom:

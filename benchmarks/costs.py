@@ -13,7 +13,7 @@ from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, running, serving
 PHONES = 200
 ROUNDS = 5
 WORDS = 12
-AS_A_PHONE = {"Accept": "text/html"}
+AS_A_PHONE = {"Accept": "text/html", "X-Unseen": "wide folds"}
 
 
 def new_sentences() -> Iterator[str]:
@@ -42,7 +42,7 @@ def measure() -> Iterator[Row]:
         "poll": (lambda: "/api/room", 10),
         "followed": (lambda: "/?show=maps", 3),
         "attention": (typed("/attention"), 1),
-        "Step by step": (typed("/attention/steps"), 1),
+        "Step by step": (lambda: typed("/attention/steps")() + "&stage=mix", 1),
         "Learn": (typed("/attention/learn"), 1),
         "Hide": (typed("/attention/hide"), 1),
         "Write": (typed("/write"), 1),
@@ -59,6 +59,7 @@ def measure() -> Iterator[Row]:
         )
         for phone in (*phones, *plain_phones):
             phone.ask("/api/room/join", {}, **TEACHER)  # with the key, joins are not slowed
+        reloading = [Browser(server, **phone.headers | {"X-Unseen": ""}) for phone in phones]
         time.sleep(8)  # it is still warming up
         for path, _ in asked.values():
             cost(server, phones[:20], path, 1)
@@ -69,6 +70,7 @@ def measure() -> Iterator[Row]:
             total["plain"] += cost(plain, plain_phones, typed("/attention"), 1)
             for name, (path, turns) in asked.items():
                 total[name] += cost(server, phones, path, turns)
+                total[f"whole {name}"] += cost(server, reloading, path, 1)
 
     yield "A bare FastAPI route, ms", total["bare"] / ROUNDS * 1000, ""
     yield "The room's poll, × bare", total["poll"] / total["bare"], "at most 2"
@@ -79,3 +81,5 @@ def measure() -> Iterator[Row]:
         yield f"{name}, × attention", total[name] / total["attention"], "at most 1.5"
     for name in ("Write", "A word in everyday"):
         yield f"{name}, × attention", total[name] / total["attention"], ""
+    for name in list(asked)[2:]:
+        yield f"{name}, × the same with nothing left out", total[name] / total[f"whole {name}"], ""

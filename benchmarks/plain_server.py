@@ -17,7 +17,10 @@ if __name__ == "__main__":
         case "cached macros":
             templates.filters["reused"] = lambda macro, most=0: macro
         case "undisturbed threads":
-            threads.in_thread = run_in_threadpool  # the routes have not imported it yet
+            # The routes have not imported these yet.
+            threads.in_thread, threads.runner = run_in_threadpool, lambda _: run_in_threadpool
+        case "quick pages":
+            threads.runner = lambda _: threads.in_thread
         case unknown:
             sys.exit(f"There is no speed trick called “{unknown}”.")
     main()
