@@ -8,7 +8,7 @@ from ..arrays import Floats, largest
 from ..errors import InputError
 from ..experiment.record import Experiment
 from ..questions import Question
-from ..text.labels import WORD_CLASS, LabelSet, class_name, plain_title
+from ..text.labels import WORD_CLASS, LabelSet, plain_title
 from ..vectors.measures import chance
 from ..vectors.space import Space
 from ..vectors.table import RunName
@@ -85,7 +85,7 @@ def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
     else:
         (real, shuffled), luck = (run.accuracy for run in runs.values()), level
     finding = (
-        f"{_point(space, labels, runs['real'], clearly_above(real, luck, len(words)))} "
+        f"{_point(space, labels, clearly_above(real, luck, len(words)))} "
         f"A probe guesses right {real:.0%} of the time"
         f"{', with every group counting equally' * dominates}, "
         f"against {shuffled:.0%} in the control."
@@ -95,14 +95,11 @@ def examine_probe(space: Space, labels: LabelSet | None) -> Probe:
     return Probe(finding, len(words), list(labels.classes), level, even, dominates, runs)
 
 
-def _point(space: Space, labels: LabelSet, real: ProbeInRun, beats_chance: bool) -> str:
-    """It names the first two types of word only if the probe finds each of them."""
-    is_type, named = labels.name == WORD_CLASS, real.classes[:2]
-    task = f"sort words by {'type' if is_type else plain_title(labels.title)}"
+def _point(space: Space, labels: LabelSet, beats_chance: bool) -> str:
+    is_type = labels.name == WORD_CLASS
+    task = f"sort words by {'type, such as noun or verb' if is_type else plain_title(labels.title)}"
     if not beats_chance:
         return f"The model's numbers cannot clearly {task}."
-    if is_type and all(clearly_above(row.accuracy, row.chance, row.words) for row in named):
-        task = "tell {}s from {}s".format(*(class_name(row.name) for row in named))
     if space.is_dealt:  # it was trained elsewhere, so we do not know what it was taught
         return f"The model's numbers alone can {task}."
     taught = "grammar" if is_type else "these labels"
