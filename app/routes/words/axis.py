@@ -1,8 +1,18 @@
 """Axis: any words along the line between two groups of words."""
 
+from statistics import fmean
+
 from fastapi import Response
 
-from ....model.results.axis import EXAMPLES, JOBS, Along, Statistic, class_lists, example_axes
+from ....model.results.axis import (
+    EXAMPLES,
+    JOBS,
+    Along,
+    AlongInRun,
+    Statistic,
+    class_lists,
+    example_axes,
+)
 from ....model.results.words import Neighbour
 from ....model.text.labels import LabelSet
 from ....model.vectors.space import Space
@@ -62,14 +72,13 @@ def word_bars(along: Along, space: Space) -> dict[RunName, Figure]:
         data = [_bars("first group" if in_run.against else "words", in_run.words, 0, "var(--bar)")]
         if in_run.against:
             data.append(_bars("second group", in_run.against, len(in_run.words), INK))
-        band = {"type": "rect", "x0": in_run.usual[0], "x1": in_run.usual[1], "y0": 0, "y1": 1}
-        band |= {"yref": "paper", "layer": "below", "fillcolor": "var(--faint)", "opacity": 0.6}
+        band, name = _band(in_run, len(words))
         layout = {
             "xaxis": {"range": [-reach, reach], "zeroline": True, "showgrid": False},
             "yaxis": named_ticks([*map(shortened, words)])
             | {"range": [len(words) + 1.2, -3.2], "tickfont": {"color": INK}},
-            "shapes": [band | {"line": {"width": 0}}],
-            "annotations": [*_ends(along, reach), _band_name(in_run.usual, len(words))],
+            "shapes": [band],
+            "annotations": [*_ends(along, reach), name],
             "hovermode": "closest",
             "barmode": "overlay",
             "bargap": 0.35,
@@ -88,14 +97,16 @@ def _ends(along: Along, reach: float) -> list[Spec]:
     ]
 
 
-def _band_name(usual: tuple[float, float], rows: int) -> Spec:
-    name: Spec = {"text": "95% of words fall here", "font": {"color": "var(--muted)"}}
-    return name | {
-        "x": sum(usual) / 2,
-        "y": rows + 0.3,
-        "showarrow": False,
-        "bgcolor": "var(--faint)",
-    }
+def _band(along: AlongInRun, rows: int) -> tuple[Spec, Spec]:
+    """A shaded band and its name. Two groups are judged by the gap between their averages."""
+    text, (low, high) = "95% of words fall here", along.usual
+    if along.against:
+        text = "gap between the averages"
+        low, high = (fmean(word.cosine for word in group) for group in (along.words, along.against))
+    band = {"type": "rect", "x0": low, "x1": high, "y0": 0, "y1": 1, "yref": "paper"}
+    band |= {"layer": "below", "fillcolor": "var(--faint)", "line": {"width": 0}}
+    name = {"text": text, "x": (low + high) / 2, "y": rows + 0.3, "showarrow": False}
+    return band, name | {"font": {"color": "var(--muted)"}}
 
 
 def _bars(name: str, words: list[Neighbour], first_row: int, colour: str) -> Spec:
