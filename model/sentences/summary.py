@@ -123,7 +123,7 @@ def word_order_finding(summary: SentenceSummary) -> str | None:
     kept = (found.shuffled - found.chance) / (found.real - found.chance)
     matters = "little" if kept > 0.8 else "somewhat" if kept > 0.5 else "a great deal"
     return (
-        f"With each sentence's words shuffled, the score is {percent(found.shuffled)}, "
+        f"With each sentence's words shuffled, {percent(found.shuffled)} of neighbours match, "
         f"so word order matters {matters} here."
     )
 
