@@ -104,10 +104,14 @@ def compare_spaces(space: Space, other: Space, word: str | None = None) -> TwoSp
         row, table = int(side.rows[place]), side.table
         return [near.word for near in closest(table.cosines(table.rows(row)), whole, None, [row])]
 
+    finding = _finding(here.word(place), between.shared, NEIGHBOURS**2 / (common - 1))
+    verdict = _verdict(between.shared, two_seeds)
+    if two_seeds:
+        finding += f" Two trainings of the same model agree on {two_seeds[0].shared or 'none'}."
     return TwoSpaces(
         here.word(place),
-        _finding(here.word(place), between.shared, NEIGHBOURS**2 / (common - 1)),
-        _verdict(between.shared, two_seeds),
+        f"{finding} {verdict}",
+        verdict,
         common,
         len(here.near),
         NEIGHBOURS**2 / (len(here.near) - 1),
