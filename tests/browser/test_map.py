@@ -203,7 +203,7 @@ def test_the_address_restores_the_word_the_filter_and_the_step(visit):
     assert on_map(page, "control.labels[0].text") == "sister"
     assert on_map(page, "map.kinds.filter(kind => kind.hidden).map(kind => kind.name)") == ["verb"]
     page.click(".sections >> text=Words")
-    expect(page.locator("ul.lines")).to_be_attached()
+    expect(page.get_by_text("Where did the model read it?")).to_be_visible()
     page.go_back()
     expect(page.locator("output")).to_have_text("training step 1,000")
 
