@@ -11,6 +11,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from ..browser.conftest import DRAWN, served
 
 PATIENCE_SECONDS = 90
+FITS = "() => document.documentElement.scrollWidth <= innerWidth"
 NOTE_FAULTS = """
     const note = fault => sessionStorage.faults = `${sessionStorage.faults ?? ""}${fault}\\n`;
     addEventListener("error", event => note(event.message));
@@ -38,7 +39,10 @@ class Page:
         self.driver = driver
         driver.set_script_timeout(PATIENCE_SECONDS)
         driver.set_window_size(1280, 900)
-        driver.get(url)
+        self.open(url)
+
+    def open(self, url):
+        self.driver.get(url)
         self._watch()
 
     def reload(self):
@@ -49,6 +53,14 @@ class Page:
         swapped = (StaleElementReferenceException, ElementNotInteractableException)
         wait = WebDriverWait(self.driver, PATIENCE_SECONDS, 0.05, swapped)
         return wait.until(lambda _: condition(), f"It never happened at {self.driver.current_url}")
+
+    def until_it_leaves(self, url, cause):
+        wait = WebDriverWait(self.driver, PATIENCE_SECONDS, 0.05)
+        wait.until(lambda driver: driver.current_url != url, f"“{cause}” did nothing at {url}")
+        self.drawn()
+
+    def run(self, function, *arguments):
+        return self.driver.execute_script(f"return ({function})(...arguments)", *arguments)
 
     def all(self, selector):
         return self.driver.find_elements("css selector", selector)
@@ -64,10 +76,11 @@ class Page:
         self.drawn()
 
     def drawn(self):
-        self.driver.execute_script(f"return ({DRAWN})()")
+        self.run(DRAWN)
 
     def faults(self):
-        return self.driver.execute_script("return sessionStorage.faults ?? ''")
+        """Those since the last call."""
+        return self.run("() => [sessionStorage.faults ?? '', sessionStorage.faults = ''][0]")
 
     def _watch(self):
         self.driver.execute_script(NOTE_FAULTS)
@@ -78,6 +91,26 @@ class Page:
 def classroom(tmp_path_factory):
     with served(tmp_path_factory.mktemp("classroom"), "--classroom") as started:
         yield started
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def kept_page(request, tmp_path_factory):
+    with served(tmp_path_factory.mktemp("site")) as site, request.param() as driver:
+        yield Page(driver, site.url), site
+
+
+@pytest.fixture
+def visit(kept_page):
+    """Gives a function that loads a path in the module's browser. A script's error fails it."""
+    page, site = kept_page
+
+    def go(path):
+        page.open(site.url + path)
+        assert len(page.all("h1")) == 1, page.find("body").text
+        return page
+
+    yield go
+    assert page.faults() == ""
 
 
 @pytest.fixture(params=[firefox, webkit])

@@ -5,8 +5,8 @@ from selenium.webdriver import ActionChains, Keys
 from wordlens.app.views.site import VIEWS
 
 from ..fixtures.samples import designed_text
+from .conftest import FITS
 
-FITS = "return document.documentElement.scrollWidth <= innerWidth"
 COLOURS = """
     const [canvas] = arguments;
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -19,7 +19,7 @@ def test_each_section_opens_and_draws(browse, classroom):
     for name in {view.section.name: None for view in VIEWS if view.section}:
         page.click(".sections a", name)
         page.find(".sections [aria-current=page]", name)
-        assert len(page.all("h1")) == 1 and page.driver.execute_script(FITS), name
+        assert len(page.all("h1")) == 1 and page.run(FITS), name
         assert [error.text for error in page.all("main .error") if error.text] == [], name
 
 
@@ -44,7 +44,7 @@ def test_the_transformers_diagram_opens_a_stage_and_its_formula(browse):
     page.until(lambda: "stage=attention" in page.driver.current_url)
     page.drawn()
     above, below = (part.rect["y"] for part in page.all("#sums mfrac > *")[:2])
-    assert above < below and page.driver.execute_script(FITS)
+    assert above < below and page.run(FITS)
 
 
 def test_play_moves_the_map_and_pause_keeps_the_step(browse):
