@@ -6,6 +6,7 @@ or the lab, so its pages can be out of date, and one that dies is not replaced.
 
 import asyncio
 import multiprocessing
+import os
 import tempfile
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -47,6 +48,7 @@ async def respond_in_a_worker(page: Page) -> Response:
     loop.add_reader(connection.fileno(), is_ready.set)
     await is_ready.wait()
     loop.remove_reader(connection.fileno())
+    os.set_blocking(connection.fileno(), True)  # the loop changed that
     reply = Response(*connection.recv())
     idle.put_nowait(connection)
     return reply
