@@ -138,4 +138,5 @@ def _odds(ranked: Floats, temperature: float) -> Floats:
         return np.eye(1, len(ranked)).ravel()
     with np.errstate(over="ignore"):
         raised: Floats = np.exp((ranked.astype(np.float64) - ranked[0]) / temperature)
-    return raised / raised.sum()
+    raised /= raised.sum()
+    return raised
