@@ -12,7 +12,7 @@ from ..rendering.responses import render_error
 from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
-from .threads import in_thread, runner
+from .threads import go_first, in_thread, runner
 
 Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
 
@@ -29,6 +29,8 @@ def shows(
         @router.get(view.path)
         async def endpoint(request: Request, services: Served) -> Response:
             page = Page(request, services, view)
+            if _leads_the_room(page):
+                go_first()
             shared: SharedPages = request.app.state.shared_pages
             return await shared.reply(page, respond, variant(page))
 
@@ -39,6 +41,15 @@ def shows(
         return handler
 
     return register
+
+
+def _leads_the_room(page: Page) -> bool:
+    """However busy the students keep the server, the lesson must go on."""
+    if page.room is None:
+        return False
+    path, _, query = (page.room.presentation.address or "").partition("?")
+    is_followed = page.request.scope["query_string"] == query.encode() and path.endswith(page.path)
+    return page.visitor.has_key or is_followed
 
 
 async def respond(page: Page) -> Response:

@@ -59,6 +59,11 @@ def runner(is_quick: bool) -> Runner:
     return _on_loop if is_quick else in_thread
 
 
+def go_first() -> None:
+    """This request will not wait behind the others."""
+    _has_waited.set(True)
+
+
 async def _wait_in_line() -> None:
     """The loop goes round between two pages, to answer polls and let new phones connect."""
     if _has_waited.get():

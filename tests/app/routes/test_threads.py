@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from anyio.from_thread import start_blocking_portal
 
-from wordlens.app.routes.threads import in_thread
+from wordlens.app.routes.threads import go_first, in_thread
 from wordlens.app.routes.words import probe
 
 
@@ -46,3 +46,18 @@ def test_the_loop_goes_round_between_pages():
     with start_blocking_portal() as portal:
         portal.call(crowd)
     assert happened.count("page") == 3 and ("page", "page") not in pairwise(happened)
+
+
+def test_a_page_that_leads_the_room_does_not_wait_behind_the_crowd():
+    happened = []
+
+    async def leading():
+        go_first()
+        await in_thread(happened.append, "lesson")
+
+    async def crowd():
+        await asyncio.gather(*(in_thread(happened.append, "page") for _ in range(3)), leading())
+
+    with start_blocking_portal() as portal:
+        portal.call(crowd)
+    assert happened == ["lesson", "page", "page", "page"]
