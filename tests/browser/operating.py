@@ -39,7 +39,7 @@ READ = """() => ({
         .map(link => link.href.baseVal ?? link.href),
     drawings: [...document.querySelectorAll(".drawing > svg, .matrix")]
         .filter(svg => svg.checkVisibility()).map(svg => svg.textContent),
-    fields: [...document.querySelectorAll("input, select, textarea")]
+    fields: [...document.querySelectorAll("input:not(.origin *), select, textarea")]
         .map(field => [field.name, field.value, field.checked, field.disabled]),
     charts: [...document.querySelectorAll(".plot")].filter(plot => plot.checkVisibility())
         .map(({ ariaLabel, data, layout: { xaxis, yaxis, annotations } }) => ({
@@ -57,7 +57,9 @@ READ = """() => ({
 UNFOLD = """holding => [...document.querySelectorAll("details.fold")]
     .filter(fold => fold.open !== Boolean(fold.querySelector(holding)))
     .map(fold => fold.open = !fold.open).length"""
-CONTROLS = ":is(input, select, textarea, button, a[data-sets]):not(.chart *, .word-map *)"
+# The offer of a download is no state, and an update leaves it out while its fold is closed.
+CONTROLS = ":is(input, select, textarea, button, a[data-sets])"
+CONTROLS += ":not(.chart *, .word-map *, .origin *)"
 
 VISIT = """async address => {
     const main = document.querySelector("script[type=module]").src;

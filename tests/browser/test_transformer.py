@@ -87,6 +87,8 @@ def test_a_new_seed_trains_live_and_stays_where_it_is_stopped(visit, other):
     unfold(page)
     page.click("#new-seed")
     expect(page.locator(".source")).to_contain_text("0 of 300", timeout=60_000)
+    expect(page.locator(".method")).to_be_visible()
+    unfold(page)
     expect(page.locator(".stamp")).to_have_text("Live")
     page.click("#stop")
     expect(page.locator(".source")).to_contain_text("Stopped")
