@@ -1,7 +1,7 @@
 """Every declared view opens, unfolds, and shows after its controls what a reload shows."""
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
 from wordlens.app.views.site import VIEWS
@@ -17,6 +17,7 @@ ADDRESSES = [
 # The pickers lead to other pages, and the last three move by themselves or need a drag.
 LEFT_OUT = {"select-one experiment", "select-one labels", "select-one model"}
 LEFT_OUT |= {"button Play", "button Keep writing", "chart zoom"}
+CLICK = "link => link.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }))"
 
 
 def controls(page):
@@ -39,12 +40,15 @@ def operate(page, kind, control):
         control.send_keys(Keys.END if is_least else Keys.HOME)
     elif manner == "map":
         control.find_element("css selector", "[title='Zoom in']").click()
-    else:  # the drivers refuse to click a link inside an SVG, or a box under its label
-        ActionChains(page.driver, 0).click(control).perform()
+    elif page.run("control => control instanceof SVGElement", control):
+        page.run(CLICK, control)  # the drivers refuse to click a link inside an SVG
+    else:
+        page.run("control => control.labels?.[0] ?? control", control).click()
 
 
 def shown(page):
-    controls(page)
+    page.run(UNFOLD, "*")
+    page.drawn()
     return page.run(READ)
 
 
