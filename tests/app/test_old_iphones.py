@@ -22,3 +22,9 @@ def test_the_readme_names_the_oldest_ios_that_has_all_that_is_used():
     used = {name: version for name, version in features.items() if name in source}
     (promised,) = re.findall(r"Phones need iOS ([\d.]+)", (ROOT / "README.md").read_text("utf-8"))
     assert float(promised) == max(used.values()), used
+
+
+def test_no_underline_is_styled_by_the_shorthand():
+    """WebKit drops a `text-decoration` that names more than the line."""
+    sheets = "".join(file.read_text("utf-8") for file in ROOT.glob("static/*.css"))
+    assert re.findall(r"text-decoration: [^;\s]+ [^;]+", sheets) == []

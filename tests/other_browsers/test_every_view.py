@@ -77,6 +77,7 @@ def test_it_fits_with_every_fold_open(visit, address):
 
 def test_a_term_explains_itself_and_the_tour_carries_a_sentence(visit):
     page = visit("/lessons/tour")
+    assert page.find("a.defined").value_of_css_property("text-decoration-style") == "dotted"
     page.click("a.defined", "tokens")
     page.find("dialog", "A piece of text")
     page.click("dialog button", "Close")
