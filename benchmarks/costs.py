@@ -32,6 +32,17 @@ def cost(server: Server, phones: Sequence[Browser], path: Callable[[], str], tur
     return (server.processor_seconds - before) / (len(phones) * turns)
 
 
+def cost_if_cancelled(server: Server, phones: Sequence[Browser], path: Callable[[], str]) -> float:
+    """The same when all ask at once and then stop waiting, as they do at the next letter typed."""
+    before = server.processor_seconds
+    for phone in phones:
+        phone.send(path())
+    for phone in phones:
+        phone.hang_up()
+    time.sleep(3)
+    return (server.processor_seconds - before) / len(phones)
+
+
 def measure() -> Iterator[Row]:
     sentences, words = new_sentences(), iter(Library().space("everyday").words)
 
@@ -67,6 +78,7 @@ def measure() -> Iterator[Row]:
         total: Counter[str] = Counter()
         for _ in range(ROUNDS):
             total["bare"] += cost(bare, strangers, lambda: "/", 10)
+            total["cancelled"] += cost_if_cancelled(server, phones, typed("/write"))
             total["plain"] += cost(plain, plain_phones, typed("/attention"), 1)
             for name, (path, turns) in asked.items():
                 total[name] += cost(server, phones, path, turns)
@@ -81,5 +93,6 @@ def measure() -> Iterator[Row]:
         yield f"{name}, × attention", total[name] / total["attention"], "at most 1.5"
     for name in ("Write", "A word in everyday"):
         yield f"{name}, × attention", total[name] / total["attention"], ""
+    yield "Write, cancelled in a rush, × answered", total["cancelled"] / total["Write"], ""
     for name in list(asked)[2:]:
         yield f"{name}, × the same with nothing left out", total[name] / total[f"whole {name}"], ""

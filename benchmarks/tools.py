@@ -118,6 +118,13 @@ class Browser:
             self.headers["Cookie"] = cookie.partition(";")[0]
         return reply.status, reply.read()
 
+    def send(self, path: str) -> None:
+        """Asks without waiting for the reply."""
+        self._connection.request("GET", path, headers=self.headers)
+
+    def hang_up(self) -> None:
+        self._connection.close()
+
     def get(self, path: str, **headers: str) -> bytes:
         status, content = self.ask(path, **headers)
         if status != 200:

@@ -5,6 +5,7 @@ from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
+from starlette.requests import ClientDisconnect
 
 from ...model.errors import WordlensError
 from ..rendering.page import Page
@@ -12,7 +13,7 @@ from ..rendering.responses import render_error
 from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
-from .threads import go_first, in_thread, runner
+from .threads import in_thread, join_line, runner
 
 Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
 
@@ -29,10 +30,12 @@ def shows(
         @router.get(view.path)
         async def endpoint(request: Request, services: Served) -> Response:
             page = Page(request, services, view)
-            if _leads_the_room(page):
-                go_first()
+            join_line(request, goes_first=_leads_the_room(page))
             shared: SharedPages = request.app.state.shared_pages
-            return await shared.reply(page, respond, variant(page))
+            try:
+                return await shared.reply(page, respond, variant(page))
+            except ClientDisconnect:
+                return Response(status_code=204)
 
     def register(handler: Handler) -> Handler:
         for view in views:

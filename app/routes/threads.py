@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 from anyio.lowlevel import RunVar
+from starlette.requests import ClientDisconnect, Request
 
 THREADS = 10
 """More would only hold more memory."""
@@ -27,6 +28,7 @@ _unfinished: set[Future[Any]] = set()
 _line = RunVar[asyncio.Lock]("line")
 _has_waited = ContextVar("has waited", default=False)
 """A request may need a thread several times, and waits only once."""
+_droppable = ContextVar[Request | None]("droppable", default=None)
 
 
 async def in_thread(
@@ -59,9 +61,10 @@ def runner(is_quick: bool) -> Runner:
     return _on_loop if is_quick else in_thread
 
 
-def go_first() -> None:
-    """This request will not wait behind the others."""
-    _has_waited.set(True)
+def join_line(request: Request, goes_first: bool) -> None:
+    """For a request that only reads, and so may be dropped if its browser stops waiting."""
+    _droppable.set(request)
+    _has_waited.set(goes_first)
 
 
 async def _wait_in_line() -> None:
@@ -71,5 +74,9 @@ async def _wait_in_line() -> None:
     _has_waited.set(True)
     if _line.get(None) is None:
         _line.set(asyncio.Lock())
+    is_busy = _line.get().locked()
     async with _line.get():
         await asyncio.sleep(0)
+    # Each letter that is typed cancels the request for the one before it.
+    if is_busy and (request := _droppable.get()) and await request.is_disconnected():
+        raise ClientDisconnect

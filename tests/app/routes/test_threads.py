@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 from anyio.from_thread import start_blocking_portal
+from starlette.requests import Request
 
-from wordlens.app.routes.threads import go_first, in_thread
+from wordlens.app.routes.threads import in_thread, join_line
 from wordlens.app.routes.words import probe
 
 
@@ -48,16 +49,20 @@ def test_the_loop_goes_round_between_pages():
     assert happened.count("page") == 3 and ("page", "page") not in pairwise(happened)
 
 
-def test_a_page_that_leads_the_room_does_not_wait_behind_the_crowd():
-    happened = []
+def test_the_lesson_goes_first_and_a_page_that_nobody_waits_for_is_dropped():
+    rendered = []
 
-    async def leading():
-        go_first()
-        await in_thread(happened.append, "lesson")
+    async def ask(name, message="http.request", goes_first=False):
+        async def receive():
+            return {"type": message}
+
+        join_line(Request({"type": "http"}, receive), goes_first)
+        await in_thread(rendered.append, name)
 
     async def crowd():
-        await asyncio.gather(*(in_thread(happened.append, "page") for _ in range(3)), leading())
+        pages = (ask("s"), ask("sh", "http.disconnect"), ask("she"), ask("lesson", goes_first=True))
+        await asyncio.gather(*pages, return_exceptions=True)
 
     with start_blocking_portal() as portal:
         portal.call(crowd)
-    assert happened == ["lesson", "page", "page", "page"]
+    assert rendered == ["lesson", "s", "she"]
