@@ -236,7 +236,7 @@ def test_jobs_another_tab_and_a_server_that_stops(browse, own_site):
     page.click(".sections >> text=Map")
     assert on_map(page, "real.labels.length") > 0
 
-    own_site.stop()
     unfold(page)
+    own_site.stop()
     page.click("text=In groups (UMAP)")
     expect(page.locator("#page-error")).to_contain_text("The server cannot be reached")
