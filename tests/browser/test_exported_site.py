@@ -166,7 +166,7 @@ def test_lessons_and_examples_run_and_say_what_needs_the_full_app(browse, export
     expect(page.locator(".lesson .notice")).to_contain_text("a recording of the training")
 
     page.click(".sections >> text=Lessons")
-    page.click("text=Start Mine <b>")
+    page.click(".activities >> text=Mine <b>")
     for control in ("Roll again", "0"):
         written = page.locator(".written").first.inner_text()
         if control == "0":
