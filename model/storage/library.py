@@ -85,7 +85,7 @@ class Library:
 
     def words_as_shown(self, words: list[str]) -> list[str]:
         """Censors, if this library does, the words of a model that is not stored yet."""
-        return censor_words(words)[0] if self._censors else words
+        return _censored_words(tuple(words)) if self._censors else words
 
     def stamp(self) -> int:
         """Changes whenever anything stored does, whichever program changes it."""
@@ -351,6 +351,11 @@ def _opening(what: str) -> Iterator[None]:
         yield
     except StorageError as error:
         raise StorageError(f"{what} cannot be opened: {error}") from error
+
+
+@lru_cache(1)  # live training shows the same words twice a second
+def _censored_words(words: tuple[str, ...]) -> list[str]:
+    return censor_words(words)[0]
 
 
 @lru_cache(5)
