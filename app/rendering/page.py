@@ -110,6 +110,13 @@ class Page:
         return PASSING_HEADER in self.request.headers
 
     @property
+    def only_reads(self) -> bool:
+        view = self.view
+        return view is not None and (
+            view.only_reads or (view.is_watched and not self.visitor.has_key)
+        )
+
+    @property
     def shows_shipped(self) -> bool:
         """Users' own spaces may be huge, and their label sets may not be scored yet."""
         chosen = self.chosen

@@ -81,7 +81,7 @@ def _for_others(page: Page, response: Response) -> _Made | None:
 def _is_shared(page: Page) -> bool:
     """The teacher's bar counts the room, and other views show jobs, votes or an inbox."""
     has_teachers_bar = page.room is not None and page.visitor.role in ("teacher", "former teacher")
-    return page.view is not None and page.view.only_reads and not has_teachers_bar
+    return page.only_reads and not has_teachers_bar
 
 
 def _watch_the_usual(page: Page) -> None:

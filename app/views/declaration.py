@@ -86,6 +86,8 @@ class View:
     in_lessons: bool = True
     only_reads: bool = True
     """Whether a stranger finds nothing in it that trains, votes or changes what is stored."""
+    is_watched: bool = False
+    """Whether those without the key can only watch it, and so may all get the same copy."""
     is_quick: bool = False
     """Whether it only ever takes milliseconds on the shipped work, and so needs no thread."""
     width: Literal["narrow", "usual", "wide"] = "usual"

@@ -388,7 +388,9 @@ ANATOMY = _view(
 )
 
 _TRAIN = Section("Train", "Can I use my own?")
-TRAIN = _view(_TRAIN, "/train", "Train", p.CORPUS, p.RECIPE, only_reads=False, width="wide")
+TRAIN = _view(
+    _TRAIN, "/train", "Train", p.CORPUS, p.RECIPE, only_reads=False, is_watched=True, width="wide"
+)
 IMPORT = _private(_TRAIN, "/import", "Import", has_tab=True)
 EXPERIMENTS = _private(_TRAIN, "/experiments", "Yours", has_tab=True)
 VERSUS = _view(

@@ -165,7 +165,7 @@ def _nested(page: Page, lesson: Lesson, screen: Screen) -> Page:
     nest = Nest(changes, lambda state: page.links.here(state=state))
     nested = Page(page.request, page.services, view, query, nest)
     nested.cache = page.cache
-    page.cache.is_cacheable &= view.only_reads  # any other view shows jobs, which change
+    page.cache.is_cacheable &= nested.only_reads
     return nested
 
 

@@ -101,7 +101,9 @@ Requested = Annotated[TrainingRequest, Depends(_request)]
 
 @shows(TRAIN)
 def train_page(page: Page) -> Response:
-    jobs = current(page.services.jobs)
+    services = page.services
+    page.cache.watch(lambda: [(job.id, job.state, job.reports) for job in services.jobs])
+    jobs = current(services.jobs)
     started = [job for job in jobs if job.state != "queued"]
     latest = next((job.progress for job in reversed(started) if job.progress or job.active), None)
     is_busy = any(job.active for job in jobs)

@@ -195,3 +195,13 @@ def test_the_page_that_was_asked_for_longest_ago_makes_room(serve, rendered, mon
     assert len(rendered) == len(words) + 1
     client.get(f"/attention?text={words[0]}")
     assert len(rendered) == len(words) + 2
+
+
+def test_phones_that_watch_training_share_each_state_of_it(phones, teacher, rendered):
+    before = [phone.get("/train").text for phone in phones]
+    assert rendered == ["/train"] and "Stop" not in before[0]
+    started = teacher.client.post(
+        "/api/train", data={"name": "watched", "steps": 20_000}, headers=teacher.headers
+    )
+    assert "watched" in phones[0].get("/train").text
+    teacher.client.post(f"/train/{started.json()['id']}/stop", headers=teacher.headers)
