@@ -102,7 +102,7 @@ class Classroom:
             count_from_when_all_have_begun(server, record),
             teach(own_tabs[0], end),
             project(own_tabs[1], end),
-            *(student.follow(end) for student in students),
+            *(student.follow(count, end) for student in students),
             *(student.work(habits, poll, end) for student in students),
             *(
                 lab_user(student.new_tab(), end, record, random.Random(f"{at} {seed}"))

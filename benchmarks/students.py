@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 import statistics
 import time
@@ -14,6 +15,8 @@ from .habits import ROUND_SECONDS, Action, Habits
 from .tools import TEACHER, Server
 
 WHOLE_PAGE = {"Accept": "text/html"}
+POLLS_A_SECOND = 100
+"""As in `static/room.js`."""
 UNSEEN = ("wide folds", "narrow folds", "wide folds", "narrow folds", "wide")
 """What their browsers say that they are not showing. Three in five are phones, and one in five
 has something unfolded."""
@@ -104,15 +107,16 @@ class Student:
         for tab in self._tabs:
             tab.close()
 
-    async def follow(self, end: float) -> None:
+    async def follow(self, students: int, end: float) -> None:
         tab, reached = self._tabs[0], None
-        await asyncio.sleep(self._polls_at)
+        await asyncio.sleep(self._polls_at * math.ceil(students / POLLS_A_SECOND))
         while (start := time.monotonic()) < end:
             room = json.loads(await tab.ask("/api/room") or "null")
             if room and room["version"] != reached:
                 reached = room["version"]
                 await self._take(tab, Action("following", room["address"], 0))
-            await asyncio.sleep(start + 1 - time.monotonic())
+            pause = math.ceil(room["present"] / POLLS_A_SECOND) if room else 1
+            await asyncio.sleep(min(start + pause, end) - time.monotonic())
 
     async def work(self, habits: Habits, poll: str, end: float) -> None:
         """Goes through a round of actions and votes, again and again."""

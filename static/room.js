@@ -1,17 +1,19 @@
-// The room's bar. Each tab asks the server every second how the room stands, so one that slept or
-// lost the network simply catches up. What it does about the answer is its role's business.
+// The room's bar. Each tab keeps asking the server how the room stands, so one that slept or lost
+// the network simply catches up. What it does about the answer is its role's business.
 
 import { request, serverFound, serverLost } from "./requests.js";
 import { student } from "./room-student.js";
 import { teacher } from "./room-teacher.js";
 
 const TICK_MILLISECONDS = 1000;
+const POLLS_A_SECOND = 100; // in a larger room, the phones take turns
 const ROLES = { student, teacher };
 
 let bar, role, listening, page, ticking;
 let isBusy = false;
 let isWanted = false; // another tick, as soon as this one ends
 let isLost = false;
+let rest = 0; // how many ticks to let pass
 
 export function room(element) {
   bar = element;
@@ -19,7 +21,7 @@ export function room(element) {
   const { signal } = listening = new AbortController();
   const on = (target, name, heard) => target.addEventListener(name, heard, { signal });
   role = ROLES[bar.dataset.role](bar, on, tickSoon);
-  ticking ??= setInterval(tick, TICK_MILLISECONDS);
+  ticking ??= setInterval(() => rest-- > 0 || tick(), TICK_MILLISECONDS);
   return afterUpdate;
 }
 
@@ -53,6 +55,8 @@ async function tick() {
   const { content: state, isRefused } = await ask(write);
   isBusy = false;
   isLost = !state;
+  const hasRest = state && bar.dataset.role === "student";
+  rest = hasRest ? Math.ceil(state.present / POLLS_A_SECOND) - 1 : 0;
   if (isLost) serverLost();
   else serverFound();
   if (state && asker === role) {
