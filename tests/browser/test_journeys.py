@@ -61,6 +61,7 @@ def test_an_example_replaces_what_was_typed(visit, other):
 
 def test_own_weights_are_named_reach_the_json_version_and_stay_with_their_experiment(visit):
     page = visit("/attention/steps?text=She+could+not&stage=play")
+    page.click(".method summary")
 
     def look_ups():
         as_json = page.request.get(page.get_attribute(".twin a", "href")).json()["runs"]["real"]

@@ -151,7 +151,7 @@ def test_a_teacher_and_two_students_through_a_whole_lesson(browse, classroom):
 
 
 def test_the_folder_for_lessons_is_there_once_the_server_is(visit):
-    folder = visit("/lessons").locator("code.path").text_content()
+    folder = visit("/lessons").locator("code.path").first.text_content()
     assert Path(folder).name == "lessons" and Path(folder).is_dir()
 
 

@@ -170,7 +170,7 @@ def test_a_taken_port_is_said_plainly(command):
 def test_the_description_says_that_a_refusal_is_one_sentence(client):
     described = client.get("/openapi.json").json()
     replies = described["paths"]["/api/experiments/{name}/attention"]["get"]["responses"]
-    assert list(replies) == ["200", "4XX"]
+    assert list(replies) == ["200", "4XX", "503"]
     name = replies["4XX"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
     assert described["components"]["schemas"][name]["properties"]["detail"]["type"] == "string"
     assert isinstance(client.get("/api/experiments/reference/attention").json()["detail"], str)

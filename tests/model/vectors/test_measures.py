@@ -78,8 +78,8 @@ def test_label_sets_from_the_tags(reference, name, word, label):
 @pytest.mark.parametrize(
     ("real", "shuffled", "opening", "probe"),
     [
-        ("real", "shuffled", "Just by guessing the next word, the model groups", "can tell nouns"),
-        ("real", "real", "Words group by type of word, but word order is not", "can tell nouns"),
+        ("real", "shuffled", "Just by guessing the next word, the model groups", "can sort words"),
+        ("real", "real", "Words group by type of word, but word order is not", "can sort words"),
         ("shuffled", "shuffled", "No clear grouping", "cannot clearly sort"),
         ("shuffled", "real", "No clear grouping", "cannot clearly sort"),
     ],
