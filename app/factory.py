@@ -30,6 +30,7 @@ from .rendering.downloads import SharedDownloads
 from .rendering.shared_pages import SharedPages
 from .routes import all_routers
 from .routes.lab import api as lab_api
+from .routes.page_workers import PageWorkers
 from .routes.threads import THREADS
 from .services import Services
 from .settings import Settings
@@ -71,6 +72,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         async with services.room_saver.running() if services.room_saver else nullcontext():
             yield
         warming.cancel()
+        app.state.page_workers.close()
         tidying.cancel()
         for queue in (services.training, services.reading, on_demand.queue, services.lab.downloads):
             queue.close()
@@ -90,6 +92,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.state.services = services
     app.state.shared_pages, app.state.shared_downloads = SharedPages(), SharedDownloads()
+    app.state.page_workers = PageWorkers(create_app, settings)
     for router in ROUTERS:
         app.include_router(router)
     _check_prefix(app, settings.prefix)

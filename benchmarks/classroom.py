@@ -7,8 +7,10 @@ import statistics
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 from urllib.parse import quote_plus
 
 from wordlens.app.cli.listening import allow_many_connections
@@ -16,11 +18,11 @@ from wordlens.model.lab.api import DEFAULT_MODEL, download
 
 from .habits import ROUND_SECONDS, SENTENCES, Habits, reading, tireless
 from .students import WHOLE_PAGE, Connection, Record, Student
-from .tools import PLAIN_SERVER, TEACHER, WORKER_SERVER, Browser, Row, Server, release, serving
+from .tools import PLAIN_SERVER, TEACHER, Browser, Row, Server, release, serving
 
-SECONDS = 32
+SECONDS = 24
 ROUNDS = 3
-HALL = 300
+HALL, CROWD = 300, 500
 EARLIER_RELEASE = "6716921"
 LAB_USERS = 5
 FLOOD_CONNECTIONS = 16
@@ -128,19 +130,19 @@ def measure() -> Iterator[Row]:
         small, flooded = room.lesson(tireless, 60, 20), room.lesson(tireless, 60, 21, flooded=True)
         yield from _described("60 tireless students", [small])
         yield "The same and one who floods, 95th percentile in ms", flooded.p95, ""
-        yield "Resident MB at the end", server.megabytes, "under 800"
-
-        for seed, trick in enumerate(("undisturbed threads", "quick pages"), 30):
-            with serving("--classroom", program=PLAIN_SERVER, WITHOUT=trick) as plain:
-                rooms = (room, _warmed_up(plain))
-                ours, other = (each.lesson(tireless, HALL, seed) for each in rooms)
-            yield f"Tireless, pages × those without {trick}", len(ours.pages) / len(other.pages), ""
+        workers = (child for child in server.process.children() if child.nice() == 0)
+        yield "Resident MB at the end", server.megabytes, ""
+        yield (
+            "The same for its page workers",
+            sum(own.memory_info().rss for own in workers) / 1e6,
+            "",
+        )
 
 
 def _readers(room: Classroom) -> Iterator[Row]:
     seeds = iter(range(1, 10))
     records: dict[int, list[Record]] = defaultdict(list)
-    for students in (*[30, HALL] * ROUNDS, 400, 500):
+    for students in (*[30, HALL] * ROUNDS, 400, CROWD):
         records[students].append(room.lesson(reading, students, next(seeds)))
     for students, own in records.items():
         yield from _described(f"{students} readers", own)
@@ -149,19 +151,25 @@ def _readers(room: Classroom) -> Iterator[Row]:
 
 
 def _against_others(room: Classroom) -> Iterator[Row]:
-    with (
-        release(EARLIER_RELEASE) as source,
-        serving("--classroom", PYTHONPATH=source) as earlier,
-        serving("--classroom", program=WORKER_SERVER) as with_workers,
-    ):
-        rooms = (room, _warmed_up(earlier), _warmed_up(with_workers))
-        rounds = [[each.lesson(tireless, HALL, 10 + at) for each in rooms] for at in range(ROUNDS)]
-    ours, theirs, workers = zip(*rounds, strict=True)
-    yield from _described(f"{HALL} tireless students", ours)
-    yield from _described(f"The same on {EARLIER_RELEASE}", theirs)
-    yield from _described("The same with worker processes", workers)
-    yield f"Pages a second, × {EARLIER_RELEASE}", _gain(ours, theirs), "at least 1.5"
-    yield "Pages a second with workers, × without", _gain(workers, ours), "at least 1.5, to be kept"
+    """There are enough students to keep even the fastest server busy."""
+    with ExitStack() as stack:
+
+        def started(**how: Any) -> Classroom:
+            return _warmed_up(stack.enter_context(serving("--classroom", **how)))
+
+        earlier = started(PYTHONPATH=stack.enter_context(release(EARLIER_RELEASE)))
+        rooms = (room, earlier, started(program=PLAIN_SERVER, WITHOUT="workers"))
+        rounds = [[each.lesson(tireless, CROWD, 10 + at) for each in rooms] for at in range(ROUNDS)]
+        ours, theirs, alone = zip(*rounds, strict=True)
+        yield from _described(f"{CROWD} tireless students", ours)
+        yield from _described(f"The same on {EARLIER_RELEASE}", theirs)
+        yield from _described("The same without workers", alone)
+        yield f"Pages a second, × {EARLIER_RELEASE}", _gain(ours, theirs), "at least 1.5"
+        yield "Pages a second, × those without workers", _gain(ours, alone), "at least 1.5"
+        for trick in ("quick pages", "undisturbed threads"):
+            plain = started(program=PLAIN_SERVER, WITHOUT=f"workers or {trick}")
+            gain = _gain(alone[:1], [plain.lesson(tireless, CROWD, 10)])
+            yield f"Without workers, pages a second × those without {trick}", gain, ""
 
 
 def _gain(ours: Sequence[Record], others: Sequence[Record]) -> float:
@@ -172,7 +180,7 @@ def _gain(ours: Sequence[Record], others: Sequence[Record]) -> float:
 def _warmed_up(server: Server) -> Classroom:
     Browser(server).ask("/api/lab/order", {"text": "load the model first"})
     room = Classroom(server)
-    room.lesson(reading, 40, 0)  # so that the server has loaded what it imports late
+    room.lesson(reading, 100, 0)  # so that it has loaded what it imports late, and has its workers
     return room
 
 
@@ -180,7 +188,7 @@ def _described(who: str, records: Sequence[Record]) -> Iterator[Row]:
     middle = sorted(records, key=lambda record: record.p95)[len(records) // 2]
     yield f"{who}, 95th percentile in ms", middle.p95, ""
     yield f"{who}, pages a second", len(middle.pages) / SECONDS, ""
-    yield f"{who}, cores that the server used", middle.server_cores, ""
+    yield f"{who}, cores that the main process used", middle.server_cores, ""
     yield f"{who}, median seconds for a knock-out", statistics.median(middle.lab_answers), ""
     faults = sum(len(record.errors) + record.lost_votes for record in records)
     yield f"{who}, errors and lost votes", faults, "0"

@@ -61,8 +61,8 @@ def measure() -> Iterator[Row]:
     }
     with (
         running(sys.executable, "-m", "benchmarks.bare") as bare,
-        serving("--classroom") as server,
-        serving("--classroom", program=PLAIN_SERVER, WITHOUT="cached macros") as plain,
+        serving("--classroom", program=PLAIN_SERVER, WITHOUT="workers") as server,
+        serving("--classroom", program=PLAIN_SERVER, WITHOUT="workers or cached macros") as plain,
     ):
         strangers, phones, plain_phones = (
             [Browser(target, **AS_A_PHONE) for _ in range(PHONES)]

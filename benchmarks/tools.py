@@ -22,7 +22,6 @@ Row = tuple[str, float, str]
 
 WORDLENS = (sys.executable, "-m", "wordlens.app")
 PLAIN_SERVER = (sys.executable, "-m", "benchmarks.plain_server")
-WORKER_SERVER = (sys.executable, "-m", "benchmarks.worker_server")
 KEY = secrets.token_urlsafe()
 TEACHER = {"Authorization": f"Bearer {KEY}"}
 

@@ -240,6 +240,10 @@ class Room:
     def tokens_shown(self, key: str) -> int:
         return self._writings.get(key, 0)
 
+    @property
+    def shows_writing(self) -> bool:
+        return any(self._writings.values())
+
     def empty(self) -> None:
         """Forget every seat, vote and text, for the next class."""
         self._seats, self.inbox, self.is_open = {}, Inbox(), True

@@ -17,5 +17,9 @@ class CacheConditions:
         self._seen.append((look, seen := look()))
         return seen
 
+    @property
+    def is_unconditional(self) -> bool:
+        return self.is_cacheable and not self._seen
+
     def hold(self) -> bool:
         return all(look() == seen for look, seen in self._seen)

@@ -76,13 +76,13 @@ def _sentence_for(page: Page, view: View) -> dict[str, str]:
         return {}
     sentence = {view.sentence: typed}
     in_lab = view.section is TRANSFORMER.section
-    if not in_lab or page.cache.watch(_has_usual_model):
+    if not in_lab or has_usual_model():
         return sentence
     return sentence | {MODEL.name: ONE_HEAD} if TRANSFORMER in (view, view.under) else {}
 
 
 @ttl_cache(1, ttl=1)
-def _has_usual_model() -> bool:
+def has_usual_model() -> bool:
     """Checking its files takes as long as a page's own work, and a link may be a second late."""
     return is_downloaded(MODEL.default)
 

@@ -11,6 +11,7 @@ from fastapi import Request, Response
 
 from .assets import Compressed
 from .cache_conditions import CacheConditions
+from .frame import has_usual_model
 from .page import Page
 
 MOST_BYTES = 24_000_000
@@ -86,6 +87,7 @@ def _is_shared(page: Page) -> bool:
 
 def _watch_the_usual(page: Page) -> None:
     page.stamp = page.cache.watch(page.library.stamp)
+    page.cache.watch(has_usual_model)  # for the menu
     if room := page.room:
         page.cache.watch(lambda: room.presentation.version)
 

@@ -1,6 +1,7 @@
 """Ties each declared view to the function that renders it."""
 
 from collections.abc import Awaitable, Callable, Hashable
+from functools import partial
 from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from ..rendering.responses import render_error
 from ..rendering.shared_pages import SharedPages
 from ..services import Served
 from ..views.declaration import View
+from .page_workers import PageWorkers
 from .threads import in_thread, join_line, runner
 
 Handler = TypeVar("Handler", bound=Callable[[Page], Response | Awaitable[Response]])
@@ -30,10 +32,12 @@ def shows(
         @router.get(view.path)
         async def endpoint(request: Request, services: Served) -> Response:
             page = Page(request, services, view)
-            join_line(request, goes_first=_leads_the_room(page))
+            join_line(request, goes_first := _leads_the_room(page))
+            workers: PageWorkers = request.app.state.page_workers
+            render = respond if goes_first else partial(workers.render, respond=respond)
             shared: SharedPages = request.app.state.shared_pages
             try:
-                return await shared.reply(page, respond, variant(page))
+                return await shared.reply(page, render, variant(page))
             except ClientDisconnect:
                 return Response(status_code=204)
 

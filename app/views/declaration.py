@@ -89,7 +89,8 @@ class View:
     is_watched: bool = False
     """Whether those without the key can only watch it, and so may all get the same copy."""
     is_quick: bool = False
-    """Whether it only ever takes milliseconds on the shipped work, and so needs no thread."""
+    """Whether it takes only milliseconds on the shipped work, and a student's copy shows nothing of
+    the room. It then needs no thread, and in a full hall another process can render it."""
     width: Literal["narrow", "usual", "wide"] = "usual"
     place: Literal["followed", "private", "joining"] = "followed"
     """In a room, students follow the teacher to a followed page, and never to a private one."""

@@ -223,6 +223,7 @@ WRITE = _write(
         "words": range(1, 6),
         "at": (-1,),
     },
+    is_quick=True,
     width="wide",
 )
 ASK = _write(

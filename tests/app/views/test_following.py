@@ -36,7 +36,7 @@ def test_a_word_leads_to_its_page_in_the_model_that_it_came_from(client):
 
 @pytest.mark.parametrize("has_gpt2", [False, True])
 def test_a_sentence_follows_to_the_views_that_can_answer_it(serve, monkeypatch, has_gpt2):
-    monkeypatch.setattr("wordlens.app.rendering.frame._has_usual_model", lambda: has_gpt2)
+    monkeypatch.setattr("wordlens.app.rendering.frame.has_usual_model", lambda: has_gpt2)
     site = serve()
     from_write = menu(site.get("/write?text=my+dog"))
     assert from_write["Attention"] == "/attention?text=my+dog"
