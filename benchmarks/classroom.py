@@ -166,6 +166,8 @@ def _against_others(room: Classroom) -> Iterator[Row]:
         yield from _described("The same without workers", alone)
         yield f"Pages a second, × {EARLIER_RELEASE}", _gain(ours, theirs), "at least 1.5"
         yield "Pages a second, × those without workers", _gain(ours, alone), "at least 1.5"
+        for who, other in ((f"on {EARLIER_RELEASE}", earlier), ("without workers", rooms[2])):
+            yield from _described(f"{HALL} readers {who}", [other.lesson(reading, HALL, 2)])
         for trick in ("quick pages", "undisturbed threads"):
             plain = started(program=PLAIN_SERVER, WITHOUT=f"workers or {trick}")
             gain = _gain(alone[:1], [plain.lesson(tireless, CROWD, 10)])
@@ -188,6 +190,7 @@ def _described(who: str, records: Sequence[Record]) -> Iterator[Row]:
     middle = sorted(records, key=lambda record: record.p95)[len(records) // 2]
     yield f"{who}, 95th percentile in ms", middle.p95, ""
     yield f"{who}, pages a second", len(middle.pages) / SECONDS, ""
+    yield f"{who}, those that they asked for themselves", len(middle.own_pages) / SECONDS, ""
     yield f"{who}, cores that the main process used", middle.server_cores, ""
     yield f"{who}, median seconds for a knock-out", statistics.median(middle.lab_answers), ""
     faults = sum(len(record.errors) + record.lost_votes for record in records)

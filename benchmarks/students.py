@@ -8,7 +8,6 @@ import statistics
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
 from .habits import ROUND_SECONDS, Action, Habits
@@ -37,10 +36,14 @@ class Record:
         return [page for pages in self.seconds.values() for page in pages]
 
     @property
+    def own_pages(self) -> list[float]:
+        """Without the followed pages and the completions, which cost little."""
+        own = self.seconds.keys() - {"following", "completing"}
+        return [page for doing in own for page in self.seconds[doing]]
+
+    @property
     def p95(self) -> float:
-        """In milliseconds, without the cached pages and completions, which would flatter it."""
-        own = (self.seconds[doing] for doing in self.seconds.keys() - {"following", "completing"})
-        return statistics.quantiles(chain(*own), n=20)[-1] * 1000
+        return statistics.quantiles(self.own_pages, n=20)[-1] * 1000
 
 
 class Connection:
