@@ -46,7 +46,9 @@ DRAWN = """async () => {
     }
     // The address bar is paced, and may be a moment behind.
     const main = document.querySelector("script[type=module][src]")?.src;
-    const navigation = main && await import(new URL("navigation.js", main));
+    // Firefox's driver would import a second copy of the scripts, which would act on the page too.
+    const isFirefox = navigator.userAgent.includes("Firefox");
+    const navigation = main && !isFirefox && await import(new URL("navigation.js", main));
     while (navigation && navigation.address().href !== location.href.split("#")[0]) {
         await new Promise(requestAnimationFrame);
     }

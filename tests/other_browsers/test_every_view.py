@@ -61,7 +61,9 @@ def test_each_control_leads_to_what_a_reload_shows(visit, address):
         page.until_it_leaves(was_at, kind)
         here = shown(page)
         page.reload()
-        assert here == shown(page), f"“{kind}” led to {page.driver.current_url}"
+        fresh = shown(page)
+        for aspect in here:
+            assert here[aspect] == fresh[aspect], f"{aspect}, after “{kind}” at {address}"
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
