@@ -64,10 +64,10 @@ def measure() -> Iterator[Row]:
         serving("--classroom", program=PLAIN_SERVER, WITHOUT="workers") as server,
         serving("--classroom", program=PLAIN_SERVER, WITHOUT="workers or cached macros") as plain,
     ):
-        strangers, phones, plain_phones = (
-            [Browser(target, **AS_A_PHONE) for _ in range(PHONES)]
-            for target in (bare, server, plain)
+        strangers, phones = (
+            [Browser(target, **AS_A_PHONE) for _ in range(PHONES)] for target in (bare, server)
         )
+        plain_phones = [Browser(plain, Accept="text/html") for _ in range(PHONES)]
         for phone in (*phones, *plain_phones):
             phone.ask("/api/room/join", {}, **TEACHER)  # with the key, joins are not slowed
         reloading = [Browser(server, **phone.headers | {"X-Unseen": ""}) for phone in phones]
@@ -88,7 +88,7 @@ def measure() -> Iterator[Row]:
     yield "The room's poll, × bare", total["poll"] / total["bare"], "at most 2"
     yield "A view that all follow, × bare", total["followed"] / total["bare"], "at most 4"
     yield "A new sentence's attention, × bare", total["attention"] / total["bare"], "at most 12"
-    yield "The same, × without the cache of macros", total["attention"] / total["plain"], ""
+    yield "A full load, × without cached macros", total["whole attention"] / total["plain"], ""
     for name in ("Step by step", "Learn", "Hide"):
         yield f"{name}, × attention", total[name] / total["attention"], "at most 1.5"
     for name in ("Write", "A word in everyday"):
