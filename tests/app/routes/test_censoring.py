@@ -154,7 +154,7 @@ def test_the_operator_can_turn_it_off(serve, rude_home, command, tmp_path):
 @pytest.mark.slow
 def test_gpt2s_guesses_are_censored_in_every_list(server, gpt2):  # noqa: F811
     asked = {"prompt": "What the", "text": "What the", "first": "hell", "second": "heck"}
-    for path in ("/lab/layers", "/lab", "/lab/effects", "/write"):
+    for path in ("/lab/layers", "/transformer", "/lab/effects", "/write"):
         page = unescape(settled(server, path, **asked).text)
         assert "[censored]" in page and NOTE in page and not RUDE.search(page), path
     saved = server.get("/api/lab/heads/file", params=asked, headers=TEACHER).text
