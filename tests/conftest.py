@@ -7,6 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from wordlens.app.factory import create_app
+from wordlens.app.rendering.frame import has_usual_model
 from wordlens.app.settings import Settings
 from wordlens.model.errors import UnavailableError
 from wordlens.model.storage.library import Library
@@ -51,6 +52,12 @@ def private_home(tmp_path_factory):
         patch.setenv("WORDLENS_HOME", str(tmp_path_factory.mktemp("default-home")))
         patch.delenv("WORDLENS_KEY", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def forget_which_models_are_there():
+    """The server remembers that for a second, and the test before may have had other models."""
+    has_usual_model.cache_clear()
 
 
 @pytest.fixture(scope="session")
