@@ -130,7 +130,7 @@ class RevealRequest:
 @router.get("/api/room")
 async def room_state(request: Request) -> RoomState:
     """Where the teacher is. Followers load `address` whenever `version` changes."""
-    # Every phone asks every second, and each of FastAPI's dependencies would cost as much as this.
+    # Every phone keeps asking, and each of FastAPI's dependencies would cost as much as this.
     room, services = await open_room(request), services_of(request)
     visitor, saver = visitor_of(request.scope), services.room_saver
     version = room.presentation.version  # read first, so that a move during the check is not missed

@@ -20,7 +20,7 @@ from ...views.declaration import CHOICES, Query, View, view_at
 from ...views.site import SCREEN, VIEWS
 
 _CHOICES = {choice.name for choice in CHOICES}
-# Every phone asks every second. Sharing by command does not change the room's version.
+# Every phone keeps asking. Sharing by command does not change the room's version.
 _recently_checked = TTLCache[tuple[str, str], asyncio.Task[list[OwnWork]]](maxsize=8, ttl=2)
 
 
